@@ -1,0 +1,66 @@
+//! Everything that a bot can do to the world: what a player's client would send.
+
+use arrayvec::ArrayString;
+
+bitflags::bitflags! {
+    /// The keys and mouse buttons that are down.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Keys: u16 {
+        const ATTACK = 1;
+        const ATTACK2 = 1 << 1;
+        const RELOAD = 1 << 2;
+        const USE = 1 << 3;
+        const JUMP = 1 << 4;
+        const DUCK = 1 << 5;
+        const FORWARD = 1 << 6;
+        const BACK = 1 << 7;
+        const LEFT = 1 << 8;
+        const RIGHT = 1 << 9;
+        const SWIM_UP = 1 << 10;
+        const SWIM_DOWN = 1 << 11;
+        const WALK = 1 << 12;
+    }
+}
+
+/// A bound key that reaches the game as a console command.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Typed {
+    /// Draws the weapon of this class.
+    Select(ArrayString<48>),
+    /// `kill`: the way out of a pit that has no other.
+    Kill,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Command {
+    /// Degrees, positive downwards.
+    pub pitch: f32,
+    pub yaw: f32,
+    pub keys: Keys,
+    /// How long the command lasts.
+    pub msec: u8,
+    /// Sent before the move.
+    pub typed: Option<Typed>,
+}
+
+impl Keys {
+    /// The forward, rightward and upward speeds that a stock client asks for with these keys.
+    pub fn wish(self) -> [f32; 3] {
+        const KEY_SPEED: f32 = 400.0; // cl_forwardspeed and cl_sidespeed
+        const WALK_FACTOR: f32 = 0.3; // cl_movespeedkey
+        let speed = KEY_SPEED
+            * if self.contains(Keys::WALK) {
+                WALK_FACTOR
+            } else {
+                1.0
+            };
+        let axis = |plus, minus| {
+            speed * (f32::from(self.contains(plus)) - f32::from(self.contains(minus)))
+        };
+        [
+            axis(Keys::FORWARD, Keys::BACK),
+            axis(Keys::RIGHT, Keys::LEFT),
+            axis(Keys::SWIM_UP, Keys::SWIM_DOWN),
+        ]
+    }
+}

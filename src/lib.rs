@@ -1,0 +1,12 @@
+//! RACC: bots for Half-Life deathmatch servers.
+//!
+//! The library is loaded by a server, as a Metamod plugin or as a proxy game library. A frame flows
+//! one way: host, sensing, memory, mind, navigation, actuation, and back to the host as a command.
+
+#![deny(unsafe_code)]
+
+pub mod actuation;
+pub mod level;
+pub mod map;
+pub mod profile;
+pub mod sensing;

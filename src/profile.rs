@@ -1,0 +1,31 @@
+//! Who a bot is: what stays the same about it from map to map.
+
+/// How well a bot plays. Levels differ in reaction and hand, never in what they may know.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Skill {
+    Novice,
+    Easy,
+    #[default]
+    Normal,
+    Hard,
+    Expert,
+}
+
+/// What a bot knows of a map before it has walked it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Knowledge {
+    /// Knows the layout and where the pickups lie, as a regular player does.
+    #[default]
+    Veteran,
+    /// Knows nothing, and learns by walking, looking and watching.
+    Newcomer,
+}
+
+#[derive(Clone, Debug)]
+pub struct Profile {
+    pub name: String,
+    pub skill: Skill,
+    pub knowledge: Knowledge,
+    /// The server's seed. The bot's own random stream is drawn from this and its name.
+    pub seed: u64,
+}

@@ -1,0 +1,125 @@
+//! The live world as the host shows it to the senses: plain values, with no pointers.
+
+use glam::Vec3;
+
+/// A player's place on the server, from 1 to 32.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Slot(pub u8);
+
+/// The server, as it stands at the start of a frame. Every number in it is finite.
+pub trait World {
+    /// The engine's TraceLine, passing through `viewer`.
+    fn trace(&self, from: Vec3, to: Vec3, stops: Stops, viewer: Slot) -> Trace;
+
+    /// Everyone who is connected, in the order of their slots.
+    fn players(&self) -> &[Body];
+
+    /// The other entities that have a class of interest. Those that are not drawn are left out.
+    /// The list is gathered on a frame's first call, so frames in which nobody looks cost nothing.
+    fn things(&self) -> &[Thing];
+}
+
+/// What ends a trace, besides the world.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stops {
+    /// Whatever stops a bullet, players included.
+    Bullets,
+    /// Brush entities.
+    Walls,
+    /// Brush entities, except those that the engine counts as glass.
+    OpaqueWalls,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Trace {
+    /// Of the way that was clear. It is 0 for a trace that began in solid.
+    pub fraction: f32,
+    pub end: Vec3,
+    pub normal: Vec3,
+    pub hit: Hit,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hit {
+    Nothing,
+    World,
+    Player(Slot),
+    /// A brush entity, by the number of its model in the map.
+    Brush {
+        model: u16,
+        transparent: bool,
+    },
+    Other,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Life {
+    Alive,
+    /// Dying, or dead and waiting for all keys to be released.
+    Dead,
+    /// Dead, and any press brings it back.
+    Respawnable,
+}
+
+/// A player. Only a bot's own senses may pass on all of this, and only of its own body.
+#[derive(Clone, Copy, Debug)]
+pub struct Body {
+    pub slot: Slot,
+    /// False for humans and for other plugins' bots.
+    pub ours: bool,
+    pub life: Life,
+    /// False for spectators and for players who are not drawn.
+    pub visible: bool,
+    /// The centre of its box.
+    pub origin: Vec3,
+    pub eyes: Vec3,
+    pub velocity: Vec3,
+    /// `v_angle`: pitch (positive downwards), yaw and roll.
+    pub view: Vec3,
+    /// `punchangle`: the recoil that the server applies.
+    pub punch: Vec3,
+    /// `angles`, while `fixangle` is 1: the game has turned the player, at a spawn or a teleporter.
+    /// The host clears `fixangle` as it runs the bot's next command.
+    pub forced_view: Option<Vec3>,
+    pub on_ground: bool,
+    /// The model of the brush entity underfoot.
+    pub standing_on: Option<u16>,
+    pub ducked: bool,
+    pub on_ladder: bool,
+    /// 0 dry, 1 feet, 2 waist, 3 eyes.
+    pub water_level: u8,
+    /// The factor on `sv_gravity`; 1 where the game left it at 0.
+    pub gravity: f32,
+    pub health: f32,
+    pub armour: f32,
+    /// Bit n is set while it owns the weapon with id n.
+    pub weapons: u32,
+}
+
+/// An entity other than a player.
+#[derive(Clone, Copy, Debug)]
+pub struct Thing {
+    pub class: Class,
+    pub origin: Vec3,
+    pub angles: Vec3,
+    pub velocity: Vec3,
+    /// `absmin` and `absmax`.
+    pub min: Vec3,
+    pub max: Vec3,
+    /// The animation frame, which is 1 for an empty charger.
+    pub frame: f32,
+}
+
+/// What sort of thing an entity is. The host asks once for each entity and keeps the answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Class {
+    /// A brush entity, by the number of its model in the map.
+    Brush(u16),
+}
+
+impl Class {
+    /// `None` for entities that no bot cares about.
+    pub fn of(_classname: &str, model: &str) -> Option<Class> {
+        model.strip_prefix('*')?.parse().ok().map(Class::Brush)
+    }
+}
