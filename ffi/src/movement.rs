@@ -49,6 +49,17 @@ records! {
         hitgroup: i32,
     }
 
+    /// What `PM_HullForBsp` points to. The game reads `firstclipnode` and hands it to
+    /// `PM_HullPointContents`.
+    struct hull_t {
+        clipnodes: *mut c_void,
+        planes: *mut c_void,
+        firstclipnode: i32,
+        lastclipnode: i32,
+        clip_mins: vec3_t,
+        clip_maxs: vec3_t,
+    }
+
     /// An entity as movement sees it.
     struct physent_t {
         name: [c_char; 32],
