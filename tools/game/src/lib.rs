@@ -1,0 +1,34 @@
+//! A fake Half-Life deathmatch game, which knows its engine only through the C ABI.
+//!
+//! `border` wraps the engine in safe calls, and `class` ties a behaviour to each entity. All chance
+//! comes from the engine or from a command's seed, so one seed gives one match.
+#![allow(dead_code, unused_imports)]
+
+#[macro_use]
+mod border;
+
+mod angles;
+mod body;
+mod class;
+mod damage;
+mod keys;
+mod movement;
+mod targets;
+mod world;
+
+/// What every class needs.
+mod prelude {
+    pub use std::cell::{Cell, RefCell};
+
+    pub use glam::Vec3;
+    pub use racc_ffi::*;
+
+    pub use crate::angles::{Axes, model_angles};
+    pub use crate::border::engine::{self, pick, random, random_int, time};
+    pub use crate::border::entity::Ent;
+    pub use crate::border::sound::Sound;
+    pub use crate::border::trace::{Against, Hull, Trace, contents};
+    pub use crate::class::{Class, Usage};
+    pub use crate::damage::{Damage, Hit, kind};
+    pub use crate::targets::{Signal, Switch};
+}
