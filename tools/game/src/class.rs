@@ -117,6 +117,13 @@ impl Ent {
         });
     }
 
+    /// Gives an entity another behaviour, and keeps its wiring.
+    pub(crate) fn set_class(self, class: Rc<dyn Class>) {
+        if let Some(Some(record)) = RECORDS.borrow_mut().get_mut(self.index()) {
+            record.class = class;
+        }
+    }
+
     fn record<T>(self, read: impl FnOnce(&Record) -> T) -> Option<T> {
         let records = RECORDS.borrow();
         let record = records.get(self.index())?.as_ref()?;

@@ -9,6 +9,7 @@ mod border;
 
 mod angles;
 mod body;
+mod brushes;
 mod class;
 mod damage;
 mod keys;

@@ -1,0 +1,88 @@
+//! The map's own explosions: placed ones, and those of crates and mortars.
+
+use super::parts::*;
+use crate::border::message::{self, Field, To};
+use crate::damage::{BLAST_REACH, blast};
+
+export_classes! {
+    env_explosion => Blueprint::of(Explosion::placed),
+}
+
+const HARMLESS: i32 = 1;
+const REPEATS: i32 = 2;
+const NO_FIREBALL: i32 = 4;
+const NO_SMOKE: i32 = 8;
+
+const FIREBALL: &str = "sprites/zerogxplode.spr";
+const SMOKE: &str = "sprites/steam1.spr";
+const SMOKE_DELAY: f32 = 0.3;
+
+/// Whatever may call [`set_off`] calls this when it spawns.
+pub fn precache() {
+    engine::precache_model(FIREBALL);
+    engine::precache_model(SMOKE);
+}
+
+/// As in the real game, nobody gets the credit for what it kills.
+pub fn set_off(at: Vec3, magnitude: i32, source: Ent) {
+    let me = Ent::create("env_explosion", at, Explosion { magnitude });
+    me.set_effects(EF_NODRAW);
+    me.set_owner(Some(source));
+    me.signal(source.sends(Switch::Toggle, None));
+}
+
+struct Explosion {
+    magnitude: i32,
+}
+
+impl Explosion {
+    fn placed(me: Ent, keys: &Keys) -> Self {
+        precache();
+        me.set_effects(EF_NODRAW);
+        Self {
+            magnitude: keys.integer("iMagnitude"),
+        }
+    }
+
+    /// The start of a message that shows a sprite: 10 is its natural size.
+    fn sprite(&self, me: Ent, effect: i32, name: &str, shown: bool) -> Vec<Field<'static>> {
+        let scale = ((self.magnitude - 50) as f32 * 0.6).max(10.0) as u8;
+        vec![
+            Field::Byte(effect),
+            Field::Point(me.origin()),
+            Field::Short(engine::model_index(name)),
+            Field::Byte(if shown { scale.into() } else { 0 }),
+        ]
+    }
+}
+
+impl Class for Explosion {
+    fn used(&self, me: Ent, _: Signal) {
+        let strength = self.magnitude as f32;
+        // Near a floor, it is lifted clear by more the stronger it is.
+        let (above, below) = (me.origin() + Vec3::Z * 8.0, me.origin() - Vec3::Z * 32.0);
+        let floor = Trace::line(above, below, Against::Brushes, Some(me));
+        if floor.is_stopped() {
+            me.set_origin_unlinked(floor.end + floor.normal * (strength - 24.0) * 0.6);
+        }
+        let mut fields = self.sprite(me, TE_EXPLOSION, FIREBALL, !me.has_spawnflag(NO_FIREBALL));
+        fields.extend([Field::Byte(15), Field::Byte(0)]);
+        message::send(To::InEarshot(me.origin()), SVC_TEMPENTITY, &fields);
+        if !me.has_spawnflag(HARMLESS) && strength > 0.0 {
+            let damage = Damage::by(me, strength, kind::BLAST);
+            blast(me.origin(), damage, strength * BLAST_REACH);
+        }
+        me.think_in(SMOKE_DELAY);
+    }
+
+    fn think(&self, me: Ent) {
+        if !me.has_spawnflag(NO_SMOKE) {
+            let mut fields = self.sprite(me, TE_SMOKE, SMOKE, true);
+            fields.push(Field::Byte(12));
+            message::send(To::InEarshot(me.origin()), SVC_TEMPENTITY, &fields);
+        }
+        if !me.has_spawnflag(REPEATS) {
+            me.remove();
+        }
+    }
+}
