@@ -49,6 +49,11 @@ impl Ent {
         self.origin() + self.view_ofs()
     }
 
+    /// Whether no brush stands between its eyes and the other's.
+    pub fn has_line_to(self, other: Self) -> bool {
+        !Trace::line(self.eyes(), other.eyes(), Against::Brushes, Some(self)).is_stopped()
+    }
+
     /// The point of its box that is nearest to `point`.
     pub fn nearest_point(self, point: Vec3) -> Vec3 {
         point.max(self.absmin()).min(self.absmax())

@@ -7,6 +7,7 @@
 
 use std::any::Any;
 use std::cell::{Cell, RefCell};
+use std::ops::Deref;
 use std::rc::Rc;
 
 use crate::border::Global;
@@ -68,6 +69,40 @@ pub trait Class: Any {
     /// The box about the origin in which it is touched, if that is not its size.
     fn touch_box(&self) -> Option<(Vec3, Vec3)> {
         None
+    }
+}
+
+/// An entity together with the state of its class.
+pub struct Live<T> {
+    pub ent: Ent,
+    state: Rc<T>,
+}
+
+impl<T> Clone for Live<T> {
+    fn clone(&self) -> Self {
+        Self {
+            ent: self.ent,
+            state: self.state.clone(),
+        }
+    }
+}
+
+impl<T> Deref for Live<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.state
+    }
+}
+
+impl<T: Class> Live<T> {
+    pub fn of(ent: Ent) -> Option<Self> {
+        ent.class_as().map(|state| Self { ent, state })
+    }
+
+    /// Every entity of this class, in the order of their slots.
+    pub fn every() -> impl Iterator<Item = Self> {
+        Ent::all().filter_map(Self::of)
     }
 }
 

@@ -21,7 +21,10 @@ pub mod kind {
     pub const NERVE_GAS: i32 = 1 << 16;
     pub const POISON: i32 = 1 << 17;
     pub const RADIATION: i32 = 1 << 18;
+    pub const DROWN_RECOVERY: i32 = 1 << 19;
     pub const ACID: i32 = 1 << 20;
+    pub const SLOW_BURN: i32 = 1 << 21;
+    pub const SLOW_FREEZE: i32 = 1 << 22;
 }
 
 #[derive(Clone, Copy)]

@@ -12,9 +12,18 @@ mod body;
 mod brushes;
 mod class;
 mod damage;
+mod effects;
 mod keys;
+mod markers;
+mod messages;
 mod movement;
+mod pickups;
+mod player;
+mod projectiles;
+mod rules;
+mod settings;
 mod targets;
+mod weapons;
 mod world;
 
 /// What every class needs.
@@ -29,7 +38,7 @@ mod prelude {
     pub use crate::border::entity::Ent;
     pub use crate::border::sound::Sound;
     pub use crate::border::trace::{Against, Hull, Trace, contents};
-    pub use crate::class::{Class, Usage};
+    pub use crate::class::{Class, Live, Usage};
     pub use crate::damage::{Damage, Hit, kind};
     pub use crate::targets::{Signal, Switch};
 }

@@ -35,6 +35,12 @@ pub fn force_retouch(frames: f32) {
     unsafe { (*LINK.globals.get()).force_retouch = frames }
 }
 
+/// Publishes `mp_teamplay` in the globals, whatever mode the map was loaded in.
+pub fn publish_teamplay(value: f32) {
+    // SAFETY: the globals live as long as the engine.
+    unsafe { (*LINK.globals.get()).teamplay = value }
+}
+
 /// A whole number from `low` to `high`, both included.
 pub fn random_int(low: i32, high: i32) -> i32 {
     // SAFETY: takes only numbers.
@@ -124,6 +130,11 @@ pub fn log(line: &str) {
             line.as_ptr()
         ))
     }
+}
+
+pub fn print(text: &str) {
+    // SAFETY: the string is only read during the call.
+    unsafe { call!(pfnServerPrint(c_string(text).as_ptr())) }
 }
 
 pub fn change_level(map: &str) {

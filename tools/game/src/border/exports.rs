@@ -2,17 +2,19 @@
 //!
 //! Like the stock game, it exports no `GetNewDLLFunctions`. A panic aborts the process.
 
+use std::ffi::{c_char, c_void};
 use std::rc::Rc;
 
 use racc_ffi::{
     DLL_FUNCTIONS, INTERFACE_VERSION, KeyValueData, edict_t, enginefuncs_t, entvars_t,
-    globalvars_t, vec3_t,
+    globalvars_t, usercmd_t, vec3_t,
 };
 
 use super::entity::Ent;
 use super::{LINK, engine, owned};
 use crate::class::{self, Class};
-use crate::{movement, world};
+use crate::player::{self, Player};
+use crate::{movement, rules, world};
 
 #[unsafe(no_mangle)]
 unsafe extern "system" fn GiveFnptrsToDll(table: *mut enginefuncs_t, globals: *mut globalvars_t) {
@@ -77,6 +79,17 @@ macro_rules! on_entities {
     }};
 }
 
+/// A slot that does nothing for a client who is not in the game.
+macro_rules! on_player {
+    ($action:path) => {
+        on_entities!(|me| {
+            if let Some(player) = me.player() {
+                $action(&player);
+            }
+        })
+    };
+}
+
 /// A slot that the game fills without needing its arguments.
 macro_rules! fixed {
     (($($argument:ty),*) $(-> $result:ty)? $body:block) => {{
@@ -86,7 +99,6 @@ macro_rules! fixed {
 }
 
 fn functions() -> DLL_FUNCTIONS {
-    use std::ffi::{c_char, c_void};
     type Edict = *mut edict_t;
     type Opaque = *mut c_void;
     type Text = *const c_char;
@@ -109,7 +121,16 @@ fn functions() -> DLL_FUNCTIONS {
         pfnSetAbsBox: Some(set_abs_box),
         pfnServerActivate: fixed!((Edict, i32, i32) { world::activate() }),
         pfnServerDeactivate: fixed!(() {}),
-        pfnStartFrame: fixed!(() {}),
+        pfnStartFrame: fixed!(() { rules::start_frame() }),
+        pfnClientConnect: fixed!((Edict, Text, Text, *mut c_char) -> i32 { 1 }),
+        pfnClientPutInServer: on_entities!(|me| { player::put_in_server(me) }),
+        pfnClientDisconnect: on_player!(Player::leave),
+        pfnClientKill: on_player!(Player::commit_suicide),
+        pfnClientCommand: on_player!(Player::obey_console),
+        pfnClientUserInfoChanged: Some(user_info_changed),
+        pfnCmdStart: Some(command_start),
+        pfnPlayerPreThink: on_player!(Player::before_move),
+        pfnPlayerPostThink: on_player!(Player::after_move),
         pfnGetGameDescription: fixed!(() -> Text { c"Half-Life".as_ptr() }),
         pfnGetHullBounds: Some(hull_bounds),
         pfnPM_Init: Some(movement::pm_init),
@@ -142,7 +163,6 @@ fn functions() -> DLL_FUNCTIONS {
         pfnCreateInstancedBaselines: fixed!(() {}),
         pfnInconsistentFile: fixed!((*const edict_t, Text, *mut c_char) -> i32 { 0 }),
         pfnAllowLagCompensation: fixed!(() -> i32 { 1 }),
-        ..DLL_FUNCTIONS::ZERO
     }
 }
 
@@ -176,6 +196,20 @@ unsafe extern "C" fn key_value(edict: *mut edict_t, pair: *mut KeyValueData) {
 unsafe extern "C" fn set_abs_box(edict: *mut edict_t) {
     // SAFETY: the engine passes one of its edicts.
     unsafe { early_ent(edict) }.update_box();
+}
+
+unsafe extern "C" fn user_info_changed(edict: *mut edict_t, _info: *mut c_char) {
+    // SAFETY: the engine passes one of its edicts.
+    if let Some(player) = unsafe { ent(edict) }.player() {
+        player.adopt_user_info();
+    }
+}
+
+unsafe extern "C" fn command_start(edict: *const edict_t, _command: *const usercmd_t, seed: u32) {
+    // SAFETY: the engine passes one of its edicts.
+    if let Some(player) = unsafe { ent(edict) }.player() {
+        player.seed.set(seed);
+    }
 }
 
 unsafe extern "C" fn hull_bounds(hull: i32, mins: *mut vec3_t, maxs: *mut vec3_t) -> i32 {

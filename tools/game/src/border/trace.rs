@@ -72,17 +72,33 @@ impl Trace {
         }
     }
 
-    /// Inside a touch: the normal of the surface that was struck, which the engine leaves in its
-    /// globals. Anything that traces in between spoils it.
-    pub fn touch_normal() -> Vec3 {
-        // SAFETY: the globals live as long as the engine.
-        unsafe { (*super::LINK.globals.get()).trace_plane_normal.into() }
+    /// Inside a touch: the move that caused it, which the engine leaves in its globals. Anything
+    /// that traces in between spoils it.
+    pub fn of_touch() -> Self {
+        // SAFETY: the globals live as long as the engine, and hold null or one of its edicts.
+        unsafe {
+            let globals = super::LINK.globals.get();
+            Self {
+                all_solid: (*globals).trace_allsolid != 0.0,
+                start_solid: (*globals).trace_startsolid != 0.0,
+                fraction: (*globals).trace_fraction,
+                end: (*globals).trace_endpos.into(),
+                normal: (*globals).trace_plane_normal.into(),
+                hit: Ent::from_edict((*globals).trace_ent).unwrap_or_else(Ent::world),
+                hit_group: (*globals).trace_hitgroup,
+            }
+        }
     }
 
-    /// Inside a touch: the hit group that was struck, with the same caveat.
-    pub fn touch_hit_group() -> i32 {
+    /// A line that takes players for their whole boxes.
+    pub fn coarse_line(start: Vec3, end: Vec3, skip: Ent) -> Self {
+        const SIMPLE_BOX: i32 = 1;
         // SAFETY: the globals live as long as the engine.
-        unsafe { (*super::LINK.globals.get()).trace_hitgroup }
+        let set_flags = |flags| unsafe { (*super::LINK.globals.get()).trace_flags = flags };
+        set_flags(SIMPLE_BOX);
+        let trace = Self::line(start, end, Against::Everything, Some(skip));
+        set_flags(0);
+        trace
     }
 }
 

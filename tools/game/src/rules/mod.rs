@@ -1,0 +1,24 @@
+//! The rules of deathmatch and teamplay: who scores, where players appear, and when a map ends.
+
+mod map_cycle;
+mod map_rules;
+pub mod round;
+pub mod score;
+pub mod spawning;
+pub mod teams;
+
+use crate::border::engine;
+use crate::settings;
+
+pub use map_rules::equip;
+
+pub fn start_map(map_teams: &teams::MapTeams) {
+    teams::start_map(map_teams);
+    round::start_map();
+    spawning::start_map();
+}
+
+pub fn start_frame() {
+    engine::publish_teamplay(settings::TEAMPLAY.number());
+    round::referee();
+}
