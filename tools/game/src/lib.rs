@@ -2,7 +2,6 @@
 //!
 //! `border` wraps the engine in safe calls, and `class` ties a behaviour to each entity. All chance
 //! comes from the engine or from a command's seed, so one seed gives one match.
-#![allow(dead_code, unused_imports)]
 
 #[macro_use]
 mod border;

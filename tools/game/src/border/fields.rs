@@ -1,6 +1,4 @@
 //! A getter and a setter for each entity variable that the game uses, under its engine name.
-// The accessors come in pairs, whether or not the game needs both.
-#![allow(dead_code)]
 
 use std::ffi::CStr;
 
@@ -13,6 +11,7 @@ use super::owned;
 /// Accessors of one type, with its conversions from and to the field's C type.
 macro_rules! fields {
     ($out:ty, $in:ty, $read:expr, $write:expr; $($get:ident $set:ident $field:ident),* $(,)?) => {
+        #[allow(dead_code, reason = "some variables are only read, or only written")]
         impl Ent {$(
             #[inline]
             pub fn $get(self) -> $out {

@@ -27,7 +27,6 @@ pub enum Field<'a> {
     Byte(i32),
     Short(i32),
     Long(i32),
-    Coord(f32),
     Point(Vec3),
     Text(&'a str),
 }
@@ -61,7 +60,6 @@ pub fn send(to: To, id: i32, fields: &[Field]) {
                 Field::Byte(value) => call!(pfnWriteByte(value)),
                 Field::Short(value) => call!(pfnWriteShort(value)),
                 Field::Long(value) => call!(pfnWriteLong(value)),
-                Field::Coord(value) => call!(pfnWriteCoord(value)),
                 Field::Point(point) => {
                     for value in point.to_array() {
                         call!(pfnWriteCoord(value));

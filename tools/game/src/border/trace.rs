@@ -14,7 +14,6 @@ pub enum Against {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Hull {
-    Standing = 1,
     Ducked = 3,
 }
 

@@ -3,7 +3,7 @@
 use super::Player;
 use crate::prelude::*;
 use crate::rules::round;
-use crate::settings;
+use crate::{brushes, settings};
 
 const SAFE_FALL_SPEED: f32 = 580.0;
 /// With `mp_falldamage 1`, a fall at this speed takes 100.
@@ -24,6 +24,7 @@ impl Player {
         if me.deadflag() != DEAD_NO {
             return self.lie_dead();
         }
+        brushes::drive(me, self.pressed.get());
         if !me.has_flag(FL_ONGROUND) {
             self.fall_speed.set(-me.velocity().z);
         } else if self.pressed.get() & IN_JUMP != 0
@@ -46,7 +47,9 @@ impl Player {
                     self.toggle_flashlight();
                 }
                 me.set_impulse(0);
-                self.work_weapon();
+                if !brushes::is_at_gun(me) {
+                    self.work_weapon();
+                }
             }
             if me.has_flag(FL_ONGROUND) {
                 self.land(self.fall_speed.take());

@@ -1,6 +1,7 @@
 //! The use key: it works the best aligned thing in reach, even through a wall.
 
 use super::Player;
+use crate::brushes;
 use crate::prelude::*;
 
 const REACH: f32 = 64.0;
@@ -17,6 +18,9 @@ impl Player {
             return;
         }
         let is_fresh = self.pressed.get() & IN_USE != 0;
+        if brushes::take_use_key(me, is_fresh) {
+            return;
+        }
         let found = self.usable_in_view();
         if is_fresh {
             Sound::new(if found.is_some() { FOUND } else { NOT_FOUND })
