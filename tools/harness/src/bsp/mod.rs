@@ -1,0 +1,115 @@
+//! A compiled map: its collision hulls, visibility, surfaces and entities.
+
+mod entities;
+mod lumps;
+mod rooms;
+mod tree;
+
+use glam::Vec3;
+
+pub use self::entities::Pairs;
+pub use self::lumps::BspError;
+use self::lumps::{Lump, Lumps};
+pub use self::rooms::Rooms;
+pub use self::tree::{Hull, Node, Placement, Retreat, Trace, Tree, box_nodes};
+use crate::geometry::Bounds;
+
+/// The world, or a brush entity's shape.
+#[derive(Debug)]
+pub struct Model {
+    /// One unit larger all round than the file says, as the engines make it.
+    pub bounds: Bounds,
+    roots: [i32; 4],
+}
+
+#[derive(Debug)]
+pub struct Map {
+    /// The world comes first.
+    pub models: Vec<Model>,
+    pub entities: Vec<Pairs>,
+    pub rooms: Rooms,
+    point_nodes: Vec<Node>,
+    box_nodes: Vec<Node>,
+}
+
+impl Map {
+    pub fn parse(file: &[u8]) -> Result<Self, BspError> {
+        let lumps = Lumps::new(file)?;
+        let planes: Vec<_> = lumps
+            .records(Lump::Planes)
+            .map(|plane| Node::new(plane.vector(0), plane.float(12)))
+            .collect();
+        let rooms = Rooms::read(&lumps, &planes)?;
+        let point_nodes = rooms.point_nodes();
+        let box_nodes = read_box_nodes(&lumps, &planes)?;
+        tree::check_depth(&point_nodes).ok_or(BspError::Tangled(Lump::Nodes))?;
+        tree::check_depth(&box_nodes).ok_or(BspError::Tangled(Lump::Clipnodes))?;
+
+        let mut models = Vec::new();
+        for model in lumps.records(Lump::Models) {
+            let mut roots = [36, 40, 44, 48].map(|at| model.int(at));
+            Lump::Nodes.index(roots[0], point_nodes.len())?;
+            for root in &mut roots[1..] {
+                if models.is_empty() {
+                    Lump::Clipnodes.index(*root, box_nodes.len())?;
+                } else if *root >= box_nodes.len() as i32 {
+                    // Some compilers mark an empty hull by pointing past the last node.
+                    *root = racc_ffi::CONTENTS_EMPTY;
+                }
+            }
+            let bounds = Bounds::new(model.vector(0), model.vector(12)).grown(1.0);
+            models.push(Model { bounds, roots });
+        }
+        Lump::Models.index(0, models.len())?;
+        let entities = entities::parse(&lumps)?;
+        Ok(Self {
+            models,
+            entities,
+            rooms,
+            point_nodes,
+            box_nodes,
+        })
+    }
+
+    /// Reads no more of a file than its entities.
+    pub fn parse_entities(file: &[u8]) -> Result<Vec<Pairs>, BspError> {
+        entities::parse(&Lumps::new(file)?)
+    }
+
+    pub fn tree(&self, model: usize, hull: Hull) -> Tree<'_> {
+        self.subtree(hull, self.root(model, hull))
+    }
+
+    pub fn root(&self, model: usize, hull: Hull) -> i32 {
+        self.models[model].roots[hull as usize]
+    }
+
+    pub fn subtree(&self, hull: Hull, root: i32) -> Tree<'_> {
+        match hull {
+            Hull::Point => Tree::new(&self.point_nodes, root),
+            _ => Tree::new(&self.box_nodes, root),
+        }
+    }
+
+    /// The texture of the first surface of a model that a line crosses, in the model's own frame.
+    pub fn texture(&self, model: usize, from: Vec3, to: Vec3) -> Option<&std::ffi::CStr> {
+        self.rooms.texture(self.root(model, Hull::Point), from, to)
+    }
+}
+
+fn read_box_nodes(lumps: &Lumps, planes: &[Node]) -> Result<Vec<Node>, BspError> {
+    /// Large maps use the rest of the 16 bits for nodes.
+    const LOWEST_CONTENTS: i16 = -16;
+    let count = lumps.records(Lump::Clipnodes).len();
+    let child = |stored: i16| match stored {
+        LOWEST_CONTENTS..0 => Ok(i32::from(stored)),
+        _ => Lump::Clipnodes
+            .index(stored.cast_unsigned().into(), count)
+            .map(|index| index as i32),
+    };
+    let nodes = lumps.records(Lump::Clipnodes).map(|node| {
+        let plane = planes[Lump::Planes.index(node.int(0), planes.len())?];
+        Ok(plane.with_children([child(node.short(4))?, child(node.short(6))?]))
+    });
+    nodes.collect()
+}

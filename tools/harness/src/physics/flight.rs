@@ -1,0 +1,203 @@
+//! Loose things: items that fall, grenades that bounce, rockets that fly and crates that slide.
+
+use glam::Vec3;
+use racc_ffi::*;
+
+use crate::Trace;
+use crate::border::Edict;
+use crate::engine::Engine;
+
+/// The least upward part of a floor's normal.
+const FLOOR: f32 = 0.7;
+/// A bouncing thing comes to rest on a floor below this speed.
+const REST_SPEED: f32 = 30.0;
+/// How many surfaces a sliding thing may meet in one frame.
+const SLIDES: usize = 4;
+
+/// With a `spring` of 1 the velocity runs along the surface, and with 2 it is mirrored.
+fn deflect(velocity: Vec3, normal: Vec3, spring: f32) -> Vec3 {
+    let deflected = velocity - normal * (velocity.dot(normal) * spring);
+    deflected.map(|part| if part.abs() < 0.1 { 0.0 } else { part })
+}
+
+fn is_liquid(contents: i32) -> bool {
+    (CONTENTS_CURRENT_DOWN..=CONTENTS_WATER).contains(&contents)
+}
+
+impl Engine {
+    fn limit_speed(&self, velocity: Vec3) -> Vec3 {
+        let most = self.movement.settings.with(|settings| settings.maxvelocity);
+        velocity.map(|part| {
+            if part.is_nan() {
+                0.0
+            } else {
+                part.min(most).max(-most)
+            }
+        })
+    }
+
+    /// The vertical part of base velocity is an acceleration.
+    fn fall(&self, edict: Edict, step: f32) {
+        let gravity = self.movement.settings.with(|settings| settings.gravity);
+        edict.edit(|vars| {
+            let scale = if vars.gravity == 0.0 {
+                1.0
+            } else {
+                vars.gravity
+            };
+            vars.velocity[2] +=
+                (std::mem::take(&mut vars.basevelocity[2]) - scale * gravity) * step;
+        });
+    }
+
+    /// Sets `waterlevel` and `watertype`. Entering a liquid halves the vertical speed.
+    fn update_depth(&self, edict: Edict) {
+        let (bounds, old) = (edict.bounds(), edict.edit(|vars| vars.watertype));
+        let centre = bounds.centre();
+        let at_feet = self.contents(centre.with_z(bounds.min.z + 1.0));
+        let depth = match is_liquid(at_feet) {
+            true => {
+                1 + [centre, centre + edict.view_ofs()]
+                    .into_iter()
+                    .take_while(|&at| is_liquid(self.contents(at)))
+                    .count()
+            }
+            false => 0,
+        };
+        edict.edit(|vars| {
+            vars.waterlevel = depth as i32;
+            vars.watertype = if depth > 0 { at_feet } else { CONTENTS_EMPTY };
+            if depth > 0 && old == CONTENTS_EMPTY {
+                vars.velocity[2] *= 0.5;
+            }
+        });
+    }
+
+    fn is_at_rest(&self, edict: Edict) -> bool {
+        let has_footing = self
+            .ground(edict)
+            .is_some_and(|ground| !ground.has(FL_MONSTER | FL_CLIENT));
+        if !has_footing || edict.velocity().z > 0.0 {
+            edict.set_flags(FL_ONGROUND, false);
+        } else if edict.velocity() == Vec3::ZERO {
+            edict.set_avelocity(Vec3::ZERO);
+            return edict.basevelocity() == Vec3::ZERO;
+        }
+        false
+    }
+
+    pub(super) fn fly(&self, edict: Edict, step: f32) {
+        if edict.edit(|vars| vars.watertype) == 0 {
+            self.update_depth(edict);
+        }
+        if !self.think(edict) || self.is_at_rest(edict) {
+            return;
+        }
+        if matches!(edict.movetype(), MOVETYPE_TOSS | MOVETYPE_BOUNCE) {
+            self.fall(edict, step);
+        }
+        edict.set_angles(edict.angles() + edict.avelocity() * step);
+        let drift = edict.basevelocity();
+        let travel = self.limit_speed(edict.velocity() + drift);
+        edict.set_velocity(travel - drift);
+        let trace = self.shove(edict, travel * step);
+        if edict.is_free() {
+            return;
+        }
+        if trace.all_solid {
+            return stop(edict);
+        }
+        if trace.fraction < 1.0 {
+            self.rebound(edict, &trace, step);
+        }
+        self.update_depth(edict);
+    }
+
+    fn rebound(&self, edict: Edict, trace: &Trace, step: f32) {
+        let spring = match edict.movetype() {
+            MOVETYPE_BOUNCE => Some(2.0 - edict.friction()),
+            MOVETYPE_BOUNCEMISSILE => Some(2.0),
+            _ => None,
+        };
+        edict.set_velocity(deflect(
+            self.limit_speed(edict.velocity()),
+            trace.normal,
+            spring.unwrap_or(1.0),
+        ));
+        if trace.normal.z <= FLOOR {
+            return;
+        }
+        let travel = edict.velocity() + edict.basevelocity();
+        if spring.is_none() || travel.length() < REST_SPEED {
+            self.land(edict, trace);
+            return stop(edict);
+        }
+        // Too weak a bounce to outlast a frame's gravity becomes a roll.
+        if travel.z < self.movement.settings.with(|settings| settings.gravity) * step {
+            self.land(edict, trace);
+            edict.edit(|vars| vars.velocity[2] = 0.0);
+        }
+        self.shove(
+            edict,
+            (edict.velocity() + edict.basevelocity()) * ((1.0 - trace.fraction) * step * 0.9),
+        );
+    }
+
+    pub(super) fn slide(&self, edict: Edict, step: f32) {
+        self.update_depth(edict);
+        let is_held_up = edict.has(FL_ONGROUND | FL_FLY) || edict.edit(|vars| vars.waterlevel > 1);
+        if !is_held_up {
+            self.fall(edict, step);
+        }
+        if edict.velocity() != Vec3::ZERO || edict.basevelocity() != Vec3::ZERO {
+            if edict.has(FL_ONGROUND) {
+                self.brake(edict, step);
+            }
+            edict.set_flags(FL_ONGROUND, false);
+            self.slide_along(edict, step);
+            if edict.is_free() {
+                return;
+            }
+            edict.set_flags(FL_ONGROUND, edict.has(FL_ONGROUND) || self.has_floor(edict));
+        }
+        self.think(edict);
+    }
+
+    fn brake(&self, edict: Edict, step: f32) {
+        let (velocity, settings) = (
+            edict.velocity(),
+            self.movement.settings.with(|settings| *settings),
+        );
+        let grip =
+            edict.edit(|vars| std::mem::replace(&mut vars.friction, 1.0)) * settings.friction;
+        let level = velocity.truncate();
+        let speed =
+            (level.length() - level.length().max(settings.stopspeed) * grip * step).max(0.0);
+        edict.set_velocity((level.normalize_or_zero() * speed).extend(velocity.z));
+    }
+
+    fn slide_along(&self, edict: Edict, mut seconds: f32) {
+        let drift = edict.basevelocity();
+        let mut travel = self.limit_speed(edict.velocity() + drift);
+        for _ in 0..SLIDES {
+            let trace = self.shove(edict, travel * seconds);
+            if trace.all_solid {
+                return stop(edict);
+            }
+            if trace.fraction == 1.0 || edict.is_free() {
+                return;
+            }
+            if trace.normal.z > FLOOR {
+                self.land(edict, &trace);
+            }
+            seconds *= 1.0 - trace.fraction;
+            travel = deflect(travel, trace.normal, 1.0);
+            edict.set_velocity(travel - drift);
+        }
+    }
+}
+
+fn stop(edict: Edict) {
+    edict.set_velocity(Vec3::ZERO);
+    edict.set_avelocity(Vec3::ZERO);
+}

@@ -1,0 +1,153 @@
+//! Which entities take part in collisions, and where each was when it was last linked.
+//!
+//! As on a real server, a change to `solid` or `origin` goes unnoticed until the next link.
+
+use std::cell::{Cell, RefCell};
+
+use glam::Vec3;
+use racc_ffi::*;
+
+use crate::Hull;
+use crate::border::Edict;
+use crate::engine::Engine;
+use crate::geometry::Bounds;
+
+/// In the order of the edicts. A map has few enough that a tree would gain little.
+#[derive(Default)]
+pub struct List(RefCell<Vec<(Bounds, Edict)>>);
+
+impl List {
+    fn set(&self, edict: Edict, bounds: Option<Bounds>) {
+        let mut list = self.0.borrow_mut();
+        match (
+            list.binary_search_by_key(&edict.index, |link| link.1.index),
+            bounds,
+        ) {
+            (Ok(at), Some(bounds)) => list[at].0 = bounds,
+            (Ok(at), None) => _ = list.remove(at),
+            (Err(at), Some(bounds)) => list.insert(at, (bounds, edict)),
+            (Err(_), None) => {}
+        }
+    }
+
+    /// `visit` must not call a library.
+    pub fn visit(&self, region: Bounds, mut visit: impl FnMut(Edict)) {
+        for (bounds, edict) in self.0.borrow().iter() {
+            if bounds.touches(&region) {
+                visit(*edict);
+            }
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Links {
+    /// These include liquids and ladders.
+    pub solids: List,
+    triggers: List,
+    /// A trigger that moves something does not set off more triggers at once.
+    is_touching: Cell<bool>,
+}
+
+impl Links {
+    pub fn clear(&self) {
+        self.solids.0.take();
+        self.triggers.0.take();
+    }
+
+    pub fn remove(&self, edict: Edict) {
+        self.solids.set(edict, None);
+        self.triggers.set(edict, None);
+    }
+}
+
+fn is_intangible(edict: Edict) -> bool {
+    edict.solid() == SOLID_NOT && edict.skin() >= CONTENTS_EMPTY
+}
+
+impl Engine {
+    pub fn link(&self, edict: Edict) {
+        if edict.index == 0 || edict.is_free() {
+            return;
+        }
+        self.call_set_abs_box(edict);
+        let bounds = (!is_intangible(edict)).then(|| edict.bounds());
+        let is_trigger = edict.solid() == SOLID_TRIGGER;
+        self.links.solids.set(edict, bounds.filter(|_| !is_trigger));
+        self.links
+            .triggers
+            .set(edict, bounds.filter(|_| is_trigger));
+    }
+
+    pub fn link_and_touch(&self, edict: Edict) {
+        self.link(edict);
+        if edict.index == 0 || is_intangible(edict) || self.links.is_touching.replace(true) {
+            return;
+        }
+        let mut near = Vec::new();
+        self.links
+            .triggers
+            .visit(edict.bounds(), |trigger| near.push(trigger));
+        for trigger in near {
+            if self.sets_off(edict, trigger) {
+                self.set_time(self.clock.now.get());
+                self.call_touch(trigger, edict);
+            }
+        }
+        self.links.is_touching.set(false);
+    }
+
+    /// An earlier trigger may have moved or removed either of the two.
+    fn sets_off(&self, edict: Edict, trigger: Edict) -> bool {
+        let is_live = |edict: Edict| !edict.has(FL_KILLME) && !edict.is_free();
+        let is_in_brush = |brush| {
+            let (hull, centre) = Hull::fitting(edict.body());
+            self.map()
+                .tree(brush, hull)
+                .is_solid(edict.origin() + centre - trigger.origin())
+        };
+        trigger != edict
+            && trigger.solid() == SOLID_TRIGGER
+            && is_live(edict)
+            && is_live(trigger)
+            && trigger.bounds().touches(&edict.bounds())
+            && self.brush_of(trigger).is_none_or(is_in_brush)
+    }
+
+    /// What the world itself has at a point, with currents told apart.
+    pub fn world_contents(&self, point: Vec3) -> i32 {
+        self.map().tree(0, Hull::Point).contents(point)
+    }
+
+    pub fn contents(&self, point: Vec3) -> i32 {
+        let mut volume = None;
+        self.links
+            .solids
+            .visit(Bounds::spanning(point, point), |edict| {
+                volume = volume.or_else(|| self.volume_contents(edict, point));
+            });
+        blend_contents(self.world_contents(point), volume)
+    }
+
+    /// The `skin` of a brush entity that is not solid, if the point is inside it.
+    pub(super) fn volume_contents(&self, edict: Edict, point: Vec3) -> Option<i32> {
+        let brush = self
+            .brush_of(edict)
+            .filter(|_| edict.solid() == SOLID_NOT)?;
+        let inside = self
+            .map()
+            .tree(brush, Hull::Point)
+            .contents(point - edict.origin());
+        (inside != CONTENTS_EMPTY).then(|| edict.skin())
+    }
+}
+
+/// A volume overrides any contents of the world but solid. Currents count as water.
+pub fn blend_contents(world: i32, volume: Option<i32>) -> i32 {
+    match (world, volume) {
+        (CONTENTS_SOLID, _) => world,
+        (_, Some(volume)) if volume != CONTENTS_EMPTY => volume,
+        (CONTENTS_CURRENT_DOWN..=CONTENTS_CURRENT_0, _) => CONTENTS_WATER,
+        _ => world,
+    }
+}

@@ -1,0 +1,305 @@
+//! The world as the game's `PM_Move` sees it: a short list of what is near the player.
+
+use std::cell::RefCell;
+use std::ptr;
+
+use glam::Vec3;
+use racc_ffi::*;
+
+use super::links::blend_contents;
+use crate::border::{Cvars, Edict, Shared, movement_callbacks};
+use crate::bsp::{Map, Placement, Retreat, Tree, box_nodes};
+use crate::engine::Engine;
+use crate::geometry::Bounds;
+use crate::{Hull, Trace};
+
+/// How far around a player the engine looks.
+const REACH: f32 = 256.0;
+
+/// Movement has its own numbers for the hulls.
+pub fn movement_hull(number: i32) -> Hull {
+    match number {
+        1 => Hull::Ducked,
+        2 => Hull::Point,
+        3 => Hull::Large,
+        _ => Hull::Standing,
+    }
+}
+
+pub fn pm_trace(trace: &Trace) -> pmtrace_t {
+    pmtrace_t {
+        allsolid: trace.all_solid.into(),
+        startsolid: trace.start_solid.into(),
+        inopen: trace.in_open.into(),
+        inwater: trace.in_water.into(),
+        fraction: trace.fraction,
+        endpos: trace.end.into(),
+        plane: pmplane_t {
+            normal: trace.normal.into(),
+            dist: trace.plane_distance,
+        },
+        ent: trace.hit.map_or(-1, |hit| hit as i32),
+        ..pmtrace_t::ZERO
+    }
+}
+
+/// The engine's side of one of the record's `physents`.
+struct Obstacle {
+    edict: Edict,
+    brush: Option<usize>,
+    placement: Placement,
+    /// Nothing outside this can touch it. `None` for the world and for turned brushes.
+    bounds: Option<Bounds>,
+    /// It has contents, and does not block.
+    is_volume: bool,
+}
+
+impl Obstacle {
+    fn may_block(&self, region: &Bounds) -> bool {
+        !self.is_volume && self.bounds.is_none_or(|bounds| bounds.touches(region))
+    }
+
+    fn with_tree<R>(&self, map: &Map, hull: Hull, work: impl FnOnce(Tree) -> R) -> R {
+        match self.brush {
+            Some(brush) => work(map.tree(brush, hull)),
+            None => work(Tree::new(
+                &box_nodes(self.edict.body().barring(hull.bounds())),
+                0,
+            )),
+        }
+    }
+}
+
+pub struct Movement {
+    pub record: Shared<playermove_t>,
+    pub settings: Shared<movevars_t>,
+    /// What `PM_HullForBsp` and `PM_TraceLine` point to.
+    pub lent_hull: Shared<hull_t>,
+    pub line: Shared<pmtrace_t>,
+    /// The engine's own function, which plugins wrap.
+    pub play_sound: Option<PM_PlaySoundFn>,
+    obstacles: RefCell<Vec<Obstacle>>,
+}
+
+impl Movement {
+    pub fn new() -> Self {
+        let (record, settings) = (Shared::<playermove_t>::default(), Shared::default());
+        let play_sound = record.with(|record| {
+            movement_callbacks(record);
+            record.movevars = settings.raw();
+            let bodies = [0, 1, 2, 3].map(|number| movement_hull(number).bounds());
+            record.player_mins = bodies.map(|body| body.min.into());
+            record.player_maxs = bodies.map(|body| body.max.into());
+            record.PM_PlaySound
+        });
+        Self {
+            record,
+            settings,
+            lent_hull: Shared::default(),
+            line: Shared::default(),
+            play_sound,
+            obstacles: RefCell::default(),
+        }
+    }
+
+    pub fn read_settings(&self, cvars: &Cvars) {
+        let read = movevars_t {
+            gravity: cvars.number("sv_gravity"),
+            stopspeed: cvars.number("sv_stopspeed"),
+            maxspeed: cvars.number("sv_maxspeed"),
+            accelerate: cvars.number("sv_accelerate"),
+            airaccelerate: cvars.number("sv_airaccelerate"),
+            wateraccelerate: cvars.number("sv_wateraccelerate"),
+            friction: cvars.number("sv_friction"),
+            edgefriction: cvars.number("edgefriction"),
+            waterfriction: cvars.number("sv_waterfriction"),
+            entgravity: 1.0,
+            bounce: cvars.number("sv_bounce"),
+            stepsize: cvars.number("sv_stepsize"),
+            maxvelocity: cvars.number("sv_maxvelocity"),
+            footsteps: cvars.number("mp_footsteps") as i32,
+            rollangle: cvars.number("sv_rollangle"),
+            rollspeed: cvars.number("sv_rollspeed"),
+            ..movevars_t::ZERO
+        };
+        self.settings.with(|settings| *settings = read);
+    }
+
+    pub fn restore_play_sound(&self) {
+        self.record
+            .with(|record| record.PM_PlaySound = self.play_sound);
+    }
+
+    pub fn hull(&self) -> Hull {
+        movement_hull(self.record.with(|record| record.usehull))
+    }
+
+    pub fn edict(&self, obstacle: i32) -> Option<Edict> {
+        self.obstacles
+            .borrow()
+            .get(obstacle as usize)
+            .map(|obstacle| obstacle.edict)
+    }
+
+    /// Lists a touch for after the move, once for each obstacle.
+    pub fn add_touch(&self, ent: i32, trace: &pmtrace_t) {
+        self.record.with(|record| {
+            let count = record.numtouch as usize;
+            if count < MAX_PHYSENTS
+                && record.touchindex[..count]
+                    .iter()
+                    .all(|touch| touch.ent != ent)
+            {
+                record.touchindex[count] = pmtrace_t {
+                    ent,
+                    deltavelocity: record.velocity,
+                    ..*trace
+                };
+                record.numtouch += 1;
+            }
+        });
+    }
+}
+
+fn matters_to(player: Edict, edict: Edict) -> bool {
+    let body = edict.body();
+    let has_substance = match edict.solid() {
+        SOLID_NOT => edict.skin() != 0 && edict.modelindex() != 0,
+        SOLID_TRIGGER => false,
+        SOLID_BSP => !edict.has(FL_MONSTERCLIP),
+        _ => !edict.has(FL_CLIENT) || edict.health() > 0.0,
+    };
+    let is_flat = body.size() == Vec3::ZERO || (body.min.z, body.max.z) == (0.0, 1.0);
+    has_substance && !is_flat && edict != player && edict.owner() != player.raw()
+}
+
+impl Engine {
+    fn describe(&self, edict: Edict) -> (Obstacle, physent_t) {
+        let brush = self
+            .brush_of(edict)
+            .filter(|_| matches!(edict.solid(), SOLID_BSP | SOLID_NOT));
+        let angles = if edict.solid() == SOLID_BSP {
+            edict.angles()
+        } else {
+            Vec3::ZERO
+        };
+        let obstacle = Obstacle {
+            edict,
+            brush,
+            placement: Placement::new(edict.origin(), angles),
+            bounds: (edict.index != 0 && angles == Vec3::ZERO)
+                .then(|| Bounds::spanning(edict.origin(), edict.origin()).swept_by(edict.body())),
+            is_volume: edict.solid() == SOLID_NOT,
+        };
+        let record = edict.edit(|vars| physent_t {
+            player: if self.is_player_slot(edict) {
+                edict.index as i32
+            } else {
+                0
+            },
+            info: edict.index as i32,
+            model: ptr::without_provenance_mut(brush.map_or(0, |brush| brush + 1)),
+            origin: vars.origin,
+            angles: vars.angles,
+            mins: vars.mins,
+            maxs: vars.maxs,
+            solid: vars.solid,
+            skin: vars.skin,
+            rendermode: vars.rendermode,
+            movetype: vars.movetype,
+            ..physent_t::ZERO
+        });
+        (obstacle, record)
+    }
+
+    /// Fills the record's lists of obstacles and ladders.
+    pub(super) fn gather_surroundings(&self, player: Edict) {
+        let mut obstacles = self.movement.obstacles.borrow_mut();
+        obstacles.clear();
+        self.movement.record.with(|record| {
+            record.nummoveent = 0;
+            let mut add = |edict: Edict| {
+                let (obstacle, described) = self.describe(edict);
+                if obstacle.is_volume && described.skin == CONTENTS_LADDER {
+                    if let Some(slot) = record.moveents.get_mut(record.nummoveent as usize) {
+                        *slot = described;
+                        record.nummoveent += 1;
+                    }
+                } else if let Some(slot) = record.physents.get_mut(obstacles.len()) {
+                    *slot = described;
+                    obstacles.push(obstacle);
+                }
+            };
+            add(self.edicts.get(0));
+            self.links.solids.visit(
+                Bounds::around(player.origin(), Vec3::splat(REACH)),
+                |edict| {
+                    if matters_to(player, edict) {
+                        add(edict);
+                    }
+                },
+            );
+            record.numphysent = obstacles.len() as i32;
+        });
+    }
+
+    /// Unlike the server's trace, one that starts in solid gets nowhere. `hit` is an obstacle's index.
+    pub fn move_trace(&self, hull: Hull, from: Vec3, to: Vec3, flags: i32, skip: i32) -> Trace {
+        let (map, obstacles) = (self.map(), self.movement.obstacles.borrow());
+        let region = Bounds::spanning(from, to)
+            .swept_by(hull.bounds())
+            .grown(1.0);
+        let count = if flags & PM_WORLD_ONLY != 0 {
+            1
+        } else {
+            obstacles.len()
+        };
+        let mut nearest = Trace::unhindered(to);
+        for (index, obstacle) in obstacles.iter().enumerate().take(count) {
+            let is_ignored = index as i32 == skip
+                || flags & PM_GLASS_IGNORE != 0 && obstacle.edict.rendermode() != 0;
+            if is_ignored || !obstacle.may_block(&region) {
+                continue;
+            }
+            let mut trace = obstacle.with_tree(&map, hull, |tree| {
+                tree.trace(&obstacle.placement, from, to, Retreat::MOVEMENT)
+            });
+            if trace.start_solid || trace.all_solid {
+                (trace.start_solid, trace.fraction, trace.end) = (true, 0.0, from);
+            }
+            if trace.fraction < nearest.fraction {
+                nearest = Trace {
+                    hit: Some(index),
+                    ..trace
+                };
+            }
+        }
+        nearest
+    }
+
+    /// The first obstacle that the hull in use would overlap.
+    pub fn obstacle_at(&self, at: Vec3) -> Option<usize> {
+        let (map, hull) = (self.map(), self.movement.hull());
+        let region = Bounds::spanning(at, at).swept_by(hull.bounds()).grown(1.0);
+        self.movement
+            .obstacles
+            .borrow()
+            .iter()
+            .position(|obstacle| {
+                obstacle.may_block(&region)
+                    && obstacle.with_tree(&map, hull, |tree| {
+                        tree.is_solid(obstacle.placement.local(at))
+                    })
+            })
+    }
+
+    /// Ladders are not among the obstacles, so they do not show here.
+    pub fn move_contents(&self, at: Vec3, world: i32) -> i32 {
+        let obstacles = self.movement.obstacles.borrow();
+        let mut volumes = obstacles.iter().filter(|obstacle| obstacle.is_volume);
+        blend_contents(
+            world,
+            volumes.find_map(|volume| self.volume_contents(volume.edict, at)),
+        )
+    }
+}
