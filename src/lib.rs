@@ -6,6 +6,8 @@
 #![deny(unsafe_code)]
 
 pub mod actuation;
+mod admin;
+mod host;
 pub mod level;
 pub mod map;
 pub mod profile;

@@ -1,0 +1,147 @@
+//! The settings, and the one table that names, explains, shows and parses them.
+
+use std::path::PathBuf;
+
+use log::LevelFilter;
+
+use super::Refusal;
+use super::roster::MOST_PLAYERS;
+use super::words::{Choices, bad_value};
+use crate::profile::{Knowledge, Skill};
+
+pub const SKILLS: Choices<Skill> = Choices(&[
+    ("novice", Skill::Novice),
+    ("easy", Skill::Easy),
+    ("normal", Skill::Normal),
+    ("hard", Skill::Hard),
+    ("expert", Skill::Expert),
+]);
+pub const KNOWLEDGE: Choices<Knowledge> = Choices(&[
+    ("veteran", Knowledge::Veteran),
+    ("newcomer", Knowledge::Newcomer),
+]);
+const SWITCH: Choices<bool> = Choices(&[("on", true), ("off", false), ("1", true), ("0", false)]);
+const LOG_LEVELS: Choices<LevelFilter> = Choices(&[
+    ("error", LevelFilter::Error),
+    ("warn", LevelFilter::Warn),
+    ("info", LevelFilter::Info),
+    ("debug", LevelFilter::Debug),
+    ("trace", LevelFilter::Trace),
+]);
+
+/// Paths are relative to the game's folder.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Settings {
+    pub seed: u64,
+    pub quota: usize,
+    pub skill: Skill,
+    pub knowledge: Knowledge,
+    pub hold_fire: bool,
+    pub instinct: bool,
+    pub wait_for_mesh: bool,
+    pub data: Option<PathBuf>,
+    pub gamedll: Option<PathBuf>,
+    pub log: LevelFilter,
+}
+
+impl Default for Settings {
+    fn default() -> Settings {
+        Settings {
+            seed: 1,
+            quota: 0,
+            skill: Skill::default(),
+            knowledge: Knowledge::default(),
+            hold_fire: false,
+            instinct: false,
+            wait_for_mesh: false,
+            data: Some("addons/racc/data".into()),
+            gamedll: None,
+            log: LevelFilter::Info,
+        }
+    }
+}
+
+pub struct Setting {
+    pub key: &'static str,
+    pub about: &'static str,
+    pub show: fn(&Settings) -> String,
+    /// The error says what the setting takes.
+    parse: fn(&mut Settings, &str) -> Result<(), String>,
+}
+
+macro_rules! setting {
+    ($key:ident, $choices:expr, $about:literal) => {
+        setting!(
+            $key,
+            |word| $choices.parse(word),
+            |value: &_| $choices.name(*value),
+            $about
+        )
+    };
+    ($key:ident, $parse:expr, $show:expr, $about:literal) => {
+        Setting {
+            key: stringify!($key),
+            about: $about,
+            show: |settings| $show(&settings.$key).to_string(),
+            parse: |settings, word| $parse(word).map(|value| settings.$key = value),
+        }
+    };
+}
+
+#[rustfmt::skip]
+pub const SETTINGS: &[Setting] = &[
+    setting!(quota, |word| number(word, MOST_PLAYERS), usize::to_string,
+        "bots fill the server to this many players"),
+    setting!(skill, SKILLS, "the level of bots that are added from now on"),
+    setting!(knowledge, KNOWLEDGE, "what bots added from now on know of a map"),
+    setting!(hold_fire, SWITCH, "bots attack no player"),
+    setting!(instinct, SWITCH, "bots move by sight alone, without the mesh"),
+    setting!(seed, |word| number(word, u64::MAX), u64::to_string,
+        "decides the luck of bots that join from now on"),
+    setting!(wait_for_mesh, SWITCH, "the server waits for the mesh, so that a seed replays"),
+    setting!(data, |word| path(word, "a folder", "off"), |path| show_path(path, "off"),
+        "the folder for meshes and memories"),
+    setting!(gamedll, |word| path(word, "a file", "auto"), |path| show_path(path, "auto"),
+        "the game library that the proxy loads"),
+    setting!(log, LOG_LEVELS, "how much is logged"),
+];
+
+impl Setting {
+    pub fn find(key: &str) -> Result<&'static Setting, Refusal> {
+        let found = SETTINGS
+            .iter()
+            .find(|setting| setting.key.eq_ignore_ascii_case(key));
+        found.ok_or_else(|| {
+            let keys: Vec<_> = SETTINGS.iter().map(|setting| setting.key).collect();
+            Refusal(format!(
+                "there is no setting {key:?}: there are {}",
+                keys.join(", ")
+            ))
+        })
+    }
+
+    pub fn set(&self, settings: &mut Settings, word: &str) -> Result<(), Refusal> {
+        (self.parse)(settings, word).map_err(|expected| bad_value(self.key, word, &expected))
+    }
+}
+
+fn number<T>(word: &str, most: T) -> Result<T, String>
+where
+    T: std::str::FromStr + PartialOrd + std::fmt::Display,
+{
+    let valid = word.parse().ok().filter(|number| *number <= most);
+    valid.ok_or_else(|| format!("a whole number from 0 to {most}"))
+}
+
+fn path(word: &str, kind: &str, none: &str) -> Result<Option<PathBuf>, String> {
+    if word.is_empty() || word.contains(char::is_control) {
+        return Err(format!("{kind}, or {none}"));
+    }
+    // Settings are copied between systems, and Windows takes either slash.
+    Ok((!word.eq_ignore_ascii_case(none)).then(|| word.replace('\\', "/").into()))
+}
+
+fn show_path(path: &Option<PathBuf>, none: &str) -> String {
+    path.as_ref()
+        .map_or(none.into(), |path| path.display().to_string())
+}

@@ -1,0 +1,1 @@
+//! What commands do to the settings and the roster.

@@ -1,0 +1,154 @@
+//! What every call from C passes through: an aligned stack, and a wall that no panic crosses.
+
+use std::cell::Cell;
+use std::ffi::{CStr, c_char};
+use std::ops::Deref;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use parking_lot::Mutex;
+
+/// Defines functions for C to call. After a panic, they return zero.
+macro_rules! entries {
+    ($(
+        $(#[$meta:meta])*
+        $vis:vis unsafe extern $abi:literal fn $name:ident($($argument:ident: $kind:ty),* $(,)?)
+        $(-> $result:ty)? $body:block
+    )*) => {$(
+        #[cfg(not(all(target_arch = "x86", not(windows))))]
+        $(#[$meta])*
+        $vis unsafe extern $abi fn $name($($argument: $kind),*) $(-> $result)? {
+            $crate::host::border::contain(|| $body).unwrap_or_default()
+        }
+
+        // An i386 engine may keep its stack aligned to 4 bytes only, while rustc counts on 16. No
+        // compiled code can mend that safely, so the arguments are pushed again on an aligned stack.
+        #[cfg(all(target_arch = "x86", not(windows)))]
+        $(#[$meta])*
+        #[unsafe(naked)]
+        $vis unsafe extern $abi fn $name($($argument: $kind),*) $(-> $result)? {
+            core::arch::naked_asm!(
+                ".cfi_startproc",
+                "push ebp",
+                ".cfi_def_cfa_offset 8",
+                ".cfi_offset ebp, -8",
+                "mov ebp, esp",
+                ".cfi_def_cfa_register ebp",
+                "mov ecx, {words}",
+                "lea eax, [4 * ecx]",
+                "sub esp, eax",
+                "and esp, -16",
+                "add esp, eax",
+                "jecxz 3f",
+                "2:",
+                "push dword ptr [ebp + 4 * ecx + 4]",
+                "dec ecx",
+                "jnz 2b",
+                "3:",
+                "call {aligned}",
+                "leave",
+                ".cfi_def_cfa esp, 4",
+                "ret",
+                ".cfi_endproc",
+                words = const 0 $(+ size_of::<$kind>().div_ceil(4))*,
+                aligned = sym $name::aligned,
+            )
+        }
+
+        #[cfg(all(target_arch = "x86", not(windows)))]
+        #[allow(non_camel_case_types, reason = "a macro can make up no name of its own")]
+        $vis enum $name {}
+
+        #[cfg(all(target_arch = "x86", not(windows)))]
+        impl $name {
+            unsafe extern "C" fn aligned($($argument: $kind),*) $(-> $result)? {
+                $crate::host::border::contain(|| $body).unwrap_or_default()
+            }
+        }
+    )*};
+}
+
+static PANICKED: AtomicBool = AtomicBool::new(false);
+static PANIC_TEXT: Mutex<Option<String>> = Mutex::new(None);
+
+/// `None` if `work` panicked. The next [`take_panic`] then tells of it.
+pub fn contain<R>(work: impl FnOnce() -> R) -> Option<R> {
+    let outcome = panic::catch_unwind(AssertUnwindSafe(work));
+    outcome
+        .inspect_err(|_| PANICKED.store(true, Ordering::Relaxed))
+        .ok()
+}
+
+/// Keeps a panic's text for [`take_panic`]. The hook itself must not log: the logger may be locked.
+pub fn record_panics() {
+    panic::set_hook(Box::new(|panic| {
+        let text = panic
+            .payload_as_str()
+            .unwrap_or("no message")
+            .replace('\n', " ");
+        let place = panic
+            .location()
+            .map(ToString::to_string)
+            .unwrap_or_default();
+        PANIC_TEXT.lock().get_or_insert(format!("{text} ({place})"));
+    }));
+}
+
+/// The first panic since the last call, if one reached the border.
+pub fn take_panic() -> Option<String> {
+    let panicked = PANICKED.swap(false, Ordering::Relaxed);
+    panicked.then(|| PANIC_TEXT.lock().take().unwrap_or_default())
+}
+
+/// A static that holds the engine's pointers.
+pub struct MainThread<T>(Cell<T>);
+
+// SAFETY: the type is private to the host, which runs on the engine's main thread alone.
+unsafe impl<T> Sync for MainThread<T> {}
+
+impl<T> MainThread<T> {
+    pub const fn new(value: T) -> Self {
+        MainThread(Cell::new(value))
+    }
+}
+
+impl<T> Deref for MainThread<T> {
+    type Target = Cell<T>;
+
+    fn deref(&self) -> &Cell<T> {
+        &self.0
+    }
+}
+
+/// Null reads as empty.
+///
+/// # Safety
+/// `text` is null, or a C string that lasts for `'a`.
+pub unsafe fn c_text<'a>(text: *const c_char) -> &'a CStr {
+    if text.is_null() {
+        return c"";
+    }
+    // SAFETY: the caller's promise.
+    unsafe { CStr::from_ptr(text) }
+}
+
+/// Copies from `source` to `target` the slots that `hooks` fills, and touches no other: the tables
+/// of different engines end in different places.
+///
+/// # Safety
+/// `T` is a table of function pointers, and `target` is writable at each slot that `hooks` fills.
+pub unsafe fn copy_slots<T>(hooks: &T, source: &T, target: *mut T) {
+    type Slot = Option<unsafe extern "C" fn()>;
+    let [hooks, source] = [hooks, source].map(|table| (&raw const *table).cast::<Slot>());
+    for index in 0..size_of::<T>() / size_of::<Slot>() {
+        // SAFETY: the caller's promise.
+        unsafe {
+            if hooks.add(index).read().is_some() {
+                target
+                    .cast::<Slot>()
+                    .add(index)
+                    .write(source.add(index).read());
+            }
+        }
+    }
+}

@@ -1,0 +1,215 @@
+//! Fake clients: how a bot joins, types and moves. The game runs, and re-enters our hooks, inside
+//! these calls, so no lock may be held over them, and the bot may be gone after any of them.
+
+use std::ffi::{CStr, CString, c_char};
+
+use racc_ffi::{
+    FL_CLIENT, FL_FAKECLIENT, IN_ATTACK, IN_ATTACK2, IN_BACK, IN_DUCK, IN_FORWARD, IN_JUMP,
+    IN_MOVELEFT, IN_MOVERIGHT, IN_RELOAD, IN_USE, entvars_t,
+};
+
+use super::border::MainThread;
+use super::edict::Edict;
+use super::game::{self, game};
+use super::{engine, seats};
+use crate::actuation::{Command, Keys, Typed};
+use crate::admin::Member;
+use crate::sensing::Slot;
+
+/// Ladders go by these bits alone, and walking by the speeds alone, so both are sent.
+const BUTTONS: [(Keys, i32); 10] = [
+    (Keys::ATTACK, IN_ATTACK),
+    (Keys::ATTACK2, IN_ATTACK2),
+    (Keys::RELOAD, IN_RELOAD),
+    (Keys::USE, IN_USE),
+    (Keys::JUMP, IN_JUMP),
+    (Keys::DUCK, IN_DUCK),
+    (Keys::FORWARD, IN_FORWARD),
+    (Keys::BACK, IN_BACK),
+    (Keys::LEFT, IN_MOVELEFT),
+    (Keys::RIGHT, IN_MOVERIGHT),
+];
+
+/// The one word of the command that a bot is typing, and then zeros. The game may write to it.
+static TYPED: MainThread<[u8; 64]> = MainThread::new([0; 64]);
+static TYPING: MainThread<bool> = MainThread::new(false);
+
+#[derive(Debug, thiserror::Error)]
+pub enum JoinError {
+    #[error("the server is full; raise maxplayers, or kick someone")]
+    Full,
+    #[error("the game has no `player` class")]
+    NoPlayerClass,
+    #[error("the game or a plugin refused it, saying {0:?}")]
+    Refused(String),
+    #[error("it was kicked as it connected")]
+    Kicked,
+}
+
+fn c_string(text: &str) -> CString {
+    CString::new(text).unwrap_or_default()
+}
+
+/// Takes a slot, and clears what its last player left, as the engine does for humans only.
+pub fn create(name: &str) -> Result<Slot, JoinError> {
+    // SAFETY: a C string goes in, and null or an edict comes out.
+    let bot = unsafe { Edict::new(engine!(pfnCreateFakeClient(c_string(name).as_ptr()))) };
+    let (bot, slot) = bot.zip(bot.and_then(Edict::slot)).ok_or(JoinError::Full)?;
+    seats::claim(slot, bot);
+    // A reused player object would not send the bot its weapon list.
+    if bot.read(|bot| !bot.pvPrivateData.is_null()) {
+        // SAFETY: one of the engine's edicts, which has private data.
+        unsafe { engine!(pfnFreeEntPrivateData(bot.raw())) };
+    }
+    bot.edit(|vars| {
+        *vars = entvars_t {
+            pContainingEntity: bot.raw(),
+            netname: vars.netname,
+            colormap: slot.0.into(),
+            flags: FL_CLIENT | FL_FAKECLIENT,
+            ..entvars_t::ZERO
+        }
+    });
+    Ok(slot)
+}
+
+/// Introduces the new client to the game.
+pub fn connect(slot: Slot, member: &Member) -> Result<(), JoinError> {
+    let still_here = || seats::our_bot(slot).ok_or(JoinError::Kicked);
+    let bot = still_here()?;
+    if !(game::get().construct)(c"player", bot) {
+        return Err(JoinError::NoPlayerClass);
+    }
+    let [top, bottom] = member.look.colours.map(|hue| hue.to_string());
+    for (key, value) in [
+        (
+            c"model",
+            member.team.as_deref().unwrap_or(member.look.model),
+        ),
+        (c"topcolor", &top),
+        (c"bottomcolor", &bottom),
+        (c"cl_autowepswitch", "0"),
+    ] {
+        set_info(slot, bot, key, &c_string(value));
+    }
+
+    let name = c_string(&bot.name());
+    let mut refusal = [0u8; 128];
+    // SAFETY: our bot's edict, two C strings, and a buffer of the agreed size.
+    let accepted = unsafe {
+        let (address, refusal) = (c"127.0.0.1".as_ptr(), refusal.as_mut_ptr().cast());
+        game!(public.pfnClientConnect(bot.raw(), name.as_ptr(), address, refusal))
+    };
+    let bot = still_here()?;
+    if accepted == 0 {
+        let refusal = CStr::from_bytes_until_nul(&refusal).unwrap_or_default();
+        return Err(JoinError::Refused(refusal.to_string_lossy().trim().into()));
+    }
+    // SAFETY: our bot's edict.
+    unsafe { game!(public.pfnClientPutInServer(bot.raw())) };
+    still_here()?;
+    keep_flag(slot);
+    Ok(())
+}
+
+fn set_info(slot: Slot, bot: Edict, key: &CStr, value: &CStr) {
+    // SAFETY: our bot's edict and its own info string, and two C strings.
+    unsafe {
+        let info = engine!(pfnGetInfoKeyBuffer(bot.raw()));
+        if !info.is_null() {
+            engine!(pfnSetClientKeyValue(
+                slot.0.into(),
+                info,
+                key.as_ptr(),
+                value.as_ptr()
+            ));
+        }
+    }
+}
+
+/// Every spawn clears the flag that marks a bot.
+pub fn keep_flag(slot: Slot) {
+    if Edict::player(slot).is_some_and(|bot| bot.read(|bot| bot.v.flags & FL_FAKECLIENT == 0))
+        && let Some(bot) = seats::our_bot(slot)
+    {
+        bot.edit(|vars| vars.flags |= FL_FAKECLIENT);
+    }
+}
+
+pub fn kick(slot: Slot) {
+    if let seats::Seat::Ours { user_id } = seats::get(slot) {
+        engine::kick(user_id);
+    }
+}
+
+/// Runs a frame's commands.
+pub fn run(commands: &[(Slot, Command)]) {
+    // The bots have seen these turns of the view. One that comes of a move below is for next time.
+    for &(slot, _) in commands {
+        if Edict::player(slot).is_some_and(|bot| bot.read(|bot| bot.v.fixangle != 0))
+            && let Some(bot) = seats::our_bot(slot)
+        {
+            bot.edit(|vars| vars.fixangle = 0);
+        }
+    }
+    for (slot, command) in commands {
+        if let Some(typed) = &command.typed
+            && let Some(bot) = seats::our_bot(*slot)
+        {
+            type_in(bot, typed);
+        }
+        if let Some(bot) = seats::our_bot(*slot) {
+            run_move(bot, command);
+            keep_flag(*slot);
+        }
+    }
+}
+
+fn run_move(bot: Edict, command: &Command) {
+    let view =
+        [command.pitch, command.yaw, 0.0].map(|angle| if angle.is_finite() { angle } else { 0.0 });
+    let [forward, side, up] = command.keys.wish();
+    let held = BUTTONS
+        .iter()
+        .filter(|(key, _)| command.keys.contains(*key));
+    let buttons = held.fold(0, |buttons, (_, button)| buttons | button) as u16;
+    // SAFETY: our bot's edict, and a vector.
+    unsafe {
+        engine!(pfnRunPlayerMove(
+            bot.raw(),
+            &view,
+            forward,
+            side,
+            up,
+            buttons,
+            0,
+            command.msec
+        ));
+    }
+}
+
+fn type_in(bot: Edict, typed: &Typed) {
+    match typed {
+        Typed::Select(class) => {
+            let mut word = [0; 64];
+            word[..class.len()].copy_from_slice(class.as_bytes());
+            TYPED.set(word);
+            TYPING.set(true);
+            // Not past other plugins: they would ask the engine, and get someone else's last words.
+            // SAFETY: our bot's edict.
+            unsafe { game!(direct.pfnClientCommand(bot.raw())) };
+            TYPING.set(false);
+        }
+        // SAFETY: our bot's edict.
+        Typed::Kill => unsafe { game!(public.pfnClientKill(bot.raw())) },
+    }
+}
+
+/// While a bot types, what the game must get in place of the engine's words. Past the end is empty.
+pub fn typed_word(index: i32) -> Option<*const c_char> {
+    let word = TYPED.as_ptr().cast::<c_char>().cast_const();
+    let empty = word.wrapping_add(size_of_val(&TYPED) - 1);
+    TYPING
+        .get()
+        .then_some(if index == 0 { word } else { empty })
+}

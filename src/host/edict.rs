@@ -1,0 +1,95 @@
+//! A handle on one of the engine's entities. It is never kept: a map change moves them all.
+
+use std::ptr::NonNull;
+
+use racc_ffi::{edict_t, entvars_t};
+
+use super::engine;
+use crate::sensing::Slot;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Edict(NonNull<edict_t>);
+
+impl Edict {
+    /// # Safety
+    /// `edict` is null or one of the engine's, on this map.
+    pub unsafe fn new(edict: *const edict_t) -> Option<Edict> {
+        NonNull::new(edict.cast_mut()).map(Edict)
+    }
+
+    fn world() -> Option<Edict> {
+        // SAFETY: offset 0 is the head of the engine's array.
+        unsafe { Edict::new(engine!(pfnPEntityOfEntOffset(0))) }
+    }
+
+    /// By its place in the array, since `PEntityOfEntIndex` may give null for the last slot.
+    pub fn player(slot: Slot) -> Option<Edict> {
+        let index = usize::from(slot.0);
+        let world = Edict::world().filter(|_| (1..=engine::max_clients()).contains(&index))?;
+        // SAFETY: the players follow the world.
+        Some(Edict(unsafe { world.0.add(index) }))
+    }
+
+    /// The entities after the players, free ones included, up to the first that was never used.
+    pub fn others() -> impl Iterator<Item = Edict> {
+        Edict::world()
+            .into_iter()
+            .flat_map(|world| {
+                // SAFETY: the array holds `max_entities` edicts.
+                let at = move |index| Edict(unsafe { world.0.add(index) });
+                (engine::max_clients() + 1..engine::max_entities()).map(at)
+            })
+            .take_while(|edict| {
+                edict.read(|edict| edict.serialnumber != 0 || !edict.v.pContainingEntity.is_null())
+            })
+    }
+
+    pub fn is_world(self) -> bool {
+        Some(self) == Edict::world()
+    }
+
+    pub fn slot(self) -> Option<Slot> {
+        let bytes = self
+            .0
+            .addr()
+            .get()
+            .checked_sub(Edict::world()?.0.addr().get())?;
+        let index = bytes / size_of::<edict_t>();
+        (1..=engine::max_clients())
+            .contains(&index)
+            .then_some(Slot(index as u8))
+    }
+
+    /// Tells apart those who have held one slot. Negative or stale where nobody is connected.
+    pub fn user_id(self) -> i32 {
+        // SAFETY: one of the engine's edicts.
+        unsafe { engine!(pfnGetPlayerUserId(self.raw())) }
+    }
+
+    /// A player's name, as the engine shows it.
+    pub fn name(self) -> String {
+        let name = self.read(|player| player.v.netname);
+        engine::with_string(name, |name| name.to_string_lossy().into_owned())
+    }
+
+    pub fn raw(self) -> *mut edict_t {
+        self.0.as_ptr()
+    }
+
+    /// `read` must not call anything that changes an entity.
+    pub fn read<R>(self, read: impl FnOnce(&edict_t) -> R) -> R {
+        // SAFETY: the edict is valid, and nothing writes to it meanwhile.
+        read(unsafe { self.0.as_ref() })
+    }
+
+    /// `edit` must not call the engine or the game.
+    pub fn edit(mut self, edit: impl FnOnce(&mut entvars_t)) {
+        // SAFETY: the edict is valid, and nothing else uses it meanwhile.
+        edit(unsafe { &mut self.0.as_mut().v });
+    }
+
+    pub fn vars(self) -> *mut entvars_t {
+        // SAFETY: a field of a valid edict.
+        unsafe { &raw mut (*self.raw()).v }
+    }
+}

@@ -1,0 +1,122 @@
+//! Where hooks leave what they overhear until the next frame.
+//!
+//! Hooks run in the middle of the game's code, and inside our own calls to it. So they do nothing
+//! but write here, within bounds, and only the keys of a loading map take new memory.
+
+use std::ffi::CStr;
+use std::mem;
+
+use parking_lot::{Mutex, MutexGuard};
+
+use super::messages::Messages;
+use crate::map::KeyValues;
+use crate::sensing::{Event, Text};
+
+/// A bot's first command brings about 60 events, and a busy frame with 31 bots fewer than that.
+const MOST_EVENTS: usize = 1024;
+/// A lost sound is soon stale, while a lost weapon list is never sent again.
+const MOST_SOUNDS: usize = MOST_EVENTS / 2;
+/// GoldSrc's own limit on event files.
+const MOST_EVENT_FILES: usize = 256;
+/// Bounds what is kept of a map's keys. The largest entity lumps hold about a tenth of this.
+const MOST_KEYS: usize = 200_000;
+
+pub struct Inbox {
+    events: Vec<Event>,
+    /// Events that found the inbox full.
+    pub lost: u64,
+    pub messages: Messages,
+    event_files: [Text; MOST_EVENT_FILES],
+    entities: Vec<KeyValues>,
+    keys: usize,
+}
+
+static INBOX: Mutex<Inbox> = Mutex::new(Inbox::EMPTY);
+
+/// Never call the game, or anything that a hook is on, while holding this.
+pub fn lock() -> MutexGuard<'static, Inbox> {
+    INBOX.lock()
+}
+
+/// As much of the text as fits and is UTF-8.
+pub fn short_text(text: &CStr) -> Text {
+    let valid = text
+        .to_bytes()
+        .utf8_chunks()
+        .next()
+        .map_or("", |chunk| chunk.valid());
+    let mut short = Text::new();
+    short.push_str(&valid[..valid.floor_char_boundary(short.capacity())]);
+    short
+}
+
+impl Inbox {
+    pub const EMPTY: Inbox = Inbox {
+        events: Vec::new(),
+        lost: 0,
+        messages: Messages::NEW,
+        event_files: [Text::new_const(); MOST_EVENT_FILES],
+        entities: Vec::new(),
+        keys: 0,
+    };
+
+    /// Nothing is kept before the first [`Inbox::exchange`] of a map provides the room.
+    pub fn push(&mut self, event: Event) {
+        let most = match event {
+            Event::Sound(_) => MOST_SOUNDS,
+            _ => MOST_EVENTS,
+        };
+        if self.events.len() >= most {
+            self.lost += 1;
+        } else if self.events.len() < self.events.capacity() {
+            self.events.push(event);
+        }
+    }
+
+    /// Hands over the new events, and keeps the memory of the old.
+    pub fn exchange(&mut self, events: &mut Vec<Event>) {
+        events.clear();
+        events.reserve(MOST_EVENTS);
+        mem::swap(&mut self.events, events);
+    }
+
+    pub fn name_event_file(&mut self, index: u16, path: &CStr) {
+        if let Some(name) = self.event_files.get_mut(usize::from(index)) {
+            *name = short_text(path);
+        }
+    }
+
+    pub fn event_file(&self, index: u16) -> Text {
+        self.event_files
+            .get(usize::from(index))
+            .copied()
+            .unwrap_or_default()
+    }
+
+    pub fn key_value(&mut self, opens_entity: bool, key: &CStr, value: &CStr) {
+        if self.keys == MOST_KEYS {
+            return;
+        }
+        if opens_entity {
+            self.entities.push(KeyValues::new());
+        }
+        if let Some(entity) = self.entities.last_mut() {
+            entity.push((key.to_string_lossy().into(), value.to_string_lossy().into()));
+            self.keys += 1;
+        }
+    }
+
+    /// `None` unless the whole map was overheard.
+    pub fn take_entities(&mut self) -> Option<Vec<KeyValues>> {
+        let whole = (1..MOST_KEYS).contains(&mem::take(&mut self.keys));
+        Some(mem::take(&mut self.entities)).filter(|_| whole)
+    }
+
+    /// Message ids alone outlast a map.
+    pub fn forget_map(&mut self) {
+        *self = Inbox {
+            messages: mem::replace(&mut self.messages, Messages::NEW),
+            ..Inbox::EMPTY
+        };
+    }
+}

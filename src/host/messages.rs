@@ -1,0 +1,218 @@
+//! Turns the messages that the game sends to players into events.
+//!
+//! Hooks get the game's raw arguments, so "none" may be -1 or 255, and nothing is in range until checked.
+
+#![forbid(unsafe_code)]
+
+use std::ffi::CStr;
+
+use arrayvec::ArrayVec;
+use glam::Vec3;
+use racc_ffi::{MAX_CLIENTS, SVC_INTERMISSION, SVC_TEMPENTITY, TE_EXPLFLAG_NOSOUND, TE_EXPLOSION};
+
+use crate::sensing::{Event, Hud, Slot, Sound, SoundOrigin, Text, WeaponListing};
+
+#[derive(Clone, Copy, Debug)]
+pub enum Field {
+    Int(i32),
+    Float(f32),
+    Text(Text),
+}
+use Field::{Float, Int};
+
+#[derive(Clone, Copy)]
+enum Decoder {
+    /// What any player may be told.
+    Public(fn(&[Field]) -> Option<Event>),
+    /// What counts only for the bot that it is sent to.
+    Private(fn(&[Field]) -> Option<Hud>),
+}
+use Decoder::{Private, Public};
+
+/// By name, since ids differ between engines and games.
+const USER_MESSAGES: [(&CStr, Decoder); 11] = [
+    (c"DeathMsg", Public(death)),
+    (c"GameMode", Public(game_mode)),
+    (c"TeamInfo", Public(team)),
+    (c"ResetHUD", Private(|_| Some(Hud::Reset))),
+    (c"WeaponList", Private(weapon_list)),
+    (c"CurWeapon", Private(clip)),
+    (c"AmmoX", Private(reserve)),
+    (c"ItemPickup", Private(item)),
+    (c"Damage", Private(damage)),
+    (c"SetFOV", Private(field_of_view)),
+    (c"ScreenFade", Private(fade)),
+];
+
+/// The message that the game is writing.
+pub struct Messages {
+    ids: [Option<i32>; USER_MESSAGES.len()],
+    /// With the bot that it is for. `None` while the message is of no interest.
+    open: Option<(Decoder, Option<Slot>)>,
+    /// As many as the longest message that we read has.
+    fields: ArrayVec<Field, 9>,
+}
+
+impl Messages {
+    pub const NEW: Messages = Messages {
+        ids: [None; USER_MESSAGES.len()],
+        open: None,
+        fields: ArrayVec::new_const(),
+    };
+
+    pub fn names() -> impl Iterator<Item = &'static CStr> {
+        USER_MESSAGES.into_iter().map(|(name, _)| name)
+    }
+
+    pub fn register(&mut self, name: &CStr, id: i32) {
+        if let Some(place) = Messages::names().position(|known| known == name) {
+            self.ids[place] = (id > 0).then_some(id);
+        }
+    }
+
+    /// `bot` is the addressee, if that is one of ours.
+    pub fn begin(&mut self, id: i32, bot: Option<Slot>) {
+        let decoder = match id {
+            SVC_INTERMISSION => Some(Public(|_| Some(Event::Intermission))),
+            SVC_TEMPENTITY => Some(Public(explosion)),
+            _ => (self.ids.iter().position(|&known| known == Some(id)))
+                .map(|place| USER_MESSAGES[place].1),
+        };
+        self.open = decoder.map(|decoder| (decoder, bot));
+        self.fields.clear();
+    }
+
+    pub fn write(&mut self, field: impl FnOnce() -> Field) {
+        if self.open.is_some() && !self.fields.is_full() {
+            self.fields.push(field());
+        }
+    }
+
+    pub fn end(&mut self) -> Option<Event> {
+        match self.open.take()? {
+            (Public(decode), _) => decode(&self.fields),
+            (Private(decode), bot) => Some(Event::Hud(bot?, decode(&self.fields)?)),
+        }
+    }
+}
+
+fn slot(index: i32) -> Option<Slot> {
+    (1..=MAX_CLIENTS as i32)
+        .contains(&index)
+        .then_some(Slot(index as u8))
+}
+
+fn weapon_id(id: i32) -> Option<u8> {
+    (1..=30).contains(&id).then_some(id as u8)
+}
+
+fn ammo_index(index: i32) -> Option<u8> {
+    (0..32).contains(&index).then_some(index as u8)
+}
+
+fn count(number: i32) -> u8 {
+    number.clamp(0, 255) as u8
+}
+
+fn point(x: f32, y: f32, z: f32) -> Option<Vec3> {
+    Some(Vec3::new(x, y, z)).filter(|point| point.is_finite())
+}
+
+/// Binds the leading fields of a message, and gives up on one of another shape.
+macro_rules! read {
+    ($fields:ident: $($field:pat),*) => {
+        let [$($field,)* ..] = *$fields else {
+            return None;
+        };
+    };
+}
+
+fn death(fields: &[Field]) -> Option<Event> {
+    read!(fields: Int(killer), Int(victim));
+    Some(Event::Death {
+        killer: slot(killer),
+        victim: slot(victim)?,
+    })
+}
+
+fn game_mode(fields: &[Field]) -> Option<Event> {
+    read!(fields: Int(mode));
+    Some(Event::Teamplay(mode != 0))
+}
+
+fn team(fields: &[Field]) -> Option<Event> {
+    read!(fields: Int(player), Field::Text(name));
+    Some(Event::Team {
+        player: slot(player)?,
+        name,
+    })
+}
+
+fn explosion(fields: &[Field]) -> Option<Event> {
+    read!(fields: Int(TE_EXPLOSION), Float(x), Float(y), Float(z), _, _, _, Int(flags));
+    (flags & TE_EXPLFLAG_NOSOUND == 0).then_some(Event::Sound(Sound {
+        origin: SoundOrigin::Explosion,
+        name: Text::new(),
+        at: point(x, y, z)?,
+        by: None,
+        volume: 1.0,
+        attenuation: 0.3,
+        stops: false,
+    }))
+}
+
+fn weapon_list(fields: &[Field]) -> Option<Hud> {
+    read!(fields: Field::Text(class), Int(first), Int(most), Int(second), Int(most2), _, _, Int(id));
+    let ammo = [(first, most), (second, most2)];
+    Some(Hud::Weapon(WeaponListing {
+        class,
+        id: weapon_id(id)?,
+        ammo: ammo.map(|(index, most)| Some((ammo_index(index)?, count(most)))),
+    }))
+}
+
+fn clip(fields: &[Field]) -> Option<Hud> {
+    read!(fields: Int(state), Int(id), Int(rounds));
+    Some(Hud::Clip {
+        weapon: weapon_id(id)?,
+        held: state != 0,
+        rounds: (0..255).contains(&rounds).then_some(rounds as u8),
+    })
+}
+
+fn reserve(fields: &[Field]) -> Option<Hud> {
+    read!(fields: Int(ammo), Int(rounds));
+    Some(Hud::Reserve {
+        ammo: ammo_index(ammo)?,
+        rounds: count(rounds),
+    })
+}
+
+fn item(fields: &[Field]) -> Option<Hud> {
+    read!(fields: Field::Text(class));
+    Some(Hud::Item(class))
+}
+
+fn damage(fields: &[Field]) -> Option<Hud> {
+    read!(fields: _, Int(health @ 1..), _, Float(x), Float(y), Float(z));
+    Some(Hud::Damage {
+        health: count(health),
+        from: point(x, y, z)?,
+    })
+}
+
+fn field_of_view(fields: &[Field]) -> Option<Hud> {
+    read!(fields: Int(degrees));
+    Some(Hud::FieldOfView(count(degrees)))
+}
+
+fn fade(fields: &[Field]) -> Option<Hud> {
+    read!(fields: Int(duration), Int(hold), Int(flags), _, _, _, Int(alpha));
+    let seconds = |ticks: i32| f32::from(ticks as u16) / 4096.0;
+    Some(Hud::Fade {
+        duration: seconds(duration),
+        hold: seconds(hold),
+        flags: flags as u16,
+        alpha: count(alpha),
+    })
+}

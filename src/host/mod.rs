@@ -1,0 +1,42 @@
+//! The border with the server, and the only unsafe code.
+//!
+//! The library is either a Metamod plugin ([`metamod`]) or a proxy for the game library ([`proxy`]).
+//! Both install the same [`hooks`], which note what they overhear in [`inbox`] and [`seats`]. Once a
+//! frame, [`server`] lets the bots think, and then has [`clients`] run their commands.
+//!
+//! Everything here runs on the engine's main thread, inside a call from the engine, except for
+//! [`logging`]. The safe wrappers in [`engine`], [`edict`] and [`game`] rely on that.
+
+#![allow(unsafe_code, reason = "this is the C border")]
+
+#[macro_use]
+mod border;
+#[macro_use]
+mod engine;
+
+mod cast;
+mod clients;
+mod edict;
+mod exports;
+mod game;
+mod game_file;
+mod game_library;
+mod hearing;
+mod hooks;
+mod inbox;
+mod logging;
+mod messages;
+mod metamod;
+mod play;
+mod presence;
+mod proxy;
+mod seats;
+mod server;
+mod world;
+
+const VERSION: &std::ffi::CStr = match std::ffi::CStr::from_bytes_with_nul(
+    concat!(env!("CARGO_PKG_VERSION"), "\0").as_bytes(),
+) {
+    Ok(version) => version,
+    Err(_) => panic!("a version holds no zero byte"),
+};

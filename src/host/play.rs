@@ -1,0 +1,108 @@
+//! A map that is ready for bots: its level, its cast, and the memory that its frames reuse.
+
+#![forbid(unsafe_code)]
+
+use std::ffi::{CStr, CString};
+use std::path::Path;
+
+use super::cast::Cast;
+use super::engine::{self, Cvar};
+use super::inbox;
+use super::world::{LiveWorld, Scratch};
+use crate::actuation::Command;
+use crate::admin::{Admin, Member, Settings};
+use crate::level::{Level, MapSource, Options, Physics};
+use crate::sensing::{Event, Slot};
+
+/// Gravity, top speed, step height and `mp_falldamage`: each with its default and its sane range.
+const PHYSICS: [(&CStr, f32, [f32; 2]); 4] = [
+    (c"sv_gravity", 800.0, [-1e5, 1e5]),
+    (c"sv_maxspeed", 320.0, [0.0, 1e5]),
+    (c"sv_stepsize", 18.0, [0.0, 1e5]),
+    (c"mp_falldamage", 0.0, [-1e5, 1e5]),
+];
+
+type PhysicsCvars = [Option<Cvar>; PHYSICS.len()];
+
+pub struct Play {
+    pub map: String,
+    pub level: Level,
+    pub cast: Cast,
+    cvars: PhysicsCvars,
+    options: Options,
+    events: Vec<Event>,
+    scratch: Scratch,
+}
+
+impl Play {
+    pub fn start(settings: &Settings, game_folder: &Path) -> Play {
+        let name = engine::map_name();
+        let path = CString::new([b"maps/", name.to_bytes(), b".bsp"].concat()).unwrap_or_default();
+        let map = name.to_string_lossy().into_owned();
+        let entities = inbox::lock().take_entities();
+        let source = MapSource {
+            name: map.clone(),
+            bsp: engine::load_file(&path),
+            entities,
+        };
+        let cvars = PHYSICS.map(|(name, ..)| Cvar::find(name));
+        let options = options(settings, game_folder, &cvars);
+        Play {
+            map,
+            level: Level::start(source, &options),
+            cast: Cast::default(),
+            cvars,
+            options,
+            events: Vec::new(),
+            scratch: Scratch::default(),
+        }
+    }
+
+    /// The settings or the roster may have changed.
+    pub fn reconsider(&mut self, settings: &Settings, game_folder: &Path) {
+        self.options = options(settings, game_folder, &self.cvars);
+        self.cast.review_soon();
+    }
+
+    /// Appends the bots' commands, and returns a bot that should join.
+    pub fn think(
+        &mut self,
+        now: f64,
+        admin: &mut Admin,
+        commands: &mut Vec<(Slot, Command)>,
+    ) -> Option<Member> {
+        let newcomer = self.cast.update(now, admin, &mut self.level);
+        inbox::lock().exchange(&mut self.events);
+        self.options.physics = physics(&self.cvars);
+        let world = LiveWorld::new(&mut self.scratch);
+        self.level
+            .frame(now, &world, &self.events, &self.options, commands);
+        newcomer
+    }
+}
+
+fn options(settings: &Settings, game_folder: &Path, cvars: &PhysicsCvars) -> Options {
+    Options {
+        physics: physics(cvars),
+        hold_fire: settings.hold_fire,
+        instinct: settings.instinct,
+        wait_for_mesh: settings.wait_for_mesh,
+        data: settings.data.as_ref().map(|data| game_folder.join(data)),
+    }
+}
+
+fn physics(cvars: &PhysicsCvars) -> Physics {
+    let [gravity, max_speed, step_height, falls] = std::array::from_fn(|index| {
+        let (_, default, [least, most]) = PHYSICS[index];
+        let value = cvars[index]
+            .map(Cvar::value)
+            .filter(|value| !value.is_nan());
+        value.map_or(default, |value| value.clamp(least, most))
+    });
+    Physics {
+        gravity,
+        max_speed,
+        step_height,
+        realistic_falls: falls != 0.0,
+    }
+}

@@ -1,0 +1,48 @@
+//! The `racc_version` variable. Server browsers show it, and by it a second copy sees the first.
+
+use std::ffi::CStr;
+
+use racc_ffi::{FCVAR_EXTDLL, FCVAR_SERVER, cvar_t};
+
+use super::VERSION;
+use super::border::{MainThread, c_text};
+use super::engine::Cvar;
+
+const NAME: &CStr = c"racc_version";
+
+pub const LOADED_TWICE: &str = "RACC is loaded twice, as the game library and as a Metamod \
+    plugin. Remove it from addons/metamod/plugins.ini, or name the real game library in its place";
+
+/// The engine keeps a pointer to it, and rewrites it.
+static VARIABLE: MainThread<cvar_t> = MainThread::new(cvar_t::ZERO);
+
+/// False if another copy of the library is running in this server.
+pub fn claim() -> bool {
+    // SAFETY: C strings, and a variable in static storage that the engine does not hold yet.
+    unsafe {
+        if !c_text(engine!(pfnCVarGetString(NAME.as_ptr()))).is_empty() {
+            return false;
+        }
+        // Metamod keeps the variable of a plugin that it unloads.
+        if Cvar::find(NAME).is_none() {
+            VARIABLE.set(cvar_t {
+                name: NAME.as_ptr(),
+                string: c"".as_ptr(),
+                flags: FCVAR_SERVER | FCVAR_EXTDLL,
+                ..cvar_t::ZERO
+            });
+            engine!(pfnCVarRegister(VARIABLE.as_ptr()));
+        }
+    }
+    set(VERSION);
+    true
+}
+
+pub fn release() {
+    set(c"");
+}
+
+fn set(value: &CStr) {
+    // SAFETY: C strings.
+    unsafe { engine!(pfnCVarSetString(NAME.as_ptr(), value.as_ptr())) };
+}

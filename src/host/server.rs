@@ -1,0 +1,300 @@
+//! The life of the library in a server: start, maps, frames, commands, faults and stop.
+//!
+//! Bots think under one lock, which is released before any call that can reach the game.
+
+use std::path::PathBuf;
+use std::{fs, io, mem};
+
+use parking_lot::Mutex;
+
+use super::border::{self, contain};
+use super::edict::Edict;
+use super::inbox::{self, Inbox};
+use super::play::Play;
+use super::{VERSION, clients, engine, logging, presence, seats};
+use crate::actuation::Command;
+use crate::admin::{Admin, Member, Reply, Settings, Situation};
+use crate::sensing::Slot;
+
+/// In the game's folder.
+const HOME: &str = "addons/racc";
+
+enum Phase {
+    /// No map has been seen to load. If a frame comes, the library was loaded late.
+    Fresh,
+    BetweenMaps,
+    /// The engine runs some frames at one time before the map is fit for players.
+    Settling {
+        at: f64,
+    },
+    Playing(Box<Play>),
+    /// There are no bots on this map, for this reason.
+    Resting(&'static str),
+}
+
+struct Server {
+    role: &'static str,
+    game_folder: PathBuf,
+    /// The engine has what bots need.
+    capable: bool,
+    admin: Admin,
+    phase: Phase,
+    commands: Vec<(Slot, Command)>,
+}
+
+static SERVER: Mutex<Option<Server>> = Mutex::new(None);
+
+/// `None` while stopped. Also if a plugin calls us back from inside one of the bots' traces.
+fn with_server<R>(work: impl FnOnce(&mut Server) -> R) -> Option<R> {
+    SERVER.try_lock()?.as_mut().map(work)
+}
+
+/// Reads the settings and adds the console command. `None` if another copy is running.
+pub fn start(role: &'static str) -> Option<Settings> {
+    if !presence::claim() {
+        engine::print(presence::LOADED_TWICE);
+        return None;
+    }
+    border::record_panics();
+    logging::start();
+    let mut server = Server {
+        role,
+        game_folder: engine::game_folder(),
+        capable: false,
+        admin: Admin::default(),
+        phase: Phase::Fresh,
+        commands: Vec::new(),
+    };
+    server.configure();
+    server.capable = engine::check_slots();
+    let settings = server.admin.settings.clone();
+    *SERVER.lock() = Some(server);
+    // SAFETY: a static name, and a function of the agreed type.
+    unsafe { engine!(pfnAddServerCommand(c"racc".as_ptr(), Some(console_command))) };
+    logging::flush();
+    Some(settings)
+}
+
+/// Leaves nothing running, and every static as new: the system may keep the library in memory.
+pub fn stop() {
+    let Some(server) = SERVER.try_lock().and_then(|mut server| server.take()) else {
+        return;
+    };
+    kick_all();
+    contain(|| drop(server));
+    seats::clear();
+    *inbox::lock() = Inbox::EMPTY;
+    if let Some(panic) = border::take_panic() {
+        log::error!("a fault in RACC while it stopped: {panic}");
+    }
+    presence::release();
+    logging::stop();
+}
+
+pub fn map_loaded() {
+    // The last map's end may have been kept from us, and its bots are gone with it.
+    with_server(|server| server.enter(Phase::Settling { at: engine::time() }));
+    seats::clear();
+}
+
+/// May come twice.
+pub fn map_ended() {
+    seats::clear();
+    inbox::lock().forget_map();
+    with_server(|server| server.enter(Phase::BetweenMaps));
+    logging::flush();
+}
+
+pub fn frame() {
+    if let Some((newcomer, commands)) = contain(|| with_server(Server::think)).flatten() {
+        engine::keeping_time(|| {
+            if let Some(member) = newcomer {
+                contain(|| join(&member));
+            }
+            contain(|| clients::run(&commands));
+        });
+        with_server(|server| server.commands = commands);
+    }
+    recover();
+    logging::flush();
+}
+
+fn join(member: &Member) {
+    let outcome = clients::create(&member.name).and_then(|slot| {
+        with_play(|play, admin| {
+            play.cast
+                .seat(member, slot, admin.settings.seed, &mut play.level)
+        });
+        clients::connect(slot, member).map(|()| slot)
+    });
+    match outcome {
+        Ok(slot) => {
+            if let Some(shown) = Edict::player(slot).map(Edict::name)
+                && shown != member.name
+            {
+                log::warn!("the engine shows {:?} as {shown:?}", member.name);
+            }
+        }
+        Err(why) => {
+            with_play(|play, admin| {
+                play.cast
+                    .turn_away(member, &why, &mut admin.roster, &mut play.level)
+            });
+        }
+    }
+}
+
+fn with_play(work: impl FnOnce(&mut Play, &mut Admin)) {
+    with_server(|server| {
+        if let Phase::Playing(play) = &mut server.phase {
+            work(play, &mut server.admin);
+        }
+    });
+}
+
+fn kick_all() {
+    seats::taken().for_each(|(slot, _)| clients::kick(slot));
+}
+
+/// After a panic nothing that the bots believe can be trusted, so they sit the map out.
+fn recover() {
+    let Some(panic) = border::take_panic() else {
+        return;
+    };
+    log::error!("a fault in RACC: {panic}. The bots leave until the next map");
+    kick_all();
+    contain(|| {
+        with_server(|server| {
+            if !matches!(server.phase, Phase::Fresh | Phase::BetweenMaps) {
+                server.enter(Phase::Resting(
+                    "after a fault, bots stay out until the next map",
+                ));
+            }
+        })
+    });
+    // Dropping a broken level may panic again, which is not news.
+    border::take_panic();
+}
+
+entries! {
+    unsafe extern "C" fn console_command() {
+        let line = engine::command_line();
+        if let Some(reply) = contain(|| with_server(|server| server.command(&line))).flatten() {
+            engine::print(&reply);
+        }
+        recover();
+        logging::flush();
+    }
+}
+
+impl Server {
+    fn configure(&mut self) {
+        let path = self.game_folder.join(HOME).join("racc.cfg");
+        let refusals = fs::read(&path).map(|file| self.admin.configure(&file));
+        self.apply_settings();
+        log::info!("{}", self.banner());
+        match refusals {
+            Ok(refusals) => {
+                for (line, refusal) in refusals {
+                    log::warn!("{}, line {line}: {refusal}", path.display());
+                }
+            }
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+            Err(error) => log::warn!("cannot read {}: {error}", path.display()),
+        }
+    }
+
+    fn apply_settings(&mut self) {
+        let settings = &self.admin.settings;
+        let file = settings
+            .data
+            .as_ref()
+            .map(|_| self.game_folder.join(HOME).join("racc.log"));
+        logging::configure(settings.log, file);
+        if let Phase::Playing(play) = &mut self.phase {
+            play.reconsider(settings, &self.game_folder);
+        }
+    }
+
+    fn enter(&mut self, phase: Phase) {
+        if let Phase::Playing(_) = mem::replace(&mut self.phase, phase) {
+            self.admin.roster.drop_fillers();
+        }
+    }
+
+    fn think(&mut self) -> (Option<Member>, Vec<(Slot, Command)>) {
+        let now = engine::time();
+        match self.phase {
+            Phase::Fresh => self.phase = Phase::Settling { at: now },
+            Phase::Settling { at } if now != at => self.phase = self.open_map(),
+            _ => {}
+        }
+        let mut commands = mem::take(&mut self.commands);
+        commands.clear();
+        let newcomer = match &mut self.phase {
+            Phase::Playing(play) => play.think(now, &mut self.admin, &mut commands),
+            _ => None,
+        };
+        (newcomer, commands)
+    }
+
+    fn open_map(&self) -> Phase {
+        let reason = if !self.capable {
+            "this engine lacks functions that bots need"
+        } else if !engine::is_deathmatch() {
+            "bots play deathmatch only; set `deathmatch 1` and `maxplayers` above 1, and load a map"
+        } else {
+            return Phase::Playing(Box::new(Play::start(
+                &self.admin.settings,
+                &self.game_folder,
+            )));
+        };
+        inbox::lock().forget_map();
+        Phase::Resting(reason)
+    }
+
+    fn command(&mut self, line: &str) -> String {
+        let outcome = self.admin.run(line, &self.situation());
+        self.apply_settings();
+        match outcome {
+            Ok(Reply::Say(text)) => text,
+            Ok(Reply::Drill) => panic!("this is a drill"),
+            Err(refusal) => refusal.to_string(),
+        }
+    }
+
+    fn banner(&self) -> String {
+        format!(
+            "RACC {}, loaded as {}",
+            VERSION.to_string_lossy(),
+            self.role
+        )
+    }
+
+    fn situation(&self) -> Situation {
+        let mut situation = Situation::default();
+        let state = if let Phase::Playing(play) = &self.phase {
+            situation.seated = play.cast.playing().to_vec();
+            situation.others = seats::other_names();
+            format!(
+                "map {}: {}\n{} of our bots and {} other players in {} slots; {} events lost",
+                play.map,
+                play.level.status(),
+                situation.seated.len(),
+                situation.others.len(),
+                engine::max_clients(),
+                inbox::lock().lost,
+            )
+        } else {
+            let obstacle = match self.phase {
+                Phase::Resting(reason) => reason,
+                Phase::Settling { .. } => "the map is loading",
+                _ => "no map is running yet; `map NAME` starts one",
+            };
+            situation.obstacle = Some(obstacle);
+            obstacle.into()
+        };
+        situation.status = format!("{}\n{state}", self.banner());
+        situation
+    }
+}
