@@ -1,1 +1,269 @@
 //! What commands do to the settings and the roster.
+
+use glam::Vec3;
+
+use super::commands::COMMANDS;
+use super::names::{NAMES, checked_name};
+use super::settings::SETTINGS;
+use super::*;
+use crate::profile::{Knowledge, Skill};
+
+fn run(admin: &mut Admin, line: &str) -> Result<String, String> {
+    match admin.run(line, &Situation::default()) {
+        Ok(Reply::Say(text)) => Ok(text),
+        Ok(Reply::Drill) => panic!("{line:?} asked for a drill"),
+        Err(refusal) => Err(refusal.to_string()),
+    }
+}
+
+fn after(lines: &[&str]) -> Admin {
+    let mut admin = Admin::default();
+    for line in lines {
+        run(&mut admin, line).unwrap();
+    }
+    admin
+}
+
+fn names(admin: &Admin) -> Vec<&str> {
+    admin
+        .roster
+        .members()
+        .iter()
+        .map(|member| member.name.as_str())
+        .collect()
+}
+
+#[test]
+fn options_beat_the_settings_as_they_stood_when_the_bot_was_added() {
+    let admin = after(&[
+        "set skill easy",
+        "add",
+        "ADD Skill=Expert knowledge=newcomer team=hgrunt name=Two",
+        "set skill hard",
+    ]);
+    let [first, second] = admin.roster.members() else {
+        panic!("not two bots")
+    };
+    assert_eq!(
+        (first.skill, first.knowledge, &first.team),
+        (Skill::Easy, Knowledge::Veteran, &None)
+    );
+    assert_eq!(
+        (second.skill, second.knowledge),
+        (Skill::Expert, Knowledge::Newcomer)
+    );
+    assert_eq!(
+        (second.name.as_str(), second.team.as_deref()),
+        ("Two", Some("hgrunt"))
+    );
+    assert_eq!(admin.settings.knowledge, Knowledge::Veteran);
+}
+
+#[test]
+fn a_name_is_kept_exactly_whichever_way_it_is_quoted() {
+    for name in [
+        "Old Bandit",
+        "a;quit",
+        "%s%n",
+        "<script>",
+        "=1+1",
+        "O'Neil (2):",
+        "a // b",
+        "Ёжик",
+    ] {
+        for line in [
+            format!("add name=\"{name}\""),
+            format!("add \"name={name}\" // why not"),
+        ] {
+            let mut admin = after(&[&line]);
+            assert_eq!(names(&admin), [name]);
+            run(&mut admin, &format!("kick \"{name}\"")).unwrap();
+            assert!(names(&admin).is_empty());
+        }
+    }
+}
+
+#[test]
+fn a_refusal_says_what_is_valid_and_changes_nothing() {
+    let long = format!("add name={}", "é".repeat(16));
+    for (line, advice) in [
+        ("dance", "racc help"),
+        ("add Bob", "usage: racc add [name=NAME]"),
+        ("add colour=red", "name, skill, team and knowledge"),
+        ("add name=Bob skill=5", "novice, easy, normal, hard, expert"),
+        ("add name=ONE", "already"),
+        ("add name=", "1 to 31 bytes"),
+        (&long, "1 to 31 bytes"),
+        ("add name=a\\model\\b", "no backslash"),
+        ("add name=\"a\nquit\"", "\"a\\nquit\""),
+        ("add name=\"Bob", "quote is not closed"),
+        ("add name=J\u{fffd}rg", "UTF-8"),
+        ("add team=\"x;quit\"", "mp_teamlist"),
+        ("add team=../x", "mp_teamlist"),
+        ("kick", "usage: racc kick NAME|all"),
+        ("kick Two", "racc list"),
+        ("goto One 1 2", "usage: racc goto"),
+        ("goto One 1 nan 3", "Y cannot be \"nan\""),
+        ("goto One 1 2 1e30", "from -1000000 to 1000000"),
+        ("set quota 33", "from 0 to 32"),
+        ("set quota -1", "from 0 to 32"),
+        (
+            "set seed 18446744073709551616",
+            "from 0 to 18446744073709551615",
+        ),
+        ("set hold_fire maybe", "on, off"),
+        ("set data \"\"", "a folder, or off"),
+        ("set gamedll dlls/hl.so", "racc.cfg"),
+        ("set speed 2", "there are quota, skill"),
+    ] {
+        let (mut admin, before) = (after(&["add name=One"]), after(&["add name=One"]));
+        let refusal = run(&mut admin, line).unwrap_err();
+        assert!(refusal.contains(advice), "{line:?} gave {refusal:?}");
+        assert_eq!(admin.settings, before.settings, "{line:?}");
+        assert_eq!(admin.roster.members(), before.roster.members(), "{line:?}");
+    }
+}
+
+#[test]
+fn each_setting_reaches_its_own_field() {
+    let mut admin = Admin::default();
+    let refusals = admin.configure(
+        br#"set seed 18446744073709551615; set quota 32; set skill novice; set knowledge newcomer
+            set hold_fire ON; set instinct 1; set wait_for_mesh on; set log debug
+            set data "my data\racc"; set gamedll dlls/ag.so"#,
+    );
+    assert_eq!(refusals, []);
+    let expected = Settings {
+        seed: u64::MAX,
+        quota: 32,
+        skill: Skill::Novice,
+        knowledge: Knowledge::Newcomer,
+        hold_fire: true,
+        instinct: true,
+        wait_for_mesh: true,
+        data: Some("my data/racc".into()),
+        gamedll: Some("dlls/ag.so".into()),
+        log: log::LevelFilter::Debug,
+    };
+    assert_eq!(admin.settings, expected);
+    assert!(
+        run(&mut admin, "set data off")
+            .unwrap()
+            .starts_with("data is off")
+    );
+    assert_eq!(admin.settings.data, None);
+}
+
+#[test]
+fn the_last_goto_stands() {
+    let mut admin = after(&["add name=One", "goto one 1 -2.5 3e2"]);
+    assert_eq!(
+        admin.roster.members()[0].order,
+        Some(Order::Go(Vec3::new(1.0, -2.5, 300.0)))
+    );
+    run(&mut admin, "goto One").unwrap();
+    assert_eq!(admin.roster.members()[0].order, Some(Order::Play));
+}
+
+#[test]
+fn default_names_are_valid_and_avoid_everyone_on_a_full_server() {
+    assert!(NAMES.iter().all(|name| checked_name(name).is_ok()));
+    let situation = Situation {
+        others: NAMES[..32].iter().map(|name| name.to_uppercase()).collect(),
+        ..Situation::default()
+    };
+    let mut admin = Admin::default();
+    for _ in 0..32 {
+        admin.run("add", &situation).unwrap();
+    }
+    assert_eq!(names(&admin), NAMES[32..]);
+    assert!(
+        run(&mut admin, "add name=More")
+            .unwrap_err()
+            .contains("32 bots")
+    );
+}
+
+#[test]
+fn the_quota_makes_way_for_people_but_never_drops_a_bot_added_by_hand() {
+    let mut admin = after(&["add name=Mine", "set quota 32"]);
+    for (people, bots) in [(0, 7), (3, 4), (8, 1), (1, 6)] {
+        admin.roster.fill(&admin.settings, people, 8, &|_| false);
+        assert_eq!(names(&admin).len(), bots, "with {people} people");
+        assert_eq!(names(&admin)[0], "Mine");
+    }
+    admin.roster.drop_fillers();
+    assert_eq!(names(&admin), ["Mine"]);
+}
+
+#[test]
+fn a_settings_file_means_the_same_however_it_was_saved() {
+    let text = "// mine\nracc set quota 3\n\n\tSET\tskill  hard # why not\nadd name=\"Ёж;#1\"; add name=a#b\n";
+    let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    let utf16 =
+        |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
+    let files: [Vec<u8>; 7] = [
+        text.trim_end().into(),
+        text.replace('\n', "\r").into(),
+        windows.clone().into(),
+        utf16(&windows, u16::to_le_bytes),
+        utf16(&windows, u16::to_be_bytes),
+        utf16(text, u16::to_le_bytes),
+        [b"// caf\xe9\n", text.as_bytes()].concat(),
+    ];
+    for file in files {
+        let mut admin = Admin::default();
+        assert_eq!(admin.configure(&file), [], "{file:?}");
+        assert_eq!(
+            (admin.settings.quota, admin.settings.skill),
+            (3, Skill::Hard)
+        );
+        assert_eq!(names(&admin), ["Ёж;#1", "a#b"]);
+    }
+}
+
+#[test]
+fn a_bad_line_is_reported_by_number_and_the_rest_applies() {
+    let mut admin = Admin::default();
+    let refusals = admin.configure(b"set quota many\r\n\r\nadd name=J\xf6rg\r\nset quota 2\r\n");
+    assert_eq!(
+        refusals.iter().map(|refusal| refusal.0).collect::<Vec<_>>(),
+        [1, 3]
+    );
+    assert_eq!(admin.settings.quota, 2);
+}
+
+#[test]
+fn the_sample_settings_work_with_every_example_enabled() {
+    let sample = include_str!("../../examples/racc.cfg");
+    let sample = sample.replace("// add", "add").replace("// set", "set");
+    let mut admin = Admin::default();
+    assert_eq!(admin.configure(sample.as_bytes()), []);
+    assert_eq!(
+        (admin.settings.quota, names(&admin)),
+        (6, vec!["Old Bandit"])
+    );
+}
+
+#[test]
+fn the_manual_has_every_command_and_every_setting_with_its_default() {
+    let manual = include_str!("../../docs/commands.md").replace("\\|", "|");
+    for command in COMMANDS {
+        assert!(
+            manual.contains(&format!("| `{}` |", command.usage())),
+            "{}",
+            command.name
+        );
+    }
+    for setting in SETTINGS {
+        let row = manual
+            .lines()
+            .rfind(|row| row.starts_with(&format!("| `{}` |", setting.key)));
+        let default = format!("| `{}` |", (setting.show)(&Settings::default()));
+        assert!(
+            row.is_some_and(|row| row.contains(&default)),
+            "{}",
+            setting.key
+        );
+    }
+}

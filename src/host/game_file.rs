@@ -206,3 +206,27 @@ fn platform(system: &str, machine: u16) -> String {
 fn own_platform() -> String {
     platform(if cfg!(windows) { "Windows" } else { "Linux" }, OWN_MACHINE)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_mod_names_its_library_in_other_lines_of_its_list() {
+        let liblist = "game \"Mod\"\ngamedll \"dlls\\mp.dll\"\n// gamedll_linux \"dlls/cs_i386.so\"\n\
+            gamedll_linux\t\"dlls/racc.so\"\ngamedll_osx \"addons/metamod/dlls/metamod.dylib\"";
+        assert_eq!(usual_names(liblist, false), ["mp", "cs", "hl"]);
+        assert_eq!(usual_names("", true), ["opfor"]);
+    }
+
+    #[test]
+    fn the_loaders_own_words_come_with_a_hint() {
+        let words =
+            "hl.so: cannot enable executable stack as shared object requires: Invalid argument";
+        let message = Cause::refused(words.into()).to_string();
+        assert!(
+            message.contains(words) && message.contains("--clear-execstack"),
+            "{message}"
+        );
+    }
+}

@@ -116,3 +116,16 @@ fn open(path: &Path) -> Result<Library, libloading::Error> {
     // SAFETY: this runs the start-up code of the game that the admin chose, as the engine would.
     unsafe { Library::new(path) }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_saved_method_is_found_under_either_compilers_name() {
+        let [gcc, msvc] = mangled_prefixes("DoorGoDown@CBaseDoor");
+        assert!("_ZN9CBaseDoor10DoorGoDownEv".starts_with(&gcc));
+        assert!("?DoorGoDown@CBaseDoor@@QAEXXZ".starts_with(&msvc));
+        assert!(!"_ZN9CBaseDoor14DoorGoDownFastEv".starts_with(&gcc));
+    }
+}

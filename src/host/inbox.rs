@@ -120,3 +120,49 @@ impl Inbox {
         };
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::Vec3;
+
+    use super::*;
+    use crate::sensing::{Sound, SoundOrigin};
+
+    #[test]
+    fn a_flood_of_sounds_leaves_room_for_messages_and_takes_no_memory() {
+        let (mut inbox, mut events) = (Inbox::EMPTY, Vec::new());
+        inbox.exchange(&mut events);
+        let room = inbox.events.capacity();
+        let sound = Event::Sound(Sound {
+            origin: SoundOrigin::Entity,
+            name: Text::new(),
+            at: Vec3::ZERO,
+            by: None,
+            volume: 1.0,
+            attenuation: 1.0,
+            stops: false,
+        });
+        for event in [sound, Event::Intermission] {
+            (0..5000).for_each(|_| inbox.push(event));
+        }
+        inbox.exchange(&mut events);
+        assert_eq!(
+            events
+                .iter()
+                .filter(|&&event| event == Event::Intermission)
+                .count(),
+            512
+        );
+        assert_eq!(
+            (events.len(), events.capacity(), inbox.lost),
+            (1024, room, 10_000 - 1024)
+        );
+    }
+
+    #[test]
+    fn text_is_cut_between_letters() {
+        let long = std::ffi::CString::new(format!("a{}", "é".repeat(40))).unwrap();
+        assert_eq!(short_text(&long).as_str(), format!("a{}", "é".repeat(23)));
+        assert_eq!(short_text(c"caf\xe9s").as_str(), "caf");
+    }
+}

@@ -121,3 +121,25 @@ fn open(path: &Path) -> io::Result<File> {
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
     File::options().create(true).append(true).open(path)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_file_stays_bounded_and_keeps_the_latest_lines() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("new/racc.log");
+        let mut file = LogFile {
+            path: path.clone(),
+            open: None,
+            complained: false,
+        };
+        let line = |number| format!("{number:9999}\n");
+        (0..500).for_each(|number| file.append(line(number).as_bytes()).unwrap());
+        let kept =
+            [path.with_extension("old.log"), path].map(|path| fs::read_to_string(path).unwrap());
+        // 105 lines of 10,000 bytes pass 1 MiB.
+        assert!(kept.concat() == (315..500).map(line).collect::<String>());
+    }
+}

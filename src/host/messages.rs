@@ -216,3 +216,141 @@ fn fade(fields: &[Field]) -> Option<Hud> {
         alpha: count(alpha),
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const BOT: Slot = Slot(3);
+
+    fn text(text: &str) -> Text {
+        Text::from(text).unwrap()
+    }
+
+    fn ints(values: &[i32]) -> Vec<Field> {
+        values.iter().copied().map(Int).collect()
+    }
+
+    fn send(id: i32, to: Option<Slot>, fields: &[Field], messages: &mut Messages) -> Option<Event> {
+        messages.begin(id, to);
+        fields.iter().for_each(|&field| messages.write(|| field));
+        messages.end()
+    }
+
+    fn decode(name: &CStr, to: Option<Slot>, fields: &[Field]) -> Option<Event> {
+        let mut messages = Messages::NEW;
+        messages.register(name, 77);
+        send(77, to, fields, &mut messages)
+    }
+
+    fn hud(name: &CStr, fields: &[Field]) -> Option<Hud> {
+        decode(name, Some(BOT), fields).map(|event| match event {
+            Event::Hud(BOT, hud) => hud,
+            other => panic!("{other:?} is not for the bot"),
+        })
+    }
+
+    #[test]
+    fn none_may_be_minus_one_or_255() {
+        for none in [-1, 255] {
+            let fields = [
+                &[Field::Text(text("weapon_357"))][..],
+                &ints(&[4, 36, none, none, 1, 1, 3, 0]),
+            ];
+            let listing = WeaponListing {
+                class: text("weapon_357"),
+                id: 3,
+                ammo: [Some((4, 36)), None],
+            };
+            assert_eq!(
+                hud(c"WeaponList", &fields.concat()),
+                Some(Hud::Weapon(listing))
+            );
+            let crowbar = Hud::Clip {
+                weapon: 1,
+                held: true,
+                rounds: None,
+            };
+            assert_eq!(hud(c"CurWeapon", &ints(&[64, 1, none])), Some(crowbar));
+        }
+    }
+
+    #[test]
+    fn what_is_out_of_range_or_of_another_shape_is_dropped() {
+        assert_eq!(hud(c"CurWeapon", &ints(&[0, 255, 255])), None);
+        assert_eq!(hud(c"CurWeapon", &ints(&[0, 0, 0])), None);
+        assert_eq!(hud(c"AmmoX", &ints(&[32, 5])), None);
+        assert_eq!(hud(c"AmmoX", &ints(&[2])), None);
+        assert_eq!(hud(c"ItemPickup", &ints(&[1; 200])), None);
+        assert_eq!(decode(c"DeathMsg", None, &ints(&[1, 33])), None);
+    }
+
+    #[test]
+    fn damage_counts_only_when_health_was_lost() {
+        let hit = |health, x| {
+            [
+                Int(0),
+                Int(health),
+                Int(0),
+                Float(x),
+                Float(2.0),
+                Float(3.0),
+            ]
+        };
+        let felt = Hud::Damage {
+            health: 255,
+            from: Vec3::new(1.0, 2.0, 3.0),
+        };
+        assert_eq!(hud(c"Damage", &hit(300, 1.0)), Some(felt));
+        assert_eq!(hud(c"Damage", &hit(0, 1.0)), None);
+        assert_eq!(hud(c"Damage", &hit(5, f32::NAN)), None);
+    }
+
+    #[test]
+    fn a_bot_reads_obituaries_but_not_the_displays_of_others() {
+        assert_eq!(decode(c"AmmoX", None, &ints(&[2, 68])), None);
+        assert_eq!(
+            hud(c"AmmoX", &ints(&[2, 68])),
+            Some(Hud::Reserve {
+                ammo: 2,
+                rounds: 68
+            })
+        );
+        let by_the_world = Event::Death {
+            killer: None,
+            victim: Slot(32),
+        };
+        assert_eq!(
+            decode(c"DeathMsg", None, &ints(&[0, 32])),
+            Some(by_the_world)
+        );
+    }
+
+    #[test]
+    fn fade_times_are_unsigned() {
+        let fade = Hud::Fade {
+            duration: 0.5,
+            hold: 8.0,
+            flags: 1,
+            alpha: 200,
+        };
+        assert_eq!(
+            hud(c"ScreenFade", &ints(&[2048, -32768, 1, 0, 0, 0, 200])),
+            Some(fade)
+        );
+    }
+
+    #[test]
+    fn of_temporary_entities_only_a_loud_explosion_is_heard() {
+        let heard = |kind, flags| {
+            let at = [Int(kind), Float(1.0), Float(2.0), Float(3.0)];
+            let fields = [&at[..], &ints(&[9, 30, 15, flags])].concat();
+            match send(23, None, &fields, &mut { Messages::NEW }) {
+                Some(Event::Sound(sound)) => Some(sound.at),
+                _ => None,
+            }
+        };
+        assert_eq!(heard(3, 0), Some(Vec3::new(1.0, 2.0, 3.0)));
+        assert_eq!([heard(3, 4), heard(5, 0)], [None, None]);
+    }
+}
