@@ -117,7 +117,7 @@ impl Breakable {
         for name in stuff.dents.iter().chain(stuff.crashes) {
             engine::precache_sound(&sample(name));
         }
-        explosion::precache();
+
         let shard_model = engine::precache_model(&match keys.text("gibmodel") {
             "" => format!("models/{}gibs.mdl", stuff.shards),
             own => own.into(),
@@ -183,8 +183,7 @@ impl Breakable {
 fn drop_what_rests_on(me: Ent) {
     let low = me.absmin().with_z(me.absmax().z);
     let high = me.absmax() + Vec3::Z * 8.0;
-    let is_on_top = |ent: &Ent| ent.absmin().cmple(high).all() && ent.absmax().cmpge(low).all();
-    for ent in Ent::all().filter(is_on_top) {
+    for ent in Ent::all().filter(|ent| ent.overlaps(low, high)) {
         ent.clear_flag(FL_ONGROUND);
         ent.set_groundentity(None);
     }

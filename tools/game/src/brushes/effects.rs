@@ -1,7 +1,9 @@
-//! What a map shows that a bot may notice: sparks, switched lights, and changes of transparency.
+//! What a map shows that a bot may notice: sparks, lights, transparency, quakes and flashes.
 
 use super::parts::*;
 use crate::border::message::{self, Field, To};
+use crate::effects::{Fade, fade, shake};
+use crate::player::Player;
 
 export_classes! {
     env_spark => Blueprint::of(Sparker::new),
@@ -10,6 +12,8 @@ export_classes! {
     light_spot => Blueprint::of(Light::new),
     light_environment => Blueprint::of(Light::new),
     env_render => Repainter,
+    env_shake => Blueprint::of(Quake::new),
+    env_fade => Blueprint::of(Flash::new),
 }
 
 const TE_SPARKS: i32 = 9;
@@ -134,5 +138,68 @@ impl Class for Repainter {
             target.set_rendermode(source(KEEPS_MODE).rendermode());
             target.set_rendercolor(source(KEEPS_COLOUR).rendercolor());
         }
+    }
+}
+
+const SHAKES_EVERYONE: i32 = 1;
+
+struct Quake {
+    amplitude: f32,
+    frequency: f32,
+    seconds: f32,
+    /// Zero reaches everywhere.
+    radius: f32,
+}
+
+impl Quake {
+    fn new(me: Ent, keys: &Keys) -> Self {
+        Self {
+            amplitude: keys.number("amplitude"),
+            frequency: keys.number("frequency"),
+            seconds: keys.number("duration"),
+            radius: keys.number("radius") * f32::from(!me.has_spawnflag(SHAKES_EVERYONE)),
+        }
+    }
+}
+
+impl Class for Quake {
+    fn used(&self, me: Ent, _: Signal) {
+        shake(
+            me.origin(),
+            self.amplitude,
+            self.frequency,
+            self.seconds,
+            self.radius,
+        );
+    }
+}
+
+/// The two lowest spawnflags are those of the message, but for the sense of this one.
+const FADES_IN: i32 = 1;
+const TINTS: i32 = 2;
+const ONLY_ACTIVATOR: i32 = 4;
+
+/// Fades players' screens to or from its colour.
+struct Flash(Fade);
+
+impl Flash {
+    fn new(me: Ent, keys: &Keys) -> Self {
+        Self(Fade {
+            seconds: keys.number("duration"),
+            hold: keys.number("holdtime"),
+            flags: (me.spawnflags() ^ FADES_IN) & (FADES_IN | TINTS),
+            rgba: me.rendercolor().extend(me.renderamt()).to_array().map(|it| it as i32),
+        })
+    }
+}
+
+impl Class for Flash {
+    fn used(&self, me: Ent, signal: Signal) {
+        for player in Player::all() {
+            if !me.has_spawnflag(ONLY_ACTIVATOR) || signal.activator == Some(player.ent) {
+                fade(player.ent, &self.0);
+            }
+        }
+        me.toggle_all(&me.target(), Some(me));
     }
 }

@@ -1,8 +1,9 @@
 //! The map's own explosions: placed ones, and those of crates and mortars.
 
 use super::parts::*;
-use crate::border::message::{self, Field, To};
+use crate::border::message::To;
 use crate::damage::{BLAST_REACH, blast};
+use crate::effects;
 
 export_classes! {
     env_explosion => Blueprint::of(Explosion::placed),
@@ -13,15 +14,7 @@ const REPEATS: i32 = 2;
 const NO_FIREBALL: i32 = 4;
 const NO_SMOKE: i32 = 8;
 
-const FIREBALL: &str = "sprites/zerogxplode.spr";
-const SMOKE: &str = "sprites/steam1.spr";
 const SMOKE_DELAY: f32 = 0.3;
-
-/// Whatever may call [`set_off`] calls this when it spawns.
-pub fn precache() {
-    engine::precache_model(FIREBALL);
-    engine::precache_model(SMOKE);
-}
 
 /// As in the real game, nobody gets the credit for what it kills.
 pub fn set_off(at: Vec3, magnitude: i32, source: Ent) {
@@ -37,22 +30,15 @@ struct Explosion {
 
 impl Explosion {
     fn placed(me: Ent, keys: &Keys) -> Self {
-        precache();
         me.set_effects(EF_NODRAW);
         Self {
             magnitude: keys.integer("iMagnitude"),
         }
     }
 
-    /// The start of a message that shows a sprite: 10 is its natural size.
-    fn sprite(&self, me: Ent, effect: i32, name: &str, shown: bool) -> Vec<Field<'static>> {
-        let scale = ((self.magnitude - 50) as f32 * 0.6).max(10.0) as u8;
-        vec![
-            Field::Byte(effect),
-            Field::Point(me.origin()),
-            Field::Short(engine::model_index(name)),
-            Field::Byte(if shown { scale.into() } else { 0 }),
-        ]
+    /// The size of its sprites, of which 10 is their natural one.
+    fn scale(&self) -> i32 {
+        ((self.magnitude as f32 - 50.0) * 0.6).max(10.0) as i32
     }
 }
 
@@ -65,9 +51,8 @@ impl Class for Explosion {
         if floor.is_stopped() {
             me.set_origin_unlinked(floor.end + floor.normal * (strength - 24.0) * 0.6);
         }
-        let mut fields = self.sprite(me, TE_EXPLOSION, FIREBALL, !me.has_spawnflag(NO_FIREBALL));
-        fields.extend([Field::Byte(15), Field::Byte(0)]);
-        message::send(To::InEarshot(me.origin()), SVC_TEMPENTITY, &fields);
+        let scale = self.scale() * i32::from(!me.has_spawnflag(NO_FIREBALL));
+        effects::explosion(To::InEarshot(me.origin()), me.origin(), scale);
         if !me.has_spawnflag(HARMLESS) && strength > 0.0 {
             let damage = Damage::by(me, strength, kind::BLAST);
             blast(me.origin(), damage, strength * BLAST_REACH);
@@ -77,9 +62,7 @@ impl Class for Explosion {
 
     fn think(&self, me: Ent) {
         if !me.has_spawnflag(NO_SMOKE) {
-            let mut fields = self.sprite(me, TE_SMOKE, SMOKE, true);
-            fields.push(Field::Byte(12));
-            message::send(To::InEarshot(me.origin()), SVC_TEMPENTITY, &fields);
+            effects::smoke(me.origin(), self.scale());
         }
         if !me.has_spawnflag(REPEATS) {
             me.remove();

@@ -8,15 +8,14 @@ use super::track_train::turn_between;
 use super::zones::zone;
 use crate::border::Global;
 use crate::damage::strike;
+use crate::player::Player;
+use crate::projectiles::launch_rocket;
 
 export_classes! {
     func_tank => Blueprint::of(Gun::machine_gun),
-    func_tankmortar => Blueprint::of(|me, keys| {
-        explosion::precache();
-        Gun::new(me, keys, Round::Shell(keys.integer("iMagnitude")))
-    }),
+    func_tankmortar => Blueprint::of(Gun::mortar),
+    func_tankrocket => Blueprint::of(|me, keys| Gun::new(me, keys, Round::Rocket)),
     func_tanklaser => Blueprint::of(|me, keys| Gun::new(me, keys, Round::Blank)),
-    func_tankrocket => Blueprint::of(|me, keys| Gun::new(me, keys, Round::Blank)),
     func_tankcontrols => Blueprint::of(|me, _| zone(me, Grips)),
 }
 
@@ -44,6 +43,7 @@ enum Round {
     Blank,
     Bullet(f32),
     Shell(i32),
+    Rocket,
 }
 
 pub struct Gun {
@@ -102,6 +102,10 @@ impl Gun {
         Self::new(me, keys, bullet.unwrap_or(Round::Blank))
     }
 
+    fn mortar(me: Ent, keys: &Keys) -> Self {
+        Self::new(me, keys, Round::Shell(keys.integer("iMagnitude")))
+    }
+
     fn muzzle(&self, me: Ent) -> Vec3 {
         let (axes, at) = (Axes::of(me.angles()), self.muzzle);
         me.origin() + axes.forward * at.x + axes.right * at.y + axes.up * at.z
@@ -129,6 +133,7 @@ impl Gun {
         };
         match self.round {
             Round::Blank => {}
+            Round::Rocket => _ = launch_rocket(from, me.angles(), me),
             Round::Shell(magnitude) => explosion::set_off(shoot().end, magnitude, me),
             Round::Bullet(amount) => {
                 let damage = Damage::by(me, amount, kind::BULLET).on_behalf_of(Some(attacker));
@@ -148,8 +153,12 @@ impl Gun {
     }
 
     pub fn release(&self, me: Ent) {
-        self.gunner.set(None);
         me.halt();
+        if let Some(player) = self.gunner.take().and_then(|(ent, _)| ent.player())
+            && player.ent.is_alive()
+        {
+            player.take_weapon_out();
+        }
     }
 
     fn guard(&self, me: Ent) {
@@ -159,8 +168,7 @@ impl Gun {
             self.reach.contains(&muzzle.distance(player.eyes()))
                 && (!line.is_stopped() || line.hit == *player)
         };
-        let players = (1..=engine::max_clients()).filter_map(Ent::at);
-        let mut living = players.filter(|ent| ent.is_player() && ent.is_alive());
+        let mut living = Player::all().map(|it| it.ent).filter(|ent| ent.is_alive());
         if let Some(player) = living.find(in_sight) {
             let spot = crate::damage::aim_point(player);
             self.sighting.set(Some((spot, time())));
@@ -180,10 +188,12 @@ impl Gun {
 impl Class for Gun {
     fn think(&self, me: Ent) {
         me.halt();
-        let stays = |&(player, post): &(Ent, Vec3)| {
-            player.is_alive() && player.origin().distance(post) < GRIP_REACH
+        let has_left = |(player, post): (Ent, Vec3)| {
+            !player.is_alive() || player.origin().distance(post) >= GRIP_REACH
         };
-        self.gunner.set(self.gunner.get().filter(stays));
+        if self.gunner.get().is_some_and(has_left) {
+            self.release(me);
+        }
         if let Some((gunner, _)) = self.gunner.get() {
             me.think_in(0.05);
             self.aim(me, gunner.v_angle());
@@ -201,14 +211,15 @@ impl Class for Gun {
             }
             return;
         }
-        let Some(player) = signal.activator.filter(|ent| ent.is_player()) else {
+        let Some(player) = signal.activator.and_then(Ent::player) else {
             return;
         };
         if self.gunner.get().is_some() || signal.switch == Switch::Off {
             self.release(me);
-        } else if me.is_unlocked_for(Some(player)) {
-            self.gunner.set(Some((player, player.origin())));
-            TAKEN.borrow_mut()[player.index()] = Some(me);
+        } else if me.is_unlocked_for(signal.activator) {
+            player.put_weapon_away();
+            self.gunner.set(Some((player.ent, player.ent.origin())));
+            TAKEN.borrow_mut()[player.ent.index()] = Some(me);
             me.think_in(0.1);
         }
     }

@@ -22,7 +22,7 @@ pub fn hidden<T>(me: Ent, class: T) -> T {
 }
 
 /// Fires the targets, and removes an entity that is marked to fire once.
-fn pass_on(me: Ent, activator: Option<Ent>, switch: Switch) {
+pub fn pass_on(me: Ent, activator: Option<Ent>, switch: Switch) {
     me.fire_targets(activator, switch);
     if me.has_spawnflag(FIRES_ONCE) {
         me.remove();

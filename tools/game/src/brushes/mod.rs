@@ -21,6 +21,7 @@ mod plat;
 mod pushable;
 mod rails;
 mod spinning;
+mod teams;
 mod track_train;
 mod train;
 mod travel;
@@ -76,6 +77,10 @@ mod parts {
                 caller: self,
                 switch,
             }
+        }
+
+        pub(super) fn overlaps(self, low: Vec3, high: Vec3) -> bool {
+            self.absmin().cmple(high).all() && self.absmax().cmpge(low).all()
         }
 
         pub(super) fn crush(self, victim: Ent, amount: f32) {
