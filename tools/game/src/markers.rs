@@ -10,7 +10,7 @@ export_classes! {
     env_sound => Marker,
     env_blood => Marker,
     env_shooter => Marker,
-    game_text => Marker,
+    game_text => Unseen,
     monstermaker => Marker,
     speaker => Marker,
     target_cdaudio => Marker,
@@ -29,6 +29,14 @@ export_classes! {
 pub struct Marker;
 
 impl Class for Marker {}
+
+struct Unseen;
+
+impl Class for Unseen {
+    fn spawn(&self, me: Ent) {
+        me.add_effect(EF_NODRAW);
+    }
+}
 
 /// What only the map's compiler, monsters or clients have a use for.
 struct Discarded;

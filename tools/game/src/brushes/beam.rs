@@ -12,8 +12,6 @@ export_classes! {
 const STARTS_ON: i32 = 1;
 const RANDOM_PAUSES: i32 = 4;
 const RING: i32 = 8;
-/// The spawnflags that fade either end. Clients find them, a bit lower, in `rendermode`.
-const SHADED_ENDS: i32 = 128 | 256;
 
 /// A steady beam burns this often.
 const BEAT: f32 = 0.1;
@@ -44,7 +42,6 @@ impl Beam {
             me.set_modelindex(engine::precache_model(sprite));
             me.set_model_name(sprite);
             me.add_flag(FL_CUSTOMENTITY);
-            me.set_rendermode((me.spawnflags() & SHADED_ENDS) >> 1);
         }
         let beam = Self {
             from: from.map(Into::into),
@@ -80,10 +77,13 @@ impl Beam {
         me.set_nextthink(if burns { time() + BEAT } else { 0.0 });
     }
 
-    /// Of several entities with the name of an end, any may be taken.
+    /// Of several entities with the name of an end, a steady beam keeps to the first.
     fn ends(&self, me: Ent) -> Option<(Vec3, Vec3)> {
+        let is_fixed = matches!(self.rhythm, Rhythm::Steady) && self.from.is_some();
         let any = |name: &str| {
-            let all: Vec<_> = Ent::named(name).collect();
+            let all: Vec<_> = Ent::named(name)
+                .take(if is_fixed { 1 } else { usize::MAX })
+                .collect();
             (!all.is_empty()).then(|| pick(&all))
         };
         let from = self.from.as_deref().map_or(Some(me), any)?;

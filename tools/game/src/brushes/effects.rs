@@ -89,9 +89,6 @@ impl Light {
             style: keys.integer("style"),
             pattern: keys.text("pattern").into(),
         };
-        if !keys.text("pitch").is_empty() {
-            me.set_angles(me.angles().with_x(keys.number("pitch")));
-        }
         if me.is_named("") {
             me.remove();
         } else {
@@ -188,7 +185,11 @@ impl Flash {
             seconds: keys.number("duration"),
             hold: keys.number("holdtime"),
             flags: (me.spawnflags() ^ FADES_IN) & (FADES_IN | TINTS),
-            rgba: me.rendercolor().extend(me.renderamt()).to_array().map(|it| it as i32),
+            rgba: me
+                .rendercolor()
+                .extend(me.renderamt())
+                .to_array()
+                .map(|it| it as i32),
         })
     }
 }

@@ -152,7 +152,8 @@ fn a_button_with_health_needs_a_shot() {
     room.run(1.0);
     assert_eq!(height(&room, "*11"), OPEN);
 
-    let room = rooms("doors").edit(BUTTON, "health=1").start();
+    let plan = rooms("doors").edit(BUTTON, "health=1");
+    let room = plan.edit("*6", "health=1").start();
     let player = room.enter("door_button.button");
     room.tap(player, room.brush(BUTTON), IN_USE);
     room.run(1.0);

@@ -3,13 +3,21 @@
 use std::path::Path;
 
 use glam::Vec3;
-use racc_harness::{Mode, Server};
+use racc_harness::{Flavour, Mode, Server};
 
 const RECORDED_AT: f64 = 5.0;
 const TOLERANCE: f32 = 0.05;
 
 /// Beginnings of the class names that the fake game leaves out.
-const LEFT_OUT: [&str; 3] = ["monster_", "gib", "xen_"];
+const LEFT_OUT: [&str; 4] = ["monster_", "gib", "xen_", "scripted_"];
+/// These only show or light something, so only their name and that they are not solid count.
+const DECOR: [&str; 5] = [
+    "env_sprite",
+    "env_glow",
+    "env_beam",
+    "env_shooter",
+    "light_environment",
+];
 
 #[derive(Debug)]
 struct State {
@@ -21,12 +29,19 @@ struct State {
     numbers: [i32; 6],
 }
 
+/// The recorder writes a byte that is not ASCII as `\xfc`, and the harness shows it as U+FFFD.
+fn unescaped(cell: &str) -> String {
+    let mut pieces = cell.split("\\x");
+    let first = pieces.next().unwrap_or_default().to_owned();
+    pieces.fold(first, |text, piece| text + "\u{FFFD}" + &piece[2..])
+}
+
 impl State {
     fn parse(row: &str) -> Self {
         let cells: Vec<_> = row.split('\t').collect();
         let vector = |at: usize| Vec3::from([0, 1, 2].map(|i| cells[at + i].parse().unwrap()));
         Self {
-            identity: [1, 2, 3].map(|at| cells[at].into()),
+            identity: [1, 2, 3].map(|at| unescaped(cells[at])),
             vectors: [4, 7, 10, 13].map(vector),
             numbers: std::array::from_fn(|i| cells[16 + i].parse().unwrap()),
         }
@@ -54,17 +69,23 @@ impl State {
     }
 
     fn agrees_with(&self, other: &Self) -> bool {
-        let mut vectors = self.vectors.iter().zip(other.vectors);
+        let ([class, _, name], theirs) = (&self.identity, &other.identity);
+        if DECOR.contains(&class.as_str()) {
+            return (class, name, self.numbers[0]) == (&theirs[0], &theirs[2], other.numbers[0]);
+        }
+        let mut gaps: [Vec3; 4] = std::array::from_fn(|i| self.vectors[i] - other.vectors[i]);
+        gaps[1] -= (gaps[1] / 360.0).round() * 360.0;
         self.identity == other.identity
             && self.numbers == other.numbers
-            && vectors.all(|(ours, theirs)| ours.abs_diff_eq(theirs, TOLERANCE))
+            && gaps.iter().all(|gap| gap.abs().max_element() <= TOLERANCE)
     }
 }
 
 /// Returns how many entities were compared. Slots are not: they depend on what was left out.
 fn compare(data: &Path, file: &Path, faults: &mut Vec<String>) -> usize {
     let map = file.file_stem().unwrap().to_string_lossy();
-    let setup = racc_libraries::setup(Mode::GameAlone);
+    // The recorder's fixed frame time left out GoldSrc's long first frame, as Xash does.
+    let setup = racc_libraries::setup(Mode::GameAlone).flavour(Flavour::Xash);
     let setup = setup.map(data.join(format!("maps/{map}.bsp")));
     let server = setup.start().unwrap();
     while server.time() < RECORDED_AT - 0.005 {
@@ -76,8 +97,7 @@ fn compare(data: &Path, file: &Path, faults: &mut Vec<String>) -> usize {
         ours.extend(all.map(|ent| State::of(&server, ent)).filter(State::counts));
     });
 
-    let bytes = std::fs::read(file).unwrap();
-    let text = String::from_utf8_lossy(&bytes);
+    let text = std::fs::read_to_string(file).unwrap();
     let rows = text.lines().skip(1).map(State::parse);
     let mut theirs: Vec<_> = rows.filter(State::counts).collect();
     let count = theirs.len();

@@ -176,9 +176,10 @@ impl Room {
         self.hold(player, input);
     }
 
+    /// Of a brush that is not turned.
     pub fn centre(&self, ent: usize) -> Vec3 {
         let vars = self.vars(ent);
-        Vec3::from(vars.absmin).midpoint(vars.absmax.into())
+        self.origin(ent) + Vec3::from(vars.mins).midpoint(vars.maxs.into())
     }
 
     /// Turns to an entity and presses `buttons` for one command.

@@ -11,15 +11,23 @@ const HEAD_WIND: &str = "*12";
 const TELEPORTER: &str = "*14";
 
 #[test]
-fn a_hurting_zone_deals_half_its_damage_twice_a_second_to_each_player() {
+fn a_hurting_zone_deals_half_its_damage_twice_a_second() {
+    let room = rooms("hazards").start();
+    let player = room.enter("hurt.start");
+    room.put(player, room.marker("hurt.harm"));
+    room.run(1.2);
+    assert_eq!(room.health(player), 40.0);
+}
+
+#[test]
+fn the_second_player_to_be_hurt_in_one_instant_is_hurt_again_in_the_next() {
     let room = rooms("hazards").start();
     let players = [room.enter("hurt.start"), room.enter("hurt.goal")];
     for (player, offset) in players.into_iter().zip([-64.0, 64.0]) {
         room.put(player, room.marker("hurt.harm") + Vec3::X * offset);
-        room.run(0.1);
     }
-    room.run(1.2);
-    assert_eq!(players.map(|player| room.health(player)), [40.0; 2]);
+    room.run(0.3);
+    assert_eq!(players.map(|player| room.health(player)), [80.0, 60.0]);
 }
 
 #[test]

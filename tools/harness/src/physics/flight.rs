@@ -14,6 +14,11 @@ const REST_SPEED: f32 = 30.0;
 /// How many surfaces a sliding thing may meet in one frame.
 const SLIDES: usize = 4;
 
+/// A tossed thing comes off a wall with a tenth of its speed.
+const TOSS_SPRING: f32 = 1.1;
+/// The share of its speed that a crate loses in a second, for each level of depth.
+const WATER_DRAG: f32 = 0.8;
+
 /// With a `spring` of 1 the velocity runs along the surface, and with 2 it is mirrored.
 fn deflect(velocity: Vec3, normal: Vec3, spring: f32) -> Vec3 {
     let deflected = velocity - normal * (velocity.dot(normal) * spring);
@@ -97,6 +102,11 @@ impl Engine {
             self.fall(edict, step);
         }
         edict.set_angles(edict.angles() + edict.avelocity() * step);
+        // In ReHLDS a tossed thing slides, and so stays where it is if that is inside a wall.
+        if edict.movetype() == MOVETYPE_TOSS {
+            self.slide_along(edict, step, TOSS_SPRING);
+            return self.update_depth(edict);
+        }
         let drift = edict.basevelocity();
         let travel = self.limit_speed(edict.velocity() + drift);
         edict.set_velocity(travel - drift);
@@ -143,10 +153,34 @@ impl Engine {
         );
     }
 
+    /// How much of an entity's height is under water, found by five halvings as the engine does.
+    fn draught(&self, edict: Edict) -> f32 {
+        let bounds = edict.bounds();
+        let is_wet = |z: f32| self.contents(bounds.centre().with_z(z)) == CONTENTS_WATER;
+        let (mut wet, mut dry) = match edict.edit(|vars| vars.waterlevel) {
+            1 => (bounds.min.z, bounds.centre().z),
+            3 if is_wet(bounds.max.z) => return edict.body().size().z,
+            _ => (bounds.centre().z, bounds.max.z),
+        };
+        for _ in 0..5 {
+            let middle = wet.midpoint(dry);
+            *(if is_wet(middle) { &mut wet } else { &mut dry }) = middle;
+        }
+        wet.midpoint(dry) - bounds.min.z
+    }
+
     pub(super) fn slide(&self, edict: Edict, step: f32) {
+        let depth = || edict.edit(|vars| vars.waterlevel);
+        edict.set_flags(FL_INWATER, depth() > 0);
+        edict.set_velocity(edict.velocity() * (1.0 - WATER_DRAG * depth() as f32 * step));
         self.update_depth(edict);
-        let is_held_up = edict.has(FL_ONGROUND | FL_FLY) || edict.edit(|vars| vars.waterlevel > 1);
-        if !is_held_up {
+        if edict.has(FL_FLOAT) && depth() > 0 {
+            // `skin` is the buoyancy.
+            let lift = self.draught(edict) * edict.skin() as f32 * step;
+            self.fall(edict, step);
+            edict.set_velocity(self.limit_speed(edict.velocity()) + Vec3::Z * lift);
+        }
+        if !edict.has(FL_ONGROUND | FL_FLY) && depth() <= 1 {
             self.fall(edict, step);
         }
         if edict.velocity() != Vec3::ZERO || edict.basevelocity() != Vec3::ZERO {
@@ -154,13 +188,11 @@ impl Engine {
                 self.brake(edict, step);
             }
             edict.set_flags(FL_ONGROUND, false);
-            self.slide_along(edict, step);
-            if edict.is_free() {
-                return;
-            }
-            edict.set_flags(FL_ONGROUND, edict.has(FL_ONGROUND) || self.has_floor(edict));
+            self.slide_along(edict, step, 1.0);
         }
-        self.think(edict);
+        if !edict.is_free() && self.think(edict) {
+            self.update_depth(edict);
+        }
     }
 
     fn brake(&self, edict: Edict, step: f32) {
@@ -176,24 +208,44 @@ impl Engine {
         edict.set_velocity((level.normalize_or_zero() * speed).extend(velocity.z));
     }
 
-    fn slide_along(&self, edict: Edict, mut seconds: f32) {
+    fn slide_along(&self, edict: Edict, mut seconds: f32, spring: f32) {
         let drift = edict.basevelocity();
-        let mut travel = self.limit_speed(edict.velocity() + drift);
+        let intended = self.limit_speed(edict.velocity() + drift);
+        edict.set_velocity(intended);
         for _ in 0..SLIDES {
-            let trace = self.shove(edict, travel * seconds);
+            let trace = self.trace_entity(edict, edict.origin() + edict.velocity() * seconds);
             if trace.all_solid {
-                return stop(edict);
+                edict.set_velocity(Vec3::ZERO);
+                break;
             }
-            if trace.fraction == 1.0 || edict.is_free() {
-                return;
-            }
-            if trace.normal.z > FLOOR {
+            edict.set_origin(trace.end);
+            let Some(hit) = trace.hit.filter(|_| trace.fraction < 1.0) else {
+                break;
+            };
+            let hit = self.edicts.get(hit);
+            let bears_weight = matches!(hit.solid(), SOLID_BSP | SOLID_SLIDEBOX)
+                || hit.movetype() == MOVETYPE_PUSHSTEP;
+            if trace.normal.z > FLOOR && bears_weight {
                 self.land(edict, &trace);
             }
+            let comes_to_rest = trace.normal.z > FLOOR
+                && edict.has(FL_ONGROUND)
+                && edict.movetype() == MOVETYPE_TOSS;
+            let onward = deflect(edict.velocity(), trace.normal, spring);
+            self.collide(edict, hit, &trace);
+            if edict.is_free() {
+                return;
+            }
+            if comes_to_rest || onward.dot(intended) <= 0.0 {
+                edict.set_velocity(Vec3::ZERO);
+                break;
+            }
+            edict.set_velocity(onward);
             seconds *= 1.0 - trace.fraction;
-            travel = deflect(travel, trace.normal, 1.0);
-            edict.set_velocity(travel - drift);
         }
+        edict.set_velocity(edict.velocity() - drift);
+        edict.set_flags(FL_ONGROUND, edict.has(FL_ONGROUND) || self.has_floor(edict));
+        self.link_and_touch(edict);
     }
 }
 
