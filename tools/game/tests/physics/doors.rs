@@ -177,7 +177,7 @@ fn a_button_fires_when_it_is_fully_in_and_is_deaf_until_it_is_back() {
 #[test]
 fn a_toggling_button_fires_both_ways_and_a_touch_button_ignores_the_use_key() {
     for (flags, by_use, by_touch) in [(33, 2.0, 2.0), (257, 0.0, 1.0)] {
-        let keys = format!("spawnflags={flags}; wait=9; target=rings");
+        let keys = format!("spawnflags={flags}; wait=9; target=rings; origin=-8 0 0");
         let room = rooms("doors").edit(BUTTON, &keys).counting("rings").start();
         let player = room.enter("door_button.button");
         for _ in 0..2 {

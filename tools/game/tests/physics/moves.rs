@@ -126,17 +126,17 @@ struct Replay {
 impl Replay {
     /// Brings a player to the start of a run in the way that its header describes.
     fn start(data: &Path, run: &Header) -> (Self, Differences) {
-        let mut setup = racc_libraries::setup(Mode::GameAlone)
+        let setup = racc_libraries::setup(Mode::GameAlone)
             .map(data.join(format!("maps/{}.bsp", run.map)))
             .frame_msec(run.msec.into())
             .file(
                 "sound/materials.txt",
                 std::fs::read(data.join("sound/materials.txt")).unwrap(),
             );
-        for (name, value) in &run.cvars {
-            setup = setup.cvar(name, value);
-        }
         let server = setup.start().unwrap();
+        for (name, value) in &run.cvars {
+            server.set_cvar(name, value);
+        }
         let frame = f64::from(run.msec) / 1000.0;
         let placed_at = run.start.t - frame * (f64::from(run.placed.idle_commands) + 0.5);
         while server.time() < placed_at - SETTLING {

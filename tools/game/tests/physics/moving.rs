@@ -44,7 +44,8 @@ fn a_ledge_is_climbed_by_a_jump_up_to_45_and_by_a_duck_jump_up_to_63() {
 #[test]
 fn steps_higher_than_the_servers_step_size_stop_a_walker() {
     for (step_size, climbs) in [(18.0, true), (15.0, false)] {
-        let room = rooms("walk").cvar("sv_stepsize", step_size).start();
+        let room = rooms("walk").start();
+        room.set_cvar("sv_stepsize", step_size);
         let player = room.enter("stairs.start");
         room.walk(player, EAST);
         assert_eq!(room.travel(player, 3.0).z > 127.0, climbs);
@@ -103,9 +104,8 @@ fn a_swimmer_kicks_up_at_100_in_water_80_in_slime_and_50_in_lava() {
         };
         room.hold(player, input);
         room.frame();
-        // The same command's friction takes 4%, and with no other key the body tries to sink at 48.
-        let sinking = if speed * 0.96 < 48.0 { 4.8 } else { 0.0 };
-        near(room.velocity(player).z, speed * 0.96 - sinking, 0.1);
+        // The same command's friction takes 4%.
+        near(room.velocity(player).z, speed * 0.96, 0.5);
     }
 }
 

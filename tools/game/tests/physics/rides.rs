@@ -136,7 +136,7 @@ fn a_blocked_train_presses_on_and_hurts_twice_a_second() {
 
 /// The ferry as a track train. It has no origin brush, so the nodes are offsets from its place.
 fn railway() -> Plan {
-    let train = "classname=func_tracktrain; targetname=ferry; target=east; speed=100; wheels=32";
+    let train = "classname=func_tracktrain; targetname=ferry; target=east; speed=90; wheels=32";
     rooms("rides")
         .edit(TRAIN, train)
         .with(
@@ -161,7 +161,11 @@ fn a_track_train_fires_what_it_passes_and_stops_at_the_end_of_the_line() {
     room.run(0.2);
     let player = board_the_train(&room);
     room.fire("ferry");
-    near(room.time_until(|| room.count("buffers") == 1.0), 5.12, 0.05);
+    near(
+        room.time_until(|| room.count("buffers") == 1.0),
+        512.0 / 90.0,
+        0.05,
+    );
     near(room.origin(room.brush(TRAIN)).x, 0.0, 0.1);
     near(room.origin(player).x, room.marker("train_stop1").x, 0.5);
     assert_eq!(room.count("bell"), 1.0);
@@ -200,7 +204,7 @@ fn a_driver_works_the_throttle_in_quarters_and_cannot_walk() {
     let (player, train) = (board_the_train(&room), room.brush(TRAIN));
     room.tap(player, train, IN_USE);
     let seat = room.origin(player) - room.origin(train);
-    for (button, speed) in [(IN_FORWARD, -25.0), (IN_FORWARD, -50.0), (IN_BACK, -25.0)] {
+    for (button, speed) in [(IN_FORWARD, -22.5), (IN_FORWARD, -45.0), (IN_BACK, -22.5)] {
         room.hold(player, Input::default());
         room.frame();
         let input = Input {

@@ -140,16 +140,17 @@ fn a_trigger_fires_after_its_delay_again_after_its_wait_or_only_once() {
 
 #[test]
 fn a_beam_burns_whoever_stands_in_it_until_it_is_switched_off() {
-    let beam = "targetname=beam; spawnflags=1; damage=20; texture=sprites/laserbeam.spr; \
+    let beam = "targetname=beam; spawnflags=1; damage=25; texture=sprites/laserbeam.spr; \
         LightningStart=flat.start; LightningEnd=flat.goal";
     let room = rooms("walk").with("env_beam", beam).start();
     let player = room.enter("corner.start");
-    room.edit(player, |vars| vars.health = 100.0);
+
     room.put(player, room.marker("flat.start") + Vec3::X * 128.0);
     room.press_at(player, room.marker("flat.goal").with_z(64.0), 0);
     room.run(0.9);
     room.fire("beam");
     room.walk(player, EAST);
     room.run(1.0);
+    // Ten doses of 2.5, of which a player takes the whole part.
     near(room.health(player), 80.0, 2.0);
 }
