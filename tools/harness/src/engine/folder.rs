@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::{fs, io};
 
 use tempfile::TempDir;
 
@@ -21,6 +21,10 @@ impl MapFile {
     fn read(&self) -> Result<Cow<'static, [u8]>, Error> {
         match self.content {
             Some(content) => Ok(content.into()),
+            // A device or a pipe may never end.
+            None if self.path.exists() && !self.path.is_file() => Err(Error::at(&self.path)(
+                io::Error::other("not a regular file"),
+            )),
             None => fs::read(&self.path)
                 .map(Cow::from)
                 .map_err(Error::at(&self.path)),

@@ -1,3 +1,39 @@
 //! The fake engine against recordings of real ones, and against plugins that make mistakes.
 
+/// Calls a slot of the engine's table, as a plugin would.
+macro_rules! ask {
+    ($server:expr, $slot:ident($($argument:expr),*)) => {
+        $server.engine(|table| {
+            // SAFETY: the slot is within the shortest table, and the engine checks the arguments.
+            unsafe { (*table).$slot.unwrap()($($argument),*) }
+        })
+    };
+}
+
+mod clients;
+mod faults;
+mod loading;
+mod maps;
+mod metamod;
+mod physics;
 mod recordings;
+mod scenes;
+
+use racc_harness::{Mode, Server, Setup};
+
+fn game_alone() -> Setup {
+    racc_libraries::setup(Mode::GameAlone)
+}
+
+fn arena() -> Server {
+    game_alone().start().unwrap()
+}
+
+#[track_caller]
+fn assert_fault<R>(server: &Server, words: &str, mistake: impl FnOnce() -> R) {
+    let fault = server
+        .attempt(mistake)
+        .err()
+        .unwrap_or_else(|| panic!("no fault about {words:?}"));
+    assert!(fault.0.contains(words), "{fault}");
+}

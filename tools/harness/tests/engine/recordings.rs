@@ -6,8 +6,9 @@ use std::path::Path;
 
 use glam::Vec3;
 use racc_ffi::{FL_DUCKING, HITGROUP_HEAD, IN_DUCK, MOVE_NORMAL, SOLID_BSP};
-use racc_harness::{Hull, Input, Mode, Server, test_data};
-use racc_libraries::setup;
+use racc_harness::{Hull, Input, Server, test_data};
+
+use crate::game_alone;
 
 /// A line of a file of tab-separated values.
 #[derive(Debug)]
@@ -126,7 +127,7 @@ fn traces_agree_with_the_recordings() {
     {
         let name = file.file_name().unwrap();
         let map = data.join("maps").join(name).with_extension("bsp");
-        let server = setup(Mode::GameAlone).map(map).start().unwrap();
+        let server = game_alone().map(map).start().unwrap();
         let models = restage(&server, &rows(&data.join("recordings/entities").join(name)));
         for row in rows(&file) {
             total += 1;
@@ -146,7 +147,7 @@ fn traces_agree_with_the_recordings() {
 #[test]
 fn a_players_outline_and_head_agree_with_the_recordings() {
     let Some(data) = test_data() else { return };
-    let server = setup(Mode::GameAlone).start().unwrap();
+    let server = game_alone().start().unwrap();
     let player = server.join_human("Target");
     let mut recorded = rows(&data.join("recordings/hitboxes.tsv"));
     recorded.retain(|row| row.text("engine") == "rehlds" && row.text("sv_clienttrace") == "3.5");

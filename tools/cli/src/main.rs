@@ -1,0 +1,31 @@
+//! The `racc` tool. It exits with 0 on success, 1 on a bad file or a failed run, and 2 on bad usage.
+#![forbid(unsafe_code)]
+
+mod r#match;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+#[derive(Parser)]
+#[command(name = "racc", version, about)]
+enum Command {
+    /// Plays a deathmatch between bots on a built-in server
+    Match(r#match::Options),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Command::parse() {
+        Command::Match(options) => r#match::run(&options),
+    };
+    // A reader such as `head` may leave before the end.
+    let is_closed_pipe = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
+    match outcome {
+        Err(error) if !error.downcast_ref().is_some_and(is_closed_pipe) => {
+            eprintln!("racc: {error:#}");
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}

@@ -1,0 +1,271 @@
+//! `racc match`: bots play each other on the harness, and the scores are printed.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::{self, Write};
+use std::path::{self, Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use indicatif::{ProgressBar, ProgressStyle};
+use racc_ffi::MAX_CLIENTS;
+use racc_harness::{Arg, Call, Flavour, Mode, Server, Setup};
+use serde::Serialize;
+
+const ARENA: &[u8] = include_bytes!("../../../maps/racc_arena.bsp");
+const SKILLS: [&str; 5] = ["novice", "easy", "normal", "hard", "expert"];
+/// A day. The engine's 32-bit clock is too coarse for 100 frames a second not long after.
+const MOST_MINUTES: f64 = 1440.0;
+const JOIN_SECONDS: f64 = 30.0;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// A Half-Life map [default: the built-in arena]
+    #[arg(value_name = "MAP.bsp")]
+    map: Option<PathBuf>,
+    /// How many bots play
+    #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u8).range(1..=MAX_CLIENTS as i64))]
+    bots: u8,
+    /// How well they play
+    #[arg(long, value_name = "LEVEL", default_value = "normal", value_parser = SKILLS)]
+    skill: String,
+    /// The length of the match, in game time
+    #[arg(long, value_name = "M", default_value_t = 5.0, value_parser = minutes)]
+    minutes: f64,
+    /// The same seed plays the same match
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    seed: u64,
+    /// Print the result as one line of JSON
+    #[arg(long)]
+    json: bool,
+    /// Read and save meshes and memories in this folder
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
+    /// Type a line into the console before the map loads; may be repeated, and implies --verbose
+    #[arg(long, value_name = "LINE")]
+    cfg: Vec<String>,
+    /// Show the server's console on stderr
+    #[arg(long, short)]
+    verbose: bool,
+}
+
+fn minutes(text: &str) -> Result<f64, String> {
+    let valid = text
+        .parse()
+        .ok()
+        .filter(|&minutes| minutes > 0.0 && minutes <= MOST_MINUTES);
+    valid.ok_or_else(|| format!("expected a number over 0 and at most {MOST_MINUTES}"))
+}
+
+/// As the referee counts: `deaths` has all of them, and a death by the map is no suicide.
+#[derive(Default, Serialize)]
+struct Score {
+    name: String,
+    kills: u32,
+    deaths: u32,
+    suicides: u32,
+    world_deaths: u32,
+}
+
+#[derive(Serialize)]
+struct Outcome {
+    map: String,
+    seed: u64,
+    skill: String,
+    minutes: f64,
+    kills_per_bot_minute: f64,
+    kills_by_weapon: BTreeMap<String, u32>,
+    /// The best first.
+    bots: Vec<Score>,
+}
+
+impl Outcome {
+    fn score(&mut self, name: String) -> &mut Score {
+        let known = self.bots.iter().position(|score| score.name == name);
+        let index = known.unwrap_or(self.bots.len());
+        if known.is_none() {
+            self.bots.push(Score {
+                name,
+                ..Score::default()
+            });
+        }
+        &mut self.bots[index]
+    }
+
+    /// Counts the deaths in the server's log, and empties it.
+    fn count(&mut self, server: &Server) {
+        for entry in server.take_log() {
+            if let Call::Message(message) = entry.call
+                && message.name.as_deref() == Some("DeathMsg")
+                && let [Arg::Byte(killer), Arg::Byte(victim), Arg::Text(weapon)] = &message.args[..]
+            {
+                let score = self.score(server.name(*victim as usize));
+                score.deaths += 1;
+                score.suicides += u32::from(killer == victim);
+                score.world_deaths += u32::from(*killer == 0);
+                if *killer != 0 && killer != victim && weapon != "teammate" {
+                    self.score(server.name(*killer as usize)).kills += 1;
+                    *self.kills_by_weapon.entry(weapon.clone()).or_default() += 1;
+                }
+            }
+        }
+    }
+
+    fn kills(&self) -> u32 {
+        self.bots.iter().map(|score| score.kills).sum()
+    }
+
+    fn print_scoreboard(&self, out: &mut impl Write) -> io::Result<()> {
+        let Self {
+            map,
+            seed,
+            skill,
+            minutes,
+            kills_per_bot_minute: rate,
+            ..
+        } = self;
+        let width = self
+            .bots
+            .iter()
+            .map(|score| score.name.chars().count())
+            .fold(4, usize::max);
+        writeln!(
+            out,
+            "{}, {minutes} min, skill {skill}, seed {seed}\n",
+            map.escape_debug()
+        )?;
+        writeln!(out, "{:width$}  kills  deaths  suicides", "name")?;
+        for Score {
+            name,
+            kills,
+            deaths,
+            suicides,
+            ..
+        } in &self.bots
+        {
+            writeln!(out, "{name:width$}  {kills:5}  {deaths:6}  {suicides:8}")?;
+        }
+        writeln!(out, "\n{} kills, {rate:.2} per bot-minute", self.kills())
+    }
+}
+
+/// Makes the folder, and gives its path as one word of a console line.
+fn data_word(folder: &Path) -> Result<String> {
+    let whole = path::absolute(folder)?;
+    let is_typable = |text: &&str| {
+        !text.contains(|character: char| "\"\\".contains(character) || character.is_control())
+    };
+    let text = whole.to_str().filter(is_typable);
+    let text = text.context(
+        "the server's console takes only UTF-8 without quotes, backslashes or control characters",
+    )?;
+    fs::create_dir_all(&whole)?;
+    Ok(format!("\"{text}\""))
+}
+
+fn describe_server(options: &Options) -> Result<Setup> {
+    let data = match &options.data {
+        Some(folder) => data_word(folder).with_context(|| folder.display().to_string())?,
+        None => "off".into(),
+    };
+    // On GoldSrc every bullet of a bot strays the same way. A line of --cfg may add a bot.
+    let setup = racc_libraries::setup(Mode::Proxy)
+        .flavour(Flavour::Xash)
+        .seed(options.seed)
+        .slots((usize::from(options.bots) + options.cfg.len()).clamp(2, MAX_CLIENTS))
+        .command("racc set wait_for_mesh on")
+        .command("racc set quota 0")
+        .command(&format!("racc set seed {}", options.seed))
+        .command(&format!("racc set data {data}"));
+    let setup = options
+        .cfg
+        .iter()
+        .fold(setup, |setup, line| setup.command(line));
+    Ok(match &options.map {
+        Some(path) => setup.map(path),
+        None => setup.embedded_map("racc_arena.bsp", ARENA),
+    })
+}
+
+fn add_bots(server: &Server, options: &Options) -> Result<()> {
+    let wanted = usize::from(options.bots);
+    let have_joined = server.attempt(|| {
+        (0..wanted).for_each(|_| server.queue(&format!("racc add skill={}", options.skill)));
+        server.frame();
+        server.run_until(JOIN_SECONDS, || server.players().len() >= wanted)
+    })?;
+    ensure!(
+        have_joined,
+        "only {} of {wanted} bots joined:\n{}",
+        server.players().len(),
+        server.console().trim_end()
+    );
+    Ok(())
+}
+
+fn play(server: &Server, options: &Options) -> Result<Outcome> {
+    let mut outcome = Outcome {
+        map: server.map_name(),
+        seed: options.seed,
+        skill: options.skill.clone(),
+        minutes: options.minutes,
+        kills_per_bot_minute: 0.0,
+        kills_by_weapon: BTreeMap::new(),
+        bots: Vec::new(),
+    };
+    let (start, seconds) = (server.uptime(), options.minutes * 60.0);
+    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} s of play, {msg} kills")?;
+    let bar = ProgressBar::new(seconds.ceil() as u64)
+        .with_style(style)
+        .with_message("0");
+    for second in 1..=seconds.ceil() as u64 {
+        server
+            .players()
+            .into_iter()
+            .for_each(|bot| _ = outcome.score(server.name(bot)));
+        let left = start + seconds.min(second as f64) - server.uptime();
+        let played = server.attempt(|| {
+            server.run_until(left, || {
+                outcome.count(server);
+                false
+            })
+        });
+        let console = server.take_console();
+        if (options.verbose || !options.cfg.is_empty()) && !console.is_empty() {
+            bar.suspend(|| eprint!("{console}"));
+        }
+        played?;
+        bar.set_message(outcome.kills().to_string());
+        bar.inc(1);
+    }
+    bar.finish_and_clear();
+    outcome
+        .bots
+        .sort_by_key(|score| (Reverse(score.kills), score.deaths));
+    outcome.kills_per_bot_minute =
+        f64::from(outcome.kills()) / outcome.bots.len() as f64 / options.minutes;
+    Ok(outcome)
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    let server = describe_server(options)?.start()?;
+    let name = options.map.as_deref().unwrap_or(Path::new("the arena"));
+    let failure = || {
+        format!(
+            "{}: the match with seed {} failed",
+            name.display(),
+            options.seed
+        )
+    };
+    let outcome = add_bots(&server, options).and_then(|()| play(&server, options));
+    let stopped = server.stop();
+    let outcome = outcome.with_context(failure)?;
+    stopped.with_context(failure)?;
+
+    let mut out = io::stdout().lock();
+    match options.json {
+        true => writeln!(out, "{}", serde_json::to_string(&outcome)?)?,
+        false => outcome.print_scoreboard(&mut out)?,
+    }
+    Ok(())
+}

@@ -1,0 +1,38 @@
+//! Scenes with the plugin's bots in them.
+
+use std::fs;
+
+use racc_harness::Mode;
+use racc_libraries::scene;
+
+#[test]
+fn a_bot_is_put_at_its_marker_and_watched_from_there() {
+    for mode in [Mode::Proxy, Mode::Metamod] {
+        let room = scene("flat").mode(mode).start();
+        let bot = room.bot_with("start", "name=Ada");
+        room.take_log();
+        room.run(2.0);
+        assert_eq!(room.name(bot), "Ada");
+        assert!(room.track(bot)[0].origin.distance(room.marker("start")) < 41.0);
+        let commanded: u32 = room
+            .commands(bot)
+            .iter()
+            .map(|&(_, msec)| u32::from(msec))
+            .sum();
+        assert!((1900..=2100).contains(&commanded), "{commanded} ms");
+    }
+}
+
+#[test]
+fn a_restart_keeps_the_plugins_folder_and_nothing_else() {
+    let room = scene("flat").start();
+    room.bot("start");
+    fs::write(room.game_dir().join("addons/racc/kept"), "kept").unwrap();
+    let room = room.restart();
+    assert_eq!(
+        fs::read(room.game_dir().join("addons/racc/kept")).unwrap(),
+        b"kept"
+    );
+    assert_eq!(room.players(), []);
+    assert_eq!(room.bot("goal"), 1);
+}
