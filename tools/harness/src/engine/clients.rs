@@ -180,6 +180,7 @@ impl Engine {
             "name",
             &candidates.find(is_free).expect("there are few players"),
         );
+        // The game notices a change of name by seeing the old one in `netname`.
         let is_new = player.edit(|vars| vars.netname == 0);
         if is_new || !player.has_private_data() {
             self.publish_name(player);
