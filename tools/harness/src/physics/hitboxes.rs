@@ -13,18 +13,20 @@ use crate::geometry::Bounds;
 /// A hit group, and two corners as forward, left and up from the origin.
 type Part = (i32, [f32; 3], [f32; 3]);
 
-const STANDING: [Part; 7] = [
+const STANDING: &[Part] = &[
     (HITGROUP_HEAD, [-2.0, -8.0, 28.5], [10.0, 4.0, 38.0]),
     (HITGROUP_CHEST, [-12.0, -10.0, 14.0], [0.0, 8.0, 30.0]),
     (HITGROUP_STOMACH, [-9.5, -8.0, -2.0], [8.0, 8.0, 14.0]),
     (HITGROUP_LEFTARM, [0.0, -10.0, 12.0], [17.5, 14.0, 28.5]),
+    // The hands, where the recorded shots from the front stopped.
+    (HITGROUP_LEFTARM, [12.0, -5.0, 10.0], [22.0, 8.0, 20.0]),
     (HITGROUP_RIGHTARM, [-8.0, -14.0, 12.0], [12.0, -10.0, 28.5]),
     (HITGROUP_LEFTLEG, [-6.0, 0.0, -36.0], [6.0, 8.0, -2.0]),
     (HITGROUP_RIGHTLEG, [-6.0, -8.0, -36.0], [6.0, 0.0, -2.0]),
 ];
 
 /// The head is above the player's box, where level lines do not look.
-const DUCKED: [Part; 7] = [
+const DUCKED: &[Part] = &[
     (HITGROUP_HEAD, [2.0, -8.0, 21.0], [14.0, 4.0, 31.0]),
     (HITGROUP_CHEST, [-2.0, -10.0, 10.0], [6.0, 10.0, 26.0]),
     (HITGROUP_STOMACH, [-10.0, -8.0, -2.0], [-2.0, 8.0, 18.0]),
@@ -40,7 +42,7 @@ pub fn trace(player: Edict, from: Vec3, to: Vec3) -> Trace {
         in_open: true,
         ..Trace::unhindered(to)
     };
-    for (hit_group, min, max) in if player.has(FL_DUCKING) {
+    for &(hit_group, min, max) in if player.has(FL_DUCKING) {
         DUCKED
     } else {
         STANDING
