@@ -107,10 +107,12 @@ impl Gauss {
         Event::Gauss.play_placed(holder, shot);
         stop_whine(grip, FEV_NOTHOST);
         holder.add_effect(EF_MUZZLEFLASH);
+        let (at, direction) = (holder.eyes(), grip.player.aim().forward);
         let mut slug = Slug {
             grip,
-            at: holder.eyes(),
-            direction: grip.player.aim().forward,
+            at,
+            direction,
+            goal: at + direction * RANGE,
             damage,
             leaving: Some(holder),
             may_pierce: is_charged,
@@ -218,6 +220,7 @@ struct Slug<'a> {
     grip: &'a Grip<'a>,
     at: Vec3,
     direction: Vec3,
+    goal: Vec3,
     damage: f32,
     /// The body that it starts in.
     leaving: Option<Ent>,
@@ -228,7 +231,7 @@ impl Slug<'_> {
     /// Flies to the next thing in its way. False if it ends there.
     fn fly(&mut self) -> bool {
         let shooter = self.grip.holder();
-        let mut trace = self.trace(self.at, self.at + self.direction * RANGE);
+        let mut trace = self.trace(self.at, self.goal);
         if trace.all_solid || !trace.is_stopped() {
             return false;
         }
@@ -247,16 +250,14 @@ impl Slug<'_> {
             self.damage *= 1.0 - squareness;
             self.direction = self.direction.reflect(trace.normal);
             self.at = trace.end + self.direction * 8.0;
+            self.goal = self.at + self.direction * RANGE;
             return true;
         }
         std::mem::take(&mut self.may_pierce) && self.pierce(trace.end)
     }
 
     fn pierce(&mut self, entry: Vec3) -> bool {
-        let beyond = self.trace(
-            entry + self.direction * 8.0,
-            self.at + self.direction * RANGE,
-        );
+        let beyond = self.trace(entry + self.direction * 8.0, self.goal);
         if beyond.all_solid {
             return false;
         }
