@@ -7,8 +7,13 @@
 
 pub mod actuation;
 mod admin;
+mod bot;
+mod envelope;
 mod host;
 pub mod level;
 pub mod map;
+mod memory;
+mod mind;
+pub mod navigation;
 pub mod profile;
 pub mod sensing;

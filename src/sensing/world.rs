@@ -2,6 +2,8 @@
 
 use glam::Vec3;
 
+use crate::map::{Goods, Hull};
+
 /// A player's place on the server, from 1 to 32.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Slot(pub u8);
@@ -96,6 +98,23 @@ pub struct Body {
     pub weapons: u32,
 }
 
+impl Body {
+    fn half_size(&self) -> Vec3 {
+        Hull::of_player(self.ducked).half_size()
+    }
+
+    pub fn feet(&self) -> Vec3 {
+        self.origin - Vec3::Z * self.half_size().z
+    }
+
+    pub fn touches(&self, other: &Body) -> bool {
+        (self.origin - other.origin)
+            .abs()
+            .cmple(self.half_size() + other.half_size() + 2.0)
+            .all()
+    }
+}
+
 /// An entity other than a player.
 #[derive(Clone, Copy, Debug)]
 pub struct Thing {
@@ -115,11 +134,15 @@ pub struct Thing {
 pub enum Class {
     /// A brush entity, by the number of its model in the map.
     Brush(u16),
+    Pickup(Goods),
 }
 
 impl Class {
     /// `None` for entities that no bot cares about.
-    pub fn of(_classname: &str, model: &str) -> Option<Class> {
-        model.strip_prefix('*')?.parse().ok().map(Class::Brush)
+    pub fn of(classname: &str, model: &str) -> Option<Class> {
+        match model.strip_prefix('*') {
+            Some(number) => number.parse().ok().map(Class::Brush),
+            None => Goods::of(classname).map(Class::Pickup),
+        }
     }
 }

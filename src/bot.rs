@@ -1,0 +1,221 @@
+//! One bot: a frame's way from its senses to its hands.
+
+use glam::Vec3;
+use rand::SeedableRng;
+use rand_pcg::Pcg32;
+
+use crate::actuation::{Command, Keyboard, Keys, Mouse};
+use crate::map::digest;
+use crate::memory::{Memory, Notes};
+use crate::mind::{Errand, Mind, Situation};
+use crate::navigation::mesh::Mesh;
+use crate::navigation::motion::{Posture, keys_for};
+use crate::navigation::{Instinct, Legs, Outing, Physics, Status, View};
+use crate::profile::Profile;
+use crate::sensing::{Attention, Body, Event, Life, Roster, Senses, Slot, World};
+
+/// What is the same for every bot in a frame.
+pub struct Moment<'a> {
+    pub world: &'a dyn World,
+    pub roster: &'a Roster,
+    /// `None` while bots move by instinct.
+    pub mesh: Option<&'a Mesh>,
+    pub physics: Physics,
+    pub hold_fire: bool,
+    pub intermission: bool,
+    pub now: f64,
+}
+
+pub struct Bot {
+    pub profile: Profile,
+    senses: Senses,
+    attention: Attention,
+    memory: Memory,
+    mind: Mind,
+    legs: Option<Legs>,
+    status: Status,
+    /// The last errand that the legs were given, which they finish a move of before any other.
+    errand: Errand,
+    instinct: Instinct,
+    mouse: Mouse,
+    keyboard: Keyboard,
+    random: Pcg32,
+    /// `None` while it is alive.
+    died_at: Option<f64>,
+}
+
+impl Bot {
+    pub fn new(slot: Slot, profile: Profile, notes: Notes) -> Bot {
+        let talent = profile.skill.talent();
+        Bot {
+            senses: Senses::new(slot),
+            attention: Attention::default(),
+            memory: Memory::new(notes),
+            mind: Mind::default(),
+            legs: None,
+            status: Status::Going,
+            errand: Errand::Wander,
+            instinct: Instinct::default(),
+            mouse: Mouse::new(talent.hand_speed, talent.hand_leak),
+            keyboard: Keyboard::default(),
+            random: Pcg32::seed_from_u64(digest(profile.seed, profile.name.as_bytes())),
+            died_at: None,
+            profile,
+        }
+    }
+
+    pub fn notice(&mut self, event: &Event) {
+        self.senses.notice(event);
+    }
+
+    pub fn obey(&mut self, order: Option<Vec3>) {
+        self.mind.obey(order);
+    }
+
+    pub fn notes(&self, mesh: Option<&Mesh>, now: f64) -> Notes {
+        self.memory.notes(mesh, now)
+    }
+
+    /// The mesh is about to go. The bot takes up the next one when it first thinks on it.
+    pub fn leave_mesh(&mut self, mesh: &Mesh, now: f64) {
+        self.memory.leave(mesh, now);
+        self.legs = None;
+    }
+
+    pub fn think(&mut self, own: &Body, moment: &Moment, msec: u8) -> Command {
+        let seconds = f32::from(msec) / 1000.0;
+        if let Some(forced) = own.forced_view {
+            self.mouse.adopt(View {
+                pitch: forced.x,
+                yaw: forced.y,
+            });
+        }
+        let mut command = if own.life == Life::Alive && !moment.intermission {
+            self.live(own, moment, seconds)
+        } else {
+            self.wait(own.life, moment)
+        };
+        command.keys = self.keyboard.play(command.keys, seconds);
+        Command {
+            pitch: self.mouse.view().pitch,
+            yaw: self.mouse.view().yaw,
+            msec,
+            ..command
+        }
+    }
+
+    /// Dead, or at the scoreboard: the game goes on at a fresh press.
+    fn wait(&mut self, life: Life, moment: &Moment) -> Command {
+        const MOURNING: f64 = 0.6;
+        let since = moment.now - *self.died_at.get_or_insert(moment.now);
+        let presses = since > MOURNING
+            && (life == Life::Respawnable || moment.intermission)
+            && !self.keyboard.held().contains(Keys::JUMP);
+        Command {
+            keys: if presses { Keys::JUMP } else { Keys::empty() },
+            ..Command::default()
+        }
+    }
+
+    fn live(&mut self, own: &Body, moment: &Moment, seconds: f32) -> Command {
+        let (mesh, now) = (moment.mesh, moment.now);
+        if self.died_at.take().is_some() {
+            self.mind.start_life();
+            self.memory.enemies = Default::default();
+            self.legs.iter_mut().for_each(Legs::halt);
+            (self.instinct, self.status) = (Instinct::default(), Status::Going);
+        }
+        if let Some(mesh) = mesh.filter(|_| self.legs.is_none()) {
+            self.memory.enter(mesh, self.profile.knowledge, now);
+            self.legs = Some(Legs::new(mesh));
+        }
+        let percepts = self.senses.sense(
+            moment.world,
+            own,
+            self.mouse.view(),
+            &self.attention,
+            moment.roster,
+            now,
+        );
+        self.memory.absorb(percepts, mesh, now);
+        self.attention = Attention::default();
+        let mut situation = Situation {
+            percepts,
+            memory: &mut self.memory,
+            attention: &mut self.attention,
+            mesh,
+            status: self.status,
+            hold_fire: moment.hold_fire,
+            talent: self.profile.skill.talent(),
+            mouse_lag: self.mouse.lag(),
+            random: &mut self.random,
+            now,
+        };
+        let wanted = self.mind.decide(&mut situation);
+        let interrupts =
+            !matches!(wanted, Errand::Go(..)) && self.legs.as_ref().is_some_and(Legs::is_committed);
+        self.errand = if interrupts { self.errand } else { wanted };
+        let mapped = self
+            .legs
+            .as_mut()
+            .zip(mesh)
+            .zip(situation.memory.layout.as_mut());
+        let mut stride = None;
+        self.status = Status::Going;
+        match (self.errand, mapped) {
+            (Errand::Go(to, traveller), Some(((legs, mesh), layout))) => {
+                let mut outing = Outing {
+                    mesh,
+                    layout,
+                    percepts,
+                    attention: situation.attention,
+                    traveller,
+                    name: &self.profile.name,
+                    now,
+                    seconds,
+                };
+                let (step, status) = legs.go(to, &mut outing);
+                (stride, self.status) = (Some(step).filter(|_| status != Status::Lost), status);
+            }
+            (errand, _) => {
+                self.legs.iter_mut().for_each(Legs::halt);
+                stride = if let Errand::Step(step) = errand {
+                    Some(step)
+                } else {
+                    stride
+                };
+            }
+        }
+        let lure = if let Errand::Go(to, _) = self.errand {
+            Some(to).filter(|_| mesh.is_none())
+        } else {
+            None
+        };
+        let stride = stride.unwrap_or_else(|| {
+            self.instinct
+                .steer(lure, percepts, situation.attention, now, seconds)
+        });
+        let work = self.mind.handle(&stride, &mut situation);
+        self.memory.wonder(percepts, mesh, &mut self.attention);
+
+        let ideal = work
+            .look
+            .filter(|look| look.length_squared() > 0.0 && look.is_finite())
+            .map_or(
+                View {
+                    pitch: 0.0,
+                    ..self.mouse.view()
+                },
+                View::along,
+            );
+        let body = Posture {
+            view: self.mouse.turn_toward(ideal, seconds),
+            ..percepts.body
+        };
+        Command {
+            keys: keys_for(&stride, &body, &moment.physics, &self.keyboard) | work.keys,
+            typed: work.typed,
+            ..Command::default()
+        }
+    }
+}

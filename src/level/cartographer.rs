@@ -1,0 +1,177 @@
+//! Keeps a mesh that fits the map and the server's physics, from the cache or freshly built.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{Receiver, TryRecvError, channel};
+use std::time::Instant;
+
+use super::shelf::{file_name, read_bounded, write_whole};
+use super::worker::Worker;
+use super::{MapSource, Options, Physics};
+use crate::envelope::Envelope;
+use crate::map::{Map, digest};
+use crate::navigation::build;
+use crate::navigation::mesh::{Access, Mesh};
+
+/// The version goes up with any change to the mesh's types. A cache of another is rebuilt.
+const CACHE: Envelope = Envelope {
+    magic: *b"RACCMESH",
+    version: 1,
+};
+/// An admin who is trying out settings should not start a build with each.
+const SETTLED_AFTER: f64 = 1.0;
+
+/// A mesh with a word on where it came from, or why there is none.
+type Delivery = Result<(Mesh, String), String>;
+
+pub struct Cartographer {
+    source: Arc<MapSource>,
+    mesh: Option<Mesh>,
+    state: String,
+    /// The settings of the last order, and since when the server's have been different.
+    physics: Physics,
+    changed_at: Option<f64>,
+    order: Option<(Receiver<Delivery>, Arc<AtomicBool>)>,
+}
+
+impl Cartographer {
+    pub fn start(source: MapSource, options: &Options, worker: &Worker) -> Cartographer {
+        let mut cartographer = Cartographer {
+            source: Arc::new(source),
+            mesh: None,
+            state: String::new(),
+            physics: options.physics,
+            changed_at: None,
+            order: None,
+        };
+        cartographer.place_order(options, worker);
+        cartographer
+    }
+
+    pub fn mesh(&self) -> Option<&Mesh> {
+        self.mesh.as_ref()
+    }
+
+    pub fn status(&self) -> String {
+        self.state.clone()
+    }
+
+    pub fn cancel(&mut self) {
+        if let Some((_, cancel)) = self.order.take() {
+            cancel.store(true, Ordering::Relaxed);
+        }
+    }
+
+    /// Returns the old mesh when a new one has taken its place.
+    pub fn update(&mut self, options: &Options, worker: &Worker, now: f64) -> Option<Mesh> {
+        self.changed_at = (options.physics != self.physics).then(|| self.changed_at.unwrap_or(now));
+        // A server's own settings file is often run just after the map has loaded.
+        if self
+            .changed_at
+            .is_some_and(|since| now - since >= SETTLED_AFTER || self.mesh.is_none())
+        {
+            self.place_order(options, worker);
+        }
+        let (deliveries, _) = self.order.as_ref()?;
+        let delivery = match if options.wait_for_mesh {
+            deliveries.recv().map_err(TryRecvError::from)
+        } else {
+            deliveries.try_recv()
+        } {
+            Ok(delivery) => delivery,
+            Err(TryRecvError::Empty) => return None,
+            Err(TryRecvError::Disconnected) => {
+                Err("met an internal error in the route builder".into())
+            }
+        };
+        self.order = None;
+        match delivery {
+            Ok((mesh, origin)) => {
+                let reachable = mesh
+                    .pickups
+                    .iter()
+                    .filter(|pickup| matches!(pickup.access, Access::Open { .. }))
+                    .count();
+                let (areas, links, pickups) =
+                    (mesh.areas.len(), mesh.links.len(), mesh.pickups.len());
+                self.state = format!(
+                    "mesh {origin}: {areas} areas, {links} links, {reachable} of {pickups} pickups reachable"
+                );
+                log::info!("{}", self.state);
+                self.mesh.replace(mesh)
+            }
+            Err(cause) => {
+                self.state = format!(
+                    "no mesh: maps/{}.bsp {cause}; bots move by sight alone",
+                    self.source.name
+                );
+                log::warn!("{}", self.state);
+                self.mesh.take()
+            }
+        }
+    }
+
+    fn place_order(&mut self, options: &Options, worker: &Worker) {
+        self.cancel();
+        (self.physics, self.changed_at, self.state) =
+            (options.physics, None, "the mesh is being built".into());
+        let (source, physics, cancel) = (
+            Arc::clone(&self.source),
+            options.physics,
+            Arc::new(AtomicBool::new(false)),
+        );
+        let cache: Option<PathBuf> = options
+            .data
+            .as_ref()
+            .map(|data| data.join("cache").join(file_name(&source.name, ".mesh")));
+        let (deliver, deliveries) = channel();
+        self.order = Some((deliveries, Arc::clone(&cancel)));
+        worker.give(move || {
+            let mut to_save = None;
+            _ = deliver.send(survey(
+                &source,
+                physics,
+                cache.as_deref(),
+                &cancel,
+                &mut to_save,
+            ));
+            cache
+                .zip(to_save)
+                .map_or(Ok(()), |(path, bytes)| write_whole(&path, &bytes))
+        });
+    }
+}
+
+/// Leaves in `to_save` the new content of the cache, if it has changed.
+fn survey(
+    source: &MapSource,
+    physics: Physics,
+    cache: Option<&Path>,
+    cancel: &AtomicBool,
+    to_save: &mut Option<Vec<u8>>,
+) -> Delivery {
+    let began = Instant::now();
+    let mut map = Map::parse(source.bsp.as_deref().ok_or("cannot be found")?)
+        .map_err(|error| error.to_string())?;
+    if let Some(entities) = source
+        .entities
+        .clone()
+        .filter(|entities| !entities.is_empty())
+    {
+        map.replace_entities(entities);
+    }
+    let key = digest(map.fingerprint(), env!("CARGO_PKG_VERSION").as_bytes());
+    let cached = cache.and_then(|path| CACHE.open::<(u64, Mesh)>(&read_bounded(path).ok()?).ok());
+    if let Some((_, mesh)) = cached.filter(|(own_key, mesh)| {
+        *own_key == key && mesh.physics == physics.workable() && mesh.is_consistent()
+    }) {
+        return Ok((mesh, "read from the cache".into()));
+    }
+    let mesh = build(&map, physics, cancel).map_err(|error| error.to_string())?;
+    *to_save = cache.map(|_| CACHE.seal(&(key, &mesh)));
+    Ok((
+        mesh,
+        format!("built in {:.2} s", began.elapsed().as_secs_f32()),
+    ))
+}

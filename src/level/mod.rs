@@ -1,0 +1,187 @@
+//! One map's play: the mesh, the bots on it, and their commands for each frame.
+
+mod cartographer;
+mod clock;
+mod shelf;
+mod worker;
+
+use std::path::PathBuf;
+
+use glam::Vec3;
+
+use crate::actuation::Command;
+use crate::bot::{Bot, Moment};
+use crate::map::KeyValues;
+pub use crate::navigation::Physics;
+use crate::profile::Profile;
+use crate::sensing::{Event, Roster, Slot, World};
+use cartographer::Cartographer;
+use clock::Clock;
+use shelf::Shelf;
+use worker::Worker;
+
+/// How often each bot's memory is saved, in case the server is stopped without warning.
+const SAVE_EVERY: f64 = 300.0;
+
+/// The map as the server loaded it.
+pub struct MapSource {
+    /// As the engine spells it, without folder or extension.
+    pub name: String,
+    /// The content of `maps/<name>.bsp`, or `None` if the engine could not find it.
+    pub bsp: Option<Vec<u8>>,
+    /// What the engine gave the game through KeyValue. `None` after a late load.
+    pub entities: Option<Vec<KeyValues>>,
+}
+
+/// The settings that play depends on. They may change from frame to frame.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Options {
+    pub physics: Physics,
+    /// Attack no player. Obstacles may still be broken.
+    pub hold_fire: bool,
+    /// Move by sight alone, even when there is a mesh.
+    pub instinct: bool,
+    /// Hold the frame until the mesh is built, so that a seed replays exactly.
+    pub wait_for_mesh: bool,
+    /// Where meshes and memories are kept. With `None`, nothing is read or saved.
+    pub data: Option<PathBuf>,
+}
+
+struct Seat {
+    slot: Slot,
+    bot: Bot,
+    clock: Clock,
+    saved_at: Option<f64>,
+}
+
+/// Dropping a level saves what its bots have learnt and joins its worker thread.
+pub struct Level {
+    seats: Vec<Seat>,
+    roster: Roster,
+    cartographer: Cartographer,
+    shelf: Shelf,
+    worker: Worker,
+    intermission: bool,
+    now: f64,
+}
+
+impl Level {
+    /// Never fails: with a bad map the cause is logged, and bots move by sight alone.
+    pub fn start(map: MapSource, options: &Options) -> Level {
+        let worker = Worker::start();
+        Level {
+            seats: Vec::new(),
+            roster: Roster::default(),
+            shelf: Shelf::new(&map.name, options.data.clone()),
+            cartographer: Cartographer::start(map, options, &worker),
+            worker,
+            intermission: false,
+            now: 0.0,
+        }
+    }
+
+    /// Call before the game hears of the player, so that no message for it is missed.
+    pub fn join(&mut self, slot: Slot, profile: Profile) {
+        self.leave(slot);
+        let notes = self.shelf.fetch(&profile.name);
+        self.seats.push(Seat {
+            slot,
+            bot: Bot::new(slot, profile, notes),
+            clock: Clock::new(slot),
+            saved_at: None,
+        });
+    }
+
+    pub fn leave(&mut self, slot: Slot) {
+        for seat in self.seats.extract_if(.., |seat| seat.slot == slot) {
+            self.shelf.put(
+                &seat.bot.profile.name,
+                seat.bot.notes(self.cartographer.mesh(), self.now),
+                &self.worker,
+            );
+        }
+    }
+
+    /// Has a bot drop everything, go to a place and wait there. `None` lets it play again.
+    pub fn send(&mut self, slot: Slot, to: Option<Vec3>) {
+        self.seats
+            .iter_mut()
+            .filter(|seat| seat.slot == slot)
+            .for_each(|seat| seat.bot.obey(to));
+    }
+
+    /// The state of the mesh, in a line for an admin.
+    pub fn status(&self) -> String {
+        self.cartographer.status()
+    }
+
+    /// Appends the commands that are due at `now`, the engine's time at the start of the frame.
+    pub fn frame(
+        &mut self,
+        now: f64,
+        world: &dyn World,
+        events: &[Event],
+        options: &Options,
+        commands: &mut Vec<(Slot, Command)>,
+    ) {
+        let frame_seconds = now - std::mem::replace(&mut self.now, now);
+        for event in events {
+            self.intermission |= *event == Event::Intermission;
+            self.roster.notice(event);
+            self.seats
+                .iter_mut()
+                .for_each(|seat| seat.bot.notice(event));
+        }
+        self.worker.report();
+        self.shelf.move_to(options.data.as_deref());
+        if let Some(old) = self.cartographer.update(options, &self.worker, now) {
+            self.seats
+                .iter_mut()
+                .for_each(|seat| seat.bot.leave_mesh(&old, now));
+        }
+        let moment = Moment {
+            world,
+            roster: &self.roster,
+            mesh: self.cartographer.mesh().filter(|_| !options.instinct),
+            physics: options.physics.workable(),
+            hold_fire: options.hold_fire,
+            intermission: self.intermission,
+            now,
+        };
+        for seat in &mut self.seats {
+            if let Some(msec) = seat.clock.due(now, frame_seconds)
+                && let Some(own) = world.players().iter().find(|body| body.slot == seat.slot)
+            {
+                commands.push((seat.slot, seat.bot.think(own, &moment, msec)));
+            }
+        }
+        // One bot a frame, so that saving never adds up to a hitch.
+        if let Some(seat) = self
+            .seats
+            .iter_mut()
+            .find_map(|seat| (now - *seat.saved_at.get_or_insert(now) > SAVE_EVERY).then_some(seat))
+        {
+            seat.saved_at = Some(now);
+            self.shelf.put(
+                &seat.bot.profile.name,
+                seat.bot.notes(self.cartographer.mesh(), now),
+                &self.worker,
+            );
+        }
+    }
+}
+
+impl Drop for Level {
+    fn drop(&mut self) {
+        self.cartographer.cancel();
+        // After a panic, what the bots believe is not to be trusted.
+        while let Some(slot) = self
+            .seats
+            .last()
+            .map(|seat| seat.slot)
+            .filter(|_| !std::thread::panicking())
+        {
+            self.leave(slot);
+        }
+    }
+}

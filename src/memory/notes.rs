@@ -1,0 +1,152 @@
+//! What a bot has learnt of one map, as it is stored. Everything is in the map's coordinates, so
+//! notes outlast a rebuilt mesh. docs/data.md describes the format.
+
+use serde::{Deserialize, Serialize};
+
+use crate::envelope::{Envelope, Unopened};
+use crate::navigation::mesh::Footprint;
+
+const ENVELOPE: Envelope = Envelope {
+    magic: *b"RACCMEMO",
+    version: 1,
+};
+/// Of each kind of note. The oldest that have no place on the mesh go first.
+const MOST_NOTES: usize = 20_000;
+const MOST_TRAILS: usize = 128;
+
+type Point = [f32; 3];
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Notes {
+    /// The centres of the areas that a newcomer has seen.
+    pub(super) areas: Vec<Point>,
+    /// Where it has found pickups.
+    pub(super) pickups: Vec<Point>,
+    pub(super) moves: Vec<MoveNote>,
+    pub(super) trails: Vec<Vec<PrintNote>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct MoveNote {
+    pub from: Point,
+    pub to: Point,
+    pub proven: bool,
+    pub failures: u8,
+}
+
+/// A footprint, apart from the live type so that the stored form cannot change by accident.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct PrintNote(Point, f32, bool, bool);
+
+impl From<&Footprint> for PrintNote {
+    fn from(print: &Footprint) -> PrintNote {
+        PrintNote(print.at.into(), print.speed, print.ducked, print.jumped)
+    }
+}
+
+impl From<&PrintNote> for Footprint {
+    fn from(&PrintNote(at, speed, ducked, jumped): &PrintNote) -> Footprint {
+        Footprint {
+            at: at.into(),
+            speed,
+            ducked,
+            jumped,
+        }
+    }
+}
+
+impl Notes {
+    pub fn is_empty(&self) -> bool {
+        *self == Notes::default()
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        ENVELOPE.seal(self)
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<Notes, Unopened> {
+        let notes: Notes = ENVELOPE.open(bytes)?;
+        let ends = notes.moves.iter().flat_map(|note| [&note.from, &note.to]);
+        let prints = || notes.trails.iter().flatten();
+        let points = notes
+            .areas
+            .iter()
+            .chain(&notes.pickups)
+            .chain(ends)
+            .chain(prints().map(|print| &print.0));
+        if !points
+            .flatten()
+            .chain(prints().map(|print| &print.1))
+            .all(|number| number.abs() < 1.0e6)
+        {
+            return Err(Unopened::Damaged("it holds a place that is on no map"));
+        }
+        Ok(notes.bounded())
+    }
+
+    pub(super) fn bounded(mut self) -> Notes {
+        fn keep_last<T>(list: &mut Vec<T>, most: usize) {
+            list.drain(..list.len().saturating_sub(most));
+        }
+        keep_last(&mut self.areas, MOST_NOTES);
+        keep_last(&mut self.pickups, MOST_NOTES);
+        keep_last(&mut self.moves, MOST_NOTES);
+        keep_last(&mut self.trails, MOST_TRAILS);
+        self
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const VERSION_1: &[u8] = include_bytes!("../../tests/samples/memory-v1.racc");
+
+    fn sample() -> Notes {
+        Notes {
+            areas: vec![[1.0, 2.0, 3.0]],
+            pickups: vec![[-4.0, 5.5, 6.0]],
+            moves: vec![MoveNote {
+                from: [7.0, 8.0, 9.0],
+                to: [10.0, 11.0, 12.0],
+                proven: true,
+                failures: 2,
+            }],
+            trails: vec![vec![
+                PrintNote([0.0, 0.0, 0.0], 270.0, false, true),
+                PrintNote([128.0, 0.0, 0.0], 90.0, true, false),
+            ]],
+        }
+    }
+
+    #[test]
+    fn a_file_of_version_1_opens_whole() {
+        assert_eq!(Notes::from_bytes(VERSION_1).unwrap(), sample());
+        assert_eq!(Notes::from_bytes(&sample().to_bytes()).unwrap(), sample());
+    }
+
+    #[test]
+    fn every_cut_and_every_changed_byte_is_refused() {
+        for index in 0..VERSION_1.len() {
+            let mut changed = VERSION_1.to_vec();
+            changed[index] ^= 4;
+            assert!(
+                Notes::from_bytes(&changed).is_err()
+                    && Notes::from_bytes(&VERSION_1[..index]).is_err(),
+                "byte {index}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_place_that_is_not_a_number_is_refused() {
+        let notes = Notes {
+            areas: vec![[f32::NAN; 3]],
+            ..sample()
+        };
+        assert!(matches!(
+            Notes::from_bytes(&notes.to_bytes()),
+            Err(Unopened::Damaged(_))
+        ));
+    }
+}

@@ -1,0 +1,180 @@
+//! A fight: when an enemy is noticed, where to aim, when to fire, and how to move meanwhile.
+
+use glam::{Vec2, Vec3};
+use rand::RngExt;
+
+use super::weapons::{self, Armoury};
+use super::{Handiwork, Situation};
+use crate::actuation::Keys;
+use crate::memory::Enemy;
+use crate::navigation::motion::Stride;
+use crate::navigation::{View, heading};
+
+/// The aim stays on a corner for this long after an enemy has gone round it.
+const LINGER: f64 = 0.4;
+/// Farther off than this, a bot shoots as it goes about its business.
+const DUEL_RANGE: f32 = 900.0;
+/// How long a noise or a hit turns a bot's head.
+const STARTLED: f64 = 0.7;
+
+#[derive(Default)]
+pub struct Combat {
+    target: Option<Enemy>,
+    /// The aim's error in yaw and pitch, and when it next changes.
+    tremor: (Vec2, f64),
+    /// The way that the bot is stepping, which side it is circling to, and until when.
+    step: Vec2,
+    side: f32,
+    side_until: f64,
+    /// When the present standoff began.
+    duel_since: Option<f64>,
+    /// No noise turns its head before this.
+    next_glance: f64,
+    glance: Option<(Vec3, f64)>,
+}
+
+impl Combat {
+    pub fn pick_target(&mut self, situation: &Situation) {
+        let now = situation.now;
+        self.target = situation.memory.enemies.foremost.filter(|enemy| {
+            let noticed = now - enemy.first_seen >= situation.talent.reaction_seconds.into();
+            !situation.hold_fire
+                && noticed
+                && enemy.last.in_the_clear
+                && now - enemy.last_seen < LINGER
+        });
+    }
+
+    /// `None` when the legs are better used for getting somewhere.
+    pub fn footwork(&mut self, situation: &mut Situation) -> Option<Stride> {
+        /// A standoff that has led nowhere for this long is broken off.
+        const STALEMATE: f64 = 8.0;
+        let (percepts, body, now) = (situation.percepts, &situation.percepts.body, situation.now);
+        self.duel_since = self.target.map(|_| self.duel_since.unwrap_or(now));
+        let enemy = self.target.filter(|_| {
+            !body.on_ladder
+                && !body.swims()
+                && self.duel_since.is_some_and(|since| now - since < STALEMATE)
+        })?;
+        let distance = enemy.last.feet.distance(body.feet);
+        let ideal = weapons::best(percepts, distance)
+            .filter(|_| distance < DUEL_RANGE)?
+            .1
+            .range[0];
+        if now >= self.side_until {
+            self.side = if situation.random.random_bool(0.5) {
+                1.0
+            } else {
+                -1.0
+            };
+            self.side_until = now + situation.random.random_range(0.5..1.3);
+        }
+        if percepts.looked || self.step == Vec2::ZERO {
+            let toward = heading(body.feet, enemy.last.feet);
+            let closing = ((distance - ideal) / 120.0).clamp(-0.7, 1.5);
+            let ways = [
+                (self.side, closing),
+                (-self.side, closing),
+                (self.side, 0.0),
+                (-self.side, 0.0),
+                (0.0, 1.0),
+            ];
+            let mut ways = ways.into_iter().map(|(side, closing)| {
+                (
+                    side,
+                    (toward.perp() * side + toward * closing).normalize_or_zero(),
+                )
+            });
+            let is_open = |way: Vec2| {
+                situation.mesh.is_none_or(|mesh| {
+                    mesh.areas
+                        .is_open_between(body.feet, body.feet + (way * 56.0).extend(0.0))
+                })
+            };
+            self.step = Vec2::ZERO;
+            (self.side, self.step) = ways.find(|way| is_open(way.1))?;
+        }
+        Some(Stride {
+            velocity: (self.step * 400.0).extend(0.0),
+            ..Stride::default()
+        })
+    }
+
+    pub fn aim(&mut self, situation: &mut Situation, armoury: &mut Armoury) -> Option<Handiwork> {
+        let (enemy, percepts, now) = (self.target?, situation.percepts, situation.now);
+        let (seen, body) = (enemy.last, &percepts.body);
+        let offset =
+            seen.exposed + seen.velocity.with_z(0.0) * (now - enemy.last_seen) as f32 - body.eyes();
+        let distance = offset.length().max(1.0);
+        let (owned, weapon) = weapons::best(percepts, distance)?;
+        if now >= self.tremor.1 {
+            let mut draw =
+                || situation.random.random_range(-1.0..1.0_f32) * situation.talent.tremor;
+            self.tremor = (Vec2::new(draw(), draw() * 0.6), now + 0.3);
+        }
+        let shaken = |direction: Vec3| {
+            let view = View::along(direction);
+            View {
+                yaw: view.yaw + self.tremor.0.x,
+                pitch: view.pitch + self.tremor.0.y,
+            }
+            .forward()
+        };
+        // A hand that tracks a target leads it by as much as it trails.
+        let lead = (seen.velocity - body.velocity).with_z(0.0) * situation.mouse_lag;
+        let error = body.view.degrees_from(shaken(offset)).to_radians();
+        let friend_in_line = percepts.players.iter().any(|other| {
+            other.friend
+                && other.exposed.distance(body.eyes()) < distance
+                && body
+                    .view
+                    .degrees_from(other.exposed - body.eyes())
+                    .to_radians()
+                    * other.exposed.distance(body.eyes())
+                    < 40.0
+        });
+        let fires = enemy.in_view
+            && owned.held
+            && distance < weapon.range[1]
+            && error < 20.0 / distance + weapon.spread
+            && !friend_in_line;
+        // An empty clip is only reloaded while the trigger is let go.
+        let keys = if fires && owned.clip != Some(0) {
+            Keys::ATTACK
+        } else {
+            Keys::empty()
+        };
+        Some(Handiwork {
+            look: Some(shaken(offset + lead)),
+            keys,
+            typed: armoury.draw(&owned, now),
+        })
+    }
+
+    /// Where to look for a moment: at a hit or a noise, or when `idle`, at whoever is about.
+    pub fn curiosity(&mut self, situation: &Situation, idle: bool) -> Option<Vec3> {
+        let (percepts, now) = (situation.percepts, situation.now);
+        let eyes = percepts.body.eyes();
+        let fresh = situation.memory.enemies.sign.filter(|sign| {
+            now - sign.1 < 0.5 && now - sign.1 > 0.1 && sign.0.distance(eyes) > 32.0
+        });
+        if let Some((at, _)) =
+            fresh.filter(|_| now >= self.next_glance || percepts.hurt_from.is_some())
+        {
+            (self.glance, self.next_glance) = (Some((at, now + STARTLED)), now + 3.0 * STARTLED);
+        }
+        let watched = percepts
+            .players
+            .first()
+            .filter(|_| idle || !situation.hold_fire)
+            .filter(|seen| idle || !seen.friend && seen.in_the_clear);
+        let glance = self
+            .glance
+            .filter(|glance| now < glance.1)
+            .map(|glance| (glance.0 - eyes) * Vec3::new(1.0, 1.0, 0.3));
+        watched
+            .filter(|_| idle)
+            .map(|seen| seen.exposed - eyes)
+            .or(glance.filter(|_| watched.is_none()))
+    }
+}

@@ -1,0 +1,93 @@
+//! Builds the mesh from a map, in stages with plain data between them.
+
+mod borders;
+mod carver;
+mod draft;
+mod floors;
+mod ladders;
+mod leaps;
+mod lures;
+mod polygon;
+mod portals;
+mod reach;
+mod rehearsal;
+mod rides;
+mod switches;
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use draft::Draft;
+
+use super::Physics;
+use super::mesh::{AreaId, Areas, Mesh};
+use super::terrain::Terrain;
+use crate::map::Map;
+
+/// The largest real maps have about a tenth of this.
+const MOST_AREAS: usize = 100_000;
+
+#[derive(Debug, thiserror::Error)]
+pub enum BuildError {
+    #[error("is too intricate to work out routes for")]
+    TooIntricate,
+    #[error("has no floor to stand on")]
+    NoFloor,
+    #[error("was left before its routes were ready")]
+    Cancelled,
+}
+
+/// `cancel` lets another thread end the work early.
+pub fn build(map: &Map, physics: Physics, cancel: &AtomicBool) -> Result<Mesh, BuildError> {
+    let terrain = Terrain::new(map, physics.workable());
+    let carver = carver::Carver::new(&map.hulls, cancel);
+    let mut areas = floors::find(&terrain, &carver);
+    areas.extend(ladders::holds(&terrain));
+    if cancel.load(Ordering::Relaxed) {
+        return Err(BuildError::Cancelled);
+    } else if carver.is_exhausted() || areas.len() > MOST_AREAS {
+        return Err(BuildError::TooIntricate);
+    } else if areas.is_empty() {
+        return Err(BuildError::NoFloor);
+    }
+    let mut areas = Areas::new(areas);
+    let borders = borders::survey(&terrain, &mut areas);
+    let mut draft = Draft::new(&terrain, areas);
+    portals::link(&mut draft, &borders);
+    rides::link(&mut draft);
+    let spawns = reach::spawns(&mut draft);
+    explore(&mut draft, &leaps::Brinks::new(borders.brinks), cancel)?;
+    switches::assign(&mut draft);
+    Ok(reach::finish(draft, spawns))
+}
+
+/// Spreads from the spawn points. A harder kind of move is only tried from an area once every
+/// easier kind has been tried everywhere, so that it is known which of them save time.
+fn explore(
+    draft: &mut Draft,
+    brinks: &leaps::Brinks,
+    cancel: &AtomicBool,
+) -> Result<(), BuildError> {
+    let mut tried = lures::Tried::default();
+    let stages: &mut [&mut dyn FnMut(&mut Draft, AreaId)] = &mut [
+        &mut |draft, area| {
+            ladders::link(draft, area);
+            rides::teleport(draft, area);
+            brinks.drop_from(draft, area);
+            brinks.climb_from(draft, area);
+        },
+        &mut leaps::swim_from,
+        &mut |draft, area| lures::link(draft, area, &mut tried),
+        &mut |draft, area| brinks.leap_from(draft, area, false),
+        &mut |draft, area| brinks.leap_from(draft, area, true),
+        &mut |draft, area| brinks.blast_from(draft, area),
+    ];
+    let mut done = vec![0; stages.len()];
+    while let Some(stage) = done.iter().position(|&done| done < draft.reached.len()) {
+        if cancel.load(Ordering::Relaxed) {
+            return Err(BuildError::Cancelled);
+        }
+        stages[stage](draft, draft.reached[done[stage]]);
+        done[stage] += 1;
+    }
+    Ok(())
+}

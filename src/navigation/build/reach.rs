@@ -1,0 +1,307 @@
+//! Floods the finished links from the spawn points, to say what can be reached and why not.
+
+use glam::Vec3;
+
+use super::draft::Draft;
+use crate::map::{Entity, Goods, Hull};
+use crate::navigation::geometry::across;
+use crate::navigation::mesh::{
+    Access, AreaId, Link, Mesh, Obstacle, Pickup, Spawn, Spot, Traits, Travel,
+};
+use crate::navigation::terrain::{Poses, Terrain};
+
+pub fn spawns(draft: &mut Draft) -> Vec<Spawn> {
+    let map = draft.terrain.map;
+    let of_class = |class: &'static str| {
+        map.entities
+            .iter()
+            .filter(move |entity| entity.class() == class && entity.in_deathmatch())
+    };
+    let class = if of_class("info_player_deathmatch").next().is_some() {
+        "info_player_deathmatch"
+    } else {
+        "info_player_start"
+    };
+    let spawns = of_class(class).map(|entity| {
+        let (origin, feet) = (entity.origin(), entity.origin() - Vec3::Z * 35.0);
+        let landing = draft.put_down(feet, 1.0);
+        landing.inspect(|&(spot, gravity)| draft.reach(spot.area, gravity));
+        let obstacle = if draft
+            .terrain
+            .fits(Hull::Ducked, feet + Vec3::Z * 18.0, &Poses::default())
+        {
+            Obstacle::NoFooting
+        } else {
+            Obstacle::InSolid
+        };
+        Spawn {
+            origin,
+            spot: landing.map(|landing| landing.0),
+            obstacle: landing.is_none().then_some(obstacle),
+        }
+    });
+    spawns.collect()
+}
+
+/// How an area was first reached.
+type Flood = Vec<Option<Access>>;
+
+pub fn finish(draft: Draft, mut spawns: Vec<Spawn>) -> Mesh {
+    let Draft {
+        terrain,
+        areas,
+        mut links,
+        ..
+    } = draft;
+    links.sort_by_key(|link| link.from);
+    let first_links = (0..=areas.len())
+        .map(|area| links.partition_point(|link| link.from.index() < area) as u32)
+        .collect();
+    let mut teleports: Vec<(Vec3, Vec3)> = Vec::new();
+    for (from, to) in links
+        .iter()
+        .filter(|link| link.travel.contains(Travel::TELEPORT))
+        .map(Link::ends)
+    {
+        if !teleports
+            .iter()
+            .any(|known| known.0.distance(from) < 128.0 && known.1.distance(to) < 128.0)
+        {
+            teleports.push((from, to));
+        }
+    }
+    let pickups = terrain
+        .map
+        .entities
+        .iter()
+        .filter_map(|entity| pickup(terrain, entity))
+        .collect();
+    let mut mesh = Mesh {
+        physics: terrain.physics,
+        areas,
+        links,
+        movers: terrain.movers.clone(),
+        pickups,
+        spawns: Vec::new(),
+        teleports,
+        first_links,
+    };
+
+    let starts: Vec<AreaId> = spawns
+        .iter()
+        .filter_map(|spawn| Some(spawn.spot?.area))
+        .collect();
+    let flood = flood_from(&mesh, &starts);
+    for index in 0..mesh.pickups.len() {
+        mesh.pickups[index].access = access(&mesh, terrain, &flood, mesh.pickups[index].at);
+    }
+    let incoming = incoming(&mesh);
+    let heart = heart(&mesh, &incoming, &starts);
+    let leads_to_heart = leading_to(&incoming, heart.as_slice());
+    let leads_on = leading_to(&incoming, &[&starts[..], heart.as_slice()].concat());
+    for id in mesh.areas.ids() {
+        let traits = &mut mesh.areas[id].ground.traits;
+        traits.set(
+            Traits::REACHABLE,
+            matches!(flood[id.index()], Some(Access::Open { .. })),
+        );
+        traits.set(Traits::TRAP, !leads_on[id.index()]);
+    }
+    for spawn in spawns.iter_mut().filter(|spawn| {
+        spawn
+            .spot
+            .is_some_and(|spot| !leads_to_heart[spot.area.index()])
+    }) {
+        spawn.obstacle = Some(Obstacle::NoWayOut);
+    }
+    Mesh { spawns, ..mesh }
+}
+
+/// Weapons fall as points, and everything else as a box as wide as a player.
+fn pickup(terrain: &Terrain, entity: &Entity) -> Option<Pickup> {
+    let goods = Goods::of(entity.class()).filter(|_| entity.in_deathmatch())?;
+    let hull = if matches!(goods, Goods::Weapon(_)) {
+        Hull::Point
+    } else {
+        Hull::Ducked
+    };
+    let origin = entity.origin();
+    let at = terrain
+        .sweep(hull, origin, origin - Vec3::Z * 8192.0, &Poses::default())
+        .end;
+    Some(Pickup {
+        class: entity.class().into(),
+        goods,
+        at,
+        access: Access::Barred(Obstacle::NoFooting),
+    })
+}
+
+/// Whether a link's mover can be had, given the areas that have been reached.
+fn is_workable(mesh: &Mesh, link: &Link, reached: impl Fn(AreaId) -> bool) -> bool {
+    link.need.as_ref().is_none_or(|need| {
+        let switched =
+            need.switch.is_some() && need.stance.is_none_or(|stance| reached(stance.area));
+        switched
+            || need.stop.index == 0
+            || mesh.mover(need.stop.mover).comes_unbidden(need.stop.index)
+    })
+}
+
+/// First on foot, then with whatever equipment that reached, and last as if every door were open.
+fn flood_from(mesh: &Mesh, starts: &[AreaId]) -> Flood {
+    let mut flood: Flood = vec![None; mesh.areas.len()];
+    for start in starts {
+        flood[start.index()] = Some(Access::Open {
+            equipment: Travel::empty(),
+        });
+    }
+    let mut owned = Travel::empty();
+    loop {
+        let grew = spread(mesh, &mut flood, |link, access, flood| {
+            let Access::Open { equipment } = access else {
+                return None;
+            };
+            let needed = link.travel & Travel::EQUIPPED;
+            let open = owned.contains(needed)
+                && is_workable(mesh, link, |area| flood[area.index()].is_some());
+            open.then_some(Access::Open {
+                equipment: equipment | needed,
+            })
+        });
+        let found = mesh.pickups.iter().filter(|pickup| {
+            !Travel::enabled_by(pickup.goods).is_empty()
+                && best_access(mesh, &flood, pickup.at).is_some()
+        });
+        let found = found.fold(owned, |all, pickup| all | Travel::enabled_by(pickup.goods));
+        match (grew, found == owned) {
+            (true, _) => {}
+            (false, false) => owned = found,
+            (false, true) => break,
+        }
+    }
+    spread(mesh, &mut flood, |link, access, _| {
+        match (access, &link.need) {
+            (Access::Barred(_), _) => Some(access),
+            (_, need) => Some(Access::Barred(Obstacle::Mover {
+                model: mesh.mover(need.as_ref()?.stop.mover).model,
+            })),
+        }
+    });
+    flood
+}
+
+/// Extends a flood over the links that `cross` allows, and says whether it grew.
+fn spread(
+    mesh: &Mesh,
+    flood: &mut Flood,
+    cross: impl Fn(&Link, Access, &Flood) -> Option<Access>,
+) -> bool {
+    let mut open: Vec<(AreaId, Access)> = mesh
+        .areas
+        .ids()
+        .filter_map(|id| Some((id, flood[id.index()]?)))
+        .collect();
+    let mut grew = false;
+    while let Some((area, access)) = open.pop() {
+        for (_, link) in mesh.links_from(area) {
+            if flood[link.to.index()].is_none()
+                && let Some(access) = cross(link, access, flood)
+            {
+                flood[link.to.index()] = Some(access);
+                open.push((link.to, access));
+                grew = true;
+            }
+        }
+    }
+    grew
+}
+
+fn best_access(mesh: &Mesh, flood: &Flood, point: Vec3) -> Option<Access> {
+    let mut found = Vec::new();
+    mesh.areas
+        .each_within_reach(point, |spot, _| found.extend(flood[spot.area.index()]));
+    found.into_iter().min_by_key(|access| match access {
+        Access::Open { equipment } => equipment.bits(),
+        Access::Barred(_) => u32::MAX,
+    })
+}
+
+fn access(mesh: &Mesh, terrain: &Terrain, flood: &Flood, point: Vec3) -> Access {
+    best_access(mesh, flood, point).unwrap_or_else(|| {
+        let mut has_footing = false;
+        mesh.areas
+            .each_within_reach(point, |_, _| has_footing = true);
+        let reached = mesh
+            .areas
+            .ids()
+            .filter(|id| matches!(flood[id.index()], Some(Access::Open { .. })));
+        let nearest = reached
+            .map(|id| mesh.areas[id].nearest(point.truncate()))
+            .min_by(|a, b| a.distance(point).total_cmp(&b.distance(point)));
+        Access::Barred(match nearest {
+            Some(ground) if has_footing => Obstacle::Gap {
+                across: across(ground, point),
+                below: point.z - ground.z,
+            },
+            _ if !terrain.fits(Hull::Point, point + Vec3::Z, &Poses::default()) => {
+                Obstacle::InSolid
+            }
+            _ => Obstacle::NoFooting,
+        })
+    })
+}
+
+/// For each area, those from which anyone can get to it in one move.
+fn incoming(mesh: &Mesh) -> Vec<Vec<AreaId>> {
+    let mut incoming = vec![Vec::new(); mesh.areas.len()];
+    for link in mesh.links.iter().filter(|link| {
+        !link.travel.intersects(Travel::EQUIPPED) && is_workable(mesh, link, |_| true)
+    }) {
+        incoming[link.to.index()].push(link.from);
+    }
+    incoming
+}
+
+fn leading_to(incoming: &[Vec<AreaId>], ends: &[AreaId]) -> Vec<bool> {
+    let (mut leads, mut open) = (vec![false; incoming.len()], ends.to_vec());
+    while let Some(area) = open.pop() {
+        if !std::mem::replace(&mut leads[area.index()], true) {
+            open.extend(&incoming[area.index()]);
+        }
+    }
+    leads
+}
+
+/// An area in the main part of the map: the largest group of spawn points and pickups that all
+/// lead to each other.
+fn heart(mesh: &Mesh, incoming: &[Vec<AreaId>], starts: &[AreaId]) -> Option<AreaId> {
+    let mut outgoing = vec![Vec::new(); incoming.len()];
+    for to in mesh.areas.ids() {
+        incoming[to.index()]
+            .iter()
+            .for_each(|from| outgoing[from.index()].push(to));
+    }
+    let reachable = mesh
+        .pickups
+        .iter()
+        .filter(|pickup| matches!(pickup.access, Access::Open { .. }));
+    let floors = reachable
+        .filter_map(|pickup| mesh.areas.underfoot(pickup.at))
+        .map(|spot: Spot| spot.area);
+    let mut sites: Vec<AreaId> = starts.iter().copied().chain(floors).collect();
+    let mut best = None;
+    while let Some(&site) = sites
+        .first()
+        .filter(|_| best.is_none_or(|(count, _)| count < sites.len()))
+    {
+        let (to, from) = (
+            leading_to(incoming, &[site]),
+            leading_to(&outgoing, &[site]),
+        );
+        let before = sites.len();
+        sites.retain(|other| !(to[other.index()] && from[other.index()]));
+        best = best.max(Some((before - sites.len(), site)));
+    }
+    best.map(|best| best.1)
+}

@@ -1,0 +1,113 @@
+//! Links on which a player is carried: lifts, trains and teleporters.
+
+use glam::Vec3;
+
+use super::draft::Draft;
+use crate::map::Hull;
+use crate::navigation::mesh::{AreaId, Drive, Link, Mover, MoverKind, Stop, Traits, Travel, Way};
+use crate::navigation::terrain::{Effect, Poses};
+
+pub fn link(draft: &mut Draft) {
+    let terrain = draft.terrain;
+    for id in draft.areas.ids() {
+        let area = &draft.areas[id];
+        let Some(on) = area.ground.on.filter(|_| !area.is(Traits::TELEPORTER)) else {
+            continue;
+        };
+        let mover = terrain.mover(on.mover);
+        let Some((next, offset)) = next_stop(mover, on) else {
+            continue;
+        };
+        let from = area.well_inside(area.centre.truncate(), 16.0);
+        let Some(to) = draft
+            .areas
+            .nearest(from + offset, [0.0, 1.0, 1.0], |other| {
+                other.ground.on == Some(next)
+            })
+        else {
+            continue;
+        };
+        let crouch = area.is(Traits::CROUCH) || draft.areas[to.area].is(Traits::CROUCH);
+        // A train's way between its stops need not be straight.
+        let lifted = |point: Vec3| point + Vec3::Z * 0.5;
+        let way = terrain.sweep(
+            Hull::of_player(crouch),
+            lifted(from),
+            lifted(to.at),
+            &Poses::default().without(on.mover),
+        );
+        let only_a_door = way
+            .solid
+            .is_some_and(|solid| terrain.solids[solid].when.is_some());
+        if way.is_clear() || only_a_door || mover.kind == MoverKind::Train && mover.stops.len() > 2
+        {
+            let travel = if crouch {
+                Travel::CROUCH
+            } else {
+                Travel::empty()
+            };
+            draft.add(
+                Link {
+                    from: id,
+                    to: to.area,
+                    travel,
+                    way: Way::Carried { from, to: to.at },
+                    seconds: mover.travel,
+                    need: None,
+                },
+                Some(next),
+            );
+        }
+    }
+}
+
+/// Where a mover takes its rider from a stop, and how far that is.
+fn next_stop(mover: &Mover, from: Stop) -> Option<(Stop, Vec3)> {
+    let next = (usize::from(from.index) + 1) % mover.stops.len();
+    let offset = mover.stops[next]?.origin - mover.stops[usize::from(from.index)]?.origin;
+    let stays = match mover.drive {
+        Drive::Stays => next == 0,
+        // A platform waits at the top for as long as someone is on it.
+        Drive::Returns { .. } => mover.kind == MoverKind::Lift && next == 0 && offset.z < 0.0,
+        Drive::Toggles | Drive::Cycles { .. } => false,
+    };
+    (mover.carries() && !stays).then_some((
+        Stop {
+            index: next as u8,
+            ..from
+        },
+        offset,
+    ))
+}
+
+pub fn teleport(draft: &mut Draft, id: AreaId) {
+    let area = &draft.areas[id];
+    if !area.is(Traits::TELEPORTER) {
+        return;
+    }
+    let (from, mut exit) = (area.centre, None);
+    draft.terrain.each_volume(
+        Hull::of_player(area.is(Traits::CROUCH)),
+        from + Vec3::Z * 0.1,
+        &Poses::default(),
+        |volume| {
+            if let Effect::Teleport { feet } = volume.effect {
+                exit = exit.or(Some(feet));
+            }
+        },
+    );
+    if let Some((to, gravity)) = exit.and_then(|feet| draft.put_down(feet, draft.gravity(id))) {
+        draft.reach(to.area, gravity);
+        draft.add(
+            Link {
+                from: id,
+                to: to.area,
+                travel: Travel::TELEPORT,
+                way: Way::Carried { from, to: to.at },
+                seconds: 0.5,
+                need: None,
+            },
+            None,
+        );
+    }
+}

@@ -1,0 +1,225 @@
+//! For each link that waits on a mover, finds the best switch and where to work it from.
+
+use std::collections::{BTreeMap, BinaryHeap};
+
+use glam::Vec3;
+
+use super::draft::Draft;
+use crate::map::Hull;
+use crate::navigation::Bounds;
+use crate::navigation::geometry::across;
+use crate::navigation::mesh::{
+    Action, Area, AreaId, Drive, Link, Mover, MoverId, Need, Spot, Switch, Traits, Way,
+};
+use crate::navigation::queue::Queued;
+use crate::navigation::terrain::{Poses, Wire};
+
+/// The game's is 64, from the player's centre to the switch's box.
+const USE_REACH: f32 = 54.0;
+const SHOOTING_RANGE: f32 = 700.0;
+/// The longest walk from a switch to what it opens.
+const LONGEST_ERRAND: f32 = 40.0;
+
+/// For each area, the seconds from the nearest place where one switch can be worked, and that place.
+type Ways = Vec<Option<(f32, Spot)>>;
+
+pub fn assign(draft: &mut Draft) {
+    let mut by_mover: BTreeMap<MoverId, Vec<usize>> = BTreeMap::new();
+    for (index, link) in draft.links.iter().enumerate() {
+        if let Some(need) = &link.need {
+            by_mover.entry(need.stop.mover).or_default().push(index);
+        }
+    }
+    for (id, links) in by_mover {
+        let (mover, wires) = (
+            draft.terrain.mover(id),
+            &draft.terrain.wires[usize::from(id.0)],
+        );
+        let mut surveys: Vec<Option<(Vec<Spot>, Ways)>> = vec![None; wires.len()];
+        for index in links {
+            let link = &draft.links[index];
+            let Some(need) = link.need.as_deref().copied() else {
+                continue;
+            };
+            let mut best = Need {
+                seconds: mover.round_trip() / 2.0,
+                ..need
+            };
+            if !mover.comes_unbidden(need.stop.index)
+                && (need.stop.index > 0 || mover.drive == Drive::Toggles)
+            {
+                let options = wires.iter().zip(&mut surveys).filter_map(|(wire, survey)| {
+                    let (stance, walk) = if is_at_hand(wire, link) {
+                        (None, 0.0)
+                    } else {
+                        let (stances, ways) =
+                            survey.get_or_insert_with(|| survey_of(draft, id, wire));
+                        errand(draft, link, mover, wire, stances, ways)
+                            .map(|(stance, walk)| (Some(stance), walk))?
+                    };
+                    let riding = matches!(link.way, Way::Carried { .. });
+                    let wait = wire.switch.delay + if riding { 0.0 } else { mover.travel };
+                    Some(Need {
+                        switch: Some(wire.switch),
+                        stance,
+                        seconds: 0.2 + walk + walk.max(wait),
+                        ..need
+                    })
+                });
+                best = options
+                    .min_by(|a, b| a.seconds.total_cmp(&b.seconds))
+                    .unwrap_or(best);
+            }
+            draft.links[index].need = Some(Box::new(best));
+        }
+    }
+}
+
+/// Whether the switch is worked by taking the link: a door that is walked into, or a crate in the way.
+fn is_at_hand(wire: &Wire, link: &Link) -> bool {
+    let body = |feet: Vec3| Bounds::from(feet).reaching(16.0, 2.0, 72.0);
+    let (entry, exit) = link.ends();
+    let switch = wire.switch.bounds;
+    match link.way {
+        _ if wire.remote => false,
+        Way::Stunt(_) => {
+            switch.touches(&body(entry).union(body(exit)))
+                && (wire.switch.action != Action::Use
+                    || switch.distance(entry + Vec3::Z * 36.0) < 64.0)
+        }
+        _ => switch.grown(Vec3::splat(4.0)).touches(&body(entry)),
+    }
+}
+
+/// Where to work a switch for this link, and the seconds from there back to it.
+fn errand(
+    draft: &Draft,
+    link: &Link,
+    mover: &Mover,
+    wire: &Wire,
+    stances: &[Spot],
+    ways: &Ways,
+) -> Option<(Spot, f32)> {
+    let (entry, speed) = (link.ends().0, draft.terrain.physics.max_speed);
+    let from = &draft.areas[link.from];
+    if matches!(link.way, Way::Carried { .. }) {
+        // A rider works it from on board, or from so near that he is on board before it leaves.
+        let nearest = |aboard: bool| {
+            let usable = stances.iter().filter(|stance| {
+                draft.areas[stance.area].ground.on == if aboard { from.ground.on } else { None }
+            });
+            usable
+                .map(|stance| (*stance, stance.at.distance(entry) / speed))
+                .min_by(|a, b| a.1.total_cmp(&b.1))
+        };
+        let in_time = |(stance, walk): &(Spot, f32)| {
+            *walk < wire.switch.delay + 0.4 && (stance.at.z - entry.z).abs() < 40.0
+        };
+        return nearest(true).or_else(|| nearest(false).filter(in_time));
+    }
+    let (seconds, stance) = ways[link.from.index()]?;
+    let walk = if seconds < 2.0 {
+        seconds.min(1.5 * across(stance.at, entry) / speed)
+    } else {
+        seconds
+    };
+    let window = match mover.drive {
+        Drive::Returns { wait } => wire.switch.delay + mover.travel * 1.2 + wait,
+        _ => LONGEST_ERRAND,
+    };
+    (walk <= window).then_some((stance, walk))
+}
+
+fn survey_of(draft: &Draft, mover: MoverId, wire: &Wire) -> (Vec<Spot>, Ways) {
+    let stances = stances(draft, &wire.switch);
+    let depends = |area: AreaId| {
+        draft.areas[area]
+            .ground
+            .needs()
+            .any(|stop| stop.mover == mover && stop.index > 0)
+    };
+    let mut ways: Ways = vec![None; draft.areas.len()];
+    // The nearer to the switch, the surer the press or the shot.
+    let handicap = |stance: &Spot| wire.switch.bounds.distance(stance.at + Vec3::Z * 36.0) / 400.0;
+    let mut open: BinaryHeap<_> = stances
+        .iter()
+        .map(|&stance| Queued {
+            cost: handicap(&stance),
+            item: (stance.area, stance),
+        })
+        .collect();
+    while let Some(Queued {
+        cost,
+        item: (area, stance),
+    }) = open.pop()
+    {
+        if ways[area.index()].is_none() && cost < LONGEST_ERRAND && !depends(area) {
+            ways[area.index()] = Some((cost, stance));
+            let onward = draft.edges[area.index()].iter().filter(|edge| {
+                let link = &draft.links[edge.link as usize];
+                ways[edge.to.index()].is_none()
+                    && !edge.equipped
+                    && link
+                        .need
+                        .as_ref()
+                        .is_none_or(|need| need.stop.mover != mover || need.stop.index == 0)
+            });
+            open.extend(onward.map(|edge| Queued {
+                cost: cost + edge.seconds,
+                item: (edge.to, stance),
+            }));
+        }
+    }
+    (stances, ways)
+}
+
+/// The best point of each area from which a switch can be worked.
+fn stances(draft: &Draft, switch: &Switch) -> Vec<Spot> {
+    let (bounds, middle) = (switch.bounds, switch.bounds.centre());
+    let reach = match switch.action {
+        Action::Touch => 17.0,
+        Action::Use => USE_REACH,
+        Action::Shoot => SHOOTING_RANGE,
+    };
+    let (mut in_sight, mut hidden) = (Vec::new(), Vec::new());
+    draft
+        .areas
+        .each(bounds.reaching(reach, reach + 72.0, reach), |id, area| {
+            let margin = if switch.action == Action::Touch {
+                0.0
+            } else {
+                6.0
+            };
+            let at = area.well_inside(middle.truncate(), margin);
+            let hull = Hull::of_player(area.is(Traits::CROUCH));
+            let works = match switch.action {
+                Action::Touch => Bounds::around(hull.centre(at), hull.half_size()).touches(&bounds),
+                _ => bounds.distance(hull.centre(at)) <= reach,
+            };
+            if works && draft.is_reached(id) && !area.is(Traits::TELEPORTER) {
+                let spot = Spot { area: id, at };
+                if switch.action == Action::Touch || can_see(draft, area, at, bounds) {
+                    in_sight.push(spot)
+                } else {
+                    hidden.push(spot)
+                }
+            }
+        });
+    // The game lets a player use what he cannot see, and some maps sink their buttons in the wall.
+    if in_sight.is_empty() && switch.action == Action::Use {
+        hidden
+    } else {
+        in_sight
+    }
+}
+
+fn can_see(draft: &Draft, area: &Area, feet: Vec3, switch: Bounds) -> bool {
+    let eyes = feet + Vec3::Z * if area.is(Traits::CROUCH) { 30.0 } else { 64.0 };
+    let sight = draft.terrain.sweep(
+        Hull::Point,
+        eyes,
+        switch.centre(),
+        &Poses::default().with(area.ground.needs()),
+    );
+    switch.distance(sight.end) < 2.0
+}

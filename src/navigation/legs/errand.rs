@@ -1,0 +1,316 @@
+//! Gets a mover to where a link needs it: working its switch, and waiting clear of it.
+
+use glam::Vec3;
+
+use super::route::Route;
+use super::{Outing, Step};
+use crate::navigation::mesh::{
+    Action, Drive, LinkId, MoverId, MoverKind, Need, Switch, Traits, Way,
+};
+use crate::navigation::motion::{Gaze, Hand, Stride};
+use crate::navigation::{across, heading};
+
+/// How far from a lift's edge a bot waits for it.
+const WAIT_CLEAR: f32 = 44.0;
+/// How near to a door or a crate a bot starts on it.
+const AT_HAND: f32 = 36.0;
+/// Beyond this, a mover is not yet worth a look.
+const WATCH_FROM: f32 = 300.0;
+/// The most that a bot spends on breaking one thing.
+const BREAKING_SECONDS: f32 = 20.0;
+
+pub enum Clearance {
+    Clear,
+    /// Go on, though a door will hold the bot up for a moment.
+    Push,
+    Wait(Stride),
+    End(Step),
+}
+
+#[derive(Default)]
+pub struct Worker {
+    /// The link that the rest is about.
+    link: Option<LinkId>,
+    waited: f32,
+    /// Seconds since the switch was worked.
+    worked: Option<f32>,
+    /// Seconds for which it has been trying.
+    trying: f32,
+}
+
+/// The first need on a route that takes a walk to a switch.
+pub fn first_on(route: &Route, outing: &Outing) -> Option<(LinkId, Need)> {
+    let (mut at, mut distance) = (outing.body().feet, 0.0);
+    route.ahead().find_map(|id| {
+        let link = outing.link(id);
+        let (entry, exit) = link.passage(at);
+        (distance, at) = (distance + at.distance(entry), exit);
+        let need = link
+            .need
+            .as_deref()
+            .filter(|need| need.stance.is_some() && !matches!(link.way, Way::Carried { .. }))?;
+        let mover = outing.mesh.mover(need.stop.mover);
+        // A bot that has just worked the switch makes a run for it, however far it is.
+        let soon = outing.now
+            + f64::from((distance / outing.mesh.physics.max_speed).min(mover.travel / 2.0));
+        outing
+            .layout
+            .movers
+            .wait_for(outing.mesh, need.stop, soon)
+            .is_none()
+            .then_some((id, *need))
+    })
+}
+
+/// Has the next look take in a mover, at one of its stops.
+pub fn attend(id: MoverId, stop: u8, outing: &mut Outing) {
+    let mover = outing.mesh.mover(id);
+    let places = mover.stops[usize::from(stop)]
+        .iter()
+        .chain(mover.stops.iter().flatten());
+    let nearest = places.min_by(|a, b| {
+        a.bounds
+            .distance(outing.body().feet)
+            .total_cmp(&b.bounds.distance(outing.body().feet))
+    });
+    if let Some(place) = nearest {
+        _ = outing
+            .attention
+            .brushes
+            .try_push((mover.model, place.bounds));
+    }
+}
+
+impl Worker {
+    /// What to do about a link's mover, `distance` short of the link.
+    pub fn approach(&mut self, id: LinkId, distance: f32, outing: &mut Outing) -> Clearance {
+        let link = outing.link(id);
+        let Some(need) = link
+            .need
+            .as_deref()
+            .copied()
+            .filter(|_| distance < WATCH_FROM && !matches!(link.way, Way::Carried { .. }))
+        else {
+            return Clearance::Clear;
+        };
+        let (mesh, now, feet) = (outing.mesh, outing.now, outing.body().feet);
+        let (mover, walked, entry) = (
+            mesh.mover(need.stop.mover),
+            matches!(link.way, Way::Portal { .. }),
+            link.passage(feet).0,
+        );
+        let ground = mesh.areas[link.to].ground;
+        if self.link != Some(id) {
+            *self = Worker {
+                link: Some(id),
+                ..Worker::default()
+            };
+        }
+        attend(need.stop.mover, need.stop.index, outing);
+        let movers = &outing.layout.movers;
+        let still = movers.still_for(need.stop.mover, now);
+        let about_to_leave = match mover.drive {
+            Drive::Cycles { wait } => {
+                wait > 1.0 && still > wait - 0.8 && still < wait + 1.0 && distance > 16.0
+            }
+            _ => false,
+        };
+        if movers.is_seen_at(mesh, need.stop, now) && !about_to_leave {
+            return Clearance::Clear;
+        }
+        let expected = movers.wait_for(mesh, need.stop, now);
+        let at_hand = need.switch.filter(|_| need.stance.is_none());
+        let keeps_clear = ground.on == Some(need.stop)
+            || matches!(mover.drive, Drive::Cycles { .. })
+            || ground.traits.contains(Traits::PIT) && at_hand.is_none();
+        let range = match at_hand {
+            Some(Switch {
+                action: Action::Shoot,
+                ..
+            }) if walked => 160.0,
+            _ if keeps_clear && walked => WAIT_CLEAR + 24.0,
+            _ => AT_HAND,
+        };
+        if distance > range {
+            return Clearance::Clear;
+        } else if expected.is_none() && at_hand.is_none() && still > 0.5 && self.waited > 0.3 {
+            // It was worked and did not come, or it has gone again.
+            return Clearance::End(if self.waited > 1.0 {
+                Step::Failed
+            } else {
+                Step::Replan
+            });
+        }
+        self.waited += outing.seconds;
+        let breaking = at_hand.is_some_and(|switch| switch.action == Action::Shoot);
+        if self.waited
+            > if breaking {
+                BREAKING_SECONDS
+            } else {
+                2.0 + mover.round_trip() + need.switch.map_or(0.0, |switch| switch.delay)
+            }
+        {
+            return Clearance::End(Step::Failed);
+        }
+        let watch = Gaze::Ahead(heading(feet, entry).extend(0.0));
+        match at_hand {
+            Some(switch) if breaking => Clearance::Wait(breaking_stride(
+                switch
+                    .bounds
+                    .nearest(entry + Vec3::Z * 24.0)
+                    .lerp(switch.bounds.centre(), 0.3),
+                entry,
+                outing,
+            )),
+            Some(switch) if switch.action == Action::Use && still > 1.0 => {
+                let (stride, done) = self.work(&switch, outing);
+                self.worked = self.worked.filter(|&since| !done || since < 1.5);
+                Clearance::Wait(Stride {
+                    velocity: Stride::stopping_at(feet, entry, 120.0).velocity,
+                    ..stride
+                })
+            }
+            Some(_)
+                if still > 0.5
+                    && self.waited > 1.5 + mover.travel
+                    && self.worked.is_none()
+                    && !keeps_clear =>
+            {
+                Clearance::End(Step::Failed)
+            }
+            Some(_) if !keeps_clear && (walked || still > 0.5) => Clearance::Push,
+            _ if keeps_clear && walked => {
+                let back = feet - (heading(feet, entry) * 16.0).extend(0.0);
+                let retreats =
+                    distance < WAIT_CLEAR - 20.0 && mesh.areas.is_open_between(feet, back);
+                Clearance::Wait(Stride {
+                    gaze: watch,
+                    ..Stride::stopping_at(feet, if retreats { back } else { feet }, 120.0)
+                })
+            }
+            // A door that is on its way can often be passed before it stops.
+            _ if walked && still < 0.5 && need.stop.index > 0 => Clearance::Push,
+            _ => Clearance::Wait(Stride {
+                gaze: watch,
+                ..Stride::stopping_at(feet, entry, 160.0)
+            }),
+        }
+    }
+
+    /// Works a switch at the end of an errand. `None` while the bot should walk on to it.
+    pub fn work_remote(&mut self, need: &Need, arrived: bool, outing: &mut Outing) -> Option<Step> {
+        let switch = need.switch?;
+        let feet = outing.body().feet;
+        if !arrived
+            && self.trying == 0.0
+            && need
+                .stance
+                .is_some_and(|stance| across(feet, stance.at) > 14.0)
+        {
+            return None;
+        }
+        attend(need.stop.mover, need.stop.index, outing);
+        let mover = outing.mesh.mover(need.stop.mover);
+        // Someone else has worked it, and a second press might send it back.
+        let forestalled = outing
+            .layout
+            .movers
+            .is_seen_at(outing.mesh, need.stop, outing.now);
+        if mover.drive == Drive::Toggles
+            && self.worked.is_none()
+            && outing.layout.movers.still_for(need.stop.mover, outing.now) < 0.3
+        {
+            return Some(Step::Take(Stride::default()));
+        }
+        let (stride, done) = self.work(&switch, outing);
+        if done && !forestalled {
+            outing.layout.movers.expect(
+                need.stop,
+                outing.now + f64::from(switch.delay + mover.travel),
+            );
+        }
+        Some(if done || forestalled {
+            Step::Replan
+        } else {
+            Step::Take(stride)
+        })
+    }
+
+    /// Presses, bumps or shoots a switch within reach, and says when that is done.
+    pub fn work(&mut self, switch: &Switch, outing: &Outing) -> (Stride, bool) {
+        let body = outing.body();
+        let target = switch
+            .bounds
+            .nearest(body.eyes())
+            .lerp(switch.bounds.centre(), 0.5);
+        let mut stride = Stride {
+            gaze: Gaze::Needed(target - body.eyes()),
+            duck: body.ducked,
+            ..Stride::default()
+        };
+        self.trying += outing.seconds;
+        self.worked = self.worked.map(|since| since + outing.seconds);
+        let aimed = |within: f32| body.view.degrees_from(target - body.eyes()) < within;
+        let (begins, lasts) = match switch.action {
+            Action::Use => (aimed(20.0), 0.08),
+            Action::Shoot => (aimed(2.0), 1.5),
+            Action::Touch => (
+                true,
+                if switch.bounds.distance(body.feet + Vec3::Z * 18.0) < 4.0 {
+                    0.0
+                } else {
+                    0.25
+                },
+            ),
+        };
+        self.worked = self.worked.or((begins || self.trying > 2.0).then_some(0.0));
+        let working = self.worked.is_some_and(|since| since < lasts);
+        match switch.action {
+            Action::Use if working => stride.hand = Hand::Use,
+            Action::Use => {}
+            Action::Shoot => stride.hand = Hand::Break(target),
+            Action::Touch => {
+                stride = Stride {
+                    velocity: (heading(body.feet, target) * 150.0).extend(0.0),
+                    gaze: Gaze::Free,
+                    ..stride
+                }
+            }
+        }
+        (stride, self.worked.is_some() && !working)
+    }
+}
+
+fn breaking_stride(target: Vec3, entry: Vec3, outing: &Outing) -> Stride {
+    let body = outing.body();
+    let closer = Stride::stopping_at(body.feet, entry, outing.mesh.physics.max_speed);
+    Stride {
+        gaze: Gaze::Needed(target - body.eyes()),
+        hand: Hand::Break(target),
+        ..closer
+    }
+}
+
+/// Breaks or opens a mover that the bot is caught on, though the route did not reckon with it.
+pub fn clear_obstacle(stride: &mut Stride, outing: &mut Outing) {
+    let (mesh, body) = (outing.mesh, *outing.body());
+    outing.attention.feel = Some(body.feet + stride.velocity);
+    let Some((mover, at)) = outing
+        .percepts
+        .obstacle
+        .and_then(|(model, at)| Some((mesh.mover(mesh.mover_with_model(model)?), at)))
+    else {
+        return;
+    };
+    let hand = match (mover.kind, mover.own_switch) {
+        (MoverKind::Breakable, Some(Action::Shoot)) => Hand::Break(at),
+        (_, Some(Action::Use)) if outing.now.fract() < 0.2 => Hand::Use,
+        _ => return,
+    };
+    *stride = Stride {
+        hand,
+        gaze: Gaze::Needed(at - body.eyes()),
+        jump: false,
+        ..*stride
+    };
+}

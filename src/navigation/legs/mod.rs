@@ -1,0 +1,418 @@
+//! The legs: take a bot to where its mind wants to be, and report how each move turned out.
+
+mod errand;
+mod funnel;
+mod instinct;
+mod manners;
+mod moves;
+mod reflex;
+mod route;
+mod walk;
+
+use arrayvec::ArrayVec;
+use glam::Vec3;
+
+pub use instinct::Instinct;
+
+use super::heading;
+use super::mesh::{Area, Link, LinkId, Mesh, Need, Spot, Traits, Travel, Way};
+use super::motion::{Posture, Stride};
+use super::prices::{Prices, Traveller};
+use super::search::{End, Ends, Outcome, Search, ends_for};
+use crate::memory::{GIVEN_UP, Layout};
+use crate::sensing::{Attention, Percepts};
+use moves::Move;
+use route::Route;
+
+/// The areas that a search may look at for each command.
+const SEARCH_BUDGET: u32 = 300;
+/// How long a search that found nothing is believed.
+const RETRY_SECONDS: f64 = 1.5;
+
+/// Everything that the legs go by during one command.
+pub struct Outing<'a> {
+    pub mesh: &'a Mesh,
+    pub layout: &'a mut Layout,
+    pub percepts: &'a Percepts,
+    pub attention: &'a mut Attention,
+    pub traveller: Traveller,
+    /// For the log.
+    pub name: &'a str,
+    pub now: f64,
+    /// The length of the command.
+    pub seconds: f32,
+}
+
+impl Outing<'_> {
+    fn body(&self) -> &Posture {
+        &self.percepts.body
+    }
+
+    fn link(&self, id: LinkId) -> &Link {
+        self.layout.link(self.mesh, id)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Status {
+    #[default]
+    Going,
+    Arrived,
+    NoRoute,
+    /// The way takes equipment that the bot has not got.
+    Lacks(Travel),
+    /// The bot is nowhere on the mesh.
+    Lost,
+}
+
+/// How a command's worth of following turned out.
+enum Step {
+    Take(Stride),
+    /// The link is behind the bot.
+    Done,
+    /// The route no longer fits, through no fault of the link.
+    Replan,
+    Failed,
+    /// Another player stays in the way.
+    Crowded,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Phase {
+    Unplanned,
+    Searching,
+    Following,
+    Stumped { status: Status, until: f64 },
+}
+
+pub struct Legs {
+    destination: Option<Vec3>,
+    phase: Phase,
+    search: Search,
+    route: Route,
+    /// The link that is being performed, unless it is only walked through.
+    performing: Option<Move>,
+    walker: walk::Walker,
+    /// Switches to work before going on, the most urgent last, each with the link that needs it.
+    errands: ArrayVec<(LinkId, Need), 3>,
+    hand: errand::Worker,
+    /// Seconds under water.
+    breath: f32,
+    last_feet: Vec3,
+}
+
+impl Legs {
+    pub fn new(mesh: &Mesh) -> Legs {
+        Legs {
+            destination: None,
+            phase: Phase::Unplanned,
+            search: Search::new(mesh),
+            route: Route::default(),
+            performing: None,
+            walker: walk::Walker::default(),
+            errands: ArrayVec::new(),
+            hand: errand::Worker::default(),
+            breath: 0.0,
+            last_feet: Vec3::ZERO,
+        }
+    }
+
+    /// Forgets the route, as after a death or a fight.
+    pub fn halt(&mut self) {
+        (self.destination, self.performing) = (None, None);
+    }
+
+    /// Whether it is in the middle of a move that cannot be broken off.
+    pub fn is_committed(&self) -> bool {
+        self.performing.as_ref().is_some_and(Move::is_committed)
+    }
+
+    pub fn go(&mut self, destination: Vec3, outing: &mut Outing) -> (Stride, Status) {
+        let body = *outing.body();
+        self.breath = if body.water_level == 3 {
+            self.breath + outing.seconds
+        } else {
+            0.0
+        };
+        if self.destination != Some(destination) && !self.is_committed() {
+            self.destination = Some(destination);
+            self.errands.clear();
+            self.replan();
+        }
+        if std::mem::replace(&mut self.last_feet, body.feet).distance(body.feet) > 150.0
+            && !self.is_committed()
+        {
+            self.replan();
+        }
+        // A finished link leads straight into the next, within one command.
+        for _ in 0..3 {
+            if let Some(idle) = self.plan(outing) {
+                return idle;
+            }
+            let step = match self.follow(outing) {
+                Step::Take(stride) => {
+                    return (
+                        stride,
+                        if self.has_arrived() {
+                            Status::Arrived
+                        } else {
+                            Status::Going
+                        },
+                    );
+                }
+                step => step,
+            };
+            self.conclude(&step, outing);
+        }
+        (Stride::default(), Status::Going)
+    }
+
+    fn has_arrived(&self) -> bool {
+        self.errands.is_empty() && self.route.next().is_none() && self.walker.has_arrived()
+    }
+
+    fn replan(&mut self) {
+        (self.phase, self.performing) = (Phase::Unplanned, None);
+    }
+
+    /// What to do for want of a route, or `None` once there is one.
+    fn plan(&mut self, outing: &mut Outing) -> Option<(Stride, Status)> {
+        let body = *outing.body();
+        // In water, doing nothing is sinking.
+        let idle = Stride {
+            velocity: if body.swims() {
+                Vec3::Z * 200.0
+            } else {
+                Vec3::ZERO
+            },
+            duck: body.ducked && body.is_airborne(),
+            ..Stride::default()
+        };
+        match self.phase {
+            Phase::Following => return None,
+            Phase::Stumped { status, until } if outing.now < until => return Some((idle, status)),
+            Phase::Searching => {}
+            Phase::Unplanned | Phase::Stumped { .. } => {
+                let Some(here) = locate(outing) else {
+                    return Some(self.walker.regain_footing(outing));
+                };
+                let ends = match self.errands.last().and_then(|errand| errand.1.stance) {
+                    Some(spot) => Ends::from_iter([End {
+                        spot,
+                        handicap: 0.0,
+                        jump: false,
+                    }]),
+                    None => ends_for(outing.mesh, self.destination?),
+                };
+                if ends.is_empty() {
+                    return Some((idle, self.stump(Status::NoRoute, outing)));
+                }
+                self.search.start(outing.mesh, here, self.breath, ends);
+                (self.route.area, self.phase) = (here.area, Phase::Searching);
+            }
+        }
+        let prices = Prices {
+            mesh: outing.mesh,
+            layout: outing.layout,
+            traveller: outing.traveller,
+            now: outing.now,
+        };
+        match self.search.run(&prices, SEARCH_BUDGET) {
+            Outcome::Unfinished => Some((idle, Status::Going)),
+            Outcome::NoRoute if self.errands.is_empty() => {
+                Some((idle, self.stump(Status::NoRoute, outing)))
+            }
+            Outcome::NoRoute => {
+                self.abandon_errand(outing);
+                Some((idle, Status::Going))
+            }
+            Outcome::Found(end) => {
+                self.route.lay(self.search.backtrack(), end);
+                self.adopt_route(outing).map(|status| (idle, status))
+            }
+        }
+    }
+
+    fn stump(&mut self, status: Status, outing: &Outing) -> Status {
+        self.phase = Phase::Stumped {
+            status,
+            until: outing.now + RETRY_SECONDS,
+        };
+        status
+    }
+
+    /// Starts on a new route, unless something has to be done first.
+    fn adopt_route(&mut self, outing: &mut Outing) -> Option<Status> {
+        let travel: Travel = self
+            .route
+            .ahead()
+            .map(|id| outing.link(id).travel)
+            .collect();
+        let lacking = (travel & Travel::EQUIPPED) - outing.traveller.equipment;
+        if !lacking.is_empty() {
+            return Some(self.stump(Status::Lacks(lacking), outing));
+        }
+        if let Some((link, need)) = errand::first_on(&self.route, outing) {
+            self.replan();
+            let circular = self.errands.iter().any(|other| other.1.stop == need.stop);
+            if circular || self.errands.try_push((link, need)).is_err() {
+                self.abandon_errand(outing);
+            }
+            return Some(Status::Going);
+        }
+        self.phase = Phase::Following;
+        self.walker.set_out();
+        self.hand = errand::Worker::default();
+        None
+    }
+
+    /// The switch cannot be got to, so neither can anything else that needs it from there.
+    fn abandon_errand(&mut self, outing: &mut Outing) {
+        if let Some((_, need)) = self.errands.pop() {
+            let alike = |link: &Link| {
+                link.need
+                    .as_ref()
+                    .is_some_and(|other| (other.stop, other.stance) == (need.stop, need.stance))
+            };
+            for (id, _) in (0..)
+                .map(LinkId)
+                .zip(&outing.mesh.links)
+                .filter(|(_, link)| alike(link))
+            {
+                while outing.layout.record.fail(id, outing.now) < GIVEN_UP {}
+            }
+        }
+        self.errands.clear();
+        self.phase = Phase::Stumped {
+            status: Status::Going,
+            until: outing.now + 0.2,
+        };
+    }
+
+    fn follow(&mut self, outing: &mut Outing) -> Step {
+        if self.performing.is_none() {
+            let errand = self.errands.last().map(|errand| errand.1);
+            let goal = errand
+                .and_then(|need| need.stance)
+                .map(|stance| stance.at)
+                .or(self.destination)
+                .unwrap_or_default();
+            match self.walker.walk(&mut self.route, goal, outing) {
+                walk::Leg::Step(step @ Step::Take(_))
+                    if self.route.next().is_none()
+                        && let Some(need) = errand =>
+                {
+                    let Some(done) =
+                        self.hand
+                            .work_remote(&need, self.walker.has_arrived(), outing)
+                    else {
+                        return step;
+                    };
+                    if matches!(done, Step::Replan) {
+                        self.errands.pop();
+                    }
+                    return done;
+                }
+                walk::Leg::Step(step) => return step,
+                walk::Leg::Perform(link) => self.performing = Some(Move::new(outing.link(link))),
+            }
+        }
+        match (&mut self.performing, self.route.next()) {
+            (Some(performing), Some(link)) => performing.perform(link, outing),
+            _ => Step::Replan,
+        }
+    }
+
+    fn conclude(&mut self, step: &Step, outing: &mut Outing) {
+        let Some(link) = self.route.next() else {
+            return self.replan();
+        };
+        match step {
+            Step::Done => {
+                outing.layout.record.succeed(link, outing.now);
+                self.route.pass(outing.link(link).to);
+                self.performing = None;
+                return self.walker.set_out();
+            }
+            Step::Failed => blame(link, outing),
+            Step::Crowded => outing.layout.record.find_crowded(link, outing.now),
+            Step::Take(_) | Step::Replan => {}
+        }
+        self.replan();
+    }
+}
+
+/// The area that the bot is in. Where a mover can be in two places, what it stands on decides.
+fn locate(outing: &Outing) -> Option<Spot> {
+    let (mesh, body) = (outing.mesh, outing.body());
+    let underfoot = outing
+        .percepts
+        .standing_on
+        .and_then(|model| mesh.mover_with_model(model));
+    let on = |area: &Area| area.ground.on.map(|stop| stop.mover);
+    let open = |area: &Area| {
+        area.ground.gate.is_none_or(|gate| {
+            outing
+                .layout
+                .movers
+                .wait_for(mesh, gate, outing.now)
+                .is_some()
+        })
+    };
+    let exact = mesh.areas.holding(body, |area| {
+        (on(area) == underfoot || !body.on_ground) && open(area) && !area.is(Traits::TELEPORTER)
+    });
+    let beneath = || {
+        mesh.areas
+            .nearest(body.feet, [24.0, 2048.0, 64.0], |area| {
+                area.is(Traits::WATER | Traits::SURFACE)
+            })
+            .filter(|_| body.swims())
+    };
+    exact
+        .or_else(|| {
+            mesh.areas.holding(body, |area| {
+                on(area).is_none() && !area.is(Traits::TELEPORTER)
+            })
+        })
+        .or_else(beneath)
+}
+
+/// Counts a failure against a link, and against those beside it that the same fault would stop.
+fn blame(id: LinkId, outing: &mut Outing) {
+    let (mesh, feet, link) = (outing.mesh, outing.body().feet, outing.link(id));
+    let (from, travel, (start, end)) = (link.from, link.travel, link.ends());
+    let walked = matches!(link.way, Way::Portal { .. });
+    let way = heading(feet, link.passage(feet).0);
+    let stop = link.need.as_ref().map(|need| need.stop);
+    for (other, _) in mesh.links_from(from).filter(|(other, beside)| {
+        let (other_start, other_end) = beside.ends();
+        let alike = match beside.way {
+            _ if stop.is_some() => beside.need.as_ref().map(|need| need.stop) == stop,
+            Way::Portal { .. } => walked && heading(feet, beside.passage(feet).0).dot(way) > 0.7,
+            _ => {
+                beside.travel == travel
+                    && other_start.distance(start) < 24.0
+                    && other_end.distance(end) < 24.0
+            }
+        };
+        *other != id && alike
+    }) {
+        outing.layout.record.fail(other, outing.now);
+    }
+    let failures = outing.layout.record.fail(id, outing.now);
+    let at = if walked { feet } else { start };
+    log::debug!(
+        "{} failed at {at:.0} for {end:.0} ({travel:?}), and is at {feet:.0}",
+        outing.name
+    );
+    if failures == GIVEN_UP {
+        log::info!(
+            "{} gives up on the way at {:.0} {:.0} {:.0} after three tries",
+            outing.name,
+            at.x,
+            at.y,
+            at.z
+        );
+    }
+}

@@ -1,0 +1,382 @@
+//! Walks and swims through a route's portals, as far as the next thing that has to be performed.
+
+use arrayvec::ArrayVec;
+use glam::{Vec2, Vec3};
+
+use super::errand::{self, Clearance, Worker};
+use super::funnel::first_corner;
+use super::manners::Manners;
+use super::reflex::Reflex;
+use super::route::Route;
+use super::{Outing, Status, Step};
+use crate::navigation::mesh::{Area, LinkId, Traits, Travel, Way};
+use crate::navigation::motion::{Gaze, Hand, Stride};
+use crate::navigation::{across, heading};
+
+/// Farther from the route than this, the bot plans again.
+const STRAYED: f32 = 48.0;
+/// Seconds without getting any nearer, after which a link has failed.
+const PATIENCE: f32 = 2.5;
+/// How near to its start a stunt is handed to the pilot.
+const HANDOVER: f32 = 56.0;
+/// How far ahead of a low place the bot ducks.
+const DUCK_AHEAD: f32 = 56.0;
+const ARRIVED: f32 = 10.0;
+
+pub enum Leg {
+    Step(Step),
+    Perform(LinkId),
+}
+
+#[derive(Default)]
+pub struct Walker {
+    reflex: Reflex,
+    manners: Manners,
+    worker: Worker,
+    /// The links that were left and the distance to the next, when the bot last gained ground.
+    best: Option<(usize, f32)>,
+    fruitless: f32,
+    arrived: bool,
+    /// Seconds spent off the mesh.
+    adrift: f32,
+    /// The areas that the bot knew when it planned a route that is cut.
+    knew: Option<usize>,
+}
+
+/// The part of a route that can be walked from here.
+struct Stretch {
+    portals: ArrayVec<(Vec3, Vec3), 24>,
+    /// The link that ends it, if one does, and roughly how far that is.
+    halt: Option<(LinkId, f32)>,
+    low: bool,
+    /// It ends at the destination or at a stunt, and not merely out of sight.
+    stops: bool,
+}
+
+impl Walker {
+    pub fn set_out(&mut self) {
+        (
+            self.best,
+            self.fruitless,
+            self.arrived,
+            self.adrift,
+            self.knew,
+        ) = (None, 0.0, false, 0.0, None);
+        self.worker = Worker::default();
+    }
+
+    pub fn has_arrived(&self) -> bool {
+        self.arrived
+    }
+
+    pub fn walk(&mut self, route: &mut Route, goal: Vec3, outing: &mut Outing) -> Leg {
+        let body = *outing.body();
+        let off_route = route.keep_up(outing);
+        if let Some(link) = self.swept_into(route, outing) {
+            return Leg::Perform(link);
+        }
+        let sees_farther = route.end.is_none() && self.sees_farther(route, outing);
+        if off_route > STRAYED && !body.is_airborne() || off_route > 4.0 * STRAYED || sees_farther {
+            return Leg::Step(Step::Replan);
+        }
+        let mut stretch = stretch_past(route, None, outing);
+        let mut waiting = Clearance::Clear;
+        if let Some((id, distance)) = stretch.halt {
+            waiting = self.worker.approach(id, distance, outing);
+            match (&waiting, &outing.link(id).way) {
+                (Clearance::End(_), _) => {
+                    while route.next().is_some_and(|next| next != id) {
+                        route.pass(route.area);
+                    }
+                }
+                (Clearance::Clear | Clearance::Push, Way::Portal { .. }) => {
+                    stretch = stretch_past(route, Some(id), outing)
+                }
+                (Clearance::Clear | Clearance::Push, _)
+                    if route.next() == Some(id) && (distance < HANDOVER || body.on_ladder) =>
+                {
+                    return Leg::Perform(id);
+                }
+                _ => {}
+            }
+        }
+        let mut stride = self.along(&stretch, route, goal, outing);
+        match waiting {
+            Clearance::End(step) => return Leg::Step(step),
+            Clearance::Wait(stride) => {
+                self.fruitless = 0.0;
+                return Leg::Step(Step::Take(Stride {
+                    duck: stride.duck || stretch.low,
+                    ..stride
+                }));
+            }
+            Clearance::Push => self.fruitless = 0.0,
+            Clearance::Clear if self.arrived => self.fruitless = 0.0,
+            Clearance::Clear => {
+                let crowded = self.manners.give_way(&mut stride, outing);
+                if !crowded {
+                    self.reflex.dislodge(
+                        &mut stride,
+                        outing.percepts,
+                        Some(&outing.mesh.areas),
+                        outing.seconds,
+                    );
+                }
+                if self.reflex.is_struggling() {
+                    errand::clear_obstacle(&mut stride, outing);
+                }
+                let pace = if crowded || stride.hand != Hand::Idle {
+                    0.5
+                } else {
+                    1.0
+                };
+                if self.is_fruitless(route, &stretch, pace, outing) {
+                    return Leg::Step(if self.manners.was_crowded(outing.now) {
+                        Step::Crowded
+                    } else {
+                        Step::Failed
+                    });
+                }
+            }
+        }
+        Leg::Step(Step::Take(stride))
+    }
+
+    /// A lift that has left with the bot on it, or a push that has thrown it, before the route got that far.
+    fn swept_into(&self, route: &mut Route, outing: &Outing) -> Option<LinkId> {
+        let (mesh, body) = (outing.mesh, outing.body());
+        let riding = outing
+            .percepts
+            .standing_on
+            .and_then(|model| mesh.mover_with_model(model));
+        if riding.is_none() && body.velocity.z < 320.0 {
+            return None;
+        }
+        let (passed, id) = route
+            .ahead()
+            .take(6)
+            .enumerate()
+            .find(|(_, id)| !matches!(outing.link(*id).way, Way::Portal { .. }))?;
+        let link = outing.link(id);
+        let swept = match link.way {
+            Way::Carried { .. } => {
+                riding.is_some() && link.need.as_ref().map(|need| need.stop.mover) == riding
+            }
+            _ => riding.is_none() && link.travel.contains(Travel::PUSH),
+        };
+        (0..if swept { passed } else { 0 }).for_each(|_| route.pass(link.from));
+        swept.then_some(id)
+    }
+
+    /// For a route that is cut: whether the bot has reached its end, or learnt what lies there.
+    fn sees_farther(&mut self, route: &Route, outing: &Outing) -> bool {
+        let survey = &outing.layout.survey;
+        let last = route.ahead().next_back().map(|id| outing.link(id).to);
+        let learnt = survey.count > *self.knew.get_or_insert(survey.count);
+        !outing.body().is_airborne() && last.is_none_or(|last| learnt && survey.knows(last))
+    }
+
+    fn is_fruitless(
+        &mut self,
+        route: &Route,
+        stretch: &Stretch,
+        pace: f32,
+        outing: &Outing,
+    ) -> bool {
+        let feet = outing.body().feet;
+        let next = route
+            .next()
+            .map_or(stretch.portals[0].0, |id| outing.link(id).passage(feet).0);
+        let (left, distance) = (route.ahead().len(), next.distance(feet));
+        if self
+            .best
+            .is_none_or(|best| left < best.0 || distance < best.1 - 8.0)
+        {
+            (self.best, self.fruitless) = (Some((left, distance)), 0.0);
+        }
+        self.fruitless += outing.seconds * pace;
+        self.fruitless > PATIENCE
+    }
+
+    fn along(&mut self, stretch: &Stretch, route: &Route, goal: Vec3, outing: &Outing) -> Stride {
+        let (mesh, body) = (outing.mesh, outing.body());
+        let (area, speed, portals) = (
+            &mesh.areas[route.area],
+            mesh.physics.max_speed,
+            &stretch.portals[..],
+        );
+        let (mut corner, mut index) = first_corner(body.feet.truncate(), portals);
+        // Momentum carries a runner round a corner, so he turns just before it.
+        let turning = 3.0 + body.velocity.truncate().length() * 0.03;
+        while index + 1 < portals.len() && across(body.feet, corner) < turning {
+            let (next, more) = first_corner(corner.truncate(), &portals[index + 1..]);
+            (corner, index) = (next, index + 1 + more);
+        }
+        let is_last = index + 1 == portals.len() && stretch.stops;
+        let ends = is_last && stretch.halt.is_none();
+        let blocked_by_player =
+            outing.percepts.touching.is_some() && across(body.feet, corner) < 72.0;
+        self.arrived = ends
+            && (across(body.feet, corner) < if self.arrived { 2.0 * ARRIVED } else { ARRIVED }
+                || blocked_by_player)
+            && (body.feet.z - corner.z).abs() < 20.0;
+        let mut stride = match (body.swims(), ends) {
+            (true, _) => {
+                // A swimmer keeps to his floor's level, or he would miss the openings in the walls.
+                let level = if ends {
+                    corner.z
+                } else {
+                    area.lift(body.feet.truncate()).z.max(portals[0].0.z) + 4.0
+                };
+                let target = if ends {
+                    corner
+                } else {
+                    body.feet + (heading(body.feet, corner) * 64.0).extend(0.0)
+                };
+                Stride::swimming_to(body.feet, target.with_z(level), speed)
+            }
+            (false, true) if blocked_by_player => Stride::default(),
+            (false, true) => Stride::stopping_at(body.feet, corner, speed),
+            (false, false) => Stride {
+                velocity: (heading(body.feet, corner) * speed).extend(0.0),
+                ..Stride::default()
+            },
+        };
+        if body.on_ground && area.is(Traits::LEDGE) && overshoots(outing) {
+            stride.velocity = stride.velocity.clamp_length_max(0.35 * speed);
+        }
+        stride.velocity =
+            (stride.velocity - area.ground.drift.extend(0.0)).clamp_length_max(1.5 * speed);
+        stride.duck = stretch.low || body.ducked && body.is_airborne();
+        stride.jump =
+            self.arrived && route.end.is_some_and(|end| end.jump) && outing.now.fract() < 0.2;
+        if body.on_ladder && !area.is(Traits::LADDER) {
+            let hold = mesh
+                .areas
+                .nearest(body.feet, [64.0; 3], |area| area.is(Traits::LADDER));
+            stride.ladder = hold.map_or(Vec2::ZERO, |hold| mesh.areas[hold.area].ground.facing);
+            stride.jump = !body.on_ground && stride.velocity.truncate().dot(stride.ladder) > 0.0;
+        }
+        let sight = if across(body.feet, corner) < 48.0 && index + 1 < portals.len() {
+            first_corner(corner.truncate(), &portals[index + 1..]).0
+        } else {
+            corner
+        };
+        stride.gaze = match across(body.feet, sight) {
+            distance if distance > 24.0 => Gaze::Ahead(
+                (sight - body.feet)
+                    .with_z((sight.z - body.feet.z).clamp(-0.4 * distance, 0.4 * distance)),
+            ),
+            _ if ends && across(body.feet, goal) > 16.0 => {
+                Gaze::Ahead(heading(body.feet, goal).extend(0.0))
+            }
+            _ => Gaze::Free,
+        };
+        stride
+    }
+
+    /// For a bot that is on no area: falling, on a mover between stops, or on something unmapped.
+    pub fn regain_footing(&mut self, outing: &mut Outing) -> (Stride, Status) {
+        let (mesh, body) = (outing.mesh, *outing.body());
+        let riding = outing
+            .percepts
+            .standing_on
+            .and_then(|model| mesh.mover_with_model(model));
+        if let Some(mover) = riding {
+            errand::attend(mover, 0, outing);
+        }
+        if riding.is_some_and(|mover| outing.layout.movers.still_for(mover, outing.now) < 0.5) {
+            return (Stride::default(), Status::Going);
+        }
+        self.adrift += outing.seconds;
+        let firm = |area: &Area| {
+            area.is(Traits::REACHABLE)
+                && !area.is(Traits::TELEPORTER | Traits::LADDER | Traits::UPDRAFT)
+                && area.ground.on.is_none()
+        };
+        let reach = if body.is_airborne() {
+            [200.0, 600.0, 0.0]
+        } else {
+            [160.0, 200.0, 60.0]
+        };
+        let Some(spot) = mesh
+            .areas
+            .nearest(body.feet, reach, firm)
+            .filter(|_| self.adrift < 4.0)
+        else {
+            return (Stride::default(), Status::Lost);
+        };
+        let target = mesh.areas[spot.area].well_inside(spot.at.truncate(), 16.0);
+        let mut stride = Stride::stopping_at(body.feet, target, mesh.physics.max_speed);
+        if body.is_airborne()
+            && across(body.feet, spot.at) == 0.0
+            && !mesh.areas[spot.area].is(Traits::LEDGE)
+        {
+            stride.velocity = body.velocity.with_z(0.0);
+        }
+        stride.jump = body.on_ladder || body.swims();
+        stride.duck = body.ducked && body.is_airborne();
+        self.reflex
+            .dislodge(&mut stride, outing.percepts, None, outing.seconds);
+        (stride, Status::Going)
+    }
+}
+
+/// Whether the bot is about to run off the floor.
+fn overshoots(outing: &Outing) -> bool {
+    let body = outing.body();
+    body.velocity.length_squared() > 100.0 * 100.0
+        && outing
+            .mesh
+            .areas
+            .underfoot(body.feet + body.velocity.with_z(0.0) * 0.09)
+            .is_none()
+}
+
+/// `cleared` is a link whose mover is out of the way.
+fn stretch_past(route: &Route, cleared: Option<LinkId>, outing: &Outing) -> Stretch {
+    const FARTHEST: f32 = 640.0;
+    let (areas, feet) = (&outing.mesh.areas, outing.body().feet);
+    let mut stretch = Stretch {
+        portals: ArrayVec::new(),
+        halt: None,
+        low: areas[route.area].is(Traits::CROUCH),
+        stops: true,
+    };
+    let (mut at, mut distance) = (feet, 0.0);
+    for id in route.ahead() {
+        let link = outing.link(id);
+        let entry = link.passage(at).0;
+        (at, distance) = (entry, distance + across(at, entry));
+        let ducks = link.travel.contains(Travel::CROUCH) && distance < DUCK_AHEAD;
+        match link.way {
+            Way::Portal { left, right } if link.need.is_none() || cleared == Some(id) => {
+                stretch.low |= ducks;
+                stretch.portals.push((left, right));
+                if stretch.portals.remaining_capacity() == 1 || distance > FARTHEST {
+                    stretch.portals.push((entry, entry));
+                    return Stretch {
+                        stops: false,
+                        ..stretch
+                    };
+                }
+            }
+            _ => {
+                stretch.low |= ducks && !outing.body().on_ladder;
+                stretch.halt = Some((id, distance));
+                stretch.portals.push((entry, entry));
+                return stretch;
+            }
+        }
+    }
+    let last = route
+        .ahead()
+        .next_back()
+        .map_or(route.area, |id| outing.link(id).to);
+    let end = route.end.map_or(areas[last].centre, |end| end.spot.at);
+    stretch.portals.push((end, end));
+    Stretch {
+        stops: route.end.is_some(),
+        ..stretch
+    }
+}

@@ -1,0 +1,105 @@
+//! The mesh: where a player can be on a map, and how he gets about. It holds no opinions.
+
+mod area;
+mod areas;
+mod link;
+mod mover;
+mod site;
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+pub use area::{Area, AreaId, Ground, Spot, Traits};
+pub use areas::Areas;
+pub use link::{Footprint, Launch, Link, LinkId, Stunt, Travel, Way};
+pub use mover::{Action, Drive, Mover, MoverId, MoverKind, Need, Place, Stop, Switch};
+pub use site::{Access, Obstacle, Pickup, Spawn};
+
+use super::Physics;
+
+#[derive(Serialize, Deserialize)]
+pub struct Mesh {
+    pub physics: Physics,
+    pub areas: Areas,
+    /// In the order of the areas that they leave.
+    pub links: Vec<Link>,
+    pub movers: Vec<Mover>,
+    pub pickups: Vec<Pickup>,
+    pub spawns: Vec<Spawn>,
+    /// The two ends of each teleport.
+    pub teleports: Vec<(Vec3, Vec3)>,
+    /// Where each area's links begin, and where the last one's end.
+    pub(super) first_links: Vec<u32>,
+}
+
+impl Mesh {
+    pub fn links_from(&self, area: AreaId) -> impl Iterator<Item = (LinkId, &Link)> {
+        let (first, end) = (
+            self.first_links[area.index()],
+            self.first_links[area.index() + 1],
+        );
+        (first..end)
+            .map(LinkId)
+            .zip(&self.links[first as usize..end as usize])
+    }
+
+    pub fn mover(&self, id: MoverId) -> &Mover {
+        &self.movers[usize::from(id.0)]
+    }
+
+    pub fn mover_with_model(&self, model: u16) -> Option<MoverId> {
+        self.movers
+            .iter()
+            .position(|mover| mover.model == model)
+            .map(|index| MoverId(index as u16))
+    }
+
+    /// Whether everything that it refers to is there. One read from a file may have been tampered with.
+    pub fn is_consistent(&self) -> bool {
+        let has_area = |area: AreaId| area.index() < self.areas.len();
+        let has_stop = |stop: Stop| {
+            self.movers
+                .get(usize::from(stop.mover.0))
+                .is_some_and(|mover| usize::from(stop.index) < mover.stops.len())
+        };
+        let is_met = |need: &Need| {
+            has_stop(need.stop) && need.stance.is_none_or(|stance| has_area(stance.area))
+        };
+        let is_sound = |link: &Link| {
+            has_area(link.from)
+                && has_area(link.to)
+                && link.need.as_deref().is_none_or(is_met)
+                && !matches!(link.way, Way::Trail(_))
+        };
+        let is_indexed = self.first_links.len() == self.areas.len() + 1
+            && self.first_links.is_sorted()
+            && self.first_links.last() == Some(&(self.links.len() as u32));
+        is_indexed
+            && !self.areas.is_empty()
+            && self.links.iter().all(is_sound)
+            && self
+                .areas
+                .iter()
+                .all(|area| area.corners.len() >= 3 && area.ground.needs().all(has_stop))
+    }
+
+    /// The memory that it takes.
+    pub fn bytes(&self) -> usize {
+        let boxed = |link: &Link| {
+            link.stunt().map_or(0, size_of_val) + link.need.as_deref().map_or(0, size_of_val)
+        };
+        let lists = [
+            size_of_val(&self.links[..]),
+            size_of_val(&self.first_links[..]),
+            size_of_val(&self.pickups[..]),
+            size_of_val(&self.spawns[..]),
+            self.movers
+                .iter()
+                .map(|mover| size_of_val(mover) + size_of_val(&mover.stops[..]))
+                .sum(),
+        ];
+        self.areas.bytes()
+            + lists.iter().sum::<usize>()
+            + self.links.iter().map(boxed).sum::<usize>()
+    }
+}

@@ -1,0 +1,19 @@
+//! Getting about: the mesh and its builder, the search for a route, and the legs that follow one.
+
+mod build;
+mod geometry;
+mod grid;
+mod legs;
+pub mod mesh;
+pub mod motion;
+pub mod physics;
+mod prices;
+mod queue;
+mod search;
+mod terrain;
+
+pub use build::{BuildError, build};
+pub use geometry::{Bounds, View, across, heading, wrap_degrees};
+pub use legs::{Instinct, Legs, Outing, Status};
+pub use physics::Physics;
+pub use prices::{Preference, Traveller};

@@ -1,0 +1,75 @@
+//! The rules of movement: the server's settings, and the game's constants.
+
+use serde::{Deserialize, Serialize};
+
+/// The least z of a normal that can be stood on.
+pub const STEEPEST_FLOOR: f32 = 0.7;
+/// Upwards, at the start of a jump.
+pub const JUMP_SPEED: f32 = 268.3;
+/// Forwards and upwards, at the start of a long jump.
+pub const LONG_JUMP_SPEED: [f32; 2] = [560.0, 299.3];
+/// How far the feet rise when a player ducks in the air.
+pub const TUCK: f32 = 18.0;
+/// The share of his speed that a ducked player keeps.
+pub const DUCKED_PACE: f32 = 0.333;
+/// The share of his speed that a swimmer keeps.
+pub const SWIMMING_PACE: f32 = 0.8;
+pub const LADDER_SPEED: f32 = 200.0;
+/// Seconds under water before a player starts to drown.
+pub const BREATH: f32 = 12.0;
+/// The recoil of the gauss gun for each second of charge, and the longest charge that adds any.
+pub const GAUSS_KICK: f32 = 1000.0 / GAUSS_FULL_CHARGE;
+pub const GAUSS_FULL_CHARGE: f32 = 1.5;
+
+/// The server's `sv_` and `mp_` settings that bear on movement.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Physics {
+    /// `sv_gravity`.
+    pub gravity: f32,
+    /// `sv_maxspeed`.
+    pub max_speed: f32,
+    /// `sv_stepsize`.
+    pub step_height: f32,
+    /// `mp_falldamage` is set.
+    pub realistic_falls: bool,
+}
+
+impl Physics {
+    /// The settings of the game's own `server.cfg`.
+    pub const STOCK: Physics = Physics {
+        gravity: 800.0,
+        max_speed: 270.0,
+        step_height: 18.0,
+        realistic_falls: false,
+    };
+
+    /// The nearest settings under which routes can be worked out.
+    pub fn workable(self) -> Physics {
+        let within = |value: f32, least: f32, most: f32| value.max(least).min(most);
+        Physics {
+            gravity: within(self.gravity, 20.0, 20_000.0),
+            // The movement keys ask for no more than this.
+            max_speed: within(self.max_speed, 30.0, 400.0),
+            step_height: within(self.step_height, 1.0, 34.0),
+            ..self
+        }
+    }
+
+    /// Health lost by landing at this downward speed.
+    pub fn fall_damage(&self, speed: f32) -> f32 {
+        const SAFE: f32 = 580.0;
+        match (speed > SAFE, self.realistic_falls) {
+            (false, _) => 0.0,
+            (true, false) => 10.0,
+            (true, true) => (speed - SAFE) * 100.0 / 444.0,
+        }
+    }
+}
+
+/// Seconds until something that rises at `speed` comes down through `rise`, if it gets that high.
+pub fn flight_seconds(speed: f32, rise: f32, gravity: f32) -> Option<f32> {
+    let square = speed * speed - 2.0 * gravity * rise;
+    (square >= 0.0)
+        .then(|| (speed + square.sqrt()) / gravity)
+        .filter(|&seconds| seconds >= 0.0)
+}

@@ -1,0 +1,168 @@
+//! What each stretch and each link costs one bot, now. The mesh has times; the opinions are here.
+
+use glam::{Vec2, Vec3};
+
+use super::mesh::{Area, Link, LinkId, Mesh, Need, Traits, Travel, Way};
+use super::physics::{DUCKED_PACE, SWIMMING_PACE};
+use crate::memory::Layout;
+
+/// What a route is chosen for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Preference {
+    /// The least distance, however slow the going.
+    Shortest,
+    #[default]
+    Fastest,
+    /// The least harm, and the fewest ledges and stunts.
+    Safest,
+}
+
+/// What the route depends on, of whoever takes it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Traveller {
+    pub preference: Preference,
+    pub health: f32,
+    /// The kinds of travel that it has the equipment for.
+    pub equipment: Travel,
+    /// Those that it would go and fetch the equipment for.
+    pub obtainable: Travel,
+}
+
+/// About what it takes to go and find a piece of equipment.
+const FETCHING_SECONDS: f32 = 45.0;
+/// A stunt is a guess until it has been done.
+const UNPROVEN_SECONDS: f32 = 0.3;
+
+pub struct Prices<'a> {
+    pub mesh: &'a Mesh,
+    pub layout: &'a Layout,
+    pub traveller: Traveller,
+    pub now: f64,
+}
+
+/// The time that something takes, and what it costs in all.
+#[derive(Clone, Copy)]
+pub struct Price {
+    pub seconds: f32,
+    pub cost: f32,
+}
+
+impl Prices<'_> {
+    /// The cost of a point of health.
+    fn hurt(&self) -> f32 {
+        let dearness = if self.traveller.preference == Preference::Safest {
+            150.0
+        } else {
+            30.0
+        };
+        dearness / self.traveller.health.max(10.0)
+    }
+
+    /// `None` against a drift that is too strong.
+    pub fn crossing(&self, area: &Area, from: Vec3, to: Vec3) -> Option<Price> {
+        let (distance, run) = (from.distance(to), self.mesh.physics.max_speed);
+        let mut speed = run;
+        speed *= if area.is(Traits::CROUCH) {
+            DUCKED_PACE
+        } else {
+            1.0
+        };
+        speed *= if area.is(Traits::WATER) {
+            SWIMMING_PACE
+        } else {
+            1.0
+        };
+        let drift = area.ground.drift;
+        if drift != Vec2::ZERO && distance > 8.0 {
+            let way = (to - from).truncate().normalize_or_zero();
+            let spare = speed * speed - drift.perp_dot(way).powi(2);
+            speed = Some(spare.max(0.0).sqrt() + drift.dot(way))
+                .filter(|&speed| spare > 0.0 && speed > 25.0)?;
+        }
+        let seconds = distance / speed;
+        let base = match self.traveller.preference {
+            Preference::Shortest => distance / run,
+            Preference::Safest if area.is(Traits::LEDGE | Traits::SUBMERGED) => seconds * 1.5,
+            _ => seconds,
+        };
+        let harm = if area.ground.harm > 0.0 {
+            area.ground.harm * (seconds + 0.5) * self.hurt()
+        } else {
+            0.0
+        };
+        let hazard = if area.is(Traits::PIT | Traits::UPDRAFT) {
+            3.0
+        } else {
+            0.0
+        };
+        Some(Price {
+            seconds,
+            cost: base + harm + hazard,
+        })
+    }
+
+    /// `eta` is the seconds from now until the link is reached. `None` if it cannot be taken.
+    pub fn link(&self, id: LinkId, link: &Link, eta: f32) -> Option<Price> {
+        let (traveller, entry) = (&self.traveller, self.layout.record.get(id));
+        let mut price = Price {
+            seconds: link.seconds,
+            cost: entry.map_or(0.0, |entry| entry.doubt(self.now)),
+        };
+        if let Some(need) = &link.need {
+            price.seconds += self.wait(link, need, eta)?;
+        }
+        if matches!(link.way, Way::Portal { .. }) {
+            return Some(Price {
+                cost: price.cost + price.seconds,
+                ..price
+            });
+        }
+        let lacking = (link.travel & Travel::EQUIPPED) - traveller.equipment;
+        let damage = link.stunt().map_or(0.0, |stunt| stunt.damage);
+        if !traveller.obtainable.contains(lacking) || damage >= traveller.health {
+            return None;
+        }
+        // Beyond its rehearsed time, a jump has to be lined up, and can be missed.
+        let risk = match link.travel {
+            travel if travel.intersects(Travel::EQUIPPED | Travel::PUSH | Travel::WATCHED) => 1.0,
+            travel if travel.intersects(Travel::GAP_JUMP | Travel::WATER_JUMP) => 0.7,
+            travel if travel.intersects(Travel::JUMP | Travel::DUCK_JUMP | Travel::DROP) => 0.25,
+            _ => 0.0,
+        };
+        let (from, to) = link.ends();
+        price.cost += match traveller.preference {
+            Preference::Shortest if !link.travel.contains(Travel::TELEPORT) => {
+                from.distance(to) / self.mesh.physics.max_speed + risk
+            }
+            Preference::Safest => price.seconds + 5.0 * risk,
+            _ => price.seconds + risk,
+        };
+        price.cost += damage * self.hurt()
+            + if lacking.is_empty() {
+                0.0
+            } else {
+                FETCHING_SECONDS
+            };
+        price.cost += if risk > 0.0 && entry.is_none_or(|entry| !entry.proven) {
+            UNPROVEN_SECONDS
+        } else {
+            0.0
+        };
+        Some(price)
+    }
+
+    fn wait(&self, link: &Link, need: &Need, eta: f32) -> Option<f32> {
+        let worked = need.switch.map(|_| need.seconds);
+        if matches!(link.way, Way::Carried { .. }) {
+            return worked.or(self
+                .mesh
+                .mover(need.stop.mover)
+                .comes_unbidden(need.stop.index)
+                .then_some(1.0));
+        }
+        self.layout
+            .movers
+            .wait_for(self.mesh, need.stop, self.now + f64::from(eta))
+            .or(worked)
+    }
+}

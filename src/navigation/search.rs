@@ -1,0 +1,281 @@
+//! A* over the areas, a few steps at a time, with memory that is reused from search to search.
+
+use std::collections::BinaryHeap;
+
+use arrayvec::ArrayVec;
+use glam::Vec3;
+
+use super::mesh::{AreaId, LinkId, Mesh, Spot, Traits};
+use super::physics::BREATH;
+use super::prices::Prices;
+use super::queue::Queued;
+use super::{Bounds, across};
+
+/// A place under water is reached anew for each this many seconds of breath used, since the
+/// quickest way there may not leave enough for what follows.
+const BREATH_STEP: f32 = 3.0;
+const BREATH_STEPS: u32 = 8;
+/// Each second without air costs about four points of health.
+const DROWNING_COST: f32 = 6.0;
+/// The way through unknown ground is guessed to be this much longer than the straight line.
+const UNKNOWN_WINDING: f32 = 1.5;
+
+/// One of the places at which a route may end.
+#[derive(Clone, Copy, Debug)]
+pub struct End {
+    pub spot: Spot,
+    /// Added to the cost of ending here.
+    pub handicap: f32,
+    /// What is sought is overhead.
+    pub jump: bool,
+}
+
+pub type Ends = ArrayVec<End, 12>;
+
+pub enum Outcome {
+    Unfinished,
+    NoRoute,
+    /// `None` where the route is cut at the edge of what the bot knows.
+    Found(Option<End>),
+}
+
+#[derive(Clone, Copy, Default)]
+struct Node {
+    /// The search that last touched it.
+    stamp: u32,
+    closed: bool,
+    cost: f32,
+    seconds: f32,
+    breath: f32,
+    entry: Vec3,
+    from: Option<(u32, LinkId)>,
+}
+
+pub struct Search {
+    nodes: Vec<Node>,
+    /// For each area, its first node. One under water has a node for each step of breath.
+    first_nodes: Vec<u32>,
+    open: BinaryHeap<Queued<(u32, AreaId)>>,
+    stamp: u32,
+    ends: Ends,
+    goal: Vec3,
+    /// The least distance to the goal from where any teleport ends.
+    from_teleport: f32,
+    best: Option<(f32, u32, Option<End>)>,
+}
+
+impl Search {
+    pub fn new(mesh: &Mesh) -> Search {
+        let mut count = 0;
+        let sizes = mesh.areas.iter().map(|area| {
+            if area.is(Traits::SUBMERGED) {
+                BREATH_STEPS
+            } else {
+                1
+            }
+        });
+        let first_nodes = sizes
+            .map(|size| {
+                count += size;
+                count - size
+            })
+            .collect();
+        let nodes = vec![Node::default(); count as usize];
+        Search {
+            nodes,
+            first_nodes,
+            open: BinaryHeap::with_capacity(512),
+            stamp: 0,
+            ends: Ends::new(),
+            goal: Vec3::ZERO,
+            from_teleport: 0.0,
+            best: None,
+        }
+    }
+
+    /// `breath` is the seconds already spent under water. There must be at least one end.
+    pub fn start(&mut self, mesh: &Mesh, from: Spot, breath: f32, ends: Ends) {
+        (self.stamp, self.goal, self.best) = (self.stamp.wrapping_add(1), ends[0].spot.at, None);
+        self.ends = ends;
+        self.from_teleport = mesh
+            .teleports
+            .iter()
+            .map(|teleport| teleport.1.distance(self.goal))
+            .fold(f32::INFINITY, f32::min);
+        self.open.clear();
+        self.offer(
+            mesh,
+            from.area,
+            Node {
+                entry: from.at,
+                breath,
+                ..Node::default()
+            },
+        );
+    }
+
+    /// Looks at no more than `budget` areas.
+    pub fn run(&mut self, prices: &Prices, budget: u32) -> Outcome {
+        for _ in 0..budget {
+            let next = self
+                .open
+                .pop()
+                .filter(|next| self.best.is_none_or(|best| next.cost < best.0));
+            let Some(Queued {
+                item: (index, area),
+                ..
+            }) = next
+            else {
+                return self
+                    .best
+                    .map_or(Outcome::NoRoute, |best| Outcome::Found(best.2));
+            };
+            if !std::mem::replace(&mut self.nodes[index as usize].closed, true) {
+                self.expand(prices, index, area);
+            }
+        }
+        Outcome::Unfinished
+    }
+
+    /// The links of the route that was found, from the last to the first.
+    pub fn backtrack(&self) -> impl Iterator<Item = LinkId> {
+        let last = self.best.and_then(|best| self.nodes[best.1 as usize].from);
+        std::iter::successors(last, |step| self.nodes[step.0 as usize].from).map(|step| step.1)
+    }
+
+    fn settle_for(&mut self, cost: f32, index: u32, end: Option<End>) {
+        if self.best.is_none_or(|best| cost < best.0) {
+            self.best = Some((cost, index, end));
+        }
+    }
+
+    fn expand(&mut self, prices: &Prices, index: u32, id: AreaId) {
+        let (mesh, node) = (prices.mesh, self.nodes[index as usize]);
+        let area = &mesh.areas[id];
+        if node.from.is_some() && !prices.layout.survey.knows(id) {
+            return self.settle_for(
+                node.cost
+                    + UNKNOWN_WINDING * node.entry.distance(self.goal) / mesh.physics.max_speed,
+                index,
+                None,
+            );
+        }
+        if let Some(&end) = self.ends.iter().find(|end| end.spot.area == id)
+            && let Some(walk) = prices.crossing(area, node.entry, end.spot.at)
+        {
+            self.settle_for(node.cost + walk.cost + end.handicap, index, Some(end));
+        }
+        for (link_id, link) in prices.layout.links_from(mesh, id) {
+            let dives = mesh.areas[link.to].is(Traits::SUBMERGED);
+            let known = &self.nodes[self.first_nodes[link.to.index()] as usize];
+            if !dives && known.stamp == self.stamp && known.closed {
+                continue;
+            }
+            let (entry, exit) = link.passage(node.entry);
+            let Some(walk) = prices.crossing(area, node.entry, entry) else {
+                continue;
+            };
+            let Some(way) = prices.link(link_id, link, node.seconds + walk.seconds) else {
+                continue;
+            };
+            let held = match (area.is(Traits::SUBMERGED), dives) {
+                (true, _) => node.breath + walk.seconds + way.seconds,
+                (false, true) => way.seconds,
+                (false, false) => 0.0,
+            };
+            let overdue = |breath: f32| (breath - (BREATH - 1.5)).max(0.0);
+            let cost = node.cost
+                + walk.cost
+                + way.cost
+                + (overdue(held) - overdue(node.breath)).max(0.0) * DROWNING_COST;
+            let (seconds, breath) = (
+                node.seconds + walk.seconds + way.seconds,
+                if dives { held } else { 0.0 },
+            );
+            self.offer(
+                mesh,
+                link.to,
+                Node {
+                    cost,
+                    seconds,
+                    breath,
+                    entry: exit,
+                    from: Some((index, link_id)),
+                    ..Node::default()
+                },
+            );
+        }
+    }
+
+    fn offer(&mut self, mesh: &Mesh, area: AreaId, node: Node) {
+        let step = if mesh.areas[area].is(Traits::SUBMERGED) {
+            ((node.breath / BREATH_STEP) as u32).min(BREATH_STEPS - 1)
+        } else {
+            0
+        };
+        let index = self.first_nodes[area.index()] + step;
+        let known = &mut self.nodes[index as usize];
+        if known.stamp != self.stamp || !known.closed && node.cost < known.cost {
+            *known = Node {
+                stamp: self.stamp,
+                ..node
+            };
+            let mut distance = node.entry.distance(self.goal);
+            if self.from_teleport < distance {
+                let to_teleport = mesh
+                    .teleports
+                    .iter()
+                    .map(|teleport| teleport.0.distance_squared(node.entry))
+                    .fold(f32::INFINITY, f32::min);
+                distance = distance.min(to_teleport.sqrt() + self.from_teleport);
+            }
+            self.open.push(Queued {
+                cost: node.cost + distance / mesh.physics.max_speed,
+                item: (index, area),
+            });
+        }
+    }
+}
+
+/// The places from which a player is at a point, or as near to it as he can get.
+pub fn ends_for(mesh: &Mesh, point: Vec3) -> Ends {
+    let mut ends = Ends::new();
+    let mut offer = |end: End| {
+        let place = ends.partition_point(|other| other.handicap <= end.handicap);
+        if place < ends.capacity() {
+            ends.truncate(ends.capacity() - 1);
+            ends.insert(place, end);
+        }
+    };
+    let mut any_reachable = false;
+    mesh.areas.each_within_reach(point, |spot, jump| {
+        let area = &mesh.areas[spot.area];
+        let offset = point - spot.at;
+        let handicap = offset.truncate().length() / 40.0
+            + (offset.z - 18.0).abs() / 100.0
+            + if jump { 3.0 } else { 0.0 };
+        any_reachable |= area.is(Traits::REACHABLE);
+        offer(End {
+            spot,
+            handicap: handicap + if area.is(Traits::REACHABLE) { 0.0 } else { 5.0 },
+            jump,
+        });
+    });
+    if !any_reachable {
+        // The nearest ground will have to do.
+        mesh.areas.each(
+            Bounds::from(point).reaching(160.0, 110.0, 120.0),
+            |id, area| {
+                let at = area.nearest(point.truncate());
+                if area.is(Traits::REACHABLE) && across(at, point) < 160.0 {
+                    offer(End {
+                        spot: Spot { area: id, at },
+                        handicap: 10.0 + at.distance(point) / 8.0,
+                        jump: false,
+                    });
+                }
+            },
+        );
+    }
+    ends
+}

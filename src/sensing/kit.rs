@@ -1,0 +1,86 @@
+//! What a bot carries, as its head-up display shows it.
+
+use super::{Hud, WeaponListing};
+
+#[derive(Default)]
+pub struct Kit {
+    /// By the game's weapon ids, which differ between builds.
+    listings: [Option<WeaponListing>; 32],
+    clips: [Option<u8>; 32],
+    reserves: [u8; 32],
+    owned: u32,
+    held: Option<u8>,
+    pub has_long_jump: bool,
+}
+
+/// A weapon that the bot has.
+#[derive(Clone, Copy, Debug)]
+pub struct Owned<'k> {
+    pub listing: &'k WeaponListing,
+    pub held: bool,
+    /// `None` for a weapon without a clip.
+    pub clip: Option<u8>,
+    /// The spare rounds and the most that can be carried, for a weapon that uses any.
+    pub reserve: Option<(u8, u8)>,
+}
+
+impl Owned<'_> {
+    /// Its class without `weapon_`.
+    pub fn name(&self) -> &str {
+        self.listing
+            .class
+            .strip_prefix("weapon_")
+            .unwrap_or(&self.listing.class)
+    }
+
+    pub fn rounds(&self) -> u32 {
+        self.reserve.map_or(u32::MAX, |(spare, _)| {
+            u32::from(spare) + u32::from(self.clip.unwrap_or(0))
+        })
+    }
+}
+
+impl Kit {
+    pub(super) fn read(&mut self, hud: &Hud) {
+        let index = |id: u8| usize::from(id % 32);
+        match *hud {
+            Hud::Reset => (self.reserves, self.has_long_jump) = ([0; 32], false),
+            Hud::Weapon(listing) => self.listings[index(listing.id)] = Some(listing),
+            Hud::Clip {
+                weapon,
+                held,
+                rounds,
+            } => {
+                self.clips[index(weapon)] = rounds;
+                self.held = if held { Some(weapon) } else { self.held };
+            }
+            Hud::Reserve { ammo, rounds } => self.reserves[index(ammo)] = rounds,
+            Hud::Item(class) => self.has_long_jump |= class.as_str() == "item_longjump",
+            Hud::Damage { .. } | Hud::FieldOfView(_) | Hud::Fade { .. } => {}
+        }
+    }
+
+    pub(super) fn set_owned(&mut self, weapons: u32) {
+        self.owned = weapons;
+    }
+
+    pub fn weapons(&self) -> impl Iterator<Item = Owned<'_>> {
+        (0..31)
+            .filter(|id| self.owned & 1 << id != 0)
+            .filter_map(|id| {
+                let listing = self.listings[id].as_ref()?;
+                let reserve = listing.ammo[0]
+                    .map(|(ammo, most)| (self.reserves[usize::from(ammo % 32)], most));
+                Some(Owned {
+                    listing,
+                    held: self.held == Some(listing.id),
+                    clip: self.clips[id],
+                    reserve,
+                })
+            })
+    }
+
+    pub fn weapon(&self, name: &str) -> Option<Owned<'_>> {
+        self.weapons().find(|weapon| weapon.name() == name)
+    }
+}

@@ -1,0 +1,35 @@
+//! What the scoreboard tells every player: who is on which team.
+
+use super::{Event, Slot, Text};
+
+#[derive(Default)]
+pub struct Roster {
+    teamplay: bool,
+    /// By slot, from 1.
+    teams: [Text; 32],
+}
+
+impl Roster {
+    pub fn notice(&mut self, event: &Event) {
+        match event {
+            Event::Teamplay(on) => self.teamplay = *on,
+            Event::Team { player, name } => {
+                if let Some(team) = self.teams.get_mut(usize::from(player.0).wrapping_sub(1)) {
+                    *team = *name;
+                }
+            }
+            _ => {}
+        }
+    }
+
+    pub fn are_teammates(&self, one: Slot, other: Slot) -> bool {
+        let team = |slot: Slot| {
+            self.teams
+                .get(usize::from(slot.0).wrapping_sub(1))
+                .filter(|team| self.teamplay && !team.is_empty())
+        };
+        team(one)
+            .zip(team(other))
+            .is_some_and(|(one, other)| one.eq_ignore_ascii_case(other))
+    }
+}
