@@ -29,10 +29,10 @@ pub fn map_name() -> String {
     unsafe { owned(pooled((*LINK.globals.get()).mapname)) }
 }
 
-/// Makes resting entities touch the triggers around them again, for so many frames.
+/// Makes resting entities touch the triggers around them again, for so many more frames.
 pub fn force_retouch(frames: f32) {
     // SAFETY: the globals live as long as the engine.
-    unsafe { (*LINK.globals.get()).force_retouch = frames }
+    unsafe { (*LINK.globals.get()).force_retouch += frames }
 }
 
 /// Publishes `mp_teamplay` in the globals, whatever mode the map was loaded in.

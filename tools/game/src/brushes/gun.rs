@@ -145,9 +145,17 @@ impl Gun {
         me.toggle_all(&me.target(), Some(me));
     }
 
+    fn is_deserted(&self) -> bool {
+        self.gunner.get().is_some_and(|(player, post)| {
+            !player.is_alive() || player.origin().distance(post) >= GRIP_REACH
+        })
+    }
+
     /// One command of the gunner's.
     pub fn obey(&self, me: Ent, gunner: Ent) {
-        if gunner.button() & IN_ATTACK != 0 {
+        if self.is_deserted() {
+            self.release(me);
+        } else if gunner.button() & IN_ATTACK != 0 {
             self.fire(me, gunner, 0.01);
         }
     }
@@ -188,10 +196,7 @@ impl Gun {
 impl Class for Gun {
     fn think(&self, me: Ent) {
         me.halt();
-        let has_left = |(player, post): (Ent, Vec3)| {
-            !player.is_alive() || player.origin().distance(post) >= GRIP_REACH
-        };
-        if self.gunner.get().is_some_and(has_left) {
+        if self.is_deserted() {
             self.release(me);
         }
         if let Some((gunner, _)) = self.gunner.get() {

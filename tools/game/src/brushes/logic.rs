@@ -16,6 +16,7 @@ export_classes! {
 
 const FIRES_ONCE: i32 = 1;
 
+/// Makes the entity an undrawn point that behaves as `class`.
 pub fn hidden<T>(me: Ent, class: T) -> T {
     me.set_effects(EF_NODRAW);
     class

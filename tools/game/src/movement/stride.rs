@@ -6,6 +6,7 @@ use super::body::{Body, Command, Depth, Gait, Keys, Rules};
 use super::slide::deflect;
 use super::stuck::Wriggle;
 use super::surroundings::{FLOOR_NORMAL_Z, Ladder, Obstacle, Surroundings};
+use crate::angles::Axes;
 
 /// Ground this far below the soles still carries the player.
 const GROUND_REACH: f32 = 2.0;
@@ -56,7 +57,7 @@ pub fn run<S: Surroundings>(
     };
     look(body, &rules, command.view, seconds);
     count_down(body, command.msec);
-    let (forward, right) = view_axes(body.angles);
+    let Axes { forward, right, .. } = Axes::of(body.angles);
     Stride {
         body,
         habits,
@@ -77,21 +78,6 @@ pub fn run<S: Surroundings>(
     }
 }
 
-/// The unit vectors ahead and to the right of a view. Pitch is positive downwards.
-fn view_axes(angles: Vec3) -> (Vec3, Vec3) {
-    let [pitch, yaw, roll] = angles.to_array().map(|degrees| {
-        let (sin, cos) = f64::from(degrees).to_radians().sin_cos();
-        (sin as f32, cos as f32)
-    });
-    let heading = Vec3::new(yaw.1, yaw.0, 0.0);
-    let level_right = Vec3::new(yaw.0, -yaw.1, 0.0);
-    let level_up = heading * pitch.0 + Vec3::Z * pitch.1;
-    (
-        heading * pitch.1 - Vec3::Z * pitch.0,
-        level_right * roll.1 - level_up * roll.0,
-    )
-}
-
 /// Lets the punch fade, and turns the view: the command's, plus punch, leaning into a strafe.
 fn look(body: &mut Body, rules: &Rules, view: Vec3, seconds: f32) {
     let (direction, size) = body.punch.normalize_and_length();
@@ -100,7 +86,7 @@ fn look(body: &mut Body, rules: &Rules, view: Vec3, seconds: f32) {
         body.eye_height = DEAD_EYE_HEIGHT;
     } else {
         let punched = view + body.punch;
-        let sideways = body.velocity.dot(view_axes(punched).1);
+        let sideways = body.velocity.dot(Axes::of(punched).right);
         let lean = if sideways.abs() < rules.roll_speed {
             sideways / rules.roll_speed
         } else {

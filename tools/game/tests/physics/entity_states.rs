@@ -115,7 +115,10 @@ fn recordings_of_entities_agree_on_every_map() {
     let Some(data) = racc_harness::test_data() else {
         return;
     };
-    let (files, mut faults) = (crate::recorded(&data, "entities", "tsv"), Vec::new());
+    let (files, mut faults) = (
+        crate::files(&data.join("recordings/entities"), "tsv"),
+        Vec::new(),
+    );
     let counts = files.iter().map(|file| compare(&data, file, &mut faults));
     let total: usize = counts.sum();
     assert!(faults.is_empty(), "{}", faults.join("\n"));

@@ -4,6 +4,7 @@
 mod breaking;
 mod doors;
 mod entity_states;
+mod every_map;
 mod moves;
 mod moving;
 mod rides;
@@ -13,9 +14,8 @@ mod zones;
 
 use std::path::{Path, PathBuf};
 
-/// Every file of one kind in a folder of the recordings.
-fn recorded(data: &Path, folder: &str, extension: &str) -> Vec<PathBuf> {
-    let folder = data.join("recordings").join(folder);
+/// Every file of one kind in a folder of the test data.
+fn files(folder: &Path, extension: &str) -> Vec<PathBuf> {
     let entries = folder.read_dir();
     let entries = entries.unwrap_or_else(|error| panic!("{}: {error}", folder.display()));
     let mut files: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();

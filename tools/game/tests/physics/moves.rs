@@ -237,7 +237,11 @@ fn recordings_of_moves_agree_command_by_command() {
     let Some(data) = racc_harness::test_data() else {
         return;
     };
-    let (files, mut total, mut faults) = (crate::recorded(&data, "moves", "jsonl"), 0, Vec::new());
+    let (files, mut total, mut faults) = (
+        crate::files(&data.join("recordings/moves"), "jsonl"),
+        0,
+        Vec::new(),
+    );
     for file in &files {
         let (run, commands) = read(file);
         let (replay, at_start) = Replay::start(&data, &run);
@@ -260,7 +264,7 @@ fn recordings_of_scripted_moves_end_in_the_same_state_when_replayed_freely() {
         return;
     };
     let mut faults = Vec::new();
-    for file in crate::recorded(&data, "moves", "jsonl") {
+    for file in crate::files(&data.join("recordings/moves"), "jsonl") {
         let (run, commands) = read(&file);
         let (replay, mut last) = Replay::start(&data, &run);
         for command in &commands {

@@ -99,7 +99,7 @@ impl Plan {
     }
 }
 
-pub struct Room(Server);
+pub struct Room(pub Server);
 
 impl Deref for Room {
     type Target = Server;
