@@ -12,29 +12,62 @@ use crate::border::Edict;
 use crate::engine::Engine;
 use crate::geometry::Bounds;
 
-/// In the order of the edicts. A map has few enough that a tree would gain little.
+/// How many times the engines halve the world to file its entities.
+const HALVINGS: u32 = 4;
+
+/// The engines file a box under the smallest half that holds it, and search wholes before halves,
+/// the upper half first. Where entities coincide, this place in the search decides which one is met.
+fn search_rank(bounds: Bounds, mut region: Bounds) -> u8 {
+    let mut rank = 0;
+    for below in (1..=HALVINGS).rev() {
+        let axis = usize::from(region.size().x <= region.size().y);
+        let middle = region.centre()[axis];
+        if bounds.min[axis] > middle {
+            (region.min[axis], rank) = (middle, rank + 1);
+        } else if bounds.max[axis] < middle {
+            (region.max[axis], rank) = (middle, rank + (1 << below));
+        } else {
+            break;
+        }
+    }
+    rank
+}
+
+struct Link {
+    bounds: Bounds,
+    edict: Edict,
+    rank: u8,
+}
+
+/// By rank, and then by edict. A map has few enough that a tree would gain little.
 #[derive(Default)]
-pub struct List(RefCell<Vec<(Bounds, Edict)>>);
+pub struct List(RefCell<Vec<Link>>);
 
 impl List {
-    fn set(&self, edict: Edict, bounds: Option<Bounds>) {
+    fn set(&self, edict: Edict, old_rank: u8, new: Option<Link>) {
         let mut list = self.0.borrow_mut();
-        match (
-            list.binary_search_by_key(&edict.index, |link| link.1.index),
-            bounds,
-        ) {
-            (Ok(at), Some(bounds)) => list[at].0 = bounds,
-            (Ok(at), None) => _ = list.remove(at),
-            (Err(at), Some(bounds)) => list.insert(at, (bounds, edict)),
-            (Err(_), None) => {}
+        let find = |list: &[Link], rank| {
+            list.binary_search_by_key(&(rank, edict.index), |link| (link.rank, link.edict.index))
+        };
+        match (find(&list, old_rank), new) {
+            (Ok(at), Some(new)) if new.rank == old_rank => list[at] = new,
+            (old, new) => {
+                if let Ok(at) = old {
+                    list.remove(at);
+                }
+                if let Some(new) = new {
+                    let (Ok(at) | Err(at)) = find(&list, new.rank);
+                    list.insert(at, new);
+                }
+            }
         }
     }
 
     /// `visit` must not call a library.
     pub fn visit(&self, region: Bounds, mut visit: impl FnMut(Edict)) {
-        for (bounds, edict) in self.0.borrow().iter() {
-            if bounds.touches(&region) {
-                visit(*edict);
+        for link in self.0.borrow().iter() {
+            if link.bounds.touches(&region) {
+                visit(link.edict);
             }
         }
     }
@@ -45,6 +78,8 @@ pub struct Links {
     /// These include liquids and ladders.
     pub solids: List,
     triggers: List,
+    /// The rank that each edict was last linked with.
+    ranks: RefCell<Vec<u8>>,
     /// A trigger that moves something does not set off more triggers at once.
     is_touching: Cell<bool>,
 }
@@ -56,8 +91,22 @@ impl Links {
     }
 
     pub fn remove(&self, edict: Edict) {
-        self.solids.set(edict, None);
-        self.triggers.set(edict, None);
+        self.set(edict, None);
+    }
+
+    fn set(&self, edict: Edict, new: Option<Link>) {
+        let mut ranks = self.ranks.borrow_mut();
+        if ranks.len() <= edict.index {
+            ranks.resize(edict.index + 1, 0);
+        }
+        let rank = new.as_ref().map_or(0, |new| new.rank);
+        let old_rank = std::mem::replace(&mut ranks[edict.index], rank);
+        let (solid, trigger) = match edict.solid() {
+            SOLID_TRIGGER => (None, new),
+            _ => (new, None),
+        };
+        self.solids.set(edict, old_rank, solid);
+        self.triggers.set(edict, old_rank, trigger);
     }
 }
 
@@ -71,12 +120,12 @@ impl Engine {
             return;
         }
         self.call_set_abs_box(edict);
-        let bounds = (!is_intangible(edict)).then(|| edict.bounds());
-        let is_trigger = edict.solid() == SOLID_TRIGGER;
-        self.links.solids.set(edict, bounds.filter(|_| !is_trigger));
-        self.links
-            .triggers
-            .set(edict, bounds.filter(|_| is_trigger));
+        let link = (!is_intangible(edict)).then(|| Link {
+            bounds: edict.bounds(),
+            edict,
+            rank: search_rank(edict.bounds(), self.map().models[0].bounds),
+        });
+        self.links.set(edict, link);
     }
 
     pub fn link_and_touch(&self, edict: Edict) {

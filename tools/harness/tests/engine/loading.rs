@@ -6,7 +6,7 @@ use std::os::fd::AsRawFd;
 use racc_ffi::*;
 use racc_harness::{Call, Flavour, Library, Mode, Quirks, Setup};
 
-use crate::{arena, game_alone};
+use crate::{aligned, arena, game_alone};
 
 thread_local! {
     static FRAMES: Cell<u32> = const { Cell::new(0) };
@@ -32,6 +32,7 @@ fn proxy(exports: &[(&'static str, *const ())]) -> Setup {
     ];
     game_alone()
         .mode(Mode::Proxy)
+        .quirks(aligned())
         .plugin(Library::Linked([exports, &least].concat()))
 }
 
@@ -47,7 +48,7 @@ fn the_engines_table_ends_at_unreadable_memory_and_may_have_holes() {
         let quirks = Quirks {
             engine_slots,
             null_slots: vec!["pfnGetPlayerAuthId"],
-            ..Quirks::default()
+            ..aligned()
         };
         let (_reader, writer) = std::io::pipe().unwrap();
         proxy(&[]).quirks(quirks).start().unwrap().engine(|table| {
@@ -79,7 +80,7 @@ fn writing_a_whole_table_over_a_short_one_is_fatal() {
             .clone()
             .quirks(Quirks {
                 new_dll_slots: 5,
-                ..Quirks::default()
+                ..aligned()
             })
             .start()
             .is_ok()
@@ -145,7 +146,7 @@ fn message_ids_differ_between_servers() {
     assert_eq!(
         first_id(game_alone().quirks(Quirks {
             first_message_id: Some(99),
-            ..Quirks::default()
+            ..aligned()
         })),
         Some(99)
     );
@@ -168,7 +169,7 @@ fn the_plugin_is_entered_on_a_misaligned_stack() {
     for stack_skew in [0, 4, 8, 12] {
         let quirks = Quirks {
             stack_skew,
-            ..Quirks::default()
+            ..aligned()
         };
         let server = proxy(&[("GetEntityAPI", note_stack as _)])
             .quirks(quirks)

@@ -19,10 +19,18 @@ mod physics;
 mod recordings;
 mod scenes;
 
-use racc_harness::{Mode, Server, Setup};
+use racc_harness::{Mode, Quirks, Server, Setup};
 
 fn game_alone() -> Setup {
     racc_libraries::setup(Mode::GameAlone)
+}
+
+/// For a plugin made of a test's own functions, which do not realign the stack as a real one must.
+fn aligned() -> Quirks {
+    Quirks {
+        stack_skew: 0,
+        ..Quirks::default()
+    }
 }
 
 fn arena() -> Server {

@@ -8,7 +8,7 @@ use std::ptr::{self, null_mut};
 use racc_ffi::*;
 use racc_harness::{Error, Input, Library, Mode, Server};
 
-use crate::{assert_fault, game_alone};
+use crate::{aligned, assert_fault, game_alone};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Mistake {
@@ -123,6 +123,7 @@ fn start(mode: Mode, mistake: Mistake) -> Result<Server, Error> {
     ];
     game_alone()
         .mode(mode)
+        .quirks(aligned())
         .plugin(Library::Linked(exports))
         .start()
 }
