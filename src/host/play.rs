@@ -73,6 +73,9 @@ impl Play {
     ) -> Option<Member> {
         let newcomer = self.cast.update(now, admin, &mut self.level);
         inbox::lock().exchange(&mut self.events);
+        for event in &self.events {
+            log::trace!("{event:?}");
+        }
         self.options.physics = physics(&self.cvars);
         let world = LiveWorld::new(&mut self.scratch);
         self.level

@@ -1,0 +1,109 @@
+//! Map changes, late loads, unloads and restarts.
+
+use std::fs;
+
+use racc_harness::{Mode, Server, our_map};
+
+use crate::support::{MAP, add, alone, assert_plays, assert_says, every_way, joined, names, setup};
+
+#[test]
+fn bots_come_back_after_either_kind_of_map_change() {
+    for setup in every_way() {
+        let server = setup.extra_map(our_map("rooms_walk")).start().unwrap();
+        server.command("racc add name=One skill=expert; racc set quota 2");
+        server.run(1.0);
+        for change in ["changelevel rooms_walk".into(), format!("map {MAP}")] {
+            server.command(&change);
+            assert_eq!(server.players(), [], "a bot stayed on as a ghost");
+            assert_plays(&server, joined(&server, "One"));
+            assert_eq!(names(&server), ["One", "Bandit"]);
+            assert_says(&server.command("racc list"), "expert");
+            assert_says(&server.command("racc status"), &server.map_name());
+        }
+    }
+}
+
+#[test]
+fn it_loads_in_mid_map_unloads_and_loads_again_as_new() {
+    let server = setup(Mode::MetamodLate).start().unwrap();
+    let human = server.join_human("Human");
+    for _ in 0..3 {
+        server.run(0.5);
+        server.load_plugin().unwrap();
+        assert_says(&server.command("racc list"), "no bots");
+        assert_says(&server.command("racc set hold_fire"), "hold_fire is off");
+        server.command("racc set hold_fire on");
+        assert_plays(&server, add(&server, "One"));
+        assert_says(
+            &server.command("racc status"),
+            "1 of our bots and 1 other players",
+        );
+        assert!(server.unload_plugin());
+        assert_eq!(server.players(), [human]);
+        assert_eq!(server.cvar("racc_version"), "");
+    }
+}
+
+fn heap_bytes(server: &Server) -> usize {
+    server.take_log();
+    server.take_console();
+    // SAFETY: it only reads the allocator's counters.
+    let heap = unsafe { libc::mallinfo2() };
+    heap.uordblks + heap.hblkhd
+}
+
+fn count(folder: &str) -> usize {
+    fs::read_dir(folder).unwrap().count()
+}
+
+#[test]
+fn five_hundred_map_changes_and_reloads_leave_nothing_behind() {
+    if !alone(&[]) {
+        return;
+    }
+    let server = setup(Mode::MetamodLate).start().unwrap();
+    let at_rest = || (count("/proc/self/task"), count("/proc/self/fd"));
+    let before = at_rest();
+    let round = || {
+        server.load_plugin().unwrap();
+        // With no cache, each map starts a build, and the short visits end in the middle of it.
+        server.command("racc set data off; racc add; racc add");
+        for change in 0..50 {
+            server.run([0.0, 0.01, 0.02, 0.3][change % 4]);
+            // On GoldSrc, `map` deactivates twice.
+            server.command(&format!(
+                "{} {MAP}",
+                ["changelevel", "map", "changelevel"][change % 3]
+            ));
+        }
+        server.run(0.3);
+        assert_eq!(server.players().len(), 2);
+        server.command(&format!("changelevel {MAP}"));
+        let loaded = heap_bytes(&server);
+        server.run(0.02);
+        assert!(server.unload_plugin());
+        loaded
+    };
+    let sizes: Vec<_> = (0..10).map(|_| round()).collect();
+    println!("heap after each 50 changes: {sizes:?}");
+    // A leak of 200 bytes a map would show.
+    assert!(sizes[9] < sizes[1] + 80_000);
+    assert_eq!(at_rest(), before, "threads or files are left");
+}
+
+#[test]
+fn a_single_player_game_is_left_alone() {
+    for setup in every_way() {
+        let server = setup
+            .slots(1)
+            .cvar("deathmatch", 0)
+            .command("racc set quota 4")
+            .start()
+            .unwrap();
+        server.run(0.5);
+        assert_says(&server.command("racc add"), "deathmatch only");
+        server.run(0.5);
+        assert_eq!(server.players(), []);
+        assert!(!server.game_dir().join("addons/racc/data").exists());
+    }
+}

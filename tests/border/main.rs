@@ -1,0 +1,12 @@
+//! The built library in the fake engine, through the C interface alone. These tests hold whatever
+//! the bots decide to do: they are about the host. `cargo xtask test-i386` runs them for i386.
+
+mod clients;
+mod commands;
+mod engines;
+mod faults;
+mod hearing;
+mod lifetime;
+mod loading;
+mod proxy;
+mod support;
