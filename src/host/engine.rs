@@ -102,12 +102,16 @@ pub fn game_folder() -> PathBuf {
     // SAFETY: the buffer holds any path.
     unsafe { engine!(pfnGetGameDir(buffer.as_mut_ptr().cast::<c_char>())) };
     let name = CStr::from_bytes_until_nul(&buffer).unwrap_or_default();
-    #[cfg(unix)]
-    let name = <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(name.to_bytes());
-    #[cfg(not(unix))]
-    let name = name.to_string_lossy().into_owned();
-    let folder = PathBuf::from(".").join(name);
+    let folder = PathBuf::from(".").join(path(name));
     path::absolute(&folder).unwrap_or(folder)
+}
+
+pub fn path(text: &CStr) -> PathBuf {
+    #[cfg(unix)]
+    let text = <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(text.to_bytes());
+    #[cfg(not(unix))]
+    let text = text.to_string_lossy().into_owned();
+    text.into()
 }
 
 /// Reads a file through the engine's search paths and archives.

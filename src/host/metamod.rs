@@ -1,17 +1,20 @@
 //! Running as a Metamod plugin.
 
 use std::ffi::{CStr, c_char};
-use std::ptr;
+use std::path::PathBuf;
+use std::time::SystemTime;
+use std::{fs, mem, ptr};
 
 use racc_ffi::{
     DLL_FUNCTIONS, ENGINE_INTERFACE_VERSION, INTERFACE_VERSION, META_FUNCTIONS,
     META_INTERFACE_VERSION, MRES_IGNORED, MRES_OVERRIDE, NEW_DLL_FUNCTIONS,
-    NEW_DLL_FUNCTIONS_VERSION, PT_ANYTIME, enginefuncs_t, gamedll_funcs_t, meta_globals_t,
-    mutil_funcs_t, plid_t, plugin_info_t,
+    NEW_DLL_FUNCTIONS_VERSION, PNL_FILE_NEWER, PT_ANYTIME, enginefuncs_t, gamedll_funcs_t,
+    meta_globals_t, mutil_funcs_t, plid_t, plugin_info_t,
 };
 
 use super::border::{MainThread, c_text, contain, copy_slots};
 use super::edict::Edict;
+use super::engine::Cvar;
 use super::game::{self, Game};
 use super::messages::Messages;
 use super::{VERSION, engine, hooks, inbox, presence, proxy, server};
@@ -31,6 +34,8 @@ static PLUGIN: MainThread<plugin_info_t> = MainThread::new(plugin_info_t {
 
 static UTILITIES: MainThread<*const mutil_funcs_t> = MainThread::new(ptr::null());
 static TABLES: MainThread<*const gamedll_funcs_t> = MainThread::new(ptr::null());
+/// Of this library's file, when it was attached.
+static FILE_STAMP: MainThread<Option<(u64, SystemTime)>> = MainThread::new(None);
 /// Null unless attached.
 static GLOBALS: MainThread<*mut meta_globals_t> = MainThread::new(ptr::null_mut());
 
@@ -80,6 +85,41 @@ pub unsafe fn result<R: Copy + Default>() -> Option<R> {
 fn construct(class: &CStr, entity: Edict) -> bool {
     // SAFETY: we are attached, and pass a C string and an edict's variables.
     unsafe { utility!(pfnCallGameEntity(class.as_ptr(), entity.vars())) != 0 }
+}
+
+fn own_path() -> PathBuf {
+    // SAFETY: we have been queried, and the answer is null or a C string.
+    engine::path(unsafe { c_text(utility!(pfnGetPluginPath())) })
+}
+
+fn file_stamp() -> Option<(u64, SystemTime)> {
+    let file = fs::metadata(own_path()).ok()?;
+    Some((file.len(), file.modified().ok()?))
+}
+
+/// Where to register the console command. On Xash, Metamod-FWGS never revives the command of a
+/// plugin that it has once unloaded. So there the engine gets it directly, and since the engine
+/// cannot give it back, the library stays in memory for good.
+fn command_table() -> *const enginefuncs_t {
+    let mut table = ptr::null_mut();
+    if Cvar::find(c"host_ver").is_some() {
+        // SAFETY: any of the three may be null. The library is this one, so no code runs.
+        unsafe {
+            utility!(pfnGetHookTables(
+                &mut table,
+                ptr::null_mut(),
+                ptr::null_mut()
+            ));
+            if !table.is_null()
+                && libloading::Library::new(own_path())
+                    .map(mem::forget)
+                    .is_ok()
+            {
+                return table;
+            }
+        }
+    }
+    engine::TABLE.as_ptr()
 }
 
 /// The major numbers must match, and Metamod's minor one must be ours or later.
@@ -154,6 +194,7 @@ entries! {
         }
         GLOBALS.set(globals);
         TABLES.set(tables);
+        FILE_STAMP.set(file_stamp());
         // SAFETY: Metamod's records and tables are valid while we are attached.
         unsafe {
             getters.write(META_FUNCTIONS {
@@ -164,6 +205,7 @@ entries! {
                 pfnGetEngineFunctions_Post: Some(engine_hooks_after),
                 ..META_FUNCTIONS::ZERO
             });
+            server::add_command(command_table());
             game::adopt(Game { direct, public, construct });
             // After a late load, the game has registered its messages already.
             for name in Messages::names() {
@@ -175,7 +217,12 @@ entries! {
     }
 
     #[unsafe(no_mangle)]
-    unsafe extern "C" fn Meta_Detach(_now: i32, _reason: i32) -> i32 {
+    unsafe extern "C" fn Meta_Detach(_now: i32, reason: i32) -> i32 {
+        // A file dated in the future looks new to Metamod on every map, and a reload loses the bots.
+        if reason == PNL_FILE_NEWER && file_stamp().is_some_and(|now| FILE_STAMP.get() == Some(now)) {
+            engine::print("the library has not changed, so it stays loaded");
+            return 0;
+        }
         if !GLOBALS.get().is_null() {
             contain(server::stop);
             game::forget();

@@ -71,6 +71,7 @@ pub unsafe fn start(table: *mut enginefuncs_t, globals: *mut globalvars_t) {
     PATCHED.set(table);
     // SAFETY: every engine has the slots that we hook, and the export has this type.
     unsafe {
+        server::add_command(table);
         for patch in PATCHES {
             copy_slots(patch, patch, table);
         }

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::{fs, io, mem};
 
 use parking_lot::Mutex;
+use racc_ffi::enginefuncs_t;
 
 use super::border::{self, contain};
 use super::edict::Edict;
@@ -49,7 +50,7 @@ fn with_server<R>(work: impl FnOnce(&mut Server) -> R) -> Option<R> {
     SERVER.try_lock()?.as_mut().map(work)
 }
 
-/// Reads the settings and adds the console command. `None` if another copy is running.
+/// Reads the settings. `None` if another copy is running.
 pub fn start(role: &'static str) -> Option<Settings> {
     if !presence::claim() {
         engine::print(presence::LOADED_TWICE);
@@ -69,10 +70,19 @@ pub fn start(role: &'static str) -> Option<Settings> {
     server.capable = engine::check_slots();
     let settings = server.admin.settings.clone();
     *SERVER.lock() = Some(server);
-    // SAFETY: a static name, and a function of the agreed type.
-    unsafe { engine!(pfnAddServerCommand(c"racc".as_ptr(), Some(console_command))) };
     logging::flush();
     Some(settings)
+}
+
+/// # Safety
+/// `table` is an engine's, or Metamod's imitation of it.
+pub unsafe fn add_command(table: *const enginefuncs_t) {
+    // SAFETY: a slot that every table has, a static name, and a function of the agreed type.
+    unsafe {
+        if let Some(add) = (*table).pfnAddServerCommand {
+            add(c"racc".as_ptr(), Some(console_command));
+        }
+    }
 }
 
 /// Leaves nothing running, and every static as new: the system may keep the library in memory.
@@ -179,8 +189,8 @@ fn recover() {
 entries! {
     unsafe extern "C" fn console_command() {
         let line = engine::command_line();
-        if let Some(reply) = contain(|| with_server(|server| server.command(&line))).flatten() {
-            engine::print(&reply);
+        if let Some(reply) = contain(|| with_server(|server| server.command(&line))) {
+            engine::print(reply.as_deref().unwrap_or("RACC is not running"));
         }
         recover();
         logging::flush();

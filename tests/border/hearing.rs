@@ -5,12 +5,13 @@ use racc_harness::{Call, Input, Mode, Quirks, Route, Server};
 
 use crate::support::{add, assert_says, every_way, setup};
 
-/// A human runs, shoots and dies. Returns the events, one a line.
+/// A human picks something up, runs, shoots and dies. Returns the events, one a line.
 fn overheard(server: &Server) -> String {
     server.command("racc set log trace; racc set hold_fire on");
     let human = server.join_human("Human");
     add(server, "One");
     server.run(1.5);
+    server.give(human, "item_battery");
     // Back and forth, since footsteps need speed and the room is small.
     for yaw in [0.0, 180.0, 90.0, 270.0] {
         server.hold(
@@ -47,7 +48,7 @@ fn messages_and_every_route_of_sound_arrive_whatever_their_ids() {
         };
         let server = setup.quirks(quirks).start().unwrap();
         let events = overheard(&server);
-        assert_heard(&events, "Entity", "player/pl_pain");
+        assert_heard(&events, "Entity", "items/gunpickup2.wav");
         assert_heard(&events, "Weapon", "events/glock");
         assert_heard(&events, "Movement", "player/pl_");
         assert_says(

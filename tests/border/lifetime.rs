@@ -1,10 +1,14 @@
 //! Map changes, late loads, unloads and restarts.
 
 use std::fs;
+use std::time::UNIX_EPOCH;
 
+use racc_ffi::{Meta_DetachFn, PNL_FILE_NEWER, PT_CHANGELEVEL};
 use racc_harness::{Mode, Server, our_map};
 
-use crate::support::{MAP, add, alone, assert_plays, assert_says, every_way, joined, names, setup};
+use crate::support::{
+    ByHand, MAP, add, alone, assert_plays, assert_says, every_way, joined, names, setup,
+};
 
 #[test]
 fn bots_come_back_after_either_kind_of_map_change() {
@@ -44,6 +48,28 @@ fn it_loads_in_mid_map_unloads_and_loads_again_as_new() {
     }
 }
 
+#[test]
+fn it_is_reloaded_for_a_newer_file_only_if_the_file_has_changed() {
+    let server = setup(Mode::Metamod).start().unwrap();
+    let bot = add(&server, "One");
+    let path = server.game_dir().join("addons/racc/racc.so");
+    let plugin = ByHand::open(&server, &path);
+    // SAFETY: the export has this type.
+    let detach = || {
+        server.engine(|_| unsafe {
+            plugin.export::<Meta_DetachFn>(c"Meta_Detach")(PT_CHANGELEVEL, PNL_FILE_NEWER)
+        })
+    };
+    assert_eq!(detach(), 0);
+    assert_plays(&server, bot);
+    fs::File::open(&path)
+        .unwrap()
+        .set_modified(UNIX_EPOCH)
+        .unwrap();
+    assert_eq!(detach(), 1);
+    server.unload_plugin();
+}
+
 fn heap_bytes(server: &Server) -> usize {
     server.take_log();
     server.take_console();
@@ -58,7 +84,8 @@ fn count(folder: &str) -> usize {
 
 #[test]
 fn five_hundred_map_changes_and_reloads_leave_nothing_behind() {
-    if !alone(&[]) {
+    // The allocator counts what its caches hold as in use.
+    if !alone(&[("GLIBC_TUNABLES", "glibc.malloc.tcache_count=0")]) {
         return;
     }
     let server = setup(Mode::MetamodLate).start().unwrap();

@@ -7,7 +7,7 @@ use racc_ffi::{
     ENGINE_SLOTS_LEAST, EntityFn, GetNewDLLFunctionsFn, NEW_DLL_FUNCTIONS, SV_SaveGameCommentFn,
     Server_GetBlendingInterfaceFn, Server_GetPhysicsInterfaceFn, physics_interface_t,
 };
-use racc_harness::{Flavour, Input, Mode, Server};
+use racc_harness::{Flavour, Input, Mode, Quirks, Server};
 
 use crate::support::{ByHand, old_game, setup, write};
 
@@ -81,7 +81,12 @@ fn without_bots_a_match_runs_exactly_as_without_the_library() {
 
 /// The proxy in front of `old_game.c`, which the test can look into.
 fn with_old_game(test: impl FnOnce(&Server, &ByHand, &ByHand)) {
-    let server = setup(Mode::GameAlone).start().unwrap();
+    // Like ReHLDS, this engine finds no function by name.
+    let quirks = Quirks {
+        null_slots: vec!["pfnFunctionFromName", "pfnNameForFunction"],
+        ..Quirks::default()
+    };
+    let server = setup(Mode::GameAlone).quirks(quirks).start().unwrap();
     let game = ByHand::open(&server, &old_game(&server, &[]));
     write(&server, "addons/racc/racc.cfg", "set gamedll dlls/old.so");
     // SAFETY: the table is an array of at least so many pointers.

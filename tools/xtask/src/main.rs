@@ -11,6 +11,13 @@ use clap::Parser;
 
 use platform::Platform;
 
+/// The test programs, by package, whose outcome depends on the word size.
+const I386_TESTS: [(&str, &str); 3] = [
+    ("racc", "border"),
+    ("racc-harness", "engine"),
+    ("racc-ffi", "second_opinion"),
+];
+
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask", about)]
 enum Task {
@@ -41,7 +48,12 @@ fn test_i386(filter: &[String]) -> Result<()> {
     let game = platform.build_library("racc-game")?;
     run(platform
         .cargo("test")?
-        .args(["--package", "racc", "--test", "border", "--"])
+        .args(
+            I386_TESTS
+                .iter()
+                .flat_map(|&(package, test)| ["--package", package, "--test", test]),
+        )
+        .arg("--")
         .args(filter)
         .env("RACC_PLUGIN", plugin)
         .env("RACC_FAKE_GAME", game))
