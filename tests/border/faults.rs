@@ -41,7 +41,6 @@ fn after_a_panic_the_bots_sit_the_map_out_and_the_game_goes_on() {
 }
 
 #[test]
-#[ignore = "the level does not read maps yet"]
 fn a_map_that_cannot_be_read_is_named_and_the_bots_still_play() {
     let whole = fs::read(our_map(MAP)).unwrap();
     let text = b"this is not a map, however long it goes on ".repeat(20);
