@@ -23,46 +23,45 @@ pub enum Usage {
     Hold,
 }
 
-#[allow(unused_variables)]
 pub trait Class: Any {
     /// Offers a key of the map that is no entity variable. If this declines, `delay`,
     /// `killtarget` and `master` are kept for [`Ent::fire_targets`] and [`Ent::is_unlocked_for`].
-    fn key_value(&self, key: &str, value: &str) -> bool {
+    fn key_value(&self, _key: &str, _value: &str) -> bool {
         false
     }
 
     /// All keys are in. Sounds and models must be precached here.
-    fn spawn(&self, me: Ent) {}
+    fn spawn(&self, _me: Ent) {}
 
     /// Every entity of the map has spawned.
-    fn activate(&self, me: Ent) {}
+    fn activate(&self, _me: Ent) {}
 
-    fn think(&self, me: Ent) {}
+    fn think(&self, _me: Ent) {}
 
-    fn touch(&self, me: Ent, other: Ent) {}
+    fn touch(&self, _me: Ent, _other: Ent) {}
 
     /// `other` is in the way of this mover.
-    fn blocked(&self, me: Ent, other: Ent) {}
+    fn blocked(&self, _me: Ent, _other: Ent) {}
 
     /// It was fired as a target, or a player used it.
-    fn used(&self, me: Ent, signal: Signal) {}
+    fn used(&self, _me: Ent, _signal: Signal) {}
 
     /// Whether the use key reaches it.
-    fn usage(&self, me: Ent) -> Option<Usage> {
+    fn usage(&self, _me: Ent) -> Option<Usage> {
         None
     }
 
     /// A shot or a blast lands on it. Returns the damage that the hit is worth; the hits of one
     /// shot are then summed into one call of [`Class::hurt`].
-    fn struck(&self, me: Ent, hit: &Hit) -> f32 {
+    fn struck(&self, _me: Ent, hit: &Hit) -> f32 {
         hit.amount
     }
 
     /// Called only while `takedamage` is set.
-    fn hurt(&self, me: Ent, damage: Damage) {}
+    fn hurt(&self, _me: Ent, _damage: Damage) {}
 
     /// For a master: whether it lets its entities work. Others answer `None`.
-    fn is_open(&self, me: Ent, activator: Option<Ent>) -> Option<bool> {
+    fn is_open(&self, _me: Ent, _activator: Option<Ent>) -> Option<bool> {
         None
     }
 

@@ -2,6 +2,7 @@
 //!
 //! `border` wraps the engine in safe calls, and `class` ties a behaviour to each entity. All chance
 //! comes from the engine or from a command's seed, so one seed gives one match.
+#![deny(unsafe_code)]
 
 #[macro_use]
 mod border;

@@ -55,13 +55,6 @@ impl<'a> Sound<'a> {
     }
 
     pub fn play(self, source: Ent, channel: i32) {
-        let Self {
-            volume,
-            attenuation,
-            flags,
-            pitch,
-            ..
-        } = self;
         let (edict, sample) = (source.edict(), c_string(self.sample));
         // SAFETY: the string is only read during the call.
         unsafe {
@@ -69,22 +62,15 @@ impl<'a> Sound<'a> {
                 edict,
                 channel,
                 sample.as_ptr(),
-                volume,
-                attenuation,
-                flags,
-                pitch
+                self.volume,
+                self.attenuation,
+                self.flags,
+                self.pitch
             ))
         }
     }
 
     pub fn play_ambient(self, source: Ent, at: Vec3) {
-        let Self {
-            volume,
-            attenuation,
-            flags,
-            pitch,
-            ..
-        } = self;
         let (edict, at, sample) = (source.edict(), at.to_array(), c_string(self.sample));
         let (at, name) = (&raw const at, sample.as_ptr());
         // SAFETY: the vector and the string are only read during the call.
@@ -93,10 +79,10 @@ impl<'a> Sound<'a> {
                 edict,
                 at,
                 name,
-                volume,
-                attenuation,
-                flags,
-                pitch
+                self.volume,
+                self.attenuation,
+                self.flags,
+                self.pitch
             ))
         }
     }

@@ -5,6 +5,7 @@
 //! and `border` answers for the surroundings through the engine's callbacks.
 
 mod body;
+#[allow(unsafe_code)]
 mod border;
 mod duck;
 mod footsteps;

@@ -24,8 +24,7 @@ pub const SHAPE: Shape = Shape {
 pub fn plant_mine(surface: &Trace, planter: Ent) {
     let mine = Mine {
         facing: surface.normal,
-        support: surface.hit,
-        support_pose: pose(surface.hit),
+        support: Cell::new(None),
         planter,
         stage: Cell::new(Stage::Arming {
             until: time() + ARMING_SECONDS,
@@ -51,6 +50,12 @@ fn pose(ent: Ent) -> [Vec3; 2] {
     [ent.origin(), ent.angles()]
 }
 
+fn vanish(me: Ent) {
+    Sound::stopping(DEPLOY).play(me, CHAN_VOICE);
+    Sound::stopping(CHARGE).play(me, CHAN_BODY);
+    me.remove();
+}
+
 #[derive(Clone, Copy)]
 enum Stage {
     Arming {
@@ -68,8 +73,8 @@ enum Stage {
 
 struct Mine {
     facing: Vec3,
-    support: Ent,
-    support_pose: [Vec3; 2],
+    /// What it clings to, and how that stood. It takes hold only at its first think.
+    support: Cell<Option<(Ent, [Vec3; 2])>>,
     planter: Ent,
     stage: Cell<Stage>,
 }
@@ -80,7 +85,31 @@ impl Mine {
     }
 
     fn is_shaken(&self) -> bool {
-        !self.support.exists() || pose(self.support) != self.support_pose
+        self.support
+            .get()
+            .is_some_and(|(support, was)| !support.exists() || pose(support) != was)
+    }
+
+    /// It vanishes if what it was put on has gone, as a player usually has.
+    fn take_hold(&self, me: Ent, until: f32) {
+        me.set_owner(None);
+        let at = me.origin();
+        let behind = Trace::line(
+            at + self.facing * 8.0,
+            at - self.facing * 32.0,
+            Against::Everything,
+            Some(me),
+        );
+        if behind.start_solid || behind.hit == self.planter {
+            self.stage.set(Stage::Arming {
+                until: until + TICK,
+            });
+        } else if behind.is_stopped() {
+            self.support.set(Some((behind.hit, pose(behind.hit))));
+            me.set_owner(Some(behind.hit));
+        } else {
+            vanish(me);
+        }
     }
 
     fn arm(&self, me: Ent) {
@@ -100,10 +129,8 @@ impl Mine {
 
     /// Becomes a weapon that anyone may pick up.
     fn fall_off(&self, me: Ent) {
-        Sound::stopping(DEPLOY).play(me, CHAN_VOICE);
-        Sound::stopping(CHARGE).play(me, CHAN_BODY);
         crate::pickups::leave_once("weapon_tripmine", me.origin() + self.facing * 24.0);
-        me.remove();
+        vanish(me);
     }
 
     fn trip(&self, me: Ent, culprit: Ent) {
@@ -124,13 +151,9 @@ impl Class for Mine {
         me.think_in(TICK);
         match self.stage.get() {
             Stage::Arming { .. } if self.is_shaken() => self.fall_off(me),
-            Stage::Arming { until } => {
-                // The planter stops being its owner, whom the beam would pass through.
-                me.set_owner(Some(self.support));
-                if time() > until {
-                    self.arm(me);
-                }
-            }
+            Stage::Arming { until } if self.support.get().is_none() => self.take_hold(me, until),
+            Stage::Arming { until } if time() > until => self.arm(me),
+            Stage::Arming { .. } => {}
             Stage::Watching { reach, .. } => {
                 if self.is_shaken() || (self.look(me).fraction - reach).abs() > 0.001 {
                     self.trip(me, self.planter);
@@ -156,7 +179,7 @@ impl Class for Mine {
                 if damage.attacker.is_player() {
                     damage.attacker
                 } else {
-                    self.support
+                    Ent::world()
                 },
             );
         }

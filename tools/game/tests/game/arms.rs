@@ -237,6 +237,19 @@ fn whoever_shoots_a_mine_answers_for_its_victims() {
 }
 
 #[test]
+fn a_mine_put_on_someone_who_walks_away_is_lost() {
+    let range = Range::flat();
+    range.move_target(64.0);
+    range.arm("weapon_tripmine");
+    range.pull(IN_ATTACK, 0.05);
+    assert_eq!(range.find("monster_tripmine").len(), 1);
+    range.move_target(256.0);
+    range.run(0.5);
+    assert!(range.find("monster_tripmine").is_empty());
+    assert!(range.find("weapon_tripmine").is_empty());
+}
+
+#[test]
 fn satchels_vanish_with_their_owner() {
     let range = Range::flat();
     range.arm("weapon_satchel");
