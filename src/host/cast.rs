@@ -38,8 +38,12 @@ impl Cast {
 
     /// Sees off those who have gone or should go, and returns the next who should join.
     pub fn update(&mut self, now: f64, admin: &mut Admin, level: &mut Level) -> Option<Member> {
+        let due = now >= self.next_review;
+        if due {
+            seats::confirm_all();
+        }
         self.playing.retain(|&(id, slot)| {
-            let here = seats::get(slot).is_ours();
+            let here = seats::is_ours(slot);
             if here {
                 clients::keep_flag(slot);
             } else {
@@ -51,13 +55,13 @@ impl Cast {
             }
             here
         });
-        if now < self.next_review {
+        if !due {
             return None;
         }
         self.next_review = now + JOIN_GAP;
 
         if now >= self.next_fill {
-            let others = seats::taken().filter(|(_, seat)| !seat.is_ours()).count();
+            let others = seats::taken().filter(|(_, seat)| !seat.ours).count();
             let in_use = |name: &str| {
                 seats::other_names()
                     .iter()
@@ -69,7 +73,7 @@ impl Cast {
         }
         self.follow(now, &mut admin.roster, level);
 
-        let ours = seats::taken().filter(|(_, seat)| seat.is_ours()).count();
+        let ours = seats::taken().filter(|(_, seat)| seat.ours).count();
         let kicking = ours > self.playing.len()
             && self
                 .last_kick

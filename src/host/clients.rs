@@ -55,7 +55,7 @@ pub fn create(name: &str) -> Result<Slot, JoinError> {
     // SAFETY: a C string goes in, and null or an edict comes out.
     let bot = unsafe { Edict::new(engine!(pfnCreateFakeClient(c_string(name).as_ptr()))) };
     let (bot, slot) = bot.zip(bot.and_then(Edict::slot)).ok_or(JoinError::Full)?;
-    seats::claim(slot, bot);
+    seats::claim(slot, true);
     // A reused player object would not send the bot its weapon list.
     if bot.read(|bot| !bot.pvPrivateData.is_null()) {
         // SAFETY: one of the engine's edicts, which has private data.
@@ -137,7 +137,7 @@ pub fn keep_flag(slot: Slot) {
 }
 
 pub fn kick(slot: Slot) {
-    if let seats::Seat::Ours { user_id } = seats::get(slot) {
+    if let Some(user_id) = seats::our_bot(slot).and_then(Edict::user_id) {
         engine::kick(user_id);
     }
 }

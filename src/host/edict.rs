@@ -60,10 +60,18 @@ impl Edict {
             .then_some(Slot(index as u8))
     }
 
-    /// Tells apart those who have held one slot. Negative or stale where nobody is connected.
-    pub fn user_id(self) -> i32 {
-        // SAFETY: one of the engine's edicts.
-        unsafe { engine!(pfnGetPlayerUserId(self.raw())) }
+    /// Tells apart those who have held one player slot. `None` while nobody does.
+    pub fn user_id(self) -> Option<i32> {
+        // SAFETY: one of the engine's edicts, whose info is null or a C string.
+        let (user_id, info) = unsafe {
+            let info = engine!(pfnGetInfoKeyBuffer(self.raw()));
+            (
+                engine!(pfnGetPlayerUserId(self.raw())),
+                info.as_ref().copied(),
+            )
+        };
+        // Xash goes on giving the last player's id, but both engines empty the info string.
+        (user_id >= 0 && info != Some(0)).then_some(user_id)
     }
 
     /// A player's name, as the engine shows it.

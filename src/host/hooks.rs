@@ -145,7 +145,7 @@ watch! {
         let bot = unsafe { Edict::new(player) }
             .filter(|_| matches!(destination, MSG_ONE | MSG_ONE_UNRELIABLE))
             .and_then(Edict::slot)
-            .filter(|&slot| seats::get(slot).is_ours());
+            .filter(|&slot| seats::is_ours(slot));
         inbox::lock().messages.begin(id, bot);
     }
 

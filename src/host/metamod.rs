@@ -1,9 +1,7 @@
 //! Running as a Metamod plugin.
 
 use std::ffi::{CStr, c_char};
-use std::path::PathBuf;
-use std::time::SystemTime;
-use std::{fs, mem, ptr};
+use std::{mem, ptr};
 
 use racc_ffi::{
     DLL_FUNCTIONS, ENGINE_INTERFACE_VERSION, INTERFACE_VERSION, META_FUNCTIONS,
@@ -34,8 +32,6 @@ static PLUGIN: MainThread<plugin_info_t> = MainThread::new(plugin_info_t {
 
 static UTILITIES: MainThread<*const mutil_funcs_t> = MainThread::new(ptr::null());
 static TABLES: MainThread<*const gamedll_funcs_t> = MainThread::new(ptr::null());
-/// Of this library's file, when it was attached.
-static FILE_STAMP: MainThread<Option<(u64, SystemTime)>> = MainThread::new(None);
 /// Null unless attached.
 static GLOBALS: MainThread<*mut meta_globals_t> = MainThread::new(ptr::null_mut());
 
@@ -87,16 +83,6 @@ fn construct(class: &CStr, entity: Edict) -> bool {
     unsafe { utility!(pfnCallGameEntity(class.as_ptr(), entity.vars())) != 0 }
 }
 
-fn own_path() -> PathBuf {
-    // SAFETY: we have been queried, and the answer is null or a C string.
-    engine::path(unsafe { c_text(utility!(pfnGetPluginPath())) })
-}
-
-fn file_stamp() -> Option<(u64, SystemTime)> {
-    let file = fs::metadata(own_path()).ok()?;
-    Some((file.len(), file.modified().ok()?))
-}
-
 /// Where to register the console command. On Xash, Metamod-FWGS never revives the command of a
 /// plugin that it has once unloaded. So there the engine gets it directly, and since the engine
 /// cannot give it back, the library stays in memory for good.
@@ -110,11 +96,8 @@ fn command_table() -> *const enginefuncs_t {
                 ptr::null_mut(),
                 ptr::null_mut()
             ));
-            if !table.is_null()
-                && libloading::Library::new(own_path())
-                    .map(mem::forget)
-                    .is_ok()
-            {
+            let path = engine::path(c_text(utility!(pfnGetPluginPath())));
+            if !table.is_null() && libloading::Library::new(path).map(mem::forget).is_ok() {
                 return table;
             }
         }
@@ -194,7 +177,6 @@ entries! {
         }
         GLOBALS.set(globals);
         TABLES.set(tables);
-        FILE_STAMP.set(file_stamp());
         // SAFETY: Metamod's records and tables are valid while we are attached.
         unsafe {
             getters.write(META_FUNCTIONS {
@@ -218,9 +200,10 @@ entries! {
 
     #[unsafe(no_mangle)]
     unsafe extern "C" fn Meta_Detach(_now: i32, reason: i32) -> i32 {
-        // A file dated in the future looks new to Metamod on every map, and a reload loses the bots.
-        if reason == PNL_FILE_NEWER && file_stamp().is_some_and(|now| FILE_STAMP.get() == Some(now)) {
-            engine::print("the library has not changed, so it stays loaded");
+        // Once a library has started a thread, glibc keeps it in memory. A reload would lose the bots
+        // for the same old code, and on every map if the file is dated in the future.
+        if reason == PNL_FILE_NEWER {
+            engine::print("a newer library takes effect when the server restarts");
             return 0;
         }
         if !GLOBALS.get().is_null() {

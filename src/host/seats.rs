@@ -1,8 +1,9 @@
 //! Who holds each player slot.
 //!
 //! An edict cannot tell: it looks the same after its player has left, and loses the bot flag at each
-//! spawn. Nor can the connect hooks alone, which other plugins' bots bypass and a late load misses.
-//! So whoever moves is present, until the engine disconnects them.
+//! spawn. Nor can the hooks alone. Other plugins' bots bypass the connect hooks, a late load misses
+//! them, and Metamod-FWGS may swallow the disconnect. So whoever moves is present, for as long as the
+//! engine confirms it.
 
 use parking_lot::Mutex;
 use racc_ffi::MAX_CLIENTS;
@@ -10,34 +11,20 @@ use racc_ffi::MAX_CLIENTS;
 use super::edict::Edict;
 use crate::sensing::Slot;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Seat {
-    /// A player who is dropped in mid-command still moves once, so the last user id is kept.
-    Empty {
-        last: Option<i32>,
-    },
-    /// A human, or another plugin's bot.
-    Other,
-    Ours {
-        user_id: i32,
-    },
+#[derive(Clone, Copy)]
+pub struct Seat {
+    /// False for humans and for other plugins' bots.
+    pub ours: bool,
+    user_id: i32,
 }
 
-impl Seat {
-    pub fn is_ours(self) -> bool {
-        matches!(self, Seat::Ours { .. })
-    }
-}
+static SEATS: Mutex<[Option<Seat>; MAX_CLIENTS]> = Mutex::new([None; MAX_CLIENTS]);
 
-const NOBODY: [Seat; MAX_CLIENTS] = [Seat::Empty { last: None }; MAX_CLIENTS];
-
-static SEATS: Mutex<[Seat; MAX_CLIENTS]> = Mutex::new(NOBODY);
-
-pub fn get(slot: Slot) -> Seat {
+fn get(slot: Slot) -> Option<Seat> {
     SEATS.lock()[usize::from(slot.0) - 1]
 }
 
-fn set(slot: Slot, seat: Seat) {
+fn set(slot: Slot, seat: Option<Seat>) {
     SEATS.lock()[usize::from(slot.0) - 1] = seat;
 }
 
@@ -47,76 +34,72 @@ pub fn taken() -> impl Iterator<Item = (Slot, Seat)> {
     (1..)
         .map(Slot)
         .zip(seats)
-        .filter(|(_, seat)| !matches!(seat, Seat::Empty { .. }))
+        .filter_map(|(slot, seat)| Some((slot, seat?)))
+}
+
+pub fn is_ours(slot: Slot) -> bool {
+    get(slot).is_some_and(|seat| seat.ours)
 }
 
 pub fn any_ours() -> bool {
-    SEATS.lock().iter().any(|seat| seat.is_ours())
+    SEATS.lock().iter().flatten().any(|seat| seat.ours)
 }
 
 pub fn clear() {
-    *SEATS.lock() = NOBODY;
+    SEATS.lock().fill(None);
 }
 
-pub fn claim(slot: Slot, bot: Edict) {
-    set(
-        slot,
-        Seat::Ours {
-            user_id: bot.user_id(),
-        },
-    );
+/// Gives the slot to whoever the engine has in it.
+pub fn claim(slot: Slot, ours: bool) {
+    let user_id = Edict::player(slot).and_then(Edict::user_id);
+    set(slot, user_id.map(|user_id| Seat { ours, user_id }));
 }
 
-/// Our bot in this slot, after asking the engine that nobody has taken its place.
-pub fn our_bot(slot: Slot) -> Option<Edict> {
-    let Seat::Ours { user_id } = get(slot) else {
-        return None;
-    };
-    let bot = Edict::player(slot).filter(|bot| bot.user_id() == user_id);
-    if bot.is_none() {
-        set(
-            slot,
-            Seat::Empty {
-                last: Some(user_id),
-            },
-        );
+/// Asks the engine, and empties a seat whose holder has gone.
+fn confirmed(slot: Slot) -> Option<(Edict, Seat)> {
+    let seat = get(slot)?;
+    let player = Edict::player(slot).filter(|player| player.user_id() == Some(seat.user_id));
+    if player.is_none() {
+        set(slot, None);
     }
-    bot
+    Some((player?, seat))
+}
+
+pub fn confirm_all() {
+    for (slot, _) in taken() {
+        confirmed(slot);
+    }
+}
+
+/// Our bot in this slot, if nobody has taken its place.
+pub fn our_bot(slot: Slot) -> Option<Edict> {
+    confirmed(slot).and_then(|(bot, seat)| seat.ours.then_some(bot))
 }
 
 pub fn entered(player: Edict) {
     if let Some(slot) = player.slot()
-        && our_bot(slot).is_none()
+        && confirmed(slot).is_none()
     {
-        set(slot, Seat::Other);
+        claim(slot, false);
     }
 }
 
 pub fn moved(slot: Slot) {
-    if let Seat::Empty { last } = get(slot)
-        && let Some(user_id) = Edict::player(slot).map(Edict::user_id)
-        && user_id >= 0
-        && Some(user_id) != last
-    {
-        set(slot, Seat::Other);
+    if get(slot).is_none() {
+        claim(slot, false);
     }
 }
 
 pub fn left(player: Edict) {
     if let Some(slot) = player.slot() {
-        set(
-            slot,
-            Seat::Empty {
-                last: Some(player.user_id()),
-            },
-        );
+        set(slot, None);
     }
 }
 
 /// The names of humans and of other plugins' bots.
 pub fn other_names() -> Vec<String> {
     taken()
-        .filter(|&(_, seat)| seat == Seat::Other)
+        .filter(|(_, seat)| !seat.ours)
         .filter_map(|(slot, _)| Some(Edict::player(slot)?.name()))
         .collect()
 }

@@ -299,7 +299,7 @@ impl Server {
             let obstacle = match self.phase {
                 Phase::Resting(reason) => reason,
                 Phase::Settling { .. } => "the map is loading",
-                _ => "no map is running yet; `map NAME` starts one",
+                _ => "no map is ready; if none is loaded, `map NAME` starts one",
             };
             situation.obstacle = Some(obstacle);
             obstacle.into()

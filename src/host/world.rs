@@ -103,7 +103,7 @@ impl World for LiveWorld<'_> {
         self.players.get_or_init(|| {
             let bodies = seats::taken().filter_map(|(slot, seat)| {
                 Edict::player(slot)?
-                    .read(|edict| in_use(edict).then(|| body(slot, seat.is_ours(), &edict.v)))
+                    .read(|edict| in_use(edict).then(|| body(slot, seat.ours, &edict.v)))
             });
             bodies.collect()
         })

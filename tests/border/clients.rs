@@ -5,7 +5,7 @@ use std::ffi::c_char;
 use std::rc::Rc;
 
 use racc_ffi::{DEAD_NO, FL_FAKECLIENT, edict_t};
-use racc_harness::{Call, Mode, Server};
+use racc_harness::{Call, Flavour, Mode, Server};
 
 use crate::support::{add, assert_plays, assert_says, commanded, every_way, joined, names, setup};
 
@@ -68,6 +68,39 @@ fn a_bot_kicked_by_the_engine_stays_away_and_its_slot_is_left_alone() {
         assert_eq!(server.join_human("Human"), bot);
         assert_left_alone(&server, bot);
         assert_says(&server.command("racc list"), "no bots");
+    }
+}
+
+#[test]
+fn those_who_leave_are_missed_even_if_metamod_swallows_the_disconnect() {
+    let server = setup(Mode::Metamod).flavour(Flavour::Xash).start().unwrap();
+    // SAFETY: Metamod's own table.
+    server.game(|table| unsafe { (*table).pfnClientDisconnect = None });
+    let human = server.join_human("Human");
+    let bot = add(&server, "One");
+    server.kick(human);
+    server.kick(bot);
+    server.run(0.2);
+    assert_says(
+        &server.command("racc status"),
+        "0 of our bots and 0 other players",
+    );
+    assert_says(&server.command("racc list"), "no bots");
+}
+
+#[test]
+fn a_bot_draws_a_weapon_by_a_command_of_its_own() {
+    for mode in [Mode::Proxy, Mode::Metamod] {
+        let scene = racc_libraries::scene("flat").mode(mode).start();
+        let (bot, human) = (scene.bot("start"), scene.human("goal"));
+        scene.edit(human, |vars| vars.health = 1e5);
+        scene.give(bot, "weapon_9mmAR");
+        let held = || scene.string(scene.vars(bot).weaponmodel).to_lowercase();
+        assert_says(&held(), "9mmhandgun");
+        assert!(scene.run_until(10.0, || held().contains("9mmar")));
+        // The engine's own words are back.
+        scene.client_command(human, "weapon_crowbar");
+        assert_says(&scene.string(scene.vars(human).weaponmodel), "crowbar");
     }
 }
 

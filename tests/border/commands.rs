@@ -16,7 +16,7 @@ fn commands_from_before_the_map_take_effect_when_it_is_ready() {
             .unwrap();
         assert_says(
             &server.console(),
-            "added One, who must wait: no map is running yet; `map NAME`",
+            "added One, who must wait: no map is ready; if none is loaded, `map NAME`",
         );
         assert_eq!(server.players(), [], "a bot joined while the map settled");
         server.run(1.0);

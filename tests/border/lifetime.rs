@@ -1,7 +1,6 @@
 //! Map changes, late loads, unloads and restarts.
 
 use std::fs;
-use std::time::UNIX_EPOCH;
 
 use racc_ffi::{Meta_DetachFn, PNL_FILE_NEWER, PT_CHANGELEVEL};
 use racc_harness::{Mode, Server, our_map};
@@ -49,25 +48,18 @@ fn it_loads_in_mid_map_unloads_and_loads_again_as_new() {
 }
 
 #[test]
-fn it_is_reloaded_for_a_newer_file_only_if_the_file_has_changed() {
+fn a_reload_for_a_newer_file_is_declined_and_the_bots_play_on() {
     let server = setup(Mode::Metamod).start().unwrap();
     let bot = add(&server, "One");
     let path = server.game_dir().join("addons/racc/racc.so");
     let plugin = ByHand::open(&server, &path);
     // SAFETY: the export has this type.
-    let detach = || {
-        server.engine(|_| unsafe {
-            plugin.export::<Meta_DetachFn>(c"Meta_Detach")(PT_CHANGELEVEL, PNL_FILE_NEWER)
-        })
-    };
-    assert_eq!(detach(), 0);
+    let agreed = server.engine(|_| unsafe {
+        plugin.export::<Meta_DetachFn>(c"Meta_Detach")(PT_CHANGELEVEL, PNL_FILE_NEWER)
+    });
+    assert_eq!(agreed, 0);
+    assert_says(&server.console(), "when the server restarts");
     assert_plays(&server, bot);
-    fs::File::open(&path)
-        .unwrap()
-        .set_modified(UNIX_EPOCH)
-        .unwrap();
-    assert_eq!(detach(), 1);
-    server.unload_plugin();
 }
 
 fn heap_bytes(server: &Server) -> usize {

@@ -154,8 +154,8 @@ fn a_games_optional_interfaces_are_passed_on() {
 
 #[test]
 fn a_saved_game_finds_the_real_games_functions() {
-    // SAFETY: the exports and the slots have these types.
     with_old_game(|server, proxy, game| {
+        // SAFETY: the exports and the slots have these types.
         server.engine(|table| unsafe {
             let symbol = c"_ZN9CBaseDoor10DoorGoDownEv";
             let address = game.address(symbol);

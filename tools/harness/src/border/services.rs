@@ -321,7 +321,10 @@ fn clients(table: &mut enginefuncs_t) {
             engine.run_bot_move(bot, input, msec);
         }
         pfnGetPlayerUserId(player: Edict) -> i32 {
-            engine.connected(player).map_or(-1, |client| client.user_id.get())
+            // Xash goes on giving the id of a player who has left.
+            let is_known = engine.connected(player).is_some()
+                || engine.setup.flavour == crate::Flavour::Xash && engine.is_player_slot(player);
+            if is_known { engine.client(player).user_id.get() } else { -1 }
         }
         pfnGetPlayerWONId(_player: Unused) -> u32 { u32::MAX }
         pfnGetPlayerAuthId(player: Edict) -> *const c_char { engine.auth_id(player).as_ptr() }
