@@ -56,6 +56,18 @@ fn scripted_players(map: &Path) {
     }
 }
 
+/// The time of this process and of its finished children. Waiting for a core is not counted.
+fn cpu_seconds() -> f64 {
+    // SAFETY: `times` fills a record of plain numbers.
+    let (used, ticks_per_second) = unsafe {
+        let mut used = std::mem::zeroed();
+        libc::times(&mut used);
+        (used, libc::sysconf(libc::_SC_CLK_TCK))
+    };
+    (used.tms_utime + used.tms_stime + used.tms_cutime + used.tms_cstime) as f64
+        / ticks_per_second as f64
+}
+
 fn main() {
     let map = test_data().map_or(our_map("racc_arena"), |data| {
         data.join("maps/crossfire.bsp")
@@ -64,17 +76,19 @@ fn main() {
         ("racc match", bots as fn(&Path)),
         ("engine and game alone", scripted_players),
     ] {
-        let mut times = [(); RUNS].map(|()| {
-            let start = Instant::now();
+        let runs = [(); RUNS].map(|()| {
+            let (wall, cpu) = (Instant::now(), cpu_seconds());
             play(&map);
-            start.elapsed()
+            [wall.elapsed().as_secs_f64(), cpu_seconds() - cpu]
         });
-        times.sort();
-        let [best, median] =
-            [0, RUNS / 2].map(|run| f64::from(MINUTES * 60) / times[run].as_secs_f64());
+        let [wall, cpu] = [0, 1].map(|clock| {
+            let mut seconds = runs.map(|run| run[clock]);
+            seconds.sort_by(f64::total_cmp);
+            f64::from(MINUTES * 60) / seconds[RUNS / 2]
+        });
         let map = map.file_stem().unwrap_or_default().display();
         println!(
-            "{name}, 8 players on {map}: {median:.0} times real speed (best of {RUNS}: {best:.0})"
+            "{name}, on {map}: {cpu:.0} times real speed by CPU time, {wall:.0} by the wall clock"
         );
     }
 }

@@ -40,10 +40,10 @@ fn total(outcome: &Value, field: &str) -> u64 {
 
 #[test]
 fn one_seed_gives_one_match_in_which_each_death_is_counted_once() {
-    let play = |seed| json(["--bots", "24", "--minutes", "1", "--seed", seed]);
+    let play = |seed| json(["--minutes", "1", "--seed", seed]);
     let first = play("7");
-    assert_eq!(first["bots"].as_array().unwrap().len(), 24);
-    assert!(total(&first, "deaths") > 0);
+    assert_eq!(first["bots"].as_array().unwrap().len(), 8);
+    assert!(total(&first, "kills") > 0);
     let causes = ["kills", "suicides", "world_deaths"].map(|cause| total(&first, cause));
     assert_eq!(total(&first, "deaths"), causes.iter().sum::<u64>());
     assert_eq!(first, play("7"));

@@ -24,6 +24,20 @@ fn a_bot_is_put_at_its_marker_and_watched_from_there() {
 }
 
 #[test]
+fn a_bot_goes_where_it_is_sent_also_after_a_map_change() {
+    let room = scene("flat").set("hold_fire", "on").start();
+    let bot = room.bot("start");
+    room.send(bot, "goal");
+    assert!(room.reaches(bot, "goal", 15.0));
+
+    room.change_level();
+    assert!(room.run_until(10.0, || room.players() == [bot]));
+    room.put(bot, "goal");
+    room.send(bot, "start");
+    assert!(room.reaches(bot, "start", 15.0));
+}
+
+#[test]
 fn a_restart_keeps_the_plugins_folder_and_nothing_else() {
     let room = scene("flat").start();
     room.bot("start");

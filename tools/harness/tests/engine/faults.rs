@@ -190,3 +190,44 @@ fn bad_arguments_are_fatal() {
     });
     assert_fault(&server, "has movetype 3", || server.frame());
 }
+
+#[test]
+fn strays_among_events_info_buffers_clients_and_brushes_are_fatal() {
+    let server = arena();
+    let (human, zero, key) = (
+        server.edict(server.join_human("Human")),
+        [0.0; 3],
+        c"model".as_ptr(),
+    );
+    assert_fault(&server, "event was not precached", || {
+        ask!(
+            server,
+            pfnPlaybackEvent(0, human, 999, 0.0, &zero, &zero, 0.0, 0.0, 0, 0, 0, 0)
+        );
+    });
+    assert_fault(&server, "not the engine's", || {
+        ask!(
+            server,
+            pfnSetClientKeyValue(1, [0; 256].as_mut_ptr(), key, key)
+        )
+    });
+    assert_fault(&server, "is a human", || {
+        ask!(
+            server,
+            pfnRunPlayerMove(human, &zero, 0.0, 0.0, 0.0, 0, 0, 10)
+        )
+    });
+    assert_fault(&server, "has no function", || {
+        ask!(server, pfnAddServerCommand(key, None))
+    });
+    let mut nameless = cvar_t::ZERO;
+    assert_fault(&server, "incomplete", || {
+        ask!(server, pfnCVarRegister(&mut nameless))
+    });
+
+    let at = server.origin(1).to_array();
+    server.edit(1, |vars| vars.solid = SOLID_BSP);
+    assert_fault(&server, "without a brush model", || {
+        ask!(server, pfnTraceLine(&at, &at, 0, null_mut(), null_mut()))
+    });
+}

@@ -96,6 +96,18 @@ fn writing_a_whole_table_over_a_short_one_is_fatal() {
 }
 
 #[test]
+fn claiming_a_blending_interface_without_giving_one_is_fatal() {
+    extern "C" fn claim(_: i32, _: usize, _: usize, _: usize, _: usize) -> i32 {
+        1
+    }
+    let error = proxy(&[("Server_GetBlendingInterface", claim as _)])
+        .start()
+        .err()
+        .unwrap();
+    assert!(error.to_string().contains("without giving an interface"));
+}
+
+#[test]
 fn a_class_without_an_export_vanishes_unless_there_is_a_custom_one() {
     extern "C" fn custom(_: *mut entvars_t) {
         CUSTOM_ENTITIES.set(CUSTOM_ENTITIES.get() + 1);
