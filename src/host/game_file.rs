@@ -11,7 +11,7 @@ use goblin::pe::PE;
 
 use crate::admin::decode;
 
-pub const ADVICE: &str = "name the mod's own library with `set gamedll dlls/FILE` in \
+pub const ADVICE: &str = "Name the mod's own library with `set gamedll dlls/FILE` in \
     addons/racc/racc.cfg, or in the environment variable RACC_GAMEDLL, which comes first";
 
 /// What follows a game's name in the name of its library, the likeliest first.
@@ -84,12 +84,14 @@ impl Cause {
     }
 }
 
-/// The file named by the environment, else by the settings, else the mod's usual one.
-pub fn find(game_folder: &Path, setting: Option<&Path>) -> Result<PathBuf, GameError> {
+/// The file named by the environment, else by the settings.
+pub fn named(game_folder: &Path, setting: Option<&Path>) -> Option<PathBuf> {
     let variable = env::var_os("RACC_GAMEDLL").filter(|path| !path.is_empty());
-    if let Some(named) = variable.as_deref().map(Path::new).or(setting) {
-        return Ok(game_folder.join(named));
-    }
+    Some(game_folder.join(variable.as_deref().map(Path::new).or(setting)?))
+}
+
+/// The mod's own library.
+pub fn usual(game_folder: &Path) -> Result<PathBuf, GameError> {
     let liblist = decode(&fs::read(game_folder.join("liblist.gam")).unwrap_or_default());
     let folder = game_folder.join("dlls");
     let tried: Vec<_> = usual_names(&liblist, game_folder.ends_with("gearbox"))

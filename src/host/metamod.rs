@@ -175,6 +175,7 @@ entries! {
         if !complete || UTILITIES.get().is_null() || server::start("a Metamod plugin").is_none() {
             return 0;
         }
+        presence::claim();
         GLOBALS.set(globals);
         TABLES.set(tables);
         // SAFETY: Metamod's records and tables are valid while we are attached.

@@ -16,13 +16,15 @@ pub const LOADED_TWICE: &str = "RACC is loaded twice, as the game library and as
 /// The engine keeps a pointer to it, and rewrites it.
 static VARIABLE: MainThread<cvar_t> = MainThread::new(cvar_t::ZERO);
 
-/// False if another copy of the library is running in this server.
-pub fn claim() -> bool {
-    // SAFETY: C strings, and a variable in static storage that the engine does not hold yet.
+/// Whether a copy of the library is running in this server.
+pub fn is_claimed() -> bool {
+    // SAFETY: a C string goes in, and null or a C string comes out.
+    !unsafe { c_text(engine!(pfnCVarGetString(NAME.as_ptr()))) }.is_empty()
+}
+
+pub fn claim() {
+    // SAFETY: a variable in static storage, which the engine does not hold yet.
     unsafe {
-        if !c_text(engine!(pfnCVarGetString(NAME.as_ptr()))).is_empty() {
-            return false;
-        }
         // Metamod keeps the variable of a plugin that it unloads.
         if Cvar::find(NAME).is_none() {
             VARIABLE.set(cvar_t {
@@ -35,11 +37,12 @@ pub fn claim() -> bool {
         }
     }
     set(VERSION);
-    true
 }
 
 pub fn release() {
-    set(c"");
+    if is_claimed() {
+        set(c"");
+    }
 }
 
 fn set(value: &CStr) {

@@ -4,7 +4,8 @@
 //! get the engine's. Nothing but the hooks runs through here.
 
 use std::ffi::{CStr, c_char, c_void};
-use std::ptr;
+use std::path::Path;
+use std::{iter, ptr};
 
 use parking_lot::Mutex;
 use racc_ffi::{
@@ -19,7 +20,7 @@ use super::border::{MainThread, c_text, contain, copy_slots};
 use super::edict::Edict;
 use super::game::{self, Game};
 use super::game_library::GameLibrary;
-use super::{engine, game_file, hooks, logging, server};
+use super::{engine, game_file, hooks, logging, presence, server};
 
 /// What the engine would look up in the library that it loaded, which is us.
 const LOOKUPS: enginefuncs_t = enginefuncs_t {
@@ -55,18 +56,13 @@ pub unsafe fn start(table: *mut enginefuncs_t, globals: *mut globalvars_t) {
     let Some(settings) = server::start("the game library") else {
         return;
     };
-    let found = game_file::find(&engine::game_folder(), settings.gamedll.as_deref());
-    match found.and_then(GameLibrary::load) {
-        Ok(library) => {
-            log::info!("the game is {}", library.path().display());
-            *LIBRARY.lock() = Some(library);
-        }
-        Err(error) => {
-            log::error!("{error}");
-            log::error!("{}", game_file::ADVICE);
-            return server::stop();
-        }
-    }
+    let Some(library) = load_game(settings.gamedll.as_deref()) else {
+        return server::stop();
+    };
+    log::info!("the game is {}", library.path().display());
+    *LIBRARY.lock() = Some(library);
+    // Not sooner: Xash unloads a library that has no game without unlinking its variable.
+    presence::claim();
     logging::flush();
     PATCHED.set(table);
     // SAFETY: every engine has the slots that we hook, and the export has this type.
@@ -79,6 +75,19 @@ pub unsafe fn start(table: *mut enginefuncs_t, globals: *mut globalvars_t) {
             give(table, globals);
         }
     }
+}
+
+/// A wrong setting should not keep the server down, so the mod's usual library is tried after it.
+fn load_game(setting: Option<&Path>) -> Option<GameLibrary> {
+    let folder = engine::game_folder();
+    let named = game_file::named(&folder, setting).map(Ok);
+    let usual = iter::once_with(|| game_file::usual(&folder));
+    named.into_iter().chain(usual).find_map(|path| {
+        let loaded = path.and_then(GameLibrary::load);
+        loaded
+            .inspect_err(|error| log::error!("{error}. {}", game_file::ADVICE))
+            .ok()
+    })
 }
 
 /// Lets go of the last game, where the system kept this library in memory from one load to the next.
@@ -219,7 +228,9 @@ entries! {
         unsafe {
             let provided = export::<Server_GetPhysicsInterfaceFn>(c"Server_GetPhysicsInterface")
                 .is_some_and(|get| get(version, engine, table) != 0);
-            if version != SV_PHYSICS_INTERFACE_VERSION || table.is_null() {
+            // Metamod-FWGS, given a game that has this interface, loads no map unless it is complete.
+            let unwelcome = !provided && engine::Cvar::find(c"metamod_version").is_some();
+            if version != SV_PHYSICS_INTERFACE_VERSION || table.is_null() || unwelcome {
                 return provided.into();
             }
             let ours = physics_interface_t { version, SV_CreateEntity: Some(create_entity) };

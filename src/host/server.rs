@@ -52,7 +52,7 @@ fn with_server<R>(work: impl FnOnce(&mut Server) -> R) -> Option<R> {
 
 /// Reads the settings. `None` if another copy is running.
 pub fn start(role: &'static str) -> Option<Settings> {
-    if !presence::claim() {
+    if presence::is_claimed() {
         engine::print(presence::LOADED_TWICE);
         return None;
     }

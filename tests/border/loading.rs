@@ -12,10 +12,17 @@ use crate::support::{
     ByHand, add, alone, assert_plays, assert_says, bytes, old_game, setup, write,
 };
 
-/// What the proxy says when it is pointed at a file, which `make` provides.
+fn remove_usual_game(server: &Server) {
+    for name in ["dlls/hl.so", "dlls/hl_amd64.so"] {
+        fs::remove_file(server.game_dir().join(name)).unwrap();
+    }
+}
+
+/// What the proxy says when it has no game but a file that `make` provides.
 fn refusal(name: &str, make: impl FnOnce(&Server)) -> String {
     let server = setup(Mode::GameAlone).start().unwrap();
     make(&server);
+    remove_usual_game(&server);
     write(
         &server,
         "addons/racc/racc.cfg",
@@ -30,6 +37,10 @@ fn refusal(name: &str, make: impl FnOnce(&Server)) -> String {
     let before = table();
     assert!(ByHand::copy(&server).start_as_game().is_none());
     assert_eq!(table(), before, "a hook is left in the engine");
+    assert_says(
+        &server.command("racc_version; racc"),
+        "Unknown command: racc_version\nUnknown command: racc\n",
+    );
     let console = server.console();
     assert_says(&console, &format!("dlls/{name} as the game library"));
     assert_says(&console, "set gamedll dlls/FILE");
@@ -86,7 +97,7 @@ fn a_wrong_game_file_is_named_with_the_cause() {
 #[test]
 fn with_no_game_at_all_it_says_where_it_looked() {
     let server = setup(Mode::GameAlone).start().unwrap();
-    fs::remove_dir_all(server.game_dir().join("dlls")).unwrap();
+    remove_usual_game(&server);
     write(
         &server,
         "liblist.gam",
@@ -121,6 +132,12 @@ fn the_game_is_the_mods_usual_one_unless_the_settings_name_another() {
         game_file(listed().file("addons/racc/racc.cfg", "set gamedll dlls\\b.so")),
         "b.so"
     );
+}
+
+#[test]
+fn after_a_wrong_setting_the_server_runs_the_usual_game() {
+    let setup = setup(Mode::Proxy).file("addons/racc/racc.cfg", "set gamedll dlls/racc.so");
+    assert!(game_file(setup).starts_with("hl"));
 }
 
 #[test]
