@@ -2,6 +2,7 @@
 #![forbid(unsafe_code)]
 
 mod r#match;
+mod mesh;
 
 use std::io;
 use std::process::ExitCode;
@@ -13,11 +14,14 @@ use clap::Parser;
 enum Command {
     /// Plays a deathmatch between bots on a built-in server
     Match(r#match::Options),
+    /// Works out the routes on maps, and lists what bots cannot reach
+    Mesh(mesh::Options),
 }
 
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
-        Command::Match(options) => r#match::run(&options),
+        Command::Match(options) => r#match::run(&options).map(|()| ExitCode::SUCCESS),
+        Command::Mesh(options) => mesh::run(&options),
     };
     // A reader such as `head` may leave before the end.
     let is_closed_pipe = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
@@ -26,6 +30,7 @@ fn main() -> ExitCode {
             eprintln!("racc: {error:#}");
             ExitCode::FAILURE
         }
-        _ => ExitCode::SUCCESS,
+        Err(_) => ExitCode::SUCCESS,
+        Ok(status) => status,
     }
 }

@@ -1,0 +1,188 @@
+//! How each kind of ground, link and site looks, in the plans and in the legend alike.
+
+use glam::{Vec2, Vec3};
+use racc::navigation::mesh::{Area, Traits, Travel};
+use svg::node::element::path::Data;
+use svg::node::element::{Circle, Group, Path, Text};
+
+pub const INK: &str = "#1c2128";
+pub const ALARM: &str = "#d1001c";
+
+/// To a tenth of a pixel, which keeps the file small.
+fn pair(point: Vec2) -> (f32, f32) {
+    ((point * 10.0).round() / 10.0).into()
+}
+
+pub fn polyline(data: Data, points: impl IntoIterator<Item = Vec2>) -> Data {
+    let points = points.into_iter().map(pair).enumerate();
+    points.fold(data, |data, (index, point)| match index {
+        0 => data.move_to(point),
+        _ => data.line_to(point),
+    })
+}
+
+pub fn polygon(corners: impl IntoIterator<Item = Vec2>) -> Path {
+    Path::new().set("d", polyline(Data::new(), corners).close())
+}
+
+pub fn label(text: impl Into<String>, at: Vec2) -> Text {
+    let (x, y) = pair(at);
+    Text::new(text).set("x", x).set("y", y)
+}
+
+/// The colour of plain floor, from 0 for the lowest to 1 for the highest.
+pub fn shade(height: f32) -> String {
+    const LOW: Vec3 = Vec3::new(128.0, 148.0, 138.0);
+    const HIGH: Vec3 = Vec3::new(238.0, 232.0, 200.0);
+    let colour = LOW.lerp(HIGH, height.clamp(0.0, 1.0));
+    let [red, green, blue] = colour.to_array().map(|part| part as u8);
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}
+
+pub struct Surface {
+    pub name: &'static str,
+    pub colour: &'static str,
+    applies: fn(&Area) -> bool,
+}
+
+const fn surface(name: &'static str, colour: &'static str, applies: fn(&Area) -> bool) -> Surface {
+    Surface {
+        name,
+        colour,
+        applies,
+    }
+}
+
+/// The first that applies is drawn.
+pub static SURFACES: [Surface; 7] = [
+    surface("harm", "#f08a7a", |area| area.ground.harm > 0.0),
+    surface("unreachable", "#f6dde6", |area| !area.is(Traits::REACHABLE)),
+    surface("ladder", "#7a4a12", |area| area.is(Traits::LADDER)),
+    surface("on a mover", "#f5b85c", |area| area.ground.on.is_some()),
+    surface("in a mover's way", "#f7e463", |area| {
+        area.ground.gate.is_some()
+    }),
+    surface("water", "#8ec5ee", |area| area.is(Traits::WATER)),
+    surface("crouch", "#c0a8e0", |area| area.is(Traits::CROUCH)),
+];
+
+impl Surface {
+    /// `None` for plain floor.
+    pub fn of(area: &Area) -> Option<&'static Surface> {
+        SURFACES.iter().find(|surface| (surface.applies)(area))
+    }
+}
+
+pub struct Pen {
+    pub name: &'static str,
+    travel: Travel,
+    colour: &'static str,
+    width: f32,
+}
+
+const fn pen(name: &'static str, travel: Travel, colour: &'static str, width: f32) -> Pen {
+    Pen {
+        name,
+        travel,
+        colour,
+        width,
+    }
+}
+
+/// A link is drawn with the first pen that shares a kind of travel with it.
+pub static PENS: [Pen; 14] = [
+    pen("teleport", Travel::TELEPORT, "#d400c8", 1.6),
+    pen("gauss jump", Travel::GAUSS_JUMP, "#c9a400", 0.6),
+    pen("long jump", Travel::LONG_JUMP, "#8a3ffc", 0.6),
+    pen("push", Travel::PUSH, "#00a3a3", 1.4),
+    pen(
+        "lift, train",
+        Travel::LIFT.union(Travel::TRAIN),
+        "#e85d00",
+        1.6,
+    ),
+    pen("ladder", Travel::LADDER, "#7a4a12", 1.3),
+    pen("door", Travel::DOOR, "#111111", 1.3),
+    pen("breakable", Travel::BREAKABLE, "#ff5c9d", 1.3),
+    pen("gap jump", Travel::GAP_JUMP, "#1238c9", 0.9),
+    pen(
+        "jump",
+        Travel::JUMP
+            .union(Travel::DUCK_JUMP)
+            .union(Travel::WATER_JUMP),
+        "#00802b",
+        0.9,
+    ),
+    pen("drop", Travel::DROP, "#b3372b", 0.9),
+    pen("swim", Travel::SWIM, "#2f86c9", 0.6),
+    pen("conveyor", Travel::CONVEYOR, "#667a00", 1.3),
+    pen("walk", Travel::all(), "#56616b", 0.4),
+];
+
+impl Pen {
+    pub fn index_for(travel: Travel) -> usize {
+        let found = PENS.iter().position(|pen| pen.travel.intersects(travel));
+        found.unwrap_or(PENS.len() - 1)
+    }
+
+    pub fn draw(&self, strokes: Data) -> Path {
+        Path::new()
+            .set("d", strokes)
+            .set("fill", "none")
+            .set("stroke", self.colour)
+            .set("stroke-width", self.width)
+    }
+}
+
+/// One that is straight up or down, and so has no length in a plan, is drawn pointing up the page.
+pub fn arrow(data: Data, from: Vec2, to: Vec2) -> Data {
+    const HEAD: f32 = 4.0;
+    let back = (from - to).normalize_or(Vec2::Y) * HEAD;
+    let wing = back.perp() * 0.45;
+    let data = polyline(data, [from, to]);
+    polyline(data, [to + back + wing, to, to + back - wing])
+}
+
+#[derive(Clone, Copy)]
+pub enum Mark {
+    Spawn,
+    Weapon,
+    Supply,
+    /// A ring round a pickup that takes equipment.
+    Equipped,
+    /// A ring round a pickup or spawn that cannot be reached.
+    Barred,
+}
+
+impl Mark {
+    pub const NAMED: [(Mark, &str); 5] = [
+        (Mark::Spawn, "spawn"),
+        (Mark::Weapon, "weapon"),
+        (Mark::Supply, "other pickup"),
+        (Mark::Equipped, "takes equipment"),
+        (Mark::Barred, "unreachable"),
+    ];
+
+    pub fn draw(self, at: Vec2) -> Group {
+        let (x, y) = pair(at);
+        let circle = |radius: f32| Circle::new().set("cx", x).set("cy", y).set("r", radius);
+        let shape = |corners: &[[f32; 2]]| polygon(corners.iter().map(|&to| at + Vec2::from(to)));
+        let solid = |fill: &str, edge: &str| Group::new().set("fill", fill).set("stroke", edge);
+        let ring = |colour| {
+            solid("none", colour)
+                .set("stroke-width", 2)
+                .add(circle(8.0))
+        };
+        match self {
+            Mark::Spawn => {
+                solid("#00c853", INK).add(shape(&[[0.0, -6.0], [5.5, 4.0], [-5.5, 4.0]]))
+            }
+            Mark::Weapon => {
+                solid(INK, "white").add(shape(&[[0.0, -5.5], [5.5, 0.0], [0.0, 5.5], [-5.5, 0.0]]))
+            }
+            Mark::Supply => solid("white", INK).add(circle(2.8)),
+            Mark::Equipped => ring("#8a3ffc"),
+            Mark::Barred => ring(ALARM),
+        }
+    }
+}

@@ -1,0 +1,221 @@
+//! What is said about one mesh: the fields of its JSON, and the summary for people.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::Path;
+use std::time::Duration;
+
+use glam::Vec3;
+use racc::navigation::Physics;
+use racc::navigation::mesh::{Access, Mesh, Obstacle, Pickup, Spawn, Traits, Travel};
+use serde::Serialize;
+
+use super::text::shown;
+
+#[derive(Serialize)]
+pub struct Report {
+    pub map: String,
+    file: String,
+    areas: usize,
+    areas_reachable: usize,
+    links: usize,
+    pickups: usize,
+    pickups_reachable: usize,
+    spawns: usize,
+    spawns_reachable: usize,
+    seconds: f64,
+    bytes: usize,
+    physics: Physics,
+    /// A link counts under each kind of travel that it involves.
+    links_by_travel: BTreeMap<String, usize>,
+    need_equipment: Vec<Site>,
+    pub unreachable: Vec<Site>,
+}
+
+/// A pickup or a spawn point.
+#[derive(Serialize)]
+pub struct Site {
+    class: String,
+    #[serde(serialize_with = "whole_units")]
+    pub at: Vec3,
+    #[serde(flatten)]
+    pub standing: Standing,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum Standing {
+    Open,
+    Equipped {
+        equipment: Vec<String>,
+    },
+    Barred {
+        /// A word for scripts.
+        obstacle: &'static str,
+        reason: String,
+    },
+}
+
+fn rounded(at: Vec3) -> [i32; 3] {
+    at.to_array().map(|part| part.round() as i32)
+}
+
+fn whole_units<S: serde::Serializer>(at: &Vec3, serializer: S) -> Result<S::Ok, S::Error> {
+    rounded(*at).serialize(serializer)
+}
+
+fn names(travel: Travel) -> impl Iterator<Item = String> {
+    travel.iter_names().map(|(name, _)| name.to_lowercase())
+}
+
+impl From<Obstacle> for Standing {
+    fn from(obstacle: Obstacle) -> Standing {
+        Standing::Barred {
+            obstacle: match obstacle {
+                Obstacle::InSolid => "in_solid",
+                Obstacle::NoFooting => "no_footing",
+                Obstacle::Mover { .. } => "mover",
+                Obstacle::Gap { .. } => "gap",
+                Obstacle::NoWayOut => "no_way_out",
+            },
+            reason: obstacle.to_string(),
+        }
+    }
+}
+
+impl From<&Pickup> for Site {
+    fn from(pickup: &Pickup) -> Site {
+        Site {
+            class: pickup.class.clone(),
+            at: pickup.at,
+            standing: match pickup.access {
+                Access::Open { equipment } if equipment.is_empty() => Standing::Open,
+                Access::Open { equipment } => Standing::Equipped {
+                    equipment: names(equipment).collect(),
+                },
+                Access::Barred(obstacle) => obstacle.into(),
+            },
+        }
+    }
+}
+
+impl From<&Spawn> for Site {
+    fn from(spawn: &Spawn) -> Site {
+        Site {
+            class: "spawn".into(),
+            at: spawn.origin,
+            standing: spawn.obstacle.map_or(Standing::Open, Standing::from),
+        }
+    }
+}
+
+impl Site {
+    pub fn is_barred(&self) -> bool {
+        matches!(self.standing, Standing::Barred { .. })
+    }
+}
+
+impl fmt::Display for Site {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let [x, y, z] = rounded(self.at);
+        write!(out, "{} at {x} {y} {z}", shown(&self.class))?;
+        match &self.standing {
+            Standing::Open => Ok(()),
+            Standing::Equipped { equipment } => {
+                write!(
+                    out,
+                    ": takes a {}",
+                    equipment.join(" and a ").replace('_', " ")
+                )
+            }
+            Standing::Barred { reason, .. } => write!(out, ": {reason}"),
+        }
+    }
+}
+
+impl Report {
+    pub fn new(file: &Path, mesh: &Mesh, took: Duration) -> Report {
+        let mut links_by_travel = BTreeMap::new();
+        for name in mesh.links.iter().flat_map(|link| names(link.travel)) {
+            *links_by_travel.entry(name).or_default() += 1;
+        }
+        let pickups = mesh.pickups.iter().map(Site::from);
+        let (mut unreachable, mut reachable): (Vec<_>, Vec<_>) = pickups.partition(Site::is_barred);
+        let pickups_reachable = reachable.len();
+        reachable.retain(|site| matches!(site.standing, Standing::Equipped { .. }));
+        let spawns = mesh.spawns.iter().map(Site::from);
+        let (cut_off, joined): (Vec<_>, Vec<_>) = spawns.partition(Site::is_barred);
+        unreachable.extend(cut_off);
+        let areas = mesh.areas.iter();
+        Report {
+            map: file.file_stem().unwrap_or_default().display().to_string(),
+            file: file.display().to_string(),
+            areas: areas.len(),
+            areas_reachable: areas.filter(|area| area.is(Traits::REACHABLE)).count(),
+            links: mesh.links.len(),
+            pickups: mesh.pickups.len(),
+            pickups_reachable,
+            spawns: mesh.spawns.len(),
+            spawns_reachable: joined.len(),
+            seconds: took.as_micros() as f64 / 1e6,
+            bytes: mesh.bytes(),
+            physics: mesh.physics,
+            links_by_travel,
+            need_equipment: reachable,
+            unreachable,
+        }
+    }
+
+    pub fn reach(&self) -> String {
+        format!(
+            "{} of {} pickups, {} of {} spawns, {} of {} areas",
+            self.pickups_reachable,
+            self.pickups,
+            self.spawns_reachable,
+            self.spawns,
+            self.areas_reachable,
+            self.areas
+        )
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        const KINDS_PER_LINE: usize = 6;
+        writeln!(
+            out,
+            "{}: {} areas, {} links, {:.2} MB, built in {:.3} s",
+            shown(&self.file),
+            self.areas,
+            self.links,
+            self.bytes as f64 / 1e6,
+            self.seconds
+        )?;
+        writeln!(out, "  reachable: {}", self.reach())?;
+        if self.spawns == 0 {
+            writeln!(out, "  the map has no spawn point to start from")?;
+        }
+        let mut kinds: Vec<_> = self.links_by_travel.iter().collect();
+        kinds.sort_by(|a, b| b.1.cmp(a.1));
+        for (line, kinds) in kinds.chunks(KINDS_PER_LINE).enumerate() {
+            let label = if line == 0 { "links:" } else { "" };
+            let counts: Vec<_> = kinds
+                .iter()
+                .map(|(name, count)| format!("{count} {}", name.replace('_', " ")))
+                .collect();
+            writeln!(out, "  {label:10} {}", counts.join(", "))?;
+        }
+        for (heading, sites) in [
+            ("need equipment", &self.need_equipment),
+            ("unreachable", &self.unreachable),
+        ] {
+            if !sites.is_empty() {
+                writeln!(out, "  {heading}:")?;
+            }
+            for site in sites {
+                writeln!(out, "    {site}")?;
+            }
+        }
+        Ok(())
+    }
+}
