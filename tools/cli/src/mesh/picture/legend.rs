@@ -5,11 +5,11 @@ use svg::node::element::path::Data;
 use svg::node::element::{Group, Path};
 
 use super::plan::Plan;
-use super::symbols::{INK, Mark, PENS, SURFACES, arrow, label, polygon, polyline, shade};
+use super::symbols::{INK, Mark, PENS, SURFACES, arrow, label, polygon, polyline};
 use super::{LINE, Page};
 
 const HEADING_WIDTH: f32 = 70.0;
-const ENTRY_WIDTH: f32 = 146.0;
+const ENTRY_WIDTH: f32 = 160.0;
 const SAMPLE: Vec2 = Vec2::new(24.0, 12.0);
 
 fn swatch(colour: &str) -> Path {
@@ -49,13 +49,11 @@ fn scale_bar(page: &mut Page, scale: f32) {
 
 pub fn add_legend(page: &mut Page, plan: &Plan) {
     let patch = |colour: &str, name: String| (Group::new().add(swatch(colour)), name);
-    let floors = [0.0, 0.5, 1.0].into_iter().map(|share| {
-        let height = plan.frame.min.z + share * plan.frame.size().z;
-        patch(
-            &shade(share),
-            format!("floor at z {}", height.round() as i32),
-        )
-    });
+    let floors = plan
+        .shades
+        .samples()
+        .into_iter()
+        .map(|z| patch(&plan.shades.at(z as f32), format!("floor at z {z}")));
     let surfaces = SURFACES
         .iter()
         .map(|surface| patch(surface.colour, surface.name.into()));

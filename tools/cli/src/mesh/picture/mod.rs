@@ -1,5 +1,6 @@
 //! Draws a mesh as an SVG page: a title, a legend, a plan of each storey, and what is unreachable.
 
+mod extent;
 mod legend;
 mod plan;
 mod storeys;
@@ -8,15 +9,14 @@ mod symbols;
 use std::ops::Range;
 
 use glam::Vec2;
-use racc::navigation::Bounds;
-use racc::navigation::mesh::{Area, Mesh, Traits};
+use racc::navigation::mesh::Mesh;
 use svg::node::element::{Definitions, Group, Rectangle, SVG, Title, Use};
 use svg::{Document, Node};
 
 use super::report::Report;
 use super::text::shown;
 use plan::Plan;
-use symbols::{ALARM, INK, label};
+use symbols::{ALARM, INK, Shades, label};
 
 /// Lengths on the page are in pixels.
 const MARGIN: f32 = 16.0;
@@ -41,33 +41,6 @@ impl Page {
         self.content.append(block.set("transform", place));
         self.height += height;
     }
-}
-
-/// The reachable ground, or all of it on a map where there is none.
-fn main_ground(mesh: &Mesh) -> Vec<&Area> {
-    let (reachable, others): (Vec<_>, Vec<_>) = mesh
-        .areas
-        .iter()
-        .partition(|area| area.is(Traits::REACHABLE));
-    if reachable.is_empty() {
-        others
-    } else {
-        reachable
-    }
-}
-
-/// Takes in the pickups and spawns too, but not the far corners of a box of sky round the map.
-fn frame(mesh: &Mesh, ground: &[&Area]) -> Bounds {
-    let corners = |area: &Area| [area.bounds().min, area.bounds().max];
-    let world = Bounds::of(mesh.areas.iter().flat_map(corners));
-    let played = Bounds::of(ground.iter().copied().flat_map(corners));
-    let pickups = mesh.pickups.iter().map(|pickup| pickup.at);
-    let sites = pickups.chain(mesh.spawns.iter().map(|spawn| spawn.origin));
-    let frame = sites.fold(played, |frame, site| {
-        frame.union(world.nearest(site).with_z(played.min.z).into())
-    });
-    let border = 32.0 + 0.025 * frame.size().truncate().max_element();
-    frame.reaching(border, 0.0, 0.0)
 }
 
 fn caption(heights: &Range<f32>) -> String {
@@ -106,6 +79,16 @@ fn panels(plan: &Plan, storeys: &[Range<f32>]) -> Vec<Group> {
     whole.into_iter().chain(each).collect()
 }
 
+/// As many as let the page be shown largest on a screen.
+fn columns(panels: usize, pitch: Vec2) -> usize {
+    const SCREEN: Vec2 = Vec2::new(4.0, 3.0);
+    let screens = |&columns: &usize| {
+        let grid = Vec2::new(columns as f32, panels.div_ceil(columns) as f32);
+        (grid * pitch / SCREEN).max_element() as u32
+    };
+    (1..=panels).min_by_key(screens).unwrap_or(1)
+}
+
 fn heading(mesh: &Mesh, report: &Report) -> Group {
     let physics = mesh.physics;
     let summary = format!(
@@ -121,17 +104,21 @@ fn heading(mesh: &Mesh, report: &Report) -> Group {
 }
 
 pub fn draw(mesh: &Mesh, report: &Report) -> Document {
-    let ground = main_ground(mesh);
-    let frame = frame(mesh, &ground);
+    let ground = extent::main_ground(mesh);
+    let frame = extent::frame(mesh, &ground);
     let side = frame.size().truncate().max_element();
     let scale = (side * LEAST_SCALE).clamp(PLAN_SIDE, MOST_PLAN_SIDE) / side;
-    let plan = Plan { mesh, frame, scale };
+    let plan = Plan {
+        mesh,
+        areas: extent::areas_to_draw(mesh, &ground, frame),
+        shades: Shades::of(&ground),
+        frame,
+        scale,
+    };
     let panels = panels(&plan, &storeys::storeys(&ground, frame));
 
-    // As many columns as make the page about square.
     let pitch = plan.size() + Vec2::new(MARGIN, LINE + MARGIN);
-    let columns = (panels.len() as f32 * pitch.y / pitch.x).sqrt().round() as usize;
-    let columns = columns.clamp(1, panels.len());
+    let columns = columns(panels.len(), pitch);
     let mut page = Page {
         content: Group::new(),
         width: (columns as f32 * pitch.x - MARGIN).max(LEAST_WIDTH),

@@ -11,7 +11,7 @@ use svg::node::element::path::Data;
 use svg::node::element::{Group, Path, Title};
 
 use super::symbols::{
-    ALARM, INK, Mark, PENS, Pen, Surface, arrow, label, polygon, polyline, shade,
+    ALARM, INK, Mark, PENS, Pen, Shades, Surface, arrow, label, polygon, polyline,
 };
 use crate::mesh::report::{Site, Standing};
 
@@ -20,6 +20,8 @@ const ARROW_SPACING: f32 = 28.0;
 
 pub struct Plan<'a> {
     pub mesh: &'a Mesh,
+    pub areas: Vec<&'a Area>,
+    pub shades: Shades,
     /// The part of the map that is shown.
     pub frame: Bounds,
     /// Pixels for each unit of the map.
@@ -53,22 +55,17 @@ impl Plan<'_> {
         Path::new().set("d", data).set("fill", "#eceef0")
     }
 
-    /// Unreachable ground goes underneath, since much of it is roofs.
     pub fn ground(&self, heights: &Range<f32>) -> Group {
-        let mut areas: Vec<&Area> = self.mesh.areas.iter().collect();
-        areas.retain(|area| heights.contains(&area.centre.z));
-        areas.sort_by_key(|area| {
-            let layer = (area.is(Traits::REACHABLE), area.is(Traits::LADDER));
-            (layer, area.centre.z as i32)
-        });
+        let areas = self
+            .areas
+            .iter()
+            .filter(|area| heights.contains(&area.centre.z));
         let group = Group::new()
             .set("class", "areas")
             .set("stroke", INK)
             .set("stroke-opacity", 0.22)
             .set("stroke-width", 0.4);
-        areas
-            .iter()
-            .fold(group, |group, area| group.add(self.area(area)))
+        areas.fold(group, |group, area| group.add(self.area(area)))
     }
 
     fn area(&self, area: &Area) -> Path {
@@ -81,10 +78,7 @@ impl Plan<'_> {
                 .set("stroke-opacity", 1)
                 .set("stroke-width", 4),
             Some(surface) => shape.set("fill", surface.colour),
-            None => {
-                let rise = area.centre.z - self.frame.min.z;
-                shape.set("fill", shade(rise / self.frame.size().z.max(1.0)))
-            }
+            None => shape.set("fill", self.shades.at(area.centre.z)),
         }
     }
 

@@ -1,5 +1,7 @@
 //! How each kind of ground, link and site looks, in the plans and in the legend alike.
 
+use std::collections::BTreeSet;
+
 use glam::{Vec2, Vec3};
 use racc::navigation::mesh::{Area, Traits, Travel};
 use svg::node::element::path::Data;
@@ -30,13 +32,37 @@ pub fn label(text: impl Into<String>, at: Vec2) -> Text {
     Text::new(text).set("x", x).set("y", y)
 }
 
-/// The colour of plain floor, from 0 for the lowest to 1 for the highest.
-pub fn shade(height: f32) -> String {
-    const LOW: Vec3 = Vec3::new(128.0, 148.0, 138.0);
-    const HIGH: Vec3 = Vec3::new(238.0, 232.0, 200.0);
-    let colour = LOW.lerp(HIGH, height.clamp(0.0, 1.0));
-    let [red, green, blue] = colour.to_array().map(|part| part as u8);
-    format!("#{red:02x}{green:02x}{blue:02x}")
+/// The colours of plain floor. They go by rank, so that one tower does not flatten all the rest.
+pub struct Shades {
+    /// Every height that has ground, from the lowest.
+    levels: Vec<i32>,
+}
+
+impl Shades {
+    pub fn of(ground: &[&Area]) -> Shades {
+        let heights = ground.iter().map(|area| area.centre.z.round() as i32);
+        Shades {
+            levels: BTreeSet::from_iter(heights).into_iter().collect(),
+        }
+    }
+
+    pub fn at(&self, height: f32) -> String {
+        const LOW: Vec3 = Vec3::new(140.0, 170.0, 158.0);
+        const HIGH: Vec3 = Vec3::new(240.0, 230.0, 190.0);
+        let rank = self
+            .levels
+            .partition_point(|&level| level < height.round() as i32);
+        let colour = LOW.lerp(HIGH, rank as f32 / self.levels.len() as f32);
+        let [red, green, blue] = colour.to_array().map(|part| part as u8);
+        format!("#{red:02x}{green:02x}{blue:02x}")
+    }
+
+    /// The lowest, the middle and the highest level, each once.
+    pub fn samples(&self) -> BTreeSet<i32> {
+        let levels = &self.levels;
+        let samples = [levels.first(), levels.get(levels.len() / 2), levels.last()];
+        samples.into_iter().flatten().copied().collect()
+    }
 }
 
 pub struct Surface {
@@ -92,7 +118,7 @@ const fn pen(name: &'static str, travel: Travel, colour: &'static str, width: f3
 /// A link is drawn with the first pen that shares a kind of travel with it.
 pub static PENS: [Pen; 14] = [
     pen("teleport", Travel::TELEPORT, "#d400c8", 1.6),
-    pen("gauss jump", Travel::GAUSS_JUMP, "#c9a400", 0.6),
+    pen("gauss jump", Travel::GAUSS_JUMP, "#b89000", 0.9),
     pen("long jump", Travel::LONG_JUMP, "#8a3ffc", 0.6),
     pen("push", Travel::PUSH, "#00a3a3", 1.4),
     pen(
