@@ -94,10 +94,20 @@ pub fn record_panics() {
     }));
 }
 
-/// The first panic since the last call, if one reached the border.
-pub fn take_panic() -> Option<String> {
-    let panicked = PANICKED.swap(false, Ordering::Relaxed);
-    panicked.then(|| PANIC_TEXT.lock().take().unwrap_or_default())
+pub struct Panic {
+    pub text: String,
+    /// False if it was caught further in, as a background job's is.
+    pub reached_border: bool,
+}
+
+/// The first panic since the last call.
+pub fn take_panic() -> Option<Panic> {
+    let reached_border = PANICKED.swap(false, Ordering::Relaxed);
+    let text = PANIC_TEXT.lock().take();
+    (reached_border || text.is_some()).then(|| Panic {
+        text: text.unwrap_or_default(),
+        reached_border,
+    })
 }
 
 /// A static that holds the engine's pointers.

@@ -8,7 +8,7 @@ use std::{fs, io, mem};
 use parking_lot::Mutex;
 use racc_ffi::enginefuncs_t;
 
-use super::border::{self, contain};
+use super::border::{self, Panic, contain};
 use super::edict::Edict;
 use super::inbox::{self, Inbox};
 use super::play::Play;
@@ -95,7 +95,7 @@ pub fn stop() {
     seats::clear();
     *inbox::lock() = Inbox::EMPTY;
     if let Some(panic) = border::take_panic() {
-        log::error!("a fault in RACC while it stopped: {panic}");
+        log::error!("a fault in RACC while it stopped: {}", panic.text);
     }
     presence::release();
     logging::stop();
@@ -168,10 +168,17 @@ fn kick_all() {
 
 /// After a panic nothing that the bots believe can be trusted, so they sit the map out.
 fn recover() {
-    let Some(panic) = border::take_panic() else {
+    let Some(Panic {
+        text,
+        reached_border,
+    }) = border::take_panic()
+    else {
         return;
     };
-    log::error!("a fault in RACC: {panic}. The bots leave until the next map");
+    if !reached_border {
+        return log::error!("a fault in RACC's background work: {text}");
+    }
+    log::error!("a fault in RACC: {text}. The bots leave until the next map");
     kick_all();
     contain(|| {
         with_server(|server| {
