@@ -17,6 +17,8 @@ use crate::mesh::report::{Site, Standing};
 
 /// Of the links of one kind whose ends are within squares of this many pixels, one is drawn.
 const ARROW_SPACING: f32 = 28.0;
+/// Of unreachable places closer together than this, only the first shows its number.
+const NUMBER_SPACING: f32 = 30.0;
 
 pub struct Plan<'a> {
     pub mesh: &'a Mesh,
@@ -168,7 +170,11 @@ impl Plan<'_> {
                 Standing::Equipped { .. } => symbol.add(Mark::Equipped.draw(at)),
                 Standing::Barred { .. } => symbol.add(Mark::Barred.draw(at)),
             });
-            if site.is_barred() && labelled.iter().all(|other| other.distance(at) > 18.0) {
+            if site.is_barred()
+                && labelled
+                    .iter()
+                    .all(|other| other.distance(at) > NUMBER_SPACING)
+            {
                 labelled.push(at);
                 numbers = numbers.add(label(barred.to_string(), at + Vec2::new(8.0, -7.0)));
             }
