@@ -12,7 +12,7 @@ use crate::navigation::mesh::Mesh;
 use crate::navigation::motion::{Posture, keys_for};
 use crate::navigation::{Instinct, Legs, Outing, Physics, Status, View};
 use crate::profile::Profile;
-use crate::sensing::{Attention, Body, Event, Life, Roster, Senses, Slot, World};
+use crate::sensing::{Attention, Body, Event, Hands, Life, Roster, Senses, Slot, World};
 
 /// What is the same for every bot in a frame.
 pub struct Moment<'a> {
@@ -39,7 +39,7 @@ pub struct Bot {
     instinct: Instinct,
     mouse: Mouse,
     keyboard: Keyboard,
-    random: Pcg32,
+charge: f32, random: Pcg32,
     /// `None` while it is alive.
     died_at: Option<f64>,
 }
@@ -57,7 +57,7 @@ impl Bot {
             errand: Errand::Wander,
             instinct: Instinct::default(),
             mouse: Mouse::new(talent.hand_speed, talent.hand_leak),
-            keyboard: Keyboard::default(),
+            keyboard: Keyboard::default(), charge: 0.0,
             random: Pcg32::seed_from_u64(digest(profile.seed, profile.name.as_bytes())),
             died_at: None,
             profile,
@@ -96,6 +96,7 @@ impl Bot {
             self.wait(own.life, moment)
         };
         command.keys = self.keyboard.play(command.keys, seconds);
+self.charge = if command.keys.contains(Keys::ATTACK2) { self.charge + seconds } else { 0.0 };
         Command {
             pitch: self.mouse.view().pitch,
             yaw: self.mouse.view().yaw,
@@ -131,9 +132,7 @@ impl Bot {
         }
         let percepts = self.senses.sense(
             moment.world,
-            own,
-            self.mouse.view(),
-            &self.attention,
+            own, Hands { view: self.mouse.view(), charge: self.charge }, &self.attention,
             moment.roster,
             now,
         );
@@ -212,10 +211,8 @@ impl Bot {
             view: self.mouse.turn_toward(ideal, seconds),
             ..percepts.body
         };
-        Command {
-            keys: keys_for(&stride, &body, &moment.physics, &self.keyboard) | work.keys,
-            typed: work.typed,
-            ..Command::default()
-        }
+        let keys = keys_for(&stride, &body, &moment.physics, &self.keyboard) | work.keys;
+log::trace!("{} {now:.2} {body} wants {:.0} with {keys}; {}, {:?}{}", self.profile.name, stride.velocity, self.errand, self.status, self.legs.as_ref().map(Legs::describe).unwrap_or_default());
+Command { keys, typed: work.typed, ..Command::default() }
     }
 }

@@ -1,5 +1,7 @@
 //! Everything that a bot can do to the world: what a player's client would send.
 
+use std::fmt;
+
 use arrayvec::ArrayString;
 
 bitflags::bitflags! {
@@ -41,6 +43,12 @@ pub struct Command {
     pub msec: u8,
     /// Sent before the move.
     pub typed: Option<Typed>,
+}
+
+impl fmt::Display for Keys {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        if self.is_empty() { write!(out, "no key") } else { bitflags::parser::to_writer(self, out) }
+    }
 }
 
 impl Keys {

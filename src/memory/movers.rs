@@ -38,7 +38,7 @@ impl MoverBeliefs {
     pub(super) fn see(&mut self, mesh: &Mesh, seen: &SeenBrush, now: f64) {
         let Some(id) = mesh
             .mover_with_model(seen.model)
-            .filter(|&id| mesh.mover(id).kind != MoverKind::Wind)
+            .filter(|&id| mesh.mover(id).kind != MoverKind::Field)
         else {
             return;
         };
@@ -71,11 +71,11 @@ impl MoverBeliefs {
         self.0[usize::from(stop.mover.0)].sent = Some((stop.index, due));
     }
 
-    /// Whether the bot is looking at it there now. A wind cannot be seen, and is taken on trust.
+    /// Whether the bot is looking at it there now. A field cannot be seen, and is taken on trust.
     pub fn is_seen_at(&self, mesh: &Mesh, stop: Stop, now: f64) -> bool {
         let belief = self.of(stop.mover);
         match mesh.mover(stop.mover).kind {
-            MoverKind::Wind => belief
+            MoverKind::Field => belief
                 .sent
                 .is_some_and(|(to, due)| to == stop.index && now >= due),
             _ => {
@@ -122,7 +122,7 @@ impl MoverBeliefs {
             _ if last.is_none() => (since < mover.travel)
                 .then_some(mover.travel - since)
                 .or((stop.index == 0).then_some(0.0)),
-            _ if mover.kind == MoverKind::Wind && since > 10.0 => (stop.index == 0).then_some(0.0),
+            _ if mover.kind == MoverKind::Field && since > 10.0 => (stop.index == 0).then_some(0.0),
             _ => (last == Some(stop.index)).then_some((-since).max(0.0)),
         }
     }

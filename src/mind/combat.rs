@@ -26,8 +26,10 @@ pub struct Combat {
     step: Vec2,
     side: f32,
     side_until: f64,
-    /// When the present standoff began.
-    duel_since: Option<f64>,
+    /// Where the bot has been dancing about, and since when.
+    pitch: Option<(Vec3, f64)>,
+    /// It keeps to its errand until this, and shoots as it goes.
+    travels_until: Option<f64>,
     /// No noise turns its head before this.
     next_glance: f64,
     glance: Option<(Vec3, f64)>,
@@ -47,15 +49,18 @@ impl Combat {
 
     /// `None` when the legs are better used for getting somewhere.
     pub fn footwork(&mut self, situation: &mut Situation) -> Option<Stride> {
-        /// A standoff that has led nowhere for this long is broken off.
-        const STALEMATE: f64 = 8.0;
+        /// Whoever dodges on one spot for this long is an easy mark, and moves on.
+        const CORNERED: f64 = 2.0;
+        /// A player who lingers at a spawn point is killed by the next to appear there.
+        const LEAVING_SPAWN: f64 = 1.5;
         let (percepts, body, now) = (situation.percepts, &situation.percepts.body, situation.now);
-        self.duel_since = self.target.map(|_| self.duel_since.unwrap_or(now));
-        let enemy = self.target.filter(|_| {
-            !body.on_ladder
-                && !body.swims()
-                && self.duel_since.is_some_and(|since| now - since < STALEMATE)
-        })?;
+        let pitch = self.pitch.filter(|pitch| pitch.0.distance(body.feet) < 96.0).unwrap_or((body.feet, now));
+        self.pitch = Some(pitch);
+        if now - pitch.1 > CORNERED {
+            self.travels_until = Some(now + 1.0);
+        }
+        let is_free = now >= *self.travels_until.get_or_insert(now + LEAVING_SPAWN) && !body.on_ladder && !body.swims();
+        let enemy = self.target.filter(|_| is_free)?;
         let distance = enemy.last.feet.distance(body.feet);
         let ideal = weapons::best(percepts, distance)
             .filter(|_| distance < DUEL_RANGE)?
@@ -67,7 +72,7 @@ impl Combat {
             } else {
                 -1.0
             };
-            self.side_until = now + situation.random.random_range(0.5..1.3);
+            self.side_until = now + situation.random.random_range(0.6..1.6);
         }
         if percepts.looked || self.step == Vec2::ZERO {
             let toward = heading(body.feet, enemy.last.feet);
@@ -105,8 +110,8 @@ impl Combat {
         let (seen, body) = (enemy.last, &percepts.body);
         let offset =
             seen.exposed + seen.velocity.with_z(0.0) * (now - enemy.last_seen) as f32 - body.eyes();
-        let distance = offset.length().max(1.0);
-        let (owned, weapon) = weapons::best(percepts, distance)?;
+        let distance = offset.length().max(1.0); let (owned, weapon) = weapons::best(percepts, distance)?;
+let offset = offset + seen.velocity.with_z(0.0) * distance / weapon.speed;
         if now >= self.tremor.1 {
             let mut draw =
                 || situation.random.random_range(-1.0..1.0_f32) * situation.talent.tremor;
@@ -135,8 +140,7 @@ impl Combat {
         });
         let fires = enemy.in_view
             && owned.held
-            && distance < weapon.range[1]
-            && error < 20.0 / distance + weapon.spread
+            && (weapon.too_close..weapon.range[1]).contains(&distance) && error < 20.0 / distance + weapon.spread
             && !friend_in_line;
         // An empty clip is only reloaded while the trigger is let go.
         let keys = if fires && owned.clip != Some(0) {

@@ -3,19 +3,18 @@
 use glam::Vec3;
 use rand::RngExt;
 
+use super::plight::Plight;
 use super::wants::worth;
 use super::{Errand, Situation, weapons};
 use crate::map::Goods;
 use crate::memory::PickupBelief;
 use crate::navigation::mesh::{Area, AreaId, Mesh, Traits, Travel};
-use crate::navigation::{Preference, Status, across};
+use crate::navigation::{Preference, Status, Traveller, across};
 
 /// Players stop chasing once the trail is older than a sprint across a large room.
 const TRAIL_GOES_COLD: f64 = 3.0;
 /// How often a bot on its way somewhere considers what it is passing.
 const SECOND_THOUGHTS: f64 = 0.5;
-/// Seconds with no way to anywhere, after which a player would type `kill`.
-const DESPAIR: f64 = 12.0;
 /// Below this health, a bot takes the safest way and picks no fights.
 const FRAIL: f32 = 35.0;
 
@@ -45,7 +44,7 @@ pub struct Goals {
     next_thought: f64,
     /// The time of the last sign of an enemy that was followed up.
     chased: f64,
-    stranded_since: Option<f64>,
+    plight: Plight,
     /// What the legs were last asked, which is what their status is about.
     asked: Option<Vec3>,
 }
@@ -64,10 +63,9 @@ impl Goals {
         self.order
     }
 
+    /// Whether it is time to type `kill`.
     pub fn despairs(&mut self, now: f64) -> bool {
-        self.stranded_since
-            .take_if(|since| now - *since > DESPAIR)
-            .is_some()
+        self.plight.despairs(now)
     }
 
     pub fn pursue(&mut self, situation: &mut Situation) -> Errand {
@@ -79,7 +77,13 @@ impl Goals {
                 Status::Going
             }
         };
-        self.note_plight(situation);
+        if self.plight.calls_for_instinct(situation, self.order.is_some()) {
+for plan in [self.detour.take(), self.plan.take()].into_iter().flatten() {
+situation.memory.pickups.put_off(plan.at, situation.now + 30.0);
+}
+self.asked = None;
+return Errand::Wander;
+}
         for slot in [&mut self.detour, &mut self.plan] {
             *slot = slot.filter(|plan| stands(plan, status_of(plan.at, situation), situation));
         }
@@ -100,25 +104,6 @@ impl Goals {
             _ = situation.attention.places.try_push((plan.at, true));
         }
         errand
-    }
-
-    /// Keeps count of how long the bot has been somewhere that nothing leads out of.
-    fn note_plight(&mut self, situation: &Situation) {
-        let Some(mesh) = situation.mesh.filter(|_| situation.percepts.looked) else {
-            return;
-        };
-        let trapped = || {
-            mesh.areas
-                .holding(&situation.percepts.body, |_| true)
-                .is_none_or(|spot| mesh.areas[spot.area].is(Traits::TRAP))
-        };
-        let waits = self.order.is_some() && situation.status == Status::Arrived;
-        let stranded = match situation.status {
-            Status::Lost => true,
-            Status::NoRoute => trapped(),
-            _ => self.stranded_since.is_some() && !waits && trapped(),
-        };
-        self.stranded_since = stranded.then(|| self.stranded_since.unwrap_or(situation.now));
     }
 
     fn carry_out(&mut self, order: Vec3, status: Status, situation: &mut Situation) -> Errand {
@@ -143,9 +128,10 @@ impl Goals {
                 until: situation.now + 60.0,
             });
         }
-        match self.detour {
-            Some(detour) => situation.go(detour.at, Preference::Fastest, Travel::empty()),
-            None => situation.go(order, Preference::Fastest, situation.skills()),
+        let traveller = Traveller { dogged: true, ..situation.traveller() };
+match self.detour {
+            Some(detour) => Errand::Go(detour.at, traveller),
+            None => Errand::Go(order, Traveller { obtainable: situation.skills(), ..traveller }),
         }
     }
 
@@ -167,7 +153,7 @@ impl Goals {
             Goal::Explore => Preference::Shortest,
             Goal::Collect | Goal::Chase | Goal::Roam => Preference::Fastest,
         };
-        situation.go(plan.at, preference, Travel::empty())
+        Errand::Go(plan.at, Traveller { preference, ..situation.traveller() })
     }
 
     fn chase(&mut self, situation: &Situation) -> Option<Plan> {

@@ -2,8 +2,11 @@
 
 mod combat;
 mod goals;
+mod plight;
 mod wants;
 mod weapons;
+
+use std::fmt;
 
 use glam::Vec3;
 use rand_pcg::Pcg32;
@@ -12,7 +15,7 @@ use crate::actuation::{Keys, Typed};
 use crate::memory::Memory;
 use crate::navigation::mesh::{Mesh, Travel};
 use crate::navigation::motion::{Gaze, Hand, Stride};
-use crate::navigation::{Preference, Status, Traveller};
+use crate::navigation::{Status, Traveller};
 use crate::profile::Talent;
 use crate::sensing::{Attention, Percepts};
 
@@ -41,6 +44,16 @@ pub enum Errand {
     Step(Stride),
     /// Wherever sight leads.
     Wander,
+}
+
+impl fmt::Display for Errand {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Errand::Go(to, _) => write!(out, "for {to:.0}"),
+            Errand::Step(_) => write!(out, "fighting"),
+            Errand::Wander => write!(out, "wandering"),
+        }
+    }
 }
 
 /// What the mind asks of the hands.
@@ -130,15 +143,7 @@ impl Situation<'_> {
         equipment
     }
 
-    fn go(&self, to: Vec3, preference: Preference, obtainable: Travel) -> Errand {
-        Errand::Go(
-            to,
-            Traveller {
-                preference,
-                health: self.percepts.health,
-                equipment: self.equipment(),
-                obtainable,
-            },
-        )
+    fn traveller(&self) -> Traveller {
+        Traveller { health: self.percepts.health, equipment: self.equipment(), ..Traveller::default() }
     }
 }

@@ -17,6 +17,10 @@ pub struct Weapon {
     /// The rounds that a shot takes, and those that a full clip holds.
     pub rounds: [u8; 2],
     pub fires_under_water: bool,
+/// Of its projectile. Infinite for a weapon that hits at once.
+pub speed: f32,
+/// Nearer than this, its blast reaches its owner.
+pub too_close: f32,
     /// The classes of its ammunition, without `ammo_`.
     pub boxes: &'static [&'static str],
 }
@@ -25,16 +29,23 @@ pub struct Weapon {
 pub const SIDEARM: f32 = 0.3;
 const NINE_MILLIMETRE: &[&str] = &["9mmclip", "9mmAR", "9mmbox"];
 
-/// Those that hit at once, along the line of sight.
+const GUN: Weapon = Weapon {
+    name: "", power: 0.0, range: [400.0, 4096.0], spread: 0.01, rounds: [1, 0], fires_under_water: false, speed: f32::INFINITY, too_close: 0.0, boxes: &[],
+};
+
+/// Those that fire along the line of sight.
 #[rustfmt::skip]
-pub const WEAPONS: [Weapon; 7] = [
-    Weapon { name: "crowbar", power: 0.1, range: [24.0, 64.0], spread: 0.3, rounds: [0, 0], fires_under_water: true, boxes: &[] },
-    Weapon { name: "9mmhandgun", power: SIDEARM, range: [400.0, 4096.0], spread: 0.01, rounds: [1, 17], fires_under_water: true, boxes: NINE_MILLIMETRE },
-    Weapon { name: "357", power: 0.65, range: [600.0, 4096.0], spread: 0.0, rounds: [1, 6], fires_under_water: false, boxes: &["357"] },
-    Weapon { name: "9mmAR", power: 0.75, range: [300.0, 1800.0], spread: 0.04, rounds: [1, 50], fires_under_water: false, boxes: NINE_MILLIMETRE },
-    Weapon { name: "shotgun", power: 0.8, range: [160.0, 900.0], spread: 0.04, rounds: [1, 8], fires_under_water: false, boxes: &["buckshot"] },
-    Weapon { name: "gauss", power: 0.85, range: [500.0, 4096.0], spread: 0.01, rounds: [2, 0], fires_under_water: false, boxes: &["gaussclip"] },
-    Weapon { name: "egon", power: 1.0, range: [350.0, 2000.0], spread: 0.05, rounds: [1, 0], fires_under_water: false, boxes: &["gaussclip"] },
+pub const WEAPONS: [Weapon; 10] = [
+    Weapon { name: "crowbar", power: 0.1, range: [24.0, 64.0], spread: 0.3, rounds: [0, 0], fires_under_water: true, ..GUN },
+    Weapon { name: "9mmhandgun", power: SIDEARM, rounds: [1, 17], fires_under_water: true, boxes: NINE_MILLIMETRE, ..GUN },
+    Weapon { name: "357", power: 0.65, range: [600.0, 4096.0], spread: 0.0, rounds: [1, 6], boxes: &["357"], ..GUN },
+    Weapon { name: "9mmAR", power: 0.75, range: [300.0, 1800.0], spread: 0.04, rounds: [1, 50], boxes: NINE_MILLIMETRE, ..GUN },
+    Weapon { name: "shotgun", power: 0.8, range: [160.0, 900.0], spread: 0.04, rounds: [1, 8], boxes: &["buckshot"], ..GUN },
+    Weapon { name: "gauss", power: 0.85, range: [500.0, 4096.0], rounds: [2, 0], boxes: &["gaussclip"], ..GUN },
+    Weapon { name: "egon", power: 1.0, range: [350.0, 2000.0], spread: 0.05, too_close: 64.0, boxes: &["gaussclip"], ..GUN },
+    Weapon { name: "crossbow", power: 0.45, rounds: [1, 5], fires_under_water: true, speed: 2000.0, too_close: 100.0, boxes: &["crossbow"], ..GUN },
+    Weapon { name: "rpg", power: 0.55, range: [600.0, 2500.0], spread: 0.03, rounds: [1, 1], too_close: 350.0, boxes: &["rpgclip"], ..GUN },
+    Weapon { name: "hornetgun", power: 0.28, range: [300.0, 1200.0], spread: 0.1, fires_under_water: true, ..GUN },
 ];
 
 pub fn named(name: &str) -> Option<&'static Weapon> {
@@ -60,15 +71,14 @@ pub fn best(percepts: &Percepts, distance: f32) -> Option<(Owned<'_>, &'static W
         let [ideal, farthest] = weapon.range;
         let reach = 1.0 - 0.9 * ((distance - ideal) / (farthest - ideal)).clamp(0.0, 1.0);
         let drowned = percepts.body.water_level == 3 && !weapon.fires_under_water;
-        // The egon's beam scorches whatever is near its end, its owner included.
-        let scorches = weapon.name == "egon" && distance < 128.0;
+        
         // Drawing takes half a second, and reloading longer.
         let readiness =
             if owned.held { 1.3 } else { 1.0 } * if owned.clip == Some(0) { 0.5 } else { 1.0 };
         if drowned {
             0.0
         } else {
-            weapon.power * reach * readiness * if scorches { 0.5 } else { 1.0 }
+            weapon.power * reach * readiness * if distance < weapon.too_close { 0.1 } else { 1.0 }
         }
     };
     usable(&percepts.kit).max_by(|a, b| merit(a).total_cmp(&merit(b)))
@@ -76,7 +86,7 @@ pub fn best(percepts: &Percepts, distance: f32) -> Option<(Owned<'_>, &'static W
 
 #[derive(Default)]
 pub struct Armoury {
-    /// No weapon is asked for before this.
+    /// By this time the weapon that was last asked for is out and ready.
     next_change: f64,
 }
 
@@ -84,7 +94,7 @@ impl Armoury {
     /// The key press that brings a weapon out, if it is needed and the last was a while ago.
     pub fn draw(&mut self, owned: &Owned, now: f64) -> Option<Typed> {
         (!owned.held && now >= self.next_change).then(|| {
-            self.next_change = now + 0.8;
+            self.next_change = now + 0.7;
             Typed::Select(owned.listing.class)
         })
     }
@@ -97,7 +107,7 @@ impl Armoury {
             Hand::Gauss { charging } => {
                 if let Some(gauss) = kit.weapon("gauss") {
                     work.typed = self.draw(&gauss, now);
-                    work.keys.set(Keys::ATTACK2, charging && gauss.held);
+                    work.keys.set(Keys::ATTACK2, charging && gauss.held && now >= self.next_change);
                 }
             }
             Hand::Break(target) => {

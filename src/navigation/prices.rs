@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 
 use super::mesh::{Area, Link, LinkId, Mesh, Need, Traits, Travel, Way};
 use super::physics::{DUCKED_PACE, SWIMMING_PACE};
-use crate::memory::Layout;
+use crate::memory::{GIVEN_UP, Layout};
 
 /// What a route is chosen for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -26,6 +26,8 @@ pub struct Traveller {
     pub equipment: Travel,
     /// Those that it would go and fetch the equipment for.
     pub obtainable: Travel,
+/// It would try again a link that it has given up, for want of any other way.
+pub dogged: bool,
 }
 
 /// About what it takes to go and find a piece of equipment.
@@ -108,7 +110,10 @@ impl Prices<'_> {
             seconds: link.seconds,
             cost: entry.map_or(0.0, |entry| entry.doubt(self.now)),
         };
-        if let Some(need) = &link.need {
+        if !traveller.dogged && entry.is_some_and(|entry| entry.failures(self.now) >= GIVEN_UP) {
+return None;
+}
+if let Some(need) = &link.need {
             price.seconds += self.wait(link, need, eta)?;
         }
         if matches!(link.way, Way::Portal { .. }) {
@@ -153,7 +158,7 @@ impl Prices<'_> {
 
     fn wait(&self, link: &Link, need: &Need, eta: f32) -> Option<f32> {
         let worked = need.switch.map(|_| need.seconds);
-        if matches!(link.way, Way::Carried { .. }) {
+        if link.is_ride() {
             return worked.or(self
                 .mesh
                 .mover(need.stop.mover)

@@ -3,7 +3,7 @@
 use std::collections::BinaryHeap;
 
 use arrayvec::ArrayVec;
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::mesh::{AreaId, LinkId, Mesh, Spot, Traits};
 use super::physics::BREATH;
@@ -171,10 +171,10 @@ impl Search {
             if !dives && known.stamp == self.stamp && known.closed {
                 continue;
             }
-            let (entry, exit) = link.passage(node.entry);
-            let Some(walk) = prices.crossing(area, node.entry, entry) else {
-                continue;
-            };
+            // In a drift, the way across may have to slant downstream.
+let slants = [0.0, 0.25, 1.0].into_iter().take(if area.ground.drift == Vec2::ZERO { 1 } else { 3 });
+let mut passages = slants.map(|seconds| link.passage(node.entry + (area.ground.drift * seconds).extend(0.0)));
+let Some((walk, exit)) = passages.find_map(|(entry, exit)| Some((prices.crossing(area, node.entry, entry)?, exit))) else { continue };
             let Some(way) = prices.link(link_id, link, node.seconds + walk.seconds) else {
                 continue;
             };

@@ -19,6 +19,15 @@ pub use world::{Body, Class, Hit, Life, Slot, Stops, Thing, Trace, World};
 use crate::navigation::View;
 use crate::navigation::motion::Posture;
 
+/// What a bot knows from its own hands.
+#[derive(Clone, Copy)]
+pub struct Hands {
+/// Without the recoil.
+pub view: View,
+/// Seconds for which the second button has been down.
+pub charge: f32,
+}
+
 /// One bot's senses.
 pub struct Senses {
     slot: Slot,
@@ -57,13 +66,11 @@ impl Senses {
         }
     }
 
-    /// `view` is where the bot's own hand has put the view, without the recoil.
+    
     pub fn sense(
         &mut self,
         world: &dyn World,
-        own: &Body,
-        view: View,
-        attention: &Attention,
+        own: &Body, Hands { view, charge }: Hands, attention: &Attention,
         roster: &Roster,
         now: f64,
     ) -> &Percepts {
@@ -76,7 +83,7 @@ impl Senses {
             ducked: own.ducked,
             on_ladder: own.on_ladder,
             water_level: own.water_level,
-            gravity: own.gravity,
+            gravity: own.gravity, charge,
         };
         (percepts.health, percepts.armour, percepts.standing_on) =
             (own.health, own.armour, own.standing_on);

@@ -114,12 +114,12 @@ impl<'t> Draft<'t> {
                 MoverKind::Train => Travel::TRAIN,
                 MoverKind::Breakable if stop.index > 0 => Travel::BREAKABLE,
                 MoverKind::Breakable => Travel::empty(),
-                MoverKind::Wind => Travel::PUSH,
+                MoverKind::Field => Travel::empty(),
             };
             link.need = Some(Box::new(Need {
                 stop,
                 switch: None,
-                stance: None,
+                stance: None, first: None,
                 seconds: 0.0,
             }));
             trouble += if stop.index > 0 { MOVER_SECONDS } else { 0.0 };

@@ -15,6 +15,8 @@ use crate::navigation::{Physics, View};
 
 /// A rehearsal jumps this much sooner than it need, since a live bot's timing varies.
 const CAUTION: f32 = 5.0;
+/// And it makes a long flight this much heavier.
+const BURDEN: f32 = 1.04;
 const LONGEST_TICKS: u32 = 330;
 /// Ticks for which a landing must hold.
 const SETTLING: u32 = 5;
@@ -199,10 +201,8 @@ impl Draft<'_> {
     pub fn rehearse(&mut self, proposal: &Proposal) -> Outcome {
         let (stunt, poses, physics) = (proposal.stunt, self.poses(proposal), self.terrain.physics);
         let mut outcome = Outcome::default();
-        let posture = Posture {
-            feet: stunt.start,
-            ducked: stunt.crouch,
-            gravity: stunt.gravity,
+        let gravity = stunt.gravity * if across(stunt.takeoff, stunt.aim) > 72.0 { BURDEN } else { 1.0 };
+let posture = Posture { feet: stunt.start, ducked: stunt.crouch, gravity,
             ..Posture::default()
         };
         let Some(mut actor) = Actor::new(self, poses, posture) else {
@@ -210,7 +210,7 @@ impl Draft<'_> {
         };
         actor.dummy.has_long_jump = stunt.launch == Launch::LongJump;
         let mut pilot = Pilot::cautious(stunt, CAUTION);
-        let mut charging = false;
+        
         let end = loop {
             let stride = match pilot.fly(&actor.dummy.posture, &physics, TICK) {
                 Progress::Going(stride)
@@ -223,12 +223,10 @@ impl Draft<'_> {
                 end => break end,
             };
             actor.act(&stride, &physics);
-            let was_charging =
-                std::mem::replace(&mut charging, stride.hand == Hand::Gauss { charging: true });
-            if let (Launch::Gauss { charge }, true, false) = (stunt.launch, was_charging, charging)
-            {
-                let body = &mut actor.dummy.posture;
-                body.velocity -= body.view.forward() * GAUSS_KICK * charge;
+            let body = &mut actor.dummy.posture;
+            match stride.hand {
+                Hand::Gauss { charging: true } => body.charge += TICK,
+                _ => body.velocity -= body.view.forward() * GAUSS_KICK * std::mem::take(&mut body.charge),
             }
             outcome.ticks += 1;
             outcome.track.extend(
@@ -260,8 +258,7 @@ impl Draft<'_> {
         Outcome {
             travel: dummy.travel,
             damage: dummy.damage,
-            gravity: dummy.posture.gravity,
-            bumped: dummy.bumped,
+            gravity: if dummy.posture.gravity == gravity { stunt.gravity } else { dummy.posture.gravity }, bumped: dummy.bumped,
             ..outcome
         }
     }

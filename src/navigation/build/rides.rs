@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::draft::Draft;
 use crate::map::Hull;
+use crate::navigation::Bounds;
 use crate::navigation::mesh::{AreaId, Drive, Link, Mover, MoverKind, Stop, Traits, Travel, Way};
 use crate::navigation::terrain::{Effect, Poses};
 
@@ -85,18 +86,14 @@ pub fn teleport(draft: &mut Draft, id: AreaId) {
     if !area.is(Traits::TELEPORTER) {
         return;
     }
-    let (from, mut exit) = (area.centre, None);
-    draft.terrain.each_volume(
-        Hull::of_player(area.is(Traits::CROUCH)),
-        from + Vec3::Z * 0.1,
-        &Poses::default(),
-        |volume| {
-            if let Effect::Teleport { feet } = volume.effect {
-                exit = exit.or(Some(feet));
-            }
-        },
-    );
-    if let Some((to, gravity)) = exit.and_then(|feet| draft.put_down(feet, draft.gravity(id))) {
+    let (terrain, from, hull) = (draft.terrain, area.centre, Hull::of_player(area.is(Traits::CROUCH)));
+    let centre = hull.centre(from + Vec3::Z * 0.1);
+    let exits = terrain.volumes_near(Bounds::around(centre, hull.half_size())).filter_map(|volume| match volume.effect {
+        Effect::Teleport { feet } if volume.brush.holds(&terrain.map.hulls, hull, centre) => Some((feet, volume.when)),
+        _ => None,
+    });
+    let Some((exit, when)) = exits.min_by_key(|exit| exit.1.is_some()) else { return };
+    if let Some((to, gravity)) = draft.put_down(exit, draft.gravity(id)) {
         draft.reach(to.area, gravity);
         draft.add(
             Link {
@@ -104,10 +101,6 @@ pub fn teleport(draft: &mut Draft, id: AreaId) {
                 to: to.area,
                 travel: Travel::TELEPORT,
                 way: Way::Carried { from, to: to.at },
-                seconds: 0.5,
-                need: None,
-            },
-            None,
-        );
+                seconds: 0.5, need: None }, when);
     }
 }

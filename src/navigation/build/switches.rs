@@ -20,6 +20,9 @@ const SHOOTING_RANGE: f32 = 700.0;
 /// The longest walk from a switch to what it opens.
 const LONGEST_ERRAND: f32 = 40.0;
 
+/// A real path takes about this share of the time of one from centre to centre.
+const DIRECTNESS: f32 = 0.7;
+
 /// For each area, the seconds from the nearest place where one switch can be worked, and that place.
 type Ways = Vec<Option<(f32, Spot)>>;
 
@@ -35,7 +38,7 @@ pub fn assign(draft: &mut Draft) {
             draft.terrain.mover(id),
             &draft.terrain.wires[usize::from(id.0)],
         );
-        let mut surveys: Vec<Option<(Vec<Spot>, Ways)>> = vec![None; wires.len()];
+        let mut surveys: Vec<[Option<(Vec<Spot>, Ways)>; 2]> = vec![[None, None]; wires.len()];
         for index in links {
             let link = &draft.links[index];
             let Some(need) = link.need.as_deref().copied() else {
@@ -48,20 +51,25 @@ pub fn assign(draft: &mut Draft) {
             if !mover.comes_unbidden(need.stop.index)
                 && (need.stop.index > 0 || mover.drive == Drive::Toggles)
             {
-                let options = wires.iter().zip(&mut surveys).filter_map(|(wire, survey)| {
+                let options = wires.iter().zip(&mut surveys).filter_map(|(wire, [survey, first_survey])| {
                     let (stance, walk) = if is_at_hand(wire, link) {
                         (None, 0.0)
                     } else {
                         let (stances, ways) =
-                            survey.get_or_insert_with(|| survey_of(draft, id, wire));
+                            survey.get_or_insert_with(|| survey_of(draft, id, &wire.switch));
                         errand(draft, link, mover, wire, stances, ways)
                             .map(|(stance, walk)| (Some(stance), walk))?
                     };
-                    let riding = matches!(link.way, Way::Carried { .. });
-                    let wait = wire.switch.delay + if riding { 0.0 } else { mover.travel };
+                    let first = match (wire.first, stance) {
+(Some((switch, holds)), Some(stance)) => {
+let ways = &first_survey.get_or_insert_with(|| survey_of(draft, id, &switch)).1;
+Some((switch, ways[stance.area.index()].filter(|way| way.0 * DIRECTNESS < holds)?.1))
+}
+_ => None,
+};
+                    let wait = wire.switch.delay + if link.is_ride() { 0.0 } else { mover.travel };
                     Some(Need {
-                        switch: Some(wire.switch),
-                        stance,
+                        switch: Some(wire.switch), stance, first,
                         seconds: 0.2 + walk + walk.max(wait),
                         ..need
                     })
@@ -102,7 +110,7 @@ fn errand(
 ) -> Option<(Spot, f32)> {
     let (entry, speed) = (link.ends().0, draft.terrain.physics.max_speed);
     let from = &draft.areas[link.from];
-    if matches!(link.way, Way::Carried { .. }) {
+    if link.is_ride() {
         // A rider works it from on board, or from so near that he is on board before it leaves.
         let nearest = |aboard: bool| {
             let usable = stances.iter().filter(|stance| {
@@ -120,9 +128,7 @@ fn errand(
     let (seconds, stance) = ways[link.from.index()]?;
     let walk = if seconds < 2.0 {
         seconds.min(1.5 * across(stance.at, entry) / speed)
-    } else {
-        seconds
-    };
+    } else { seconds * DIRECTNESS };
     let window = match mover.drive {
         Drive::Returns { wait } => wire.switch.delay + mover.travel * 1.2 + wait,
         _ => LONGEST_ERRAND,
@@ -130,8 +136,7 @@ fn errand(
     (walk <= window).then_some((stance, walk))
 }
 
-fn survey_of(draft: &Draft, mover: MoverId, wire: &Wire) -> (Vec<Spot>, Ways) {
-    let stances = stances(draft, &wire.switch);
+fn survey_of(draft: &Draft, mover: MoverId, switch: &Switch) -> (Vec<Spot>, Ways) { let stances = stances(draft, switch);
     let depends = |area: AreaId| {
         draft.areas[area]
             .ground
@@ -140,7 +145,7 @@ fn survey_of(draft: &Draft, mover: MoverId, wire: &Wire) -> (Vec<Spot>, Ways) {
     };
     let mut ways: Ways = vec![None; draft.areas.len()];
     // The nearer to the switch, the surer the press or the shot.
-    let handicap = |stance: &Spot| wire.switch.bounds.distance(stance.at + Vec3::Z * 36.0) / 400.0;
+    let handicap = |stance: &Spot| switch.bounds.distance(stance.at + Vec3::Z * 36.0) / 400.0;
     let mut open: BinaryHeap<_> = stances
         .iter()
         .map(|&stance| Queued {

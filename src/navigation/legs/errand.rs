@@ -39,7 +39,7 @@ pub struct Worker {
 }
 
 /// The first need on a route that takes a walk to a switch.
-pub fn first_on(route: &Route, outing: &Outing) -> Option<(LinkId, Need)> {
+pub fn first_on(route: &Route, outing: &Outing) -> Option<Need> {
     let (mut at, mut distance) = (outing.body().feet, 0.0);
     route.ahead().find_map(|id| {
         let link = outing.link(id);
@@ -48,7 +48,7 @@ pub fn first_on(route: &Route, outing: &Outing) -> Option<(LinkId, Need)> {
         let need = link
             .need
             .as_deref()
-            .filter(|need| need.stance.is_some() && !matches!(link.way, Way::Carried { .. }))?;
+            .filter(|need| need.stance.is_some() && !link.is_ride())?;
         let mover = outing.mesh.mover(need.stop.mover);
         // A bot that has just worked the switch makes a run for it, however far it is.
         let soon = outing.now
@@ -58,7 +58,7 @@ pub fn first_on(route: &Route, outing: &Outing) -> Option<(LinkId, Need)> {
             .movers
             .wait_for(outing.mesh, need.stop, soon)
             .is_none()
-            .then_some((id, *need))
+            .then_some(*need)
     })
 }
 
@@ -89,7 +89,7 @@ impl Worker {
             .need
             .as_deref()
             .copied()
-            .filter(|_| distance < WATCH_FROM && !matches!(link.way, Way::Carried { .. }))
+            .filter(|_| distance < WATCH_FROM && !link.is_ride())
         else {
             return Clearance::Clear;
         };
@@ -223,7 +223,7 @@ impl Worker {
             return Some(Step::Take(Stride::default()));
         }
         let (stride, done) = self.work(&switch, outing);
-        if done && !forestalled {
+        if done && !forestalled && need.first.is_none_or(|first| Some(first.1) != need.stance) {
             outing.layout.movers.expect(
                 need.stop,
                 outing.now + f64::from(switch.delay + mover.travel),

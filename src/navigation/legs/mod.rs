@@ -57,8 +57,10 @@ impl Outing<'_> {
 pub enum Status {
     #[default]
     Going,
-    Arrived,
-    NoRoute,
+    /// For a door or a lift, or breaking something.
+Waiting,
+Arrived,
+NoRoute,
     /// The way takes equipment that the bot has not got.
     Lacks(Travel),
     /// The bot is nowhere on the mesh.
@@ -68,6 +70,8 @@ pub enum Status {
 /// How a command's worth of following turned out.
 enum Step {
     Take(Stride),
+/// The same, while a mover keeps the bot waiting.
+Wait(Stride),
     /// The link is behind the bot.
     Done,
     /// The route no longer fits, through no fault of the link.
@@ -93,8 +97,8 @@ pub struct Legs {
     /// The link that is being performed, unless it is only walked through.
     performing: Option<Move>,
     walker: walk::Walker,
-    /// Switches to work before going on, the most urgent last, each with the link that needs it.
-    errands: ArrayVec<(LinkId, Need), 3>,
+    /// Switches to work before going on, the most urgent last.
+    errands: ArrayVec<Need, 4>,
     hand: errand::Worker,
     /// Seconds under water.
     breath: f32,
@@ -127,7 +131,13 @@ impl Legs {
         self.performing.as_ref().is_some_and(Move::is_committed)
     }
 
-    pub fn go(&mut self, destination: Vec3, outing: &mut Outing) -> (Stride, Status) {
+    /// Where it is on its route, for the log.
+pub fn describe(&self) -> String {
+    let doing = if self.is_committed() { "committed to" } else if self.performing.is_some() { "starting" } else { "to" };
+    self.route.next().map_or(String::new(), |link| format!(", area {} {doing} link {}", self.route.area.0, link.0))
+}
+
+pub fn go(&mut self, destination: Vec3, outing: &mut Outing) -> (Stride, Status) {
         let body = *outing.body();
         self.breath = if body.water_level == 3 {
             self.breath + outing.seconds
@@ -160,7 +170,8 @@ impl Legs {
                         },
                     );
                 }
-                step => step,
+                Step::Wait(stride) => return (stride, Status::Waiting),
+step => step,
             };
             self.conclude(&step, outing);
         }
@@ -196,7 +207,7 @@ impl Legs {
                 let Some(here) = locate(outing) else {
                     return Some(self.walker.regain_footing(outing));
                 };
-                let ends = match self.errands.last().and_then(|errand| errand.1.stance) {
+                let ends = match self.errands.last().and_then(|errand| errand.stance) {
                     Some(spot) => Ends::from_iter([End {
                         spot,
                         handicap: 0.0,
@@ -252,11 +263,13 @@ impl Legs {
         if !lacking.is_empty() {
             return Some(self.stump(Status::Lacks(lacking), outing));
         }
-        if let Some((link, need)) = errand::first_on(&self.route, outing) {
+        if let Some(need) = errand::first_on(&self.route, outing) {
             self.replan();
-            let circular = self.errands.iter().any(|other| other.1.stop == need.stop);
-            if circular || self.errands.try_push((link, need)).is_err() {
+            if self.errands.iter().any(|other| other.stop == need.stop) || self.errands.remaining_capacity() < 2 {
                 self.abandon_errand(outing);
+            } else {
+                self.errands.push(need);
+                self.errands.extend(need.first.map(|(switch, stance)| Need { switch: Some(switch), stance: Some(stance), ..need }));
             }
             return Some(Status::Going);
         }
@@ -268,11 +281,11 @@ impl Legs {
 
     /// The switch cannot be got to, so neither can anything else that needs it from there.
     fn abandon_errand(&mut self, outing: &mut Outing) {
-        if let Some((_, need)) = self.errands.pop() {
+        if let Some(need) = self.errands.pop() {
             let alike = |link: &Link| {
                 link.need
                     .as_ref()
-                    .is_some_and(|other| (other.stop, other.stance) == (need.stop, need.stance))
+                    .is_some_and(|other| other.stop == need.stop && (other.stance == need.stance || other.first.is_some()))
             };
             for (id, _) in (0..)
                 .map(LinkId)
@@ -291,7 +304,7 @@ impl Legs {
 
     fn follow(&mut self, outing: &mut Outing) -> Step {
         if self.performing.is_none() {
-            let errand = self.errands.last().map(|errand| errand.1);
+            let errand = self.errands.last().copied();
             let goal = errand
                 .and_then(|need| need.stance)
                 .map(|stance| stance.at)
@@ -336,7 +349,7 @@ impl Legs {
             }
             Step::Failed => blame(link, outing),
             Step::Crowded => outing.layout.record.find_crowded(link, outing.now),
-            Step::Take(_) | Step::Replan => {}
+            Step::Take(_) | Step::Wait(_) | Step::Replan => {}
         }
         self.replan();
     }

@@ -105,8 +105,7 @@ impl Walker {
             Clearance::End(step) => return Leg::Step(step),
             Clearance::Wait(stride) => {
                 self.fruitless = 0.0;
-                return Leg::Step(Step::Take(Stride {
-                    duck: stride.duck || stretch.low,
+                return Leg::Step(Step::Wait(Stride { duck: stride.duck || stretch.low,
                     ..stride
                 }));
             }
@@ -245,8 +244,7 @@ impl Walker {
         if body.on_ground && area.is(Traits::LEDGE) && overshoots(outing) {
             stride.velocity = stride.velocity.clamp_length_max(0.35 * speed);
         }
-        stride.velocity =
-            (stride.velocity - area.ground.drift.extend(0.0)).clamp_length_max(1.5 * speed);
+        stride.velocity = against(area.ground.drift, stride.velocity.truncate(), speed).extend(stride.velocity.z);
         stride.duck = stretch.low || body.ducked && body.is_airborne();
         stride.jump =
             self.arrived && route.end.is_some_and(|end| end.jump) && outing.now.fract() < 0.2;
@@ -320,6 +318,23 @@ impl Walker {
             .dislodge(&mut stride, outing.percepts, None, outing.seconds);
         (stride, Status::Going)
     }
+}
+
+/// What to ask of the legs, so that with a drift the bot goes as nearly as it can the way it wants.
+fn against(drift: Vec2, wanted: Vec2, speed: f32) -> Vec2 {
+    let (way, pace) = wanted.normalize_and_length();
+    if drift == Vec2::ZERO || pace < 0.9 * speed {
+        return wanted - drift;
+    }
+    let sideways = drift.reject_from_normalized(way);
+    let spare = speed * speed - sideways.length_squared();
+    if spare > 0.0 && spare.sqrt() + drift.dot(way) > 0.0 {
+        return way * spare.sqrt() - sideways;
+    }
+    // It cannot be beaten, only crossed as steeply as may be.
+    let (downstream, strength) = drift.normalize_and_length();
+    let upstream = (speed / strength).min(1.0);
+    (way.reject_from_normalized(downstream).normalize_or_zero() * (1.0 - upstream * upstream).sqrt() - downstream * upstream) * speed
 }
 
 /// Whether the bot is about to run off the floor.

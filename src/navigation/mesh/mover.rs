@@ -38,8 +38,8 @@ pub enum MoverKind {
     Train,
     Breakable,
     Wall,
-    /// A push that is switched on, which cannot be seen.
-    Wind,
+    /// A push or a teleporter that is switched on, which cannot be seen.
+    Field,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -114,6 +114,8 @@ pub struct Need {
     pub switch: Option<Switch>,
     /// Where to work the switch from, if not from the link itself.
     pub stance: Option<Spot>,
-    /// The detour to the switch and the wait after it.
+    /// For a lock that takes two switches: the one to work first, and where.
+pub first: Option<(Switch, Spot)>,
+/// The detour to the switch and the wait after it.
     pub seconds: f32,
 }

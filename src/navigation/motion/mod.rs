@@ -6,6 +6,8 @@ mod forces;
 mod pilot;
 mod steering;
 
+use std::fmt;
+
 use glam::{Vec2, Vec3};
 
 pub use dummy::{Dummy, TICK};
@@ -27,6 +29,8 @@ pub struct Posture {
     pub water_level: u8,
     /// The factor on the server's gravity.
     pub gravity: f32,
+/// Seconds for which the second button has been down.
+pub charge: f32,
 }
 
 impl Posture {
@@ -40,6 +44,19 @@ impl Posture {
 
     pub fn eyes(&self) -> Vec3 {
         self.feet + Vec3::Z * if self.ducked { 30.0 } else { 64.0 }
+    }
+}
+
+impl fmt::Display for Posture {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let footing = match (self.on_ladder, self.swims(), self.on_ground) {
+            (true, ..) => "climbs",
+            (_, true, _) => "swims",
+            (.., true) => "stands",
+            _ => "flies",
+        };
+        let (ducked, View { pitch, yaw }) = (if self.ducked { " ducked" } else { "" }, self.view);
+        write!(out, "{footing}{ducked} {:.0} at {:.0} view {pitch:.0}/{yaw:.0}", self.feet, self.velocity)
     }
 }
 

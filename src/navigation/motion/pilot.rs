@@ -36,7 +36,6 @@ pub struct Pilot {
     /// How much sooner than it could it jumps. A rehearsal leaves this in hand.
     caution: f32,
     last_feet: Option<Vec3>,
-    charged: f32,
     /// Seconds for which it has hardly moved.
     stalled: f32,
 }
@@ -48,7 +47,6 @@ impl Pilot {
             phase: Phase::LiningUp,
             caution: 0.0,
             last_feet: None,
-            charged: 0.0,
             stalled: 0.0,
         }
     }
@@ -76,7 +74,9 @@ impl Pilot {
             .replace(body.feet)
             .map_or(1.0, |last| last.distance(body.feet));
         let charging = matches!(self.stunt.launch, Launch::Gauss { .. }) && !self.is_committed();
-        self.stalled = if moved < 10.0 * seconds && !charging {
+        // Standing over the aim means that something is there which was not in rehearsal.
+let propped = self.is_committed() && body.on_ground && !body.on_ladder && !body.swims() && across(body.feet, self.stunt.aim) < 8.0;
+self.stalled = if (moved < 10.0 * seconds || propped) && !charging {
             self.stalled + seconds
         } else {
             0.0
@@ -106,8 +106,7 @@ impl Pilot {
         stride.ladder = self.ladder(body);
         if let Launch::Gauss { .. } = self.stunt.launch {
             let ready = across(body.feet, self.stunt.start) < 12.0 && body.view.pitch > 60.0;
-            let charging = !self.is_committed() && (ready || self.charged > 0.0);
-            self.charged += if charging { seconds } else { 0.0 };
+            let charging = !self.is_committed() && (ready || body.charge > 0.0);
             stride.hand = Hand::Gauss { charging };
         }
         Progress::Going(stride)
@@ -169,7 +168,7 @@ impl Pilot {
             body.velocity.truncate().perp_dot(line).abs(),
         );
         match stunt.launch {
-            Launch::Gauss { charge } => self.charged >= charge && looks(4.0),
+            Launch::Gauss { charge } => body.charge >= charge && looks(4.0),
             _ if line == Vec2::ZERO => {
                 offset.truncate().length() < 8.0 && body.velocity.length() < 60.0
             }
@@ -264,7 +263,9 @@ impl Pilot {
             };
         }
         if body.is_airborne() {
-            let velocity = steer_in_air(stunt.aim, stunt.speed, body, physics).extend(0.0);
+            // A hold is on the very face of its ladder, so the aim is a little beyond it.
+let aim = stunt.aim - (stunt.ladders[1] * if body.feet.z < stunt.aim.z + 24.0 { 8.0 } else { 0.0 }).extend(0.0);
+let velocity = steer_in_air(aim, stunt.speed, body, physics).extend(0.0);
             return Stride {
                 velocity,
                 duck: stunt.tuck,
@@ -273,17 +274,11 @@ impl Pilot {
         }
         let mut stride = self.toward(stunt.aim, body, physics);
         if !body.on_ladder && !body.swims() {
-            let direction = heading(body.feet, stunt.aim);
-            // A ladder is caught by leaning into it, and an edge is left at a pace that the aim allows.
-            let lean = if self.ends_on_ladder() {
-                stunt.ladders[1] * -4.0
-            } else {
-                Vec2::ZERO
-            };
-            let direction = if across(body.feet, stunt.aim) < 6.0 && lean != Vec2::ZERO {
-                lean.normalize()
-            } else {
-                direction
+            // A ladder is caught by leaning into it, and an edge is left by going on.
+            let direction = match (across(body.feet, stunt.aim) < 6.0, stunt.aim.z < body.feet.z - 2.0) {
+                (true, true) => self.line(),
+                (true, false) if self.ends_on_ladder() => -stunt.ladders[1],
+                _ => heading(body.feet, stunt.aim),
             };
             stride.velocity = (direction * stunt.speed.max(60.0)).extend(0.0);
         }
@@ -309,7 +304,9 @@ impl Pilot {
 
     fn climb_toward(&self, target: Vec3, body: &Posture) -> Stride {
         let (normal, offset) = (self.ladder(body), target - body.feet);
-        let pace = |distance: f32| (distance * 16.0).clamp(-LADDER_SPEED, LADDER_SPEED);
+        // The keys give full speed or none. A climber who has hit something is fussier about his line.
+let slack = if self.stalled > 0.0 { 0.5 } else { 5.0 };
+let pace = |distance: f32| if distance.abs() > slack { LADDER_SPEED.copysign(distance) } else { 0.0 };
         if normal == Vec2::ZERO {
             // A ladder that is no part of the plan is brushed past, or let go of.
             let velocity = offset.normalize_or_zero() * LADDER_SPEED;
@@ -335,12 +332,12 @@ impl Pilot {
         } else {
             Vec2::ZERO
         };
-        let sidle = if aside.abs() > 5.0 { pace(aside) } else { 0.0 };
+        
         let velocity =
-            (normal.perp() * sidle + away).extend(if steps_back { -LADDER_SPEED } else { rise });
+            (normal.perp() * pace(aside) + away).extend(if steps_back { -LADDER_SPEED } else { rise });
         Stride {
             velocity,
-            jump: out > 4.0 && offset.z < 18.0 && self.stalled > 0.1,
+            jump: out > aside.abs().max(4.0) && offset.z < 4.0 && self.stalled > 0.1,
             ..Stride::default()
         }
     }

@@ -6,6 +6,7 @@ use super::forces::{axes, climbed, pushed, rubbed, wish};
 use super::{Posture, Stride};
 use crate::actuation::{Keyboard, Keys};
 use crate::navigation::Physics;
+use crate::navigation::physics::LADDER_SPEED;
 
 /// A key stays down for two commands or more, so its effect is judged over most of that.
 const FORESIGHT: f32 = 0.045;
@@ -99,11 +100,7 @@ fn climbing(stride: &Stride, posture: &Posture, keyboard: &Keyboard) -> Keys {
         .into_iter()
         .chain(DIRECTIONS.map(|keys| keys | Keys::WALK));
     // The keys give full speed or none, so a slow wish is judged by its direction.
-    let wanted = if stride.velocity.length() < 30.0 {
-        Vec3::ZERO
-    } else {
-        stride.velocity.clamp_length_min(200.0)
-    };
+    let wanted = if stride.velocity.length() < 30.0 { Vec3::ZERO } else { stride.velocity.clamp_length_min(LADDER_SPEED) };
     best(choices, keyboard, |keys| {
         climbed(keys, posture, normal.extend(0.0)).distance(wanted)
     })
