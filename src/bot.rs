@@ -39,7 +39,8 @@ pub struct Bot {
     instinct: Instinct,
     mouse: Mouse,
     keyboard: Keyboard,
-charge: f32, random: Pcg32,
+    charge: f32,
+    random: Pcg32,
     /// `None` while it is alive.
     died_at: Option<f64>,
 }
@@ -57,7 +58,8 @@ impl Bot {
             errand: Errand::Wander,
             instinct: Instinct::default(),
             mouse: Mouse::new(talent.hand_speed, talent.hand_leak),
-            keyboard: Keyboard::default(), charge: 0.0,
+            keyboard: Keyboard::default(),
+            charge: 0.0,
             random: Pcg32::seed_from_u64(digest(profile.seed, profile.name.as_bytes())),
             died_at: None,
             profile,
@@ -96,7 +98,11 @@ impl Bot {
             self.wait(own.life, moment)
         };
         command.keys = self.keyboard.play(command.keys, seconds);
-self.charge = if command.keys.contains(Keys::ATTACK2) { self.charge + seconds } else { 0.0 };
+        self.charge = if command.keys.contains(Keys::ATTACK2) {
+            self.charge + seconds
+        } else {
+            0.0
+        };
         Command {
             pitch: self.mouse.view().pitch,
             yaw: self.mouse.view().yaw,
@@ -132,7 +138,12 @@ self.charge = if command.keys.contains(Keys::ATTACK2) { self.charge + seconds } 
         }
         let percepts = self.senses.sense(
             moment.world,
-            own, Hands { view: self.mouse.view(), charge: self.charge }, &self.attention,
+            own,
+            Hands {
+                view: self.mouse.view(),
+                charge: self.charge,
+            },
+            &self.attention,
             moment.roster,
             now,
         );
@@ -212,7 +223,18 @@ self.charge = if command.keys.contains(Keys::ATTACK2) { self.charge + seconds } 
             ..percepts.body
         };
         let keys = keys_for(&stride, &body, &moment.physics, &self.keyboard) | work.keys;
-log::trace!("{} {now:.2} {body} wants {:.0} with {keys}; {}, {:?}{}", self.profile.name, stride.velocity, self.errand, self.status, self.legs.as_ref().map(Legs::describe).unwrap_or_default());
-Command { keys, typed: work.typed, ..Command::default() }
+        log::trace!(
+            "{} {now:.2} {body} wants {:.0} with {keys}; {}, {:?}{}",
+            self.profile.name,
+            stride.velocity,
+            self.errand,
+            self.status,
+            self.legs.as_ref().map(Legs::describe).unwrap_or_default()
+        );
+        Command {
+            keys,
+            typed: work.typed,
+            ..Command::default()
+        }
     }
 }

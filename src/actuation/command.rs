@@ -47,7 +47,11 @@ pub struct Command {
 
 impl fmt::Display for Keys {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        if self.is_empty() { write!(out, "no key") } else { bitflags::parser::to_writer(self, out) }
+        if self.is_empty() {
+            write!(out, "no key")
+        } else {
+            bitflags::parser::to_writer(self, out)
+        }
     }
 }
 

@@ -54,12 +54,17 @@ impl Combat {
         /// A player who lingers at a spawn point is killed by the next to appear there.
         const LEAVING_SPAWN: f64 = 1.5;
         let (percepts, body, now) = (situation.percepts, &situation.percepts.body, situation.now);
-        let pitch = self.pitch.filter(|pitch| pitch.0.distance(body.feet) < 96.0).unwrap_or((body.feet, now));
+        let pitch = self
+            .pitch
+            .filter(|pitch| pitch.0.distance(body.feet) < 96.0)
+            .unwrap_or((body.feet, now));
         self.pitch = Some(pitch);
         if now - pitch.1 > CORNERED {
             self.travels_until = Some(now + 1.0);
         }
-        let is_free = now >= *self.travels_until.get_or_insert(now + LEAVING_SPAWN) && !body.on_ladder && !body.swims();
+        let is_free = now >= *self.travels_until.get_or_insert(now + LEAVING_SPAWN)
+            && !body.on_ladder
+            && !body.swims();
         let enemy = self.target.filter(|_| is_free)?;
         let distance = enemy.last.feet.distance(body.feet);
         let ideal = weapons::best(percepts, distance)
@@ -110,8 +115,9 @@ impl Combat {
         let (seen, body) = (enemy.last, &percepts.body);
         let offset =
             seen.exposed + seen.velocity.with_z(0.0) * (now - enemy.last_seen) as f32 - body.eyes();
-        let distance = offset.length().max(1.0); let (owned, weapon) = weapons::best(percepts, distance)?;
-let offset = offset + seen.velocity.with_z(0.0) * distance / weapon.speed;
+        let distance = offset.length().max(1.0);
+        let (owned, weapon) = weapons::best(percepts, distance)?;
+        let offset = offset + seen.velocity.with_z(0.0) * distance / weapon.speed;
         if now >= self.tremor.1 {
             let mut draw =
                 || situation.random.random_range(-1.0..1.0_f32) * situation.talent.tremor;
@@ -140,7 +146,8 @@ let offset = offset + seen.velocity.with_z(0.0) * distance / weapon.speed;
         });
         let fires = enemy.in_view
             && owned.held
-            && (weapon.too_close..weapon.range[1]).contains(&distance) && error < 20.0 / distance + weapon.spread
+            && (weapon.too_close..weapon.range[1]).contains(&distance)
+            && error < 20.0 / distance + weapon.spread
             && !friend_in_line;
         // An empty clip is only reloaded while the trigger is let go.
         let keys = if fires && owned.clip != Some(0) {

@@ -77,13 +77,19 @@ impl Goals {
                 Status::Going
             }
         };
-        if self.plight.calls_for_instinct(situation, self.order.is_some()) {
-for plan in [self.detour.take(), self.plan.take()].into_iter().flatten() {
-situation.memory.pickups.put_off(plan.at, situation.now + 30.0);
-}
-self.asked = None;
-return Errand::Wander;
-}
+        if self
+            .plight
+            .calls_for_instinct(situation, self.order.is_some())
+        {
+            for plan in [self.detour.take(), self.plan.take()].into_iter().flatten() {
+                situation
+                    .memory
+                    .pickups
+                    .put_off(plan.at, situation.now + 30.0);
+            }
+            self.asked = None;
+            return Errand::Wander;
+        }
         for slot in [&mut self.detour, &mut self.plan] {
             *slot = slot.filter(|plan| stands(plan, status_of(plan.at, situation), situation));
         }
@@ -128,10 +134,19 @@ return Errand::Wander;
                 until: situation.now + 60.0,
             });
         }
-        let traveller = Traveller { dogged: true, ..situation.traveller() };
-match self.detour {
+        let traveller = Traveller {
+            dogged: true,
+            ..situation.traveller()
+        };
+        match self.detour {
             Some(detour) => Errand::Go(detour.at, traveller),
-            None => Errand::Go(order, Traveller { obtainable: situation.skills(), ..traveller }),
+            None => Errand::Go(
+                order,
+                Traveller {
+                    obtainable: situation.skills(),
+                    ..traveller
+                },
+            ),
         }
     }
 
@@ -153,7 +168,13 @@ match self.detour {
             Goal::Explore => Preference::Shortest,
             Goal::Collect | Goal::Chase | Goal::Roam => Preference::Fastest,
         };
-        Errand::Go(plan.at, Traveller { preference, ..situation.traveller() })
+        Errand::Go(
+            plan.at,
+            Traveller {
+                preference,
+                ..situation.traveller()
+            },
+        )
     }
 
     fn chase(&mut self, situation: &Situation) -> Option<Plan> {

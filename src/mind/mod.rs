@@ -91,7 +91,16 @@ impl Mind {
             .combat
             .footwork(situation)
             .filter(|_| self.goals.order().is_none());
-        footwork.map_or_else(|| self.goals.pursue(situation), Errand::Step)
+        match footwork.map_or_else(|| self.goals.pursue(situation), Errand::Step) {
+            Errand::Go(to, traveller) => Errand::Go(
+                to,
+                Traveller {
+                    hands_busy: self.armoury.is_busy(&situation.percepts.kit, situation.now),
+                    ..traveller
+                },
+            ),
+            errand => errand,
+        }
     }
 
     /// The one arbiter of the gaze and the trigger, given what the legs ask of them.
@@ -144,6 +153,10 @@ impl Situation<'_> {
     }
 
     fn traveller(&self) -> Traveller {
-        Traveller { health: self.percepts.health, equipment: self.equipment(), ..Traveller::default() }
+        Traveller {
+            health: self.percepts.health,
+            equipment: self.equipment(),
+            ..Traveller::default()
+        }
     }
 }

@@ -27,7 +27,10 @@ pub struct Plight {
 
 impl Plight {
     pub fn despairs(&mut self, now: f64) -> bool {
-        let despairs = self.struggled > DESPAIR || self.trapped_since.is_some_and(|since| now - since > DESPAIR);
+        let despairs = self.struggled > DESPAIR
+            || self
+                .trapped_since
+                .is_some_and(|since| now - since > DESPAIR);
         if despairs {
             *self = Plight::default();
         }
@@ -38,15 +41,26 @@ impl Plight {
     pub fn calls_for_instinct(&mut self, situation: &Situation, ordered: bool) -> bool {
         let (percepts, now, status) = (situation.percepts, situation.now, situation.status);
         let elapsed = (now - std::mem::replace(&mut self.last, now)).min(0.25);
-        if percepts.body.feet.distance(self.place) > SAME_PLACE || status == Status::Arrived && ordered {
+        if percepts.body.feet.distance(self.place) > SAME_PLACE
+            || status == Status::Arrived && ordered
+        {
             (self.place, self.struggled) = (percepts.body.feet, 0.0);
         }
-        let is_patient = status == Status::Waiting || ordered && (status != Status::Going || percepts.touching.is_some());
+        let is_patient = status == Status::Waiting
+            || ordered && (status != Status::Going || percepts.touching.is_some());
         self.struggled += if is_patient { 0.0 } else { elapsed };
-        if let Some(mesh) = situation.mesh.filter(|_| percepts.looked && !percepts.body.is_airborne()) {
-            let trapped = || mesh.areas.holding(&percepts.body, |_| true).is_none_or(|spot| mesh.areas[spot.area].is(Traits::TRAP));
+        if let Some(mesh) = situation
+            .mesh
+            .filter(|_| percepts.looked && !percepts.body.is_airborne())
+        {
+            let trapped = || {
+                mesh.areas
+                    .holding(&percepts.body, |_| true)
+                    .is_none_or(|spot| mesh.areas[spot.area].is(Traits::TRAP))
+            };
             let stays_so = self.trapped_since.is_some() && !(ordered && status == Status::Arrived);
-            let is_trapped = (stays_so || matches!(status, Status::NoRoute | Status::Lost)) && trapped();
+            let is_trapped =
+                (stays_so || matches!(status, Status::NoRoute | Status::Lost)) && trapped();
             self.trapped_since = is_trapped.then(|| self.trapped_since.unwrap_or(now));
         }
         let pause = if ordered { 2.0 * RESTLESS } else { RESTLESS };

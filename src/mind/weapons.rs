@@ -17,10 +17,10 @@ pub struct Weapon {
     /// The rounds that a shot takes, and those that a full clip holds.
     pub rounds: [u8; 2],
     pub fires_under_water: bool,
-/// Of its projectile. Infinite for a weapon that hits at once.
-pub speed: f32,
-/// Nearer than this, its blast reaches its owner.
-pub too_close: f32,
+    /// Of its projectile. Infinite for a weapon that hits at once.
+    pub speed: f32,
+    /// Nearer than this, its blast reaches its owner.
+    pub too_close: f32,
     /// The classes of its ammunition, without `ammo_`.
     pub boxes: &'static [&'static str],
 }
@@ -30,7 +30,15 @@ pub const SIDEARM: f32 = 0.3;
 const NINE_MILLIMETRE: &[&str] = &["9mmclip", "9mmAR", "9mmbox"];
 
 const GUN: Weapon = Weapon {
-    name: "", power: 0.0, range: [400.0, 4096.0], spread: 0.01, rounds: [1, 0], fires_under_water: false, speed: f32::INFINITY, too_close: 0.0, boxes: &[],
+    name: "",
+    power: 0.0,
+    range: [400.0, 4096.0],
+    spread: 0.01,
+    rounds: [1, 0],
+    fires_under_water: false,
+    speed: f32::INFINITY,
+    too_close: 0.0,
+    boxes: &[],
 };
 
 /// Those that fire along the line of sight.
@@ -71,17 +79,32 @@ pub fn best(percepts: &Percepts, distance: f32) -> Option<(Owned<'_>, &'static W
         let [ideal, farthest] = weapon.range;
         let reach = 1.0 - 0.9 * ((distance - ideal) / (farthest - ideal)).clamp(0.0, 1.0);
         let drowned = percepts.body.water_level == 3 && !weapon.fires_under_water;
-        
+
         // Drawing takes half a second, and reloading longer.
         let readiness =
             if owned.held { 1.3 } else { 1.0 } * if owned.clip == Some(0) { 0.5 } else { 1.0 };
         if drowned {
             0.0
         } else {
-            weapon.power * reach * readiness * if distance < weapon.too_close { 0.1 } else { 1.0 }
+            weapon.power
+                * reach
+                * readiness
+                * if distance < weapon.too_close {
+                    0.1
+                } else {
+                    1.0
+                }
         }
     };
     usable(&percepts.kit).max_by(|a, b| merit(a).total_cmp(&merit(b)))
+}
+
+/// Whether it is worth reloading in a quiet moment.
+fn is_low(owned: &Owned, weapon: &Weapon) -> bool {
+    owned
+        .clip
+        .is_some_and(|clip| f32::from(clip) < 0.7 * f32::from(weapon.rounds[1]))
+        && owned.reserve.is_some_and(|reserve| reserve.0 > 0)
 }
 
 #[derive(Default)]
@@ -99,6 +122,12 @@ impl Armoury {
         })
     }
 
+    /// Whether a weapon is being drawn or reloaded.
+    pub fn is_busy(&self, kit: &Kit, now: f64) -> bool {
+        now < self.next_change
+            || usable(kit).any(|(owned, weapon)| owned.held && is_low(&owned, weapon))
+    }
+
     /// Does for the legs what they need a hand for, or else keeps a weapon ready.
     pub fn serve(&mut self, hand: Hand, percepts: &Percepts, now: f64) -> Handiwork {
         let (kit, body, mut work) = (&percepts.kit, &percepts.body, Handiwork::default());
@@ -107,7 +136,10 @@ impl Armoury {
             Hand::Gauss { charging } => {
                 if let Some(gauss) = kit.weapon("gauss") {
                     work.typed = self.draw(&gauss, now);
-                    work.keys.set(Keys::ATTACK2, charging && gauss.held && now >= self.next_change);
+                    work.keys.set(
+                        Keys::ATTACK2,
+                        charging && gauss.held && now >= self.next_change,
+                    );
                 }
             }
             Hand::Break(target) => {
@@ -130,11 +162,8 @@ impl Armoury {
             Hand::Idle if percepts.looked => {
                 if let Some((owned, weapon)) = best(percepts, 400.0) {
                     work.typed = self.draw(&owned, now);
-                    let is_low = owned
-                        .clip
-                        .is_some_and(|clip| clip < weapon.rounds[1] / 4 * 3)
-                        && owned.reserve.is_some_and(|reserve| reserve.0 > 0);
-                    work.keys.set(Keys::RELOAD, owned.held && is_low);
+                    work.keys
+                        .set(Keys::RELOAD, owned.held && is_low(&owned, weapon));
                 }
             }
             Hand::Idle => {}

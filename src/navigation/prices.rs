@@ -26,8 +26,10 @@ pub struct Traveller {
     pub equipment: Travel,
     /// Those that it would go and fetch the equipment for.
     pub obtainable: Travel,
-/// It would try again a link that it has given up, for want of any other way.
-pub dogged: bool,
+    /// It would try again a link that it has given up, for want of any other way.
+    pub dogged: bool,
+    /// It is drawing or reloading a weapon, during which the game ignores the use key.
+    pub hands_busy: bool,
 }
 
 /// About what it takes to go and find a piece of equipment.
@@ -111,9 +113,9 @@ impl Prices<'_> {
             cost: entry.map_or(0.0, |entry| entry.doubt(self.now)),
         };
         if !traveller.dogged && entry.is_some_and(|entry| entry.failures(self.now) >= GIVEN_UP) {
-return None;
-}
-if let Some(need) = &link.need {
+            return None;
+        }
+        if let Some(need) = &link.need {
             price.seconds += self.wait(link, need, eta)?;
         }
         if matches!(link.way, Way::Portal { .. }) {

@@ -172,9 +172,22 @@ impl Search {
                 continue;
             }
             // In a drift, the way across may have to slant downstream.
-let slants = [0.0, 0.25, 1.0].into_iter().take(if area.ground.drift == Vec2::ZERO { 1 } else { 3 });
-let mut passages = slants.map(|seconds| link.passage(node.entry + (area.ground.drift * seconds).extend(0.0)));
-let Some((walk, exit)) = passages.find_map(|(entry, exit)| Some((prices.crossing(area, node.entry, entry)?, exit))) else { continue };
+            let slants = [0.0, 0.25, 1.0]
+                .into_iter()
+                .take(if area.ground.drift == Vec2::ZERO {
+                    1
+                } else {
+                    3
+                });
+            let passages = slants.map(|seconds| {
+                link.passage(node.entry + (area.ground.drift * seconds).extend(0.0))
+            });
+            let Some((walk, exit)) = passages
+                .filter_map(|(entry, exit)| Some((prices.crossing(area, node.entry, entry)?, exit)))
+                .min_by(|a, b| a.0.cost.total_cmp(&b.0.cost))
+            else {
+                continue;
+            };
             let Some(way) = prices.link(link_id, link, node.seconds + walk.seconds) else {
                 continue;
             };

@@ -22,10 +22,10 @@ use crate::navigation::motion::Posture;
 /// What a bot knows from its own hands.
 #[derive(Clone, Copy)]
 pub struct Hands {
-/// Without the recoil.
-pub view: View,
-/// Seconds for which the second button has been down.
-pub charge: f32,
+    /// Without the recoil.
+    pub view: View,
+    /// Seconds for which the second button has been down.
+    pub charge: f32,
 }
 
 /// One bot's senses.
@@ -66,11 +66,12 @@ impl Senses {
         }
     }
 
-    
     pub fn sense(
         &mut self,
         world: &dyn World,
-        own: &Body, Hands { view, charge }: Hands, attention: &Attention,
+        own: &Body,
+        Hands { view, charge }: Hands,
+        attention: &Attention,
         roster: &Roster,
         now: f64,
     ) -> &Percepts {
@@ -83,7 +84,8 @@ impl Senses {
             ducked: own.ducked,
             on_ladder: own.on_ladder,
             water_level: own.water_level,
-            gravity: own.gravity, charge,
+            gravity: own.gravity,
+            charge,
         };
         (percepts.health, percepts.armour, percepts.standing_on) =
             (own.health, own.armour, own.standing_on);

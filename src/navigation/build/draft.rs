@@ -119,7 +119,8 @@ impl<'t> Draft<'t> {
             link.need = Some(Box::new(Need {
                 stop,
                 switch: None,
-                stance: None, first: None,
+                stance: None,
+                first: None,
                 seconds: 0.0,
             }));
             trouble += if stop.index > 0 { MOVER_SECONDS } else { 0.0 };

@@ -8,6 +8,7 @@ use crate::navigation::Bounds;
 use crate::navigation::geometry::{across, nearest_share};
 use crate::navigation::grid::Grid;
 use crate::navigation::mesh::{Area, Ground, Link, Traits, Travel, Way};
+use crate::navigation::physics::DUCKED_PACE;
 
 /// What it costs to pass a portal that has no room at all, so that paths prefer the open floor.
 const SQUEEZE_SECONDS: f32 = 0.15;
@@ -21,7 +22,9 @@ pub fn link(draft: &mut Draft, borders: &Borders) {
     let mut near: Vec<&Fence> = Vec::new();
     for crossing in &borders.crossings {
         let (from, to) = (&draft.areas[crossing.from], &draft.areas[crossing.to]);
-        if from.is(Traits::TELEPORTER) {
+        if from.is(Traits::TELEPORTER)
+            || is_swept_past(crossing, from, draft.terrain.physics.max_speed)
+        {
             continue;
         }
         near.clear();
@@ -63,6 +66,23 @@ pub fn link(draft: &mut Draft, borders: &Borders) {
             None,
         );
     }
+}
+
+/// Whether a drift that cannot be outrun keeps a player from an edge of its area.
+fn is_swept_past(crossing: &Crossing, from: &Area, max_speed: f32) -> bool {
+    let (downstream, strength) = from.ground.drift.normalize_and_length();
+    let outward = downstream.dot(
+        -(crossing.left - crossing.right)
+            .truncate()
+            .perp()
+            .normalize_or_zero(),
+    );
+    let (speed, steepest) = if from.is(Traits::CROUCH) {
+        (max_speed * DUCKED_PACE, 0.3)
+    } else {
+        (max_speed, -0.7)
+    };
+    strength > speed && outward < steepest
 }
 
 fn distance_to_line(point: Vec3, crossing: &Crossing) -> f32 {

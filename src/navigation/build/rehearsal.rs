@@ -201,8 +201,16 @@ impl Draft<'_> {
     pub fn rehearse(&mut self, proposal: &Proposal) -> Outcome {
         let (stunt, poses, physics) = (proposal.stunt, self.poses(proposal), self.terrain.physics);
         let mut outcome = Outcome::default();
-        let gravity = stunt.gravity * if across(stunt.takeoff, stunt.aim) > 72.0 { BURDEN } else { 1.0 };
-let posture = Posture { feet: stunt.start, ducked: stunt.crouch, gravity,
+        let gravity = stunt.gravity
+            * if across(stunt.takeoff, stunt.aim) > 72.0 {
+                BURDEN
+            } else {
+                1.0
+            };
+        let posture = Posture {
+            feet: stunt.start,
+            ducked: stunt.crouch,
+            gravity,
             ..Posture::default()
         };
         let Some(mut actor) = Actor::new(self, poses, posture) else {
@@ -210,7 +218,7 @@ let posture = Posture { feet: stunt.start, ducked: stunt.crouch, gravity,
         };
         actor.dummy.has_long_jump = stunt.launch == Launch::LongJump;
         let mut pilot = Pilot::cautious(stunt, CAUTION);
-        
+
         let end = loop {
             let stride = match pilot.fly(&actor.dummy.posture, &physics, TICK) {
                 Progress::Going(stride)
@@ -226,7 +234,10 @@ let posture = Posture { feet: stunt.start, ducked: stunt.crouch, gravity,
             let body = &mut actor.dummy.posture;
             match stride.hand {
                 Hand::Gauss { charging: true } => body.charge += TICK,
-                _ => body.velocity -= body.view.forward() * GAUSS_KICK * std::mem::take(&mut body.charge),
+                _ => {
+                    body.velocity -=
+                        body.view.forward() * GAUSS_KICK * std::mem::take(&mut body.charge)
+                }
             }
             outcome.ticks += 1;
             outcome.track.extend(
@@ -258,7 +269,12 @@ let posture = Posture { feet: stunt.start, ducked: stunt.crouch, gravity,
         Outcome {
             travel: dummy.travel,
             damage: dummy.damage,
-            gravity: if dummy.posture.gravity == gravity { stunt.gravity } else { dummy.posture.gravity }, bumped: dummy.bumped,
+            gravity: if dummy.posture.gravity == gravity {
+                stunt.gravity
+            } else {
+                dummy.posture.gravity
+            },
+            bumped: dummy.bumped,
             ..outcome
         }
     }

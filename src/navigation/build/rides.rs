@@ -86,13 +86,23 @@ pub fn teleport(draft: &mut Draft, id: AreaId) {
     if !area.is(Traits::TELEPORTER) {
         return;
     }
-    let (terrain, from, hull) = (draft.terrain, area.centre, Hull::of_player(area.is(Traits::CROUCH)));
+    let (terrain, from, hull) = (
+        draft.terrain,
+        area.centre,
+        Hull::of_player(area.is(Traits::CROUCH)),
+    );
     let centre = hull.centre(from + Vec3::Z * 0.1);
-    let exits = terrain.volumes_near(Bounds::around(centre, hull.half_size())).filter_map(|volume| match volume.effect {
-        Effect::Teleport { feet } if volume.brush.holds(&terrain.map.hulls, hull, centre) => Some((feet, volume.when)),
-        _ => None,
-    });
-    let Some((exit, when)) = exits.min_by_key(|exit| exit.1.is_some()) else { return };
+    let exits = terrain
+        .volumes_near(Bounds::around(centre, hull.half_size()))
+        .filter_map(|volume| match volume.effect {
+            Effect::Teleport { feet } if volume.brush.holds(&terrain.map.hulls, hull, centre) => {
+                Some((feet, volume.when))
+            }
+            _ => None,
+        });
+    let Some((exit, when)) = exits.min_by_key(|exit| exit.1.is_some()) else {
+        return;
+    };
     if let Some((to, gravity)) = draft.put_down(exit, draft.gravity(id)) {
         draft.reach(to.area, gravity);
         draft.add(
@@ -101,6 +111,10 @@ pub fn teleport(draft: &mut Draft, id: AreaId) {
                 to: to.area,
                 travel: Travel::TELEPORT,
                 way: Way::Carried { from, to: to.at },
-                seconds: 0.5, need: None }, when);
+                seconds: 0.5,
+                need: None,
+            },
+            when,
+        );
     }
 }

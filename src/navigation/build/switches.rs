@@ -9,7 +9,8 @@ use crate::map::Hull;
 use crate::navigation::Bounds;
 use crate::navigation::geometry::across;
 use crate::navigation::mesh::{
-    Action, Area, AreaId, Drive, Link, Mover, MoverId, Need, Spot, Switch, Traits, Way,
+    Action, Area, AreaId, Drive, Link, Mover, MoverId, MoverKind, Need, Place, Spot, Switch,
+    Traits, Travel, Way,
 };
 use crate::navigation::queue::Queued;
 use crate::navigation::terrain::{Poses, Wire};
@@ -51,36 +52,72 @@ pub fn assign(draft: &mut Draft) {
             if !mover.comes_unbidden(need.stop.index)
                 && (need.stop.index > 0 || mover.drive == Drive::Toggles)
             {
-                let options = wires.iter().zip(&mut surveys).filter_map(|(wire, [survey, first_survey])| {
-                    let (stance, walk) = if is_at_hand(wire, link) {
-                        (None, 0.0)
-                    } else {
-                        let (stances, ways) =
-                            survey.get_or_insert_with(|| survey_of(draft, id, &wire.switch));
-                        errand(draft, link, mover, wire, stances, ways)
-                            .map(|(stance, walk)| (Some(stance), walk))?
-                    };
-                    let first = match (wire.first, stance) {
-(Some((switch, holds)), Some(stance)) => {
-let ways = &first_survey.get_or_insert_with(|| survey_of(draft, id, &switch)).1;
-Some((switch, ways[stance.area.index()].filter(|way| way.0 * DIRECTNESS < holds)?.1))
-}
-_ => None,
-};
-                    let wait = wire.switch.delay + if link.is_ride() { 0.0 } else { mover.travel };
-                    Some(Need {
-                        switch: Some(wire.switch), stance, first,
-                        seconds: 0.2 + walk + walk.max(wait),
-                        ..need
-                    })
-                });
+                let options =
+                    wires
+                        .iter()
+                        .zip(&mut surveys)
+                        .filter_map(|(wire, [survey, first_survey])| {
+                            let (stance, walk) = if is_at_hand(wire, link) {
+                                (None, 0.0)
+                            } else {
+                                let (stances, ways) = survey
+                                    .get_or_insert_with(|| survey_of(draft, id, &wire.switch));
+                                errand(draft, link, mover, wire, stances, ways)
+                                    .map(|(stance, walk)| (Some(stance), walk))?
+                            };
+                            let first = match (wire.first, stance) {
+                                (Some((switch, holds)), Some(stance)) => {
+                                    let ways = &first_survey
+                                        .get_or_insert_with(|| survey_of(draft, id, &switch))
+                                        .1;
+                                    Some((
+                                        switch,
+                                        ways[stance.area.index()]
+                                            .filter(|way| way.0 * DIRECTNESS + 0.6 < holds)?
+                                            .1,
+                                    ))
+                                }
+                                _ => None,
+                            };
+                            let wait =
+                                wire.switch.delay + if link.is_ride() { 0.0 } else { mover.travel };
+                            Some(Need {
+                                switch: Some(wire.switch),
+                                stance,
+                                first,
+                                seconds: 0.2 + walk + walk.max(wait),
+                                ..need
+                            })
+                        });
                 best = options
                     .min_by(|a, b| a.seconds.total_cmp(&b.seconds))
                     .unwrap_or(best);
             }
+            if leaves_early(mover, link, &draft.areas[link.to]) {
+                draft.links[index].travel |= Travel::JUMP;
+                draft.links[index].seconds += 2.0;
+            }
             draft.links[index].need = Some(Box::new(best));
         }
     }
+}
+
+/// The game's trigger for a platform sticks out on its north and east sides. From there it starts
+/// before a player is aboard, and has to be jumped onto.
+fn leaves_early(mover: &Mover, link: &Link, to: &Area) -> bool {
+    let boards =
+        matches!(link.way, Way::Portal { .. }) && to.ground.on.is_some_and(|on| on.index == 0);
+    let is_beyond = |place: Place| {
+        link.ends()
+            .0
+            .truncate()
+            .cmpgt(place.bounds.max.truncate())
+            .any()
+    };
+    boards
+        && mover.kind == MoverKind::Lift
+        && mover.own_switch.is_some()
+        && mover.stops[0].is_some_and(is_beyond)
 }
 
 /// Whether the switch is worked by taking the link: a door that is walked into, or a crate in the way.
@@ -128,7 +165,9 @@ fn errand(
     let (seconds, stance) = ways[link.from.index()]?;
     let walk = if seconds < 2.0 {
         seconds.min(1.5 * across(stance.at, entry) / speed)
-    } else { seconds * DIRECTNESS };
+    } else {
+        seconds * DIRECTNESS
+    };
     let window = match mover.drive {
         Drive::Returns { wait } => wire.switch.delay + mover.travel * 1.2 + wait,
         _ => LONGEST_ERRAND,
@@ -136,7 +175,8 @@ fn errand(
     (walk <= window).then_some((stance, walk))
 }
 
-fn survey_of(draft: &Draft, mover: MoverId, switch: &Switch) -> (Vec<Spot>, Ways) { let stances = stances(draft, switch);
+fn survey_of(draft: &Draft, mover: MoverId, switch: &Switch) -> (Vec<Spot>, Ways) {
+    let stances = stances(draft, switch);
     let depends = |area: AreaId| {
         draft.areas[area]
             .ground

@@ -115,7 +115,9 @@ impl Worker {
             }
             _ => false,
         };
-        if movers.is_seen_at(mesh, need.stop, now) && !about_to_leave {
+        if movers.is_seen_at(mesh, need.stop, now) && !about_to_leave
+            || walked && outing.body().is_airborne() && distance < WAIT_CLEAR
+        {
             return Clearance::Clear;
         }
         let expected = movers.wait_for(mesh, need.stop, now);
@@ -181,8 +183,7 @@ impl Worker {
             Some(_) if !keeps_clear && (walked || still > 0.5) => Clearance::Push,
             _ if keeps_clear && walked => {
                 let back = feet - (heading(feet, entry) * 16.0).extend(0.0);
-                let retreats =
-                    distance < WAIT_CLEAR - 20.0 && mesh.areas.is_open_between(feet, back);
+                let retreats = distance < WAIT_CLEAR && mesh.areas.is_open_between(feet, back);
                 Clearance::Wait(Stride {
                     gaze: watch,
                     ..Stride::stopping_at(feet, if retreats { back } else { feet }, 120.0)
@@ -252,7 +253,7 @@ impl Worker {
         self.worked = self.worked.map(|since| since + outing.seconds);
         let aimed = |within: f32| body.view.degrees_from(target - body.eyes()) < within;
         let (begins, lasts) = match switch.action {
-            Action::Use => (aimed(20.0), 0.08),
+            Action::Use => (aimed(20.0) && !outing.traveller.hands_busy, 0.08),
             Action::Shoot => (aimed(2.0), 1.5),
             Action::Touch => (
                 true,
@@ -263,7 +264,7 @@ impl Worker {
                 },
             ),
         };
-        self.worked = self.worked.or((begins || self.trying > 2.0).then_some(0.0));
+        self.worked = self.worked.or((begins || self.trying > 5.0).then_some(0.0));
         let working = self.worked.is_some_and(|since| since < lasts);
         match switch.action {
             Action::Use if working => stride.hand = Hand::Use,

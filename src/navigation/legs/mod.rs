@@ -58,9 +58,9 @@ pub enum Status {
     #[default]
     Going,
     /// For a door or a lift, or breaking something.
-Waiting,
-Arrived,
-NoRoute,
+    Waiting,
+    Arrived,
+    NoRoute,
     /// The way takes equipment that the bot has not got.
     Lacks(Travel),
     /// The bot is nowhere on the mesh.
@@ -70,8 +70,8 @@ NoRoute,
 /// How a command's worth of following turned out.
 enum Step {
     Take(Stride),
-/// The same, while a mover keeps the bot waiting.
-Wait(Stride),
+    /// The same, while a mover keeps the bot waiting.
+    Wait(Stride),
     /// The link is behind the bot.
     Done,
     /// The route no longer fits, through no fault of the link.
@@ -132,12 +132,20 @@ impl Legs {
     }
 
     /// Where it is on its route, for the log.
-pub fn describe(&self) -> String {
-    let doing = if self.is_committed() { "committed to" } else if self.performing.is_some() { "starting" } else { "to" };
-    self.route.next().map_or(String::new(), |link| format!(", area {} {doing} link {}", self.route.area.0, link.0))
-}
+    pub fn describe(&self) -> String {
+        let doing = if self.is_committed() {
+            "committed to"
+        } else if self.performing.is_some() {
+            "starting"
+        } else {
+            "to"
+        };
+        self.route.next().map_or(String::new(), |link| {
+            format!(", area {} {doing} link {}", self.route.area.0, link.0)
+        })
+    }
 
-pub fn go(&mut self, destination: Vec3, outing: &mut Outing) -> (Stride, Status) {
+    pub fn go(&mut self, destination: Vec3, outing: &mut Outing) -> (Stride, Status) {
         let body = *outing.body();
         self.breath = if body.water_level == 3 {
             self.breath + outing.seconds
@@ -171,7 +179,7 @@ pub fn go(&mut self, destination: Vec3, outing: &mut Outing) -> (Stride, Status)
                     );
                 }
                 Step::Wait(stride) => return (stride, Status::Waiting),
-step => step,
+                step => step,
             };
             self.conclude(&step, outing);
         }
@@ -265,11 +273,17 @@ step => step,
         }
         if let Some(need) = errand::first_on(&self.route, outing) {
             self.replan();
-            if self.errands.iter().any(|other| other.stop == need.stop) || self.errands.remaining_capacity() < 2 {
+            if self.errands.iter().any(|other| other.stop == need.stop)
+                || self.errands.remaining_capacity() < 2
+            {
                 self.abandon_errand(outing);
             } else {
                 self.errands.push(need);
-                self.errands.extend(need.first.map(|(switch, stance)| Need { switch: Some(switch), stance: Some(stance), ..need }));
+                self.errands.extend(need.first.map(|(switch, stance)| Need {
+                    switch: Some(switch),
+                    stance: Some(stance),
+                    ..need
+                }));
             }
             return Some(Status::Going);
         }
@@ -283,9 +297,10 @@ step => step,
     fn abandon_errand(&mut self, outing: &mut Outing) {
         if let Some(need) = self.errands.pop() {
             let alike = |link: &Link| {
-                link.need
-                    .as_ref()
-                    .is_some_and(|other| other.stop == need.stop && (other.stance == need.stance || other.first.is_some()))
+                link.need.as_ref().is_some_and(|other| {
+                    other.stop == need.stop
+                        && (other.stance == need.stance || other.first.is_some())
+                })
             };
             for (id, _) in (0..)
                 .map(LinkId)

@@ -63,7 +63,10 @@ impl Move {
         let step = match (&mut self.kind, &link.way) {
             (Kind::Stunt(pilot), _) => fly(pilot, link, outing),
             (Kind::Trail(next), Way::Trail(prints)) => retrace(next, prints, outing),
-            (Kind::Ride(ride), _) => match (link.need.as_deref().copied().filter(|_| link.is_ride()), link.ends()) {
+            (Kind::Ride(ride), _) => match (
+                link.need.as_deref().copied().filter(|_| link.is_ride()),
+                link.ends(),
+            ) {
                 (Some(need), ends) => {
                     allowed += need.seconds + outing.mesh.mover(need.stop.mover).round_trip();
                     ride.ride(&need, ends, outing)
@@ -77,8 +80,12 @@ impl Move {
             (Kind::Trail(_), _) => Step::Replan,
         };
         match step {
-            Step::Take(stride) if self.elapsed < allowed && matches!(self.kind, Kind::Ride(_)) => Step::Wait(stride),
-Step::Take(_) if self.elapsed < allowed || outing.body().is_airborne() && self.elapsed < 3.0 * allowed =>
+            Step::Take(stride) if self.elapsed < allowed && matches!(self.kind, Kind::Ride(_)) => {
+                Step::Wait(stride)
+            }
+            Step::Take(_)
+                if self.elapsed < allowed
+                    || outing.body().is_airborne() && self.elapsed < 3.0 * allowed =>
             {
                 step
             }
@@ -125,8 +132,8 @@ fn fly(pilot: &mut Pilot, link: &Link, outing: &Outing) -> Step {
             Step::Failed
         }
         Progress::Going(mut stride) => {
-// Ducking frees a player whom the engine has wedged in a wall.
-stride.duck |= pilot.stalled() > 0.3 && blocked.is_none() && link.need.is_none();
+            // Ducking frees a player whom the engine has wedged in a wall.
+            stride.duck |= pilot.stalled() > 0.3 && blocked.is_none() && link.need.is_none();
             if !pilot.is_committed() {
                 stride.velocity -= mesh.areas[link.from].ground.drift.extend(0.0);
             }

@@ -72,9 +72,11 @@ impl Route {
             let boarded = areas[link.to].ground.on.is_none_or(|on| {
                 outing.percepts.standing_on == Some(outing.mesh.mover(on.mover).model)
             });
-            if distance < best.0.max(0.01) && (boarded || link.need.is_none()) {
+            let is_through =
+                distance < best.0.max(0.01) && (link.need.is_none() || boarded && best.0 > 1.0);
+            if is_through {
                 best = (distance, passed, link.to);
-            } else if best.0 == 0.0 && distance > 16.0 {
+            } else if link.need.is_some() && !boarded || best.0 == 0.0 && distance > 16.0 {
                 break;
             }
         }

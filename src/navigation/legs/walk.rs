@@ -11,6 +11,7 @@ use super::route::Route;
 use super::{Outing, Status, Step};
 use crate::navigation::mesh::{Area, LinkId, Traits, Travel, Way};
 use crate::navigation::motion::{Gaze, Hand, Stride};
+
 use crate::navigation::{across, heading};
 
 /// Farther from the route than this, the bot plans again.
@@ -49,6 +50,8 @@ struct Stretch {
     /// The link that ends it, if one does, and roughly how far that is.
     halt: Option<(LinkId, f32)>,
     low: bool,
+    /// A portal that has to be jumped through is near.
+    hop: bool,
     /// It ends at the destination or at a stunt, and not merely out of sight.
     stops: bool,
 }
@@ -105,7 +108,8 @@ impl Walker {
             Clearance::End(step) => return Leg::Step(step),
             Clearance::Wait(stride) => {
                 self.fruitless = 0.0;
-                return Leg::Step(Step::Wait(Stride { duck: stride.duck || stretch.low,
+                return Leg::Step(Step::Wait(Stride {
+                    duck: stride.duck || stretch.low,
                     ..stride
                 }));
             }
@@ -244,10 +248,15 @@ impl Walker {
         if body.on_ground && area.is(Traits::LEDGE) && overshoots(outing) {
             stride.velocity = stride.velocity.clamp_length_max(0.35 * speed);
         }
-        stride.velocity = against(area.ground.drift, stride.velocity.truncate(), speed).extend(stride.velocity.z);
+        stride.velocity =
+            against(area.ground.drift, stride.velocity.truncate(), speed).extend(stride.velocity.z);
         stride.duck = stretch.low || body.ducked && body.is_airborne();
         stride.jump =
             self.arrived && route.end.is_some_and(|end| end.jump) && outing.now.fract() < 0.2;
+        if stretch.hop {
+            stride.jump = true;
+            stride.duck = !body.on_ground;
+        }
         if body.on_ladder && !area.is(Traits::LADDER) {
             let hold = mesh
                 .areas
@@ -334,7 +343,10 @@ fn against(drift: Vec2, wanted: Vec2, speed: f32) -> Vec2 {
     // It cannot be beaten, only crossed as steeply as may be.
     let (downstream, strength) = drift.normalize_and_length();
     let upstream = (speed / strength).min(1.0);
-    (way.reject_from_normalized(downstream).normalize_or_zero() * (1.0 - upstream * upstream).sqrt() - downstream * upstream) * speed
+    (way.reject_from_normalized(downstream).normalize_or_zero()
+        * (1.0 - upstream * upstream).sqrt()
+        - downstream * upstream)
+        * speed
 }
 
 /// Whether the bot is about to run off the floor.
@@ -356,6 +368,7 @@ fn stretch_past(route: &Route, cleared: Option<LinkId>, outing: &Outing) -> Stre
         portals: ArrayVec::new(),
         halt: None,
         low: areas[route.area].is(Traits::CROUCH),
+        hop: false,
         stops: true,
     };
     let (mut at, mut distance) = (feet, 0.0);
@@ -367,6 +380,7 @@ fn stretch_past(route: &Route, cleared: Option<LinkId>, outing: &Outing) -> Stre
         match link.way {
             Way::Portal { left, right } if link.need.is_none() || cleared == Some(id) => {
                 stretch.low |= ducks;
+                stretch.hop |= link.travel.contains(Travel::JUMP) && distance < DUCK_AHEAD;
                 stretch.portals.push((left, right));
                 if stretch.portals.remaining_capacity() == 1 || distance > FARTHEST {
                     stretch.portals.push((entry, entry));

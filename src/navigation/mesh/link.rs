@@ -133,11 +133,11 @@ pub enum Launch {
 
 impl Link {
     /// Whether it is made by standing on a mover.
-pub fn is_ride(&self) -> bool {
-matches!(self.way, Way::Carried { .. }) && !self.travel.contains(Travel::TELEPORT)
-}
+    pub fn is_ride(&self) -> bool {
+        matches!(self.way, Way::Carried { .. }) && !self.travel.contains(Travel::TELEPORT)
+    }
 
-pub fn stunt(&self) -> Option<&Stunt> {
+    pub fn stunt(&self) -> Option<&Stunt> {
         match &self.way {
             Way::Stunt(stunt) => Some(stunt),
             _ => None,

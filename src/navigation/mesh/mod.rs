@@ -63,7 +63,12 @@ impl Mesh {
                 .is_some_and(|mover| usize::from(stop.index) < mover.stops.len())
         };
         let is_met = |need: &Need| {
-            has_stop(need.stop) && need.stance.into_iter().chain(need.first.map(|first| first.1)).all(|stance| has_area(stance.area))
+            has_stop(need.stop)
+                && need
+                    .stance
+                    .into_iter()
+                    .chain(need.first.map(|first| first.1))
+                    .all(|stance| has_area(stance.area))
         };
         let is_sound = |link: &Link| {
             has_area(link.from)

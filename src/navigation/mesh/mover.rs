@@ -115,7 +115,7 @@ pub struct Need {
     /// Where to work the switch from, if not from the link itself.
     pub stance: Option<Spot>,
     /// For a lock that takes two switches: the one to work first, and where.
-pub first: Option<(Switch, Spot)>,
-/// The detour to the switch and the wait after it.
+    pub first: Option<(Switch, Spot)>,
+    /// The detour to the switch and the wait after it.
     pub seconds: f32,
 }

@@ -29,8 +29,8 @@ pub struct Posture {
     pub water_level: u8,
     /// The factor on the server's gravity.
     pub gravity: f32,
-/// Seconds for which the second button has been down.
-pub charge: f32,
+    /// Seconds for which the second button has been down.
+    pub charge: f32,
 }
 
 impl Posture {
@@ -56,7 +56,11 @@ impl fmt::Display for Posture {
             _ => "flies",
         };
         let (ducked, View { pitch, yaw }) = (if self.ducked { " ducked" } else { "" }, self.view);
-        write!(out, "{footing}{ducked} {:.0} at {:.0} view {pitch:.0}/{yaw:.0}", self.feet, self.velocity)
+        write!(
+            out,
+            "{footing}{ducked} {:.0} at {:.0} view {pitch:.0}/{yaw:.0}",
+            self.feet, self.velocity
+        )
     }
 }
 

@@ -75,8 +75,12 @@ impl Pilot {
             .map_or(1.0, |last| last.distance(body.feet));
         let charging = matches!(self.stunt.launch, Launch::Gauss { .. }) && !self.is_committed();
         // Standing over the aim means that something is there which was not in rehearsal.
-let propped = self.is_committed() && body.on_ground && !body.on_ladder && !body.swims() && across(body.feet, self.stunt.aim) < 8.0;
-self.stalled = if (moved < 10.0 * seconds || propped) && !charging {
+        let propped = self.is_committed()
+            && body.on_ground
+            && !body.on_ladder
+            && !body.swims()
+            && across(body.feet, self.stunt.aim) < 8.0;
+        self.stalled = if (moved < 10.0 * seconds || propped) && !charging {
             self.stalled + seconds
         } else {
             0.0
@@ -264,8 +268,15 @@ self.stalled = if (moved < 10.0 * seconds || propped) && !charging {
         }
         if body.is_airborne() {
             // A hold is on the very face of its ladder, so the aim is a little beyond it.
-let aim = stunt.aim - (stunt.ladders[1] * if body.feet.z < stunt.aim.z + 24.0 { 8.0 } else { 0.0 }).extend(0.0);
-let velocity = steer_in_air(aim, stunt.speed, body, physics).extend(0.0);
+            let aim = stunt.aim
+                - (stunt.ladders[1]
+                    * if body.feet.z < stunt.aim.z + 24.0 {
+                        8.0
+                    } else {
+                        0.0
+                    })
+                .extend(0.0);
+            let velocity = steer_in_air(aim, stunt.speed, body, physics).extend(0.0);
             return Stride {
                 velocity,
                 duck: stunt.tuck,
@@ -275,10 +286,20 @@ let velocity = steer_in_air(aim, stunt.speed, body, physics).extend(0.0);
         let mut stride = self.toward(stunt.aim, body, physics);
         if !body.on_ladder && !body.swims() {
             // A ladder is caught by leaning into it, and an edge is left by going on.
-            let direction = match (across(body.feet, stunt.aim) < 6.0, stunt.aim.z < body.feet.z - 2.0) {
+            let direction = match (
+                across(body.feet, stunt.aim) < 6.0,
+                stunt.aim.z < body.feet.z - 2.0,
+            ) {
                 (true, true) => self.line(),
                 (true, false) if self.ends_on_ladder() => -stunt.ladders[1],
-                _ => heading(body.feet, stunt.aim),
+                _ => {
+                    // The rehearsed line is the one that is known to fit through.
+                    let off_line = (stunt.takeoff - body.feet)
+                        .truncate()
+                        .reject_from_normalized(heading(stunt.takeoff, stunt.aim));
+                    (heading(body.feet, stunt.aim) + off_line.clamp_length_max(8.0) * 0.12)
+                        .normalize_or_zero()
+                }
             };
             stride.velocity = (direction * stunt.speed.max(60.0)).extend(0.0);
         }
@@ -305,8 +326,14 @@ let velocity = steer_in_air(aim, stunt.speed, body, physics).extend(0.0);
     fn climb_toward(&self, target: Vec3, body: &Posture) -> Stride {
         let (normal, offset) = (self.ladder(body), target - body.feet);
         // The keys give full speed or none. A climber who has hit something is fussier about his line.
-let slack = if self.stalled > 0.0 { 0.5 } else { 5.0 };
-let pace = |distance: f32| if distance.abs() > slack { LADDER_SPEED.copysign(distance) } else { 0.0 };
+        let slack = if self.stalled > 0.0 { 0.5 } else { 7.0 };
+        let pace = |distance: f32| {
+            if distance.abs() > slack {
+                LADDER_SPEED.copysign(distance)
+            } else {
+                0.0
+            }
+        };
         if normal == Vec2::ZERO {
             // A ladder that is no part of the plan is brushed past, or let go of.
             let velocity = offset.normalize_or_zero() * LADDER_SPEED;
@@ -323,7 +350,8 @@ let pace = |distance: f32| if distance.abs() > slack { LADDER_SPEED.copysign(dis
         let dismounts = self.is_committed() && !self.ends_on_ladder();
         let rise = match (dismounts, out) {
             (true, ..-4.0) if offset.z > -24.0 => LADDER_SPEED,
-            (true, ..8.0) if offset.z > -16.0 => pace(offset.z + 12.0),
+            (true, ..8.0) if offset.z > -16.0 && aside.abs() > 10.0 => pace(offset.z + 14.0),
+            (true, _) if offset.z < 0.0 && !body.on_ground => -LADDER_SPEED,
             _ => pace(offset.z),
         };
         let steps_back = out > 8.0 && body.on_ground && offset.z < 18.0;
@@ -332,9 +360,12 @@ let pace = |distance: f32| if distance.abs() > slack { LADDER_SPEED.copysign(dis
         } else {
             Vec2::ZERO
         };
-        
-        let velocity =
-            (normal.perp() * pace(aside) + away).extend(if steps_back { -LADDER_SPEED } else { rise });
+
+        let velocity = (normal.perp() * pace(aside) + away).extend(if steps_back {
+            -LADDER_SPEED
+        } else {
+            rise
+        });
         Stride {
             velocity,
             jump: out > aside.abs().max(4.0) && offset.z < 4.0 && self.stalled > 0.1,
@@ -386,9 +417,22 @@ let pace = |distance: f32| if distance.abs() > slack { LADDER_SPEED.copysign(dis
 /// The horizontal velocity that brings a falling body down on `aim`. While it is not yet sure to
 /// get high enough, it holds to `speed`.
 pub fn steer_in_air(aim: Vec3, speed: f32, body: &Posture, physics: &Physics) -> Vec2 {
+    /// Less than half of what the keys can do.
+    const BRAKING: f32 = 1200.0;
     let offset = aim - body.feet;
     match flight_seconds(body.velocity.z, offset.z, physics.gravity * body.gravity) {
-        Some(seconds) => (offset.truncate() * 1.1 / seconds.max(0.1)).clamp_length_max(2000.0),
+        Some(seconds) => {
+            // Speed that is lost in the air cannot be had back, so once high enough it brakes late.
+            let (way, distance) = offset.truncate().normalize_and_length();
+            let stoppable = if offset.z < 0.0 {
+                (2.0 * BRAKING * (distance - 6.0).max(0.0)).sqrt()
+            } else {
+                0.0
+            };
+            way * (distance * 1.1 / seconds.max(0.1))
+                .max(stoppable.min(body.velocity.truncate().dot(way)))
+                .min(2000.0)
+        }
         None => {
             offset.truncate().normalize_or_zero() * speed.min(offset.truncate().length() * 10.0)
         }

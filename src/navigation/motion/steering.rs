@@ -100,7 +100,11 @@ fn climbing(stride: &Stride, posture: &Posture, keyboard: &Keyboard) -> Keys {
         .into_iter()
         .chain(DIRECTIONS.map(|keys| keys | Keys::WALK));
     // The keys give full speed or none, so a slow wish is judged by its direction.
-    let wanted = if stride.velocity.length() < 30.0 { Vec3::ZERO } else { stride.velocity.clamp_length_min(LADDER_SPEED) };
+    let wanted = if stride.velocity.length() < 30.0 {
+        Vec3::ZERO
+    } else {
+        stride.velocity.clamp_length_min(LADDER_SPEED)
+    };
     best(choices, keyboard, |keys| {
         climbed(keys, posture, normal.extend(0.0)).distance(wanted)
     })

@@ -51,8 +51,11 @@ pub fn plan(
         "func_breakable" => subject.breakable(),
         "func_pushable" if entity.flag(128) => subject.breakable(),
         "func_wall_toggle" => Some(subject.toggled(MoverKind::Wall, entity.flag(1))),
-        "trigger_teleport" => Some(Plan { wires: wiring.keys_to(entity)?, ..subject.toggled(MoverKind::Field, true) }),
-"trigger_push" if entity.flag(2) && !entity.flag(1) => {
+        "trigger_teleport" => Some(Plan {
+            wires: wiring.keys_to(entity)?,
+            ..subject.toggled(MoverKind::Field, true)
+        }),
+        "trigger_push" if entity.flag(2) && !entity.flag(1) => {
             Some(subject.toggled(MoverKind::Field, true))
         }
         _ => None,
@@ -124,7 +127,8 @@ impl Subject<'_> {
                 bounds: place.bounds,
                 delay: 0.0,
             },
-            remote: false, first: None,
+            remote: false,
+            first: None,
         }
     }
 

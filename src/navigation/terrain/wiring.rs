@@ -17,8 +17,8 @@ pub struct Wire {
     pub switch: Switch,
     /// False where the switch is the mover itself.
     pub remote: bool,
-/// A switch that must be worked first, and the seconds for which it then holds.
-pub first: Option<(Switch, f32)>,
+    /// A switch that must be worked first, and the seconds for which it then holds.
+    pub first: Option<(Switch, f32)>,
 }
 
 pub struct Wiring<'m> {
@@ -101,19 +101,43 @@ impl<'m> Wiring<'m> {
                 && wires.len() < MOST_SWITCHES
                 && !wires.iter().any(|wire| wire.switch.bounds == switch.bounds)
             {
-                wires.push(Wire { switch, remote: true, first: None });
+                wires.push(Wire {
+                    switch,
+                    remote: true,
+                    first: None,
+                });
             }
         }
-        wires.extend(self.sources(name).into_iter().filter_map(|(source, delay)| self.pair_for(source, delay)));
+        wires.extend(
+            self.sources(name)
+                .into_iter()
+                .filter_map(|(source, delay)| self.pair_for(source, delay)),
+        );
         wires
     }
 
     /// The way to set off a multisource that takes two switches: first the one that holds longer.
     fn pair_for(&self, lock: &'m Entity, delay: f32) -> Option<Wire> {
-        let &[(one, _), (other, _)] = self.callers(lock.name().filter(|_| lock.class() == "multisource")?) else { return None };
-        let holds = |button: &Entity| Some(button.number_or("wait", 1.0)).filter(|&wait| wait > 0.0 && !button.flag(32)).unwrap_or(f32::INFINITY);
-        let (first, last) = if holds(one) >= holds(other) { (one, other) } else { (other, one) };
-        Some(Wire { switch: self.switch(last, delay)?, remote: true, first: Some((self.switch(first, 0.0)?, holds(first))) })
+        let &[(one, _), (other, _)] =
+            self.callers(lock.name().filter(|_| lock.class() == "multisource")?)
+        else {
+            return None;
+        };
+        let holds = |button: &Entity| {
+            Some(button.number_or("wait", 1.0))
+                .filter(|&wait| wait > 0.0 && !button.flag(32))
+                .unwrap_or(f32::INFINITY)
+        };
+        let (first, last) = if holds(one) >= holds(other) {
+            (one, other)
+        } else {
+            (other, one)
+        };
+        Some(Wire {
+            switch: self.switch(last, delay)?,
+            remote: true,
+            first: Some((self.switch(first, 0.0)?, holds(first))),
+        })
     }
 
     /// The name of an entity's master, if it has one that starts locked.
@@ -127,7 +151,13 @@ impl<'m> Wiring<'m> {
     pub fn keys_to(&self, entity: &'m Entity) -> Option<Vec<Wire>> {
         let master = self.lock_on(entity)?;
         Some(if self.callers(master).len() == 1 {
-            self.switches_for(master) } else { self.map.named(master).filter_map(|lock| self.pair_for(lock, 0.0)).collect() })
+            self.switches_for(master)
+        } else {
+            self.map
+                .named(master)
+                .filter_map(|lock| self.pair_for(lock, 0.0))
+                .collect()
+        })
     }
 
     fn switch(&self, entity: &Entity, delay: f32) -> Option<Switch> {

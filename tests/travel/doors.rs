@@ -1,0 +1,89 @@
+//! Doors, their switches, and things that have to be broken.
+
+use racc_ffi::{IN_ATTACK, IN_USE};
+use racc_harness::Scene;
+
+use crate::{cross, passed, peaceful};
+
+#[test]
+fn sliding_and_hinged_doors_are_walked_into() {
+    for room in ["door_touch", "door_rotating"] {
+        let (scene, bot) = cross(peaceful(room), 7.0);
+        assert!(!scene.pressed(bot, IN_USE), "{room}");
+        scene.run(8.0);
+        scene.send(bot, "start");
+        assert!(scene.reaches(bot, "start", 7.0), "{room}");
+    }
+}
+
+#[test]
+fn a_door_that_needs_the_use_key_gets_it() {
+    let (scene, bot) = cross(peaceful("door_use"), 8.0);
+    assert!(scene.pressed(bot, IN_USE));
+}
+
+#[test]
+fn a_button_is_pressed_whether_it_is_beside_the_door_or_far_off() {
+    for (room, seconds) in [("door_button", 9.0), ("door_remote", 20.0)] {
+        let (scene, bot) = cross(peaceful(room), seconds);
+        assert!(
+            scene.pressed(bot, IN_USE) && passed(&scene, bot, "button"),
+            "{room}"
+        );
+    }
+}
+
+/// Field report 19.
+#[test]
+fn a_locked_door_opens_only_after_the_bot_has_pressed_its_distant_button() {
+    let (scene, bot) = cross(peaceful("door_locked"), 25.0);
+    let track = scene.track(bot);
+    let press = track
+        .iter()
+        .find(|sample| sample.buttons & IN_USE != 0)
+        .expect("it used its key");
+    assert!(press.origin.distance(scene.marker("button")) < 64.0);
+}
+
+#[test]
+fn a_button_out_of_reach_is_shot() {
+    let (scene, bot) = cross(peaceful("door_shoot"), 12.0);
+    assert!(scene.pressed(bot, IN_ATTACK));
+}
+
+#[test]
+fn a_door_that_nothing_opens_is_not_even_tried() {
+    let (scene, bot) = cross(peaceful("door_sealed"), 15.0);
+    assert!(passed(&scene, bot, "detour"));
+    assert!(!crate::ever(&scene, bot, |sample| sample.time
+        > scene.time() - 3.0
+        && sample.velocity.length() < 50.0));
+}
+
+fn breakables(scene: &Scene) -> Vec<(usize, f32)> {
+    scene
+        .find("func_breakable")
+        .into_iter()
+        .map(|entity| (entity, scene.health(entity)))
+        .collect()
+}
+
+/// Field report 20.
+#[test]
+fn of_all_the_breakables_only_the_crate_in_the_way_is_attacked() {
+    let scene = peaceful("breakable").start();
+    let (bot, before) = (scene.bot("start"), breakables(&scene));
+    let centre = |entity| {
+        glam::Vec3::from(scene.vars(entity).absmin).midpoint(scene.vars(entity).absmax.into())
+    };
+    let others: Vec<_> = before
+        .iter()
+        .copied()
+        .filter(|&(entity, _)| centre(entity).distance(scene.marker("crate")) > 16.0)
+        .collect();
+    assert_eq!((before.len(), others.len()), (12, 11));
+    scene.send(bot, "goal");
+    assert!(scene.reaches(bot, "goal", 20.0));
+    scene.run(1.0);
+    assert_eq!(breakables(&scene), others);
+}

@@ -1,0 +1,118 @@
+//! Bots left to themselves: arming, fighting, and what they do not know.
+
+use racc_ffi::{EF_NODRAW, IN_ATTACK};
+use racc_harness::Mode;
+use racc_libraries::{scene, setup};
+
+/// Field report 16.
+#[test]
+fn on_an_unseen_map_bots_arm_themselves_and_score_in_the_first_minute() {
+    let server = setup(Mode::Proxy)
+        .command("racc set wait_for_mesh on")
+        .command("racc set quota 4")
+        .start()
+        .unwrap();
+    assert!(server.run_until(5.0, || server.players().len() == 4));
+    let mut most_weapons = [0; 4];
+    server.run_until(60.0, || {
+        for (most, bot) in most_weapons.iter_mut().zip(server.players()) {
+            *most = server.vars(bot).weapons.count_ones().max(*most);
+        }
+        false
+    });
+    // The suit, the crowbar and the pistol are what everyone starts with.
+    assert!(
+        most_weapons.iter().all(|&most| most > 3),
+        "{most_weapons:?}"
+    );
+    assert!(
+        server
+            .players()
+            .into_iter()
+            .map(|bot| server.vars(bot).frags)
+            .sum::<f32>()
+            >= 2.0
+    );
+}
+
+#[test]
+fn a_bot_kills_with_each_weapon_that_it_knows() {
+    for weapon in [
+        "9mmhandgun",
+        "357",
+        "9mmAR",
+        "shotgun",
+        "gauss",
+        "egon",
+        "crossbow",
+        "rpg",
+    ] {
+        let scene = scene("flat").start();
+        let (bot, human) = (scene.bot("start"), scene.human("goal"));
+        scene.place(
+            human,
+            scene.marker("start").lerp(scene.marker("goal"), 0.55),
+        );
+        scene.give(bot, &format!("weapon_{weapon}"));
+        assert!(scene.run_until(15.0, || !scene.is_alive(human)), "{weapon}");
+        let named = match weapon {
+            "gauss" => "tau_cannon",
+            "egon" => "gluon gun",
+            "crossbow" => "bolt",
+            other => other,
+        };
+        assert!(scene.take_log().iter().any(|entry| matches!(&entry.call, racc_harness::Call::Log(line) if line.contains("killed") && line.contains(named))), "{weapon}");
+    }
+}
+
+#[test]
+fn a_player_who_cannot_be_seen_changes_no_command() {
+    let commands = |intruder: bool| {
+        let scene = scene("sealed").start();
+        let bot = scene.bot("start");
+        let human = scene.human("goal");
+        if !intruder {
+            scene.edit(human, |vars| vars.effects = EF_NODRAW);
+            scene.place(human, scene.marker("item"));
+        }
+        scene.take_log();
+        scene.run(10.0);
+        scene.commands(bot)
+    };
+    let alone = commands(false);
+    assert!(alone.len() > 300);
+    assert_eq!(alone, commands(true));
+}
+
+#[test]
+fn a_bot_holds_its_fire_when_told_and_at_a_player_behind_glass() {
+    for (room, place, hold_fire) in [("flat", "goal", "on"), ("glass", "booth", "off")] {
+        let scene = scene(room).set("hold_fire", hold_fire).start();
+        let (bot, human) = (scene.bot("start"), scene.human(place));
+        scene.send(bot, "start");
+        scene.look_at(bot, scene.origin(human));
+        scene.run(5.0);
+        assert!(!scene.pressed(bot, IN_ATTACK), "{room}");
+    }
+}
+
+#[test]
+fn teammates_are_not_attacked() {
+    let scene = scene("flat").cvar("mp_teamplay", 1).start();
+    let (one, other) = (
+        scene.bot_with("start", "team=hgrunt"),
+        scene.bot_with("goal", "team=hgrunt"),
+    );
+    scene.run(10.0);
+    assert!(!scene.pressed(one, IN_ATTACK) && !scene.pressed(other, IN_ATTACK));
+    let enemy = scene.bot_with("goal", "team=scientist");
+    assert!(scene.run_until(15.0, || scene.health(enemy) < 100.0));
+}
+
+#[test]
+fn a_bot_in_a_pit_with_no_way_out_ends_its_life_and_goes_on() {
+    let scene = crate::peaceful("sealed").start();
+    let bot = scene.bot("goal");
+    assert!(scene.run_until(40.0, || !scene.is_alive(bot)));
+    assert!(scene.run_until(5.0, || scene.is_alive(bot)));
+}

@@ -1,0 +1,86 @@
+//! Being carried: lifts, trains, belts, winds, pads and teleporters.
+
+use racc_ffi::IN_USE;
+
+use crate::{cross, ever, passed, peaceful};
+
+#[test]
+fn a_platform_and_a_door_that_rises_when_stood_on_are_ridden() {
+    for room in ["lift_plat", "lift_touch"] {
+        let (scene, bot) = cross(peaceful(room), 9.0);
+        assert!(
+            passed(&scene, bot, "lift") && !scene.pressed(bot, IN_USE),
+            "{room}"
+        );
+    }
+}
+
+#[test]
+fn a_door_that_serves_as_a_lift_is_started_from_on_board() {
+    let (scene, bot) = cross(peaceful("lift_door"), 10.0);
+    assert!(scene.pressed(bot, IN_USE));
+}
+
+/// Field report 17.
+#[test]
+fn four_bots_call_a_lift_down_and_all_get_up_unhurt() {
+    for seed in 1..=3 {
+        let scene = peaceful("lift_call").seed(seed).start();
+        let starts = ["start", "start2", "start3", "start4"];
+        let bots = starts.map(|start| {
+            let bot = scene.bot(start);
+            scene.send(bot, start);
+            bot
+        });
+        bots.iter().for_each(|&bot| scene.send(bot, "goal"));
+        let is_up = |&bot: &usize| scene.origin(bot).distance(scene.marker("goal")) < 110.0;
+        assert!(
+            scene.run_until(60.0, || bots.iter().all(is_up)),
+            "{:?}",
+            bots.map(|bot| scene.origin(bot))
+        );
+        assert!(
+            bots.iter()
+                .all(|&bot| !ever(&scene, bot, |sample| sample.health < 100.0))
+        );
+    }
+}
+
+#[test]
+fn a_train_is_waited_for_boarded_and_left() {
+    for delay in [0.0, 2.0, 4.0, 7.0] {
+        let scene = peaceful("train").start();
+        scene.run(delay);
+        let bot = scene.bot("start");
+        scene.send(bot, "goal");
+        assert!(scene.reaches(bot, "goal", 35.0), "{delay}");
+        assert!(
+            !ever(&scene, bot, |sample| sample.origin.z
+                < scene.marker("start").z - 40.0),
+            "{delay}"
+        );
+    }
+}
+
+#[test]
+fn belts_and_winds_are_gone_with_and_not_against() {
+    for room in ["conveyor", "wind"] {
+        let (scene, bot) = cross(peaceful(room), 10.0);
+        assert!(
+            passed(&scene, bot, "with") && !passed(&scene, bot, "against"),
+            "{room}"
+        );
+    }
+}
+
+#[test]
+fn a_teleporter_is_taken() {
+    let (scene, bot) = cross(peaceful("teleport"), 6.0);
+    assert!(passed(&scene, bot, "entry") && passed(&scene, bot, "exit"));
+}
+
+#[test]
+fn a_push_pad_is_steered_off_onto_a_ledge() {
+    let (scene, bot) = cross(peaceful("push_pad"), 7.0);
+    assert!(ever(&scene, bot, |sample| sample.velocity.z > 400.0));
+}
