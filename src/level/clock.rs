@@ -8,6 +8,10 @@ const LONGEST_WAIT: f64 = 0.0335;
 /// Time lost in a longer hitch is not made up.
 const LONGEST_COMMAND: f64 = 0.25;
 
+/// Engines count what a new client sends before their first check on him as a lead on the clock,
+/// and freeze him if it is over half a second. That check comes within a second.
+const SETTLING: f64 = 0.6;
+
 pub struct Clock {
     /// The time that the commands so far reach to.
     paid_until: Option<f64>,
@@ -19,7 +23,7 @@ impl Clock {
     pub fn new(slot: Slot) -> Clock {
         Clock {
             paid_until: None,
-            head_start: f64::from(slot.0 % 3) * 0.01,
+            head_start: SETTLING + f64::from(slot.0 % 3) * 0.01,
         }
     }
 
@@ -50,7 +54,8 @@ mod tests {
         for rate in [13_u32, 20, 60, 100, 512, 2000] {
             let (mut clock, frame) = (Clock::new(Slot(3)), 1.0 / f64::from(rate));
             let commands: Vec<u8> = (0..=10 * rate)
-                .filter_map(|index| clock.due(f64::from(index) * frame, frame))
+                .map(|index| f64::from(index) * frame + if index > 0 { SETTLING } else { 0.0 })
+                .filter_map(|now| clock.due(now, frame))
                 .collect();
             let total: u32 = commands.iter().copied().map(u32::from).sum();
             assert!(

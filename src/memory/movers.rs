@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::navigation::mesh::{Drive, Mesh, Mover, MoverId, MoverKind, Stop};
+use crate::navigation::mesh::{Drive, Key, Mesh, Mover, MoverId, MoverKind, Need, Stop};
 use crate::sensing::SeenBrush;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -16,6 +16,8 @@ struct Belief {
     stirred: Option<f64>,
     /// The stop that the bot has sent it to, and when it should be there.
     sent: Option<(u8, f64)>,
+    /// Until when its lock is believed to be open.
+    unlocked_until: f64,
 }
 
 pub struct MoverBeliefs(Vec<Belief>);
@@ -69,6 +71,17 @@ impl MoverBeliefs {
     /// The bot has worked a switch.
     pub fn expect(&mut self, stop: Stop, due: f64) {
         self.0[usize::from(stop.mover.0)].sent = Some((stop.index, due));
+    }
+
+    /// The bot has worked a key, or with `until` in the past, has found the lock shut.
+    pub fn unlock(&mut self, id: MoverId, until: f64) {
+        self.0[usize::from(id.0)].unlocked_until = until;
+    }
+
+    /// The key that has still to be worked for a need, if there is one.
+    pub fn key_for(&self, need: &Need, now: f64) -> Option<Key> {
+        need.key
+            .filter(|_| now >= self.of(need.stop.mover).unlocked_until)
     }
 
     /// Whether the bot is looking at it there now. A field cannot be seen, and is taken on trust.

@@ -48,7 +48,7 @@ impl Entry {
             + if failures >= GIVEN_UP {
                 150.0 * failures
             } else {
-                failures * failures * 1.5
+                0.2 * failures
             }
     }
 }

@@ -55,9 +55,9 @@ impl Prices<'_> {
     /// The cost of a point of health.
     fn hurt(&self) -> f32 {
         let dearness = if self.traveller.preference == Preference::Safest {
-            150.0
+            100.0
         } else {
-            30.0
+            15.0
         };
         dearness / self.traveller.health.max(10.0)
     }
@@ -124,6 +124,8 @@ impl Prices<'_> {
                 ..price
             });
         }
+        // A missed jump costs far more time than a walk into a wall.
+        price.cost += entry.map_or(0.0, |entry| 2.0 * entry.failures(self.now));
         let lacking = (link.travel & Travel::EQUIPPED) - traveller.equipment;
         let damage = link.stunt().map_or(0.0, |stunt| stunt.damage);
         if !traveller.obtainable.contains(lacking) || damage >= traveller.health {

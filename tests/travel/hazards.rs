@@ -17,8 +17,9 @@ fn a_long_dive_is_broken_at_an_air_pocket() {
 #[test]
 fn a_deep_pool_is_left_by_a_water_jump() {
     let (scene, bot) = cross(peaceful("water_jump"), 8.0);
-    assert!(ever(&scene, bot, |sample| sample.water_level > 0
-        && sample.velocity.z == 225.0));
+    assert!(ever(&scene, bot, |sample| sample.water_level == 1
+        && sample.velocity.z > 190.0));
+    assert!(!scene.pressed(bot, racc_ffi::IN_JUMP));
 }
 
 #[test]

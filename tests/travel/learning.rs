@@ -150,9 +150,17 @@ fn a_watched_move_survives_a_map_change() {
 
 fn seconds_through_the_maze(scene: &Scene, options: &str) -> f64 {
     let bot = scene.bot_with("start", options);
+    // The straight way to this cell leads into a dead end.
+    let goal = scene.marker("goal") - glam::Vec3::X * 320.0;
     let began = scene.time();
-    scene.send(bot, "goal");
-    assert!(scene.reaches(bot, "goal", 90.0));
+    scene.command(&format!(
+        "racc goto {} {} {} {}",
+        scene.name(bot),
+        goal.x,
+        goal.y,
+        goal.z
+    ));
+    assert!(scene.run_until(90.0, || scene.origin(bot).distance(goal) < 32.0));
     let seconds = scene.time() - began;
     scene.command("racc kick all");
     scene.run(0.5);
@@ -225,7 +233,9 @@ fn the_mesh_is_cached_and_a_spoilt_cache_is_rebuilt() {
     assert!(status(&scene).contains("mesh built in"));
     scene.change_level();
     assert!(status(&scene).contains("read from the cache"));
-    let cache = scene.game_dir().join("addons/racc/cache/rooms_walk.mesh");
+    let cache = scene
+        .game_dir()
+        .join("addons/racc/data/cache/rooms_walk.mesh");
     let whole = fs::read(&cache).unwrap();
     fs::write(&cache, &whole[..whole.len() / 2]).unwrap();
     scene.change_level();

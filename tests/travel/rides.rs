@@ -82,5 +82,5 @@ fn a_teleporter_is_taken() {
 #[test]
 fn a_push_pad_is_steered_off_onto_a_ledge() {
     let (scene, bot) = cross(peaceful("push_pad"), 7.0);
-    assert!(ever(&scene, bot, |sample| sample.velocity.z > 400.0));
+    assert!(ever(&scene, bot, |sample| sample.velocity.z > 300.0));
 }

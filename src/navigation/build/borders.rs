@@ -289,7 +289,7 @@ impl Edge<'_> {
 fn margin_from(own: &Ground, other: &Ground) -> Option<f32> {
     let new = other.traits - own.traits;
     if other.harm > own.harm
-        || new.intersects(Traits::TELEPORTER | Traits::UPDRAFT)
+        || new.intersects(Traits::TELEPORTER | Traits::UPDRAFT | Traits::PIT)
         || other.drift.length() > own.drift.length() + 50.0
     {
         Some(LEDGE_MARGIN)

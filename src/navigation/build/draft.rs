@@ -120,7 +120,7 @@ impl<'t> Draft<'t> {
                 stop,
                 switch: None,
                 stance: None,
-                first: None,
+                key: None,
                 seconds: 0.0,
             }));
             trouble += if stop.index > 0 { MOVER_SECONDS } else { 0.0 };

@@ -29,7 +29,7 @@ pub fn link(draft: &mut Draft, borders: &Borders) {
         }
         near.clear();
         let special = |ground: Ground| {
-            ground.traits & (Traits::CROUCH | Traits::TELEPORTER | Traits::UPDRAFT)
+            ground.traits & (Traits::CROUCH | Traits::TELEPORTER | Traits::UPDRAFT | Traits::PIT)
         };
         grid.each(
             Bounds::between(crossing.left, crossing.right).reaching(LEDGE_MARGIN, 20.0, 20.0),

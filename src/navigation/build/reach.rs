@@ -140,8 +140,12 @@ fn pickup(terrain: &Terrain, entity: &Entity) -> Option<Pickup> {
 /// Whether a link's mover can be had, given the areas that have been reached.
 fn is_workable(mesh: &Mesh, link: &Link, reached: impl Fn(AreaId) -> bool) -> bool {
     link.need.as_ref().is_none_or(|need| {
-        let switched =
-            need.switch.is_some() && need.stance.is_none_or(|stance| reached(stance.area));
+        let switched = need.switch.is_some()
+            && need
+                .stance
+                .into_iter()
+                .chain(need.key.map(|key| key.stance))
+                .all(|stance| reached(stance.area));
         switched
             || need.stop.index == 0
             || mesh.mover(need.stop.mover).comes_unbidden(need.stop.index)

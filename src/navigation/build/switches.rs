@@ -9,7 +9,7 @@ use crate::map::Hull;
 use crate::navigation::Bounds;
 use crate::navigation::geometry::across;
 use crate::navigation::mesh::{
-    Action, Area, AreaId, Drive, Link, Mover, MoverId, MoverKind, Need, Place, Spot, Switch,
+    Action, Area, AreaId, Drive, Key, Link, Mover, MoverId, MoverKind, Need, Place, Spot, Switch,
     Traits, Travel, Way,
 };
 use crate::navigation::queue::Queued;
@@ -56,7 +56,7 @@ pub fn assign(draft: &mut Draft) {
                     wires
                         .iter()
                         .zip(&mut surveys)
-                        .filter_map(|(wire, [survey, first_survey])| {
+                        .filter_map(|(wire, [survey, key_survey])| {
                             let (stance, walk) = if is_at_hand(wire, link) {
                                 (None, 0.0)
                             } else {
@@ -65,27 +65,31 @@ pub fn assign(draft: &mut Draft) {
                                 errand(draft, link, mover, wire, stances, ways)
                                     .map(|(stance, walk)| (Some(stance), walk))?
                             };
-                            let first = match (wire.first, stance) {
-                                (Some((switch, holds)), Some(stance)) => {
-                                    let ways = &first_survey
+                            let mut unlocking = 0.0;
+                            let key = match wire.key {
+                                Some((switch, holds)) => {
+                                    let ways = &key_survey
                                         .get_or_insert_with(|| survey_of(draft, id, &switch))
                                         .1;
-                                    Some((
+                                    let (seconds, stance) = ways
+                                        [stance.map_or(link.from, |stance| stance.area).index()]?;
+                                    unlocking = Some(seconds * DIRECTNESS + 0.6)
+                                        .filter(|&seconds| seconds < holds)?;
+                                    Some(Key {
                                         switch,
-                                        ways[stance.area.index()]
-                                            .filter(|way| way.0 * DIRECTNESS + 0.6 < holds)?
-                                            .1,
-                                    ))
+                                        stance,
+                                        holds,
+                                    })
                                 }
-                                _ => None,
+                                None => None,
                             };
                             let wait =
                                 wire.switch.delay + if link.is_ride() { 0.0 } else { mover.travel };
                             Some(Need {
                                 switch: Some(wire.switch),
                                 stance,
-                                first,
-                                seconds: 0.2 + walk + walk.max(wait),
+                                key,
+                                seconds: 0.2 + unlocking + walk + walk.max(wait),
                                 ..need
                             })
                         });

@@ -4,11 +4,12 @@ use glam::Vec3;
 
 use super::route::Route;
 use super::{Outing, Step};
+use crate::map::Hull;
+use crate::navigation::heading;
 use crate::navigation::mesh::{
     Action, Drive, LinkId, MoverId, MoverKind, Need, Switch, Traits, Way,
 };
 use crate::navigation::motion::{Gaze, Hand, Stride};
-use crate::navigation::{across, heading};
 
 /// How far from a lift's edge a bot waits for it.
 const WAIT_CLEAR: f32 = 44.0;
@@ -40,25 +41,23 @@ pub struct Worker {
 
 /// The first need on a route that takes a walk to a switch.
 pub fn first_on(route: &Route, outing: &Outing) -> Option<Need> {
-    let (mut at, mut distance) = (outing.body().feet, 0.0);
     route.ahead().find_map(|id| {
         let link = outing.link(id);
-        let (entry, exit) = link.passage(at);
-        (distance, at) = (distance + at.distance(entry), exit);
-        let need = link
-            .need
-            .as_deref()
-            .filter(|need| need.stance.is_some() && !link.is_ride())?;
-        let mover = outing.mesh.mover(need.stop.mover);
+        let need = link.need.as_deref()?;
+        if (need.stance.is_none() || link.is_ride())
+            && outing.layout.movers.key_for(need, outing.now).is_none()
+        {
+            return None;
+        }
         // A bot that has just worked the switch makes a run for it, however far it is.
-        let soon = outing.now
-            + f64::from((distance / outing.mesh.physics.max_speed).min(mover.travel / 2.0));
-        outing
+        let wait = outing
             .layout
             .movers
-            .wait_for(outing.mesh, need.stop, soon)
-            .is_none()
-            .then_some(*need)
+            .wait_for(outing.mesh, need.stop, outing.now);
+        (wait.is_none() || link.is_ride()).then_some(Need {
+            stance: need.stance.filter(|_| !link.is_ride()),
+            ..*need
+        })
     })
 }
 
@@ -111,7 +110,10 @@ impl Worker {
         let still = movers.still_for(need.stop.mover, now);
         let about_to_leave = match mover.drive {
             Drive::Cycles { wait } => {
-                wait > 1.0 && still > wait - 0.8 && still < wait + 1.0 && distance > 16.0
+                {
+                    // Unless it was seen to arrive, there is no telling how long it will stay.
+                    wait > 1.0 && still > (wait - 1.5).max(wait / 2.0) && distance > 16.0
+                }
             }
             _ => false,
         };
@@ -201,40 +203,48 @@ impl Worker {
     /// Works a switch at the end of an errand. `None` while the bot should walk on to it.
     pub fn work_remote(&mut self, need: &Need, arrived: bool, outing: &mut Outing) -> Option<Step> {
         let switch = need.switch?;
-        let feet = outing.body().feet;
-        if !arrived
-            && self.trying == 0.0
-            && need
-                .stance
-                .is_some_and(|stance| across(feet, stance.at) > 14.0)
-        {
-            return None;
-        }
+        let (body, now) = (*outing.body(), outing.now);
+        let in_place = match switch.action {
+            Action::Use => {
+                arrived && outing.percepts.touching.is_none()
+                    || switch
+                        .bounds
+                        .distance(Hull::of_player(body.ducked).centre(body.feet))
+                        < 48.0
+            }
+            _ => {
+                arrived
+                    || need
+                        .stance
+                        .is_some_and(|stance| body.feet.distance(stance.at) < 14.0)
+            }
+        };
         attend(need.stop.mover, need.stop.index, outing);
         let mover = outing.mesh.mover(need.stop.mover);
         // Someone else has worked it, and a second press might send it back.
-        let forestalled = outing
+        if outing
             .layout
             .movers
-            .is_seen_at(outing.mesh, need.stop, outing.now);
-        if mover.drive == Drive::Toggles
-            && self.worked.is_none()
-            && outing.layout.movers.still_for(need.stop.mover, outing.now) < 0.3
+            .wait_for(outing.mesh, need.stop, now)
+            .is_some()
         {
-            return Some(Step::Take(Stride::default()));
+            return Some(Step::Replan);
+        } else if !in_place && self.trying == 0.0 {
+            return None;
         }
         let (stride, done) = self.work(&switch, outing);
-        if done && !forestalled && need.first.is_none_or(|first| Some(first.1) != need.stance) {
-            outing.layout.movers.expect(
-                need.stop,
-                outing.now + f64::from(switch.delay + mover.travel),
-            );
+        match need.key.filter(|key| key.switch == switch) {
+            _ if !done => return Some(Step::Take(stride)),
+            Some(key) => outing
+                .layout
+                .movers
+                .unlock(need.stop.mover, now + f64::from(key.holds)),
+            None => outing
+                .layout
+                .movers
+                .expect(need.stop, now + f64::from(switch.delay + mover.travel)),
         }
-        Some(if done || forestalled {
-            Step::Replan
-        } else {
-            Step::Take(stride)
-        })
+        Some(Step::Replan)
     }
 
     /// Presses, bumps or shoots a switch within reach, and says when that is done.

@@ -278,10 +278,11 @@ impl Legs {
             {
                 self.abandon_errand(outing);
             } else {
-                self.errands.push(need);
-                self.errands.extend(need.first.map(|(switch, stance)| Need {
-                    switch: Some(switch),
-                    stance: Some(stance),
+                let key = outing.layout.movers.key_for(&need, outing.now);
+                self.errands.extend(need.stance.map(|_| need));
+                self.errands.extend(key.map(|key| Need {
+                    switch: Some(key.switch),
+                    stance: Some(key.stance),
                     ..need
                 }));
             }
@@ -298,8 +299,7 @@ impl Legs {
         if let Some(need) = self.errands.pop() {
             let alike = |link: &Link| {
                 link.need.as_ref().is_some_and(|other| {
-                    other.stop == need.stop
-                        && (other.stance == need.stance || other.first.is_some())
+                    other.stop == need.stop && (other.stance == need.stance || other.key.is_some())
                 })
             };
             for (id, _) in (0..)
@@ -362,7 +362,12 @@ impl Legs {
                 self.performing = None;
                 return self.walker.set_out();
             }
-            Step::Failed => blame(link, outing),
+            Step::Failed => {
+                if let Some(need) = outing.link(link).need.as_deref().copied() {
+                    outing.layout.movers.unlock(need.stop.mover, 0.0);
+                }
+                blame(link, outing);
+            }
             Step::Crowded => outing.layout.record.find_crowded(link, outing.now),
             Step::Take(_) | Step::Wait(_) | Step::Replan => {}
         }

@@ -1,6 +1,6 @@
 //! Performs the links that are more than a walk: stunts, rides, and other players' trails.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::errand::{self, Worker};
 use super::{Outing, Step};
@@ -23,6 +23,8 @@ enum Kind {
     Ride(Ride),
     /// The index of the footprint that is next.
     Trail(usize),
+    /// Backing down a ladder for someone who is coming down, with its normal and the seconds spent off it.
+    GivingWay(Vec2, f32),
 }
 
 #[derive(Default)]
@@ -51,6 +53,7 @@ impl Move {
             Kind::Stunt(pilot) => pilot.is_committed(),
             Kind::Ride(ride) => ride.under_way,
             Kind::Trail(next) => *next > 1,
+            Kind::GivingWay(..) => true,
         }
     }
 
@@ -60,7 +63,52 @@ impl Move {
         self.excused |= outing.percepts.hurt_from.is_some() && !outing.body().on_ground || crowded;
         let link = outing.link(id);
         let mut allowed = SLACK + 1.5 * link.seconds;
+        let body = outing.body();
+        let is_under_someone = body.on_ladder
+            && outing
+                .percepts
+                .touching
+                .is_some_and(|other| other.z > body.feet.z + 30.0);
+        if let Some(stunt) = link
+            .stunt()
+            .filter(|stunt| is_under_someone && stunt.aim.z > stunt.start.z)
+        {
+            (self.kind, self.elapsed) = (
+                Kind::GivingWay(stunt.ladders[0].normalize_or(stunt.ladders[1]), 0.0),
+                0.0,
+            );
+        }
         let step = match (&mut self.kind, &link.way) {
+            (Kind::GivingWay(ladder, aside), _) => {
+                *aside += if body.on_ladder { 0.0 } else { outing.seconds };
+                let mut ways = [ladder.perp(), -ladder.perp(), Vec2::ZERO]
+                    .map(|side| (*ladder + side).normalize_or_zero().extend(0.0))
+                    .into_iter();
+                let clear = ways.find(|&way| {
+                    *aside < 0.3
+                        && outing
+                            .mesh
+                            .areas
+                            .is_open_between(body.feet, body.feet + way * 32.0)
+                });
+                let velocity = if body.on_ladder {
+                    Vec3::NEG_Z
+                } else {
+                    clear.unwrap_or_default()
+                } * 200.0;
+                let stride = Stride {
+                    velocity,
+                    jump: body.on_ladder && body.on_ground,
+                    ladder: *ladder,
+                    gaze: Gaze::Needed(-ladder.extend(0.0)),
+                    ..Stride::default()
+                };
+                return if *aside > 0.8 || self.elapsed > 8.0 {
+                    Step::Replan
+                } else {
+                    Step::Wait(stride)
+                };
+            }
             (Kind::Stunt(pilot), _) => fly(pilot, link, outing),
             (Kind::Trail(next), Way::Trail(prints)) => retrace(next, prints, outing),
             (Kind::Ride(ride), _) => match (
@@ -117,17 +165,6 @@ fn fly(pilot: &mut Pilot, link: &Link, outing: &Outing) -> Step {
         }
         Progress::Strayed => Step::Failed,
         Progress::Going(_) if too_heavy && !pilot.is_committed() => Step::Failed,
-        // On a ladder, whoever is underneath lets go.
-        Progress::Going(_)
-            if body.on_ladder
-                && pilot.stalled() > 0.3
-                && blocked.is_some_and(|other| other.z > body.feet.z + 30.0) =>
-        {
-            Step::Take(Stride {
-                jump: true,
-                ..Stride::default()
-            })
-        }
         Progress::Going(_) if pilot.stalled() > if blocked.is_some() { 1.5 } else { patience } => {
             Step::Failed
         }

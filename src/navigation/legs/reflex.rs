@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use crate::navigation::mesh::Areas;
+use crate::navigation::mesh::{Areas, Traits};
 use crate::navigation::motion::Stride;
 use crate::sensing::Percepts;
 
@@ -53,9 +53,8 @@ impl Reflex {
         let (way, speed) = stride.velocity.truncate().normalize_and_length();
         let has_floor = |way: Vec2| {
             floors.is_none_or(|floors| {
-                floors
-                    .underfoot(body.feet + (way * 12.0).extend(0.0))
-                    .is_some()
+                let spot = floors.underfoot(body.feet + (way * 12.0).extend(0.0));
+                spot.is_some_and(|spot| !floors[spot.area].is(Traits::PIT | Traits::TELEPORTER))
             })
         };
         if let Some((wriggle, left)) = self.wriggle.take().filter(|wriggle| wriggle.1 > 0.0) {

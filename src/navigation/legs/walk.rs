@@ -106,6 +106,7 @@ impl Walker {
         let mut stride = self.along(&stretch, route, goal, outing);
         match waiting {
             Clearance::End(step) => return Leg::Step(step),
+            Clearance::Wait(_) if is_under_a_lift(route, outing) => return Leg::Step(Step::Replan),
             Clearance::Wait(stride) => {
                 self.fruitless = 0.0;
                 return Leg::Step(Step::Wait(Stride {
@@ -226,10 +227,17 @@ impl Walker {
         let mut stride = match (body.swims(), ends) {
             (true, _) => {
                 // A swimmer keeps to his floor's level, or he would miss the openings in the walls.
-                let level = if ends {
+                let next = portals[0].0.midpoint(portals[0].1);
+                let step_up = route.next().is_some_and(|id| {
+                    across(outing.link(id).passage(body.feet).0, body.feet) < 40.0
+                });
+                let floor = area.nearest(body.feet.truncate()).z;
+                let level = if route.next().is_none() {
                     corner.z
+                } else if step_up {
+                    floor.max(next.z) + 8.0
                 } else {
-                    area.lift(body.feet.truncate()).z.max(portals[0].0.z) + 4.0
+                    floor + 4.0
                 };
                 let target = if ends {
                     corner
@@ -347,6 +355,21 @@ fn against(drift: Vec2, wanted: Vec2, speed: f32) -> Vec2 {
         * (1.0 - upstream * upstream).sqrt()
         - downstream * upstream)
         * speed
+}
+
+/// Whether the bot has been jostled to where a lift comes down.
+fn is_under_a_lift(route: &Route, outing: &Outing) -> bool {
+    let (areas, on_floor) = (
+        &outing.mesh.areas,
+        outing.percepts.standing_on.is_none() && outing.body().on_ground,
+    );
+    on_floor
+        && !areas[route.area].is(Traits::PIT)
+        && areas
+            .nearest(outing.body().feet, [0.0, 2.0, 2.0], |area| {
+                area.is(Traits::PIT)
+            })
+            .is_some()
 }
 
 /// Whether the bot is about to run off the floor.

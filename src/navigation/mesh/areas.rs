@@ -118,7 +118,7 @@ impl Areas {
         let step = (to - from).truncate() / strides;
         let safe = |area: &Area| {
             area.ground.harm == 0.0
-                && !area.is(Traits::LADDER | Traits::TELEPORTER | Traits::CROUCH)
+                && !area.is(Traits::LADDER | Traits::TELEPORTER | Traits::CROUCH | Traits::PIT)
         };
         let end = (0..strides as u32).try_fold(from, |at, _| {
             Some(

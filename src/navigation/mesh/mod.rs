@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 pub use area::{Area, AreaId, Ground, Spot, Traits};
 pub use areas::Areas;
 pub use link::{Footprint, Launch, Link, LinkId, Stunt, Travel, Way};
-pub use mover::{Action, Drive, Mover, MoverId, MoverKind, Need, Place, Stop, Switch};
+pub use mover::{Action, Drive, Key, Mover, MoverId, MoverKind, Need, Place, Stop, Switch};
 pub use site::{Access, Obstacle, Pickup, Spawn};
 
 use super::Physics;
@@ -67,7 +67,7 @@ impl Mesh {
                 && need
                     .stance
                     .into_iter()
-                    .chain(need.first.map(|first| first.1))
+                    .chain(need.key.map(|key| key.stance))
                     .all(|stance| has_area(stance.area))
         };
         let is_sound = |link: &Link| {

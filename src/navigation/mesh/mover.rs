@@ -106,6 +106,15 @@ pub enum Action {
     Shoot,
 }
 
+/// A switch that unlocks a mover.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Key {
+    pub switch: Switch,
+    pub stance: Spot,
+    /// The seconds until it locks again.
+    pub holds: f32,
+}
+
 /// What a link asks of a mover, and how to get it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Need {
@@ -114,8 +123,8 @@ pub struct Need {
     pub switch: Option<Switch>,
     /// Where to work the switch from, if not from the link itself.
     pub stance: Option<Spot>,
-    /// For a lock that takes two switches: the one to work first, and where.
-    pub first: Option<(Switch, Spot)>,
+    /// What has to be worked first, for the switch to have any effect.
+    pub key: Option<Key>,
     /// The detour to the switch and the wait after it.
     pub seconds: f32,
 }

@@ -11,6 +11,7 @@ use crate::navigation::mesh::{Action, Drive, Mover, MoverKind, Place, Switch};
 const TOUGHEST_BREAKABLE: f32 = 400.0;
 /// What the pistol deals, reloading included.
 const DAMAGE_PER_SECOND: f32 = 30.0;
+const MOST_WIRES: usize = 8;
 const MOST_TRAIN_STOPS: usize = 12;
 
 pub struct Plan {
@@ -52,7 +53,15 @@ pub fn plan(
         "func_pushable" if entity.flag(128) => subject.breakable(),
         "func_wall_toggle" => Some(subject.toggled(MoverKind::Wall, entity.flag(1))),
         "trigger_teleport" => Some(Plan {
-            wires: wiring.keys_to(entity)?,
+            wires: wiring
+                .keys_to(entity)?
+                .into_iter()
+                .map(|(switch, _)| Wire {
+                    switch,
+                    remote: true,
+                    key: None,
+                })
+                .collect(),
             ..subject.toggled(MoverKind::Field, true)
         }),
         "trigger_push" if entity.flag(2) && !entity.flag(1) => {
@@ -128,7 +137,7 @@ impl Subject<'_> {
                 delay: 0.0,
             },
             remote: false,
-            first: None,
+            key: None,
         }
     }
 
@@ -165,12 +174,16 @@ impl Subject<'_> {
             wires.push(self.own_wire(Action::Touch, &ends[0]));
         }
         if let Some(keys) = self.wiring.keys_to(entity) {
-            // Whoever has unlocked a touch door opens it by walking on.
-            wires = if entity.name().is_none() && !entity.flag(256) {
-                keys
-            } else {
-                Vec::new()
-            };
+            wires = keys
+                .into_iter()
+                .flat_map(|key| {
+                    wires.iter().map(move |wire| Wire {
+                        key: Some(key),
+                        ..*wire
+                    })
+                })
+                .take(MOST_WIRES)
+                .collect();
         }
         let drive = match entity.number("wait") {
             _ if entity.flag(32) => Drive::Toggles,

@@ -18,7 +18,7 @@ pub struct Wire {
     /// False where the switch is the mover itself.
     pub remote: bool,
     /// A switch that must be worked first, and the seconds for which it then holds.
-    pub first: Option<(Switch, f32)>,
+    pub key: Option<(Switch, f32)>,
 }
 
 pub struct Wiring<'m> {
@@ -104,7 +104,7 @@ impl<'m> Wiring<'m> {
                 wires.push(Wire {
                     switch,
                     remote: true,
-                    first: None,
+                    key: None,
                 });
             }
         }
@@ -123,11 +123,6 @@ impl<'m> Wiring<'m> {
         else {
             return None;
         };
-        let holds = |button: &Entity| {
-            Some(button.number_or("wait", 1.0))
-                .filter(|&wait| wait > 0.0 && !button.flag(32))
-                .unwrap_or(f32::INFINITY)
-        };
         let (first, last) = if holds(one) >= holds(other) {
             (one, other)
         } else {
@@ -136,7 +131,7 @@ impl<'m> Wiring<'m> {
         Some(Wire {
             switch: self.switch(last, delay)?,
             remote: true,
-            first: Some((self.switch(first, 0.0)?, holds(first))),
+            key: Some((self.switch(first, 0.0)?, holds(first))),
         })
     }
 
@@ -147,17 +142,27 @@ impl<'m> Wiring<'m> {
         (locks && !self.callers(name).is_empty() && !self.fires_at_start(name)).then_some(name)
     }
 
-    /// For a locked entity, the switches that unlock it. A lock that takes more than two has none.
-    pub fn keys_to(&self, entity: &'m Entity) -> Option<Vec<Wire>> {
+    /// For a locked entity, the switches that unlock it, each with the seconds for which it does.
+    /// A lock that takes several has none.
+    pub fn keys_to(&self, entity: &'m Entity) -> Option<Vec<(Switch, f32)>> {
         let master = self.lock_on(entity)?;
-        Some(if self.callers(master).len() == 1 {
-            self.switches_for(master)
-        } else {
-            self.map
-                .named(master)
-                .filter_map(|lock| self.pair_for(lock, 0.0))
-                .collect()
-        })
+        let sources = self
+            .sources(master)
+            .into_iter()
+            .filter(|_| self.callers(master).len() == 1);
+        let keys = sources.filter_map(|(source, delay)| {
+            // Only a button that is wired straight to a lock takes back its signal as it comes out.
+            let is_direct = source.text("target") == Some(master);
+            Some((
+                self.switch(source, delay)?,
+                if is_direct {
+                    holds(source)
+                } else {
+                    f32::INFINITY
+                },
+            ))
+        });
+        Some(keys.take(MOST_SWITCHES).collect())
     }
 
     fn switch(&self, entity: &Entity, delay: f32) -> Option<Switch> {
@@ -193,4 +198,12 @@ impl<'m> Wiring<'m> {
             delay: (delay + stroke).clamp(0.0, LONGEST_DELAY),
         })
     }
+}
+
+/// The seconds for which a switch stays on.
+fn holds(switch: &Entity) -> f32 {
+    let comes_out = switch.class().ends_with("button") && !switch.flag(32);
+    Some(switch.number_or("wait", 1.0))
+        .filter(|&wait| comes_out && wait > 0.0)
+        .unwrap_or(f32::INFINITY)
 }
