@@ -13,7 +13,10 @@ const SAME_PLACE: f32 = 80.0;
 const RESTLESS: f64 = 5.0;
 const THRASHING: f64 = 1.5;
 /// Seconds after which it gives up on this life.
-const DESPAIR: f64 = 16.0;
+const DESPAIR: f64 = 14.0;
+/// It does so sooner where it knows of no way out, and where it cannot stir at all.
+const TRAPPED: f64 = 7.0;
+const WEDGED: f64 = 2.5;
 
 #[derive(Default)]
 pub struct Plight {
@@ -22,15 +25,18 @@ pub struct Plight {
     struggled: f64,
     /// Since when it has been somewhere that nothing leads out of.
     trapped_since: Option<f64>,
+    /// Where it is, and the seconds spent on that very spot in trying to move.
+    wedged: (Vec3, f64),
     last: f64,
 }
 
 impl Plight {
     pub fn despairs(&mut self, now: f64) -> bool {
         let despairs = self.struggled > DESPAIR
+            || self.wedged.1 > WEDGED
             || self
                 .trapped_since
-                .is_some_and(|since| now - since > DESPAIR);
+                .is_some_and(|since| now - since > TRAPPED);
         if despairs {
             *self = Plight::default();
         }
@@ -49,6 +55,18 @@ impl Plight {
         let is_patient = status == Status::Waiting
             || ordered && (status != Status::Going || percepts.touching.is_some());
         self.struggled += if is_patient { 0.0 } else { elapsed };
+        let pushes = matches!(status, Status::Going | Status::Lost)
+            && percepts.touching.is_none()
+            && percepts.body.charge == 0.0;
+        let is_wedged = pushes && percepts.body.feet == self.wedged.0;
+        self.wedged = (
+            percepts.body.feet,
+            if is_wedged {
+                self.wedged.1 + elapsed
+            } else {
+                0.0
+            },
+        );
         if let Some(mesh) = situation
             .mesh
             .filter(|_| percepts.looked && !percepts.body.is_airborne())

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::mesh::{Area, Link, LinkId, Mesh, Need, Traits, Travel, Way};
+use super::mesh::{Area, Link, LinkId, Mesh, Need, Stunt, Traits, Travel, Way};
 use super::physics::{DUCKED_PACE, SWIMMING_PACE};
 use crate::memory::{GIVEN_UP, Layout};
 
@@ -94,10 +94,10 @@ impl Prices<'_> {
         } else {
             0.0
         };
-        let hazard = if area.is(Traits::PIT | Traits::UPDRAFT) {
-            3.0
-        } else {
-            0.0
+        let hazard = match area.ground.traits {
+            traits if traits.intersects(Traits::PIT | Traits::UPDRAFT) => 3.0,
+            traits if traits.contains(Traits::SNAG) => 1.0,
+            _ => 0.0,
         };
         Some(Price {
             seconds,
@@ -152,10 +152,14 @@ impl Prices<'_> {
             } else {
                 FETCHING_SECONDS
             };
-        price.cost += if risk > 0.0 && entry.is_none_or(|entry| !entry.proven) {
-            UNPROVEN_SECONDS
-        } else {
-            0.0
+        price.cost += match (
+            link.stunt().is_some_and(|stunt| stunt.shaky),
+            entry.is_some_and(|entry| entry.proven),
+        ) {
+            (true, false) => Stunt::SHAKY_SECONDS,
+            (true, true) => Stunt::SHAKY_SECONDS / 2.0,
+            (false, false) if risk > 0.0 => UNPROVEN_SECONDS,
+            (false, _) => 0.0,
         };
         Some(price)
     }

@@ -184,9 +184,18 @@ fn a_newcomer_has_to_find_its_way_once_and_knows_it_after_a_restart() {
 fn a_newcomer_left_alone_explores() {
     let scene = peaceful("maze").set("knowledge", "newcomer").start();
     let bot = scene.bot("start");
+    scene.run(90.0);
+    let cell = |sample: &racc_harness::Sample| {
+        ((sample.origin - scene.marker("start")) / 160.0)
+            .round()
+            .as_ivec3()
+            .to_array()
+    };
+    let visited: std::collections::BTreeSet<_> = scene.track(bot).iter().map(cell).collect();
     assert!(
-        scene.run_until(120.0, || scene.origin(bot).distance(scene.marker("goal"))
-            < 200.0)
+        visited.len() >= 22,
+        "{} of the maze's 30 cells",
+        visited.len()
     );
 }
 

@@ -109,8 +109,15 @@ fn a_drop_is_priced_by_its_damage() {
         let scene = peaceful("drop_choice").start();
         let bot = scene.bot("start");
         scene.edit(bot, |vars| vars.health = health);
-        scene.send(bot, "goal");
-        assert!(scene.reaches(bot, "goal", 25.0));
+        let foot = scene.marker("goal") - glam::Vec3::X * 180.0;
+        scene.command(&format!(
+            "racc goto {} {} {} {}",
+            scene.name(bot),
+            foot.x,
+            foot.y,
+            foot.z
+        ));
+        assert!(scene.run_until(15.0, || scene.origin(bot).distance(foot) < 24.0));
         assert_eq!(scene.health(bot) == health, passed(&scene, bot, "detour"));
         passed(&scene, bot, "detour")
     };

@@ -294,6 +294,7 @@ fn margin_from(own: &Ground, other: &Ground) -> Option<f32> {
     {
         Some(LEDGE_MARGIN)
     } else {
-        new.contains(Traits::CROUCH).then_some(WALL_MARGIN)
+        new.intersects(Traits::CROUCH | Traits::SNAG)
+            .then_some(WALL_MARGIN)
     }
 }

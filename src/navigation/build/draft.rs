@@ -3,7 +3,7 @@
 
 use std::collections::BinaryHeap;
 
-use crate::navigation::mesh::{AreaId, Areas, Link, MoverKind, Need, Stop, Traits, Travel};
+use crate::navigation::mesh::{AreaId, Areas, Link, MoverKind, Need, Stop, Stunt, Traits, Travel};
 use crate::navigation::queue::Queued;
 use crate::navigation::terrain::Terrain;
 
@@ -103,8 +103,14 @@ impl<'t> Draft<'t> {
             .into_iter()
             .chain(to.ground.needs())
             .filter(|stop| !from.ground.needs().any(|own| own == *stop));
-        let mut trouble =
-            link.stunt().map_or(0.0, |stunt| stunt.damage) * SECONDS_PER_DAMAGE + to.ground.harm;
+        let mut trouble = link.stunt().map_or(0.0, |stunt| {
+            stunt.damage * SECONDS_PER_DAMAGE
+                + if stunt.shaky {
+                    Stunt::SHAKY_SECONDS
+                } else {
+                    0.0
+                }
+        }) + to.ground.harm;
         if let Some(stop) = new.min_by_key(|stop| stop.index == 0) {
             let mover = self.terrain.mover(stop.mover);
             link.travel |= match mover.kind {
@@ -143,6 +149,7 @@ impl<'t> Draft<'t> {
         } else {
             0.0
         };
+        trouble += if to.is(Traits::SNAG) { 1.0 } else { 0.0 };
         let edge = Edge {
             link: self.links.len() as u32,
             to: link.to,

@@ -392,7 +392,8 @@ impl<'a> Floor<'a> {
                     ..with(ground, lifts)
                 })
             }
-            Effect::Ladder | Effect::Liquid(_) => Some(ground),
+            Effect::Ladder => Some(with(ground, Traits::SNAG)),
+            Effect::Liquid(_) => Some(ground),
         };
         match volume.effect {
             Effect::Liquid(Contents::Water) => self.flood(&volume.brush, inside),

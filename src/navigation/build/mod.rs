@@ -60,6 +60,9 @@ pub fn build(map: &Map, physics: Physics, cancel: &AtomicBool) -> Result<Mesh, B
     Ok(reach::finish(draft, spawns))
 }
 
+/// Proposes and rehearses one group of moves from an area.
+type Stage<'a> = &'a mut dyn FnMut(&mut Draft, AreaId);
+
 /// Spreads from the spawn points. A harder kind of move is only tried from an area once every
 /// easier kind has been tried everywhere, so that it is known which of them save time.
 fn explore(
@@ -68,7 +71,7 @@ fn explore(
     cancel: &AtomicBool,
 ) -> Result<(), BuildError> {
     let mut tried = lures::Tried::default();
-    let stages: &mut [&mut dyn FnMut(&mut Draft, AreaId)] = &mut [
+    let stages: &mut [Stage] = &mut [
         &mut |draft, area| {
             ladders::link(draft, area);
             rides::teleport(draft, area);

@@ -29,7 +29,12 @@ pub fn link(draft: &mut Draft, borders: &Borders) {
         }
         near.clear();
         let special = |ground: Ground| {
-            ground.traits & (Traits::CROUCH | Traits::TELEPORTER | Traits::UPDRAFT | Traits::PIT)
+            ground.traits
+                & (Traits::CROUCH
+                    | Traits::TELEPORTER
+                    | Traits::UPDRAFT
+                    | Traits::PIT
+                    | Traits::SNAG)
         };
         grid.each(
             Bounds::between(crossing.left, crossing.right).reaching(LEDGE_MARGIN, 20.0, 20.0),

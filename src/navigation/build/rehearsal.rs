@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 
 use super::draft::Draft;
 use crate::actuation::Keyboard;
-use crate::navigation::geometry::across;
+use crate::navigation::geometry::{across, heading};
 use crate::navigation::mesh::{Area, AreaId, Launch, Link, Spot, Stop, Stunt, Traits, Travel, Way};
 use crate::navigation::motion::{
     Dummy, Gaze, Hand, Pilot, Posture, Progress, Stride, TICK, keys_for,
@@ -66,6 +66,7 @@ impl Draft<'_> {
             wet: target.is(Traits::WATER | Traits::SURFACE),
             damage: 0.0,
             gravity: self.gravity(from.area),
+            shaky: false,
         };
         Proposal {
             from: from.area,
@@ -140,6 +141,7 @@ impl Draft<'_> {
         }
         let mut stunt = Stunt {
             damage: outcome.damage,
+            shaky: self.is_shaky(proposal, outcome, landing),
             ..proposal.stunt
         };
         if !outcome.arrived || stunt.ladders[1] == Vec2::ZERO && !stunt.wet {
@@ -162,6 +164,34 @@ impl Draft<'_> {
             proposal.away,
         );
         true
+    }
+
+    fn is_shaky(&mut self, proposal: &Proposal, outcome: &Outcome, landing: Spot) -> bool {
+        let stunt = &proposal.stunt;
+        if outcome.track.iter().any(|&feet| {
+            self.terrain
+                .whirls
+                .iter()
+                .any(|whirl| whirl.distance(feet) == 0.0)
+        }) {
+            return true;
+        } else if stunt.ladders.iter().all(|&ladder| ladder != Vec2::ZERO)
+            || stunt.wet && outcome.travel == Travel::SWIM
+        {
+            return false;
+        }
+        let way = heading(stunt.takeoff, stunt.aim);
+        let nudged =
+            [3.5, -3.5].map(|aside| stunt.start + (way.perp() * aside - way * 3.0).extend(0.0));
+        let again = nudged
+            .into_iter()
+            .map(|feet| self.rehearse_from(feet, proposal))
+            .find(|again| again.ticks > 0);
+        again.is_some_and(|again| {
+            again
+                .landing
+                .is_none_or(|other| other.at.distance(landing.at) > 64.0)
+        })
     }
 
     fn classify(&self, stunt: &Stunt, landing: Vec3, helped: Travel) -> Travel {
@@ -199,6 +229,10 @@ impl Draft<'_> {
     }
 
     pub fn rehearse(&mut self, proposal: &Proposal) -> Outcome {
+        self.rehearse_from(proposal.stunt.start, proposal)
+    }
+
+    fn rehearse_from(&mut self, feet: Vec3, proposal: &Proposal) -> Outcome {
         let (stunt, poses, physics) = (proposal.stunt, self.poses(proposal), self.terrain.physics);
         let mut outcome = Outcome::default();
         let gravity = stunt.gravity
@@ -208,7 +242,7 @@ impl Draft<'_> {
                 1.0
             };
         let posture = Posture {
-            feet: stunt.start,
+            feet,
             ducked: stunt.crouch,
             gravity,
             ..Posture::default()

@@ -57,7 +57,11 @@ pub fn assign(draft: &mut Draft) {
                         .iter()
                         .zip(&mut surveys)
                         .filter_map(|(wire, [survey, key_survey])| {
+                            let mut switch = wire.switch;
                             let (stance, walk) = if is_at_hand(wire, link) {
+                                if switch.action == Action::Shoot {
+                                    switch.bounds = mark_on(draft, link, id, switch.bounds)?.into();
+                                }
                                 (None, 0.0)
                             } else {
                                 let (stances, ways) = survey
@@ -86,7 +90,7 @@ pub fn assign(draft: &mut Draft) {
                             let wait =
                                 wire.switch.delay + if link.is_ride() { 0.0 } else { mover.travel };
                             Some(Need {
-                                switch: Some(wire.switch),
+                                switch: Some(switch),
                                 stance,
                                 key,
                                 seconds: 0.2 + unlocking + walk + walk.max(wait),
@@ -138,6 +142,26 @@ fn is_at_hand(wire: &Wire, link: &Link) -> bool {
         }
         _ => switch.grown(Vec3::splat(4.0)).touches(&body(entry)),
     }
+}
+
+/// A point of a breakable that a shot from the start of a link hits. It need not fill its box.
+fn mark_on(draft: &Draft, link: &Link, mover: MoverId, bounds: Bounds) -> Option<Vec3> {
+    let (terrain, entry, from) = (draft.terrain, link.ends().0, &draft.areas[link.from]);
+    let eyes = entry + Vec3::Z * if from.is(Traits::CROUCH) { 30.0 } else { 64.0 };
+    let near = [24.0, 8.0, 48.0].map(|height| bounds.nearest(entry + Vec3::Z * height));
+    let aims = near
+        .into_iter()
+        .flat_map(|point| [0.3, 0.05, 1.0].map(|share| point.lerp(bounds.centre(), share)));
+    aims.into_iter().find_map(|aim| {
+        let way = (aim - eyes).normalize_or_zero();
+        let shot = terrain.sweep(
+            Hull::Point,
+            eyes,
+            aim + way * 64.0,
+            &Poses::default().with(from.ground.needs()),
+        );
+        (terrain.solids[shot.solid?].when?.mover == mover).then_some(shot.end + way)
+    })
 }
 
 /// Where to work a switch for this link, and the seconds from there back to it.

@@ -17,8 +17,6 @@ const WAIT_CLEAR: f32 = 44.0;
 const AT_HAND: f32 = 36.0;
 /// Beyond this, a mover is not yet worth a look.
 const WATCH_FROM: f32 = 300.0;
-/// The most that a bot spends on breaking one thing.
-const BREAKING_SECONDS: f32 = 20.0;
 
 pub enum Clearance {
     Clear,
@@ -149,7 +147,7 @@ impl Worker {
         let breaking = at_hand.is_some_and(|switch| switch.action == Action::Shoot);
         if self.waited
             > if breaking {
-                BREAKING_SECONDS
+                3.0 + 2.0 * mover.travel
             } else {
                 2.0 + mover.round_trip() + need.switch.map_or(0.0, |switch| switch.delay)
             }
@@ -158,14 +156,9 @@ impl Worker {
         }
         let watch = Gaze::Ahead(heading(feet, entry).extend(0.0));
         match at_hand {
-            Some(switch) if breaking => Clearance::Wait(breaking_stride(
-                switch
-                    .bounds
-                    .nearest(entry + Vec3::Z * 24.0)
-                    .lerp(switch.bounds.centre(), 0.3),
-                entry,
-                outing,
-            )),
+            Some(switch) if breaking => {
+                Clearance::Wait(breaking_stride(switch.bounds.centre(), entry, outing))
+            }
             Some(switch) if switch.action == Action::Use && still > 1.0 => {
                 let (stride, done) = self.work(&switch, outing);
                 self.worked = self.worked.filter(|&since| !done || since < 1.5);
@@ -234,7 +227,7 @@ impl Worker {
         }
         let (stride, done) = self.work(&switch, outing);
         match need.key.filter(|key| key.switch == switch) {
-            _ if !done => return Some(Step::Take(stride)),
+            _ if !done => return Some(Step::Wait(stride)),
             Some(key) => outing
                 .layout
                 .movers
@@ -250,10 +243,20 @@ impl Worker {
     /// Presses, bumps or shoots a switch within reach, and says when that is done.
     pub fn work(&mut self, switch: &Switch, outing: &Outing) -> (Stride, bool) {
         let body = outing.body();
-        let target = switch
-            .bounds
-            .nearest(body.eyes())
-            .lerp(switch.bounds.centre(), 0.5);
+        let (bounds, nearest) = (switch.bounds, switch.bounds.nearest(body.eyes()));
+        // The middle of a button's face is in the open, even when the rest is sunk in the wall.
+        let target = Vec3::select(
+            bounds
+                .size()
+                .cmpeq(Vec3::splat(bounds.size().min_element())),
+            nearest,
+            bounds.centre(),
+        );
+        let target = if switch.action == Action::Shoot {
+            target
+        } else {
+            nearest.midpoint(bounds.centre())
+        };
         let mut stride = Stride {
             gaze: Gaze::Needed(target - body.eyes()),
             duck: body.ducked,

@@ -424,9 +424,11 @@ fn blame(id: LinkId, outing: &mut Outing) {
             _ if stop.is_some() => beside.need.as_ref().map(|need| need.stop) == stop,
             Way::Portal { .. } => walked && heading(feet, beside.passage(feet).0).dot(way) > 0.7,
             _ => {
-                beside.travel == travel
+                let never_left = feet.distance(start) < 32.0
+                    && heading(other_start, other_end).dot(heading(start, end)) > 0.7;
+                !walked
                     && other_start.distance(start) < 24.0
-                    && other_end.distance(end) < 24.0
+                    && (never_left || other_end.distance(end) < 24.0)
             }
         };
         *other != id && alike

@@ -226,12 +226,39 @@ impl Ride {
             .origin(need.stop.mover)
             .zip(stop)
             .map_or(from, |(origin, stop)| to + origin - stop);
-        let is_safe =
-            aboard && (across(body.feet, place) < 20.0 || outing.percepts.touching.is_some());
-        let mut stride = if is_safe {
-            Stride::default()
-        } else {
-            Stride::stopping_at(body.feet, place, speed)
+        let deck = |point: Vec3| {
+            mesh.areas
+                .nearest(point + to - place, [0.0, 20.0, 20.0], |area| {
+                    area.ground.on == Some(need.stop)
+                })
+        };
+        let inward = heading(body.feet, place).extend(0.0);
+        let mut stride = match outing.percepts.touching {
+            // Whatever sticks out over the edge is crushed on the way.
+            Some(_)
+                if moving && deck(body.feet).is_none() && (body.feet.z - from.z).abs() < 24.0 =>
+            {
+                Stride {
+                    velocity: -inward * speed,
+                    ..Stride::default()
+                }
+            }
+            // Make room for whoever is still getting on.
+            Some(other) if aboard && deck(body.feet).is_some() => {
+                let away = heading(other, body.feet).extend(0.0);
+                let has_room = !moving && deck(body.feet + away * 40.0).is_some();
+                Stride {
+                    velocity: if has_room { away * 150.0 } else { Vec3::ZERO },
+                    ..Stride::default()
+                }
+            }
+            _ if aboard
+                && across(body.feet, place) < 36.0
+                && deck(body.feet - inward * 16.0).is_some() =>
+            {
+                Stride::default()
+            }
+            _ => Stride::stopping_at(body.feet, place, speed),
         };
         stride.duck = body.ducked
             || mesh

@@ -75,7 +75,7 @@ impl Reflex {
         }
         let expected = speed * if body.ducked { 0.33 } else { 1.0 };
         let is_caught = speed > 40.0
-            && !body.is_airborne()
+            && (!body.is_airborne() || body.velocity.length() < 45.0)
             && moved.dot(way) < 0.15 * expected
             && moved.length() < 0.5 * expected;
         (self.caught, self.clear) = if is_caught {
@@ -105,7 +105,8 @@ impl Reflex {
             self.wriggle = Some(match self.tries % 4 {
                 0 => (Wriggle::Sidestep(self.side), 0.12),
                 1 => (Wriggle::Sidestep(-self.side), 0.25),
-                2 => (Wriggle::Hop, 0.6),
+                // Whoever hops in a crowd ends up on somebody's head.
+                2 if percepts.touching.is_none() => (Wriggle::Hop, 0.6),
                 _ => (Wriggle::BackOff(self.side), 0.3),
             });
             (self.tries, self.caught) = (self.tries + 1, 0.0);

@@ -34,8 +34,10 @@ pub struct Walker {
     reflex: Reflex,
     manners: Manners,
     worker: Worker,
-    /// The links that were left and the distance to the next, when the bot last gained ground.
-    best: Option<(usize, f32)>,
+    /// The next link and the distance to it, when the bot last gained ground. It outlasts a new route.
+    best: Option<(Option<LinkId>, f32)>,
+    /// The link that was next before that one.
+    before: Option<LinkId>,
     fruitless: f32,
     arrived: bool,
     /// Seconds spent off the mesh.
@@ -58,13 +60,8 @@ struct Stretch {
 
 impl Walker {
     pub fn set_out(&mut self) {
-        (
-            self.best,
-            self.fruitless,
-            self.arrived,
-            self.adrift,
-            self.knew,
-        ) = (None, 0.0, false, 0.0, None);
+        (self.arrived, self.adrift, self.knew) = (false, 0.0, None);
+        self.best = self.best.filter(|best| best.0.is_some());
         self.worker = Worker::default();
     }
 
@@ -191,15 +188,25 @@ impl Walker {
         let next = route
             .next()
             .map_or(stretch.portals[0].0, |id| outing.link(id).passage(feet).0);
-        let (left, distance) = (route.ahead().len(), next.distance(feet));
-        if self
-            .best
-            .is_none_or(|best| left < best.0 || distance < best.1 - 8.0)
-        {
-            (self.best, self.fruitless) = (Some((left, distance)), 0.0);
+        let (link, distance) = (route.next(), next.distance(feet));
+        match self.best {
+            // Being shoved off and coming back, or wavering between two areas, is no gain.
+            Some((same, least))
+                if same == link && distance > least - 8.0 && distance < least + 96.0 => {}
+            Some((other, _)) if other != link && link.is_some() && link == self.before => {}
+            last => {
+                self.before = last
+                    .and_then(|last| last.0)
+                    .filter(|&last| Some(last) != link)
+                    .or(self.before);
+                (self.best, self.fruitless) = (Some((link, distance)), 0.0);
+            }
         }
         self.fruitless += outing.seconds * pace;
-        self.fruitless > PATIENCE
+        if self.fruitless > PATIENCE {
+            self.best = None;
+        }
+        self.best.is_none()
     }
 
     fn along(&mut self, stretch: &Stretch, route: &Route, goal: Vec3, outing: &Outing) -> Stride {

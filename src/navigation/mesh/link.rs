@@ -117,6 +117,13 @@ pub struct Stunt {
     pub damage: f32,
     /// The factor on gravity that it was rehearsed under.
     pub gravity: f32,
+    /// It worked in rehearsal, but not from a slightly different start, or only if something that turns is out of the way.
+    pub shaky: bool,
+}
+
+impl Stunt {
+    /// What a likely failure is worth.
+    pub const SHAKY_SECONDS: f32 = 5.0;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -6,6 +6,7 @@ use super::movers::{self, Plan};
 use super::wiring::Wiring;
 use super::{Brush, Effect, Solid, Terrain, Volume};
 use crate::map::{Contents, Entity, Model};
+use crate::navigation::Bounds;
 use crate::navigation::mesh::{MoverId, Stop};
 
 /// Classes that stay where they are and can be stood on. The game turns none of them.
@@ -75,6 +76,18 @@ impl Terrain<'_> {
             .any(|&(turning, passable)| turning == class && !entity.flag(passable))
         {
             let brush = Brush::new(model, entity.origin(), entity.angles());
+            if ["func_rotating", "func_pendulum"].contains(&class) {
+                let reach = model.min.abs().max(model.max.abs());
+                // Flags 4 and 8 lay the axis of a `func_rotating` on its side.
+                let is_upright = class == "func_rotating" && !entity.flag(4 | 8);
+                let swept = if is_upright {
+                    Vec3::splat(reach.x.max(reach.y)).with_z(reach.z)
+                } else {
+                    Vec3::splat(reach.max_element())
+                };
+                self.whirls
+                    .push(Bounds::around(entity.origin(), swept).reaching(16.0, 72.0, 0.0));
+            }
             self.solids.push(Solid {
                 brush,
                 when: None,

@@ -22,6 +22,8 @@ pub struct Terrain<'m> {
     pub world: Brush,
     pub solids: Vec<Solid>,
     pub volumes: Vec<Volume>,
+    /// Where the feet of a player are when he is in the way of something that turns.
+    pub whirls: Vec<Bounds>,
     pub movers: Vec<Mover>,
     /// For each mover, the switches that set it going.
     pub wires: Vec<Vec<Wire>>,
@@ -135,6 +137,7 @@ impl<'m> Terrain<'m> {
             world: Brush::new(&map.models[0], Vec3::ZERO, Vec3::ZERO),
             solids: Vec::new(),
             volumes: Vec::new(),
+            whirls: Vec::new(),
             movers: Vec::new(),
             wires: Vec::new(),
             has_liquid: map.hulls.has_liquid(),
