@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use racc_ffi::IN_MOVELEFT;
+use racc_ffi::{IN_JUMP, IN_MOVELEFT};
 use racc_harness::{Scene, our_map};
 use tempfile::TempDir;
 
@@ -136,6 +136,32 @@ fn a_move_that_the_mesh_lacks_is_learnt_by_watching_a_human() {
 }
 
 #[test]
+fn a_watched_jump_is_made_where_the_human_made_it() {
+    let (scene, _map) = hidden_bridge();
+    let (bot, human) = (scene.bot("watch"), scene.human("start"));
+    scene.send(bot, "watch");
+    scene.look_at(bot, scene.origin(human));
+    scene.run(1.0);
+    assert!(scene.walk(human, "bridge", 0, 8.0) && scene.walk(human, "goal", IN_JUMP, 8.0));
+    scene.run(0.5);
+    let takeoff = |player| {
+        scene
+            .track(player)
+            .iter()
+            .find(|sample| sample.velocity.z > 200.0)
+            .map(|sample| sample.origin)
+    };
+    let his = takeoff(human).unwrap();
+    scene.kick(human);
+    assert!(copies_the_crossing(&scene, bot));
+    assert!(
+        takeoff(bot).is_some_and(|its| its.distance(his) < 32.0),
+        "{:?} for {his}",
+        takeoff(bot)
+    );
+}
+
+#[test]
 fn a_watched_move_survives_a_map_change() {
     let (scene, _map) = hidden_bridge();
     watch_a_crossing(&scene, true);
@@ -187,9 +213,8 @@ fn a_newcomer_left_alone_explores() {
     scene.run(90.0);
     let cell = |sample: &racc_harness::Sample| {
         ((sample.origin - scene.marker("start")) / 160.0)
-            .round()
-            .as_ivec3()
             .to_array()
+            .map(|cells| cells.round() as i32)
     };
     let visited: std::collections::BTreeSet<_> = scene.track(bot).iter().map(cell).collect();
     assert!(

@@ -27,6 +27,9 @@ const DIRECTNESS: f32 = 0.7;
 /// For each area, the seconds from the nearest place where one switch can be worked, and that place.
 type Ways = Vec<Option<(f32, Spot)>>;
 
+/// The places where a switch can be worked, and the ways from them.
+type Survey = (Vec<Spot>, Ways);
+
 pub fn assign(draft: &mut Draft) {
     let mut by_mover: BTreeMap<MoverId, Vec<usize>> = BTreeMap::new();
     for (index, link) in draft.links.iter().enumerate() {
@@ -39,7 +42,7 @@ pub fn assign(draft: &mut Draft) {
             draft.terrain.mover(id),
             &draft.terrain.wires[usize::from(id.0)],
         );
-        let mut surveys: Vec<[Option<(Vec<Spot>, Ways)>; 2]> = vec![[None, None]; wires.len()];
+        let mut surveys: Vec<[Option<Survey>; 2]> = vec![[None, None]; wires.len()];
         for index in links {
             let link = &draft.links[index];
             let Some(need) = link.need.as_deref().copied() else {
@@ -203,7 +206,7 @@ fn errand(
     (walk <= window).then_some((stance, walk))
 }
 
-fn survey_of(draft: &Draft, mover: MoverId, switch: &Switch) -> (Vec<Spot>, Ways) {
+fn survey_of(draft: &Draft, mover: MoverId, switch: &Switch) -> Survey {
     let stances = stances(draft, switch);
     let depends = |area: AreaId| {
         draft.areas[area]

@@ -2,23 +2,31 @@
 
 use glam::{Vec2, Vec3};
 
+use crate::navigation::geometry::nearest_share;
+
 /// The first corner of the shortest way from `from` through the portals, each given as its left
 /// and right end, with the index of its portal. The last portal is the point to get to.
 pub fn first_corner(from: Vec2, portals: &[(Vec3, Vec3)]) -> (Vec3, usize) {
     let toward = |point: Vec3| point.truncate() - from;
     let last = portals.len() - 1;
-    // One that the bot stands in, or has just passed, bounds nothing.
-    let faces = |&(_, &(left, right)): &(usize, &(Vec3, Vec3))| {
-        let width = (left - right).truncate().length();
-        if width < 0.1 {
-            toward(left).length() > 1.0
-        } else {
-            toward(right).perp_dot(toward(left)) > 0.5 * width
-        }
+    let nearest = |(left, right): (Vec3, Vec3)| {
+        left.lerp(
+            right,
+            nearest_share(left.truncate(), right.truncate(), from),
+        )
     };
-    let Some((first, &(left, right))) = portals.iter().enumerate().find(faces) else {
+    // One that the bot stands in bounds nothing.
+    let Some(first) = portals
+        .iter()
+        .position(|&portal| toward(nearest(portal)).length() > 2.0)
+    else {
         return (portals[last].0, last);
     };
+    let (left, right) = portals[first];
+    if toward(right).perp_dot(toward(left)) <= 0.5 * (left - right).truncate().length() {
+        // Seen edge-on or from behind, it has to be gone to.
+        return (nearest(portals[first]), first);
+    }
     let (mut left, mut right) = ((left, first), (right, first));
     for (index, &(next_left, next_right)) in portals.iter().enumerate().skip(first + 1) {
         if toward(left.0).perp_dot(toward(next_right)) > 0.0
@@ -65,6 +73,15 @@ mod tests {
             (at(200.0, 30.0), at(200.0, 30.0)),
         ];
         assert_eq!(first_corner(Vec2::ZERO, &portals), (at(200.0, 30.0), 1));
+    }
+
+    #[test]
+    fn a_portal_farther_along_the_wall_is_not_cut_short() {
+        let portals = [
+            (at(100.0, 0.0), at(120.0, 0.0)),
+            (at(-50.0, 90.0), at(-50.0, 90.0)),
+        ];
+        assert_eq!(first_corner(Vec2::ZERO, &portals), (at(100.0, 0.0), 0));
     }
 
     #[test]

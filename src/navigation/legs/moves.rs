@@ -32,6 +32,8 @@ struct Ride {
     worker: Worker,
     summoned: bool,
     under_way: bool,
+    /// It found no room on board, and is stepping off again.
+    alighting: bool,
 }
 
 impl Move {
@@ -194,7 +196,7 @@ impl Ride {
             return Step::Done;
         } else if body.on_ground
             && !aboard
-            && outing.percepts.touching.is_none()
+            && (self.alighting || outing.percepts.touching.is_none())
             && (self.under_way || movers.is_seen_at(mesh, need.stop, now))
         {
             return Step::Replan;
@@ -233,16 +235,16 @@ impl Ride {
                 })
         };
         let inward = heading(body.feet, place).extend(0.0);
+        // Whatever sticks out over the edge is crushed on the way.
+        self.alighting |= outing.percepts.touching.is_some()
+            && moving
+            && deck(body.feet).is_none()
+            && (body.feet.z - from.z).abs() < 100.0;
         let mut stride = match outing.percepts.touching {
-            // Whatever sticks out over the edge is crushed on the way.
-            Some(_)
-                if moving && deck(body.feet).is_none() && (body.feet.z - from.z).abs() < 24.0 =>
-            {
-                Stride {
-                    velocity: -inward * speed,
-                    ..Stride::default()
-                }
-            }
+            _ if self.alighting => Stride {
+                velocity: -inward * speed,
+                ..Stride::default()
+            },
             // Make room for whoever is still getting on.
             Some(other) if aboard && deck(body.feet).is_some() => {
                 let away = heading(other, body.feet).extend(0.0);

@@ -38,6 +38,9 @@ pub struct Pilot {
     last_feet: Option<Vec3>,
     /// Seconds for which it has hardly moved.
     stalled: f32,
+    /// On a ladder: the nearest that it has been to the aim, and the seconds since.
+    nearest: f32,
+    fruitless: f32,
 }
 
 impl Pilot {
@@ -48,6 +51,8 @@ impl Pilot {
             caution: 0.0,
             last_feet: None,
             stalled: 0.0,
+            nearest: f32::INFINITY,
+            fruitless: 0.0,
         }
     }
 
@@ -79,8 +84,21 @@ impl Pilot {
             && body.on_ground
             && !body.on_ladder
             && !body.swims()
-            && across(body.feet, self.stunt.aim) < 8.0;
-        self.stalled = if (moved < 10.0 * seconds || propped) && !charging {
+            && across(body.feet, self.stunt.aim)
+                < if self.phase == Phase::Away { 20.0 } else { 8.0 };
+        // A climber who is stopped short goes on shuffling from side to side.
+        let left = body.feet.distance(self.stunt.aim);
+        self.fruitless = if body.on_ladder && left > self.nearest - 1.0 {
+            self.fruitless + seconds
+        } else {
+            0.0
+        };
+        self.nearest = if self.fruitless == 0.0 {
+            left
+        } else {
+            self.nearest
+        };
+        self.stalled = if (moved < 10.0 * seconds || propped || self.fruitless > 0.8) && !charging {
             self.stalled + seconds
         } else {
             0.0
@@ -205,8 +223,8 @@ impl Pilot {
     }
 
     fn has_left(&self, body: &Posture) -> bool {
-        !body.on_ground
-            && !(self.leaves_ladder() && self.stunt.launch == Launch::Jump && body.on_ladder)
+        let clings = self.leaves_ladder() && self.stunt.launch == Launch::Jump && body.on_ladder;
+        !(body.on_ground || clings)
     }
 
     fn run_up(&self, body: &Posture) -> Stride {
@@ -230,7 +248,8 @@ impl Pilot {
             offset.z.abs() <= 19.0 + 0.3 * offset.truncate().length(),
         );
         let reached = if self.ends_on_ladder() {
-            body.on_ladder && apart < 14.0 && offset.z.abs() < 12.0
+            let depth = offset.truncate().dot(stunt.ladders[1]);
+            body.on_ladder && apart < 14.0 && depth < 9.0 && offset.z.abs() < 12.0
         } else if stunt.wet {
             body.water_level > 0 && apart < 24.0 && offset.z.abs() < 14.0
         } else if self.phase == Phase::Launching || body.on_ladder {
