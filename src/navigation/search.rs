@@ -292,3 +292,149 @@ pub fn ends_for(mesh: &Mesh, point: Vec3) -> Ends {
     }
     ends
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::map::Map;
+    use crate::memory::Memory;
+    use crate::navigation::mesh::Travel;
+    use crate::navigation::{Physics, Preference, Traveller, build};
+    use crate::profile::Knowledge;
+
+    struct Found {
+        links: Vec<LinkId>,
+        travel: Travel,
+        /// How far it strays to the side.
+        widest: f32,
+        is_whole: bool,
+        runs: u32,
+    }
+
+    /// From a room's start to a point some way short of its goal.
+    fn route(
+        map: &str,
+        room: &str,
+        short: f32,
+        preference: Preference,
+        knowledge: Knowledge,
+        budget: u32,
+    ) -> Found {
+        let map =
+            Map::read(format!("{}/maps/{map}.bsp", env!("CARGO_MANIFEST_DIR")).as_ref()).unwrap();
+        let mesh = build(&map, Physics::STOCK, &Default::default()).unwrap();
+        let feet = |marker: &str| {
+            map.named(&format!("{room}.{marker}"))
+                .next()
+                .unwrap()
+                .origin()
+                - Vec3::Z * 36.0
+        };
+        let mut memory = Memory::default();
+        memory.enter(&mesh, knowledge, 0.0);
+        let traveller = Traveller {
+            preference,
+            health: 100.0,
+            ..Traveller::default()
+        };
+        let prices = Prices {
+            mesh: &mesh,
+            layout: memory.layout.as_ref().unwrap(),
+            traveller,
+            now: 0.0,
+        };
+        let (mut search, goal) = (Search::new(&mesh), feet("goal") - Vec3::X * short);
+        search.start(
+            &mesh,
+            mesh.areas.underfoot(feet("start")).unwrap(),
+            0.0,
+            ends_for(&mesh, goal),
+        );
+        let outcome = (1..)
+            .map(|runs| (runs, search.run(&prices, budget)))
+            .find(|run| !matches!(run.1, Outcome::Unfinished));
+        let Some((runs, Outcome::Found(end))) = outcome else {
+            panic!("no route in {room}")
+        };
+        let links: Vec<LinkId> = search.backtrack().collect();
+        let taken = || links.iter().map(|link| &mesh.links[link.0 as usize]);
+        let widest = taken()
+            .map(|link| (link.ends().0.y - goal.y).abs())
+            .fold(0.0, f32::max);
+        Found {
+            travel: taken().map(|link| link.travel).collect(),
+            widest,
+            is_whole: end.is_some(),
+            runs,
+            links,
+        }
+    }
+
+    #[test]
+    fn the_shortest_way_is_against_a_belt_and_the_fastest_goes_round() {
+        let widest = |preference| {
+            route(
+                "rooms_rides",
+                "conveyor",
+                0.0,
+                preference,
+                Knowledge::Veteran,
+                1000,
+            )
+            .widest
+        };
+        assert!(widest(Preference::Shortest) < 64.0 && widest(Preference::Fastest) > 64.0);
+    }
+
+    #[test]
+    fn the_fastest_way_takes_a_harmful_drop_and_the_safest_does_not() {
+        let travel = |preference| {
+            route(
+                "rooms_jump",
+                "drop_choice",
+                180.0,
+                preference,
+                Knowledge::Veteran,
+                1000,
+            )
+            .travel
+        };
+        assert!(travel(Preference::Fastest).contains(Travel::DROP));
+        assert!(
+            travel(Preference::Safest).contains(Travel::STAIRS)
+                && !travel(Preference::Safest).contains(Travel::DROP)
+        );
+    }
+
+    #[test]
+    fn a_search_that_is_paused_after_every_step_finds_the_same_route() {
+        let [slow, quick] = [1, 1000].map(|budget| {
+            route(
+                "rooms_walk",
+                "maze",
+                0.0,
+                Preference::Fastest,
+                Knowledge::Veteran,
+                budget,
+            )
+        });
+        assert!(slow.runs > slow.links.len() as u32 && quick.runs == 1);
+        assert_eq!(slow.links, quick.links);
+    }
+
+    #[test]
+    fn a_route_is_cut_where_knowledge_ends() {
+        let [new, old] = [Knowledge::Newcomer, Knowledge::Veteran].map(|knowledge| {
+            route(
+                "rooms_walk",
+                "maze",
+                0.0,
+                Preference::Fastest,
+                knowledge,
+                1000,
+            )
+        });
+        assert!(old.is_whole && old.links.len() > 1);
+        assert!(!new.is_whole && new.links.len() == 1);
+    }
+}

@@ -18,6 +18,8 @@ pub struct Draft<'t> {
     pub links: Vec<Link>,
     /// The links out of each area.
     pub edges: Vec<Vec<Edge>>,
+    /// The areas that have a link into each.
+    pub incoming: Vec<Vec<AreaId>>,
     /// The areas that can be reached from a spawn point, in the order of their discovery.
     pub reached: Vec<AreaId>,
     /// Commands rehearsed so far.
@@ -81,6 +83,7 @@ impl<'t> Draft<'t> {
             areas,
             links: Vec::new(),
             edges: vec![Vec::new(); count],
+            incoming: vec![Vec::new(); count],
             reached: Vec::new(),
             ticks: 0,
             gravity: vec![None; count],
@@ -158,6 +161,7 @@ impl<'t> Draft<'t> {
             equipped: link.travel.intersects(Travel::EQUIPPED),
         };
         self.edges[link.from.index()].push(edge);
+        self.incoming[link.to.index()].push(link.from);
         self.ruler.follow(link.from, &edge);
         let (from, to) = (link.from, link.to);
         self.links.push(link);

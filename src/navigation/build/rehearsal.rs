@@ -181,6 +181,14 @@ impl Draft<'_> {
             return false;
         }
         let way = heading(stunt.takeoff, stunt.aim);
+        let has_floor = |along: f32| {
+            self.areas
+                .underfoot(landing.at + (way * along).extend(0.0))
+                .is_some()
+        };
+        if !stunt.wet && stunt.ladders[1] == Vec2::ZERO && !has_floor(6.0) && !has_floor(-6.0) {
+            return true;
+        }
         let nudged =
             [3.5, -3.5].map(|aside| stunt.start + (way.perp() * aside - way * 3.0).extend(0.0));
         let again = nudged

@@ -246,6 +246,17 @@ fn survey_of(draft: &Draft, mover: MoverId, switch: &Switch) -> Survey {
             }));
         }
     }
+    // It is no use to someone who cannot get to it, such as one who is shut in.
+    let mut open: Vec<AreaId> = stances.iter().map(|stance| stance.area).collect();
+    let mut leads_there = vec![false; ways.len()];
+    while let Some(area) = open.pop() {
+        if !depends(area) && !std::mem::replace(&mut leads_there[area.index()], true) {
+            open.extend(&draft.incoming[area.index()]);
+        }
+    }
+    ways.iter_mut()
+        .zip(leads_there)
+        .for_each(|(way, leads)| *way = way.filter(|_| leads));
     (stances, ways)
 }
 

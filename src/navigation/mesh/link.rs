@@ -117,7 +117,8 @@ pub struct Stunt {
     pub damage: f32,
     /// The factor on gravity that it was rehearsed under.
     pub gravity: f32,
-    /// It worked in rehearsal, but not from a slightly different start, or only if something that turns is out of the way.
+    /// It worked in rehearsal, but not from a slightly different start, or onto a sliver, or past
+    /// something that turns.
     pub shaky: bool,
 }
 
