@@ -127,11 +127,14 @@ fn hold(
 /// From a floor to the holds near it, or from a hold to the next holds and to the floors near it.
 pub fn link(draft: &mut Draft, area: AreaId) {
     const MOST_FAILURES: usize = 8;
+    const FARTHEST_DISMOUNT: f32 = 260.0;
     let source = &draft.areas[area];
     let climbing = source.is(Traits::LADDER);
     let mut moves: Vec<(f32, Spot, Spot)> = Vec::new();
     let within = if climbing {
-        source.bounds().reaching(150.0, 100.0, 60.0)
+        source
+            .bounds()
+            .reaching(FARTHEST_DISMOUNT, FARTHEST_DISMOUNT, 60.0)
     } else {
         source.bounds().reaching(56.0, 80.0, 70.0)
     };
@@ -143,14 +146,19 @@ pub fn link(draft: &mut Draft, area: AreaId) {
             (true, true) => (source.centre, target.centre),
         };
         let (apart, rise) = (across(from, to), to.z - from.z);
-        let in_reach = match (climbing, target.is(Traits::LADDER)) {
-            (true, true) => apart < 90.0,
-            (true, false) => {
-                apart < 60.0 || apart < 150.0 && rise < 0.0 && target.is(Traits::LEDGE)
-            }
-            _ => apart < 64.0,
-        };
-        if in_reach && (-100.0..70.0).contains(&rise) {
+        let is_near = (-100.0..70.0).contains(&rise)
+            && apart
+                < if climbing && target.is(Traits::LADDER) {
+                    90.0
+                } else {
+                    64.0
+                };
+        // A ledge farther off is reached by letting go from about as far above it.
+        let is_below = climbing
+            && target.is(Traits::LEDGE)
+            && apart > 60.0
+            && (-apart - 40.0..(110.0 - apart).min(0.0)).contains(&rise);
+        if is_near || is_below {
             moves.push((
                 apart + rise.abs(),
                 Spot { area, at: from },

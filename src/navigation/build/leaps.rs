@@ -190,7 +190,7 @@ impl Brinks {
 
     /// Jumps over a gap, to other ledges and to ladders.
     pub fn leap_from(&self, draft: &mut Draft, area: AreaId, long: bool) {
-        const DEEPEST: f32 = 400.0;
+        const DEEPEST: f32 = 1000.0;
         let (source, brinks, physics) = (&draft.areas[area], self.of(area), draft.terrain.physics);
         let unfit = Traits::WATER
             | Traits::SURFACE
