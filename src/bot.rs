@@ -23,6 +23,8 @@ pub struct Moment<'a> {
     pub physics: Physics,
     pub hold_fire: bool,
     pub intermission: bool,
+    /// The server's settings let nobody move.
+    pub frozen: bool,
     pub now: f64,
 }
 
@@ -92,7 +94,8 @@ impl Bot {
                 yaw: forced.y,
             });
         }
-        let mut command = if own.life == Life::Alive && !moment.intermission {
+        let is_held = own.frozen || moment.frozen || moment.intermission;
+        let mut command = if own.life == Life::Alive && !is_held {
             self.live(own, moment, seconds)
         } else {
             self.wait(own.life, moment)
@@ -111,7 +114,7 @@ impl Bot {
         }
     }
 
-    /// Dead, or at the scoreboard: the game goes on at a fresh press.
+    /// Dead, frozen, or at the scoreboard. The game goes on at a fresh press.
     fn wait(&mut self, life: Life, moment: &Moment) -> Command {
         const MOURNING: f64 = 0.6;
         let since = moment.now - *self.died_at.get_or_insert(moment.now);
@@ -201,6 +204,9 @@ impl Bot {
         } else {
             None
         };
+        if lure.is_some_and(|lure| Instinct::is_at(lure, percepts.body.feet)) {
+            self.status = Status::Arrived;
+        }
         let stride = stride.unwrap_or_else(|| {
             self.instinct
                 .steer(lure, percepts, situation.attention, now, seconds)

@@ -6,7 +6,7 @@ use std::mem;
 use arrayvec::ArrayVec;
 use glam::Vec3;
 use racc_ffi::{
-    DEAD_NO, DEAD_RESPAWNABLE, EF_NODRAW, FL_DUCKING, FL_KILLME, FL_ONGROUND, FL_PROXY,
+    DEAD_NO, DEAD_RESPAWNABLE, EF_NODRAW, FL_DUCKING, FL_FROZEN, FL_KILLME, FL_ONGROUND, FL_PROXY,
     FL_SPECTATOR, MAX_CLIENTS, MOVE_IGNORE_GLASS, MOVE_NOMONSTERS, MOVE_NORMAL, MOVETYPE_FLY,
     TraceResult, edict_t, entvars_t, kRenderNormal, kRenderTransColor, kRenderTransTexture,
     string_t, vec3_t,
@@ -14,6 +14,7 @@ use racc_ffi::{
 
 use super::edict::Edict;
 use super::{engine, seats};
+use crate::navigation::physics::SLOWEST;
 use crate::sensing::{Body, Class, Hit, Life, Slot, Stops, Thing, Trace, World};
 
 /// Of 255. A player who is drawn fainter than this is taken to be invisible.
@@ -205,6 +206,7 @@ fn body(slot: Slot, ours: bool, vars: &entvars_t) -> Body {
         standing_on: ground.and_then(brush_model),
         ducked: vars.flags & FL_DUCKING != 0,
         on_ladder: vars.movetype == MOVETYPE_FLY,
+        frozen: vars.flags & FL_FROZEN != 0 || vars.maxspeed > 0.0 && vars.maxspeed < SLOWEST,
         water_level: vars.waterlevel.clamp(0, 3) as u8,
         gravity: Some(number(vars.gravity))
             .filter(|&factor| factor != 0.0)

@@ -169,6 +169,9 @@ fn survey(
         return Ok((mesh, "read from the cache".into()));
     }
     let mesh = build(&map, physics, cancel).map_err(|error| error.to_string())?;
+    if mesh.spawns.iter().all(|spawn| spawn.spot.is_none()) {
+        return Err("has no floor that can be found under any spawn point".into());
+    }
     *to_save = cache.map(|_| CACHE.seal(&(key, &mesh)));
     Ok((
         mesh,

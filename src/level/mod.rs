@@ -13,6 +13,7 @@ use crate::actuation::Command;
 use crate::bot::{Bot, Moment};
 use crate::map::KeyValues;
 pub use crate::navigation::Physics;
+use crate::navigation::physics::SLOWEST;
 use crate::profile::Profile;
 use crate::sensing::{Event, Roster, Slot, World};
 use cartographer::Cartographer;
@@ -146,6 +147,7 @@ impl Level {
             physics: options.physics.workable(),
             hold_fire: options.hold_fire,
             intermission: self.intermission,
+            frozen: options.physics.max_speed < SLOWEST,
             now,
         };
         for seat in &mut self.seats {

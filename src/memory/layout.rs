@@ -5,7 +5,7 @@ use glam::Vec3;
 
 use super::movers::MoverBeliefs;
 use super::notes::{MoveNote, Notes, PrintNote};
-use super::record::{Entry, Record};
+use super::record::{Entry, GIVEN_UP, Record};
 use super::survey::Survey;
 use super::watching::{Passage, Watcher, is_near};
 use crate::navigation::Bounds;
@@ -60,6 +60,7 @@ impl Layout {
             !layout.add_trail(
                 mesh,
                 &prints.iter().map(Footprint::from).collect::<Vec<_>>(),
+                now,
             )
         });
         notes.moves.retain(|note| {
@@ -134,29 +135,44 @@ impl Layout {
         best.map(|best| best.1)
     }
 
-    fn add_trail(&mut self, mesh: &Mesh, prints: &[Footprint]) -> bool {
+    fn failures(&self, link: LinkId, now: f64) -> f32 {
+        self.record
+            .get(link)
+            .map_or(0.0, |entry| entry.failures(now))
+    }
+
+    /// When there is no room, it takes the place of a trail that has been given up.
+    fn add_trail(&mut self, mesh: &Mesh, prints: &[Footprint], now: f64) -> bool {
         let area_of = |print: Option<&Footprint>| Some(mesh.areas.underfoot(print?.at)?.area);
         let (Some(from), Some(to)) = (area_of(prints.first()), area_of(prints.last())) else {
             return false;
         };
-        let fits = from != to && self.trails.len() < MOST_TRAILS;
-        if fits {
-            let length: f32 = prints
-                .windows(2)
-                .map(|pair| pair[0].at.distance(pair[1].at))
-                .sum();
-            let seconds = 0.5 + length / mesh.physics.max_speed;
-            self.trails.push(Link {
-                from,
-                to,
-                travel: Travel::WATCHED,
-                way: Way::Trail(prints.into()),
-                seconds,
-                need: None,
-            });
-            self.survey.learn(mesh, to);
-        }
-        fits
+        let id = |index: usize| LinkId((mesh.links.len() + index) as u32);
+        let useless = || (0..MOST_TRAILS).find(|&index| self.failures(id(index), now) >= GIVEN_UP);
+        let place = Some(self.trails.len())
+            .filter(|&next| next < MOST_TRAILS)
+            .or_else(useless);
+        let Some(index) = place.filter(|_| from != to) else {
+            return false;
+        };
+        let length: f32 = prints
+            .windows(2)
+            .map(|pair| pair[0].at.distance(pair[1].at))
+            .sum();
+        let seconds = 0.5 + length / mesh.physics.max_speed;
+        let trail = Link {
+            from,
+            to,
+            travel: Travel::WATCHED,
+            way: Way::Trail(prints.into()),
+            seconds,
+            need: None,
+        };
+        self.trails
+            .splice(index..self.trails.len().min(index + 1), [trail]);
+        *self.record.entry(id(index)) = Entry::default();
+        self.survey.learn(mesh, to);
+        true
     }
 
     pub(super) fn absorb(&mut self, percepts: &Percepts, mesh: &Mesh, now: f64) {
@@ -183,7 +199,9 @@ impl Layout {
             .filter(|&id| !matches!(self.link(mesh, id).way, Way::Portal { .. }));
         let onward = |area: AreaId, visit: &mut dyn FnMut(AreaId)| {
             self.links_from(mesh, area)
-                .filter(|(_, link)| !link.travel.intersects(Travel::EQUIPPED))
+                .filter(|&(id, link)| {
+                    !link.travel.intersects(Travel::EQUIPPED) && self.failures(id, now) < GIVEN_UP
+                })
                 .for_each(|(_, link)| visit(link.to));
         };
         // What is only a fall, or a hop on open floor, is nothing new.
@@ -191,7 +209,7 @@ impl Layout {
             || !mesh.areas.is_open_between(from.at, to.at) && !is_near(from.area, to.area, onward);
         match known {
             Some(link) => self.record.succeed(link, now),
-            None if is_new() => _ = self.add_trail(mesh, prints),
+            None if is_new() => _ = self.add_trail(mesh, prints, now),
             None => {}
         }
     }

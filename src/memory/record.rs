@@ -11,6 +11,8 @@ const FADES_IN: f64 = 180.0;
 /// How long a link that another player was blocking is avoided, and what it then costs.
 const CROWD_LASTS: f64 = 10.0;
 const CROWD_SECONDS: f32 = 8.0;
+/// How long a link is left out of routes when its switch cannot be got to.
+const BAR_LASTS: f64 = 30.0;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Entry {
@@ -19,6 +21,7 @@ pub struct Entry {
     failures: f32,
     failed_at: f64,
     crowded_until: f64,
+    barred_until: f64,
 }
 
 impl Entry {
@@ -28,12 +31,18 @@ impl Entry {
             failures,
             failed_at: now,
             crowded_until: 0.0,
+            barred_until: 0.0,
         }
     }
 
     /// Those that are not yet forgotten.
     pub fn failures(&self, now: f64) -> f32 {
         (self.failures - ((now - self.failed_at) / FADES_IN).floor() as f32).max(0.0)
+    }
+
+    /// Whether what it needs has lately been found out of reach.
+    pub fn is_barred(&self, now: f64) -> bool {
+        now < self.barred_until
     }
 
     /// The seconds that its past adds to its price.
@@ -95,6 +104,10 @@ impl Record {
         let entry = self.entry(link);
         *entry = Entry::new(entry.proven, entry.failures(now) + 1.0, now);
         entry.failures
+    }
+
+    pub fn bar(&mut self, link: LinkId, now: f64) {
+        self.entry(link).barred_until = now + BAR_LASTS;
     }
 
     pub fn find_crowded(&mut self, link: LinkId, now: f64) {

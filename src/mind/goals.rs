@@ -64,8 +64,8 @@ impl Goals {
     }
 
     /// Whether it is time to type `kill`.
-    pub fn despairs(&mut self, now: f64) -> bool {
-        self.plight.despairs(now)
+    pub fn despairs(&mut self) -> bool {
+        self.plight.despairs()
     }
 
     pub fn pursue(&mut self, situation: &mut Situation) -> Errand {

@@ -119,7 +119,7 @@ impl Mind {
             Gaze::Ahead(direction) => self.combat.curiosity(situation, false).or(Some(direction)),
             Gaze::Free => self.combat.curiosity(situation, true),
         });
-        if self.goals.despairs(now) {
+        if self.goals.despairs() {
             work.typed = Some(Typed::Kill);
         }
         work

@@ -23,20 +23,16 @@ pub struct Plight {
     place: Vec3,
     /// Seconds spent at that place in trying to leave it.
     struggled: f64,
-    /// Since when it has been somewhere that nothing leads out of.
-    trapped_since: Option<f64>,
+    /// Seconds spent somewhere that nothing leads out of.
+    trapped: f64,
     /// Where it is, and the seconds spent on that very spot in trying to move.
     wedged: (Vec3, f64),
     last: f64,
 }
 
 impl Plight {
-    pub fn despairs(&mut self, now: f64) -> bool {
-        let despairs = self.struggled > DESPAIR
-            || self.wedged.1 > WEDGED
-            || self
-                .trapped_since
-                .is_some_and(|since| now - since > TRAPPED);
+    pub fn despairs(&mut self) -> bool {
+        let despairs = self.struggled > DESPAIR || self.wedged.1 > WEDGED || self.trapped > TRAPPED;
         if despairs {
             *self = Plight::default();
         }
@@ -67,20 +63,20 @@ impl Plight {
                 0.0
             },
         );
-        if let Some(mesh) = situation
+        let in_doubt = self.trapped > 0.0 || matches!(status, Status::NoRoute | Status::Lost);
+        let mesh = situation
             .mesh
-            .filter(|_| percepts.looked && !percepts.body.is_airborne())
-        {
-            let trapped = || {
-                mesh.areas
-                    .holding(&percepts.body, |_| true)
-                    .is_none_or(|spot| mesh.areas[spot.area].is(Traits::TRAP))
-            };
-            let stays_so = self.trapped_since.is_some() && !(ordered && status == Status::Arrived);
-            let is_trapped =
-                (stays_so || matches!(status, Status::NoRoute | Status::Lost)) && trapped();
-            self.trapped_since = is_trapped.then(|| self.trapped_since.unwrap_or(now));
-        }
+            .filter(|_| in_doubt && !(ordered && status == Status::Arrived));
+        self.trapped = match mesh.map(|mesh| {
+            mesh.areas
+                .holding(&percepts.body, |_| true)
+                .map(|spot| mesh.areas[spot.area].is(Traits::TRAP))
+        }) {
+            Some(Some(true)) => self.trapped + elapsed,
+            // Off the mesh, instinct may yet find a way back.
+            Some(None) => self.trapped + elapsed / 4.0,
+            _ => 0.0,
+        };
         let pause = if ordered { 2.0 * RESTLESS } else { RESTLESS };
         self.struggled % (pause + THRASHING) > pause
     }

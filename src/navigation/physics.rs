@@ -14,6 +14,8 @@ pub const TUCK: f32 = 18.0;
 pub const DUCKED_PACE: f32 = 0.333;
 /// The share of his speed that a swimmer keeps.
 pub const SWIMMING_PACE: f32 = 0.8;
+/// With a lower top speed than this, a player is being held in place.
+pub const SLOWEST: f32 = 30.0;
 pub const LADDER_SPEED: f32 = 200.0;
 /// Seconds under water before a player starts to drown.
 pub const BREATH: f32 = 12.0;
@@ -49,7 +51,7 @@ impl Physics {
         Physics {
             gravity: within(self.gravity, 20.0, 20_000.0),
             // The movement keys ask for no more than this.
-            max_speed: within(self.max_speed, 30.0, 400.0),
+            max_speed: within(self.max_speed, SLOWEST, 400.0),
             step_height: within(self.step_height, 1.0, 34.0),
             ..self
         }

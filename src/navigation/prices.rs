@@ -32,6 +32,13 @@ pub struct Traveller {
     pub hands_busy: bool,
 }
 
+impl Traveller {
+    /// With a little to spare, since a landing varies.
+    pub fn survives(&self, damage: f32) -> bool {
+        damage == 0.0 || damage * 1.1 < self.health
+    }
+}
+
 /// About what it takes to go and find a piece of equipment.
 const FETCHING_SECONDS: f32 = 45.0;
 /// A stunt is a guess until it has been done.
@@ -112,7 +119,9 @@ impl Prices<'_> {
             seconds: link.seconds,
             cost: entry.map_or(0.0, |entry| entry.doubt(self.now)),
         };
-        if !traveller.dogged && entry.is_some_and(|entry| entry.failures(self.now) >= GIVEN_UP) {
+        if entry.is_some_and(|entry| {
+            entry.is_barred(self.now) || !traveller.dogged && entry.failures(self.now) >= GIVEN_UP
+        }) {
             return None;
         }
         if let Some(need) = &link.need {
@@ -128,7 +137,7 @@ impl Prices<'_> {
         price.cost += entry.map_or(0.0, |entry| 2.0 * entry.failures(self.now));
         let lacking = (link.travel & Travel::EQUIPPED) - traveller.equipment;
         let damage = link.stunt().map_or(0.0, |stunt| stunt.damage);
-        if !traveller.obtainable.contains(lacking) || damage >= traveller.health {
+        if !traveller.obtainable.contains(lacking) || !traveller.survives(damage) {
             return None;
         }
         // Beyond its rehearsed time, a jump has to be lined up, and can be missed.

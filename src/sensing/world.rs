@@ -88,6 +88,8 @@ pub struct Body {
     pub standing_on: Option<u16>,
     pub ducked: bool,
     pub on_ladder: bool,
+    /// The game, or a plugin, keeps it from moving.
+    pub frozen: bool,
     /// 0 dry, 1 feet, 2 waist, 3 eyes.
     pub water_level: u8,
     /// The factor on `sv_gravity`; 1 where the game left it at 0.

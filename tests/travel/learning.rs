@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use racc_ffi::{IN_JUMP, IN_MOVELEFT};
+use racc_ffi::{FL_FROZEN, IN_JUMP, IN_MOVELEFT};
 use racc_harness::{Scene, our_map};
 use tempfile::TempDir;
 
@@ -274,4 +274,41 @@ fn the_mesh_is_cached_and_a_spoilt_cache_is_rebuilt() {
     fs::write(&cache, &whole[..whole.len() / 2]).unwrap();
     scene.change_level();
     assert!(status(&scene).contains("mesh built in"));
+}
+
+#[test]
+fn by_instinct_a_bot_that_is_sent_somewhere_in_sight_goes_there_and_waits() {
+    let (scene, bot) = crate::cross(peaceful("flat").set("instinct", "on"), 8.0);
+    scene.run(2.0);
+    let rested = scene.origin(bot);
+    scene.run(20.0);
+    assert!(scene.is_at(bot, "goal") && scene.origin(bot) == rested);
+}
+
+#[test]
+fn an_order_that_cannot_be_obeyed_is_logged_once() {
+    let scene = peaceful("sealed").start();
+    let bot = scene.bot("start");
+    scene.send(bot, "goal");
+    scene.run(10.0);
+    assert_eq!(scene.console().matches("knows no way to").count(), 1);
+}
+
+#[test]
+fn a_bot_that_is_held_still_waits_and_blames_nothing() {
+    for by_the_server in [true, false] {
+        let scene = peaceful("corner").start();
+        let bot = scene.bot("start");
+        let hold = |held: bool| match by_the_server {
+            true => scene.set_cvar("sv_maxspeed", if held { 0 } else { 270 }),
+            false => scene.edit(bot, |vars| {
+                vars.flags = vars.flags & !FL_FROZEN | if held { FL_FROZEN } else { 0 }
+            }),
+        };
+        hold(true);
+        scene.send(bot, "goal");
+        assert!(!scene.run_until(20.0, || !scene.is_alive(bot) || scene.is_at(bot, "goal")));
+        hold(false);
+        assert!(scene.reaches(bot, "goal", 8.0) && !scene.console().contains("gives up"));
+    }
 }

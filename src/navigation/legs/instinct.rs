@@ -32,9 +32,17 @@ pub struct Instinct {
     /// Which way it turns out of a dead end.
     turn: f32,
     reflex: Reflex,
+    /// The nearest that it has been to its lure, and when. With no gain, the lure is ignored for a while.
+    closest: (f32, f64),
+    ignores_until: f64,
 }
 
 impl Instinct {
+    /// Whether a bot has got to its lure, and so stops.
+    pub fn is_at(lure: Vec3, feet: Vec3) -> bool {
+        across(feet, lure) < 24.0 && (-16.0..72.0).contains(&(lure.z - feet.z))
+    }
+
     /// `lure` is something in sight to go straight for.
     pub fn steer(
         &mut self,
@@ -68,9 +76,15 @@ impl Instinct {
         {
             course = self.choose(&fan, course, body.feet, now);
         }
-        if let Some(lure) =
-            lure.filter(|&lure| now >= self.held_until && across(body.feet, lure) > 1.0)
-        {
+        if let Some(lure) = lure.filter(|&lure| Instinct::is_at(lure, body.feet)) {
+            return Stride::stopping_at(body.feet, lure, SPEED);
+        } else if let Some(lure) = lure.filter(|_| now >= self.held_until.max(self.ignores_until)) {
+            let distance = across(body.feet, lure);
+            if (distance - self.closest.0).abs() > 32.0 || now - self.closest.1 > 3.0 {
+                self.closest = (distance, now);
+            } else if now - self.closest.1 > 1.5 {
+                self.ignores_until = now + 4.0;
+            }
             (course, self.glance) = (View::along(lure - body.feet).yaw, None);
         }
         if self.reflex.tries() > 3 && now >= self.held_until {

@@ -1,5 +1,6 @@
 //! The legs: take a bot to where its mind wants to be, and report how each move turned out.
 
+mod blame;
 mod errand;
 mod funnel;
 mod instinct;
@@ -14,13 +15,13 @@ use glam::Vec3;
 
 pub use instinct::Instinct;
 
-use super::heading;
-use super::mesh::{Area, Link, LinkId, Mesh, Need, Spot, Traits, Travel, Way};
+use super::mesh::{Area, Link, LinkId, Mesh, Need, Spot, Traits, Travel};
 use super::motion::{Posture, Stride};
 use super::prices::{Prices, Traveller};
 use super::search::{End, Ends, Outcome, Search, ends_for};
-use crate::memory::{GIVEN_UP, Layout};
+use crate::memory::Layout;
 use crate::sensing::{Attention, Percepts};
+use blame::blame;
 use moves::Move;
 use route::Route;
 
@@ -91,6 +92,8 @@ enum Phase {
 
 pub struct Legs {
     destination: Option<Vec3>,
+    /// The last ordered destination that the log has called unreachable.
+    reported: Option<Vec3>,
     phase: Phase,
     search: Search,
     route: Route,
@@ -109,6 +112,7 @@ impl Legs {
     pub fn new(mesh: &Mesh) -> Legs {
         Legs {
             destination: None,
+            reported: None,
             phase: Phase::Unplanned,
             search: Search::new(mesh),
             route: Route::default(),
@@ -253,6 +257,16 @@ impl Legs {
     }
 
     fn stump(&mut self, status: Status, outing: &Outing) -> Status {
+        let is_news = status == Status::NoRoute
+            && outing.traveller.dogged
+            && self.reported != self.destination;
+        if let Some(Vec3 { x, y, z }) = self.destination.filter(|_| is_news) {
+            log::info!(
+                "{} knows no way to {x:.0} {y:.0} {z:.0}, and waits for one",
+                outing.name
+            );
+            self.reported = self.destination;
+        }
         self.phase = Phase::Stumped {
             status,
             until: outing.now + RETRY_SECONDS,
@@ -307,7 +321,7 @@ impl Legs {
                 .zip(&outing.mesh.links)
                 .filter(|(_, link)| alike(link))
             {
-                while outing.layout.record.fail(id, outing.now) < GIVEN_UP {}
+                outing.layout.record.bar(id, outing.now);
             }
         }
         self.errands.clear();
@@ -409,45 +423,4 @@ fn locate(outing: &Outing) -> Option<Spot> {
             })
         })
         .or_else(beneath)
-}
-
-/// Counts a failure against a link, and against those beside it that the same fault would stop.
-fn blame(id: LinkId, outing: &mut Outing) {
-    let (mesh, feet, link) = (outing.mesh, outing.body().feet, outing.link(id));
-    let (from, travel, (start, end)) = (link.from, link.travel, link.ends());
-    let walked = matches!(link.way, Way::Portal { .. });
-    let way = heading(feet, link.passage(feet).0);
-    let stop = link.need.as_ref().map(|need| need.stop);
-    for (other, _) in mesh.links_from(from).filter(|(other, beside)| {
-        let (other_start, other_end) = beside.ends();
-        let alike = match beside.way {
-            _ if stop.is_some() => beside.need.as_ref().map(|need| need.stop) == stop,
-            Way::Portal { .. } => walked && heading(feet, beside.passage(feet).0).dot(way) > 0.7,
-            _ => {
-                let never_left = feet.distance(start) < 32.0
-                    && heading(other_start, other_end).dot(heading(start, end)) > 0.7;
-                !walked
-                    && other_start.distance(start) < 24.0
-                    && (never_left || other_end.distance(end) < 24.0)
-            }
-        };
-        *other != id && alike
-    }) {
-        outing.layout.record.fail(other, outing.now);
-    }
-    let failures = outing.layout.record.fail(id, outing.now);
-    let at = if walked { feet } else { start };
-    log::debug!(
-        "{} failed at {at:.0} for {end:.0} ({travel:?}), and is at {feet:.0}",
-        outing.name
-    );
-    if failures == GIVEN_UP {
-        log::info!(
-            "{} gives up on the way at {:.0} {:.0} {:.0} after three tries",
-            outing.name,
-            at.x,
-            at.y,
-            at.z
-        );
-    }
 }

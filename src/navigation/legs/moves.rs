@@ -155,6 +155,14 @@ fn fly(pilot: &mut Pilot, link: &Link, outing: &Outing) -> Step {
             .is_some_and(|stunt| body.gravity > stunt.gravity * 1.05);
     let blocked = outing.percepts.touching;
     let patience = if link.need.is_some() { 2.0 } else { 0.7 };
+    // It may have been hurt since it chose the route.
+    if !pilot.is_committed()
+        && link
+            .stunt()
+            .is_some_and(|stunt| !outing.traveller.survives(stunt.damage))
+    {
+        return Step::Replan;
+    }
     match pilot.fly(body, &mesh.physics, outing.seconds) {
         Progress::Arrived => Step::Done,
         Progress::Strayed

@@ -152,7 +152,8 @@ impl<'t> Dummy<'t> {
         } else {
             body.velocity.z - half_fall
         };
-        if body.on_ground && body.water_level == 0 {
+        // Water breaks a fall, but one is not trusted to shallows that may have drained.
+        if body.on_ground && !body.swims() {
             self.damage += physics.fall_damage(-rise);
         }
     }
@@ -173,6 +174,8 @@ impl<'t> Dummy<'t> {
         const PUSH_OFF: f32 = 270.0;
         let centre = self.hull().centre(self.posture.feet);
         let mut velocity = self.posture.velocity;
+        // A ladder that is brushed at this speed may as well be missed.
+        self.damage += self.terrain.physics.fall_damage(-velocity.z);
         if let Some(normal) = ladder.face_toward(&self.terrain.map.hulls, centre) {
             velocity = if keys.contains(Keys::JUMP) {
                 normal * PUSH_OFF
