@@ -1,7 +1,9 @@
 //! One bot: a frame's way from its senses to its hands.
 
+mod narration;
+
 use glam::Vec3;
-use rand::SeedableRng;
+use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
 use crate::actuation::{Command, Keyboard, Keys, Mouse};
@@ -11,13 +13,13 @@ use crate::mind::{Errand, Mind, Situation};
 use crate::navigation::mesh::Mesh;
 use crate::navigation::motion::{Posture, keys_for};
 use crate::navigation::{Instinct, Legs, Outing, Physics, Status, View};
-use crate::profile::Profile;
-use crate::sensing::{Attention, Body, Event, Hands, Life, Roster, Senses, Slot, World};
+use crate::profile::{Profile, Talent};
+use crate::sensing::{Attention, Body, Hands, Life, Senses, Slot, Surroundings, World};
 
 /// What is the same for every bot in a frame.
 pub struct Moment<'a> {
     pub world: &'a dyn World,
-    pub roster: &'a Roster,
+    pub surroundings: &'a Surroundings,
     /// `None` while bots move by instinct.
     pub mesh: Option<&'a Mesh>,
     pub physics: Physics,
@@ -30,7 +32,8 @@ pub struct Moment<'a> {
 
 pub struct Bot {
     pub profile: Profile,
-    senses: Senses,
+    pub senses: Senses,
+    talent: Talent,
     attention: Attention,
     memory: Memory,
     mind: Mind,
@@ -48,10 +51,10 @@ pub struct Bot {
 }
 
 impl Bot {
-    pub fn new(slot: Slot, profile: Profile, notes: Notes) -> Bot {
-        let talent = profile.skill.talent();
+    pub fn new(slot: Slot, talent: Talent, profile: Profile, notes: Notes) -> Bot {
         Bot {
-            senses: Senses::new(slot),
+            senses: Senses::new(slot, talent),
+            talent,
             attention: Attention::default(),
             memory: Memory::new(notes),
             mind: Mind::default(),
@@ -59,17 +62,13 @@ impl Bot {
             status: Status::Going,
             errand: Errand::Wander,
             instinct: Instinct::default(),
-            mouse: Mouse::new(talent.hand_speed, talent.hand_leak),
+            mouse: Mouse::new(talent),
             keyboard: Keyboard::default(),
             charge: 0.0,
             random: Pcg32::seed_from_u64(digest(profile.seed, profile.name.as_bytes())),
             died_at: None,
             profile,
         }
-    }
-
-    pub fn notice(&mut self, event: &Event) {
-        self.senses.notice(event);
     }
 
     pub fn obey(&mut self, order: Option<Vec3>) {
@@ -130,6 +129,7 @@ impl Bot {
     fn live(&mut self, own: &Body, moment: &Moment, seconds: f32) -> Command {
         let (mesh, now) = (moment.mesh, moment.now);
         if self.died_at.take().is_some() {
+            self.senses.start_life();
             self.mind.start_life();
             self.memory.enemies = Default::default();
             self.legs.iter_mut().for_each(Legs::halt);
@@ -147,10 +147,14 @@ impl Bot {
                 charge: self.charge,
             },
             &self.attention,
-            moment.roster,
+            moment.surroundings,
             now,
         );
         self.memory.absorb(percepts, mesh, now);
+        if let Some([least, most]) = percepts.recoil {
+            self.mouse
+                .recoil(least + (most - least) * self.random.random::<f32>());
+        }
         self.attention = Attention::default();
         let mut situation = Situation {
             percepts,
@@ -159,10 +163,11 @@ impl Bot {
             mesh,
             status: self.status,
             hold_fire: moment.hold_fire,
-            talent: self.profile.skill.talent(),
+            talent: self.talent,
             mouse_lag: self.mouse.lag(),
             random: &mut self.random,
             now,
+            seconds,
         };
         let wanted = self.mind.decide(&mut situation);
         let interrupts =
@@ -212,6 +217,8 @@ impl Bot {
                 .steer(lure, percepts, situation.attention, now, seconds)
         });
         let work = self.mind.handle(&stride, &mut situation);
+        self.mouse
+            .set_form(self.mind.experience(), self.mind.confidence(&situation));
         self.memory.wonder(percepts, mesh, &mut self.attention);
 
         let ideal = work
@@ -237,6 +244,9 @@ impl Bot {
             self.status,
             self.legs.as_ref().map(Legs::describe).unwrap_or_default()
         );
+        if log::log_enabled!(log::Level::Trace) {
+            self.narrate(moment);
+        }
         Command {
             keys,
             typed: work.typed,

@@ -180,6 +180,7 @@ pub const TE_BEAMPOINTS: i32 = 0;
 pub const TE_GUNSHOT: i32 = 2;
 pub const TE_EXPLOSION: i32 = 3;
 pub const TE_SMOKE: i32 = 5;
+pub const TE_BLOODSPRITE: i32 = 115;
 pub const TE_EXPLFLAG_NOSOUND: i32 = 4;
 
 // Sound channels and flags

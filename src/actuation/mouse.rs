@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use crate::navigation::{View, wrap_degrees};
+use crate::profile::Talent;
 
 /// The filter is run in steps of this length, so that it is the same at every frame rate.
 const STEP: f32 = 0.01;
@@ -18,22 +19,39 @@ pub struct Mouse {
     speed: Vec2,
     /// From 0 to 1.
     reaction: f32,
-    /// The share of each axis's movement that leaks into the other.
-    leak: f32,
+    /// The degrees by which a shot has pitched the picture down, while the aim stays where it was.
+    kick: f32,
+    talent: Talent,
 }
 
 impl Mouse {
-    pub fn new(reaction: f32, leak: f32) -> Mouse {
+    pub fn new(talent: Talent) -> Mouse {
         Mouse {
             view: View::default(),
             speed: Vec2::ZERO,
-            reaction,
-            leak,
+            reaction: talent.hand_speed,
+            kick: 0.0,
+            talent,
         }
     }
 
     pub fn view(&self) -> View {
         self.view
+    }
+
+    pub fn reaction(&self) -> f32 {
+        self.reaction
+    }
+
+    /// A hand is at its quickest when its owner has warmed up and is sure of himself. Both are from 0 to 1.
+    pub fn set_form(&mut self, experience: f32, confidence: f32) {
+        self.reaction = self.talent.hand_speed * (0.75 + 0.1 * experience + 0.15 * confidence);
+    }
+
+    /// A client shows recoil by pitching the picture. The hand then chases a mark that seems to have
+    /// moved, and that is what spoils the next shot.
+    pub fn recoil(&mut self, degrees: f32) {
+        self.kick = degrees;
     }
 
     /// How far behind a steadily moving target the view stays, in seconds.
@@ -47,21 +65,28 @@ impl Mouse {
             pitch: wrap_degrees(view.pitch).clamp(-STEEPEST, STEEPEST),
             yaw: wrap_degrees(view.yaw),
         };
-        self.speed = Vec2::ZERO;
+        (self.speed, self.kick) = (Vec2::ZERO, 0.0);
     }
 
     pub fn turn_toward(&mut self, ideal: View, seconds: f32) -> View {
         let steps = (seconds / STEP).round().max(1.0);
         let time = TEMPO * seconds / steps;
         let kept = (self.reaction / 2.0).powf(time);
+        let fastest = self.talent.fastest_turn / TEMPO;
         for _ in 0..steps as u32 {
+            let misled = self.kick * (1.0 - self.talent.recoil_control);
+            // As the client lets it fade.
+            self.kick -= self.kick.signum()
+                * ((10.0 + self.kick.abs() / 2.0) * seconds / steps).min(self.kick.abs());
             let error = Vec2::new(
                 wrap_degrees(ideal.yaw - self.view.yaw),
-                ideal.pitch - self.view.pitch,
+                ideal.pitch - self.view.pitch - misled,
             );
-            self.speed = self.speed * kept + error * self.reaction * (1.0 - kept);
+            self.speed = (self.speed * kept + error * self.reaction * (1.0 - kept))
+                .clamp_length_max(fastest);
             let crossed = Vec2::new(self.speed.y, self.speed.x).abs() * self.speed.signum();
-            let turn = (self.speed + crossed * self.leak) * time;
+            let turn =
+                (self.speed + crossed * self.talent.hand_leak).clamp_length_max(fastest) * time;
             self.view = View {
                 yaw: wrap_degrees(self.view.yaw + turn.x),
                 pitch: (self.view.pitch + turn.y).clamp(-STEEPEST, STEEPEST),
@@ -74,9 +99,14 @@ impl Mouse {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::profile::{Levels, Skill};
+
+    fn mouse() -> Mouse {
+        Mouse::new(Levels::default().talent(Skill::Normal))
+    }
 
     fn yaw_after(seconds: f32, commands: u32) -> f32 {
-        let mut mouse = Mouse::new(0.5, 0.05);
+        let mut mouse = mouse();
         let turns = (0..commands).map(|_| {
             mouse.turn_toward(
                 View {
@@ -102,7 +132,7 @@ mod tests {
 
     #[test]
     fn the_view_turns_the_short_way_round() {
-        let mut mouse = Mouse::new(0.5, 0.0);
+        let mut mouse = mouse();
         mouse.adopt(View {
             pitch: 0.0,
             yaw: 170.0,

@@ -37,7 +37,8 @@ impl Sample<'_> {
 
 fn note(sound: Sound) {
     let finite = sound.at.is_finite() && sound.volume.is_finite() && sound.attenuation.is_finite();
-    if finite && seats::any_ours() {
+    // A loop that is switched on or off now matters to a bot that joins later.
+    if finite && (seats::any_ours() || sound.origin == SoundOrigin::Ambient) {
         inbox::lock().push(Event::Sound(sound));
     }
 }
@@ -51,8 +52,13 @@ fn centre(entity: Edict) -> Vec3 {
 
 /// Without a place, it comes from the entity.
 pub fn entity_sound(entity: Option<Edict>, at: Option<Vec3>, sample: Sample) {
+    let origin = if at.is_some() {
+        SoundOrigin::Ambient
+    } else {
+        SoundOrigin::Entity
+    };
     if let Some(at) = at.or(entity.map(centre)) {
-        sample.heard(SoundOrigin::Entity, at, entity.and_then(Edict::slot));
+        sample.heard(origin, at, entity.and_then(Edict::slot));
     }
 }
 

@@ -8,7 +8,10 @@ use std::ffi::CStr;
 
 use arrayvec::ArrayVec;
 use glam::Vec3;
-use racc_ffi::{MAX_CLIENTS, SVC_INTERMISSION, SVC_TEMPENTITY, TE_EXPLFLAG_NOSOUND, TE_EXPLOSION};
+use racc_ffi::{
+    MAX_CLIENTS, SVC_INTERMISSION, SVC_TEMPENTITY, TE_BLOODSPRITE, TE_EXPLFLAG_NOSOUND,
+    TE_EXPLOSION,
+};
 
 use crate::sensing::{Event, Hud, Slot, Sound, SoundOrigin, Text, WeaponListing};
 
@@ -74,7 +77,7 @@ impl Messages {
     pub fn begin(&mut self, id: i32, bot: Option<Slot>) {
         let decoder = match id {
             SVC_INTERMISSION => Some(Public(|_| Some(Event::Intermission))),
-            SVC_TEMPENTITY => Some(Public(explosion)),
+            SVC_TEMPENTITY => Some(Public(|fields| explosion(fields).or_else(|| blood(fields)))),
             _ => (self.ids.iter().position(|&known| known == Some(id)))
                 .map(|place| USER_MESSAGES[place].1),
         };
@@ -159,6 +162,15 @@ fn explosion(fields: &[Field]) -> Option<Event> {
         attenuation: 0.3,
         stops: false,
     }))
+}
+
+/// The spray's size is a fifth of the damage, from 3 to 16.
+fn blood(fields: &[Field]) -> Option<Event> {
+    read!(fields: Int(TE_BLOODSPRITE), Float(x), Float(y), Float(z), _, _, _, Int(size));
+    Some(Event::Blood {
+        at: point(x, y, z)?,
+        damage: count(size.saturating_mul(5)),
+    })
 }
 
 fn weapon_list(fields: &[Field]) -> Option<Hud> {

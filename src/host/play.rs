@@ -4,14 +4,17 @@
 
 use std::ffi::{CStr, CString};
 use std::path::Path;
+use std::{fs, io};
 
 use super::cast::Cast;
 use super::engine::{self, Cvar};
 use super::inbox;
+use super::server::HOME;
 use super::world::{LiveWorld, Scratch};
 use crate::actuation::Command;
-use crate::admin::{Admin, Member, Settings};
+use crate::admin::{Admin, Member, Settings, decode};
 use crate::level::{Level, MapSource, Options, Physics};
+use crate::profile::Levels;
 use crate::sensing::{Event, Slot};
 
 /// Gravity, top speed, step height and `mp_falldamage`: each with its default and its sane range.
@@ -44,12 +47,13 @@ impl Play {
             name: map.clone(),
             bsp: engine::load_file(&path),
             entities,
+            sounds: game_folder.join("sound"),
         };
         let cvars = PHYSICS.map(|(name, ..)| Cvar::find(name));
         let options = options(settings, game_folder, &cvars);
         Play {
             map,
-            level: Level::start(source, &options),
+            level: Level::start(source, levels(game_folder), &options),
             cast: Cast::default(),
             cvars,
             options,
@@ -82,6 +86,25 @@ impl Play {
             .frame(now, &world, &self.events, &self.options, commands);
         newcomer
     }
+}
+
+/// A file with a fault is left out whole.
+fn levels(game_folder: &Path) -> Levels {
+    let (path, built_in) = (
+        game_folder.join(HOME).join("levels.toml"),
+        Levels::default(),
+    );
+    let amended = match fs::read(&path) {
+        Ok(file) => built_in
+            .amended(&decode(&file))
+            .map_err(|error| error.to_string()),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(built_in),
+        Err(error) => Err(error.to_string()),
+    };
+    amended.unwrap_or_else(|cause| {
+        log::warn!("{}: {cause}; the built-in levels are used", path.display());
+        built_in
+    })
 }
 
 fn options(settings: &Settings, game_folder: &Path, cvars: &PhysicsCvars) -> Options {

@@ -18,7 +18,7 @@ use crate::admin::{Admin, Member, Reply, Settings, Situation};
 use crate::sensing::Slot;
 
 /// In the game's folder.
-const HOME: &str = "addons/racc";
+pub const HOME: &str = "addons/racc";
 
 enum Phase {
     /// No map has been seen to load. If a frame comes, the library was loaded late.

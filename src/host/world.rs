@@ -1,24 +1,29 @@
 //! The live world, read from the engine's edicts when a bot first asks for it in a frame.
 
 use std::cell::{OnceCell, RefCell};
+use std::ffi::{CStr, CString};
 use std::mem;
 
-use arrayvec::ArrayVec;
+use arrayvec::{ArrayString, ArrayVec};
 use glam::Vec3;
 use racc_ffi::{
-    DEAD_NO, DEAD_RESPAWNABLE, EF_NODRAW, FL_DUCKING, FL_FROZEN, FL_KILLME, FL_ONGROUND, FL_PROXY,
-    FL_SPECTATOR, MAX_CLIENTS, MOVE_IGNORE_GLASS, MOVE_NOMONSTERS, MOVE_NORMAL, MOVETYPE_FLY,
-    TraceResult, edict_t, entvars_t, kRenderNormal, kRenderTransColor, kRenderTransTexture,
-    string_t, vec3_t,
+    CONTENTS_EMPTY, DEAD_NO, DEAD_RESPAWNABLE, EF_BRIGHTLIGHT, EF_DIMLIGHT, EF_NODRAW, FL_DUCKING,
+    FL_FROZEN, FL_KILLME, FL_ONGROUND, FL_PROXY, FL_SPECTATOR, MAX_CLIENTS, MOVE_NOMONSTERS,
+    MOVE_NORMAL, MOVETYPE_FLY, SOLID_NOT, TraceResult, edict_t, entvars_t, kRenderNormal,
+    kRenderTransColor, kRenderTransTexture, string_t, vec3_t,
 };
 
+use super::border::c_text;
 use super::edict::Edict;
 use super::{engine, seats};
 use crate::navigation::physics::SLOWEST;
-use crate::sensing::{Body, Class, Hit, Life, Slot, Stops, Thing, Trace, World};
+use crate::sensing::{Body, Class, Hit, Life, Outfit, Slot, Stops, Thing, Trace, World};
 
 /// Of 255. A player who is drawn fainter than this is taken to be invisible.
 const FAINTEST_SEEN: f32 = 16.0;
+
+/// Through more panes than this, nothing can be made out.
+const MOST_PANES: usize = 4;
 
 /// What is kept between frames, so that a frame allocates nothing and compares no text.
 #[derive(Default)]
@@ -57,47 +62,37 @@ impl Drop for LiveWorld<'_> {
 
 impl World for LiveWorld<'_> {
     fn trace(&self, from: Vec3, to: Vec3, stops: Stops, viewer: Slot) -> Trace {
-        let blocked = |hit| Trace {
-            fraction: 0.0,
-            end: vector(from.into()),
-            normal: Vec3::ZERO,
-            hit,
+        let flags = if stops == Stops::Bullets {
+            MOVE_NORMAL
+        } else {
+            MOVE_NOMONSTERS
         };
-        if !from.is_finite() || !to.is_finite() {
-            return blocked(Hit::World);
+        let (mut trace, mut entity) = trace_line(from, to, flags, Edict::player(viewer));
+        // The engine's own flag for glass misses a `func_wall`, and passes brushes that only look solid.
+        for _ in 0..MOST_PANES {
+            if stops != Stops::OpaqueWalls
+                || !matches!(
+                    trace.hit,
+                    Hit::Brush {
+                        transparent: true,
+                        ..
+                    }
+                )
+            {
+                break;
+            }
+            let (beyond, next) = trace_line(trace.end, to, flags, entity);
+            let fraction = 1.0 - (1.0 - trace.fraction) * (1.0 - beyond.fraction);
+            (trace, entity) = (
+                Trace {
+                    fraction,
+                    glazed: true,
+                    ..beyond
+                },
+                next,
+            );
         }
-        let flags = match stops {
-            Stops::Bullets => MOVE_NORMAL,
-            Stops::Walls => MOVE_NOMONSTERS,
-            Stops::OpaqueWalls => MOVE_NOMONSTERS | MOVE_IGNORE_GLASS,
-        };
-        let skip = Edict::player(viewer).map(Edict::raw).unwrap_or_default();
-        let mut result = TraceResult::ZERO;
-        // SAFETY: two vectors, an edict and a record go in, and null or an edict comes out.
-        let entity = unsafe {
-            engine!(pfnTraceLine(
-                &from.to_array(),
-                &to.to_array(),
-                flags,
-                skip,
-                &mut result
-            ));
-            Edict::new(result.pHit)
-        };
-        // A trace that never leaves solid reports a fraction of 1.
-        if result.fAllSolid != 0 || result.fStartSolid != 0 {
-            return blocked(hit(entity));
-        }
-        Trace {
-            fraction: number(result.flFraction),
-            end: vector(result.vecEndPos),
-            normal: vector(result.vecPlaneNormal),
-            hit: if result.flFraction >= 1.0 {
-                Hit::Nothing
-            } else {
-                hit(entity)
-            },
-        }
+        trace
     }
 
     fn players(&self) -> &[Body] {
@@ -114,6 +109,81 @@ impl World for LiveWorld<'_> {
         self.things
             .get_or_init(|| self.scratch.borrow_mut().gather())
     }
+
+    fn outfit(&self, player: Slot) -> Outfit {
+        let Some(edict) = Edict::player(player) else {
+            return Outfit::default();
+        };
+        // SAFETY: a player's edict goes in. Out come null or a C string, which is copied at once.
+        let model = unsafe {
+            let keys = engine!(pfnGetInfoKeyBuffer(edict.raw()));
+            if keys.is_null() {
+                c""
+            } else {
+                c_text(engine!(pfnInfoKeyValue(keys, c"model".as_ptr())))
+            }
+        };
+        Outfit {
+            model: model_name(model),
+            weapon: engine::with_string(edict.read(|edict| edict.v.weaponmodel), model_name),
+        }
+    }
+
+    fn load(&self, path: &str) -> Option<Vec<u8>> {
+        engine::load_file(&CString::new(path).ok()?)
+    }
+}
+
+fn model_name(path: &CStr) -> ArrayString<16> {
+    let name = path
+        .to_str()
+        .unwrap_or_default()
+        .trim_start_matches("models/p_")
+        .trim_end_matches(".mdl");
+    ArrayString::from(&name[..name.floor_char_boundary(16)]).unwrap_or_default()
+}
+
+/// Also returns the entity that was hit.
+fn trace_line(from: Vec3, to: Vec3, flags: i32, skip: Option<Edict>) -> (Trace, Option<Edict>) {
+    let blocked = |hit| Trace {
+        fraction: 0.0,
+        end: vector(from.into()),
+        normal: Vec3::ZERO,
+        hit,
+        glazed: false,
+    };
+    if !from.is_finite() || !to.is_finite() {
+        return (blocked(Hit::World), None);
+    }
+    let skip = skip.map(Edict::raw).unwrap_or_default();
+    let mut result = TraceResult::ZERO;
+    // SAFETY: two vectors, an edict and a record go in, and null or an edict comes out.
+    let entity = unsafe {
+        engine!(pfnTraceLine(
+            &from.to_array(),
+            &to.to_array(),
+            flags,
+            skip,
+            &mut result
+        ));
+        Edict::new(result.pHit)
+    };
+    // A trace that never leaves solid reports a fraction of 1.
+    if result.fAllSolid != 0 || result.fStartSolid != 0 {
+        return (blocked(hit(entity)), entity);
+    }
+    let trace = Trace {
+        fraction: number(result.flFraction),
+        end: vector(result.vecEndPos),
+        normal: vector(result.vecPlaneNormal),
+        hit: if result.flFraction >= 1.0 {
+            Hit::Nothing
+        } else {
+            hit(entity)
+        },
+        glazed: false,
+    };
+    (trace, entity)
 }
 
 impl Scratch {
@@ -196,6 +266,7 @@ fn body(slot: Slot, ours: bool, vars: &entvars_t) -> Body {
             _ => Life::Dead,
         },
         visible: drawn(vars) && !spectating && !faint,
+        glows: vars.effects & (EF_BRIGHTLIGHT | EF_DIMLIGHT) != 0,
         origin,
         eyes: vector((origin + Vec3::from(vars.view_ofs)).into()),
         velocity: vector(vars.velocity),
@@ -226,6 +297,11 @@ fn thing(class: Class, vars: &entvars_t) -> Thing {
         min: vector(vars.absmin),
         max: vector(vars.absmax),
         frame: number(vars.frame),
+        // Liquids and ladders keep their contents in `skin`. What turns, such as a fan, has gaps.
+        veils: vars.solid == SOLID_NOT
+            && vars.skin >= CONTENTS_EMPTY
+            && vars.angles == [0.0; 3]
+            && !transparent(vars),
     }
 }
 

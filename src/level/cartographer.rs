@@ -7,7 +7,7 @@ use std::sync::mpsc::{Receiver, TryRecvError, channel};
 use std::time::Instant;
 
 use super::shelf::{file_name, read_bounded, write_whole};
-use super::worker::Worker;
+use super::worker::{Worker, collect};
 use super::{MapSource, Options, Physics};
 use crate::envelope::Envelope;
 use crate::map::{Map, digest};
@@ -36,9 +36,9 @@ pub struct Cartographer {
 }
 
 impl Cartographer {
-    pub fn start(source: MapSource, options: &Options, worker: &Worker) -> Cartographer {
+    pub fn start(source: Arc<MapSource>, options: &Options, worker: &Worker) -> Cartographer {
         let mut cartographer = Cartographer {
-            source: Arc::new(source),
+            source,
             mesh: None,
             state: String::new(),
             physics: options.physics,
@@ -74,11 +74,7 @@ impl Cartographer {
             self.place_order(options, worker);
         }
         let (deliveries, _) = self.order.as_ref()?;
-        let delivery = match if options.wait_for_mesh {
-            deliveries.recv().map_err(TryRecvError::from)
-        } else {
-            deliveries.try_recv()
-        } {
+        let delivery = match collect(deliveries, options.wait_for_mesh) {
             Ok(delivery) => delivery,
             Err(TryRecvError::Empty) => return None,
             Err(TryRecvError::Disconnected) => {

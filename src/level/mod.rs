@@ -1,11 +1,15 @@
 //! One map's play: the mesh, the bots on it, and their commands for each frame.
 
+mod acoustics;
 mod cartographer;
 mod clock;
+mod scenery;
 mod shelf;
 mod worker;
 
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::mpsc::Receiver;
 
 use glam::Vec3;
 
@@ -14,12 +18,14 @@ use crate::bot::{Bot, Moment};
 use crate::map::KeyValues;
 pub use crate::navigation::Physics;
 use crate::navigation::physics::SLOWEST;
-use crate::profile::Profile;
-use crate::sensing::{Event, Roster, Slot, World};
+use crate::profile::{Levels, Profile};
+use crate::sensing::{Event, Slot, Sound, Surroundings, Text, World};
+use acoustics::{Acoustics, Means};
 use cartographer::Cartographer;
 use clock::Clock;
+use scenery::Scenery;
 use shelf::Shelf;
-use worker::Worker;
+use worker::{Worker, collect};
 
 /// How often each bot's memory is saved, in case the server is stopped without warning.
 const SAVE_EVERY: f64 = 300.0;
@@ -32,6 +38,8 @@ pub struct MapSource {
     pub bsp: Option<Vec<u8>>,
     /// What the engine gave the game through KeyValue. `None` after a late load.
     pub entities: Option<Vec<KeyValues>>,
+    /// The game's `sound` folder.
+    pub sounds: PathBuf,
 }
 
 /// The settings that play depends on. They may change from frame to frame.
@@ -42,7 +50,7 @@ pub struct Options {
     pub hold_fire: bool,
     /// Move by sight alone, even when there is a mesh.
     pub instinct: bool,
-    /// Hold the frame until the mesh is built, so that a seed replays exactly.
+    /// Hold the frame until the mesh is built and each sound measured, so that a seed replays exactly.
     pub wait_for_mesh: bool,
     /// Where meshes and memories are kept. With `None`, nothing is read or saved.
     pub data: Option<PathBuf>,
@@ -58,7 +66,13 @@ struct Seat {
 /// Dropping a level saves what its bots have learnt and joins its worker thread.
 pub struct Level {
     seats: Vec<Seat>,
-    roster: Roster,
+    levels: Levels,
+    surroundings: Surroundings,
+    /// Until it has come.
+    scenery: Option<Receiver<Scenery>>,
+    /// The sounds that the map means to loop.
+    loops: Vec<Text>,
+    acoustics: Acoustics,
     cartographer: Cartographer,
     shelf: Shelf,
     worker: Worker,
@@ -68,11 +82,16 @@ pub struct Level {
 
 impl Level {
     /// Never fails: with a bad map the cause is logged, and bots move by sight alone.
-    pub fn start(map: MapSource, options: &Options) -> Level {
-        let worker = Worker::start();
+    pub fn start(map: MapSource, levels: Levels, options: &Options) -> Level {
+        let (worker, map) = (Worker::start(), Arc::new(map));
+        let source = Arc::clone(&map);
         Level {
             seats: Vec::new(),
-            roster: Roster::default(),
+            levels,
+            surroundings: Surroundings::default(),
+            scenery: Some(worker.ask(move || Scenery::read(&source))),
+            loops: Vec::new(),
+            acoustics: Acoustics::new(map.sounds.clone()),
             shelf: Shelf::new(&map.name, options.data.clone()),
             cartographer: Cartographer::start(map, options, &worker),
             worker,
@@ -87,7 +106,7 @@ impl Level {
         let notes = self.shelf.fetch(&profile.name);
         self.seats.push(Seat {
             slot,
-            bot: Bot::new(slot, profile, notes),
+            bot: Bot::new(slot, self.levels.talent(profile.skill), profile, notes),
             clock: Clock::new(slot),
             saved_at: None,
         });
@@ -126,13 +145,7 @@ impl Level {
         commands: &mut Vec<(Slot, Command)>,
     ) {
         let frame_seconds = now - std::mem::replace(&mut self.now, now);
-        for event in events {
-            self.intermission |= *event == Event::Intermission;
-            self.roster.notice(event);
-            self.seats
-                .iter_mut()
-                .for_each(|seat| seat.bot.notice(event));
-        }
+        self.overhear(events, world, options.wait_for_mesh);
         self.worker.report();
         self.shelf.move_to(options.data.as_deref());
         if let Some(old) = self.cartographer.update(options, &self.worker, now) {
@@ -142,7 +155,7 @@ impl Level {
         }
         let moment = Moment {
             world,
-            roster: &self.roster,
+            surroundings: &self.surroundings,
             mesh: self.cartographer.mesh().filter(|_| !options.instinct),
             physics: options.physics.workable(),
             hold_fire: options.hold_fire,
@@ -169,6 +182,56 @@ impl Level {
                 seat.bot.notes(self.cartographer.mesh(), now),
                 &self.worker,
             );
+        }
+    }
+
+    /// Brings the surroundings up to date, and passes the events on to the bots' senses.
+    fn overhear(&mut self, events: &[Event], world: &dyn World, waits: bool) {
+        let (surroundings, now) = (&mut self.surroundings, self.now);
+        let means = Means {
+            world,
+            worker: &self.worker,
+            waits,
+        };
+        if let Some(scenery) = self
+            .scenery
+            .as_ref()
+            .and_then(|answers| collect(answers, waits).ok())
+        {
+            (self.scenery, surroundings.optics) = (None, scenery.optics);
+            self.loops = scenery.loops.iter().map(|(sound, _)| sound.name).collect();
+            for (sound, _) in scenery.loops.iter().filter(|(_, plays)| *plays) {
+                if let Some(playing) =
+                    self.acoustics
+                        .play(sound, true, means, &mut surroundings.soundscape, now)
+                {
+                    surroundings.soundscape.start(playing);
+                }
+            }
+        }
+        self.acoustics.update(means, &mut surroundings.soundscape);
+        for event in events {
+            self.intermission |= *event == Event::Intermission;
+            surroundings.notice(event, world, now);
+            let (bots, soundscape) = (
+                self.seats.iter_mut().map(|seat| &mut seat.bot),
+                &mut surroundings.soundscape,
+            );
+            match event {
+                Event::Sound(order @ Sound { stops: true, .. }) => soundscape.stop(order),
+                Event::Sound(sound) => {
+                    let loops = self.loops.contains(&sound.name);
+                    if let Some(playing) = self.acoustics.play(sound, loops, means, soundscape, now)
+                    {
+                        bots.for_each(|bot| bot.senses.hear(&playing, soundscape));
+                        soundscape.start(playing);
+                    }
+                }
+                _ => bots.for_each(|bot| bot.senses.notice(event, now)),
+            }
+        }
+        if !self.seats.is_empty() {
+            surroundings.update(world, now);
         }
     }
 }

@@ -1,7 +1,7 @@
-//! The thread that builds meshes and writes files, so that the server's frames never wait.
+//! The thread that builds meshes, and reads and writes files, so that the server's frames never wait.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
 use std::thread::JoinHandle;
 
 /// A job may come back with a line for the log, which only the server's thread may write.
@@ -36,11 +36,30 @@ impl Worker {
         }
     }
 
+    /// The answer never comes if the job panics.
+    pub fn ask<T: Send + 'static>(&self, job: impl FnOnce() -> T + Send + 'static) -> Receiver<T> {
+        let (answer, answers) = channel();
+        self.give(move || {
+            _ = answer.send(job());
+            Ok(())
+        });
+        answers
+    }
+
     /// Logs what has gone wrong since the last call.
     pub fn report(&self) {
         self.complaints
             .try_iter()
             .for_each(|complaint| log::warn!("{complaint}"));
+    }
+}
+
+/// A job's answer, if it has come or if the caller `waits` for it.
+pub fn collect<T>(answers: &Receiver<T>, waits: bool) -> Result<T, TryRecvError> {
+    if waits {
+        answers.recv().map_err(TryRecvError::from)
+    } else {
+        answers.try_recv()
     }
 }
 

@@ -27,10 +27,10 @@ const LUMP_NAMES: [&str; bsp::BSP_LUMPS] = [
 ];
 const ENTITIES: usize = 0;
 const PLANES: usize = 1;
-const NODES: usize = 5;
+pub const NODES: usize = 5;
 const CLIPNODES: usize = 9;
 const LEAVES: usize = 10;
-const MODELS: usize = 14;
+pub const MODELS: usize = 14;
 
 /// Real trees are under 200 deep. The limit bounds the stack of every walk through one.
 const DEEPEST_TREE: u16 = 1024;
@@ -76,7 +76,7 @@ impl<'a> Lumps<'a> {
         self.0[ENTITIES]
     }
 
-    fn records<T: FromBytes + KnownLayout + Immutable>(
+    pub fn records<T: FromBytes + KnownLayout + Immutable>(
         &self,
         lump: usize,
     ) -> Result<&'a [T], MapError> {
@@ -212,7 +212,7 @@ impl Trees<'_> {
     }
 }
 
-fn vector(raw: Vec3f) -> Vec3 {
+pub fn vector(raw: Vec3f) -> Vec3 {
     raw.map(|part| part.get()).into()
 }
 

@@ -1,15 +1,17 @@
-//! The map file: its collision hulls and its entities.
+//! The map file: its collision hulls, its entities and its light.
 
 mod bsp;
 mod entities;
 mod goods;
 mod hull;
+mod optics;
 
 use std::path::Path;
 
 pub use entities::{Entity, KeyValues};
 pub use goods::{Goods, GoodsName};
 pub use hull::{Contents, Hull, Hulls, Impact, Model, Node, Root};
+pub use optics::Optics;
 
 /// Eight times the largest maps in use.
 const LARGEST_FILE: u64 = 64 << 20;

@@ -1,18 +1,24 @@
-//! The enemy that a bot has its mind on, and the last sign of any other.
+//! The enemy that a bot has its mind on, the last sign of any other, and how hurt each seems.
 
+use arrayvec::ArrayVec;
 use glam::Vec3;
 
-use crate::sensing::{Percepts, SeenPlayer};
+use crate::navigation::{View, heading};
+use crate::sensing::{Percepts, SeenPlayer, Slot};
 
-/// After this long out of sight, he has to be noticed anew.
+/// After this long out of sight, he has no more claim on its mind than any other.
 const STILL_EXPECTED: f64 = 1.5;
 /// Another enemy takes the bot's mind off this one if he is this much nearer.
 const NEARER: f32 = 0.5;
 
+/// Out of sight, he is taken to find this much health in a second.
+const HEALING: f32 = 2.0;
+/// A sign or a sighting says where danger is for this many seconds.
+const STILL_FEARED: f64 = 6.0;
+
 #[derive(Clone, Copy, Debug)]
 pub struct Enemy {
     pub last: SeenPlayer,
-    pub first_seen: f64,
     pub last_seen: f64,
     pub in_view: bool,
 }
@@ -22,17 +28,75 @@ pub struct Enemies {
     pub foremost: Option<Enemy>,
     /// Where a hit came from or a noise was, and when.
     pub sign: Option<(Vec3, f64)>,
+    /// The last sightings of the foremost, the newest last.
+    trail: ArrayVec<Sighting, 9>,
+    /// By slot: the damage that his blood has shown, and when he was last seen.
+    wounds: [(f32, f64); 32],
+}
+
+#[derive(Clone, Copy)]
+struct Sighting {
+    feet: Vec3,
+    velocity: Vec3,
+    at: f64,
 }
 
 impl Enemies {
+    /// An estimate: everyone starts with 100, and nothing shows his armour or what he has picked up.
+    pub fn health(&self, of: Slot, now: f64) -> f32 {
+        let (damage, when) = self.wounds[of.index()];
+        (100.0 - damage + HEALING * (now - when) as f32).clamp(1.0, 100.0)
+    }
+
+    /// Where the foremost's feet are and how they move, if he has kept the course that he had
+    /// `delay` seconds ago. A change of course since then has not sunk in.
+    pub fn belief(&self, delay: f32, now: f64) -> Option<(Vec3, Vec3)> {
+        let settled = self
+            .trail
+            .iter()
+            .rfind(|sighting| now - sighting.at >= delay.into());
+        let (sighting, latest) = (settled.or(self.trail.first())?, self.trail.last()?);
+        let velocity = sighting.velocity.with_z(0.0);
+        Some((
+            sighting.feet.with_z(latest.feet.z) + velocity * (now - sighting.at) as f32,
+            velocity,
+        ))
+    }
+
+    /// Where danger was last known to be.
+    pub fn threat(&self, now: f64) -> Option<Vec3> {
+        let seen = self
+            .foremost
+            .map(|enemy| (enemy.last.feet, enemy.last_seen));
+        let fresh = seen.filter(|seen| now - seen.1 < STILL_EXPECTED);
+        let latest = fresh.or(self.sign).or(seen)?;
+        (now - latest.1 < STILL_FEARED).then_some(latest.0)
+    }
+
     pub(super) fn absorb(&mut self, percepts: &Percepts, now: f64) {
         let feet = percepts.body.feet;
-        // A fall or a trap reports the world's origin or the victim's own place.
         let attacker = percepts
             .hurt_from
-            .filter(|from| from.distance(feet) > 48.0 && from.length() > 1.0);
-        if let Some(at) = attacker.or(percepts.noise.map(|noise| noise.at)) {
+            .filter(|&from| heading(feet, from).length() > 0.0);
+        let telling = percepts
+            .noises
+            .iter()
+            .filter(|noise| noise.kind.betrays_a_player());
+        let loudest = telling.max_by(|a, b| a.loudness.total_cmp(&b.loudness));
+        if let Some(at) = attacker.or(loudest.map(|noise| noise.at)) {
             self.sign = Some((at, now));
+        }
+        for seen in percepts.players.iter().filter(|_| percepts.looked) {
+            self.wounds[seen.who.index()] = (100.0 - self.health(seen.who, now) + seen.bled, now);
+        }
+        if percepts.died != 0 {
+            let has_died = |index: usize| percepts.died & 1 << index != 0;
+            (0..32)
+                .filter(|&index| has_died(index))
+                .for_each(|index| self.wounds[index].0 = 0.0);
+            self.foremost = self
+                .foremost
+                .filter(|enemy| !has_died(enemy.last.who.index()));
         }
         if !percepts.looked {
             return;
@@ -43,7 +107,16 @@ impl Enemies {
         let is_known = |seen: &SeenPlayer| known.filter(|known| known.last.who == seen.who);
         let remoteness = |seen: &SeenPlayer| {
             let glazed = if seen.in_the_clear { 1.0 } else { 100.0 };
+            let facing = View {
+                pitch: 0.0,
+                yaw: seen.yaw,
+            }
+            .level()
+            .dot(heading(seen.feet, feet));
+            // One who is hurt is soon finished, and one who faces the bot is about to shoot.
             seen.feet.distance(feet)
+                * (50.0 + self.health(seen.who, now))
+                * (4.0 - facing)
                 * glazed
                 * if is_known(seen).is_some() {
                     NEARER
@@ -58,10 +131,20 @@ impl Enemies {
             .min_by(|a, b| remoteness(a).total_cmp(&remoteness(b)))
         {
             Some(seen) => {
-                let first_seen = is_known(seen).map_or(now, |known| known.first_seen);
+                let goes_on = is_known(seen).is_some_and(|known| known.in_view);
+                let stale = if goes_on {
+                    self.trail.is_full().into()
+                } else {
+                    self.trail.len()
+                };
+                self.trail.drain(..stale);
+                self.trail.push(Sighting {
+                    feet: seen.feet,
+                    velocity: seen.velocity,
+                    at: now,
+                });
                 self.foremost = Some(Enemy {
                     last: *seen,
-                    first_seen,
                     last_seen: now,
                     in_view: true,
                 });

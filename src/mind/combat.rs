@@ -1,4 +1,4 @@
-//! A fight: when an enemy is noticed, where to aim, when to fire, and how to move meanwhile.
+//! A fight: whom to shoot at, where to aim, when to fire, and how to move meanwhile.
 
 use glam::{Vec2, Vec3};
 use rand::RngExt;
@@ -14,8 +14,6 @@ use crate::navigation::{View, heading};
 const LINGER: f64 = 0.4;
 /// Farther off than this, a bot shoots as it goes about its business.
 const DUEL_RANGE: f32 = 900.0;
-/// How long a noise or a hit turns a bot's head.
-const STARTLED: f64 = 0.7;
 
 #[derive(Default)]
 pub struct Combat {
@@ -30,20 +28,17 @@ pub struct Combat {
     pitch: Option<(Vec3, f64)>,
     /// It keeps to its errand until this, and shoots as it goes.
     travels_until: Option<f64>,
-    /// No noise turns its head before this.
-    next_glance: f64,
-    glance: Option<(Vec3, f64)>,
 }
 
 impl Combat {
+    pub fn target(&self) -> Option<&Enemy> {
+        self.target.as_ref()
+    }
+
     pub fn pick_target(&mut self, situation: &Situation) {
         let now = situation.now;
         self.target = situation.memory.enemies.foremost.filter(|enemy| {
-            let noticed = now - enemy.first_seen >= situation.talent.reaction_seconds.into();
-            !situation.hold_fire
-                && noticed
-                && enemy.last.in_the_clear
-                && now - enemy.last_seen < LINGER
+            !situation.hold_fire && enemy.last.in_the_clear && now - enemy.last_seen < LINGER
         });
     }
 
@@ -79,6 +74,7 @@ impl Combat {
             };
             self.side_until = now + situation.random.random_range(0.6..1.6);
         }
+        situation.attention.ranges |= situation.mesh.is_none();
         if percepts.looked || self.step == Vec2::ZERO {
             let toward = heading(body.feet, enemy.last.feet);
             let closing = ((distance - ideal) / 120.0).clamp(-0.7, 1.5);
@@ -95,14 +91,8 @@ impl Combat {
                     (toward.perp() * side + toward * closing).normalize_or_zero(),
                 )
             });
-            let is_open = |way: Vec2| {
-                situation.mesh.is_none_or(|mesh| {
-                    mesh.areas
-                        .is_open_between(body.feet, body.feet + (way * 56.0).extend(0.0))
-                })
-            };
             self.step = Vec2::ZERO;
-            (self.side, self.step) = ways.find(|way| is_open(way.1))?;
+            (self.side, self.step) = ways.find(|way| situation.is_open(way.1))?;
         }
         Some(Stride {
             velocity: (self.step * 400.0).extend(0.0),
@@ -113,11 +103,14 @@ impl Combat {
     pub fn aim(&mut self, situation: &mut Situation, armoury: &mut Armoury) -> Option<Handiwork> {
         let (enemy, percepts, now) = (self.target?, situation.percepts, situation.now);
         let (seen, body) = (enemy.last, &percepts.body);
-        let offset =
-            seen.exposed + seen.velocity.with_z(0.0) * (now - enemy.last_seen) as f32 - body.eyes();
+        let (feet, velocity) = situation
+            .memory
+            .enemies
+            .belief(situation.talent.tracking_seconds, now)?;
+        let offset = feet + (seen.exposed - seen.feet) - body.eyes();
         let distance = offset.length().max(1.0);
         let (owned, weapon) = weapons::best(percepts, distance)?;
-        let offset = offset + seen.velocity.with_z(0.0) * distance / weapon.speed;
+        let offset = offset + velocity * distance / weapon.speed;
         if now >= self.tremor.1 {
             let mut draw =
                 || situation.random.random_range(-1.0..1.0_f32) * situation.talent.tremor;
@@ -132,7 +125,7 @@ impl Combat {
             .forward()
         };
         // A hand that tracks a target leads it by as much as it trails.
-        let lead = (seen.velocity - body.velocity).with_z(0.0) * situation.mouse_lag;
+        let lead = (velocity - body.velocity).with_z(0.0) * situation.mouse_lag;
         let error = body.view.degrees_from(shaken(offset)).to_radians();
         let friend_in_line = percepts.players.iter().any(|other| {
             other.friend
@@ -147,7 +140,7 @@ impl Combat {
         let fires = enemy.in_view
             && owned.held
             && (weapon.too_close..weapon.range[1]).contains(&distance)
-            && error < 20.0 / distance + weapon.spread
+            && error < 20.0 * situation.talent.trigger_slack / distance + weapon.spread
             && !friend_in_line;
         // An empty clip is only reloaded while the trigger is let go.
         let keys = if fires && owned.clip != Some(0) {
@@ -160,32 +153,5 @@ impl Combat {
             keys,
             typed: armoury.draw(&owned, now),
         })
-    }
-
-    /// Where to look for a moment: at a hit or a noise, or when `idle`, at whoever is about.
-    pub fn curiosity(&mut self, situation: &Situation, idle: bool) -> Option<Vec3> {
-        let (percepts, now) = (situation.percepts, situation.now);
-        let eyes = percepts.body.eyes();
-        let fresh = situation.memory.enemies.sign.filter(|sign| {
-            now - sign.1 < 0.5 && now - sign.1 > 0.1 && sign.0.distance(eyes) > 32.0
-        });
-        if let Some((at, _)) =
-            fresh.filter(|_| now >= self.next_glance || percepts.hurt_from.is_some())
-        {
-            (self.glance, self.next_glance) = (Some((at, now + STARTLED)), now + 3.0 * STARTLED);
-        }
-        let watched = percepts
-            .players
-            .first()
-            .filter(|_| idle || !situation.hold_fire)
-            .filter(|seen| idle || !seen.friend && seen.in_the_clear);
-        let glance = self
-            .glance
-            .filter(|glance| now < glance.1)
-            .map(|glance| (glance.0 - eyes) * Vec3::new(1.0, 1.0, 0.3));
-        watched
-            .filter(|_| idle)
-            .map(|seen| seen.exposed - eyes)
-            .or(glance.filter(|_| watched.is_none()))
     }
 }

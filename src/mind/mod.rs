@@ -1,14 +1,17 @@
 //! Decides what a bot wants: where its legs should go, where to look, and when to fire.
 
 mod combat;
+mod flight;
 mod goals;
+mod panic;
 mod plight;
+mod reflexes;
 mod wants;
 mod weapons;
 
 use std::fmt;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use rand_pcg::Pcg32;
 
 use crate::actuation::{Keys, Typed};
@@ -34,13 +37,15 @@ pub struct Situation<'a> {
     pub mouse_lag: f32,
     pub random: &'a mut Pcg32,
     pub now: f64,
+    /// The length of the command.
+    pub seconds: f32,
 }
 
 /// What the mind asks of the legs.
 #[derive(Clone, Copy, Debug)]
 pub enum Errand {
     Go(Vec3, Traveller),
-    /// Footwork in a fight.
+    /// Footwork in a fight, or a step out of harm's way.
     Step(Stride),
     /// Wherever sight leads.
     Wander,
@@ -70,6 +75,11 @@ pub struct Mind {
     goals: goals::Goals,
     combat: combat::Combat,
     armoury: weapons::Armoury,
+    reflexes: reflexes::Reflexes,
+    panic: panic::Panic,
+    flight: flight::Flight,
+    /// Seconds spent in fights on this map.
+    fought: f32,
 }
 
 impl Mind {
@@ -78,20 +88,69 @@ impl Mind {
         self.goals.obey(order);
     }
 
-    /// An order outlasts a death, and nothing else does.
+    /// An order and experience outlast a death, and nothing else does.
     pub fn start_life(&mut self) {
         let order = self.goals.order();
-        *self = Mind::default();
+        *self = Mind {
+            fought: self.fought,
+            ..Mind::default()
+        };
         self.obey(order);
     }
 
+    pub fn panic(&self) -> f32 {
+        self.panic.factor()
+    }
+
+    /// From 0 on joining to 1 when it has warmed up.
+    pub fn experience(&self) -> f32 {
+        const WARMED_UP: f32 = 30.0;
+        (self.fought / WARMED_UP).min(1.0)
+    }
+
+    /// From 0 to 1. Panic takes it away, and so does an enemy who seems fitter or better armed.
+    pub fn confidence(&self, situation: &Situation) -> f32 {
+        let odds = self.combat.target().map_or(0.0, |enemy| {
+            let health = situation
+                .memory
+                .enemies
+                .health(enemy.last.who, situation.now);
+            let power = weapons::named(&enemy.last.outfit.weapon)
+                .map_or(weapons::SIDEARM, |weapon| weapon.power);
+            let outgunned = if power > weapons::firepower(&situation.percepts.kit) {
+                0.25
+            } else {
+                0.0
+            };
+            ((situation.percepts.health - health) / 200.0 - outgunned).min(0.0)
+        });
+        (1.0 + odds - self.panic.factor() / situation.talent.nerve).clamp(0.0, 1.0)
+    }
+
     pub fn decide(&mut self, situation: &mut Situation) -> Errand {
+        let Situation {
+            percepts,
+            talent,
+            now,
+            seconds,
+            ..
+        } = *situation;
+        self.panic.update(percepts, talent.nerve, now, seconds);
+        self.reflexes.take_in(situation);
         self.combat.pick_target(situation);
-        let footwork = self
-            .combat
-            .footwork(situation)
+        self.fought += self.combat.target().map_or(0.0, |_| seconds);
+        let footwork = self.combat.footwork(situation).map(Errand::Step);
+        let dodge = self.reflexes.dodge(situation).map(Errand::Step);
+        let flees = self
+            .panic
+            .broke_at()
+            .is_some_and(|since| now - since >= talent.reaction_seconds.into());
+        let flight = flees.then(|| self.flight.run(situation)).flatten();
+        let urge = dodge
+            .or(flight)
+            .or(footwork)
             .filter(|_| self.goals.order().is_none());
-        match footwork.map_or_else(|| self.goals.pursue(situation), Errand::Step) {
+        match urge.unwrap_or_else(|| self.goals.pursue(situation)) {
             Errand::Go(to, traveller) => Errand::Go(
                 to,
                 Traveller {
@@ -114,10 +173,15 @@ impl Mind {
             self.combat.aim(situation, &mut self.armoury)
         };
         let mut work = fight.unwrap_or_else(|| self.armoury.serve(stride.hand, percepts, now));
+        let glance = self.reflexes.glance(now);
+        let watched = percepts
+            .players
+            .first()
+            .map(|seen| seen.exposed - percepts.body.eyes());
         work.look = work.look.or(match stride.gaze {
             Gaze::Needed(direction) => Some(direction),
-            Gaze::Ahead(direction) => self.combat.curiosity(situation, false).or(Some(direction)),
-            Gaze::Free => self.combat.curiosity(situation, true),
+            Gaze::Ahead(direction) => glance.or(Some(direction)),
+            Gaze::Free => glance.or(watched),
         });
         if self.goals.despairs() {
             work.typed = Some(Typed::Kill);
@@ -127,6 +191,15 @@ impl Mind {
 }
 
 impl Situation<'_> {
+    /// Whether there is room for a few steps that way.
+    fn is_open(&self, way: Vec2) -> bool {
+        let (feet, step) = (self.percepts.body.feet, (way * 56.0).extend(0.0));
+        match self.mesh {
+            Some(mesh) => mesh.areas.is_open_between(feet, feet + step),
+            None => self.percepts.ranges.is_none_or(|ranges| ranges.allow(step)),
+        }
+    }
+
     /// The kinds of travel that take equipment and that this bot has the skill for.
     fn skills(&self) -> Travel {
         if self.talent.gauss_jumps {

@@ -25,6 +25,11 @@ pub enum Event {
         name: Text,
     },
     Intermission,
+    /// `TE_BLOODSPRITE`, with the damage that the size of the spray suggests.
+    Blood {
+        at: Vec3,
+        damage: u8,
+    },
     Sound(Sound),
 }
 
@@ -81,11 +86,13 @@ pub struct Sound {
     pub stops: bool,
 }
 
-/// The four routes by which a sound reaches a player.
+/// The routes by which a sound reaches a player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SoundOrigin {
-    /// `EmitSound` and `EmitAmbientSound`.
+    /// `EmitSound`.
     Entity,
+    /// `EmitAmbientSound`: an entity's too, but at a fixed place.
+    Ambient,
     /// `PlaybackEvent`: gunfire. Clients play it at about volume 1 and attenuation 0.8.
     Weapon,
     /// `PM_PlaySound`: footsteps, jumps and landings.

@@ -1,47 +1,52 @@
-//! Hearing: which sounds reach a bot, and roughly where it places them.
+//! Hearing: which sounds stand out from the floor, how much they surprise, and roughly where from.
 
+use arrayvec::ArrayVec;
 use glam::Vec3;
 
-use super::{Noise, Sound, SoundOrigin};
+use super::Noise;
+use super::soundscape::{Ears, Playing, QUIET, Soundscape};
 
-/// Quieter sounds are lost among the bot's own.
-const FAINTEST: f32 = 0.1;
+/// A sound under this share of the floor is lost in it.
+const MASKED_BELOW: f32 = 0.7;
+/// A rise of this many times the floor, 24 dB, is a complete surprise.
+const SHARPEST_RISE: f32 = 16.0;
 
-/// `None` for a sound that is too faint, or that gives away no player.
-pub fn hear(sound: &Sound, ears: Vec3) -> Option<Noise> {
-    let distance = sound.at.distance(ears);
-    let loudness = sound.volume * (1.0 - distance * sound.attenuation / 1000.0);
-    let telling =
-        matches!(sound.origin, SoundOrigin::Weapon | SoundOrigin::Movement) || sound.by.is_some();
-    // Ears place a sound to about a quarter of its distance.
-    let blur = (distance / 4.0).max(32.0).log2().round().exp2();
-    (telling && !sound.stops && loudness > FAINTEST).then(|| Noise {
-        at: ears + ((sound.at - ears) / blur).round() * blur,
-        loudness,
-    })
+#[derive(Default)]
+pub struct Hearing {
+    /// What has been heard and not yet taken in, with when it began. The oldest is first.
+    pending: ArrayVec<(f64, Noise), 16>,
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn shot(at: Vec3) -> Sound {
-        Sound {
-            origin: SoundOrigin::Weapon,
-            name: Default::default(),
-            at,
-            by: None,
-            volume: 1.0,
-            attenuation: 0.8,
-            stops: false,
+impl Hearing {
+    /// Call before the sound is added to the soundscape.
+    pub fn hear(&mut self, new: &Playing, soundscape: &Soundscape, ears: Ears) {
+        let (level, now) = (new.level(ears.at), new.since);
+        if level < QUIET
+            || level
+                < MASKED_BELOW * soundscape.floor(ears, now, |old| !old.gives_way_to(&new.sound))
+        {
+            return;
         }
+        let rise = level / soundscape.floor(ears, now, |_| true);
+        let noise = Noise {
+            kind: new.sound.kind(),
+            at: place_roughly(new.sound.at, ears.at),
+            loudness: level,
+            surprise: rise.log(SHARPEST_RISE).clamp(0.0, 1.0),
+        };
+        // In a din, the rest goes unheard.
+        _ = self.pending.try_push((now, noise));
     }
 
-    #[test]
-    fn a_shot_is_placed_only_roughly_and_a_distant_one_is_not_heard() {
-        let near = Vec3::new(700.0, 90.0, 0.0);
-        let error = hear(&shot(near), Vec3::ZERO).unwrap().at.distance(near);
-        assert!((20.0..150.0).contains(&error), "{error}");
-        assert!(hear(&shot(Vec3::X * 1250.0), Vec3::ZERO).is_none());
+    /// The noises that began before a time, each once.
+    pub fn take_until(&mut self, time: f64) -> impl Iterator<Item = Noise> {
+        let due = self.pending.partition_point(|heard| heard.0 <= time);
+        self.pending.drain(..due).map(|heard| heard.1)
     }
+}
+
+/// Ears place a sound to about a quarter of its distance.
+fn place_roughly(at: Vec3, ears: Vec3) -> Vec3 {
+    let blur = (at.distance(ears) / 4.0).max(32.0).log2().round().exp2();
+    ears + ((at - ears) / blur).round() * blur
 }

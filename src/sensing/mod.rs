@@ -3,21 +3,37 @@
 mod event;
 mod hearing;
 mod kit;
+mod noticing;
 mod percept;
+mod projectile;
 mod roster;
+mod screen;
 mod sight;
+mod sounds;
+mod soundscape;
+mod surroundings;
+mod touch;
+mod wav;
 mod world;
-
-use glam::Vec3;
 
 pub use event::{Event, Hud, Sound, SoundOrigin, Text, WeaponListing};
 pub use kit::{Kit, Owned};
-pub use percept::{Attention, FAN_RAYS, Fan, Glimpse, Noise, Percepts, SeenBrush, SeenPlayer};
+pub use percept::{
+    Attention, FAN_RAYS, Fan, Feeling, Glimpse, Noise, Percepts, Ranges, SeenBrush, SeenPlayer,
+    SeenProjectile,
+};
+pub use projectile::Projectile;
 pub use roster::Roster;
-pub use world::{Body, Class, Hit, Life, Slot, Stops, Thing, Trace, World};
+pub use sounds::NoiseKind;
+pub use soundscape::{Playing, Soundscape};
+pub use surroundings::Surroundings;
+pub use wav::{Sample, WavError};
+pub use world::{Body, Class, Hit, Life, Outfit, Slot, Stops, Thing, Trace, World};
 
 use crate::navigation::View;
 use crate::navigation::motion::Posture;
+use crate::profile::Talent;
+use soundscape::Ears;
 
 /// What a bot knows from its own hands.
 #[derive(Clone, Copy)]
@@ -31,38 +47,72 @@ pub struct Hands {
 /// One bot's senses.
 pub struct Senses {
     slot: Slot,
+    talent: Talent,
+    screen: screen::Screen,
     sight: sight::Sight,
+    hearing: hearing::Hearing,
+    touch: touch::Touch,
     percepts: Percepts,
     /// What has come in since the last command.
-    noise: Option<Noise>,
-    hurt_from: Option<Vec3>,
+    recoil: Option<[f32; 2]>,
+    died: u32,
 }
 
 impl Senses {
-    pub fn new(slot: Slot) -> Senses {
+    pub fn new(slot: Slot, talent: Talent) -> Senses {
         Senses {
             slot,
-            sight: sight::Sight::default(),
+            talent,
+            screen: Default::default(),
+            sight: Default::default(),
+            hearing: Default::default(),
+            touch: Default::default(),
             percepts: Percepts::default(),
-            noise: None,
-            hurt_from: None,
+            recoil: None,
+            died: 0,
         }
     }
 
-    pub fn notice(&mut self, event: &Event) {
+    /// What was heard and felt in the last life was somewhere else.
+    pub fn start_life(&mut self) {
+        (self.sight, self.hearing, self.touch, self.recoil) = Default::default();
+    }
+
+    pub fn notice(&mut self, event: &Event, now: f64) {
         match event {
             Event::Hud(slot, _) if *slot != self.slot => {}
-            Event::Hud(_, Hud::Damage { from, .. }) => self.hurt_from = Some(*from),
-            Event::Hud(_, hud) => self.percepts.kit.read(hud),
-            Event::Sound(sound) if sound.by != Some(self.slot) => {
-                let heard = hearing::hear(sound, self.percepts.body.eyes());
-                self.noise = self
-                    .noise
-                    .into_iter()
-                    .chain(heard)
-                    .max_by(|a, b| a.loudness.total_cmp(&b.loudness));
+            Event::Hud(_, Hud::Damage { health, from }) => self.touch.wound(*health, *from),
+            Event::Hud(_, hud) => {
+                self.percepts.kit.read(hud);
+                self.screen.read(hud, now);
             }
+            Event::Death { victim, .. } => self.died |= 1 << victim.index(),
             _ => {}
+        }
+    }
+
+    /// Call before the sound is added to the soundscape.
+    pub fn hear(&mut self, new: &Playing, soundscape: &Soundscape) {
+        if new.sound.by == Some(self.slot) {
+            self.recoil = new.sound.recoil().or(self.recoil);
+        } else {
+            self.hearing.hear(new, soundscape, self.ears());
+        }
+    }
+
+    /// The noise that a sound has to stand out from.
+    pub fn floor(&self, soundscape: &Soundscape, now: f64) -> f32 {
+        soundscape.floor(self.ears(), now, |_| true)
+    }
+
+    pub fn percepts(&self) -> &Percepts {
+        &self.percepts
+    }
+
+    fn ears(&self) -> Ears {
+        Ears {
+            of: self.slot,
+            at: self.percepts.body.eyes(),
         }
     }
 
@@ -72,7 +122,7 @@ impl Senses {
         own: &Body,
         Hands { view, charge }: Hands,
         attention: &Attention,
-        roster: &Roster,
+        surroundings: &Surroundings,
         now: f64,
     ) -> &Percepts {
         let percepts = &mut self.percepts;
@@ -90,7 +140,15 @@ impl Senses {
         (percepts.health, percepts.armour, percepts.standing_on) =
             (own.health, own.armour, own.standing_on);
         percepts.kit.set_owned(own.weapons);
-        (percepts.noise, percepts.hurt_from) = (self.noise.take(), self.hurt_from.take());
+        (percepts.recoil, percepts.died) = (self.recoil.take(), std::mem::take(&mut self.died));
+        percepts.noises.clear();
+        percepts.noises.extend(
+            self.hearing
+                .take_until(now - f64::from(self.talent.reaction_seconds)),
+        );
+        (percepts.feeling, percepts.hurt_from) =
+            self.touch
+                .feel(own, surroundings.blood(self.slot), &percepts.noises);
         let others = world
             .players()
             .iter()
@@ -99,17 +157,20 @@ impl Senses {
             .filter(|other| other.touches(own))
             .map(Body::feet)
             .next();
-        self.sight.look(
-            &sight::Eyes {
+        percepts.looked = self.sight.is_due(self.slot, now);
+        if percepts.looked {
+            let picture = self.screen.picture(view, now);
+            let eyes = sight::Eyes {
                 world,
+                surroundings,
                 own,
+                talent: &self.talent,
                 view,
-                roster,
-            },
-            attention,
-            now,
-            percepts,
-        );
+                picture,
+                now,
+            };
+            self.sight.look(&eyes, attention, percepts);
+        }
         percepts
     }
 }

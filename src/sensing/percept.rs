@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 use glam::Vec3;
 
-use super::{Kit, Slot};
+use super::{Kit, NoiseKind, Outfit, Projectile, Slot};
 use crate::map::Goods;
 use crate::navigation::motion::Posture;
 use crate::navigation::{Bounds, View};
@@ -20,19 +20,29 @@ pub struct Percepts {
     pub kit: Kit,
     /// The feet of a player whom it is pressed against.
     pub touching: Option<Vec3>,
-    /// The loudest since the last command.
-    pub noise: Option<Noise>,
+    /// Those that have just sunk in, a reaction's time after they began.
+    pub noises: ArrayVec<Noise, 16>,
+    pub feeling: Feeling,
+    /// A point on the side that a wound came from, or the bot's own centre if it had no side.
     pub hurt_from: Option<Vec3>,
+    /// The least and the most by which a shot of its own has just pitched the picture.
+    pub recoil: Option<[f32; 2]>,
+    /// Those whose obituaries have just been shown, as a bit for each [`Slot::index`].
+    pub died: u32,
     /// Whether what follows is from this command, or left from the last look.
     pub looked: bool,
     pub looked_at: f64,
+    /// Those in view whom it has noticed, and has had the time to react to.
     pub players: ArrayVec<SeenPlayer, 32>,
+    /// The nearest first.
+    pub projectiles: ArrayVec<SeenProjectile, 4>,
     /// Some of the pickups in view. A few looks take in all of them.
-    pub goods: ArrayVec<(Goods, Vec3), 4>,
+    pub goods: ArrayVec<(Goods, Vec3), 12>,
     pub brushes: ArrayVec<SeenBrush, 2>,
     /// The answers to `Attention::places`, for those that were in view.
     pub glimpses: ArrayVec<Glimpse, 8>,
     pub fan: Option<Fan>,
+    pub ranges: Option<Ranges>,
     /// The model of the brush entity on the way to `Attention::feel`, and where it was met.
     pub obstacle: Option<(u16, Vec3)>,
 }
@@ -45,6 +55,7 @@ pub struct Attention {
     /// Brush entities by model, each with a place where it may be.
     pub brushes: ArrayVec<(u16, Bounds), 2>,
     pub fan: bool,
+    pub ranges: bool,
     /// A point within arm's reach that the body cannot get to.
     pub feel: Option<Vec3>,
 }
@@ -56,12 +67,63 @@ pub struct SeenPlayer {
     pub friend: bool,
     pub feet: Vec3,
     pub velocity: Vec3,
+    /// The way that he faces.
+    pub yaw: f32,
     pub ducked: bool,
     pub on_ground: bool,
     /// A part of him that is exposed.
     pub exposed: Vec3,
     /// No glass or grating is in the way.
     pub in_the_clear: bool,
+    /// From 0 in the dark to 1 in good light.
+    pub light: f32,
+    /// The height of what shows of him.
+    pub size: f32,
+    pub outfit: Outfit,
+    /// The damage that his blood has shown since the last look.
+    pub bled: f32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct SeenProjectile {
+    pub kind: Projectile,
+    pub at: Vec3,
+    pub velocity: Vec3,
+    pub size: f32,
+    pub light: f32,
+    /// The seconds until it does harm, if it keeps its course and the bot stays where it is.
+    pub hits_in: Option<f32>,
+}
+
+/// What the body has been through since the last command.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Feeling {
+    /// Other players' steps, and bullets or blows, close by.
+    pub steps: u8,
+    pub hits: u8,
+    /// From 0 for a soft one to 1 for a deadly one.
+    pub landing: f32,
+    /// The degrees by which the game has jolted the view, and whether it has yet to settle.
+    pub flinch: f32,
+    pub reeling: bool,
+    /// The health that was lost, and the damage that its own blood showed.
+    pub damage: f32,
+    pub blood: f32,
+}
+
+/// The room around the body: a direction and a distance ahead, left, behind, right, up and down.
+#[derive(Clone, Copy, Debug)]
+pub struct Ranges(pub [(Vec3, f32); 6]);
+
+impl Ranges {
+    /// As far as a player can tell without looking.
+    pub const FARTHEST: f32 = 96.0;
+
+    pub fn allow(&self, step: Vec3) -> bool {
+        self.0
+            .iter()
+            .all(|&(direction, free)| direction.dot(step) < free)
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -80,10 +142,13 @@ pub struct Glimpse {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Noise {
+    pub kind: NoiseKind,
     /// Roughly.
     pub at: Vec3,
     /// From 0 to 1.
     pub loudness: f32,
+    /// How sharply it rose over the floor, from 0 to 1.
+    pub surprise: f32,
 }
 
 /// The free distance in each direction across the view, from right to left.

@@ -1,99 +1,124 @@
 //! Sight: a few looks a second, each a set of the engine's line traces within the field of view.
 
+use arrayvec::ArrayVec;
 use glam::Vec3;
 
+use super::noticing::Watch;
+use super::screen::Picture;
 use super::{
-    Attention, Body, Class, FAN_RAYS, Fan, Glimpse, Hit, Life, Percepts, Roster, SeenBrush,
-    SeenPlayer, Stops, Thing, Trace, World,
+    Attention, Body, Class, FAN_RAYS, Fan, Glimpse, Hit, Percepts, Ranges, SeenBrush, Slot, Stops,
+    Surroundings, Thing, Trace, World,
 };
 use crate::navigation::{Bounds, View};
+use crate::profile::Talent;
 
-const BETWEEN_LOOKS: f64 = 1.0 / 15.0;
-/// The cosine of half the field of view of a wide screen, 106°.
-const FIELD_OF_VIEW: f32 = 0.6;
-const PLAYER_RANGE: f32 = 4096.0;
+/// A look waits for the next command, so twelve a second never come to fifteen in any one second.
+pub const BETWEEN_LOOKS: f64 = 1.0 / 12.0;
 const PICKUP_RANGE: f32 = 1200.0;
+/// Within this, a pickup is seen at every survey and in any light.
+const PICKUP_NEARBY: f32 = 300.0;
 /// Within this, a door or a lift is heard and felt wherever the eyes point.
 const BRUSH_NEARBY: f32 = 160.0;
 /// Things stay put, so they need only one look in this many.
 const LOOKS_FOR_EACH_SURVEY: u32 = 4;
+/// The surveys that it takes to cover every pickup in view.
+const SURVEYS_IN_A_ROUND: u32 = 4;
 
 #[derive(Default)]
 pub struct Sight {
     next_look: f64,
     looks: u32,
-    /// Where in the list of things the next survey begins.
-    cursor: usize,
+    /// By slot.
+    watches: [Watch; 32],
 }
 
 pub struct Eyes<'a> {
     pub world: &'a dyn World,
+    pub surroundings: &'a Surroundings,
     pub own: &'a Body,
+    pub talent: &'a Talent,
     pub view: View,
-    pub roster: &'a Roster,
+    pub picture: Picture,
+    pub now: f64,
 }
 
 impl Sight {
-    pub fn look(&mut self, eyes: &Eyes, attention: &Attention, now: f64, percepts: &mut Percepts) {
-        percepts.looked = now >= self.next_look;
-        if !percepts.looked {
-            return;
+    /// Each slot has its own beat. Steps of the golden ratio keep any number of them apart.
+    pub fn is_due(&mut self, slot: Slot, now: f64) -> bool {
+        let is_due = now >= self.next_look;
+        if is_due {
+            let phase = f64::from(slot.0) * 0.618;
+            self.next_look = ((now / BETWEEN_LOOKS - phase).floor() + 1.0 + phase) * BETWEEN_LOOKS;
         }
-        (self.next_look, percepts.looked_at, self.looks) =
-            (now + BETWEEN_LOOKS, now, self.looks.wrapping_add(1));
-        let forward = eyes.view.forward();
-        let surveys = self.looks.is_multiple_of(LOOKS_FOR_EACH_SURVEY);
-        percepts.players.clear();
-        percepts.players.extend(
-            eyes.world
-                .players()
-                .iter()
-                .filter_map(|other| eyes.player(other, forward))
-                .take(32),
-        );
+        is_due
+    }
+
+    pub fn look(&mut self, eyes: &Eyes, attention: &Attention, percepts: &mut Percepts) {
+        (percepts.looked_at, self.looks) = (eyes.now, self.looks.wrapping_add(1));
         percepts.brushes.clear();
         percepts.brushes.extend(
             attention
                 .brushes
                 .iter()
-                .filter_map(|&(model, place)| eyes.brush(model, place, forward)),
+                .filter_map(|&(model, place)| eyes.brush(model, place)),
         );
+        percepts.obstacle = attention.feel.and_then(|point| eyes.feel(point));
+        percepts.ranges = attention.ranges.then(|| eyes.ranges());
+        percepts.players.clear();
+        percepts.projectiles.clear();
         percepts.glimpses.clear();
+        percepts.goods.clear();
+        percepts.fan = None;
+        if eyes.picture.is_blind() {
+            return;
+        }
+        let players = eyes
+            .world
+            .players()
+            .iter()
+            .take(percepts.players.capacity());
+        percepts
+            .players
+            .extend(players.filter_map(|other| {
+                self.watches[other.slot.index()].look(eyes, other, self.looks)
+            }));
+        for seen in eyes
+            .surroundings
+            .projectiles
+            .iter()
+            .filter_map(|thing| eyes.projectile(thing))
+        {
+            keep_nearest(
+                &mut percepts.projectiles,
+                seen,
+                |seen| seen.at,
+                eyes.own.eyes,
+            );
+        }
+        let surveys = self.looks.is_multiple_of(LOOKS_FOR_EACH_SURVEY);
         let places = attention.places.iter().filter(|place| surveys || !place.1);
         percepts
             .glimpses
-            .extend(places.filter_map(|&(at, for_pickup)| eyes.glimpse(at, for_pickup, forward)));
+            .extend(places.filter_map(|&(at, for_pickup)| eyes.glimpse(at, for_pickup)));
         percepts.fan = attention.fan.then(|| eyes.fan());
-        percepts.obstacle = attention.feel.and_then(|point| eyes.feel(point));
-        percepts.goods.clear();
         if surveys {
-            self.survey(eyes, forward, percepts);
+            eyes.survey(self.looks / LOOKS_FOR_EACH_SURVEY, percepts);
         }
     }
+}
 
-    fn survey(&mut self, eyes: &Eyes, forward: Vec3, percepts: &mut Percepts) {
-        let things = eyes.world.things();
-        let mut traces = percepts.goods.capacity();
-        for _ in 0..things.len() {
-            self.cursor = if self.cursor + 1 < things.len() {
-                self.cursor + 1
-            } else {
-                0
-            };
-            let thing = &things[self.cursor];
-            if let Class::Pickup(goods) = thing.class
-                && eyes.faces(thing.origin, forward, PICKUP_RANGE)
-            {
-                percepts.goods.extend(
-                    eyes.has_line_to(thing.origin + Vec3::Z * 8.0)
-                        .then_some((goods, thing.origin)),
-                );
-                traces -= 1;
-                if traces == 0 {
-                    break;
-                }
-            }
-        }
+/// The order of the engine's entities depends on what has happened out of sight, so it must not show.
+fn keep_nearest<T, const N: usize>(
+    list: &mut ArrayVec<T, N>,
+    new: T,
+    place: fn(&T) -> Vec3,
+    to: Vec3,
+) {
+    let rank = |item: &T| (place(item).distance_squared(to), place(item).to_array());
+    let index = list.partition_point(|old| rank(old) <= rank(&new));
+    if index < N {
+        list.truncate(N - 1);
+        list.insert(index, new);
     }
 }
 
@@ -102,46 +127,84 @@ impl Eyes<'_> {
         self.world.trace(self.own.eyes, to, stops, self.own.slot)
     }
 
-    fn faces(&self, point: Vec3, forward: Vec3, range: f32) -> bool {
+    fn faces(&self, point: Vec3) -> bool {
         let offset = point - self.own.eyes;
-        let (ahead, squared) = (offset.dot(forward), offset.length_squared());
-        squared < range * range
-            && ahead > 0.0
-            && ahead * ahead > FIELD_OF_VIEW * FIELD_OF_VIEW * squared
+        offset.length_squared() < PICKUP_RANGE * PICKUP_RANGE && self.picture.spans(offset)
     }
 
-    fn has_line_to(&self, point: Vec3) -> bool {
-        self.trace(point, Stops::OpaqueWalls).fraction == 1.0
-    }
-
-    fn player(&self, other: &Body, forward: Vec3) -> Option<SeenPlayer> {
-        if other.slot == self.own.slot || other.life != Life::Alive || !other.visible {
-            return None;
-        }
-        let parts = [other.origin.lerp(other.eyes, 0.4), other.eyes];
-        let exposed = parts
-            .into_iter()
-            .find(|&part| self.faces(part, forward, PLAYER_RANGE) && self.has_line_to(part))?;
-        Some(SeenPlayer {
-            who: other.slot,
-            friend: self.roster.are_teammates(self.own.slot, other.slot),
-            feet: other.feet(),
-            velocity: other.velocity,
-            ducked: other.ducked,
-            on_ground: other.on_ground,
-            exposed,
-            in_the_clear: self.trace(exposed, Stops::Walls).fraction == 1.0,
+    /// `None` if something that cannot be seen through is in the way.
+    pub(super) fn line_to(&self, point: Vec3) -> Option<Trace> {
+        Some(self.trace(point, Stops::OpaqueWalls)).filter(|line| {
+            line.fraction == 1.0 && !self.surroundings.is_veiled(self.own.eyes, point)
         })
     }
 
+    /// A pickup's place decides whose turn it is, so those that are hidden take no turn from the rest.
+    fn survey(&self, turn: u32, percepts: &mut Percepts) {
+        for thing in self.world.things() {
+            if let Class::Pickup(goods) = thing.class
+                && self.faces(thing.origin)
+            {
+                let cell = (thing.origin / 24.0).floor().element_sum() as i32;
+                let (top, distance) = (
+                    thing.origin + Vec3::Z * 8.0,
+                    thing.origin.distance(self.own.eyes),
+                );
+                let is_near = distance < PICKUP_NEARBY;
+                if (is_near
+                    || cell
+                        .cast_unsigned()
+                        .wrapping_add(turn)
+                        .is_multiple_of(SURVEYS_IN_A_ROUND))
+                    && self.line_to(top).is_some()
+                    && (is_near || distance < PICKUP_RANGE * self.surroundings.light(top).sqrt())
+                {
+                    keep_nearest(
+                        &mut percepts.goods,
+                        (goods, thing.origin),
+                        |seen| seen.1,
+                        self.own.eyes,
+                    );
+                }
+            }
+        }
+    }
+
+    fn ranges(&self) -> Ranges {
+        let ahead = self.view.level().extend(0.0);
+        let directions = [
+            ahead,
+            Vec3::Z.cross(ahead),
+            -ahead,
+            ahead.cross(Vec3::Z),
+            Vec3::Z,
+            -Vec3::Z,
+        ];
+        Ranges(directions.map(|direction| {
+            let (from, reach) = (self.own.origin, direction * Ranges::FARTHEST);
+            (
+                direction,
+                self.world
+                    .trace(from, from + reach, Stops::Walls, self.own.slot)
+                    .fraction
+                    * Ranges::FARTHEST,
+            )
+        }))
+    }
+
     /// Whoever can see the brush, or the place where it is looked for, knows how it stands.
-    fn brush(&self, model: u16, place: Bounds, forward: Vec3) -> Option<SeenBrush> {
+    fn brush(&self, model: u16, place: Bounds) -> Option<SeenBrush> {
         let eyes = self.own.eyes;
         let in_view = |bounds: Bounds| {
             let edge = bounds.nearest(eyes);
             let seen = |point: Vec3| {
-                self.faces(point, forward, PICKUP_RANGE)
-                    && bounds.distance(self.trace(point, Stops::OpaqueWalls).end) < 8.0
+                !self.picture.is_blind() && self.faces(point) && {
+                    let end = self.trace(point, Stops::OpaqueWalls).end;
+                    bounds.distance(end) < 8.0
+                        && !self
+                            .surroundings
+                            .is_veiled(eyes, bounds.grown(Vec3::splat(2.0)).nearest(eyes))
+                }
             };
             edge.distance(eyes) < BRUSH_NEARBY || seen(edge.lerp(bounds.centre(), 0.5))
         };
@@ -167,12 +230,12 @@ impl Eyes<'_> {
         })
     }
 
-    fn glimpse(&self, at: Vec3, for_pickup: bool, forward: Vec3) -> Option<Glimpse> {
+    fn glimpse(&self, at: Vec3, for_pickup: bool) -> Option<Glimpse> {
         let lies_there = |thing: &Thing| {
             matches!(thing.class, Class::Pickup(_))
                 && thing.origin.distance_squared(at) < 24.0 * 24.0
         };
-        let seen = self.faces(at, forward, PICKUP_RANGE) && self.has_line_to(at + Vec3::Z * 8.0);
+        let seen = self.faces(at) && self.line_to(at + Vec3::Z * 8.0).is_some();
         seen.then(|| Glimpse {
             at,
             stocked: for_pickup.then(|| self.world.things().iter().any(lies_there)),

@@ -1,12 +1,30 @@
 //! The live world as the host shows it to the senses: plain values, with no pointers.
 
+use arrayvec::ArrayString;
 use glam::Vec3;
 
+use super::Projectile;
 use crate::map::{Goods, Hull};
 
 /// A player's place on the server, from 1 to 32.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Slot(pub u8);
+
+impl Slot {
+    /// From 0 to 31.
+    pub fn index(self) -> usize {
+        usize::from(self.0.wrapping_sub(1) % 32)
+    }
+}
+
+/// A player's models, each cut to fit.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Outfit {
+    /// Such as `gordon`.
+    pub model: ArrayString<16>,
+    /// That of the weapon in his hands, such as `357` for `models/p_357.mdl`.
+    pub weapon: ArrayString<16>,
+}
 
 /// The server, as it stands at the start of a frame. Every number in it is finite.
 pub trait World {
@@ -19,6 +37,11 @@ pub trait World {
     /// The other entities that have a class of interest. Those that are not drawn are left out.
     /// The list is gathered on a frame's first call, so frames in which nobody looks cost nothing.
     fn things(&self) -> &[Thing];
+
+    fn outfit(&self, player: Slot) -> Outfit;
+
+    /// A file from the engine's search paths and archives.
+    fn load(&self, path: &str) -> Option<Vec<u8>>;
 }
 
 /// What ends a trace, besides the world.
@@ -28,7 +51,7 @@ pub enum Stops {
     Bullets,
     /// Brush entities.
     Walls,
-    /// Brush entities, except those that the engine counts as glass.
+    /// Brush entities, except those that can be seen through.
     OpaqueWalls,
 }
 
@@ -39,6 +62,8 @@ pub struct Trace {
     pub end: Vec3,
     pub normal: Vec3,
     pub hit: Hit,
+    /// It went through glass or a grating.
+    pub glazed: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,6 +97,8 @@ pub struct Body {
     pub life: Life,
     /// False for spectators and for players who are not drawn.
     pub visible: bool,
+    /// It carries a light, such as the flashlight.
+    pub glows: bool,
     /// The centre of its box.
     pub origin: Vec3,
     pub eyes: Vec3,
@@ -129,6 +156,8 @@ pub struct Thing {
     pub max: Vec3,
     /// The animation frame, which is 1 for an empty charger.
     pub frame: f32,
+    /// It hides what is behind it and stops no trace, as a `func_illusionary` does.
+    pub veils: bool,
 }
 
 /// What sort of thing an entity is. The host asks once for each entity and keeps the answer.
@@ -137,6 +166,7 @@ pub enum Class {
     /// A brush entity, by the number of its model in the map.
     Brush(u16),
     Pickup(Goods),
+    Projectile(Projectile),
 }
 
 impl Class {
@@ -144,7 +174,9 @@ impl Class {
     pub fn of(classname: &str, model: &str) -> Option<Class> {
         match model.strip_prefix('*') {
             Some(number) => number.parse().ok().map(Class::Brush),
-            None => Goods::of(classname).map(Class::Pickup),
+            None => Projectile::of(classname)
+                .map(Class::Projectile)
+                .or_else(|| Goods::of(classname).map(Class::Pickup)),
         }
     }
 }

@@ -15,7 +15,6 @@ pub const LASER: &str = "sprites/laserbeam.spr";
 pub const PLASMA: &str = "sprites/xbeam1.spr";
 
 const TE_BEAMFOLLOW: i32 = 22;
-const TE_BLOODSPRITE: i32 = 115;
 
 pub fn precache() {
     for sprite in [

@@ -9,8 +9,9 @@ use crate::platform::Platform;
 use crate::{root, run, target_folder};
 
 /// What goes beside the library. The settings are a sample, so that an upgrade keeps the admin's own.
-const FILES: [(&str, &str); 5] = [
+const FILES: [(&str, &str); 6] = [
     ("examples/racc.cfg", "racc.sample.cfg"),
+    ("examples/levels.toml", "levels.sample.toml"),
     ("docs/install.md", "install.md"),
     ("docs/commands.md", "commands.md"),
     ("LICENSE-MIT", "LICENSE-MIT"),

@@ -20,6 +20,8 @@ pub struct Clock {
     pub uptime: Cell<f64>,
     /// The uptime of the last speed-hack check.
     pub last_check: Cell<f64>,
+    /// The length of the next frame alone.
+    pub hitch: Cell<Option<f64>>,
     usual_step: f64,
     /// A stream of its own, so that uneven frames do not take the game's chances.
     jitter: Option<RefCell<Pcg32>>,
@@ -32,6 +34,7 @@ impl Clock {
             step: Cell::new(setup.frame_seconds),
             uptime: Cell::new(0.0),
             last_check: Cell::new(0.0),
+            hitch: Cell::new(None),
             usual_step: setup.frame_seconds,
             jitter: setup
                 .quirks
@@ -65,7 +68,11 @@ impl Engine {
 
     /// `script` runs after the game's StartFrame, and before scripted bots and entities move.
     pub fn frame(&self, script: impl FnOnce()) {
-        let step = self.clock.next_step();
+        let step = self
+            .clock
+            .hitch
+            .take()
+            .unwrap_or_else(|| self.clock.next_step());
         self.run_commands();
         self.clock.uptime.update(|uptime| uptime + step);
         self.clock.step.set(step);

@@ -124,6 +124,11 @@ impl Server {
         self.frame_with(|| {});
     }
 
+    /// Makes the next frame last this long, as when the machine has been busy elsewhere.
+    pub fn hitch(&self, seconds: f64) {
+        self.engine.clock.hitch.set(Some(seconds));
+    }
+
     pub fn try_frame(&self) -> Result<(), Fault> {
         self.attempt(|| self.frame())
     }

@@ -1,0 +1,211 @@
+//! What a map shows the eye and the engine does not tell: its light, and the shapes of brushes
+//! that are drawn but stop no trace.
+
+use std::ops::{ControlFlow, Range};
+
+use glam::{DVec2, DVec3, Vec2, Vec3, Vec4};
+use goldsrc_rs::bsp;
+use zerocopy::little_endian::I32;
+
+use super::bsp::{Lumps, vector};
+use super::{Contents, Hull, Hulls, MapError, Model, Root};
+
+const VERTICES: usize = 3;
+const TEXTURE_INFOS: usize = 6;
+const FACES: usize = 7;
+const LIGHTING: usize = 8;
+const EDGES: usize = 12;
+const SURFEDGES: usize = 13;
+
+/// A lightmap has a sample for this many texels.
+const TEXELS: f64 = 16.0;
+/// Far more than any compiler writes. They bound the work that a damaged face can cause.
+const MOST_EDGES: u16 = 256;
+const WIDEST: f64 = 256.0;
+
+pub struct Optics {
+    hulls: Hulls,
+    /// `None` for a model with no faces.
+    models: Vec<Option<Model>>,
+    world: Root,
+    /// The faces that lie on each drawn node.
+    spans: Vec<Range<usize>>,
+    /// `None` for sky, liquids and damaged faces.
+    faces: Vec<Option<Lightmap>>,
+    samples: Vec<u8>,
+    /// 3, or 1 in Quake's maps.
+    channels: usize,
+}
+
+struct Lightmap {
+    /// From a point to its place in the grid.
+    axes: [Vec4; 2],
+    width: usize,
+    height: usize,
+    /// One grid follows another for each style of light.
+    styles: usize,
+    offset: usize,
+}
+
+impl Optics {
+    pub fn parse(bytes: &[u8]) -> Result<Optics, MapError> {
+        super::check_size(bytes.len() as u64)?;
+        let lumps = Lumps::find(bytes)?;
+        let (hulls, models) = lumps.geometry()?;
+        let surfaces = Surfaces {
+            vertices: lumps.records(VERTICES)?,
+            textures: lumps.records(TEXTURE_INFOS)?,
+            edges: lumps.records(EDGES)?,
+            surfedges: lumps.records(SURFEDGES)?,
+        };
+        let faces: Vec<_> = lumps
+            .records(FACES)?
+            .iter()
+            .map(|face| surfaces.lightmap(face))
+            .collect();
+        let samples: &[u8] = lumps.records(LIGHTING)?;
+        // Some Half-Life maps carry Quake's version number, so the lump's size decides.
+        let needed: u64 = faces
+            .iter()
+            .flatten()
+            .map(|map| (map.width * map.height * map.styles) as u64)
+            .sum();
+        let is_grey = bytes[0] == 29 && (samples.len() as u64) < 2 * needed;
+        let nodes: &[bsp::Node] = lumps.records(super::bsp::NODES)?;
+        let records: &[bsp::Model] = lumps.records(super::bsp::MODELS)?;
+        Ok(Optics {
+            world: models[0].root(Hull::Point),
+            models: models
+                .into_iter()
+                .zip(records)
+                .map(|(model, record)| (record.faces_num.get() > 0).then_some(model))
+                .collect(),
+            spans: nodes
+                .iter()
+                .map(|node| {
+                    let first = usize::from(node.first_face_id.get());
+                    first..first + usize::from(node.faces_num.get())
+                })
+                .collect(),
+            hulls,
+            faces,
+            samples: samples.to_vec(),
+            channels: if is_grey { 1 } else { 3 },
+        })
+    }
+
+    /// The light on the floor under a point, from 0 to 255, which is what clients light a model by.
+    /// `None` where there is no such floor, and in a map that was compiled without light.
+    pub fn light(&self, at: Vec3) -> Option<f32> {
+        if self.samples.is_empty() {
+            return None;
+        }
+        self.light_along(self.world, at, at - Vec3::Z * 2048.0)
+            .break_value()?
+    }
+
+    /// Breaks at the first face, or at solid that has no lightmap.
+    fn light_along(&self, root: Root, from: Vec3, to: Vec3) -> ControlFlow<Option<f32>> {
+        let index = match root {
+            Root::Leaf(Contents::Solid) => return ControlFlow::Break(None),
+            Root::Leaf(_) => return ControlFlow::Continue(()),
+            Root::Node(index) => index,
+        };
+        let node = self.hulls.node(index);
+        let [start, end] = [from, to].map(|point| node.normal.dot(point) - node.distance);
+        let near = usize::from(start < 0.0);
+        if (start < 0.0) == (end < 0.0) {
+            return self.light_along(node.children[near], from, to);
+        }
+        let crossing = from.lerp(to, start / (start - end));
+        self.light_along(node.children[near], from, crossing)?;
+        let faces = self
+            .spans
+            .get(index as usize)
+            .and_then(|span| self.faces.get(span.clone()));
+        match faces
+            .into_iter()
+            .flatten()
+            .flatten()
+            .find_map(|face| self.sample(face, crossing))
+        {
+            Some(light) => ControlFlow::Break(Some(light)),
+            None => self.light_along(node.children[1 - near], crossing, to),
+        }
+    }
+
+    fn sample(&self, face: &Lightmap, point: Vec3) -> Option<f32> {
+        let place = Vec2::from(face.axes.map(|axis| axis.dot(point.extend(1.0))));
+        let last = Vec2::new(face.width as f32, face.height as f32) - 1.0;
+        if !(place.cmpge(Vec2::ZERO).all() && place.cmple(last).all()) {
+            return None;
+        }
+        let cell = place.y.round() as usize * face.width + place.x.round() as usize;
+        let grids = self.samples.get(face.offset..).unwrap_or_default();
+        let brightest = |style: usize| {
+            let colour = grids
+                .chunks(self.channels)
+                .nth(style * face.width * face.height + cell)?;
+            colour.iter().max().copied().map(f32::from)
+        };
+        Some(
+            (0..face.styles)
+                .filter_map(brightest)
+                .sum::<f32>()
+                .min(255.0),
+        )
+    }
+
+    /// Whether a brush model stands between two points, given from its origin. From inside a brush
+    /// its faces are not drawn.
+    pub fn covers(&self, model: u16, from: Vec3, to: Vec3) -> bool {
+        let model = self.models.get(usize::from(model)).copied().flatten();
+        let impact = model.and_then(|model| self.hulls.trace(model.root(Hull::Point), from, to));
+        impact.is_some_and(|impact| impact.normal != Vec3::ZERO)
+    }
+}
+
+struct Surfaces<'a> {
+    vertices: &'a [goldsrc_rs::common::Vec3f],
+    textures: &'a [bsp::TextureInfo],
+    edges: &'a [bsp::Edge],
+    surfedges: &'a [I32],
+}
+
+impl Surfaces<'_> {
+    fn lightmap(&self, face: &bsp::Face) -> Option<Lightmap> {
+        let texture = self.textures.get(usize::from(face.texture_info_id.get()))?;
+        let count = face.surfedges_num.get();
+        if texture.flags.get() & 1 != 0 || count > MOST_EDGES {
+            return None;
+        }
+        let axes = [(texture.s, texture.s_shift), (texture.t, texture.t_shift)]
+            .map(|(axis, shift)| vector(axis).extend(shift.get()).as_dvec4() / TEXELS);
+        let (mut least, mut most) = (DVec2::INFINITY, DVec2::NEG_INFINITY);
+        let surfedges = self
+            .surfedges
+            .get(face.first_surfedge_id.get() as usize..)?;
+        for surfedge in surfedges.get(..count.into())? {
+            let edge = self.edges.get(surfedge.get().unsigned_abs() as usize)?;
+            let vertex = edge[usize::from(surfedge.get() < 0)].get();
+            let corner = DVec3::from(vector(*self.vertices.get(usize::from(vertex))?));
+            // Compilers sum in double precision and keep a float.
+            let place =
+                DVec2::from(axes.map(|axis| f64::from(axis.dot(corner.extend(1.0)) as f32)));
+            (least, most) = (least.min(place), most.max(place));
+        }
+        let (least, size) = (least.floor(), most.ceil() - least.floor() + 1.0);
+        let is_sound = size.cmpge(DVec2::ONE).all() && size.cmple(DVec2::splat(WIDEST)).all();
+        is_sound.then(|| Lightmap {
+            axes: [0, 1].map(|axis| axes[axis].with_w(axes[axis].w - least[axis]).as_vec4()),
+            width: size.x as usize,
+            height: size.y as usize,
+            styles: face
+                .lighting_styles
+                .iter()
+                .take_while(|&&style| style != 255)
+                .count(),
+            offset: face.lightmap_offset.get() as usize,
+        })
+    }
+}

@@ -1,0 +1,107 @@
+//! What a bot does before it thinks: it starts at a noise, turns to a hit, and steps out of the way
+//! of what is about to strike it.
+
+use glam::{Vec2, Vec3};
+
+use super::Situation;
+use crate::navigation::motion::Stride;
+use crate::navigation::{View, heading, wrap_degrees};
+
+/// How long the head stays turned.
+const STARTLED: f64 = 0.7;
+/// After a glance, only a greater surprise turns the head for this long.
+const WARY: f64 = 2.0;
+/// A noise that surprises less does not even make it start.
+const LEAST_SURPRISE: f32 = 0.1;
+
+#[derive(Clone, Copy)]
+struct Glance {
+    direction: Vec3,
+    surprise: f32,
+    from: f64,
+}
+
+#[derive(Default)]
+pub struct Reflexes {
+    glance: Option<Glance>,
+    /// Since when something has been seen to be on its way.
+    menaced_since: Option<f64>,
+    /// The step aside, and until when.
+    dodge: Option<(Vec2, f64)>,
+}
+
+impl Reflexes {
+    pub fn take_in(&mut self, situation: &Situation) {
+        let (percepts, body, now) = (situation.percepts, &situation.percepts.body, situation.now);
+        // Noises come late as it is, and a wound at once.
+        let noises = percepts
+            .noises
+            .iter()
+            .map(|noise| (noise.at, noise.surprise, now));
+        let wound = percepts
+            .hurt_from
+            .map(|at| (at, 1.0, now + f64::from(situation.talent.reaction_seconds)));
+        for (at, surprise, from) in noises.chain(wound) {
+            let outdoes = |old: Glance| {
+                now > old.from + WARY
+                    || surprise > 1.3 * old.surprise
+                    || surprise == 1.0 && now > old.from + STARTLED
+            };
+            if surprise >= LEAST_SURPRISE
+                && heading(body.feet, at) != Vec2::ZERO
+                && self.glance.is_none_or(outdoes)
+            {
+                let source = View::along((at - body.eyes()) * Vec3::new(1.0, 1.0, 0.3));
+                let turned = View {
+                    pitch: body.view.pitch + (source.pitch - body.view.pitch) * surprise,
+                    yaw: body.view.yaw + wrap_degrees(source.yaw - body.view.yaw) * surprise,
+                };
+                self.glance = Some(Glance {
+                    direction: turned.forward(),
+                    surprise,
+                    from,
+                });
+            }
+        }
+    }
+
+    /// Where a hit or a noise has it look.
+    pub fn glance(&self, now: f64) -> Option<Vec3> {
+        let glance = self
+            .glance
+            .filter(|glance| (0.0..STARTLED).contains(&(now - glance.from)));
+        glance.map(|glance| glance.direction)
+    }
+
+    pub fn dodge(&mut self, situation: &mut Situation) -> Option<Stride> {
+        const SIDESTEP: f64 = 0.4;
+        let (percepts, body, now) = (situation.percepts, &situation.percepts.body, situation.now);
+        let mut menaces = percepts
+            .projectiles
+            .iter()
+            .filter(|seen| seen.hits_in.is_some() && situation.talent.dodges);
+        let menace = menaces.next();
+        self.menaced_since = menace.map(|_| self.menaced_since.unwrap_or(now));
+        situation.attention.ranges |= menace.is_some() && situation.mesh.is_none();
+        self.dodge = self.dodge.filter(|dodge| now < dodge.1);
+        if let Some((menace, since)) = menace.zip(self.menaced_since)
+            && now - since >= situation.talent.reaction_seconds.into()
+            && self.dodge.is_none()
+            && percepts.looked
+            && body.on_ground
+        {
+            let away = heading(menace.at, body.feet);
+            let course = menace.velocity.truncate().normalize_or_zero();
+            let aside = course.perp() * course.perp().dot(away).signum();
+            let ways = [aside, -aside, away, away.perp(), -away.perp()];
+            let way = ways
+                .into_iter()
+                .find(|&way| way != Vec2::ZERO && situation.is_open(way));
+            self.dodge = way.map(|way| (way, now + SIDESTEP));
+        }
+        self.dodge.map(|(way, _)| Stride {
+            velocity: (way * 400.0).extend(0.0),
+            ..Stride::default()
+        })
+    }
+}

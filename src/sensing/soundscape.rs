@@ -1,0 +1,123 @@
+//! The sounds that are playing, and the floor of noise that they make at a pair of ears.
+
+use glam::Vec3;
+
+use super::{Sample, Slot, Sound, SoundOrigin};
+
+/// The floor of a silent room.
+pub const QUIET: f32 = 0.008;
+/// Clients mix no more than 128 at once.
+const MOST_PLAYING: usize = 256;
+/// A short sound goes on masking for about this long, which joins a runner's steps into one noise.
+const RINGING: f32 = 0.4;
+/// A loop on an entity may end with its entity, of which nobody is told.
+const LONGEST_ENTITY_LOOP: f32 = 8.0;
+/// How much the listener's own sounds count, and a steady loop that the ear has got used to.
+const OWN_WEIGHT: f32 = 1.6;
+const LOOP_WEIGHT: f32 = 0.6;
+
+#[derive(Clone, Copy)]
+pub struct Playing {
+    pub sound: Sound,
+    pub sample: Sample,
+    pub since: f64,
+}
+
+#[derive(Clone, Copy)]
+pub struct Ears {
+    pub of: Slot,
+    pub at: Vec3,
+}
+
+impl Playing {
+    /// As clients mix it: falling in a straight line with distance, whatever walls are between.
+    pub fn level(&self, ears: Vec3) -> f32 {
+        let fading = self.sound.at.distance(ears) * self.sound.attenuation / 1000.0;
+        self.level_at_source() * (1.0 - fading).clamp(0.0, 1.0)
+    }
+
+    fn level_at_source(&self) -> f32 {
+        self.sample.loudness * self.sound.volume.clamp(0.0, 1.0)
+    }
+
+    fn is_over(&self, now: f64) -> bool {
+        let seconds = match self.sound.origin {
+            SoundOrigin::Ambient if self.sample.loops => f32::INFINITY,
+            SoundOrigin::Entity if self.sample.loops => LONGEST_ENTITY_LOOP,
+            _ => self.sample.seconds.max(RINGING),
+        };
+        now - self.since > seconds.into()
+    }
+
+    /// Whether the two share a channel, on which the later cuts the earlier off.
+    pub fn gives_way_to(&self, later: &Sound) -> bool {
+        let own = &self.sound;
+        (own.origin, own.by) == (later.origin, later.by)
+            && (own.by.is_some() && own.origin != SoundOrigin::Entity
+                || own.at == later.at && own.name == later.name)
+    }
+}
+
+pub struct Soundscape(Vec<Playing>);
+
+impl Default for Soundscape {
+    fn default() -> Soundscape {
+        Soundscape(Vec::with_capacity(MOST_PLAYING))
+    }
+}
+
+impl Soundscape {
+    pub fn start(&mut self, new: Playing) {
+        self.0
+            .retain(|old| !old.is_over(new.since) && !old.gives_way_to(&new.sound));
+        if self.0.len() < MOST_PLAYING {
+            self.0.push(new);
+        }
+    }
+
+    /// A door has moved since its sound began, so the nearest of that name is the one meant.
+    pub fn stop(&mut self, order: &Sound) {
+        let distance = |playing: &Playing| playing.sound.at.distance(order.at);
+        let named = self.0.iter().enumerate().filter(|(_, playing)| {
+            (playing.sound.origin, playing.sound.by, playing.sound.name)
+                == (order.origin, order.by, order.name)
+        });
+        if let Some((index, _)) = named.min_by(|a, b| distance(a.1).total_cmp(&distance(b.1))) {
+            self.0.remove(index);
+        }
+    }
+
+    /// A file has been measured, and takes the place of its estimate.
+    pub fn revise(&mut self, file: &str, sample: Sample) {
+        for playing in self
+            .0
+            .iter_mut()
+            .filter(|playing| playing.sound.file() == Some(file))
+        {
+            playing.sample = sample;
+        }
+    }
+
+    /// The noise of the sounds that `counts` accepts. Unrelated sounds add by their power.
+    pub fn floor(&self, ears: Ears, now: f64, counts: impl Fn(&Playing) -> bool) -> f32 {
+        let levels = self
+            .0
+            .iter()
+            .filter(|playing| !playing.is_over(now) && counts(playing))
+            .map(|playing| {
+                if playing.sound.by == Some(ears.of) {
+                    playing.level_at_source() * OWN_WEIGHT
+                } else {
+                    playing.level(ears.at)
+                        * if playing.sample.loops {
+                            LOOP_WEIGHT
+                        } else {
+                            1.0
+                        }
+                }
+            });
+        levels
+            .fold(QUIET * QUIET, |power, level| power + level * level)
+            .sqrt()
+    }
+}

@@ -1,0 +1,105 @@
+//! What every bot's senses draw on, worked out once for all of them. Like the live world, it holds
+//! things that a given bot cannot sense, and only the senses read it.
+
+use glam::Vec3;
+
+use super::{Class, Event, Life, Roster, Slot, SoundOrigin, Soundscape, Thing, World};
+use crate::map::Optics;
+
+/// Seconds between two passes over the entities. The times are fixed, so that what one bot sees
+/// never depends on what happens elsewhere.
+const BETWEEN_PASSES: f64 = 0.1;
+/// The lightmap value from which a player is plain to see.
+const WELL_LIT: f32 = 64.0;
+
+#[derive(Default)]
+pub struct Surroundings {
+    pub roster: Roster,
+    pub soundscape: Soundscape,
+    /// `None` until the map has been read, and if it cannot be.
+    pub optics: Option<Optics>,
+    /// Both as they were at `passed_at`.
+    pub(super) projectiles: Vec<Thing>,
+    veils: Vec<Thing>,
+    passed_at: f64,
+    /// For each slot, a running total of the damage that sprays of blood have shown.
+    blood: [u32; 32],
+    flashes_until: [f64; 32],
+}
+
+impl Surroundings {
+    pub fn notice(&mut self, event: &Event, world: &dyn World, now: f64) {
+        self.roster.notice(event);
+        match *event {
+            Event::Blood { at, damage } => {
+                let living = world
+                    .players()
+                    .iter()
+                    .filter(|body| body.life == Life::Alive);
+                let distances = living.map(|body| (body.origin.distance(at), body.slot));
+                if let Some((_, slot)) = distances
+                    .filter(|near| near.0 < 56.0)
+                    .min_by(|a, b| a.0.total_cmp(&b.0))
+                {
+                    self.blood[slot.index()] = self.blood(slot).wrapping_add(damage.into());
+                }
+            }
+            Event::Sound(sound)
+                if sound.origin == SoundOrigin::Weapon
+                    && sound.recoil().is_some()
+                    && let Some(shooter) = sound.by =>
+            {
+                self.flashes_until[shooter.index()] = now + 0.15;
+            }
+            _ => {}
+        }
+    }
+
+    pub fn update(&mut self, world: &dyn World, now: f64) {
+        if (now / BETWEEN_PASSES).floor() == (self.passed_at / BETWEEN_PASSES).floor() {
+            return;
+        }
+        self.passed_at = now;
+        self.projectiles.clear();
+        self.veils.clear();
+        for thing in world.things() {
+            match thing.class {
+                Class::Projectile(_) => self.projectiles.push(*thing),
+                Class::Brush(_) if thing.veils => self.veils.push(*thing),
+                _ => {}
+            }
+        }
+    }
+
+    pub(super) fn blood(&self, of: Slot) -> u32 {
+        self.blood[of.index()]
+    }
+
+    /// Whether a muzzle flash lights a player.
+    pub(super) fn flashes(&self, player: Slot, now: f64) -> bool {
+        now < self.flashes_until[player.index()]
+    }
+
+    /// From 0 in the dark to 1 in good light.
+    pub(super) fn light(&self, at: Vec3) -> f32 {
+        let light = self.optics.as_ref().and_then(|optics| optics.light(at));
+        light.map_or(1.0, |light| (light / WELL_LIT).min(1.0))
+    }
+
+    /// Whether a wall that traces pass through hides one point from another. Without the map, its
+    /// whole box does.
+    pub(super) fn is_veiled(&self, from: Vec3, to: Vec3) -> bool {
+        let pace = (to - from).recip();
+        self.veils.iter().any(|veil| {
+            let (one, other) = ((veil.min - from) * pace, (veil.max - from) * pace);
+            let (enters, leaves) = (one.min(other).max_element(), one.max(other).min_element());
+            enters.max(0.0) <= leaves.min(1.0)
+                && match (&self.optics, veil.class) {
+                    (Some(optics), Class::Brush(model)) => {
+                        optics.covers(model, from - veil.origin, to - veil.origin)
+                    }
+                    _ => enters > 0.0,
+                }
+        })
+    }
+}
