@@ -46,7 +46,7 @@ pub struct Bot {
     keyboard: Keyboard,
     charge: f32,
     random: Pcg32,
-    /// `None` while it is alive.
+    /// `None` while it is alive. Joining counts as a death, so that every life starts alike.
     died_at: Option<f64>,
 }
 
@@ -66,7 +66,7 @@ impl Bot {
             keyboard: Keyboard::default(),
             charge: 0.0,
             random: Pcg32::seed_from_u64(digest(profile.seed, profile.name.as_bytes())),
-            died_at: None,
+            died_at: Some(0.0),
             profile,
         }
     }

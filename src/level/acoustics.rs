@@ -76,6 +76,7 @@ impl Acoustics {
             sound: *sound,
             sample,
             since: now,
+            withheld: 0,
         })
     }
 

@@ -213,18 +213,21 @@ impl Level {
         for event in events {
             self.intermission |= *event == Event::Intermission;
             surroundings.notice(event, world, now);
-            let (bots, soundscape) = (
-                self.seats.iter_mut().map(|seat| &mut seat.bot),
-                &mut surroundings.soundscape,
-            );
+            let bots = self.seats.iter_mut().map(|seat| &mut seat.bot);
             match event {
-                Event::Sound(order @ Sound { stops: true, .. }) => soundscape.stop(order),
+                Event::Sound(order @ Sound { stops: true, .. }) => {
+                    surroundings.soundscape.stop(order)
+                }
                 Event::Sound(sound) => {
-                    let loops = self.loops.contains(&sound.name);
-                    if let Some(playing) = self.acoustics.play(sound, loops, means, soundscape, now)
+                    let (loops, soundscape) = (
+                        self.loops.contains(&sound.name),
+                        &mut surroundings.soundscape,
+                    );
+                    if let Some(mut playing) =
+                        self.acoustics.play(sound, loops, means, soundscape, now)
                     {
-                        bots.for_each(|bot| bot.senses.hear(&playing, soundscape));
-                        soundscape.start(playing);
+                        bots.for_each(|bot| bot.senses.hear(&mut playing, surroundings));
+                        surroundings.soundscape.start(playing);
                     }
                 }
                 _ => bots.for_each(|bot| bot.senses.notice(event, now)),

@@ -2,7 +2,8 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
-use std::thread::JoinHandle;
+use std::thread::{JoinHandle, sleep};
+use std::time::Duration;
 
 /// A job may come back with a line for the log, which only the server's thread may write.
 type Job = Box<dyn FnOnce() -> Result<(), String> + Send>;
@@ -56,10 +57,12 @@ impl Worker {
 
 /// A job's answer, if it has come or if the caller `waits` for it.
 pub fn collect<T>(answers: &Receiver<T>, waits: bool) -> Result<T, TryRecvError> {
-    if waits {
-        answers.recv().map_err(TryRecvError::from)
-    } else {
-        answers.try_recv()
+    // A blocking `recv` would give the server's thread a destructor that outlives this library.
+    loop {
+        match answers.try_recv() {
+            Err(TryRecvError::Empty) if waits => sleep(Duration::from_micros(100)),
+            answer => return answer,
+        }
     }
 }
 

@@ -29,7 +29,7 @@ const ENTITIES: usize = 0;
 const PLANES: usize = 1;
 pub const NODES: usize = 5;
 const CLIPNODES: usize = 9;
-const LEAVES: usize = 10;
+pub const LEAVES: usize = 10;
 pub const MODELS: usize = 14;
 
 /// Real trees are under 200 deep. The limit bounds the stack of every walk through one.

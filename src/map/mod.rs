@@ -1,6 +1,7 @@
 //! The map file: its collision hulls, its entities and its light.
 
 mod bsp;
+mod earshot;
 mod entities;
 mod goods;
 mod hull;

@@ -1,5 +1,5 @@
-//! What a map shows the eye and the engine does not tell: its light, and the shapes of brushes
-//! that are drawn but stop no trace.
+//! What a map tells the senses and the engine does not: its light, the shapes of brushes that are
+//! drawn but stop no trace, and where sounds carry.
 
 use std::ops::{ControlFlow, Range};
 
@@ -8,6 +8,7 @@ use goldsrc_rs::bsp;
 use zerocopy::little_endian::I32;
 
 use super::bsp::{Lumps, vector};
+use super::earshot::Earshot;
 use super::{Contents, Hull, Hulls, MapError, Model, Root};
 
 const VERTICES: usize = 3;
@@ -25,6 +26,7 @@ const WIDEST: f64 = 256.0;
 
 pub struct Optics {
     hulls: Hulls,
+    earshot: Earshot,
     /// `None` for a model with no faces.
     models: Vec<Option<Model>>,
     world: Root,
@@ -88,10 +90,16 @@ impl Optics {
                 })
                 .collect(),
             hulls,
+            earshot: Earshot::read(&lumps)?,
             faces,
             samples: samples.to_vec(),
             channels: if is_grey { 1 } else { 3 },
         })
+    }
+
+    /// Whether the engine sends a sound from one point to a player at the other.
+    pub fn carries(&self, from: Vec3, to: Vec3) -> bool {
+        self.earshot.joins(&self.hulls, from, to)
     }
 
     /// The light on the floor under a point, from 0 to 255, which is what clients light a model by.
@@ -151,7 +159,7 @@ impl Optics {
         Some(
             (0..face.styles)
                 .filter_map(brightest)
-                .sum::<f32>()
+                .fold(0.0_f32, |sum, light| sum + light)
                 .min(255.0),
         )
     }

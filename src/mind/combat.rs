@@ -112,8 +112,12 @@ impl Combat {
         let (owned, weapon) = weapons::best(percepts, distance)?;
         let offset = offset + velocity * distance / weapon.speed;
         if now >= self.tremor.1 {
-            let mut draw =
-                || situation.random.random_range(-1.0..1.0_f32) * situation.talent.tremor;
+            // A hand that has to keep moving is less exact, the more so the faster it goes.
+            let sweep = (velocity.reject_from(offset).length() / distance)
+                .to_degrees()
+                .min(90.0);
+            let spread = situation.talent.tremor + 2.0 * situation.talent.hand_leak * sweep;
+            let mut draw = || situation.random.random_range(-1.0..1.0_f32) * spread;
             self.tremor = (Vec2::new(draw(), draw() * 0.6), now + 0.3);
         }
         let shaken = |direction: Vec3| {

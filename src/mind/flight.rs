@@ -16,6 +16,8 @@ const MOST_AREAS: usize = 96;
 pub struct Flight {
     /// Where it runs to, unless it is cornered, and when that was chosen.
     choice: Option<(Option<Vec3>, f64)>,
+    /// The legs know no way there.
+    is_lost: bool,
 }
 
 impl Flight {
@@ -28,9 +30,11 @@ impl Flight {
             .threat(now)
             .unwrap_or(body.feet + body.view.forward());
         let is_under_way = matches!(situation.status, Status::Going | Status::Waiting);
+        self.is_lost |= matches!(situation.status, Status::NoRoute | Status::Lost);
         let (refuge, since) = match self.choice {
             Some(choice) if now - choice.1 < RECONSIDERS[usize::from(is_under_way)] => choice,
             _ => {
+                self.is_lost = false;
                 let straight_away = body.feet + (heading(threat, body.feet) * 1000.0).extend(0.0);
                 let on_mesh = |mesh: &Mesh| {
                     refuge(
@@ -46,7 +50,7 @@ impl Flight {
             }
         };
         // Without a route it sets off the right way, and then runs where sight leads.
-        let has_route = situation.mesh.is_some() && situation.status != Status::NoRoute;
+        let has_route = situation.mesh.is_some() && !self.is_lost;
         refuge.map(|refuge| {
             if has_route || now - since < RECONSIDERS[0] / 2.0 {
                 Errand::Go(refuge, situation.traveller())

@@ -55,7 +55,7 @@ impl fmt::Display for Errand {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Errand::Go(to, _) => write!(out, "for {to:.0}"),
-            Errand::Step(_) => write!(out, "fighting"),
+            Errand::Step(_) => write!(out, "stepping"),
             Errand::Wander => write!(out, "wandering"),
         }
     }
@@ -80,6 +80,8 @@ pub struct Mind {
     flight: flight::Flight,
     /// Seconds spent in fights on this map.
     fought: f32,
+    /// What has taken the legs from the goals, for the log.
+    urge: &'static str,
 }
 
 impl Mind {
@@ -100,6 +102,10 @@ impl Mind {
 
     pub fn panic(&self) -> f32 {
         self.panic.factor()
+    }
+
+    pub fn urge(&self) -> &'static str {
+        self.urge
     }
 
     /// From 0 on joining to 1 when it has warmed up.
@@ -146,11 +152,19 @@ impl Mind {
             .broke_at()
             .is_some_and(|since| now - since >= talent.reaction_seconds.into());
         let flight = flees.then(|| self.flight.run(situation)).flatten();
-        let urge = dodge
-            .or(flight)
-            .or(footwork)
-            .filter(|_| self.goals.order().is_none());
-        match urge.unwrap_or_else(|| self.goals.pursue(situation)) {
+        let urges = [
+            ("dodging", dodge),
+            ("fleeing", flight),
+            ("fighting", footwork),
+        ];
+        let urge = urges
+            .into_iter()
+            .find_map(|(name, errand)| Some((name, errand?)));
+        let errand;
+        (self.urge, errand) = urge
+            .filter(|_| self.goals.order().is_none())
+            .unwrap_or_else(|| ("calm", self.goals.pursue(situation)));
+        match errand {
             Errand::Go(to, traveller) => Errand::Go(
                 to,
                 Traveller {

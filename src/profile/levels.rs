@@ -49,7 +49,7 @@ impl Talent {
         };
         match key {
             "reaction_seconds" => self.reaction_seconds = number(0.15, 2.0)?,
-            "tracking_seconds" => self.tracking_seconds = number(0.05, 0.6)?,
+            "tracking_seconds" => self.tracking_seconds = number(0.1, 0.6)?,
             "notice_seconds" => self.notice_seconds = number(0.02, 2.0)?,
             "hand_speed" => self.hand_speed = number(0.2, 0.65)?,
             "hand_leak" => self.hand_leak = number(0.0, 0.3)?,

@@ -20,7 +20,7 @@ pub struct Hearing {
 impl Hearing {
     /// Call before the sound is added to the soundscape.
     pub fn hear(&mut self, new: &Playing, soundscape: &Soundscape, ears: Ears) {
-        let (level, now) = (new.level(ears.at), new.since);
+        let (level, now) = (new.level(ears), new.since);
         if level < QUIET
             || level
                 < MASKED_BELOW * soundscape.floor(ears, now, |old| !old.gives_way_to(&new.sound))

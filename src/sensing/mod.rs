@@ -92,11 +92,14 @@ impl Senses {
     }
 
     /// Call before the sound is added to the soundscape.
-    pub fn hear(&mut self, new: &Playing, soundscape: &Soundscape) {
+    pub fn hear(&mut self, new: &mut Playing, surroundings: &Surroundings) {
+        let ears = self.ears();
         if new.sound.by == Some(self.slot) {
             self.recoil = new.sound.recoil().or(self.recoil);
+        } else if new.level(ears) > 0.0 && !surroundings.carries(&new.sound, ears.at) {
+            new.withheld |= 1 << self.slot.index();
         } else {
-            self.hearing.hear(new, soundscape, self.ears());
+            self.hearing.hear(new, &surroundings.soundscape, ears);
         }
     }
 

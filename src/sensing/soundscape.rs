@@ -21,6 +21,8 @@ pub struct Playing {
     pub sound: Sound,
     pub sample: Sample,
     pub since: f64,
+    /// The bots that the engine would not send it to, as a bit for each [`Slot::index`].
+    pub withheld: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -31,8 +33,11 @@ pub struct Ears {
 
 impl Playing {
     /// As clients mix it: falling in a straight line with distance, whatever walls are between.
-    pub fn level(&self, ears: Vec3) -> f32 {
-        let fading = self.sound.at.distance(ears) * self.sound.attenuation / 1000.0;
+    pub fn level(&self, ears: Ears) -> f32 {
+        if self.withheld & 1 << ears.of.index() != 0 {
+            return 0.0;
+        }
+        let fading = self.sound.at.distance(ears.at) * self.sound.attenuation / 1000.0;
         self.level_at_source() * (1.0 - fading).clamp(0.0, 1.0)
     }
 
@@ -108,7 +113,7 @@ impl Soundscape {
                 if playing.sound.by == Some(ears.of) {
                     playing.level_at_source() * OWN_WEIGHT
                 } else {
-                    playing.level(ears.at)
+                    playing.level(ears)
                         * if playing.sample.loops {
                             LOOP_WEIGHT
                         } else {

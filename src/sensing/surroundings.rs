@@ -3,7 +3,7 @@
 
 use glam::Vec3;
 
-use super::{Class, Event, Life, Roster, Slot, SoundOrigin, Soundscape, Thing, World};
+use super::{Class, Event, Life, Roster, Slot, Sound, SoundOrigin, Soundscape, Thing, World};
 use crate::map::Optics;
 
 /// Seconds between two passes over the entities. The times are fixed, so that what one bot sees
@@ -73,6 +73,15 @@ impl Surroundings {
 
     pub(super) fn blood(&self, of: Slot) -> u32 {
         self.blood[of.index()]
+    }
+
+    /// Ambient sounds are sent to everyone.
+    pub(super) fn carries(&self, sound: &Sound, ears: Vec3) -> bool {
+        sound.origin == SoundOrigin::Ambient
+            || self
+                .optics
+                .as_ref()
+                .is_none_or(|optics| optics.carries(sound.at, ears))
     }
 
     /// Whether a muzzle flash lights a player.

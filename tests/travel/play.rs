@@ -47,13 +47,18 @@ fn a_bot_kills_with_each_weapon_that_it_knows() {
         "crossbow",
         "rpg",
     ] {
-        let scene = scene("flat").start();
-        let (bot, human) = (scene.bot("start"), scene.human("goal"));
+        // On GoldSrc every bullet of a bot strays the same way, which one that stands still never undoes.
+        let scene = scene("flat")
+            .setup(|setup| setup.flavour(racc_harness::Flavour::Xash))
+            .start();
+        let (bot, human) = (scene.bot_with("start", "skill=expert"), scene.human("goal"));
         scene.place(
             human,
             scene.marker("start").lerp(scene.marker("goal"), 0.55),
         );
         scene.give(bot, &format!("weapon_{weapon}"));
+        // Left free, it may run too close for a rocket before it has noticed him.
+        scene.send(bot, "start");
         assert!(scene.run_until(15.0, || !scene.is_alive(human)), "{weapon}");
         let named = match weapon {
             "gauss" => "tau_cannon",

@@ -3,6 +3,7 @@
 
 mod r#match;
 mod mesh;
+mod plots;
 
 use std::io;
 use std::process::ExitCode;
@@ -16,12 +17,15 @@ enum Command {
     Match(r#match::Options),
     /// Works out the routes on maps, and lists what bots cannot reach
     Mesh(mesh::Options),
+    /// Draws what a bot sees and hears, and how each level moves the mouse
+    Plots(plots::Options),
 }
 
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Match(options) => r#match::run(&options).map(|()| ExitCode::SUCCESS),
         Command::Mesh(options) => mesh::run(&options),
+        Command::Plots(options) => plots::run(&options).map(|()| ExitCode::SUCCESS),
     };
     // A reader such as `head` may leave before the end.
     let is_closed_pipe = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;

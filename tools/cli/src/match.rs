@@ -8,12 +8,12 @@ use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
+use racc::profile::Levels;
 use racc_ffi::MAX_CLIENTS;
 use racc_harness::{Arg, Call, Flavour, Mode, Server, Setup};
 use serde::Serialize;
 
-const ARENA: &[u8] = include_bytes!("../../../maps/racc_arena.bsp");
-const SKILLS: [&str; 5] = ["novice", "easy", "normal", "hard", "expert"];
+pub const ARENA: &[u8] = include_bytes!("../../../maps/racc_arena.bsp");
 /// A day. The engine's 32-bit clock is too coarse for 100 frames a second not long after.
 const MOST_MINUTES: f64 = 1440.0;
 const JOIN_SECONDS: f64 = 30.0;
@@ -27,7 +27,7 @@ pub struct Options {
     #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u8).range(1..=MAX_CLIENTS as i64))]
     bots: u8,
     /// How well they play
-    #[arg(long, value_name = "LEVEL", default_value = "normal", value_parser = SKILLS)]
+    #[arg(long, value_name = "LEVEL", default_value = "normal", value_parser = Levels::NAMES)]
     skill: String,
     /// The length of the match, in game time
     #[arg(long, value_name = "M", default_value_t = 5.0, value_parser = minutes)]

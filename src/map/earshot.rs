@@ -1,0 +1,73 @@
+//! Where a sound is sent: the engine's potentially audible set, worked out from the map's visibility data.
+
+use glam::Vec3;
+use goldsrc_rs::bsp;
+
+use super::bsp::{LEAVES, Lumps, MODELS, NODES};
+use super::{Hulls, MapError};
+
+const VISIBILITY: usize = 4;
+
+pub struct Earshot {
+    /// Of each drawn node. A negative one is the complement of a leaf's number.
+    children: Vec<[i16; 2]>,
+    root: i32,
+    /// Where each leaf's row begins, if it has one.
+    offsets: Vec<Option<usize>>,
+    /// A bit for each leaf that can be seen, with runs of zero bytes counted.
+    rows: Vec<u8>,
+    row_bytes: usize,
+}
+
+impl Earshot {
+    /// The lumps' geometry must have been checked.
+    pub(super) fn read(lumps: &Lumps) -> Result<Earshot, MapError> {
+        let (nodes, leaves): (&[bsp::Node], &[bsp::Leaf]) =
+            (lumps.records(NODES)?, lumps.records(LEAVES)?);
+        let (world, rows): (&bsp::Model, &[u8]) =
+            (&lumps.records(MODELS)?[0], lumps.records(VISIBILITY)?);
+        let offset = |leaf: &bsp::Leaf| {
+            usize::try_from(leaf.vis_offset.get())
+                .ok()
+                .filter(|&at| at < rows.len())
+        };
+        Ok(Earshot {
+            children: nodes
+                .iter()
+                .map(|node| node.children.map(|child| child.get()))
+                .collect(),
+            root: world.nodes[0].get(),
+            // The first leaf stands for all that is solid.
+            offsets: [None]
+                .into_iter()
+                .chain(leaves.iter().skip(1).map(offset))
+                .collect(),
+            rows: rows.to_vec(),
+            row_bytes: (world.vis_leafs.get() as usize)
+                .min(leaves.len())
+                .div_ceil(8),
+        })
+    }
+
+    /// Whether some place can be seen from both points. True where the map does not say.
+    pub(super) fn joins(&self, hulls: &Hulls, one: Vec3, other: Vec3) -> bool {
+        let rows = self.row(hulls, one).zip(self.row(hulls, other));
+        rows.is_none_or(|(one, other)| one.zip(other).any(|(a, b)| a & b != 0))
+    }
+
+    fn row(&self, hulls: &Hulls, point: Vec3) -> Option<impl Iterator<Item = u8>> {
+        let mut index = self.root;
+        while let Ok(drawn) = u32::try_from(index) {
+            let node = hulls.node(drawn);
+            index = self.children[drawn as usize]
+                [usize::from(node.normal.dot(point) < node.distance)]
+            .into();
+        }
+        let mut packed = self.rows[self.offsets[!index as usize]?..].iter().copied();
+        let runs = std::iter::from_fn(move || match packed.next()? {
+            0 => Some(std::iter::repeat_n(0, packed.next()?.max(1).into())),
+            bits => Some(std::iter::repeat_n(bits, 1)),
+        });
+        Some(runs.flatten().take(self.row_bytes))
+    }
+}

@@ -1,0 +1,343 @@
+//! No level is an aimbot.
+
+use racc::profile::Levels;
+use racc_ffi::{FL_GODMODE, IN_ATTACK, IN_BACK, IN_FORWARD, IN_JUMP, IN_MOVELEFT, IN_MOVERIGHT};
+use racc_harness::{Call, Flavour, Input, Mode};
+use racc_libraries::{scene, setup};
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg32;
+
+use crate::{Watchpost, most, watchpost};
+
+/// The seconds from an enemy's appearing, as plain as can be, to the first command that differs.
+fn response(post: &Watchpost, wait: f64) -> f64 {
+    post.scene.run(wait);
+    post.scene.take_log();
+    post.appear(post.off(150.0, 30.0));
+    post.scene.hold(
+        post.human,
+        Input {
+            forward: 150.0,
+            ..Input::default()
+        },
+    );
+    post.scene.edit(post.human, |vars| vars.velocity[0] = 150.0);
+    let start = post.scene.time();
+    let responds = |(input, _): &(Input, u8)| input.yaw != 0.0 || input.buttons != 0;
+    assert!(
+        post.scene
+            .run_until(4.0, || post.scene.commands(post.bot).iter().any(responds))
+    );
+    // The frame that brought the command began this long ago.
+    post.scene.time() - start - 0.01
+}
+
+#[test]
+fn each_level_responds_sooner_than_the_last_and_none_within_150_ms() {
+    let quickest = Levels::NAMES.map(|skill| {
+        (0..9)
+            .map(|frames| response(&watchpost("flat", skill), f64::from(frames) * 0.01))
+            .fold(9.0, f64::min)
+    });
+    println!("{quickest:.3?}");
+    assert!(quickest.is_sorted_by(|worse, better| worse > better) && quickest[4] > 0.1499);
+}
+
+#[test]
+fn an_admins_file_changes_a_level_and_a_bad_one_is_reported() {
+    let with =
+        |file: &str| scene("flat").setup(|setup| setup.file("addons/racc/levels.toml", file));
+    assert!(
+        response(
+            &Watchpost::new(
+                with("version = 1\n[expert]\nreaction_seconds = 1.5"),
+                "expert"
+            ),
+            0.0
+        ) > 1.5
+    );
+    let scene = with("version = 1\n[expert]\nfastest_turn = 5000").start();
+    scene.bot("start");
+    assert!(
+        scene
+            .console()
+            .contains("levels.toml: `fastest_turn` of [expert] must be a number from 180 to 900")
+    );
+}
+
+/// The bot's yaw at the end of each command of a turn to a wound, from the start of the first that moves.
+fn flick(post: &Watchpost, to: glam::Vec3) -> Vec<(f32, f32)> {
+    post.scene.take_log();
+    post.wound(1, to);
+    post.scene.run(1.4);
+    let moving = post
+        .scene
+        .commands(post.bot)
+        .into_iter()
+        .skip_while(|(input, _)| input.yaw == 0.0);
+    let timed = moving.scan(0.0, |time, (input, msec)| {
+        *time += f32::from(msec) / 1000.0;
+        Some((*time, input.yaw.abs()))
+    });
+    [(0.0, 0.0)].into_iter().chain(timed).collect()
+}
+
+fn time_to_reach(flick: &[(f32, f32)], yaw: f32) -> f32 {
+    let pair = flick
+        .windows(2)
+        .find(|pair| pair[1].1 >= yaw)
+        .unwrap_or_else(|| panic!("{flick:?}"));
+    pair[0].0 + (pair[1].0 - pair[0].0) * (yaw - pair[0].1) / (pair[1].1 - pair[0].1)
+}
+
+#[test]
+fn a_flick_of_90_degrees_takes_at_least_150_ms_and_strays_off_its_axis() {
+    for skill in Levels::NAMES {
+        let post = watchpost("hum", skill);
+        let seconds = time_to_reach(&flick(&post, post.off(0.0, 300.0)), 88.0);
+        let strayed = most(
+            post.scene
+                .commands(post.bot)
+                .iter()
+                .map(|(input, _)| input.pitch.abs()),
+        );
+        println!("{skill}: {seconds:.3} s, {strayed:.2}° off");
+        assert!(seconds >= 0.15 && strayed > 0.02);
+    }
+}
+
+#[test]
+fn in_a_match_no_view_turns_faster_than_the_limit_and_no_key_moves_faster_than_a_finger() {
+    let server = setup(Mode::Proxy)
+        .command("racc set wait_for_mesh on; racc set skill expert; racc set quota 6")
+        .start()
+        .unwrap();
+    server.run(40.0);
+    let log = server.take_log();
+    let (mut fastest, mut strokes) = (0.0_f32, 0);
+    for bot in server.players() {
+        let (mut time, mut commands) = (0_u32, Vec::new());
+        for entry in &log {
+            if let Call::Move {
+                player,
+                input,
+                msec,
+                ..
+            } = entry.call
+                && player == bot
+            {
+                commands.push((time, input));
+                time += u32::from(msec);
+            }
+        }
+        let view = |input: Input| racc::navigation::View {
+            pitch: input.pitch,
+            yaw: input.yaw,
+        };
+        // Only the game turns a view further in one command, at a spawn or a teleporter. No run of
+        // four commands holds two of those, so the two middle turns of each run are the hand's.
+        for run in commands.windows(5) {
+            let mut rates: Vec<f32> = run
+                .windows(2)
+                .map(|pair| {
+                    view(pair[0].1).degrees_from(view(pair[1].1).forward()) * 1000.0
+                        / (pair[1].0 - pair[0].0) as f32
+                })
+                .collect();
+            rates.sort_by(f32::total_cmp);
+            fastest = fastest.max(rates[1]);
+        }
+        for key in [
+            IN_ATTACK,
+            IN_JUMP,
+            IN_FORWARD,
+            IN_BACK,
+            IN_MOVELEFT,
+            IN_MOVERIGHT,
+        ] {
+            let moves: Vec<_> = commands
+                .windows(2)
+                .filter(|pair| (pair[0].1.buttons ^ pair[1].1.buttons) & key != 0)
+                .collect();
+            assert!(
+                moves
+                    .windows(2)
+                    .all(|pair| pair[1][1].0 - pair[0][1].0 >= 50)
+            );
+            strokes += moves.len();
+        }
+    }
+    assert!(
+        (500.0..900.0).contains(&fastest) && strokes > 500,
+        "{fastest} {strokes}"
+    );
+}
+
+#[test]
+fn a_revolvers_kick_throws_the_aim_off() {
+    let steady = "version = 1\n[normal]\ntremor = 0\nhand_leak = 0";
+    let post = Watchpost::new(
+        scene("flat").setup(|setup| setup.file("addons/racc/levels.toml", steady)),
+        "normal",
+    );
+    post.scene.give(post.bot, "weapon_357");
+    post.scene.run(1.5);
+    post.appear(post.off(600.0, 0.0));
+    let fires = || {
+        post.scene
+            .take_log()
+            .iter()
+            .any(|entry| matches!(&entry.call, Call::Event(event) if event.name.contains("python")))
+    };
+    assert!(post.scene.run_until(5.0, fires));
+    let aimed = post.scene.vars(post.bot).v_angle[0];
+    post.scene.run(0.4);
+    let thrown = most(
+        post.scene
+            .commands(post.bot)
+            .iter()
+            .map(|(input, _)| input.pitch - aimed),
+    );
+    assert!((2.0..10.0).contains(&thrown), "{thrown}");
+}
+
+/// The pistol shots that hit and those fired, at a target 600 units away that picks a side at random
+/// every 0.2 to 0.6 s, or else stands still.
+fn shots(skill: &str, dodges: bool) -> (usize, usize) {
+    let post = Watchpost::new(
+        scene("flat").setup(|setup| setup.flavour(Flavour::Xash)),
+        skill,
+    );
+    let Watchpost { scene, bot, human } = &post;
+    scene.command("racc set log info");
+    scene.edit(*human, |vars| {
+        (vars.health, vars.flags) = (1e5, vars.flags & !FL_GODMODE)
+    });
+    post.appear(post.off(600.0, 0.0));
+    let (mut random, mut hits, mut fired) = (Pcg32::seed_from_u64(scene.seed()), 0, 0);
+    while fired < 200 && scene.time() < 400.0 {
+        let astray = scene.origin(*human) - post.off(600.0, 0.0);
+        let side = if astray.y.abs() > 100.0 {
+            astray.y.signum()
+        } else {
+            [-1.0, 1.0][random.random_range(0..2)]
+        };
+        scene.hold(
+            *human,
+            Input {
+                side: side * 400.0 * f32::from(dodges),
+                forward: -astray.x,
+                ..Input::default()
+            },
+        );
+        let mut health = scene.health(*human);
+        scene.run_until(random.random_range(0.2..0.6), || {
+            hits += usize::from(std::mem::replace(&mut health, scene.health(*human)) > health);
+            false
+        });
+        let is_shot =
+            |call: &Call| matches!(call, Call::Event(event) if event.name.contains("glock"));
+        let new = scene
+            .take_log()
+            .iter()
+            .filter(|entry| is_shot(&entry.call))
+            .count();
+        if (fired + new) / 17 > fired / 17 {
+            scene.give(*bot, "ammo_9mmclip");
+        }
+        fired += new;
+    }
+    (hits, fired)
+}
+
+#[test]
+fn a_dodging_target_is_hard_to_hit_at_every_level() {
+    let share = |skill, dodges| {
+        let (hits, fired) = shots(skill, dodges);
+        println!("{skill}, dodging {dodges}: {hits} of {fired}");
+        assert!(fired >= 200);
+        hits as f32 / fired as f32
+    };
+    let [novice, .., expert] = Levels::NAMES.map(|skill| share(skill, true));
+    assert!(novice < 0.2 && expert < 0.6 && expert > 1.5 * novice);
+    // It is the dodging that does it.
+    assert!(share("expert", false) > 0.8);
+}
+
+#[test]
+fn the_aim_goes_on_the_old_way_for_a_moment_after_he_turns_back() {
+    let post = watchpost("flat", "expert");
+    post.appear(post.off(600.0, -220.0));
+    post.scene.hold(
+        post.human,
+        Input {
+            side: -200.0,
+            ..Input::default()
+        },
+    );
+    post.scene.run(1.5);
+    post.scene.hold(
+        post.human,
+        Input {
+            side: 200.0,
+            ..Input::default()
+        },
+    );
+    let mut errors = Vec::new();
+    post.scene.run_until(1.0, || {
+        let offset = post.scene.origin(post.human) - post.scene.origin(post.bot);
+        errors.push(offset.x * post.yaw().to_radians().tan() - offset.y);
+        false
+    });
+    let (before, worst, after) = (errors[0], most(errors.clone()), errors[errors.len() - 1]);
+    assert!(
+        before.abs() < 16.0 && worst > 32.0 && after.abs() < 16.0,
+        "{before} {worst} {after}"
+    );
+}
+
+/// Field report 1.
+#[test]
+fn speed_jump_height_and_turn_time_are_the_same_at_any_frame_rate() {
+    let figures = [100.0, 20.0, 512.0, 1000.0, 2000.0].map(|rate| {
+        let post = Watchpost::new(
+            scene("jump").setup(|setup| setup.frame_msec(1000.0 / rate)),
+            "normal",
+        );
+        let Watchpost { scene, bot, human } = &post;
+        scene.command("racc set log info");
+        scene.kick(*human);
+        scene.hitch(0.4);
+        scene.run(2.0);
+        let turn = time_to_reach(&flick(&post, post.off(0.0, 300.0)), 70.0);
+        scene.put(*bot, "start");
+        scene.run(0.5);
+        scene.send(*bot, "goal");
+        assert!(scene.reaches(*bot, "goal", 6.0));
+        let mut track = scene.track(*bot);
+        track.dedup_by_key(|sample| sample.origin);
+        let passes = |x: f32| {
+            let pair = track
+                .windows(2)
+                .find(|pair| pair[1].origin.x >= post.off(x, 0.0).x)
+                .unwrap();
+            let share =
+                (post.off(x, 0.0).x - pair[0].origin.x) / (pair[1].origin.x - pair[0].origin.x);
+            pair[0].time + (pair[1].time - pair[0].time) * f64::from(share)
+        };
+        let speed = 160.0 / (passes(220.0) - passes(60.0)) as f32;
+        let feet = |sample: &racc_harness::Sample| {
+            sample.origin.z - if sample.is_ducked { 0.0 } else { 18.0 }
+        };
+        let height = most(track.iter().map(feet)) - feet(&track[0]);
+        println!("{rate} frames a second: speed {speed:.1}, jump {height:.1}, turn {turn:.3}");
+        [speed, height, turn]
+    });
+    for index in 0..3 {
+        let (greatest, least) = (
+            most(figures.map(|it| it[index])),
+            -most(figures.map(|it| -it[index])),
+        );
+        assert!(greatest < 1.05 * least, "{figures:?}");
+    }
+}

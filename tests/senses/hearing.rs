@@ -1,0 +1,186 @@
+//! What a bot hears, what drowns it out, and what it makes the bot do.
+
+use racc_ffi::{IN_ATTACK, IN_FORWARD, SND_STOP};
+use racc_harness::Input;
+use racc_libraries::scene;
+
+use crate::wav::square_wave;
+use crate::{Watchpost, most, watchpost};
+
+/// The human runs to and fro about a place, unseen.
+fn run_about(post: &Watchpost, place: glam::Vec3) {
+    post.scene.place(post.human, place);
+    for yaw in [90.0, 270.0] {
+        post.scene.hold(
+            post.human,
+            Input {
+                yaw,
+                forward: 400.0,
+                buttons: IN_FORWARD,
+                ..Input::default()
+            },
+        );
+        post.scene.run(0.7);
+    }
+    post.scene.hold(post.human, Input::default());
+}
+
+#[test]
+fn all_four_sources_are_heard_each_as_a_kind_and_a_rough_place() {
+    let post = watchpost("flat", "expert");
+    let place = post.off(410.0, -75.0);
+    run_about(&post, place);
+    post.scene.run(1.0);
+    post.scene.place(post.human, place);
+    post.scene.give(post.human, "weapon_rpg");
+    post.scene.run(1.0);
+    post.scene.client_command(post.human, "weapon_rpg");
+    post.scene.run(1.5);
+    post.shoot(post.off(900.0, 0.0));
+    post.scene.run(3.0);
+    for kind in ["Step", "Pickup", "Gunfire", "Explosion"] {
+        assert!(
+            !post.told(&format!("hears {kind}")).is_empty(),
+            "{kind} in {:#?}",
+            post.told("hears")
+        );
+    }
+    let line = post.told("hears Gunfire").remove(0);
+    let numbers = line
+        .rsplit('[')
+        .next()
+        .unwrap()
+        .split([',', ']'])
+        .filter_map(|word| word.trim().parse().ok());
+    let error = glam::Vec3::from_slice(&numbers.collect::<Vec<_>>()).distance(place);
+    assert!((20.0..130.0).contains(&error), "{error}");
+}
+
+#[test]
+fn its_own_running_and_firing_mask_another_players_steps() {
+    let steps = |prepare: &dyn Fn(&Watchpost)| {
+        let post = watchpost("flat", "expert");
+        prepare(&post);
+        post.scene.run(0.8);
+        post.scene.take_console();
+        run_about(&post, post.off(500.0, -100.0));
+        post.told("hears Step").len()
+    };
+    let firing = |post: &Watchpost| {
+        let target = post.scene.human("goal");
+        post.scene.edit(target, |vars| vars.health = 5000.0);
+        post.scene.place(target, post.off(300.0, 0.0));
+        assert!(
+            post.scene
+                .run_until(3.0, || post.scene.pressed(post.bot, IN_ATTACK))
+        );
+    };
+    assert!(steps(&|_| {}) >= 3);
+    assert_eq!(steps(&|post| post.scene.send(post.bot, "goal")), 0);
+    assert_eq!(steps(&firing), 0);
+}
+
+#[test]
+fn an_ambient_loop_masks_steps_until_it_is_switched_off() {
+    let post = watchpost("hum", "expert");
+    post.scene.run(10.0);
+    run_about(&post, post.off(-400.0, 0.0));
+    assert_eq!(post.told("hears Step"), [""; 0]);
+    let hum = post.scene.find("ambient_generic")[0];
+    let (edict, at, name) = (
+        post.scene.edict(hum),
+        post.scene.origin(hum).to_array(),
+        c"ambience/hum.wav",
+    );
+    // SAFETY: every engine has this slot, and it is given an edict, a vector and a string.
+    post.scene.engine(|table| unsafe {
+        (*table).pfnEmitAmbientSound.unwrap()(edict, &at, name.as_ptr(), 0.0, 0.0, SND_STOP, 0)
+    });
+    run_about(&post, post.off(-400.0, 0.0));
+    assert!(post.told("hears Step").len() >= 3);
+}
+
+#[test]
+fn a_shot_is_heard_through_a_wall_but_not_where_the_engine_would_not_send_it() {
+    let [behind_a_pillar, sealed_off] = ["hidden", "sealed"].map(|room| {
+        let post = watchpost(room, "expert");
+        post.shoot(post.off(2000.0, 0.0));
+        post.scene.run(0.5);
+        post.told("hears Gunfire").len()
+    });
+    assert_eq!((behind_a_pillar, sealed_off), (1, 0));
+}
+
+#[test]
+fn surprise_turns_it_in_proportion() {
+    let [near, middling, far] = [150.0, 950.0, 1150.0].map(|distance| {
+        let post = watchpost("flat", "expert");
+        post.scene.face(post.bot, 0.0, 120.0);
+        // The far shots come from beyond the room's end, where nothing lets him move.
+        post.scene.place(post.human, post.off(distance, 0.0));
+        post.shoot(post.off(2000.0, 0.0));
+        post.scene.run(0.8);
+        let (surprise, turned) = (
+            most(post.figures("hears Gunfire", "surprise")),
+            120.0 - post.yaw(),
+        );
+        assert!(
+            (turned - 120.0 * surprise).abs() < 8.0,
+            "{turned} at {surprise}"
+        );
+        turned
+    });
+    assert!(
+        near > 112.0 && middling < near - 10.0 && (10.0..middling - 10.0).contains(&far),
+        "{near} {middling} {far}"
+    );
+}
+
+#[test]
+fn a_sound_is_measured_once_from_its_file_and_estimated_without_one() {
+    let shot = |file: Option<Vec<u8>>, waits| {
+        let stage = scene("flat").setup(|setup| {
+            file.into_iter().fold(setup, |setup, file| {
+                setup.file("sound/weapons/pl_gun3.wav", file)
+            })
+        });
+        let post = Watchpost::new(stage, "expert");
+        post.scene
+            .command(&format!("racc set wait_for_mesh {waits}"));
+        post.scene.place(post.human, post.off(625.0, 0.0));
+        for _ in 0..3 {
+            post.shoot(post.off(2000.0, 0.0));
+            post.scene.run(3.0);
+        }
+        let measured = post
+            .scene
+            .console()
+            .matches("pl_gun3.wav lasts 2.00 s")
+            .count();
+        let noisy = post
+            .figures("feels", "floor")
+            .iter()
+            .filter(|&&floor| floor > 0.02)
+            .count();
+        (
+            measured,
+            post.figures("hears Gunfire", "loudness"),
+            noisy as f32 * 0.03 / 3.0,
+        )
+    };
+    // At 625 units a shot has fallen to half.
+    let (measured, heard, seconds) = shot(Some(square_wave(2.0, 16)), "on");
+    assert!(
+        measured == 1 && (heard[0] - 0.0625).abs() < 0.002 && (seconds - 2.0).abs() < 0.1,
+        "{measured} {heard:?} {seconds}"
+    );
+    // A server that does not wait goes on with the estimate.
+    assert!((shot(Some(square_wave(2.0, 16)), "off").1[0] - 0.175).abs() < 0.005);
+    for file in [None, Some(b"ID3 this is an MP3".to_vec())] {
+        let (measured, heard, _) = shot(file, "on");
+        assert!(
+            measured == 0 && (heard[2] - 0.175).abs() < 0.005,
+            "{heard:?}"
+        );
+    }
+}

@@ -1,0 +1,137 @@
+//! Bots sense and act as people do, and no better: one scene for each claim of docs/fairness.md.
+
+mod fairness;
+mod hands;
+mod hearing;
+mod sight;
+mod touch;
+mod wav;
+
+use std::ffi::CString;
+
+use glam::Vec3;
+use racc_ffi::{EF_NODRAW, FL_GODMODE, IN_ATTACK, MSG_ONE};
+use racc_harness::{Arg, Scene, Stage};
+
+/// Ada, a bot who has been told to wait at a room's start, and a human who is not yet drawn.
+struct Watchpost {
+    scene: Scene,
+    bot: usize,
+    human: usize,
+}
+
+fn watchpost(room: &str, skill: &str) -> Watchpost {
+    Watchpost::new(racc_libraries::scene(room), skill)
+}
+
+impl Watchpost {
+    fn new(stage: Stage, skill: &str) -> Watchpost {
+        let scene = stage.start();
+        let human = scene.human("goal");
+        let bot = scene.bot_with("start", &format!("name=Ada skill={skill}"));
+        scene.edit(human, |vars| vars.effects |= EF_NODRAW);
+        for player in [bot, human] {
+            scene.edit(player, |vars| vars.flags |= FL_GODMODE);
+        }
+        scene.send(bot, "start");
+        scene.run(2.5);
+        scene.put(bot, "start");
+        scene.run(1.0);
+        scene.command("racc set log trace");
+        scene.take_console();
+        Watchpost { scene, bot, human }
+    }
+
+    /// A place by the bot's start, where it faces along x.
+    fn off(&self, x: f32, y: f32) -> Vec3 {
+        self.scene.marker("start") + Vec3::new(x, y, 0.0)
+    }
+
+    fn appear(&self, at: Vec3) {
+        self.scene.place(self.human, at);
+        self.scene
+            .edit(self.human, |vars| vars.effects &= !EF_NODRAW);
+    }
+
+    /// What the bot has told of since the console was last taken, in the lines that have these words.
+    fn told(&self, words: &str) -> Vec<String> {
+        let console = self.scene.console();
+        let lines = console
+            .lines()
+            .filter(|line| line.contains("Ada ") && line.contains(words));
+        lines.map(String::from).collect()
+    }
+
+    /// The numbers that it has told of after a word.
+    fn figures(&self, words: &str, after: &str) -> Vec<f32> {
+        let figure = |line: &String| {
+            line.split(' ')
+                .skip_while(|&word| word != after)
+                .nth(1)?
+                .parse()
+                .ok()
+        };
+        self.told(words)
+            .iter()
+            .map(|line| figure(line).unwrap())
+            .collect()
+    }
+
+    /// Runs until the bot has seen the human, and returns how long that took.
+    fn time_to_see(&self, limit: f64) -> Option<f64> {
+        let start = self.scene.time();
+        let seen = self
+            .scene
+            .run_until(limit, || self.scene.take_console().contains("sees player"));
+        seen.then(|| self.scene.time() - start)
+    }
+
+    fn yaw(&self) -> f32 {
+        self.scene.vars(self.bot).v_angle[1]
+    }
+
+    /// The human fires once at a point.
+    fn shoot(&self, at: Vec3) {
+        self.scene.look_at(self.human, at);
+        self.scene.press(self.human, IN_ATTACK);
+        self.scene.run(0.05);
+        self.scene.press(self.human, 0);
+    }
+
+    /// Sends the bot a message, as the game would.
+    fn tell(&self, name: &str, size: i32, arguments: &[Arg]) {
+        let (name, to) = (CString::new(name).unwrap(), self.scene.edict(self.bot));
+        // SAFETY: every engine has these slots, and they are given what they expect.
+        self.scene.engine(|table| unsafe {
+            let id = (*table).pfnRegUserMsg.unwrap()(name.as_ptr(), size);
+            (*table).pfnMessageBegin.unwrap()(MSG_ONE, id, std::ptr::null(), to);
+            for argument in arguments {
+                match *argument {
+                    Arg::Byte(value) => (*table).pfnWriteByte.unwrap()(value),
+                    Arg::Short(value) => (*table).pfnWriteShort.unwrap()(value),
+                    Arg::Long(value) => (*table).pfnWriteLong.unwrap()(value),
+                    Arg::Coord(value) => (*table).pfnWriteCoord.unwrap()(value),
+                    _ => panic!("no scene sends {argument:?}"),
+                }
+            }
+            (*table).pfnMessageEnd.unwrap()();
+        });
+    }
+
+    /// A wound that makes no sound.
+    fn wound(&self, health: i32, from: Vec3) {
+        let [x, y, z] = from.to_array().map(Arg::Coord);
+        self.tell(
+            "Damage",
+            12,
+            &[Arg::Byte(0), Arg::Byte(health), Arg::Long(0), x, y, z],
+        );
+    }
+}
+
+fn most(figures: impl IntoIterator<Item = f32>) -> f32 {
+    figures
+        .into_iter()
+        .reduce(f32::max)
+        .expect("there are figures")
+}

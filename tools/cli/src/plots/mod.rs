@@ -1,0 +1,240 @@
+//! `racc plots`: draws what a bot sees and hears in a match, and how each level moves the mouse.
+
+mod chart;
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use racc::actuation::Mouse;
+use racc::navigation::View;
+use racc::profile::{Levels, Skill};
+use racc::sensing::{FAN_RAYS, Fan};
+use racc_harness::{Flavour, Mode};
+use svg::Document;
+
+use crate::r#match::ARENA;
+use chart::{Axis, COLOURS, Chart};
+
+const MATCH_SECONDS: f64 = 60.0;
+const FIGHT_SECONDS: f32 = 12.0;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Where to write fan.svg, hearing.svg and flicks.svg
+    #[arg(value_name = "FOLDER")]
+    folder: PathBuf,
+    /// Draw the flicks with the numbers of this levels.toml
+    #[arg(long, value_name = "FILE")]
+    levels: Option<PathBuf>,
+    /// The same seed plays the same match
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    seed: u64,
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    let levels = match &options.levels {
+        Some(path) => {
+            let read = || anyhow::Ok(Levels::default().amended(&fs::read_to_string(path)?)?);
+            read().with_context(|| path.display().to_string())?
+        }
+        None => Levels::default(),
+    };
+    fs::create_dir_all(&options.folder).with_context(|| options.folder.display().to_string())?;
+    let console = play(options.seed)?;
+    let story: Vec<_> = console.lines().filter_map(Told::read).collect();
+    for (name, plot) in [
+        ("fan.svg", fan(&story)?),
+        ("hearing.svg", hearing(&story)?),
+        ("flicks.svg", flicks(&levels)),
+    ] {
+        let path = options.folder.join(name);
+        svg::save(&path, &plot).with_context(|| path.display().to_string())?;
+        writeln!(io::stdout(), "{}", path.display())?;
+    }
+    Ok(())
+}
+
+/// The trace log of a match in the arena. The bots move by sight, which is when they cast fans.
+fn play(seed: u64) -> Result<String> {
+    let server = racc_libraries::setup(Mode::Proxy)
+        .flavour(Flavour::Xash)
+        .seed(seed)
+        .embedded_map("racc_arena.bsp", ARENA)
+        .command("racc set wait_for_mesh on; racc set data off; racc set instinct on; racc set log trace")
+        .command(&format!("racc set seed {seed}; racc add name=Subject; racc add; racc add"))
+        .start()?;
+    server.attempt(|| server.run(MATCH_SECONDS))?;
+    Ok(server.console())
+}
+
+/// One line of the log about the bot that is studied.
+struct Told<'a> {
+    time: f32,
+    words: &'a str,
+}
+
+impl Told<'_> {
+    fn read(line: &str) -> Option<Told<'_>> {
+        let (time, words) = line.split_once("Subject ")?.1.split_once(' ')?;
+        Some(Told {
+            time: time.parse().ok()?,
+            words,
+        })
+    }
+
+    fn figure(&self, name: &str) -> Option<f32> {
+        self.words
+            .split(' ')
+            .skip_while(|&word| word != name)
+            .nth(1)?
+            .parse()
+            .ok()
+    }
+
+    fn fan(&self) -> Option<[f32; FAN_RAYS]> {
+        let list = self.words.strip_prefix("fans [")?.strip_suffix(']')?;
+        let distances: Option<Vec<f32>> =
+            list.split(", ").map(|number| number.parse().ok()).collect();
+        distances?.try_into().ok()
+    }
+}
+
+/// The fan with the most to show.
+fn fan(story: &[Told]) -> Result<Document> {
+    let relief = |fan: &[f32; FAN_RAYS]| {
+        fan.windows(2)
+            .map(|pair| (pair[0] - pair[1]).abs().sqrt())
+            .sum::<f32>()
+    };
+    let fans = story.iter().filter_map(Told::fan);
+    let distances = fans
+        .max_by(|a, b| relief(a).total_cmp(&relief(b)))
+        .context("the bot cast no fan")?;
+    let fan = Fan {
+        yaw: 0.0,
+        distances,
+        drop_ahead: 0.0,
+    };
+    let rays: Vec<_> = (0..FAN_RAYS)
+        .map(|ray| [-fan.direction(ray).yaw, distances[ray]])
+        .collect();
+    let mut chart = Chart::new(
+        "One look: the free distance along each ray of the fan",
+        [
+            Axis {
+                name: "degrees to the right of the facing",
+                range: [-52.0, 52.0],
+                step: 16.0,
+            },
+            Axis {
+                name: "units",
+                range: [0.0, Fan::FARTHEST],
+                step: 250.0,
+            },
+        ],
+    );
+    chart.line("distance", COLOURS[0], rays.iter().copied());
+    chart.dots("the facing", COLOURS[3], [rays[FAN_RAYS / 2]]);
+    Ok(chart.finish())
+}
+
+/// The stretch in which the bot heard the most gunfire, of those that it lived through.
+fn hearing(story: &[Told]) -> Result<Document> {
+    const LULL: f32 = 3.0;
+    let within = |start: f32| {
+        story
+            .iter()
+            .filter(move |told| (0.0..FIGHT_SECONDS).contains(&(told.time - start)))
+    };
+    let is_shot = |told: &&Told| told.words.starts_with("hears Gunfire");
+    let merit = |&start: &f32| {
+        let times: Vec<_> = within(start).map(|told| told.time).collect();
+        let is_whole = times.is_sorted_by(|a, b| b - a < 0.2)
+            && times.last() > Some(&(start + FIGHT_SECONDS - 0.2));
+        (is_whole, within(start).filter(is_shot).count())
+    };
+    let starts = story
+        .iter()
+        .filter(is_shot)
+        .map(|told| told.time - LULL)
+        .filter(|&start| start > story[0].time);
+    let start = starts
+        .max_by_key(merit)
+        .context("the bot heard no fight; try another seed")?;
+    let point = |told: &Told, name: &str, delay: f32| {
+        Some([told.time - delay - start, 20.0 * told.figure(name)?.log10()])
+    };
+    let mut chart = Chart::new(
+        "The hearing floor through a fight, and the sounds that stood out from it",
+        [
+            Axis {
+                name: "seconds",
+                range: [0.0, FIGHT_SECONDS],
+                step: 1.0,
+            },
+            Axis {
+                name: "decibels below full scale",
+                range: [-45.0, 0.0],
+                step: 10.0,
+            },
+        ],
+    );
+    chart.line(
+        "floor",
+        COLOURS[0],
+        within(start).filter_map(|told| point(told, "floor", 0.0)),
+    );
+    // A noise is told of when it has sunk in, and is drawn where it began.
+    let delay = Levels::default().talent(Skill::default()).reaction_seconds;
+    let heard = |kind: &'static str, wanted: bool| {
+        let noises = within(start + delay).filter(move |told| told.words.contains(kind) == wanted);
+        noises.filter_map(move |told| point(told, "loudness", delay))
+    };
+    chart.dots("others' gunfire", COLOURS[3], heard("Gunfire", true));
+    chart.dots("other sounds", COLOURS[1], heard("Gunfire", false));
+    Ok(chart.finish())
+}
+
+fn flicks(levels: &Levels) -> Document {
+    const STEP_MS: u16 = 10;
+    let mut chart = Chart::new(
+        "A flick of 90° at each level, with the hand at its best",
+        [
+            Axis {
+                name: "milliseconds",
+                range: [0.0, 700.0],
+                step: 100.0,
+            },
+            Axis {
+                name: "degrees turned",
+                range: [0.0, 105.0],
+                step: 15.0,
+            },
+        ],
+    );
+    let skills = [
+        Skill::Novice,
+        Skill::Easy,
+        Skill::Normal,
+        Skill::Hard,
+        Skill::Expert,
+    ];
+    for ((skill, name), colour) in skills.into_iter().zip(Levels::NAMES).zip(COLOURS) {
+        let mut mouse = Mouse::new(levels.talent(skill));
+        let points = (0..=700).step_by(STEP_MS.into()).map(|ms: u16| {
+            let yaw = mouse.view().yaw;
+            mouse.turn_toward(
+                View {
+                    pitch: 0.0,
+                    yaw: 90.0,
+                },
+                f32::from(STEP_MS) / 1000.0,
+            );
+            [ms.into(), yaw]
+        });
+        chart.line(name, colour, points);
+    }
+    chart.finish()
+}
