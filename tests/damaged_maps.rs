@@ -87,6 +87,22 @@ fn damage_bytes(original: &[u8], random: &mut Pcg32) -> Option<Map> {
     if random.random_ratio(1, 20) {
         bytes.truncate(random.random_range(0..bytes.len()));
     }
+    if let Ok(optics) = racc::map::Optics::parse(&bytes) {
+        for model in 0..200 {
+            let [from, to] = [(); 2].map(|()| {
+                [(); 3]
+                    .map(|()| random.random_range(-1500.0..1500.0))
+                    .into()
+            });
+            assert!(
+                optics
+                    .light(from)
+                    .is_none_or(|light| (0.0..=255.0).contains(&light))
+            );
+            assert_eq!(optics.carries(from, to), optics.carries(to, from));
+            optics.covers(model, from, to);
+        }
+    }
     Map::parse(&bytes).ok()
 }
 

@@ -126,6 +126,29 @@ mod tests {
     }
 
     #[test]
+    fn the_best_hand_that_an_admin_can_ask_for_does_not_snap() {
+        let best = "version = 1\n[expert]\nhand_speed = 0.65\nfastest_turn = 900\nhand_leak = 0.3";
+        let mut mouse = Mouse::new(
+            Levels::default()
+                .amended(best)
+                .unwrap()
+                .talent(Skill::Expert),
+        );
+        assert!(
+            mouse
+                .turn_toward(
+                    View {
+                        pitch: 0.0,
+                        yaw: 90.0
+                    },
+                    0.15
+                )
+                .yaw
+                < 88.0
+        );
+    }
+
+    #[test]
     fn a_turn_is_the_same_at_any_command_rate() {
         assert!((yaw_after(0.15, 3) - yaw_after(0.15, 15)).abs() < 0.5);
     }

@@ -44,6 +44,12 @@ impl Bot {
                 seen.kind, seen.light, seen.size
             ));
         }
+        if let Some(ranges) = percepts.ranges {
+            say(format_args!(
+                "has room {:.0?}",
+                ranges.0.map(|range| range.1)
+            ));
+        }
         if let Some(fan) = percepts.fan {
             say(format_args!("fans {:.0?}", fan.distances));
         }

@@ -6,7 +6,7 @@ use std::sync::mpsc::{Receiver, TryRecvError};
 
 use super::shelf::read_bounded;
 use super::worker::{Worker, collect};
-use crate::sensing::{Playing, Sample, Sound, Soundscape, Text, WavError, World};
+use crate::sensing::{Playing, Sample, Sound, Soundscape, Text, WavError};
 
 /// Twice what an engine can precache.
 const MOST_FILES: usize = 1024;
@@ -25,7 +25,8 @@ pub struct Acoustics {
 /// What measuring takes.
 #[derive(Clone, Copy)]
 pub struct Means<'a> {
-    pub world: &'a dyn World,
+    /// Reads a file through the engine.
+    pub load: &'a dyn Fn(&str) -> Option<Vec<u8>>,
     pub worker: &'a Worker,
     /// Hold the frame for the answer, so that a seed replays exactly.
     pub waits: bool,
@@ -100,7 +101,7 @@ impl Acoustics {
             }
             Ok(Some(Err(cause))) => log::debug!("sound/{file} {cause}, so bots go by an estimate"),
             Ok(None) => {
-                if let Some(bytes) = means.world.load(&format!("sound/{file}")) {
+                if let Some(bytes) = (means.load)(&format!("sound/{file}")) {
                     self.awaited.push_back((
                         file,
                         means.worker.ask(move || Some(Sample::measure(&bytes))),
@@ -109,5 +110,46 @@ impl Acoustics {
             }
         }
         self.awaited.pop_front();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::RefCell;
+
+    use super::*;
+    use crate::sensing::SoundOrigin;
+
+    /// One second at a quarter of full scale: four 8-bit samples, at 4 Hz.
+    const FILE: &[u8] = b"RIFF(\0\0\0WAVEfmt \x10\0\0\0\x01\0\x01\0\x04\0\0\0\x04\0\0\0\x01\0\x08\0data\x04\0\0\0\xa0\x60\xa0\x60";
+
+    #[test]
+    fn the_engine_is_asked_once_for_a_file_that_is_not_in_the_folder_and_never_for_one_outside() {
+        let (folder, asked) = (tempfile::tempdir().unwrap(), RefCell::new(Vec::new()));
+        let load = |path: &str| {
+            asked.borrow_mut().push(path.to_owned());
+            Some(FILE.to_vec())
+        };
+        let means = Means {
+            load: &load,
+            worker: &Worker::start(),
+            waits: true,
+        };
+        let mut acoustics = Acoustics::new(folder.path().into());
+        let loudness = ["*packed.wav", "packed.wav", "../outside.wav", "!SENTENCE"].map(|name| {
+            let sound = Sound {
+                origin: SoundOrigin::Entity,
+                name: Text::from(name).unwrap(),
+                at: glam::Vec3::ZERO,
+                by: None,
+                volume: 1.0,
+                attenuation: 0.8,
+                stops: false,
+            };
+            let playing = acoustics.play(&sound, false, means, &mut Soundscape::default(), 0.0);
+            playing.unwrap().sample.loudness
+        });
+        assert_eq!(loudness, [0.25, 0.25, 0.15, 0.15]);
+        assert_eq!(asked.take(), ["sound/packed.wav"]);
     }
 }

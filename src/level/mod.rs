@@ -189,7 +189,7 @@ impl Level {
     fn overhear(&mut self, events: &[Event], world: &dyn World, waits: bool) {
         let (surroundings, now) = (&mut self.surroundings, self.now);
         let means = Means {
-            world,
+            load: &|path| world.load(path),
             worker: &self.worker,
             waits,
         };

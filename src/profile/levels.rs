@@ -27,7 +27,7 @@ pub struct Talent {
     pub recoil_control: f32,
     /// The panic at which it flees.
     pub nerve: f32,
-    /// How far off its mark it still fires, in widths of a player.
+    /// How far off its mark it still fires, in steps of 20 units.
     pub trigger_slack: f32,
     /// It steps out of a projectile's way.
     pub dodges: bool,

@@ -47,7 +47,7 @@ fn a_bot_in_a_used_slot_starts_afresh_and_gets_its_weapon_list() {
         server.kick(human);
         server.take_log();
         assert_eq!(add(&server, "One"), human);
-        server.run(0.5);
+        server.run(crate::support::SETTLING + 0.5);
         assert_eq!(
             (server.vars(human).frags, server.vars(human).iuser4),
             (0.0, 0)

@@ -99,6 +99,7 @@ fn commands_add_up_to_real_time_at_any_frame_rate() {
             .start()
             .unwrap();
         let bot = add(&server, "One");
+        server.run(crate::support::SETTLING);
         let start = server.uptime();
         let msec = f64::from(crate::support::commanded(&server, bot));
         let elapsed = (server.uptime() - start) * 1000.0;

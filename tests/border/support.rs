@@ -10,6 +10,9 @@ use racc_ffi::{
 };
 use racc_harness::{Call, Flavour, Library, Mode, Server, Setup, our_map};
 
+/// A bot that has just joined sends its first command within this many seconds.
+pub const SETTLING: f64 = 0.7;
+
 /// Small, so that its mesh costs the tests little.
 pub const MAP: &str = "rooms_senses";
 
@@ -65,6 +68,7 @@ pub fn commanded(server: &Server, who: usize) -> u32 {
 
 #[track_caller]
 pub fn assert_plays(server: &Server, bot: usize) {
+    server.run(SETTLING);
     let msec = commanded(server, bot);
     assert!(
         (1850..=2150).contains(&msec),

@@ -174,6 +174,29 @@ fn in_a_match_no_view_turns_faster_than_the_limit_and_no_key_moves_faster_than_a
 }
 
 #[test]
+fn the_hand_quickens_with_experience_and_slows_before_a_better_weapon() {
+    let post = watchpost("flat", "normal");
+    post.appear(post.off(300.0, 0.0));
+    post.scene.run(15.0);
+    let hand = post.figures("feels", "hand");
+    assert!(
+        hand.is_sorted() && hand[hand.len() - 1] > hand[0] + 0.02,
+        "{hand:?}"
+    );
+
+    let post = watchpost("flat", "normal");
+    post.scene.give(post.human, "weapon_egon");
+    post.scene.client_command(post.human, "weapon_egon");
+    post.appear(post.off(300.0, 0.0));
+    post.scene.run(1.5);
+    assert!(
+        post.figures("feels", "hand")
+            .iter()
+            .any(|&speed| speed < hand[0] - 0.01)
+    );
+}
+
+#[test]
 fn a_revolvers_kick_throws_the_aim_off() {
     let steady = "version = 1\n[normal]\ntremor = 0\nhand_leak = 0";
     let post = Watchpost::new(

@@ -66,6 +66,22 @@ fn the_middle_of_the_fan_is_the_way_that_it_faces() {
 }
 
 #[test]
+fn in_a_fight_without_a_mesh_it_feels_the_walls_around_it() {
+    let post = Watchpost::new(scene("hidden").set("instinct", "on"), "expert");
+    // A bot that has stayed on one spot for long does no footwork.
+    post.scene.place(post.bot, post.off(0.0, 200.0));
+    post.scene.run(0.1);
+    post.appear(post.off(400.0, 0.0));
+    post.scene.run_until(1.5, || {
+        post.scene.put(post.bot, "start");
+        false
+    });
+    // It stands 64 from the walls behind it and to its right, in a room 128 high.
+    let line = post.told("has room").pop().unwrap();
+    assert!(line.ends_with("[96, 96, 64, 64, 92, 36]"), "{line}");
+}
+
+#[test]
 fn it_sees_only_what_is_on_its_screen_which_narrows_when_zoomed() {
     let sees = |field_of_view, x, y| {
         let post = watchpost("dark", "expert");

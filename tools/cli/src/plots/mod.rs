@@ -167,7 +167,7 @@ fn hearing(story: &[Told]) -> Result<Document> {
         Some([told.time - delay - start, 20.0 * told.figure(name)?.log10()])
     };
     let mut chart = Chart::new(
-        "The hearing floor through a fight, and the sounds that stood out from it",
+        "The hearing floor through a fight, and the sounds that it did not mask",
         [
             Axis {
                 name: "seconds",
