@@ -140,7 +140,7 @@ fn everything_in_the_arena_is_reachable() {
 #[test]
 fn the_sealed_battery_is_listed_and_drawn_with_its_reason() {
     let senses = report("rooms_senses", &[]);
-    assert_eq!([&senses["pickups"], &senses["pickups_reachable"]], [1, 0]);
+    assert_eq!([&senses["pickups"], &senses["pickups_reachable"]], [13, 6]);
     let battery = &senses["unreachable"][0];
     assert_eq!(
         [&battery["class"], &battery["obstacle"]],
@@ -154,7 +154,7 @@ fn the_sealed_battery_is_listed_and_drawn_with_its_reason() {
     let summary = desk.succeed(&["a.bsp", "--svg", "a.svg"]).out;
     let line = format!("item_battery at 704 -1728 0: {reason}");
     assert!(
-        summary.contains("0 of 1 pickups") && summary.contains(&line),
+        summary.contains("6 of 13 pickups") && summary.contains(&line),
         "{summary}"
     );
     assert!(desk.texts("a.svg", "title").contains(&line));
@@ -164,10 +164,10 @@ fn the_sealed_battery_is_listed_and_drawn_with_its_reason() {
 #[test]
 fn spawns_in_rooms_of_their_own_are_listed() {
     let senses = report("rooms_senses", &[]);
-    assert_eq!([&senses["spawns"], &senses["spawns_reachable"]], [4, 1]);
+    assert_eq!([&senses["spawns"], &senses["spawns_reachable"]], [7, 1]);
     let sites = senses["unreachable"].as_array().unwrap().iter();
     let spawns = sites.filter(|site| site["class"] == "spawn" && site["obstacle"] == "no_way_out");
-    assert_eq!(spawns.count(), 3);
+    assert_eq!(spawns.count(), 6);
 }
 
 /// The jumping rooms, with the goal of one of them turned into a pickup.
