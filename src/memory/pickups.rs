@@ -134,9 +134,10 @@ impl Pickups {
 
 fn belief_in(mesh: &Mesh, pickup: &Pickup) -> PickupBelief {
     let mut has_way_back = false;
-    mesh.areas.each_within_reach(pickup.at, |spot, _| {
-        has_way_back |= !mesh.areas[spot.area].is(Traits::TRAP)
-    });
+    mesh.areas
+        .each_within_reach(pickup.at, pickup.reach(), |spot, _| {
+            has_way_back |= !mesh.areas[spot.area].is(Traits::TRAP)
+        });
     let equipment = match pickup.access {
         Access::Open { equipment } if has_way_back => Some(equipment),
         _ => None,

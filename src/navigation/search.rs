@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 use arrayvec::ArrayVec;
 use glam::{Vec2, Vec3};
 
-use super::mesh::{AreaId, LinkId, Mesh, Spot, Traits};
+use super::mesh::{AreaId, LinkId, Mesh, Pickup, Spot, Traits};
 use super::physics::BREATH;
 use super::prices::Prices;
 use super::queue::Queued;
@@ -261,19 +261,26 @@ pub fn ends_for(mesh: &Mesh, point: Vec3) -> Ends {
         }
     };
     let mut any_reachable = false;
-    mesh.areas.each_within_reach(point, |spot, jump| {
-        let area = &mesh.areas[spot.area];
-        let offset = point - spot.at;
-        let handicap = offset.truncate().length() / 40.0
-            + (offset.z - 18.0).abs() / 100.0
-            + if jump { 3.0 } else { 0.0 };
-        any_reachable |= area.is(Traits::REACHABLE);
-        offer(End {
-            spot,
-            handicap: handicap + if area.is(Traits::REACHABLE) { 0.0 } else { 5.0 },
-            jump,
+    mesh.areas
+        .each_within_reach(point, Pickup::REACHES[0], |spot, jump| {
+            let area = &mesh.areas[spot.area];
+            let offset = point - spot.at;
+            let handicap = offset.truncate().length() / 40.0
+                + (offset.z - 18.0).abs() / 100.0
+                + if jump { 3.0 } else { 0.0 };
+            let handicap = handicap
+                + if offset.truncate().abs().max_element() > Pickup::REACHES[1] {
+                    20.0
+                } else {
+                    0.0
+                };
+            any_reachable |= area.is(Traits::REACHABLE);
+            offer(End {
+                spot,
+                handicap: handicap + if area.is(Traits::REACHABLE) { 0.0 } else { 5.0 },
+                jump,
+            });
         });
-    });
     if !any_reachable {
         // The nearest ground will have to do.
         mesh.areas.each(

@@ -93,7 +93,7 @@ pub fn finish(draft: Draft, mut spawns: Vec<Spawn>) -> Mesh {
         .collect();
     let flood = flood_from(&mesh, &starts);
     for index in 0..mesh.pickups.len() {
-        mesh.pickups[index].access = access(&mesh, terrain, &flood, mesh.pickups[index].at);
+        mesh.pickups[index].access = access(&mesh, terrain, &flood, &mesh.pickups[index]);
     }
     let incoming = incoming(&mesh);
     let heart = heart(&mesh, &incoming, &starts);
@@ -175,7 +175,7 @@ fn flood_from(mesh: &Mesh, starts: &[AreaId]) -> Flood {
         });
         let found = mesh.pickups.iter().filter(|pickup| {
             !Travel::enabled_by(pickup.goods).is_empty()
-                && best_access(mesh, &flood, pickup.at).is_some()
+                && best_access(mesh, &flood, pickup).is_some()
         });
         let found = found.fold(owned, |all, pickup| all | Travel::enabled_by(pickup.goods));
         match (grew, found == owned) {
@@ -221,21 +221,24 @@ fn spread(
     grew
 }
 
-fn best_access(mesh: &Mesh, flood: &Flood, point: Vec3) -> Option<Access> {
+fn best_access(mesh: &Mesh, flood: &Flood, pickup: &Pickup) -> Option<Access> {
     let mut found = Vec::new();
     mesh.areas
-        .each_within_reach(point, |spot, _| found.extend(flood[spot.area.index()]));
+        .each_within_reach(pickup.at, pickup.reach(), |spot, _| {
+            found.extend(flood[spot.area.index()])
+        });
     found.into_iter().min_by_key(|access| match access {
         Access::Open { equipment } => equipment.bits(),
         Access::Barred(_) => u32::MAX,
     })
 }
 
-fn access(mesh: &Mesh, terrain: &Terrain, flood: &Flood, point: Vec3) -> Access {
-    best_access(mesh, flood, point).unwrap_or_else(|| {
+fn access(mesh: &Mesh, terrain: &Terrain, flood: &Flood, pickup: &Pickup) -> Access {
+    let point = pickup.at;
+    best_access(mesh, flood, pickup).unwrap_or_else(|| {
         let mut has_footing = false;
         mesh.areas
-            .each_within_reach(point, |_, _| has_footing = true);
+            .each_within_reach(point, pickup.reach(), |_, _| has_footing = true);
         let reached = mesh
             .areas
             .ids()

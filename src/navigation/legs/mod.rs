@@ -356,7 +356,7 @@ impl Legs {
                     return done;
                 }
                 walk::Leg::Step(step) => return step,
-                walk::Leg::Perform(link) => self.performing = Some(Move::new(outing.link(link))),
+                walk::Leg::Perform(link) => self.performing = Some(Move::new(link, outing)),
             }
         }
         match (&mut self.performing, self.route.next()) {

@@ -9,7 +9,7 @@ use crate::navigation::motion::{Gaze, Pilot, Progress, Stride, steer_in_air};
 use crate::navigation::{across, heading};
 
 /// Seconds beyond its rehearsed time that a stunt may take, lining up included.
-const SLACK: f32 = 3.0;
+const SLACK: f32 = 3.5;
 
 pub struct Move {
     kind: Kind,
@@ -37,8 +37,16 @@ struct Ride {
 }
 
 impl Move {
-    pub fn new(link: &Link) -> Move {
-        let kind = match &link.way {
+    pub fn new(id: LinkId, outing: &Outing) -> Move {
+        let has_failed = outing
+            .layout
+            .record
+            .get(id)
+            .is_some_and(|entry| entry.failures(outing.now) > 0.0);
+        let kind = match &outing.link(id).way {
+            Way::Stunt(stunt) if has_failed || stunt.shaky => {
+                Kind::Stunt(Pilot::painstaking(**stunt))
+            }
             Way::Stunt(stunt) => Kind::Stunt(Pilot::new(**stunt)),
             Way::Trail(_) => Kind::Trail(0),
             Way::Carried { .. } | Way::Portal { .. } => Kind::Ride(Ride::default()),

@@ -40,6 +40,8 @@ pub struct Walker {
     before: Option<LinkId>,
     fruitless: f32,
     arrived: bool,
+    /// When it was last shot or bumped, which excuses a fall.
+    jostled: f64,
     /// Seconds spent off the mesh.
     adrift: f32,
     /// The areas that the bot knew when it planned a route that is cut.
@@ -76,8 +78,18 @@ impl Walker {
             return Leg::Perform(link);
         }
         let sees_farther = route.end.is_none() && self.sees_farther(route, outing);
+        self.jostled = if outing.percepts.hurt_from.is_some() || outing.percepts.touching.is_some()
+        {
+            outing.now
+        } else {
+            self.jostled
+        };
         if off_route > STRAYED && !body.is_airborne() || off_route > 4.0 * STRAYED || sees_farther {
-            return Leg::Step(Step::Replan);
+            let area = &outing.mesh.areas[route.area];
+            let slipped = area.is(Traits::LEDGE)
+                && area.nearest(body.feet.truncate()).z > body.feet.z + STRAYED
+                && outing.now - self.jostled > 2.0;
+            return Leg::Step(if slipped { Step::Failed } else { Step::Replan });
         }
         let mut stretch = stretch_past(route, None, outing);
         let mut waiting = Clearance::Clear;
@@ -93,7 +105,8 @@ impl Walker {
                     stretch = stretch_past(route, Some(id), outing)
                 }
                 (Clearance::Clear | Clearance::Push, _)
-                    if route.next() == Some(id) && (distance < HANDOVER || body.on_ladder) =>
+                    if route.next() == Some(id)
+                        && (distance < HANDOVER && !body.is_airborne() || body.on_ladder) =>
                 {
                     return Leg::Perform(id);
                 }
@@ -260,8 +273,8 @@ impl Walker {
                 ..Stride::default()
             },
         };
-        if body.on_ground && area.is(Traits::LEDGE) && overshoots(outing) {
-            stride.velocity = stride.velocity.clamp_length_max(0.35 * speed);
+        if body.on_ground && area.is(Traits::LEDGE) && !self.arrived {
+            stride.velocity = clear_of_the_edge(stride.velocity, outing);
         }
         stride.velocity =
             against(area.ground.drift, stride.velocity.truncate(), speed).extend(stride.velocity.z);
@@ -379,15 +392,34 @@ fn is_under_a_lift(route: &Route, outing: &Outing) -> bool {
             .is_some()
 }
 
-/// Whether the bot is about to run off the floor.
-fn overshoots(outing: &Outing) -> bool {
+/// Keys do not hold a line to the unit, so a walker leans away from an edge beside him, and slows
+/// when he is about to run off one.
+fn clear_of_the_edge(wanted: Vec3, outing: &Outing) -> Vec3 {
     let body = outing.body();
-    body.velocity.length_squared() > 100.0 * 100.0
-        && outing
+    let has_floor = |offset: Vec2| {
+        outing
             .mesh
             .areas
-            .underfoot(body.feet + body.velocity.with_z(0.0) * 0.09)
-            .is_none()
+            .underfoot(body.feet + offset.extend(0.0))
+            .is_some()
+    };
+    let (way, speed) = wanted.truncate().normalize_and_length();
+    // A ramp that falls away beside the path is an edge too.
+    let is_level = |side: f32| {
+        outing
+            .mesh
+            .areas
+            .nearest(
+                body.feet + (way.perp() * side * 6.0).extend(0.0),
+                [0.5, 7.0, 7.0],
+                |_| true,
+            )
+            .is_some()
+    };
+    let lean: f32 = [1.0, -1.0].into_iter().filter(|&side| is_level(side)).sum();
+    let overshoots = body.velocity.length() > 100.0 && !has_floor(body.velocity.truncate() * 0.09);
+    let most = outing.mesh.physics.max_speed * if overshoots { 0.35 } else { 1.0 };
+    ((way + way.perp() * lean * 0.3).normalize_or_zero() * speed.min(most)).extend(wanted.z)
 }
 
 /// `cleared` is a link whose mover is out of the way.

@@ -87,13 +87,11 @@ impl Areas {
     }
 
     /// Calls `visit` for the best point of each area from which a player touches a pickup at
-    /// `point`, with whether he must jump for it.
-    pub fn each_within_reach(&self, point: Vec3, mut visit: impl FnMut(Spot, bool)) {
-        /// Along an axis, with a little to spare.
-        const REACH: f32 = 31.0;
+    /// `point`, with whether he must jump for it. `reach` is along an axis.
+    pub fn each_within_reach(&self, point: Vec3, reach: f32, mut visit: impl FnMut(Spot, bool)) {
         const OVERHEAD: [f32; 2] = [71.0, 112.0];
         self.each(
-            Bounds::from(point).reaching(REACH, OVERHEAD[1], 16.0),
+            Bounds::from(point).reaching(reach, OVERHEAD[1], 16.0),
             |id, area| {
                 let at = area.nearest(point.truncate());
                 let offset = point - at;
@@ -102,7 +100,7 @@ impl Areas {
                 } else {
                     OVERHEAD[usize::from(!area.is(Traits::LADDER))]
                 };
-                if offset.truncate().abs().max_element() <= REACH
+                if offset.truncate().abs().max_element() <= reach
                     && (-16.0..=overhead).contains(&offset.z)
                 {
                     visit(Spot { area: id, at }, offset.z > OVERHEAD[0]);

@@ -17,6 +17,15 @@ pub struct Pickup {
     pub access: Access,
 }
 
+impl Pickup {
+    /// How far along an axis a weapon is taken from, and anything else, with a little to spare.
+    pub const REACHES: [f32; 2] = [39.0, 31.0];
+
+    pub fn reach(&self) -> f32 {
+        Pickup::REACHES[usize::from(!matches!(self.goods, Goods::Weapon(_)))]
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Spawn {
     pub origin: Vec3,

@@ -35,6 +35,8 @@ pub struct Pilot {
     phase: Phase,
     /// How much sooner than it could it jumps. A rehearsal leaves this in hand.
     caution: f32,
+    /// The seconds that it may still spend on a perfect start.
+    fussing: f32,
     last_feet: Option<Vec3>,
     /// Seconds for which it has hardly moved.
     stalled: f32,
@@ -49,6 +51,7 @@ impl Pilot {
             stunt,
             phase: Phase::LiningUp,
             caution: 0.0,
+            fussing: 0.0,
             last_feet: None,
             stalled: 0.0,
             nearest: f32::INFINITY,
@@ -59,6 +62,14 @@ impl Pilot {
     pub fn cautious(stunt: Stunt, caution: f32) -> Pilot {
         Pilot {
             caution,
+            ..Pilot::new(stunt)
+        }
+    }
+
+    /// For a stunt that has gone wrong before: it starts from rest, just as it was rehearsed.
+    pub fn painstaking(stunt: Stunt) -> Pilot {
+        Pilot {
+            fussing: 1.5,
             ..Pilot::new(stunt)
         }
     }
@@ -106,7 +117,16 @@ impl Pilot {
         if moved > TELEPORTED {
             self.phase = Phase::Teleported;
         }
-        if self.phase == Phase::LiningUp && self.is_lined_up(body) {
+        self.fussing -= seconds;
+        let fusses = self.fussing > 0.0
+            && self.phase == Phase::LiningUp
+            && body.on_ground
+            && !body.on_ladder;
+        let is_still = across(body.feet, self.stunt.start) < 4.0
+            && body.velocity.length() < 40.0
+            && self.looks_right(body, 6.0);
+        self.stalled = if fusses { 0.0 } else { self.stalled };
+        if self.phase == Phase::LiningUp && (is_still || !fusses) && self.is_lined_up(body) {
             self.phase = Phase::Running;
         }
         if self.phase == Phase::Running && self.is_at_takeoff(body, seconds) {
@@ -163,13 +183,17 @@ impl Pilot {
         self.stunt.ladders[1] != Vec2::ZERO
     }
 
+    fn looks_right(&self, body: &Posture, within: f32) -> bool {
+        match self.gaze(body) {
+            Gaze::Needed(direction) => body.view.degrees_from(direction) < within,
+            _ => true,
+        }
+    }
+
     fn is_lined_up(&self, body: &Posture) -> bool {
         let stunt = &self.stunt;
         let offset = body.feet - stunt.start;
-        let looks = |within: f32| match self.gaze(body) {
-            Gaze::Needed(direction) => body.view.degrees_from(direction) < within,
-            _ => true,
-        };
+        let looks = |within: f32| self.looks_right(body, within);
         if self.leaves_ladder() {
             return stunt.launch == Launch::Step || (offset.length() < 14.0 && looks(30.0));
         }
