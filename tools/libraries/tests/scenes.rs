@@ -10,6 +10,8 @@ fn a_bot_is_put_at_its_marker_and_watched_from_there() {
     for mode in [Mode::Proxy, Mode::Metamod] {
         let room = scene("flat").mode(mode).start();
         let bot = room.bot_with("start", "name=Ada");
+        // A bot sends nothing for its first 0.6 s.
+        room.run(1.0);
         room.take_log();
         room.run(2.0);
         assert_eq!(room.name(bot), "Ada");
