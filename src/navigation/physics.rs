@@ -1,5 +1,6 @@
 //! The rules of movement: the server's settings, and the game's constants.
 
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 /// The least z of a normal that can be stood on.
@@ -66,6 +67,11 @@ impl Physics {
             (true, true) => (speed - SAFE) * 100.0 / 444.0,
         }
     }
+}
+
+/// The eyes of a player whose feet are here.
+pub fn eyes(feet: Vec3, ducked: bool) -> Vec3 {
+    feet + Vec3::Z * if ducked { 30.0 } else { 64.0 }
 }
 
 /// Seconds until something that rises at `speed` comes down through `rise`, if it gets that high.

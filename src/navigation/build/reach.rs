@@ -97,8 +97,8 @@ pub fn finish(draft: Draft, mut spawns: Vec<Spawn>) -> Mesh {
     }
     let incoming = incoming(&mesh);
     let heart = heart(&mesh, &incoming, &starts);
-    let leads_to_heart = leading_to(&incoming, heart.as_slice());
-    let leads_on = leading_to(&incoming, &[&starts[..], heart.as_slice()].concat());
+    let leads_to_heart = leading_to(&incoming, heart, |_| true);
+    let leads_on = leading_to(&incoming, starts.into_iter().chain(heart), |_| true);
     for id in mesh.areas.ids() {
         let traits = &mut mesh.areas[id].ground.traits;
         traits.set(
@@ -270,10 +270,15 @@ fn incoming(mesh: &Mesh) -> Vec<Vec<AreaId>> {
     incoming
 }
 
-fn leading_to(incoming: &[Vec<AreaId>], ends: &[AreaId]) -> Vec<bool> {
-    let (mut leads, mut open) = (vec![false; incoming.len()], ends.to_vec());
+/// For each area, whether it leads to one of the ends through areas that are all `passable`.
+pub fn leading_to(
+    incoming: &[Vec<AreaId>],
+    ends: impl IntoIterator<Item = AreaId>,
+    passable: impl Fn(AreaId) -> bool,
+) -> Vec<bool> {
+    let (mut leads, mut open) = (vec![false; incoming.len()], Vec::from_iter(ends));
     while let Some(area) = open.pop() {
-        if !std::mem::replace(&mut leads[area.index()], true) {
+        if passable(area) && !std::mem::replace(&mut leads[area.index()], true) {
             open.extend(&incoming[area.index()]);
         }
     }
@@ -303,8 +308,8 @@ fn heart(mesh: &Mesh, incoming: &[Vec<AreaId>], starts: &[AreaId]) -> Option<Are
         .filter(|_| best.is_none_or(|(count, _)| count < sites.len()))
     {
         let (to, from) = (
-            leading_to(incoming, &[site]),
-            leading_to(&outgoing, &[site]),
+            leading_to(incoming, [site], |_| true),
+            leading_to(&outgoing, [site], |_| true),
         );
         let before = sites.len();
         sites.retain(|other| !(to[other.index()] && from[other.index()]));

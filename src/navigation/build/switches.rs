@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BinaryHeap};
 use glam::Vec3;
 
 use super::draft::Draft;
+use super::reach::leading_to;
 use crate::map::Hull;
-use crate::navigation::Bounds;
 use crate::navigation::geometry::across;
 use crate::navigation::mesh::{
     Action, Area, AreaId, Drive, Key, Link, Mover, MoverId, MoverKind, Need, Place, Spot, Switch,
@@ -14,6 +14,7 @@ use crate::navigation::mesh::{
 };
 use crate::navigation::queue::Queued;
 use crate::navigation::terrain::{Poses, Wire};
+use crate::navigation::{Bounds, physics};
 
 /// The game's is 64, from the player's centre to the switch's box.
 const USE_REACH: f32 = 54.0;
@@ -55,51 +56,10 @@ pub fn assign(draft: &mut Draft) {
             if !mover.comes_unbidden(need.stop.index)
                 && (need.stop.index > 0 || mover.drive == Drive::Toggles)
             {
-                let options =
-                    wires
-                        .iter()
-                        .zip(&mut surveys)
-                        .filter_map(|(wire, [survey, key_survey])| {
-                            let mut switch = wire.switch;
-                            let (stance, walk) = if is_at_hand(wire, link) {
-                                if switch.action == Action::Shoot {
-                                    switch.bounds = mark_on(draft, link, id, switch.bounds)?.into();
-                                }
-                                (None, 0.0)
-                            } else {
-                                let (stances, ways) = survey
-                                    .get_or_insert_with(|| survey_of(draft, id, &wire.switch));
-                                errand(draft, link, mover, wire, stances, ways)
-                                    .map(|(stance, walk)| (Some(stance), walk))?
-                            };
-                            let mut unlocking = 0.0;
-                            let key = match wire.key {
-                                Some((switch, holds)) => {
-                                    let ways = &key_survey
-                                        .get_or_insert_with(|| survey_of(draft, id, &switch))
-                                        .1;
-                                    let (seconds, stance) = ways
-                                        [stance.map_or(link.from, |stance| stance.area).index()]?;
-                                    unlocking = Some(seconds * DIRECTNESS + 0.6)
-                                        .filter(|&seconds| seconds < holds)?;
-                                    Some(Key {
-                                        switch,
-                                        stance,
-                                        holds,
-                                    })
-                                }
-                                None => None,
-                            };
-                            let wait =
-                                wire.switch.delay + if link.is_ride() { 0.0 } else { mover.travel };
-                            Some(Need {
-                                switch: Some(switch),
-                                stance,
-                                key,
-                                seconds: 0.2 + unlocking + walk + walk.max(wait),
-                                ..need
-                            })
-                        });
+                let options = wires
+                    .iter()
+                    .zip(&mut surveys)
+                    .filter_map(|(wire, surveys)| by_wire(draft, link, need, wire, surveys));
                 best = options
                     .min_by(|a, b| a.seconds.total_cmp(&b.seconds))
                     .unwrap_or(best);
@@ -111,6 +71,53 @@ pub fn assign(draft: &mut Draft) {
             draft.links[index].need = Some(Box::new(best));
         }
     }
+}
+
+/// How one wire meets a link's need, if it can. The surveys of its switch and of its key are made
+/// when first wanted, and kept for the mover's other links.
+fn by_wire(
+    draft: &Draft,
+    link: &Link,
+    need: Need,
+    wire: &Wire,
+    [survey, key_survey]: &mut [Option<Survey>; 2],
+) -> Option<Need> {
+    let id = need.stop.mover;
+    let (mover, mut switch) = (draft.terrain.mover(id), wire.switch);
+    let (stance, walk) = if is_at_hand(wire, link) {
+        if switch.action == Action::Shoot {
+            switch.bounds = mark_on(draft, link, id, switch.bounds)?.into();
+        }
+        (None, 0.0)
+    } else {
+        let (stances, ways) = survey.get_or_insert_with(|| survey_of(draft, id, &wire.switch));
+        let (stance, walk) = errand(draft, link, mover, wire, stances, ways)?;
+        (Some(stance), walk)
+    };
+    let (key, unlocking) = match wire.key {
+        Some((switch, holds)) => {
+            let (_, ways) = key_survey.get_or_insert_with(|| survey_of(draft, id, &switch));
+            let (seconds, stance) = ways[stance.map_or(link.from, |stance| stance.area).index()]?;
+            let unlocking = Some(seconds * DIRECTNESS + 0.6).filter(|&seconds| seconds < holds)?;
+            (
+                Some(Key {
+                    switch,
+                    stance,
+                    holds,
+                }),
+                unlocking,
+            )
+        }
+        None => (None, 0.0),
+    };
+    let wait = wire.switch.delay + if link.is_ride() { 0.0 } else { mover.travel };
+    Some(Need {
+        switch: Some(switch),
+        stance,
+        key,
+        seconds: 0.2 + unlocking + walk + walk.max(wait),
+        ..need
+    })
 }
 
 /// The game's trigger for a platform sticks out on its north and east sides. From there it starts
@@ -150,7 +157,7 @@ fn is_at_hand(wire: &Wire, link: &Link) -> bool {
 /// A point of a breakable that a shot from the start of a link hits. It need not fill its box.
 fn mark_on(draft: &Draft, link: &Link, mover: MoverId, bounds: Bounds) -> Option<Vec3> {
     let (terrain, entry, from) = (draft.terrain, link.ends().0, &draft.areas[link.from]);
-    let eyes = entry + Vec3::Z * if from.is(Traits::CROUCH) { 30.0 } else { 64.0 };
+    let eyes = physics::eyes(entry, from.is(Traits::CROUCH));
     let near = [24.0, 8.0, 48.0].map(|height| bounds.nearest(entry + Vec3::Z * height));
     let aims = near
         .into_iter()
@@ -247,13 +254,11 @@ fn survey_of(draft: &Draft, mover: MoverId, switch: &Switch) -> Survey {
         }
     }
     // It is no use to someone who cannot get to it, such as one who is shut in.
-    let mut open: Vec<AreaId> = stances.iter().map(|stance| stance.area).collect();
-    let mut leads_there = vec![false; ways.len()];
-    while let Some(area) = open.pop() {
-        if !depends(area) && !std::mem::replace(&mut leads_there[area.index()], true) {
-            open.extend(&draft.incoming[area.index()]);
-        }
-    }
+    let leads_there = leading_to(
+        &draft.incoming,
+        stances.iter().map(|stance| stance.area),
+        |area| !depends(area),
+    );
     ways.iter_mut()
         .zip(leads_there)
         .for_each(|(way, leads)| *way = way.filter(|_| leads));
@@ -301,7 +306,7 @@ fn stances(draft: &Draft, switch: &Switch) -> Vec<Spot> {
 }
 
 fn can_see(draft: &Draft, area: &Area, feet: Vec3, switch: Bounds) -> bool {
-    let eyes = feet + Vec3::Z * if area.is(Traits::CROUCH) { 30.0 } else { 64.0 };
+    let eyes = physics::eyes(feet, area.is(Traits::CROUCH));
     let sight = draft.terrain.sweep(
         Hull::Point,
         eyes,

@@ -107,11 +107,9 @@ impl Worker {
         let movers = &outing.layout.movers;
         let still = movers.still_for(need.stop.mover, now);
         let about_to_leave = match mover.drive {
+            // Unless it was seen to arrive, there is no telling how long it will stay.
             Drive::Cycles { wait } => {
-                {
-                    // Unless it was seen to arrive, there is no telling how long it will stay.
-                    wait > 1.0 && still > (wait - 1.5).max(wait / 2.0) && distance > 16.0
-                }
+                wait > 1.0 && still > (wait - 1.5).max(wait / 2.0) && distance > 16.0
             }
             _ => false,
         };

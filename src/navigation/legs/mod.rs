@@ -15,7 +15,7 @@ use glam::Vec3;
 
 pub use instinct::Instinct;
 
-use super::mesh::{Area, Link, LinkId, Mesh, Need, Spot, Traits, Travel};
+use super::mesh::{Area, Link, LinkId, Mesh, MoverId, Need, Spot, Traits, Travel};
 use super::motion::{Posture, Stride};
 use super::prices::{Prices, Traveller};
 use super::search::{End, Ends, Outcome, Search, ends_for};
@@ -47,6 +47,10 @@ pub struct Outing<'a> {
 impl Outing<'_> {
     fn body(&self) -> &Posture {
         &self.percepts.body
+    }
+
+    fn mover_underfoot(&self) -> Option<MoverId> {
+        self.mesh.mover_with_model(self.percepts.standing_on?)
     }
 
     fn link(&self, id: LinkId) -> &Link {
@@ -392,10 +396,7 @@ impl Legs {
 /// The area that the bot is in. Where a mover can be in two places, what it stands on decides.
 fn locate(outing: &Outing) -> Option<Spot> {
     let (mesh, body) = (outing.mesh, outing.body());
-    let underfoot = outing
-        .percepts
-        .standing_on
-        .and_then(|model| mesh.mover_with_model(model));
+    let underfoot = outing.mover_underfoot();
     let on = |area: &Area| area.ground.on.map(|stop| stop.mover);
     let open = |area: &Area| {
         area.ground.gate.is_none_or(|gate| {

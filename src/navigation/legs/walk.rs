@@ -158,11 +158,8 @@ impl Walker {
 
     /// A lift that has left with the bot on it, or a push that has thrown it, before the route got that far.
     fn swept_into(&self, route: &mut Route, outing: &Outing) -> Option<LinkId> {
-        let (mesh, body) = (outing.mesh, outing.body());
-        let riding = outing
-            .percepts
-            .standing_on
-            .and_then(|model| mesh.mover_with_model(model));
+        let body = outing.body();
+        let riding = outing.mover_underfoot();
         if riding.is_none() && body.velocity.z < 320.0 {
             return None;
         }
@@ -313,10 +310,7 @@ impl Walker {
     /// For a bot that is on no area: falling, on a mover between stops, or on something unmapped.
     pub fn regain_footing(&mut self, outing: &mut Outing) -> (Stride, Status) {
         let (mesh, body) = (outing.mesh, *outing.body());
-        let riding = outing
-            .percepts
-            .standing_on
-            .and_then(|model| mesh.mover_with_model(model));
+        let riding = outing.mover_underfoot();
         if let Some(mover) = riding {
             errand::attend(mover, 0, outing);
         }

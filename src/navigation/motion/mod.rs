@@ -14,7 +14,7 @@ pub use dummy::{Dummy, TICK};
 pub use pilot::{Pilot, Progress, steer_in_air};
 pub use steering::keys_for;
 
-use super::View;
+use super::{View, physics};
 
 /// What a player feels of his own body.
 #[derive(Clone, Copy, Debug, Default)]
@@ -43,7 +43,7 @@ impl Posture {
     }
 
     pub fn eyes(&self) -> Vec3 {
-        self.feet + Vec3::Z * if self.ducked { 30.0 } else { 64.0 }
+        physics::eyes(self.feet, self.ducked)
     }
 }
 
