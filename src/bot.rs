@@ -9,7 +9,7 @@ use rand_pcg::Pcg32;
 use crate::actuation::{Command, Keyboard, Keys, Mouse};
 use crate::map::digest;
 use crate::memory::{Memory, Notes};
-use crate::mind::{Errand, Mind, Situation};
+use crate::mind::{Arsenal, Errand, Mind, Situation};
 use crate::navigation::mesh::Mesh;
 use crate::navigation::motion::{Posture, keys_for};
 use crate::navigation::{Instinct, Legs, Outing, Physics, Status, View};
@@ -23,6 +23,7 @@ pub struct Moment<'a> {
     /// `None` while bots move by instinct.
     pub mesh: Option<&'a Mesh>,
     pub physics: Physics,
+    pub arsenal: &'a Arsenal,
     pub hold_fire: bool,
     pub intermission: bool,
     /// The server's settings let nobody move.
@@ -163,6 +164,9 @@ impl Bot {
             mesh,
             status: self.status,
             hold_fire: moment.hold_fire,
+            arsenal: moment.arsenal,
+            plain_arms: false,
+            physics: &moment.physics,
             talent: self.talent,
             mouse_lag: self.mouse.lag(),
             random: &mut self.random,

@@ -16,6 +16,7 @@ use glam::Vec3;
 use crate::actuation::Command;
 use crate::bot::{Bot, Moment};
 use crate::map::KeyValues;
+use crate::mind::Arsenal;
 pub use crate::navigation::Physics;
 use crate::navigation::physics::SLOWEST;
 use crate::profile::{Levels, Profile};
@@ -67,6 +68,7 @@ struct Seat {
 pub struct Level {
     seats: Vec<Seat>,
     levels: Levels,
+    arsenal: Arsenal,
     surroundings: Surroundings,
     /// Until it has come.
     scenery: Option<Receiver<Scenery>>,
@@ -88,6 +90,7 @@ impl Level {
         Level {
             seats: Vec::new(),
             levels,
+            arsenal: Arsenal::default(),
             surroundings: Surroundings::default(),
             scenery: Some(worker.ask(move || Scenery::read(&source))),
             loops: Vec::new(),
@@ -158,6 +161,7 @@ impl Level {
             surroundings: &self.surroundings,
             mesh: self.cartographer.mesh().filter(|_| !options.instinct),
             physics: options.physics.workable(),
+            arsenal: &self.arsenal,
             hold_fire: options.hold_fire,
             intermission: self.intermission,
             frozen: options.physics.max_speed < SLOWEST,

@@ -3,9 +3,10 @@
 use glam::Vec3;
 use rand::RngExt;
 
+use super::arms::SIDEARM;
 use super::plight::Plight;
 use super::wants::worth;
-use super::{Errand, Situation, weapons};
+use super::{Errand, Situation};
 use crate::map::Goods;
 use crate::memory::PickupBelief;
 use crate::navigation::mesh::{Area, AreaId, Mesh, Traits, Travel};
@@ -187,7 +188,7 @@ impl Goals {
             .filter(|seen| now - seen.1 < TRAIL_GOES_COLD)
             .or(enemies.sign)?;
         let is_fit =
-            percepts.health >= FRAIL && weapons::firepower(&percepts.kit) > weapons::SIDEARM;
+            percepts.health >= FRAIL && situation.arsenal.firepower(&percepts.kit) > SIDEARM;
         let is_news = when > self.chased
             && self
                 .plan
@@ -272,7 +273,7 @@ fn prospects<'a>(
             .is_some_and(|needs| equipment.contains(needs))
             && (in_sight || situation.mesh.is_some());
         (possible && seconds < within && belief.back_at <= now + f64::from(seconds.min(4.0)))
-            .then(|| (belief, worth(belief.goods, percepts), seconds))
+            .then(|| (belief, worth(belief.goods, situation), seconds))
     })
 }
 

@@ -1,5 +1,6 @@
 //! Decides what a bot wants: where its legs should go, where to look, and when to fire.
 
+mod arms;
 mod combat;
 mod flight;
 mod goals;
@@ -7,7 +8,6 @@ mod panic;
 mod plight;
 mod reflexes;
 mod wants;
-mod weapons;
 
 use std::fmt;
 
@@ -17,10 +17,12 @@ use rand_pcg::Pcg32;
 use crate::actuation::{Keys, Typed};
 use crate::memory::Memory;
 use crate::navigation::mesh::{Mesh, Travel};
-use crate::navigation::motion::{Gaze, Hand, Stride};
-use crate::navigation::{Status, Traveller};
+use crate::navigation::motion::{Gaze, Stride};
+use crate::navigation::{Physics, Status, Traveller};
 use crate::profile::Talent;
 use crate::sensing::{Attention, Percepts};
+pub use arms::Arsenal;
+use arms::{Arms, Intent};
 
 /// Everything that the mind goes by during one command.
 pub struct Situation<'a> {
@@ -32,6 +34,10 @@ pub struct Situation<'a> {
     /// How the legs got on in the last command.
     pub status: Status,
     pub hold_fire: bool,
+    pub arsenal: &'a Arsenal,
+    /// Only the first trigger of ordinary guns, chosen by their power.
+    pub plain_arms: bool,
+    pub physics: &'a Physics,
     pub talent: Talent,
     /// How far the view trails a moving target, in seconds.
     pub mouse_lag: f32,
@@ -74,7 +80,7 @@ pub struct Handiwork {
 pub struct Mind {
     goals: goals::Goals,
     combat: combat::Combat,
-    armoury: weapons::Armoury,
+    arms: Arms,
     reflexes: reflexes::Reflexes,
     panic: panic::Panic,
     flight: flight::Flight,
@@ -95,8 +101,10 @@ impl Mind {
         let order = self.goals.order();
         *self = Mind {
             fought: self.fought,
+            arms: std::mem::take(&mut self.arms),
             ..Mind::default()
         };
+        self.arms.start_life();
         self.obey(order);
     }
 
@@ -121,9 +129,8 @@ impl Mind {
                 .memory
                 .enemies
                 .health(enemy.last.who, situation.now);
-            let power = weapons::named(&enemy.last.outfit.weapon)
-                .map_or(weapons::SIDEARM, |weapon| weapon.power);
-            let outgunned = if power > weapons::firepower(&situation.percepts.kit) {
+            let power = situation.arsenal.power(&enemy.last.outfit.weapon);
+            let outgunned = if power > situation.arsenal.firepower(&situation.percepts.kit) {
                 0.25
             } else {
                 0.0
@@ -145,7 +152,10 @@ impl Mind {
         self.reflexes.take_in(situation);
         self.combat.pick_target(situation);
         self.fought += self.combat.target().map_or(0.0, |_| seconds);
-        let footwork = self.combat.footwork(situation).map(Errand::Step);
+        let footwork = self
+            .combat
+            .footwork(&self.arms, situation)
+            .map(Errand::Step);
         let dodge = self.reflexes.dodge(situation).map(Errand::Step);
         let flees = self
             .panic
@@ -168,7 +178,7 @@ impl Mind {
             Errand::Go(to, traveller) => Errand::Go(
                 to,
                 Traveller {
-                    hands_busy: self.armoury.is_busy(&situation.percepts.kit, situation.now),
+                    hands_busy: self.arms.is_busy(situation),
                     ..traveller
                 },
             ),
@@ -179,14 +189,10 @@ impl Mind {
     /// The one arbiter of the gaze and the trigger, given what the legs ask of them.
     pub fn handle(&mut self, stride: &Stride, situation: &mut Situation) -> Handiwork {
         let (percepts, now) = (situation.percepts, situation.now);
-        let busy = matches!(stride.hand, Hand::Gauss { .. })
-            || !percepts.body.on_ground && matches!(stride.gaze, Gaze::Needed(_));
-        let fight = if busy {
-            None
-        } else {
-            self.combat.aim(situation, &mut self.armoury)
-        };
-        let mut work = fight.unwrap_or_else(|| self.armoury.serve(stride.hand, percepts, now));
+        let busy = !percepts.body.on_ground && matches!(stride.gaze, Gaze::Needed(_));
+        let target = self.combat.target().filter(|_| !busy);
+        let intent = target.copied().map_or(Intent::Calm, Intent::Fight);
+        let mut work = self.arms.handle(intent, stride.hand, situation);
         let glance = self.reflexes.glance(now);
         let watched = percepts
             .players

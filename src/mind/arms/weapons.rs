@@ -1,7 +1,7 @@
 //! The weapons that a bot can use, and having the right one out.
 
-use super::Handiwork;
 use crate::actuation::{Keys, Typed};
+use crate::mind::Handiwork;
 use crate::navigation::motion::Hand;
 use crate::sensing::{Kit, Owned, Percepts};
 
