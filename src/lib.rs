@@ -7,6 +7,7 @@
 
 pub mod actuation;
 mod admin;
+pub mod atlas;
 mod bot;
 mod envelope;
 mod host;

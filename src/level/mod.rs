@@ -4,8 +4,8 @@ mod acoustics;
 mod cartographer;
 mod clock;
 mod scenery;
-mod shelf;
-mod worker;
+pub(crate) mod shelf;
+pub(crate) mod worker;
 
 use std::path::PathBuf;
 use std::sync::Arc;

@@ -1,0 +1,57 @@
+//! An atlas as a file.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::Atlas;
+use crate::envelope::{Envelope, Unopened};
+use crate::level::shelf::{file_name, read_bounded, write_whole};
+
+const ENVELOPE: Envelope = Envelope {
+    magic: *b"RACCATLS",
+    version: 1,
+};
+
+/// Its text follows the file's name in a sentence.
+#[derive(Debug, thiserror::Error)]
+pub enum FileError {
+    #[error("cannot be read: {0}")]
+    Unreadable(io::Error),
+    #[error(transparent)]
+    Unopened(#[from] Unopened),
+}
+
+impl FileError {
+    /// Whether there is just no such file.
+    pub fn is_absence(&self) -> bool {
+        use io::ErrorKind::{NotADirectory, NotFound};
+        matches!(self, FileError::Unreadable(error) if matches!(error.kind(), NotFound | NotADirectory))
+    }
+}
+
+/// Where a map's atlas is, under the folder of the `data` setting.
+pub fn path_in(data: &Path, map: &str) -> PathBuf {
+    data.join("atlas")
+        .join(file_name(&map.to_lowercase(), ".atlas"))
+}
+
+impl Atlas {
+    pub fn read(path: &Path) -> Result<Atlas, FileError> {
+        Atlas::from_bytes(&read_bounded(path).map_err(FileError::Unreadable)?)
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<Atlas, FileError> {
+        let mut atlas: Atlas = ENVELOPE.open(bytes)?;
+        atlas.tidy(Atlas::MOST_ENTRIES);
+        Ok(atlas)
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        ENVELOPE.seal(self)
+    }
+
+    /// Atomically. The error names the file.
+    pub fn write(&self, path: &Path) -> Result<(), String> {
+        write_whole(path, &self.to_bytes())
+    }
+}
