@@ -72,6 +72,12 @@ impl Bot {
         }
     }
 
+    pub fn set_talent(&mut self, talent: Talent) {
+        self.talent = talent;
+        self.senses.set_talent(talent);
+        self.mouse.set_talent(talent);
+    }
+
     pub fn obey(&mut self, order: Option<Vec3>) {
         self.mind.obey(order);
     }

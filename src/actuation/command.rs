@@ -1,6 +1,6 @@
 //! Everything that a bot can do to the world: what a player's client would send.
 
-use std::fmt;
+use std::fmt::{self, Write};
 
 use arrayvec::ArrayString;
 
@@ -31,6 +31,35 @@ pub enum Typed {
     Select(ArrayString<48>),
     /// `kill`: the way out of a pit that has no other.
     Kill,
+    /// `say` or `say_team`. The game drops a line that comes within a second of the last.
+    Say {
+        team_only: bool,
+        text: ArrayString<128>,
+    },
+}
+
+impl Typed {
+    pub fn say(team_only: bool, text: impl fmt::Display) -> Typed {
+        Typed::Say {
+            team_only,
+            text: Typed::line(text),
+        }
+    }
+
+    /// As much of the text as a chat line holds, with a space for each control character.
+    pub fn line(text: impl fmt::Display) -> ArrayString<128> {
+        struct Line(ArrayString<128>);
+        impl Write for Line {
+            fn write_str(&mut self, text: &str) -> fmt::Result {
+                text.chars()
+                    .map(|letter| if letter.is_control() { ' ' } else { letter })
+                    .try_for_each(|letter| self.0.write_char(letter))
+            }
+        }
+        let mut line = Line(ArrayString::new());
+        _ = write!(line, "{text}");
+        line.0
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -35,6 +35,10 @@ impl Mouse {
         }
     }
 
+    pub fn set_talent(&mut self, talent: Talent) {
+        self.talent = talent;
+    }
+
     pub fn view(&self) -> View {
         self.view
     }

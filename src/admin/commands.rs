@@ -4,12 +4,9 @@ use glam::Vec3;
 
 use super::names::{checked_name, checked_team};
 use super::settings::{KNOWLEDGE, SETTINGS, SKILLS, Setting};
-use super::words::{bad_value, split};
+use super::words::{place, split};
 use super::{Admin, MemberId, Order, Refusal};
 use crate::sensing::Slot;
-
-/// No engine can place anything this far from the origin.
-const FARTHEST: f32 = 1e6;
 
 /// What only the host knows.
 #[derive(Default)]
@@ -27,43 +24,86 @@ pub struct Situation {
 #[derive(Debug, PartialEq, Eq)]
 pub enum Reply {
     Say(String),
+    /// It is one of the host's commands, with these words.
+    Live(Usage, Vec<String>),
     /// Panic on purpose.
     Drill,
 }
 
-type Outcome = Result<Reply, Refusal>;
+pub type Outcome = Result<Reply, Refusal>;
 
-pub struct Command {
+/// Who typed a command, and gets its reply.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Asker {
+    /// The server's console, rcon, or a file.
+    #[default]
+    Console,
+    /// A listen server's host, or one of `admins`.
+    Player(Slot),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Usage {
     pub name: &'static str,
     pub arguments: &'static str,
     about: &'static str,
-    /// `None` if the words do not fit the command's form.
-    run: fn(&mut Admin, &[&str], &Situation) -> Option<Outcome>,
 }
 
-pub const COMMANDS: &[Command] = &[
+pub struct Command<Run> {
+    pub usage: Usage,
+    pub run: Run,
+}
+
+impl<Run> Command<Run> {
+    pub const fn new(
+        name: &'static str,
+        arguments: &'static str,
+        about: &'static str,
+        run: Run,
+    ) -> Self {
+        Command {
+            usage: Usage {
+                name,
+                arguments,
+                about,
+            },
+            run,
+        }
+    }
+}
+
+/// `None` if the words do not fit the command's form.
+type Run = fn(&mut Admin, &[&str], &Situation) -> Option<Outcome>;
+
+pub const COMMANDS: &[Command<Run>] = &[
     Command {
-        name: "add",
-        arguments: "[name=NAME] [skill=LEVEL] [team=TEAM] [knowledge=KIND]",
-        about: "adds a bot",
+        usage: Usage {
+            name: "add",
+            arguments: "[name=NAME] [skill=LEVEL] [team=TEAM] [knowledge=KIND]",
+            about: "adds a bot",
+        },
         run: |admin, words, situation| {
             let pairs: Option<Vec<_>> = words.iter().map(|word| word.split_once('=')).collect();
             Some(admin.add(&pairs?, situation))
         },
     },
     Command {
-        name: "kick",
-        arguments: "NAME|all",
-        about: "removes a bot, or all of them",
+        usage: Usage {
+            name: "kick",
+            arguments: "NAME|all",
+            about: "removes a bot, or all of them",
+        },
         run: |admin, words, _| match words {
             [name] => Some(admin.kick(name)),
             _ => None,
         },
     },
     Command {
-        name: "goto",
-        arguments: "NAME [X Y Z]",
-        about: "sends a bot to wait at a place; with no place, lets it play again",
+        usage: Usage {
+            name: "goto",
+            arguments: "NAME [X Y Z]",
+            about: "sends a bot to wait at a place; with no place, lets it play again",
+        },
         run: |admin, words, _| match *words {
             [name] => Some(admin.order(name, Order::Play)),
             [name, x, y, z] => Some(place(x, y, z).and_then(|to| admin.order(name, Order::Go(to)))),
@@ -71,9 +111,11 @@ pub const COMMANDS: &[Command] = &[
         },
     },
     Command {
-        name: "set",
-        arguments: "[KEY [VALUE]]",
-        about: "changes a setting, or shows one or all",
+        usage: Usage {
+            name: "set",
+            arguments: "[KEY [VALUE]]",
+            about: "changes a setting, or shows one or all",
+        },
         run: |admin, words, situation| match words {
             [] => Some(Ok(lines(
                 SETTINGS.iter().map(|setting| admin.show(setting)),
@@ -84,36 +126,51 @@ pub const COMMANDS: &[Command] = &[
         },
     },
     Command {
-        name: "list",
-        arguments: "",
-        about: "shows the bots",
+        usage: Usage {
+            name: "list",
+            arguments: "",
+            about: "shows the bots",
+        },
         run: |admin, words, situation| words.is_empty().then(|| Ok(admin.list(situation))),
     },
     Command {
-        name: "status",
-        arguments: "",
-        about: "shows the version, the map and the state of its mesh",
+        usage: Usage {
+            name: "status",
+            arguments: "",
+            about: "shows the version, the map and the state of its mesh",
+        },
         run: |_, words, situation| words.is_empty().then(|| say(situation.status.clone())),
     },
     Command {
-        name: "drill",
-        arguments: "",
-        about: "raises a fault on purpose, to show that the server survives one",
+        usage: Usage {
+            name: "drill",
+            arguments: "",
+            about: "raises a fault on purpose, to show that the server survives one",
+        },
         run: |_, words, _| words.is_empty().then_some(Ok(Reply::Drill)),
     },
     Command {
-        name: "help",
-        arguments: "",
-        about: "shows this list",
-        run: |_, _, _| Some(Ok(help())),
+        usage: Usage {
+            name: "help",
+            arguments: "",
+            about: "shows this list",
+        },
+        run: |admin, _, _| Some(Ok(admin.help())),
     },
 ];
 
-impl Command {
-    pub fn usage(&self) -> String {
+impl Usage {
+    pub fn form(&self) -> String {
         format!("racc {} {}", self.name, self.arguments)
             .trim_end()
             .into()
+    }
+
+    pub fn refusal(&self) -> Refusal {
+        Refusal(format!(
+            "usage: {} (put quotes round text with spaces)",
+            self.form()
+        ))
     }
 }
 
@@ -126,18 +183,31 @@ impl Admin {
     pub(super) fn run_words(&mut self, words: &[String], situation: &Situation) -> Outcome {
         let words: Vec<_> = words.iter().map(String::as_str).collect();
         let Some((name, words)) = words.split_first() else {
-            return Ok(help());
+            return Ok(self.help());
         };
+        if let Some(usage) = self
+            .live
+            .iter()
+            .find(|it| it.name.eq_ignore_ascii_case(name))
+        {
+            return Ok(Reply::Live(
+                *usage,
+                words.iter().map(|&word| word.into()).collect(),
+            ));
+        }
         let command = COMMANDS
             .iter()
-            .find(|command| command.name.eq_ignore_ascii_case(name))
+            .find(|command| command.usage.name.eq_ignore_ascii_case(name))
             .ok_or_else(|| Refusal(format!("there is no command {name:?}: see `racc help`")))?;
-        (command.run)(self, words, situation).unwrap_or_else(|| {
-            let usage = command.usage();
-            Err(Refusal(format!(
-                "usage: {usage} (put quotes round text with spaces)"
-            )))
-        })
+        (command.run)(self, words, situation).unwrap_or_else(|| Err(command.usage.refusal()))
+    }
+
+    fn help(&self) -> Reply {
+        let usages = COMMANDS
+            .iter()
+            .map(|command| &command.usage)
+            .chain(&self.live);
+        lines(usages.map(|usage| format!("{}: {}", usage.form(), usage.about)))
     }
 
     fn add(&mut self, pairs: &[(&str, &str)], situation: &Situation) -> Outcome {
@@ -230,31 +300,6 @@ impl Admin {
             )
         }))
     }
-}
-
-fn place(x: &str, y: &str, z: &str) -> Result<Vec3, Refusal> {
-    let axis = |key, word: &str| {
-        let valid = word
-            .parse()
-            .ok()
-            .filter(|number: &f32| number.abs() <= FARTHEST);
-        valid.ok_or_else(|| {
-            bad_value(
-                key,
-                word,
-                &format!("a number from -{FARTHEST} to {FARTHEST}"),
-            )
-        })
-    };
-    Ok(Vec3::new(axis("X", x)?, axis("Y", y)?, axis("Z", z)?))
-}
-
-fn help() -> Reply {
-    lines(
-        COMMANDS
-            .iter()
-            .map(|command| format!("{}: {}", command.usage(), command.about)),
-    )
 }
 
 fn say(text: String) -> Outcome {

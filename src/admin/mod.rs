@@ -14,18 +14,30 @@ mod settings;
 mod tests;
 mod words;
 
-pub use commands::{Reply, Situation};
+pub use commands::{Asker, Command, Outcome, Reply, Situation, Usage};
 pub use config::decode;
 pub use roster::{Member, MemberId, Order, Roster};
 pub use settings::Settings;
+pub use words::place;
 
 #[derive(Default)]
 pub struct Admin {
     pub settings: Settings,
     pub roster: Roster,
+    /// The host's commands, which need a running map.
+    live: Vec<Usage>,
+}
+
+impl Admin {
+    pub fn new(live: Vec<Usage>) -> Admin {
+        Admin {
+            live,
+            ..Admin::default()
+        }
+    }
 }
 
 /// Why a command changed nothing, and what to type instead.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct Refusal(String);
+pub struct Refusal(pub String);

@@ -53,7 +53,7 @@ impl Roster {
     }
 
     /// Engines tell names apart without regard to case, and so do we.
-    pub(super) fn named(&mut self, name: &str) -> Result<&mut Member, Refusal> {
+    pub fn named(&mut self, name: &str) -> Result<&mut Member, Refusal> {
         let found = self
             .members
             .iter_mut()

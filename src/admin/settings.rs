@@ -37,6 +37,9 @@ pub struct Settings {
     pub skill: Skill,
     pub knowledge: Knowledge,
     pub hold_fire: bool,
+    pub ignore_humans: bool,
+    pub radio: bool,
+    pub admins: Vec<String>,
     pub instinct: bool,
     pub wait_for_mesh: bool,
     pub data: Option<PathBuf>,
@@ -52,12 +55,23 @@ impl Default for Settings {
             skill: Skill::default(),
             knowledge: Knowledge::default(),
             hold_fire: false,
+            ignore_humans: false,
+            radio: true,
+            admins: Vec::new(),
             instinct: false,
             wait_for_mesh: false,
             data: Some("addons/racc/data".into()),
             gamedll: None,
             log: LevelFilter::Info,
         }
+    }
+}
+
+impl Settings {
+    pub fn lists(&self, auth_id: &str) -> bool {
+        self.admins
+            .iter()
+            .any(|it| it.eq_ignore_ascii_case(auth_id))
     }
 }
 
@@ -95,6 +109,10 @@ pub const SETTINGS: &[Setting] = &[
     setting!(skill, SKILLS, "the level of bots that are added from now on"),
     setting!(knowledge, KNOWLEDGE, "what bots added from now on know of a map"),
     setting!(hold_fire, SWITCH, "bots attack no player"),
+    setting!(ignore_humans, SWITCH, "bots neither see nor hear humans"),
+    setting!(radio, SWITCH, "bots pass news to human teammates in team chat"),
+    setting!(admins, |word| list(word, "auth ids such as STEAM_0:1:234"), show_list,
+        "the players who may use these commands"),
     setting!(instinct, SWITCH, "bots move by sight alone, without the mesh"),
     setting!(seed, |word| number(word, u64::MAX), u64::to_string,
         "decides the luck of bots that join from now on"),
@@ -131,6 +149,25 @@ where
 {
     let valid = word.parse().ok().filter(|number| *number <= most);
     valid.ok_or_else(|| format!("a whole number from 0 to {most}"))
+}
+
+fn list(word: &str, kind: &str) -> Result<Vec<String>, String> {
+    let items = word.split([',', ';', ' ']).filter(|item| !item.is_empty());
+    match word {
+        _ if word.contains(char::is_control) => {
+            Err(format!("{kind}, with commas between, or none"))
+        }
+        _ if word.eq_ignore_ascii_case("none") => Ok(Vec::new()),
+        _ => Ok(items.map(String::from).collect()),
+    }
+}
+
+fn show_list(items: &[String]) -> String {
+    if items.is_empty() {
+        "none".into()
+    } else {
+        items.join(",")
+    }
 }
 
 fn path(word: &str, kind: &str, none: &str) -> Result<Option<PathBuf>, String> {

@@ -11,7 +11,7 @@ use crate::profile::{Knowledge, Skill};
 fn run(admin: &mut Admin, line: &str) -> Result<String, String> {
     match admin.run(line, &Situation::default()) {
         Ok(Reply::Say(text)) => Ok(text),
-        Ok(Reply::Drill) => panic!("{line:?} asked for a drill"),
+        Ok(other) => panic!("{line:?} gave {other:?}"),
         Err(refusal) => Err(refusal.to_string()),
     }
 }
@@ -144,6 +144,7 @@ fn each_setting_reaches_its_own_field() {
         data: Some("my data/racc".into()),
         gamedll: Some("dlls/ag.so".into()),
         log: log::LevelFilter::Debug,
+        ..Settings::default()
     };
     assert_eq!(admin.settings, expected);
     assert!(
@@ -250,9 +251,9 @@ fn the_manual_has_every_command_and_every_setting_with_its_default() {
     let manual = include_str!("../../docs/commands.md").replace("\\|", "|");
     for command in COMMANDS {
         assert!(
-            manual.contains(&format!("| `{}` |", command.usage())),
+            manual.contains(&format!("| `{}` |", command.usage.form())),
             "{}",
-            command.name
+            command.usage.name
         );
     }
     for setting in SETTINGS {

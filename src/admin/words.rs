@@ -2,7 +2,12 @@
 //!
 //! The engine's own splitting is of no use: it cuts `name="A B"` in two, and cuts at `'`, `:` and `(`.
 
+use glam::Vec3;
+
 use super::Refusal;
+
+/// No engine can place anything this far from the origin.
+const FARTHEST: f32 = 1e6;
 
 /// The words of one command. Double quotes keep spaces in a word, and `//` starts a comment.
 pub fn split(line: &str) -> Result<Vec<String>, Refusal> {
@@ -50,6 +55,23 @@ impl<T: Copy + PartialEq> Choices<T> {
         let found = self.0.iter().find(|choice| choice.1 == value);
         found.map_or("?", |&(name, _)| name)
     }
+}
+
+pub fn place(x: &str, y: &str, z: &str) -> Result<Vec3, Refusal> {
+    let axis = |key, word: &str| {
+        let valid = word
+            .parse()
+            .ok()
+            .filter(|number: &f32| number.abs() <= FARTHEST);
+        valid.ok_or_else(|| {
+            bad_value(
+                key,
+                word,
+                &format!("a number from -{FARTHEST} to {FARTHEST}"),
+            )
+        })
+    };
+    Ok(Vec3::new(axis("X", x)?, axis("Y", y)?, axis("Z", z)?))
 }
 
 pub fn bad_value(key: &str, word: &str, expected: &str) -> Refusal {

@@ -1,18 +1,17 @@
 //! Fake clients: how a bot joins, types and moves. The game runs, and re-enters our hooks, inside
 //! these calls, so no lock may be held over them, and the bot may be gone after any of them.
 
-use std::ffi::{CStr, CString, c_char};
+use std::ffi::{CStr, CString};
 
 use racc_ffi::{
     FL_CLIENT, FL_FAKECLIENT, IN_ATTACK, IN_ATTACK2, IN_BACK, IN_DUCK, IN_FORWARD, IN_JUMP,
     IN_MOVELEFT, IN_MOVERIGHT, IN_RELOAD, IN_USE, entvars_t,
 };
 
-use super::border::MainThread;
 use super::edict::Edict;
 use super::game::{self, game};
-use super::{engine, seats};
-use crate::actuation::{Command, Keys, Typed};
+use super::{engine, seats, typing};
+use crate::actuation::{Command, Keys};
 use crate::admin::Member;
 use crate::sensing::Slot;
 
@@ -29,10 +28,6 @@ const BUTTONS: [(Keys, i32); 10] = [
     (Keys::LEFT, IN_MOVELEFT),
     (Keys::RIGHT, IN_MOVERIGHT),
 ];
-
-/// The one word of the command that a bot is typing, and then zeros. The game may write to it.
-static TYPED: MainThread<[u8; 64]> = MainThread::new([0; 64]);
-static TYPING: MainThread<bool> = MainThread::new(false);
 
 #[derive(Debug, thiserror::Error)]
 pub enum JoinError {
@@ -89,6 +84,7 @@ pub fn connect(slot: Slot, member: &Member) -> Result<(), JoinError> {
         (c"topcolor", &top),
         (c"bottomcolor", &bottom),
         (c"cl_autowepswitch", "0"),
+        (c"*bot", "1"),
     ] {
         set_info(slot, bot, key, &c_string(value));
     }
@@ -156,7 +152,7 @@ pub fn run(commands: &[(Slot, Command)]) {
         if let Some(typed) = &command.typed
             && let Some(bot) = seats::our_bot(*slot)
         {
-            type_in(bot, typed);
+            typing::type_in(*slot, bot, typed);
         }
         if let Some(bot) = seats::our_bot(*slot) {
             run_move(bot, command);
@@ -186,30 +182,4 @@ fn run_move(bot: Edict, command: &Command) {
             command.msec
         ));
     }
-}
-
-fn type_in(bot: Edict, typed: &Typed) {
-    match typed {
-        Typed::Select(class) => {
-            let mut word = [0; 64];
-            word[..class.len()].copy_from_slice(class.as_bytes());
-            TYPED.set(word);
-            TYPING.set(true);
-            // Not past other plugins: they would ask the engine, and get someone else's last words.
-            // SAFETY: our bot's edict.
-            unsafe { game!(direct.pfnClientCommand(bot.raw())) };
-            TYPING.set(false);
-        }
-        // SAFETY: our bot's edict.
-        Typed::Kill => unsafe { game!(public.pfnClientKill(bot.raw())) },
-    }
-}
-
-/// While a bot types, what the game must get in place of the engine's words. Past the end is empty.
-pub fn typed_word(index: i32) -> Option<*const c_char> {
-    let word = TYPED.as_ptr().cast::<c_char>().cast_const();
-    let empty = word.wrapping_add(size_of_val(&TYPED) - 1);
-    TYPING
-        .get()
-        .then_some(if index == 0 { word } else { empty })
 }

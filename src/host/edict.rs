@@ -1,11 +1,13 @@
 //! A handle on one of the engine's entities. It is never kept: a map change moves them all.
 
+use std::ffi::CStr;
 use std::ptr::NonNull;
 
 use racc_ffi::{edict_t, entvars_t};
 
-use super::engine;
-use crate::sensing::Slot;
+use super::border::c_text;
+use super::{engine, inbox};
+use crate::sensing::{Slot, Text};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Edict(NonNull<edict_t>);
@@ -78,6 +80,29 @@ impl Edict {
     pub fn name(self) -> String {
         let name = self.read(|player| player.v.netname);
         engine::with_string(name, |name| name.to_string_lossy().into_owned())
+    }
+
+    /// The same, without taking memory.
+    pub fn short_name(self) -> Text {
+        engine::with_string(self.read(|player| player.v.netname), inbox::short_text)
+    }
+
+    /// A value from a player's info string. It is empty if there is none.
+    pub fn info(self, key: &CStr) -> Text {
+        // SAFETY: a player's edict goes in. Out come null or a C string, which is copied at once.
+        unsafe {
+            let keys = engine!(pfnGetInfoKeyBuffer(self.raw()));
+            if keys.is_null() {
+                return Text::new();
+            }
+            inbox::short_text(c_text(engine!(pfnInfoKeyValue(keys, key.as_ptr()))))
+        }
+    }
+
+    /// Such as `STEAM_0:1:234` or `BOT`. It is empty where the engine cannot tell.
+    pub fn auth_id(self) -> Text {
+        // SAFETY: a player's edict goes in. Out come null or a C string, which is copied at once.
+        inbox::short_text(unsafe { c_text(engine!(pfnGetPlayerAuthId(self.raw()))) })
     }
 
     pub fn raw(self) -> *mut edict_t {

@@ -87,6 +87,12 @@ pub fn is_deathmatch() -> bool {
     max_clients() > 1 && globals(|globals| globals.deathmatch != 0.0)
 }
 
+/// An engine that cannot tell is taken to be, so that no player is mistaken for its host.
+pub fn is_dedicated() -> bool {
+    // SAFETY: no arguments.
+    (TABLE.get().pfnIsDedicatedServer).is_none_or(|ask| unsafe { ask() } != 0)
+}
+
 /// The text is lent, since the engine may reuse its memory.
 pub fn with_string<R>(string: string_t, read: impl FnOnce(&CStr) -> R) -> R {
     // SAFETY: the offset comes from the engine or the game, and the text outlasts `read`.
@@ -137,6 +143,14 @@ pub fn print(text: &str) {
         // SAFETY: a C string, which this function does not take as a format.
         unsafe { engine!(pfnServerPrint(line.as_ptr())) };
     }
+}
+
+/// The first word of the running console command, in lower case.
+pub fn command_verb() -> String {
+    // SAFETY: null or a C string, copied at once.
+    unsafe { c_text(engine!(pfnCmd_Argv(0))) }
+        .to_string_lossy()
+        .to_ascii_lowercase()
 }
 
 /// What follows the first word of the running console command.

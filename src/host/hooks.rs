@@ -15,7 +15,7 @@ use super::game::game;
 use super::hearing::{self, Sample};
 use super::inbox::{self, short_text};
 use super::messages::Field;
-use super::{clients, metamod, proxy, seats, server};
+use super::{metamod, proxy, seats, server, typing};
 
 pub const ENGINE: enginefuncs_t = enginefuncs_t {
     pfnEmitSound: Some(emit_sound),
@@ -51,6 +51,7 @@ pub const GAME: DLL_FUNCTIONS = DLL_FUNCTIONS {
     pfnStartFrame: Some(start_frame),
     pfnClientPutInServer: Some(client_put_in_server),
     pfnClientDisconnect: Some(client_disconnect),
+    pfnClientCommand: Some(client_command),
     pfnPM_Move: Some(pm_move),
     ..DLL_FUNCTIONS::ZERO
 };
@@ -212,6 +213,15 @@ entries! {
         }
     }
 
+    unsafe extern "C" fn client_command(player: *mut edict_t) {
+        // SAFETY: the engine passes an edict, which is passed on unchanged.
+        unsafe {
+            let slot = Edict::new(player).and_then(Edict::slot);
+            let taken = slot.and_then(|slot| contain(|| server::client_command(slot)));
+            answer((taken == Some(true)).then_some(()), || game!(direct.pfnClientCommand(player)));
+        }
+    }
+
     unsafe extern "C" fn pm_move(movement: *mut playermove_t, server: qboolean) {
         // SAFETY: the engine's own arguments, passed on unchanged.
         unsafe {
@@ -250,16 +260,16 @@ entries! {
 
     unsafe extern "C" fn cmd_args() -> *const c_char {
         // SAFETY: no arguments.
-        answer(clients::typed_word(1), || unsafe { engine!(pfnCmd_Args()) })
+        answer(typing::arguments(), || unsafe { engine!(pfnCmd_Args()) })
     }
 
     unsafe extern "C" fn cmd_argv(index: i32) -> *const c_char {
         // SAFETY: the game's own argument.
-        answer(clients::typed_word(index), || unsafe { engine!(pfnCmd_Argv(index)) })
+        answer(typing::word(index), || unsafe { engine!(pfnCmd_Argv(index)) })
     }
 
     unsafe extern "C" fn cmd_argc() -> i32 {
         // SAFETY: no arguments.
-        answer(clients::typed_word(0).map(|_| 1), || unsafe { engine!(pfnCmd_Argc()) })
+        answer(typing::count(), || unsafe { engine!(pfnCmd_Argc()) })
     }
 }

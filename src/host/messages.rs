@@ -33,7 +33,7 @@ enum Decoder {
 use Decoder::{Private, Public};
 
 /// By name, since ids differ between engines and games.
-const USER_MESSAGES: [(&CStr, Decoder); 11] = [
+const USER_MESSAGES: [(&CStr, Decoder); 13] = [
     (c"DeathMsg", Public(death)),
     (c"GameMode", Public(game_mode)),
     (c"TeamInfo", Public(team)),
@@ -45,6 +45,9 @@ const USER_MESSAGES: [(&CStr, Decoder); 11] = [
     (c"Damage", Private(damage)),
     (c"SetFOV", Private(field_of_view)),
     (c"ScreenFade", Private(fade)),
+    // These we only send.
+    (c"SayText", Private(|_| None)),
+    (c"ShowMenu", Private(|_| None)),
 ];
 
 /// The message that the game is writing.
@@ -71,6 +74,10 @@ impl Messages {
         if let Some(place) = Messages::names().position(|known| known == name) {
             self.ids[place] = (id > 0).then_some(id);
         }
+    }
+
+    pub fn id(&self, name: &CStr) -> Option<i32> {
+        self.ids[Messages::names().position(|known| known == name)?]
     }
 
     /// `bot` is the addressee, if that is one of ours.

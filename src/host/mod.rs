@@ -16,6 +16,7 @@ mod engine;
 
 mod cast;
 mod clients;
+mod console;
 mod edict;
 mod exports;
 mod game;
@@ -27,11 +28,13 @@ mod inbox;
 mod logging;
 mod messages;
 mod metamod;
+mod outbox;
 mod play;
 mod presence;
 mod proxy;
 mod seats;
 mod server;
+mod typing;
 mod world;
 
 const VERSION: &std::ffi::CStr = match std::ffi::CStr::from_bytes_with_nul(

@@ -8,9 +8,9 @@ use std::{fs, io};
 
 use super::cast::Cast;
 use super::engine::{self, Cvar};
-use super::inbox;
 use super::server::HOME;
 use super::world::{LiveWorld, Scratch};
+use super::{inbox, seats};
 use crate::actuation::Command;
 use crate::admin::{Admin, Member, Settings, decode};
 use crate::level::{Level, MapSource, Options, Physics};
@@ -77,11 +77,17 @@ impl Play {
     ) -> Option<Member> {
         let newcomer = self.cast.update(now, admin, &mut self.level);
         inbox::lock().exchange(&mut self.events);
+        let ignores_humans = admin.settings.ignore_humans;
+        if ignores_humans {
+            self.events.retain(
+                |event| !matches!(event, Event::Sound(sound) if sound.by.is_some_and(seats::is_human)),
+            );
+        }
         for event in &self.events {
             log::trace!("{event:?}");
         }
         self.options.physics = physics(&self.cvars);
-        let world = LiveWorld::new(&mut self.scratch);
+        let world = LiveWorld::new(&mut self.scratch, ignores_humans);
         self.level
             .frame(now, &world, &self.events, &self.options, commands);
         newcomer
@@ -111,6 +117,7 @@ fn options(settings: &Settings, game_folder: &Path, cvars: &PhysicsCvars) -> Opt
     Options {
         physics: physics(cvars),
         hold_fire: settings.hold_fire,
+        radio: settings.radio,
         instinct: settings.instinct,
         wait_for_mesh: settings.wait_for_mesh,
         data: settings.data.as_ref().map(|data| game_folder.join(data)),

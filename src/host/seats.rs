@@ -6,15 +6,39 @@
 //! engine confirms it.
 
 use parking_lot::Mutex;
-use racc_ffi::MAX_CLIENTS;
+use racc_ffi::{FL_FAKECLIENT, FL_PROXY, MAX_CLIENTS};
 
 use super::edict::Edict;
+use super::engine;
 use crate::sensing::Slot;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Human,
+    Bot,
+    /// HLTV.
+    Relay,
+}
+
+impl Kind {
+    /// No one sign is enough: a spawn clears the flag, and some hosts give no auth id.
+    pub fn of(player: Edict) -> Kind {
+        let (flags, auth_id) = (player.read(|player| player.v.flags), player.auth_id());
+        if flags & FL_PROXY != 0 || &auth_id == "HLTV" || !player.info(c"*hltv").is_empty() {
+            Kind::Relay
+        } else if flags & FL_FAKECLIENT != 0 || auth_id.ends_with("BOT") {
+            Kind::Bot
+        } else {
+            Kind::Human
+        }
+    }
+}
 
 #[derive(Clone, Copy)]
 pub struct Seat {
     /// False for humans and for other plugins' bots.
     pub ours: bool,
+    pub kind: Kind,
     user_id: i32,
 }
 
@@ -51,8 +75,14 @@ pub fn clear() {
 
 /// Gives the slot to whoever the engine has in it.
 pub fn claim(slot: Slot, ours: bool) {
-    let user_id = Edict::player(slot).and_then(Edict::user_id);
-    set(slot, user_id.map(|user_id| Seat { ours, user_id }));
+    let seat = Edict::player(slot).and_then(|player| {
+        Some(Seat {
+            ours,
+            kind: if ours { Kind::Bot } else { Kind::of(player) },
+            user_id: player.user_id()?,
+        })
+    });
+    set(slot, seat);
 }
 
 /// Asks the engine, and empties a seat whose holder has gone.
@@ -67,13 +97,33 @@ fn confirmed(slot: Slot) -> Option<(Edict, Seat)> {
 
 pub fn confirm_all() {
     for (slot, _) in taken() {
-        confirmed(slot);
+        // Another plugin's bot may have been without its flag when it was first seen.
+        if let Some((player, seat)) = confirmed(slot)
+            && seat.kind == Kind::Human
+            && player.read(|player| player.v.flags & FL_FAKECLIENT != 0)
+        {
+            claim(slot, false);
+        }
     }
 }
 
 /// Our bot in this slot, if nobody has taken its place.
 pub fn our_bot(slot: Slot) -> Option<Edict> {
     confirmed(slot).and_then(|(bot, seat)| seat.ours.then_some(bot))
+}
+
+pub fn is_human(slot: Slot) -> bool {
+    get(slot).is_some_and(|seat| seat.kind == Kind::Human)
+}
+
+/// The human in this slot, if he is still there.
+pub fn human(slot: Slot) -> Option<Edict> {
+    confirmed(slot).and_then(|(player, seat)| (seat.kind == Kind::Human).then_some(player))
+}
+
+/// The player who runs a listen server.
+pub fn host() -> Option<Slot> {
+    Some(Slot(1)).filter(|&first| !engine::is_dedicated() && is_human(first))
 }
 
 pub fn entered(player: Edict) {

@@ -9,12 +9,14 @@ use parking_lot::Mutex;
 use racc_ffi::enginefuncs_t;
 
 use super::border::{self, Panic, contain};
+use super::console::{LIVE_COMMANDS, Live};
 use super::edict::Edict;
 use super::inbox::{self, Inbox};
+use super::outbox::{self, Place};
 use super::play::Play;
-use super::{VERSION, clients, engine, logging, presence, seats};
+use super::{VERSION, clients, engine, logging, presence, seats, typing};
 use crate::actuation::Command;
-use crate::admin::{Admin, Member, Reply, Settings, Situation};
+use crate::admin::{Admin, Asker, Member, Reply, Settings, Situation};
 use crate::sensing::Slot;
 
 /// In the game's folder.
@@ -62,7 +64,7 @@ pub fn start(role: &'static str) -> Option<Settings> {
         role,
         game_folder: engine::game_folder(),
         capable: false,
-        admin: Admin::default(),
+        admin: Admin::new(LIVE_COMMANDS.iter().map(|it| it.usage).collect()),
         phase: Phase::Fresh,
         commands: Vec::new(),
     };
@@ -93,6 +95,7 @@ pub fn stop() {
     kick_all();
     contain(|| drop(server));
     seats::clear();
+    outbox::clear();
     *inbox::lock() = Inbox::EMPTY;
     if let Some(panic) = border::take_panic() {
         log::error!("a fault in RACC while it stopped: {}", panic.text);
@@ -110,6 +113,7 @@ pub fn map_loaded() {
 /// May come twice.
 pub fn map_ended() {
     seats::clear();
+    outbox::clear();
     inbox::lock().forget_map();
     with_server(|server| server.enter(Phase::BetweenMaps));
     logging::flush();
@@ -124,6 +128,7 @@ pub fn frame() {
             contain(|| clients::run(&commands));
         });
         with_server(|server| server.commands = commands);
+        contain(|| outbox::flush(engine::time()));
     }
     recover();
     logging::flush();
@@ -193,10 +198,31 @@ fn recover() {
     border::take_panic();
 }
 
+/// True if the command was for us, and must be kept from the game.
+pub fn client_command(slot: Slot) -> bool {
+    let verb = engine::command_verb();
+    if verb != "racc" {
+        typing::overhear_command(slot, &verb, &engine::command_line());
+        return false;
+    }
+    let line = engine::command_line();
+    let reply = with_server(|server| {
+        let listed = |player: Edict| server.admin.settings.lists(&player.auth_id());
+        if seats::host() == Some(slot) || seats::human(slot).is_some_and(listed) {
+            server.command(&line, Asker::Player(slot))
+        } else {
+            "RACC's commands are for the players whom the setting `admins` lists".into()
+        }
+    });
+    reply
+        .inspect(|reply| _ = outbox::tell(slot, Place::Console, reply))
+        .is_some()
+}
+
 entries! {
     unsafe extern "C" fn console_command() {
         let line = engine::command_line();
-        if let Some(reply) = contain(|| with_server(|server| server.command(&line))) {
+        if let Some(reply) = contain(|| with_server(|server| server.command(&line, Asker::Console))) {
             engine::print(reply.as_deref().unwrap_or("RACC is not running"));
         }
         recover();
@@ -270,11 +296,22 @@ impl Server {
         Phase::Resting(reason)
     }
 
-    fn command(&mut self, line: &str) -> String {
-        let outcome = self.admin.run(line, &self.situation());
+    fn command(&mut self, line: &str, asker: Asker) -> String {
+        let situation = self.situation();
+        let outcome = match (self.admin.run(line, &situation), &mut self.phase) {
+            (Ok(Reply::Live(usage, words)), Phase::Playing(play)) => {
+                let admin = &mut self.admin;
+                Live { play, admin, asker }.run(usage, &words)
+            }
+            (outcome, _) => outcome,
+        };
         self.apply_settings();
         match outcome {
             Ok(Reply::Say(text)) => text,
+            Ok(Reply::Live(usage, _)) => {
+                let obstacle = situation.obstacle.unwrap_or_default();
+                format!("`racc {}` needs a running map: {obstacle}", usage.name)
+            }
             Ok(Reply::Drill) => panic!("this is a drill"),
             Err(refusal) => refusal.to_string(),
         }

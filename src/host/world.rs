@@ -15,9 +15,10 @@ use racc_ffi::{
 
 use super::border::c_text;
 use super::edict::Edict;
-use super::{engine, seats};
+use super::engine;
+use super::seats::{self, Kind, Seat};
 use crate::navigation::physics::SLOWEST;
-use crate::sensing::{Body, Class, Hit, Life, Outfit, Slot, Stops, Thing, Trace, World};
+use crate::sensing::{Body, Class, Hit, Life, Outfit, Slot, Stops, Text, Thing, Trace, World};
 
 /// Of 255. A player who is drawn fainter than this is taken to be invisible.
 const FAINTEST_SEEN: f32 = 16.0;
@@ -40,14 +41,17 @@ pub struct LiveWorld<'a> {
     players: OnceCell<ArrayVec<Body, MAX_CLIENTS>>,
     things: OnceCell<Vec<Thing>>,
     scratch: RefCell<&'a mut Scratch>,
+    /// Humans count as spectators.
+    ignores_humans: bool,
 }
 
 impl LiveWorld<'_> {
-    pub fn new(scratch: &mut Scratch) -> LiveWorld<'_> {
+    pub fn new(scratch: &mut Scratch, ignores_humans: bool) -> LiveWorld<'_> {
         LiveWorld {
             players: OnceCell::new(),
             things: OnceCell::new(),
             scratch: RefCell::new(scratch),
+            ignores_humans,
         }
     }
 }
@@ -98,10 +102,15 @@ impl World for LiveWorld<'_> {
     fn players(&self) -> &[Body] {
         self.players.get_or_init(|| {
             let bodies = seats::taken().filter_map(|(slot, seat)| {
-                Edict::player(slot)?
-                    .read(|edict| in_use(edict).then(|| body(slot, seat.ours, &edict.v)))
+                Edict::player(slot)?.read(|edict| in_use(edict).then(|| body(slot, seat, &edict.v)))
             });
-            bodies.collect()
+            let ignored = |body: &Body| self.ignores_humans && body.human;
+            bodies
+                .map(|body| Body {
+                    visible: body.visible && !ignored(&body),
+                    ..body
+                })
+                .collect()
         })
     }
 
@@ -127,6 +136,12 @@ impl World for LiveWorld<'_> {
             model: model_name(model),
             weapon: engine::with_string(edict.read(|edict| edict.v.weaponmodel), model_name),
         }
+    }
+
+    fn name(&self, player: Slot) -> Text {
+        Edict::player(player)
+            .map(Edict::short_name)
+            .unwrap_or_default()
     }
 
     fn load(&self, path: &str) -> Option<Vec<u8>> {
@@ -250,7 +265,7 @@ fn transparent(vars: &entvars_t) -> bool {
     vars.rendermode != kRenderNormal && !(blended && vars.renderamt >= 255.0)
 }
 
-fn body(slot: Slot, ours: bool, vars: &entvars_t) -> Body {
+fn body(slot: Slot, seat: Seat, vars: &entvars_t) -> Body {
     let on_ground = vars.flags & FL_ONGROUND != 0;
     // SAFETY: the engine keeps null or an edict there.
     let ground = unsafe { Edict::new(vars.groundentity) }.filter(|_| on_ground);
@@ -259,7 +274,8 @@ fn body(slot: Slot, ours: bool, vars: &entvars_t) -> Body {
     let origin = vector(vars.origin);
     Body {
         slot,
-        ours,
+        ours: seat.ours,
+        human: seat.kind == Kind::Human,
         life: match vars.deadflag {
             DEAD_NO => Life::Alive,
             DEAD_RESPAWNABLE => Life::Respawnable,

@@ -19,7 +19,7 @@ use crate::map::KeyValues;
 use crate::mind::Arsenal;
 pub use crate::navigation::Physics;
 use crate::navigation::physics::SLOWEST;
-use crate::profile::{Levels, Profile};
+use crate::profile::{Levels, Profile, Skill};
 use crate::sensing::{Event, Slot, Sound, Surroundings, Text, World};
 use acoustics::{Acoustics, Means};
 use cartographer::Cartographer;
@@ -49,6 +49,8 @@ pub struct Options {
     pub physics: Physics,
     /// Attack no player. Obstacles may still be broken.
     pub hold_fire: bool,
+    /// Teammates' useful news goes to humans as team chat.
+    pub radio: bool,
     /// Move by sight alone, even when there is a mesh.
     pub instinct: bool,
     /// Hold the frame until the mesh is built and each sound measured, so that a seed replays exactly.
@@ -131,6 +133,14 @@ impl Level {
             .iter_mut()
             .filter(|seat| seat.slot == slot)
             .for_each(|seat| seat.bot.obey(to));
+    }
+
+    /// Takes effect at once, and the bot keeps what it knows and what it is doing.
+    pub fn set_skill(&mut self, slot: Slot, skill: Skill) {
+        for seat in self.seats.iter_mut().filter(|seat| seat.slot == slot) {
+            seat.bot.profile.skill = skill;
+            seat.bot.set_talent(self.levels.talent(skill));
+        }
     }
 
     /// The state of the mesh, in a line for an admin.

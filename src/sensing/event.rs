@@ -8,6 +8,9 @@ use super::Slot;
 /// A name from the game, cut to fit.
 pub type Text = ArrayString<48>;
 
+/// A line of chat, cut to fit.
+pub type Speech = ArrayString<128>;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Event {
     /// A message for one of our bots alone.
@@ -23,6 +26,12 @@ pub enum Event {
     Team {
         player: Slot,
         name: Text,
+    },
+    /// What a player has typed. A line that is `team_only` is for his teammates' eyes alone.
+    Chat {
+        by: Slot,
+        team_only: bool,
+        text: Speech,
     },
     Intermission,
     /// `TE_BLOODSPRITE`, with the damage that the size of the spray suggests.

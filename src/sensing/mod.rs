@@ -16,7 +16,7 @@ mod touch;
 mod wav;
 mod world;
 
-pub use event::{Event, Hud, Sound, SoundOrigin, Text, WeaponListing};
+pub use event::{Event, Hud, Sound, SoundOrigin, Speech, Text, WeaponListing};
 pub use kit::{Kit, Owned};
 pub use percept::{
     Attention, FAN_RAYS, Fan, Feeling, Glimpse, Noise, Percepts, Ranges, SeenBrush, SeenPlayer,
@@ -71,6 +71,10 @@ impl Senses {
             recoil: None,
             died: 0,
         }
+    }
+
+    pub fn set_talent(&mut self, talent: Talent) {
+        self.talent = talent;
     }
 
     /// What was heard and felt in the last life was somewhere else.

@@ -3,7 +3,7 @@
 use arrayvec::ArrayString;
 use glam::Vec3;
 
-use super::Projectile;
+use super::{Projectile, Text};
 use crate::map::{Goods, Hull};
 
 /// A player's place on the server, from 1 to 32.
@@ -39,6 +39,9 @@ pub trait World {
     fn things(&self) -> &[Thing];
 
     fn outfit(&self, player: Slot) -> Outfit;
+
+    /// As the scoreboard shows it.
+    fn name(&self, player: Slot) -> Text;
 
     /// A file from the engine's search paths and archives.
     fn load(&self, path: &str) -> Option<Vec<u8>>;
@@ -94,6 +97,8 @@ pub struct Body {
     pub slot: Slot,
     /// False for humans and for other plugins' bots.
     pub ours: bool,
+    /// False for our bots, for other plugins' bots and for HLTV.
+    pub human: bool,
     pub life: Life,
     /// False for spectators and for players who are not drawn.
     pub visible: bool,
