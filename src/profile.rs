@@ -1,8 +1,12 @@
 //! Who a bot is: what stays the same about it from map to map.
 
+mod faculties;
 mod levels;
+mod personality;
 
+pub use faculties::Faculties;
 pub use levels::{Levels, LevelsError, Talent};
+pub use personality::{Leaning, Personality};
 
 /// How well a bot plays. Levels differ in reaction, hand, attention and judgement, never in what
 /// they may know.
@@ -31,6 +35,8 @@ pub struct Profile {
     pub name: String,
     pub skill: Skill,
     pub knowledge: Knowledge,
+    pub personality: Personality,
+    pub faculties: Faculties,
     /// The server's seed. The bot's own random stream is drawn from this and its name.
     pub seed: u64,
 }

@@ -6,7 +6,7 @@ use super::clients::{self, JoinError};
 use super::{engine, seats};
 use crate::admin::{Admin, Member, MemberId, Order, Roster};
 use crate::level::Level;
-use crate::profile::Profile;
+use crate::profile::{Faculties, Personality, Profile};
 use crate::sensing::Slot;
 
 /// Seconds between joins. Each sends every human a burst of messages, and too many at once
@@ -114,6 +114,8 @@ impl Cast {
         }
         self.playing.push((member.id, slot));
         let profile = Profile {
+            personality: Personality::of_name(&member.name),
+            faculties: Faculties::default(),
             name: member.name.clone(),
             skill: member.skill,
             knowledge: member.knowledge,
