@@ -13,6 +13,7 @@ use crate::mind::{Arsenal, Errand, Mind, Situation};
 use crate::navigation::mesh::Mesh;
 use crate::navigation::motion::{Posture, keys_for};
 use crate::navigation::{Instinct, Legs, Outing, Physics, Status, View};
+use crate::outside::{Outside, Pause};
 use crate::profile::{Profile, Talent};
 use crate::sensing::{Attention, Body, Hands, Life, Senses, Slot, Surroundings, World};
 
@@ -34,6 +35,8 @@ pub struct Moment<'a> {
 pub struct Bot {
     pub profile: Profile,
     pub senses: Senses,
+    /// Stands between the bot and its mind, and passes everything on unless a client plays it.
+    pub outside: Outside,
     talent: Talent,
     attention: Attention,
     memory: Memory,
@@ -55,6 +58,7 @@ impl Bot {
     pub fn new(slot: Slot, talent: Talent, profile: Profile, notes: Notes) -> Bot {
         Bot {
             senses: Senses::new(slot, talent),
+            outside: Outside::default(),
             talent,
             attention: Attention::default(),
             memory: Memory::new(notes),
@@ -80,6 +84,7 @@ impl Bot {
 
     pub fn obey(&mut self, order: Option<Vec3>) {
         self.mind.obey(order);
+        self.outside.overruled = order.is_some();
     }
 
     pub fn notes(&self, mesh: Option<&Mesh>, now: f64) -> Notes {
@@ -123,6 +128,7 @@ impl Bot {
     /// Dead, frozen, or at the scoreboard. The game goes on at a fresh press.
     fn wait(&mut self, life: Life, moment: &Moment) -> Command {
         const MOURNING: f64 = 0.6;
+        self.outside.pause(Pause::of(life, moment.intermission));
         let since = moment.now - *self.died_at.get_or_insert(moment.now);
         let presses = since > MOURNING
             && (life == Life::Respawnable || moment.intermission)
@@ -179,7 +185,7 @@ impl Bot {
             now,
             seconds,
         };
-        let wanted = self.mind.decide(&mut situation);
+        let wanted = self.outside.decide(&mut self.mind, &mut situation);
         let interrupts =
             !matches!(wanted, Errand::Go(..)) && self.legs.as_ref().is_some_and(Legs::is_committed);
         self.errand = if interrupts { self.errand } else { wanted };
@@ -226,7 +232,7 @@ impl Bot {
             self.instinct
                 .steer(lure, percepts, situation.attention, now, seconds)
         });
-        let work = self.mind.handle(&stride, &mut situation);
+        let work = self.outside.handle(&mut self.mind, &stride, &mut situation);
         self.mouse
             .set_form(self.mind.experience(), self.mind.confidence(&situation));
         self.memory.wonder(percepts, mesh, &mut self.attention);
@@ -245,7 +251,10 @@ impl Bot {
             view: self.mouse.turn_toward(ideal, seconds),
             ..percepts.body
         };
-        let keys = keys_for(&stride, &body, &moment.physics, &self.keyboard) | work.keys;
+        let mut keys = work.keys;
+        if !self.outside.steers() {
+            keys |= keys_for(&stride, &body, &moment.physics, &self.keyboard);
+        }
         log::trace!(
             "{} {now:.2} {body} wants {:.0} with {keys}; {}, {:?}{}",
             self.profile.name,

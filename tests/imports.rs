@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// The parts that get only percepts, static geometry and a clock.
-const BLIND: [&str; 4] = ["memory", "mind", "navigation", "actuation"];
+const BLIND: [&str; 5] = ["memory", "mind", "outside", "navigation", "actuation"];
 const OUT_OF_SIGHT: [&str; 3] = ["host", "ffi", "atlas"];
 
 fn sources(folder: &Path) -> Vec<PathBuf> {

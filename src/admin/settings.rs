@@ -1,12 +1,15 @@
 //! The settings, and the one table that names, explains, shows and parses them.
 
+use std::net::SocketAddr;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use log::LevelFilter;
 
 use super::Refusal;
 use super::roster::MOST_PLAYERS;
-use super::words::{Choices, bad_value};
+use super::words::{Choices, SECRET, bad_value};
+use crate::outside::{Secret, parse_address, parse_timeout};
 use crate::profile::{Knowledge, Skill};
 
 pub const SKILLS: Choices<Skill> = Choices(&[
@@ -45,6 +48,10 @@ pub struct Settings {
     pub data: Option<PathBuf>,
     pub gamedll: Option<PathBuf>,
     pub log: LevelFilter,
+    pub outside_listen: Option<SocketAddr>,
+    pub outside_secret: Option<Secret>,
+    pub outside_lockstep: bool,
+    pub outside_timeout: Duration,
 }
 
 impl Default for Settings {
@@ -63,6 +70,10 @@ impl Default for Settings {
             data: Some("addons/racc/data".into()),
             gamedll: None,
             log: LevelFilter::Info,
+            outside_listen: None,
+            outside_secret: None,
+            outside_lockstep: false,
+            outside_timeout: Duration::from_secs(30),
         }
     }
 }
@@ -122,6 +133,15 @@ pub const SETTINGS: &[Setting] = &[
     setting!(gamedll, |word| path(word, "a file", "auto"), |path| show_path(path, "auto"),
         "the game library that the proxy loads"),
     setting!(log, LOG_LEVELS, "how much is logged"),
+    setting!(outside_listen, parse_address,
+        |address: &Option<SocketAddr>| address.map_or("off".into(), |it| it.to_string()),
+        "the port on which outside programs may connect, to be bots' minds"),
+    setting!(outside_secret, Secret::parse,
+        |secret: &Option<Secret>| if secret.is_some() { "hidden" } else { "off" },
+        "what an outside mind must know to be let in"),
+    setting!(outside_lockstep, SWITCH, "the server waits for each outside mind's answer"),
+    setting!(outside_timeout, parse_timeout, Duration::as_secs_f64,
+        "the seconds after which a silent outside mind is dropped"),
 ];
 
 impl Setting {
@@ -139,7 +159,10 @@ impl Setting {
     }
 
     pub fn set(&self, settings: &mut Settings, word: &str) -> Result<(), Refusal> {
-        (self.parse)(settings, word).map_err(|expected| bad_value(self.key, word, &expected))
+        (self.parse)(settings, word).map_err(|expected| match self.key {
+            SECRET => Refusal(format!("{SECRET} takes {expected}")),
+            key => bad_value(key, word, &expected),
+        })
     }
 }
 

@@ -8,6 +8,8 @@ use super::Refusal;
 
 /// No engine can place anything this far from the origin.
 const FARTHEST: f32 = 1e6;
+/// The setting whose value no message may repeat.
+pub const SECRET: &str = "outside_secret";
 
 /// The words of one command. Double quotes keep spaces in a word, and `//` starts a comment.
 pub fn split(line: &str) -> Result<Vec<String>, Refusal> {
@@ -20,12 +22,14 @@ pub fn split(line: &str) -> Result<Vec<String>, Refusal> {
             !quoted && letter.is_whitespace()
         });
         let (word, after) = rest.split_at(end.unwrap_or(rest.len()));
+        let is_secret = line.to_ascii_lowercase().contains(SECRET);
+        let shown = if is_secret { "the secret" } else { word };
         if quoted {
-            return Err(Refusal(format!("a quote is not closed in {word:?}")));
+            return Err(Refusal(format!("a quote is not closed in {shown:?}")));
         }
         if word.contains(char::REPLACEMENT_CHARACTER) {
             return Err(Refusal(format!(
-                "{word:?} is in an unknown encoding: write it in UTF-8"
+                "{shown:?} is in an unknown encoding: write it in UTF-8"
             )));
         }
         words.push(word.replace('"', ""));

@@ -3,8 +3,9 @@
 #![forbid(unsafe_code)]
 
 use super::play::Play;
-use super::seats;
+use super::{outside, seats};
 use crate::admin::{Admin, Asker, Command, Outcome, Refusal, Usage};
+use crate::outside::Switchboard;
 use crate::sensing::Slot;
 
 /// `None` if the words do not fit the command's form. The reply goes to whoever asked.
@@ -12,12 +13,14 @@ type Run = fn(&mut Live, &[&str]) -> Option<Outcome>;
 
 #[rustfmt::skip]
 pub const LIVE_COMMANDS: &[Command<Run>] = &[
+    Command::new("outside", "", "shows the socket for outside minds, and its clients", outside::status),
 ];
 
 /// What a command may use. It runs under the server's lock, so it must not call the game.
 pub struct Live<'a> {
     pub play: &'a mut Play,
     pub admin: &'a mut Admin,
+    pub switchboard: &'a mut Switchboard,
     pub asker: Asker,
 }
 

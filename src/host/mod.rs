@@ -29,6 +29,7 @@ mod logging;
 mod messages;
 mod metamod;
 mod outbox;
+mod outside;
 mod play;
 mod presence;
 mod proxy;

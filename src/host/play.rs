@@ -33,7 +33,8 @@ pub struct Play {
     pub cast: Cast,
     cvars: PhysicsCvars,
     options: Options,
-    events: Vec<Event>,
+    /// Those of the last frame.
+    pub events: Vec<Event>,
     scratch: Scratch,
 }
 

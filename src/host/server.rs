@@ -14,9 +14,10 @@ use super::edict::Edict;
 use super::inbox::{self, Inbox};
 use super::outbox::{self, Place};
 use super::play::Play;
-use super::{VERSION, clients, engine, logging, presence, seats, typing};
+use super::{VERSION, clients, engine, logging, outside, presence, seats, typing};
 use crate::actuation::Command;
 use crate::admin::{Admin, Asker, Member, Reply, Settings, Situation};
+use crate::outside::Switchboard;
 use crate::sensing::Slot;
 
 /// In the game's folder.
@@ -42,6 +43,7 @@ struct Server {
     capable: bool,
     admin: Admin,
     phase: Phase,
+    switchboard: Switchboard,
     commands: Vec<(Slot, Command)>,
 }
 
@@ -66,6 +68,7 @@ pub fn start(role: &'static str) -> Option<Settings> {
         capable: false,
         admin: Admin::new(LIVE_COMMANDS.iter().map(|it| it.usage).collect()),
         phase: Phase::Fresh,
+        switchboard: Switchboard::default(),
         commands: Vec::new(),
     };
     server.configure();
@@ -254,6 +257,7 @@ impl Server {
             .as_ref()
             .map(|_| self.game_folder.join(HOME).join("racc.log"));
         logging::configure(settings.log, file);
+        self.switchboard.configure(outside::socket(settings));
         if let Phase::Playing(play) = &mut self.phase {
             play.reconsider(settings, &self.game_folder);
         }
@@ -275,8 +279,16 @@ impl Server {
         let mut commands = mem::take(&mut self.commands);
         commands.clear();
         let newcomer = match &mut self.phase {
-            Phase::Playing(play) => play.think(now, &mut self.admin, &mut commands),
-            _ => None,
+            Phase::Playing(play) => {
+                self.switchboard.listen(Some((&play.map, &mut play.level)));
+                let newcomer = play.think(now, &mut self.admin, &mut commands);
+                self.switchboard.tell(&mut play.level, &play.events);
+                newcomer
+            }
+            _ => {
+                self.switchboard.listen(None);
+                None
+            }
         };
         (newcomer, commands)
     }
@@ -300,8 +312,14 @@ impl Server {
         let situation = self.situation();
         let outcome = match (self.admin.run(line, &situation), &mut self.phase) {
             (Ok(Reply::Live(usage, words)), Phase::Playing(play)) => {
-                let admin = &mut self.admin;
-                Live { play, admin, asker }.run(usage, &words)
+                let (admin, switchboard) = (&mut self.admin, &mut self.switchboard);
+                Live {
+                    play,
+                    admin,
+                    switchboard,
+                    asker,
+                }
+                .run(usage, &words)
             }
             (outcome, _) => outcome,
         };

@@ -143,6 +143,10 @@ impl Level {
         }
     }
 
+    pub(crate) fn bots(&mut self) -> impl Iterator<Item = (Slot, &mut Bot)> {
+        self.seats.iter_mut().map(|seat| (seat.slot, &mut seat.bot))
+    }
+
     /// The state of the mesh, in a line for an admin.
     pub fn status(&self) -> String {
         self.cartographer.status()
