@@ -23,6 +23,7 @@ mod game;
 mod game_file;
 mod game_library;
 mod hearing;
+mod hints;
 mod hooks;
 mod inbox;
 mod logging;

@@ -49,6 +49,7 @@ impl Play {
             bsp: engine::load_file(&path),
             entities,
             sounds: game_folder.join("sound"),
+            hints: super::hints::for_map(&map, game_folder),
         };
         let cvars = PHYSICS.map(|(name, ..)| Cvar::find(name));
         let options = options(settings, game_folder, &cvars);

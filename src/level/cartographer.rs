@@ -10,14 +10,14 @@ use super::shelf::{file_name, read_bounded, write_whole};
 use super::worker::{Worker, collect};
 use super::{MapSource, Options, Physics};
 use crate::envelope::Envelope;
-use crate::map::{Map, digest};
-use crate::navigation::build;
+use crate::map::digest;
+use crate::navigation::build_with;
 use crate::navigation::mesh::{Access, Mesh};
 
 /// The version goes up with any change to the mesh's types. A cache of another is rebuilt.
 const CACHE: Envelope = Envelope {
     magic: *b"RACCMESH",
-    version: 1,
+    version: 2,
 };
 /// An admin who is trying out settings should not start a build with each.
 const SETTLED_AFTER: f64 = 1.0;
@@ -27,7 +27,7 @@ type Delivery = Result<(Mesh, String), String>;
 
 pub struct Cartographer {
     source: Arc<MapSource>,
-    mesh: Option<Mesh>,
+    mesh: Option<Arc<Mesh>>,
     state: String,
     /// The settings of the last order, and since when the server's have been different.
     physics: Physics,
@@ -50,7 +50,11 @@ impl Cartographer {
     }
 
     pub fn mesh(&self) -> Option<&Mesh> {
-        self.mesh.as_ref()
+        self.mesh.as_deref()
+    }
+
+    pub fn shared(&self) -> Option<(&Arc<Mesh>, &Arc<MapSource>)> {
+        Some((self.mesh.as_ref()?, &self.source))
     }
 
     pub fn status(&self) -> String {
@@ -64,7 +68,7 @@ impl Cartographer {
     }
 
     /// Returns the old mesh when a new one has taken its place.
-    pub fn update(&mut self, options: &Options, worker: &Worker, now: f64) -> Option<Mesh> {
+    pub fn update(&mut self, options: &Options, worker: &Worker, now: f64) -> Option<Arc<Mesh>> {
         self.changed_at = (options.physics != self.physics).then(|| self.changed_at.unwrap_or(now));
         // A server's own settings file is often run just after the map has loaded.
         if self
@@ -95,7 +99,10 @@ impl Cartographer {
                     "mesh {origin}: {areas} areas, {links} links, {reachable} of {pickups} pickups reachable"
                 );
                 log::info!("{}", self.state);
-                self.mesh.replace(mesh)
+                for misfit in &mesh.landmarks.misfits {
+                    log::warn!("in the hints for {}, {misfit}", self.source.name);
+                }
+                self.mesh.replace(Arc::new(mesh))
             }
             Err(cause) => {
                 self.state = format!(
@@ -148,23 +155,19 @@ fn survey(
     to_save: &mut Option<Vec<u8>>,
 ) -> Delivery {
     let began = Instant::now();
-    let mut map = Map::parse(source.bsp.as_deref().ok_or("cannot be found")?)
-        .map_err(|error| error.to_string())?;
-    if let Some(entities) = source
-        .entities
-        .clone()
-        .filter(|entities| !entities.is_empty())
-    {
-        map.replace_entities(entities);
-    }
-    let key = digest(map.fingerprint(), env!("CARGO_PKG_VERSION").as_bytes());
+    let map = source.parse()?;
+    let key = digest(
+        source.hints.fingerprint(map.fingerprint()),
+        env!("CARGO_PKG_VERSION").as_bytes(),
+    );
     let cached = cache.and_then(|path| CACHE.open::<(u64, Mesh)>(&read_bounded(path).ok()?).ok());
     if let Some((_, mesh)) = cached.filter(|(own_key, mesh)| {
         *own_key == key && mesh.physics == physics.workable() && mesh.is_consistent()
     }) {
         return Ok((mesh, "read from the cache".into()));
     }
-    let mesh = build(&map, physics, cancel).map_err(|error| error.to_string())?;
+    let mesh =
+        build_with(&map, &source.hints, physics, cancel).map_err(|error| error.to_string())?;
     if mesh.spawns.iter().all(|spawn| spawn.spot.is_none()) {
         return Err("has no floor that can be found under any spawn point".into());
     }

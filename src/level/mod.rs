@@ -15,9 +15,11 @@ use glam::Vec3;
 
 use crate::actuation::Command;
 use crate::bot::{Bot, Moment};
-use crate::map::KeyValues;
+use crate::map::{KeyValues, Map};
 use crate::mind::Arsenal;
+use crate::navigation::Hints;
 pub use crate::navigation::Physics;
+use crate::navigation::mesh::Mesh;
 use crate::navigation::physics::SLOWEST;
 use crate::profile::{Levels, Profile, Skill};
 use crate::sensing::{Event, Slot, Sound, Surroundings, Text, World};
@@ -41,6 +43,23 @@ pub struct MapSource {
     pub entities: Option<Vec<KeyValues>>,
     /// The game's `sound` folder.
     pub sounds: PathBuf,
+    pub hints: Hints,
+}
+
+impl MapSource {
+    /// With the entities that the server spawned. The error follows the file's name in a sentence.
+    pub fn parse(&self) -> Result<Map, String> {
+        let mut map = Map::parse(self.bsp.as_deref().ok_or("cannot be found")?)
+            .map_err(|error| error.to_string())?;
+        if let Some(entities) = self
+            .entities
+            .clone()
+            .filter(|entities| !entities.is_empty())
+        {
+            map.replace_entities(entities);
+        }
+        Ok(map)
+    }
 }
 
 /// The settings that play depends on. They may change from frame to frame.
@@ -145,6 +164,11 @@ impl Level {
 
     pub(crate) fn bots(&mut self) -> impl Iterator<Item = (Slot, &mut Bot)> {
         self.seats.iter_mut().map(|seat| (seat.slot, &mut seat.bot))
+    }
+
+    /// The mesh, once there is one, and what it was made from.
+    pub fn survey(&self) -> Option<(&Arc<Mesh>, &Arc<MapSource>)> {
+        self.cartographer.shared()
     }
 
     /// The state of the mesh, in a line for an admin.

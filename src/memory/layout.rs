@@ -147,6 +147,12 @@ impl Layout {
         let (Some(from), Some(to)) = (area_of(prints.first()), area_of(prints.last())) else {
             return false;
         };
+        if prints
+            .windows(2)
+            .any(|pair| mesh.landmarks.bars(pair[0].at, pair[1].at))
+        {
+            return false;
+        }
         let id = |index: usize| LinkId((mesh.links.len() + index) as u32);
         let useless = || (0..MOST_TRAILS).find(|&index| self.failures(id(index), now) >= GIVEN_UP);
         let place = Some(self.trails.len())

@@ -3,17 +3,19 @@
 mod build;
 mod geometry;
 mod grid;
+mod hints;
 mod legs;
 pub mod mesh;
 pub mod motion;
 pub mod physics;
 mod prices;
-mod queue;
+pub(crate) mod queue;
 mod search;
-mod terrain;
+pub(crate) mod terrain;
 
-pub use build::{BuildError, build};
+pub use build::{BuildError, build, build_with};
 pub use geometry::{Bounds, View, across, heading, wrap_degrees};
+pub use hints::{Hints, HintsError};
 pub use legs::{Instinct, Legs, Outing, Status};
 pub use physics::Physics;
 pub use prices::{Preference, Traveller};

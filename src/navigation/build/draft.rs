@@ -3,7 +3,9 @@
 
 use std::collections::BinaryHeap;
 
-use crate::navigation::mesh::{AreaId, Areas, Link, MoverKind, Need, Stop, Stunt, Traits, Travel};
+use crate::navigation::mesh::{
+    AreaId, Areas, Landmarks, Link, MoverKind, Need, Stop, Stunt, Traits, Travel, Way,
+};
 use crate::navigation::queue::Queued;
 use crate::navigation::terrain::Terrain;
 
@@ -15,6 +17,7 @@ const SECONDS_PER_DAMAGE: f32 = 0.2;
 pub struct Draft<'t> {
     pub terrain: &'t Terrain<'t>,
     pub areas: Areas,
+    pub landmarks: Landmarks,
     pub links: Vec<Link>,
     /// The links out of each area.
     pub edges: Vec<Vec<Edge>>,
@@ -72,7 +75,7 @@ impl Ruler {
 }
 
 impl<'t> Draft<'t> {
-    pub fn new(terrain: &'t Terrain<'t>, areas: Areas) -> Draft<'t> {
+    pub fn new(terrain: &'t Terrain<'t>, areas: Areas, landmarks: Landmarks) -> Draft<'t> {
         let count = areas.len();
         let ruler = Ruler {
             seconds: vec![f32::INFINITY; count],
@@ -81,6 +84,7 @@ impl<'t> Draft<'t> {
         Draft {
             terrain,
             areas,
+            landmarks,
             links: Vec::new(),
             edges: vec![Vec::new(); count],
             incoming: vec![Vec::new(); count],
@@ -101,6 +105,12 @@ impl<'t> Draft<'t> {
 
     /// `away` is where a mover must be during the move, besides what the two areas ask.
     pub fn add(&mut self, mut link: Link, away: Option<Stop>) {
+        let (start, end) = link.ends();
+        let is_direct =
+            matches!(link.way, Way::Portal { .. }) || link.travel.contains(Travel::TELEPORT);
+        if !is_direct && self.landmarks.bars(start, end) {
+            return;
+        }
         let (from, to) = (&self.areas[link.from], &self.areas[link.to]);
         let new = away
             .into_iter()

@@ -124,7 +124,7 @@ fn is_floor(terrain: &Terrain, solid: &Solid) -> bool {
             .is_none_or(|stop| stop.index == 0 || terrain.can_leave_home(stop.mover))
 }
 
-fn area(outline: &Polygon, height: Linear, ground: Ground) -> Area {
+pub fn area(outline: &Polygon, height: Linear, ground: Ground) -> Area {
     let middle = outline.middle();
     Area {
         corners: outline.0.iter().map(|corner| corner.as_vec2()).collect(),

@@ -4,6 +4,7 @@ mod borders;
 mod carver;
 mod draft;
 mod floors;
+mod hinted;
 mod ladders;
 mod leaps;
 mod lures;
@@ -18,9 +19,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use draft::Draft;
 
-use super::Physics;
 use super::mesh::{AreaId, Areas, Mesh};
 use super::terrain::Terrain;
+use super::{Hints, Physics};
 use crate::map::Map;
 
 /// The largest real maps have about a tenth of this.
@@ -38,10 +39,20 @@ pub enum BuildError {
 
 /// `cancel` lets another thread end the work early.
 pub fn build(map: &Map, physics: Physics, cancel: &AtomicBool) -> Result<Mesh, BuildError> {
+    build_with(map, &Hints::default(), physics, cancel)
+}
+
+pub fn build_with(
+    map: &Map,
+    hints: &Hints,
+    physics: Physics,
+    cancel: &AtomicBool,
+) -> Result<Mesh, BuildError> {
     let terrain = Terrain::new(map, physics.workable());
     let carver = carver::Carver::new(&map.hulls, cancel);
     let mut areas = floors::find(&terrain, &carver);
     areas.extend(ladders::holds(&terrain));
+    let landmarks = hinted::block(&mut areas, hints);
     if cancel.load(Ordering::Relaxed) {
         return Err(BuildError::Cancelled);
     } else if carver.is_exhausted() || areas.len() > MOST_AREAS {
@@ -51,10 +62,11 @@ pub fn build(map: &Map, physics: Physics, cancel: &AtomicBool) -> Result<Mesh, B
     }
     let mut areas = Areas::new(areas);
     let borders = borders::survey(&terrain, &mut areas);
-    let mut draft = Draft::new(&terrain, areas);
+    let mut draft = Draft::new(&terrain, areas, landmarks);
     portals::link(&mut draft, &borders);
     rides::link(&mut draft);
     let spawns = reach::spawns(&mut draft);
+    hinted::link_and_mark(&mut draft, hints);
     explore(&mut draft, &leaps::Brinks::new(borders.brinks), cancel)?;
     switches::assign(&mut draft);
     Ok(reach::finish(draft, spawns))

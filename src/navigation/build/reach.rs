@@ -50,6 +50,7 @@ pub fn finish(draft: Draft, mut spawns: Vec<Spawn>) -> Mesh {
     let Draft {
         terrain,
         areas,
+        landmarks,
         mut links,
         ..
     } = draft;
@@ -84,6 +85,7 @@ pub fn finish(draft: Draft, mut spawns: Vec<Spawn>) -> Mesh {
         pickups,
         spawns: Vec::new(),
         teleports,
+        landmarks,
         first_links,
     };
 

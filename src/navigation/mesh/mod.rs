@@ -2,6 +2,7 @@
 
 mod area;
 mod areas;
+mod landmarks;
 mod link;
 mod mover;
 mod site;
@@ -11,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 pub use area::{Area, AreaId, Ground, Spot, Traits};
 pub use areas::Areas;
+pub use landmarks::{Landmarks, Mark, MarkKind, NamedPlace};
 pub use link::{Footprint, Launch, Link, LinkId, Stunt, Travel, Way};
 pub use mover::{Action, Drive, Key, Mover, MoverId, MoverKind, Need, Place, Stop, Switch};
 pub use site::{Access, Obstacle, Pickup, Spawn};
@@ -28,6 +30,7 @@ pub struct Mesh {
     pub spawns: Vec<Spawn>,
     /// The two ends of each teleport.
     pub teleports: Vec<(Vec3, Vec3)>,
+    pub landmarks: Landmarks,
     /// Where each area's links begin, and where the last one's end.
     pub(super) first_links: Vec<u32>,
 }
@@ -82,6 +85,7 @@ impl Mesh {
         is_indexed
             && !self.areas.is_empty()
             && self.links.iter().all(is_sound)
+            && (self.landmarks.marks.iter()).all(|mark| has_area(mark.spot.area))
             && self
                 .areas
                 .iter()

@@ -1,6 +1,7 @@
 //! The `racc` tool. It exits with 0 on success, 1 on a bad file or a failed run, and 2 on bad usage.
 #![forbid(unsafe_code)]
 
+mod hints;
 mod r#match;
 mod mesh;
 mod plots;

@@ -16,8 +16,9 @@ use anyhow::{Result, anyhow, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use racc::map::Map;
 use racc::navigation::mesh::Mesh;
-use racc::navigation::{Physics, build};
+use racc::navigation::{Physics, build_with};
 
+use crate::hints;
 use files::Pictures;
 use report::Report;
 use text::shown;
@@ -34,6 +35,16 @@ pub struct Options {
     /// Draw the mesh; with several maps or a folder, this is a folder for their pictures
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
+    #[command(flatten)]
+    recipe: Recipe,
+}
+
+/// What a mesh depends on, besides its map.
+#[derive(clap::Args)]
+pub struct Recipe {
+    /// The hints file [default: MAP.hints.toml beside the map, if there is one]
+    #[arg(long, value_name = "FILE")]
+    hints: Option<PathBuf>,
     /// The server's sv_gravity
     #[arg(long, value_name = "N", default_value_t = Physics::STOCK.gravity, value_parser = setting(|physics| &mut physics.gravity))]
     gravity: f32,
@@ -63,7 +74,7 @@ fn setting(field: fn(&mut Physics) -> &mut f32) -> impl Fn(&str) -> Result<f32, 
     }
 }
 
-impl Options {
+impl Recipe {
     fn physics(&self) -> Physics {
         Physics {
             gravity: self.gravity,
@@ -72,16 +83,23 @@ impl Options {
             realistic_falls: self.realistic_falls,
         }
     }
-}
 
-fn read_and_build(path: &Path, physics: Physics) -> Result<Mesh> {
-    // Reading a device or a pipe might never end.
-    ensure!(path.is_file() || !path.exists(), "is not an ordinary file");
-    let attempt = || -> Result<Mesh> {
-        let map = Map::read(path)?;
-        Ok(build(&map, physics, &AtomicBool::new(false))?)
-    };
-    panic::catch_unwind(attempt).unwrap_or_else(|_| Err(anyhow!("met a bug in the mesh builder")))
+    pub fn build(&self, path: &Path) -> Result<Mesh> {
+        // Reading a device or a pipe might never end.
+        ensure!(path.is_file() || !path.exists(), "is not an ordinary file");
+        let attempt = || -> Result<Mesh> {
+            let map = Map::read(path)?;
+            let hints = hints::for_map(path, self.hints.as_deref())?;
+            Ok(build_with(
+                &map,
+                &hints,
+                self.physics(),
+                &AtomicBool::new(false),
+            )?)
+        };
+        panic::catch_unwind(attempt)
+            .unwrap_or_else(|_| Err(anyhow!("met a bug in the mesh builder")))
+    }
 }
 
 /// Says what went wrong at once, and keeps it for the exit status, so that the other maps can go on.
@@ -132,7 +150,7 @@ pub fn run(options: &Options) -> Result<ExitCode> {
         bar.set_position(done as u64);
         bar.set_message(shown(path.file_name().unwrap_or_default()));
         let start = Instant::now();
-        let Some(mesh) = failures.check(path, read_and_build(path, options.physics())) else {
+        let Some(mesh) = failures.check(path, options.recipe.build(path)) else {
             continue;
         };
         let report = Report::new(path, &mesh, start.elapsed());

@@ -30,6 +30,9 @@ pub struct Report {
     links_by_travel: BTreeMap<String, usize>,
     need_equipment: Vec<Site>,
     pub unreachable: Vec<Site>,
+    /// The names that the hints give.
+    places: Vec<String>,
+    misfit_hints: Vec<String>,
 }
 
 /// A pickup or a spawn point.
@@ -163,6 +166,10 @@ impl Report {
             links_by_travel,
             need_equipment: reachable,
             unreachable,
+            places: (mesh.landmarks.places.iter())
+                .map(|place| place.name.clone())
+                .collect(),
+            misfit_hints: mesh.landmarks.misfits.clone(),
         }
     }
 
@@ -204,6 +211,12 @@ impl fmt::Display for Report {
                 .map(|(name, count)| format!("{count} {}", name.replace('_', " ")))
                 .collect();
             writeln!(out, "  {label:10} {}", counts.join(", "))?;
+        }
+        if !self.places.is_empty() {
+            writeln!(out, "  places:    {}", self.places.join("; "))?;
+        }
+        for misfit in &self.misfit_hints {
+            writeln!(out, "  in the hints, {misfit}")?;
         }
         for (heading, sites) in [
             ("need equipment", &self.need_equipment),

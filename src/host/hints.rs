@@ -1,0 +1,36 @@
+//! Finds a map's hints: the admin's, or else those that came with the map.
+
+#![forbid(unsafe_code)]
+
+use std::ffi::CString;
+use std::io::ErrorKind;
+use std::path::Path;
+
+use super::engine;
+use super::server::HOME;
+use crate::level::shelf::read_bounded;
+use crate::navigation::Hints;
+
+/// A file with a fault is left out whole.
+pub fn for_map(map: &str, game_folder: &Path) -> Hints {
+    let name = format!("{map}{}", Hints::SUFFIX);
+    let own = game_folder.join(HOME).join("hints").join(&name);
+    let (shown, content) = match read_bounded(&own) {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            let beside = format!("maps/{name}");
+            let path = CString::new(beside.as_str()).unwrap_or_default();
+            let Some(content) = engine::load_file(&path) else {
+                return Hints::default();
+            };
+            (beside, Ok(content))
+        }
+        content => (own.display().to_string(), content),
+    };
+    let hints = content
+        .map_err(|error| format!("cannot be read: {error}"))
+        .and_then(|content| Hints::parse(&content).map_err(|error| error.to_string()));
+    hints
+        .inspect(|_| log::info!("hints read from {shown}"))
+        .inspect_err(|cause| log::warn!("{shown}: {cause}; no hints are used"))
+        .unwrap_or_default()
+}

@@ -1,0 +1,21 @@
+//! Finds and reads a map's hints file.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use racc::navigation::Hints;
+
+/// The `named` file, or else `MAP.hints.toml` beside the map, or else no hints.
+pub fn for_map(map: &Path, named: Option<&Path>) -> Result<Hints> {
+    let beside = map.with_extension(Hints::SUFFIX.trim_start_matches('.'));
+    let Some(path) = named.or(beside.exists().then_some(&beside)) else {
+        return Ok(Hints::default());
+    };
+    let read = || -> Result<Hints> {
+        // Reading a device or a pipe might never end.
+        ensure!(path.is_file() || !path.exists(), "is not an ordinary file");
+        Ok(Hints::parse(&fs::read(path).context("cannot be read")?)?)
+    };
+    read().with_context(|| format!("hints file {}", path.display()))
+}
