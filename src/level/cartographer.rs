@@ -12,6 +12,7 @@ use super::{MapSource, Options, Physics};
 use crate::envelope::Envelope;
 use crate::map::digest;
 use crate::navigation::build_with;
+use crate::navigation::geography::Geography;
 use crate::navigation::mesh::{Access, Mesh};
 
 /// The version goes up with any change to the mesh's types. A cache of another is rebuilt.
@@ -160,11 +161,15 @@ fn survey(
         source.hints.fingerprint(map.fingerprint()),
         env!("CARGO_PKG_VERSION").as_bytes(),
     );
+    let with_geography = |mut mesh: Mesh| {
+        mesh.geography = Geography::survey(&map, &mesh, cancel);
+        mesh
+    };
     let cached = cache.and_then(|path| CACHE.open::<(u64, Mesh)>(&read_bounded(path).ok()?).ok());
     if let Some((_, mesh)) = cached.filter(|(own_key, mesh)| {
         *own_key == key && mesh.physics == physics.workable() && mesh.is_consistent()
     }) {
-        return Ok((mesh, "read from the cache".into()));
+        return Ok((with_geography(mesh), "read from the cache".into()));
     }
     let mesh =
         build_with(&map, &source.hints, physics, cancel).map_err(|error| error.to_string())?;
@@ -173,7 +178,7 @@ fn survey(
     }
     *to_save = cache.map(|_| CACHE.seal(&(key, &mesh)));
     Ok((
-        mesh,
+        with_geography(mesh),
         format!("built in {:.2} s", began.elapsed().as_secs_f32()),
     ))
 }

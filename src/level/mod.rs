@@ -22,7 +22,7 @@ pub use crate::navigation::Physics;
 use crate::navigation::mesh::Mesh;
 use crate::navigation::physics::SLOWEST;
 use crate::profile::{Levels, Profile, Skill};
-use crate::sensing::{Event, Slot, Sound, Surroundings, Text, World};
+use crate::sensing::{Event, Playing, Slot, Sound, Surroundings, Text, World};
 use acoustics::{Acoustics, Means};
 use cartographer::Cartographer;
 use clock::Clock;
@@ -247,7 +247,8 @@ impl Level {
                     self.acoustics
                         .play(sound, true, means, &mut surroundings.soundscape, now)
                 {
-                    surroundings.soundscape.start(playing);
+                    let since = f64::NEG_INFINITY;
+                    surroundings.soundscape.start(Playing { since, ..playing });
                 }
             }
         }

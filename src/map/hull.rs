@@ -91,6 +91,7 @@ pub struct Impact {
     pub normal: Vec3,
 }
 
+#[derive(Clone, Default)]
 pub struct Hulls {
     nodes: Vec<Node>,
 }

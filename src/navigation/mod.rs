@@ -1,6 +1,7 @@
 //! Getting about: the mesh and its builder, the search for a route, and the legs that follow one.
 
 mod build;
+pub mod geography;
 mod geometry;
 mod grid;
 mod hints;

@@ -258,6 +258,7 @@ impl Sound {
                 NoiseKind::Explosion => "explosion",
                 NoiseKind::Impact => "impact",
                 NoiseKind::Pickup => "pickup",
+                NoiseKind::Respawn => "respawn",
                 NoiseKind::Person => "person",
                 NoiseKind::Machine => "machine",
                 NoiseKind::Ambience => "ambience",

@@ -3,9 +3,11 @@
 mod event;
 mod hearing;
 mod kit;
+mod news;
 mod noticing;
 mod percept;
 mod projectile;
+mod radio;
 mod roster;
 mod screen;
 mod sight;
@@ -18,13 +20,15 @@ mod world;
 
 pub use event::{Event, Hud, Sound, SoundOrigin, Speech, Text, WeaponListing};
 pub use kit::{Kit, Owned};
+pub use news::{Obituary, Remark};
 pub use percept::{
     Attention, FAN_RAYS, Fan, Feeling, Glimpse, Noise, Percepts, Ranges, SeenBrush, SeenPlayer,
     SeenProjectile,
 };
 pub use projectile::Projectile;
+pub use radio::{Call, Topic};
 pub use roster::Roster;
-pub use sounds::NoiseKind;
+pub use sounds::{NoiseKind, Signature};
 pub use soundscape::{Playing, Soundscape};
 pub use surroundings::Surroundings;
 pub use wav::{Sample, WavError};
@@ -52,6 +56,8 @@ pub struct Senses {
     sight: sight::Sight,
     hearing: hearing::Hearing,
     touch: touch::Touch,
+    news: news::News,
+    radio: radio::Radio,
     percepts: Percepts,
     /// What has come in since the last command.
     recoil: Option<[f32; 2]>,
@@ -67,6 +73,8 @@ impl Senses {
             sight: Default::default(),
             hearing: Default::default(),
             touch: Default::default(),
+            news: Default::default(),
+            radio: Default::default(),
             percepts: Percepts::default(),
             recoil: None,
             died: 0,
@@ -82,7 +90,14 @@ impl Senses {
         (self.sight, self.hearing, self.touch, self.recoil) = Default::default();
     }
 
+    /// A teammate has begun to say something.
+    pub fn receive(&mut self, from: Slot, call: Call, now: f64) {
+        self.radio
+            .receive(from, call, self.talent.reaction_seconds, now);
+    }
+
     pub fn notice(&mut self, event: &Event, now: f64) {
+        self.news.read(event, self.slot, now);
         match event {
             Event::Hud(slot, _) if *slot != self.slot => {}
             Event::Hud(_, Hud::Damage { health, from }) => self.touch.wound(*health, *from),
@@ -103,6 +118,7 @@ impl Senses {
         } else if new.level(ears) > 0.0 && !surroundings.carries(&new.sound, ears.at) {
             new.withheld |= 1 << self.slot.index();
         } else {
+            self.news.hear(&new.sound);
             self.hearing.hear(new, &surroundings.soundscape, ears);
         }
     }
@@ -148,6 +164,10 @@ impl Senses {
             (own.health, own.armour, own.standing_on);
         percepts.kit.set_owned(own.weapons);
         (percepts.recoil, percepts.died) = (self.recoil.take(), std::mem::take(&mut self.died));
+        self.news
+            .deliver(world, own, &surroundings.roster, percepts);
+        percepts.calls.clear();
+        percepts.calls.extend(self.radio.take_until(now));
         percepts.noises.clear();
         percepts.noises.extend(
             self.hearing
@@ -177,6 +197,18 @@ impl Senses {
                 now,
             };
             self.sight.look(&eyes, attention, percepts);
+            let ears = Ears {
+                of: self.slot,
+                at: own.eyes,
+            };
+            percepts.ambience.clear();
+            percepts.ambience.extend(
+                surroundings
+                    .soundscape
+                    .ambience(ears, now)
+                    .take(percepts.ambience.capacity()),
+            );
+            percepts.teammates = surroundings.roster.teammates(self.slot);
         }
         percepts
     }

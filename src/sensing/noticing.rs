@@ -100,6 +100,7 @@ impl Watch {
         let seen = SeenPlayer {
             who: other.slot,
             friend: eyes.surroundings.roster.are_teammates(own.slot, other.slot),
+            human: other.human,
             feet: other.feet(),
             velocity: other.velocity,
             yaw: other.view.y,

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 use glam::Vec3;
 
-use super::{Kit, NoiseKind, Outfit, Projectile, Slot};
+use super::{Call, Kit, NoiseKind, Obituary, Outfit, Projectile, Remark, Signature, Slot};
 use crate::map::Goods;
 use crate::navigation::motion::Posture;
 use crate::navigation::{Bounds, View};
@@ -29,6 +29,11 @@ pub struct Percepts {
     pub recoil: Option<[f32; 2]>,
     /// Those whose obituaries have just been shown, as a bit for each [`Slot::index`].
     pub died: u32,
+    /// Since its last living command, so its own comes with the first of the next life.
+    pub obituaries: ArrayVec<Obituary, 8>,
+    /// What teammates have said over the radio, and what a human among them has.
+    pub calls: ArrayVec<(Slot, Call), 16>,
+    pub remark: Option<(Slot, Remark)>,
     /// Whether what follows is from this command, or left from the last look.
     pub looked: bool,
     pub looked_at: f64,
@@ -38,6 +43,12 @@ pub struct Percepts {
     pub projectiles: ArrayVec<SeenProjectile, 4>,
     /// Some of the pickups in view. A few looks take in all of them.
     pub goods: ArrayVec<(Goods, Vec3), 12>,
+    /// Bodies in view, the nearest first. They come with the pickups.
+    pub corpses: ArrayVec<Vec3, 2>,
+    /// The map's own sounds that it hears, but for those that have played since the map began.
+    pub ambience: ArrayVec<Signature, 4>,
+    /// By the scoreboard, as a bit for each [`Slot::index`].
+    pub teammates: u32,
     pub brushes: ArrayVec<SeenBrush, 2>,
     /// The answers to `Attention::places`, for those that were in view.
     pub glimpses: ArrayVec<Glimpse, 8>,
@@ -65,6 +76,8 @@ pub struct SeenPlayer {
     /// Stands for his looks, by which he is told from the others while he stays in view.
     pub who: Slot,
     pub friend: bool,
+    /// The scoreboard does not mark him as a bot.
+    pub human: bool,
     pub feet: Vec3,
     pub velocity: Vec3,
     /// The way that he faces.

@@ -22,6 +22,17 @@ impl Roster {
         }
     }
 
+    /// A bit for each [`Slot::index`].
+    pub fn teammates(&self, of: Slot) -> u32 {
+        let others = (1..=if self.teamplay { 32 } else { 0 })
+            .map(Slot)
+            .filter(|&other| other != of);
+        others
+            .filter(|&other| self.are_teammates(of, other))
+            .map(|mate| 1 << mate.index())
+            .sum()
+    }
+
     pub fn are_teammates(&self, one: Slot, other: Slot) -> bool {
         let team = |slot: Slot| {
             self.teams

@@ -6,8 +6,8 @@ use glam::Vec3;
 use super::noticing::Watch;
 use super::screen::Picture;
 use super::{
-    Attention, Body, Class, FAN_RAYS, Fan, Glimpse, Hit, Percepts, Ranges, SeenBrush, Slot, Stops,
-    Surroundings, Thing, Trace, World,
+    Attention, Body, Class, FAN_RAYS, Fan, Glimpse, Hit, Life, Percepts, Ranges, SeenBrush, Slot,
+    Stops, Surroundings, Thing, Trace, World,
 };
 use crate::navigation::{Bounds, View};
 use crate::profile::Talent;
@@ -68,6 +68,7 @@ impl Sight {
         percepts.projectiles.clear();
         percepts.glimpses.clear();
         percepts.goods.clear();
+        percepts.corpses.clear();
         percepts.fan = None;
         if eyes.picture.is_blind() {
             return;
@@ -103,6 +104,7 @@ impl Sight {
         percepts.fan = attention.fan.then(|| eyes.fan());
         if surveys {
             eyes.survey(self.looks / LOOKS_FOR_EACH_SURVEY, percepts);
+            eyes.corpses(percepts);
         }
     }
 }
@@ -166,6 +168,29 @@ impl Eyes<'_> {
                         self.own.eyes,
                     );
                 }
+            }
+        }
+    }
+
+    /// A dead player lies where he fell until he comes back, and then the game leaves a body there.
+    fn corpses(&self, percepts: &mut Percepts) {
+        const RANGE: f32 = 700.0;
+        let dead = self
+            .world
+            .players()
+            .iter()
+            .filter(|body| body.life != Life::Alive && body.visible);
+        let left = self
+            .world
+            .things()
+            .iter()
+            .filter(|thing| thing.class == Class::Corpse);
+        for at in dead
+            .map(|body| body.origin)
+            .chain(left.map(|thing| thing.origin))
+        {
+            if at.distance(self.own.eyes) < RANGE && self.faces(at) && self.line_to(at).is_some() {
+                keep_nearest(&mut percepts.corpses, at, |&at| at, self.own.eyes);
             }
         }
     }

@@ -2,6 +2,7 @@
 //! for a shot the kick that the shooter's client adds.
 
 use super::{Sample, Sound, SoundOrigin};
+use crate::map::digest;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NoiseKind {
@@ -12,11 +13,23 @@ pub enum NoiseKind {
     /// A bullet or a blow striking something.
     Impact,
     Pickup,
+    /// A pickup coming back, which sounds like a suit charger being started.
+    Respawn,
     /// Pain, breath, a reload: whatever else a player's body gives off.
     Person,
     /// Doors, lifts and buttons.
     Machine,
     Ambience,
+}
+
+/// What tells one sound from another by ear. Bots store it, so it must stay the same in every release.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Signature(pub u32);
+
+impl Signature {
+    pub fn of(file: &str) -> Signature {
+        Signature(digest(0, file.as_bytes()) as u32)
+    }
 }
 
 impl NoiseKind {
@@ -35,7 +48,7 @@ impl NoiseKind {
             NoiseKind::Gunfire => (0.8, 0.35),
             NoiseKind::Explosion => (1.3, 0.5),
             NoiseKind::Impact => (0.15, 0.3),
-            NoiseKind::Pickup | NoiseKind::Person => (0.5, 0.1),
+            NoiseKind::Pickup | NoiseKind::Respawn | NoiseKind::Person => (0.5, 0.1),
             NoiseKind::Machine => (1.5, 0.1),
             NoiseKind::Ambience => (2.0, 0.15),
         };
@@ -114,6 +127,7 @@ impl Sound {
             SoundOrigin::Explosion => NoiseKind::Explosion,
             _ if has(&["_hit", "/ric", "debris"]) => NoiseKind::Impact,
             _ if has(&["pickup", "9mmclip", "smallmedkit"]) => NoiseKind::Pickup,
+            _ if has(&["suitchargeok"]) => NoiseKind::Respawn,
             _ if self.by.is_some() => NoiseKind::Person,
             _ if has(&["doors/", "plats/", "buttons/"]) => NoiseKind::Machine,
             _ => NoiseKind::Ambience,

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Sample, Slot, Sound, SoundOrigin};
+use super::{NoiseKind, Sample, Signature, Slot, Sound, SoundOrigin};
 
 /// The floor of a silent room.
 pub const QUIET: f32 = 0.008;
@@ -20,6 +20,7 @@ const LOOP_WEIGHT: f32 = 0.6;
 pub struct Playing {
     pub sound: Sound,
     pub sample: Sample,
+    /// Infinitely long ago for a loop that the map starts with.
     pub since: f64,
     /// The bots that the engine would not send it to, as a bit for each [`Slot::index`].
     pub withheld: u32,
@@ -101,6 +102,21 @@ impl Soundscape {
         {
             playing.sample = sample;
         }
+    }
+
+    /// The map's sounds that have been set off during play, and that stand out here. A tone that
+    /// lasts is picked out of more noise than a short sound is.
+    pub fn ambience(&self, ears: Ears, now: f64) -> impl Iterator<Item = Signature> {
+        const MASKED_BELOW: f32 = 0.25;
+        let heard = self.0.iter().filter(move |playing| {
+            playing.sound.origin == SoundOrigin::Ambient
+                && playing.since.is_finite()
+                && !playing.is_over(now)
+                && playing.level(ears) > QUIET
+                && playing.sound.kind() == NoiseKind::Ambience
+                && playing.level(ears) > MASKED_BELOW * self.floor(ears, now, |_| true)
+        });
+        heard.map(|playing| Signature::of(&playing.sound.name))
     }
 
     /// The noise of the sounds that `counts` accepts. Unrelated sounds add by their power.

@@ -171,6 +171,7 @@ pub enum Class {
     /// A brush entity, by the number of its model in the map.
     Brush(u16),
     Pickup(Goods),
+    Corpse,
     Projectile(Projectile),
 }
 
@@ -179,6 +180,7 @@ impl Class {
     pub fn of(classname: &str, model: &str) -> Option<Class> {
         match model.strip_prefix('*') {
             Some(number) => number.parse().ok().map(Class::Brush),
+            None if classname == "bodyque" => Some(Class::Corpse),
             None => Projectile::of(classname)
                 .map(Class::Projectile)
                 .or_else(|| Goods::of(classname).map(Class::Pickup)),

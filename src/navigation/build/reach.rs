@@ -86,6 +86,7 @@ pub fn finish(draft: Draft, mut spawns: Vec<Spawn>) -> Mesh {
         spawns: Vec::new(),
         teleports,
         landmarks,
+        geography: Default::default(),
         first_links,
     };
 

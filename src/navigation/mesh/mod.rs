@@ -18,6 +18,7 @@ pub use mover::{Action, Drive, Key, Mover, MoverId, MoverKind, Need, Place, Stop
 pub use site::{Access, Obstacle, Pickup, Spawn};
 
 use super::Physics;
+use super::geography::Geography;
 
 #[derive(Serialize, Deserialize)]
 pub struct Mesh {
@@ -31,6 +32,9 @@ pub struct Mesh {
     /// The two ends of each teleport.
     pub teleports: Vec<(Vec3, Vec3)>,
     pub landmarks: Landmarks,
+    /// Empty until [`Geography::survey`] has filled it in.
+    #[serde(skip)]
+    pub geography: Geography,
     /// Where each area's links begin, and where the last one's end.
     pub(super) first_links: Vec<u32>,
 }

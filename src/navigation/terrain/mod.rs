@@ -9,7 +9,7 @@ mod wiring;
 use glam::Vec3;
 
 pub use brush::Brush;
-pub use wiring::Wire;
+pub use wiring::{Wire, Wiring};
 
 use super::grid::Grid;
 use super::mesh::{Mover, MoverId, Stop, Travel};
@@ -150,7 +150,7 @@ impl<'m> Terrain<'m> {
             solid_grid: Grid::default(),
             volume_grid: Grid::default(),
         };
-        let wiring = wiring::Wiring::new(map);
+        let wiring = Wiring::new(map);
         for entity in map.entities.iter().filter(|entity| entity.in_deathmatch()) {
             terrain.add_entity(entity, &wiring);
         }

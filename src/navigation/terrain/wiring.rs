@@ -63,7 +63,7 @@ impl<'m> Wiring<'m> {
     }
 
     /// Everything that sets off `name`, directly or through relays, with the delay on the way.
-    fn sources(&self, name: &'m str) -> Vec<(&'m Entity, f32)> {
+    pub fn sources(&self, name: &'m str) -> Vec<(&'m Entity, f32)> {
         let (mut found, mut open, mut seen) =
             (Vec::new(), vec![(name, 0.0)], BTreeSet::from([name]));
         while let Some((name, later)) = open.pop() {

@@ -1,0 +1,95 @@
+//! What a player reads at the edges of his screen: obituaries, and what his teammates type.
+
+use arrayvec::ArrayVec;
+
+use super::{Body, Event, Percepts, Roster, Slot, Sound, Speech, World};
+use crate::navigation::{View, heading};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Obituary {
+    /// `None` for the world.
+    pub killer: Option<Slot>,
+    pub victim: Slot,
+    pub when: f64,
+}
+
+/// What a human teammate has said to the bot.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Remark {
+    TeamChat(Speech),
+    /// He has pressed his use key at it, from close by.
+    Nudge,
+}
+
+#[derive(Default)]
+pub struct News {
+    obituaries: ArrayVec<Obituary, 8>,
+    remarks: ArrayVec<(Slot, Remark), 4>,
+}
+
+impl News {
+    pub fn read(&mut self, event: &Event, own: Slot, now: f64) {
+        match *event {
+            Event::Death { killer, victim } => {
+                if victim == own {
+                    self.obituaries.truncate(self.obituaries.capacity() - 1);
+                }
+                _ = self.obituaries.try_push(Obituary {
+                    killer,
+                    victim,
+                    when: now,
+                });
+            }
+            Event::Chat {
+                by,
+                team_only: true,
+                text,
+            } if by != own => {
+                _ = self.remarks.try_push((by, Remark::TeamChat(text)));
+            }
+            _ => {}
+        }
+    }
+
+    /// The game clicks when the use key finds nothing to work.
+    pub fn hear(&mut self, sound: &Sound) {
+        if let Some(by) = sound
+            .by
+            .filter(|_| sound.name.ends_with("wpn_denyselect.wav"))
+        {
+            _ = self.remarks.try_push((by, Remark::Nudge));
+        }
+    }
+
+    pub fn deliver(
+        &mut self,
+        world: &dyn World,
+        own: &Body,
+        roster: &Roster,
+        percepts: &mut Percepts,
+    ) {
+        const WITHIN_ARMS_LENGTH: f32 = 110.0;
+        percepts.obituaries = self.obituaries.take();
+        percepts.remark = None;
+        while let Some((by, remark)) = self.remarks.pop_at(0) {
+            let is_meant = |speaker: &Body| {
+                let facing = View {
+                    pitch: 0.0,
+                    yaw: speaker.view.y,
+                }
+                .level();
+                remark != Remark::Nudge
+                    || speaker.origin.distance(own.origin) < WITHIN_ARMS_LENGTH
+                        && facing.dot(heading(speaker.origin, own.origin)) > 0.85
+            };
+            let mut speakers = world
+                .players()
+                .iter()
+                .filter(|body| body.slot == by && body.human);
+            if roster.are_teammates(own.slot, by) && speakers.any(is_meant) {
+                percepts.remark = Some((by, remark));
+                return;
+            }
+        }
+    }
+}
