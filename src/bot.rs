@@ -1,6 +1,7 @@
 //! One bot: a frame's way from its senses to its hands.
 
 mod narration;
+mod plan;
 
 use glam::Vec3;
 use rand::{RngExt, SeedableRng};
@@ -16,6 +17,7 @@ use crate::navigation::{Instinct, Legs, Outing, Physics, Status, View};
 use crate::outside::{Outside, Pause};
 use crate::profile::{Profile, Talent};
 use crate::sensing::{Attention, Body, Hands, Life, Senses, Slot, Surroundings, World};
+pub use plan::Plan;
 
 /// What is the same for every bot in a frame.
 pub struct Moment<'a> {

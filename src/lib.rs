@@ -16,6 +16,6 @@ pub mod map;
 mod memory;
 mod mind;
 pub mod navigation;
-mod outside;
+pub mod outside;
 pub mod profile;
 pub mod sensing;

@@ -3,7 +3,7 @@
 #![forbid(unsafe_code)]
 
 use super::play::Play;
-use super::{outside, seats};
+use super::{outside, plans, seats};
 use crate::admin::{Admin, Asker, Command, Outcome, Refusal, Usage};
 use crate::outside::Switchboard;
 use crate::sensing::Slot;
@@ -14,6 +14,7 @@ type Run = fn(&mut Live, &[&str]) -> Option<Outcome>;
 #[rustfmt::skip]
 pub const LIVE_COMMANDS: &[Command<Run>] = &[
     Command::new("outside", "", "shows the socket for outside minds, and its clients", outside::status),
+    Command::new("plans", "", "shows each bot's goal and path, as JSON", plans::list),
 ];
 
 /// What a command may use. It runs under the server's lock, so it must not call the game.

@@ -31,6 +31,7 @@ mod messages;
 mod metamod;
 mod outbox;
 mod outside;
+mod plans;
 mod play;
 mod presence;
 mod proxy;

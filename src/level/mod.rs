@@ -14,7 +14,7 @@ use std::sync::mpsc::Receiver;
 use glam::Vec3;
 
 use crate::actuation::Command;
-use crate::bot::{Bot, Moment};
+use crate::bot::{Bot, Moment, Plan};
 use crate::map::{KeyValues, Map};
 use crate::mind::Arsenal;
 use crate::navigation::Hints;
@@ -169,6 +169,11 @@ impl Level {
     /// The mesh, once there is one, and what it was made from.
     pub fn survey(&self) -> Option<(&Arc<Mesh>, &Arc<MapSource>)> {
         self.cartographer.shared()
+    }
+
+    pub(crate) fn plans(&self) -> impl Iterator<Item = Plan> {
+        let mesh = self.cartographer.mesh();
+        (self.seats.iter()).map(move |seat| seat.bot.plan(seat.slot, mesh))
     }
 
     /// The state of the mesh, in a line for an admin.

@@ -12,9 +12,9 @@ mod percept;
 mod settings;
 mod switchboard;
 
-pub use mind::{Outside, Pause};
+pub(crate) use mind::{Outside, Pause};
 pub use settings::{Secret, Socket, parse_address, parse_timeout};
-pub use switchboard::Switchboard;
+pub(crate) use switchboard::Switchboard;
 
 /// Fields may be added to the protocol without a new number, and none is removed or changed.
 const PROTOCOL: u32 = 1;

@@ -6,6 +6,7 @@ mod funnel;
 mod instinct;
 mod manners;
 mod moves;
+mod path;
 mod reflex;
 mod route;
 mod walk;
