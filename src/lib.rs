@@ -6,7 +6,7 @@
 #![deny(unsafe_code)]
 
 pub mod actuation;
-mod admin;
+pub mod admin;
 pub mod atlas;
 mod bot;
 mod envelope;

@@ -1,21 +1,22 @@
-//! The words that follow `racc`.
+//! The words that follow `racc`: the table of commands, and the way from a line to one of them.
 
-use glam::Vec3;
-
-use super::names::{checked_name, checked_team};
-use super::settings::{KNOWLEDGE, SETTINGS, SKILLS, Setting};
-use super::words::{place, split};
-use super::{Admin, MemberId, Order, Refusal};
+use super::layers::Layer;
+use super::settings::{CONSOLE_ONLY, Setting};
+use super::words::{place, split, suggestion};
+use super::{Admin, MemberId, Order, Refusal, Source, legacy};
 use crate::sensing::Slot;
 
 /// What only the host knows.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Situation {
-    /// The library is loading, and reading `racc.cfg`.
-    pub starting: bool,
+    pub source: Source,
     /// Why no bot can join just now.
     pub obstacle: Option<&'static str>,
+    /// The name of the game, if no bot can ever join it.
+    pub unsupported: Option<&'static str>,
     pub seated: Vec<(MemberId, Slot)>,
+    /// In teamplay, where the game has put our bots.
+    pub teams: Vec<(MemberId, String)>,
     /// The names of humans and of other plugins' bots.
     pub others: Vec<String>,
     pub status: String,
@@ -33,10 +34,9 @@ pub enum Reply {
 pub type Outcome = Result<Reply, Refusal>;
 
 /// Who typed a command, and gets its reply.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Asker {
-    /// The server's console, rcon, or a file.
-    #[default]
+    /// The server's console, or rcon.
     Console,
     /// A listen server's host, or one of `admins`.
     Player(Slot),
@@ -75,88 +75,132 @@ impl<Run> Command<Run> {
 /// `None` if the words do not fit the command's form.
 type Run = fn(&mut Admin, &[&str], &Situation) -> Option<Outcome>;
 
-pub const COMMANDS: &[Command<Run>] = &[
-    Command {
-        usage: Usage {
-            name: "add",
-            arguments: "[name=NAME] [skill=LEVEL] [team=TEAM] [knowledge=KIND]",
-            about: "adds a bot",
-        },
-        run: |admin, words, situation| {
+const COMMANDS: &[Command<Run>] = &[
+    Command::new(
+        "add",
+        "[name=NAME] [skill=LEVEL] [team=TEAM] [OPTION=VALUE]...",
+        "adds a bot",
+        |admin, words, situation| {
             let pairs: Option<Vec<_>> = words.iter().map(|word| word.split_once('=')).collect();
             Some(admin.add(&pairs?, situation))
         },
-    },
-    Command {
-        usage: Usage {
-            name: "kick",
-            arguments: "NAME|all",
-            about: "removes a bot, or all of them",
-        },
-        run: |admin, words, _| match words {
-            [name] => Some(admin.kick(name)),
+    ),
+    Command::new(
+        "kick",
+        "NAME|all",
+        "removes a bot, or all of them",
+        |admin, words, situation| match words {
+            [name] => Some(admin.kick(name, situation)),
             _ => None,
         },
-    },
-    Command {
-        usage: Usage {
-            name: "goto",
-            arguments: "NAME [X Y Z]",
-            about: "sends a bot to wait at a place; with no place, lets it play again",
+    ),
+    Command::new(
+        "skill",
+        "[NAME|all] LEVEL",
+        "changes the level of a bot, or of all, at once",
+        |admin, words, situation| match words {
+            [level] => Some(admin.change_skill("all", level, situation)),
+            [name, level] => Some(admin.change_skill(name, level, situation)),
+            _ => None,
         },
-        run: |admin, words, _| match *words {
+    ),
+    Command::new(
+        "team",
+        "NAME TEAM|auto",
+        "moves a bot to a team, or leaves it to the balance",
+        |admin, words, situation| match words {
+            [name, team] => Some(admin.change_team(name, team, situation)),
+            _ => None,
+        },
+    ),
+    Command::new(
+        "goto",
+        "NAME [X Y Z]",
+        "sends a bot to wait at a place; with no place, lets it play again",
+        |admin, words, _| match *words {
             [name] => Some(admin.order(name, Order::Play)),
             [name, x, y, z] => Some(place(x, y, z).and_then(|to| admin.order(name, Order::Go(to)))),
             _ => None,
         },
-    },
-    Command {
-        usage: Usage {
-            name: "set",
-            arguments: "[KEY [VALUE]]",
-            about: "changes a setting, or shows one or all",
-        },
-        run: |admin, words, situation| match words {
+    ),
+    Command::new(
+        "set",
+        "[KEY [VALUE]]",
+        "changes a setting, or explains one or all",
+        |admin, words, situation| match words {
             [] => Some(Ok(lines(
-                SETTINGS.iter().map(|setting| admin.show(setting)),
+                Setting::all().map(|setting| admin.explain(setting)),
             ))),
-            [key] => Some(Setting::find(key).map(|setting| Reply::Say(admin.show(setting)))),
-            [key, value] => Some(admin.set(key, value, situation)),
+            [key] => Some(match key.split_once('=') {
+                Some((key, value)) => admin.set(key, value, situation),
+                None => Setting::find(key).map(|setting| Reply::Say(admin.explain(setting))),
+            }),
+            [key, value] | [key, "=", value] => Some(admin.set(key, value, situation)),
             _ => None,
         },
-    },
-    Command {
-        usage: Usage {
-            name: "list",
-            arguments: "",
-            about: "shows the bots",
+    ),
+    Command::new(
+        "get",
+        "[KEY]",
+        "shows a setting, or all, and where the value came from",
+        |admin, words, _| match words {
+            [] => Some(Ok(lines(
+                Setting::all().map(|setting| admin.provenance(setting)),
+            ))),
+            [key] => Some(Setting::find(key).map(|setting| Reply::Say(admin.provenance(setting)))),
+            _ => None,
         },
-        run: |admin, words, situation| words.is_empty().then(|| Ok(admin.list(situation))),
-    },
-    Command {
-        usage: Usage {
-            name: "status",
-            arguments: "",
-            about: "shows the version, the map and the state of its mesh",
+    ),
+    Command::new(
+        "reset",
+        "KEY|all",
+        "gives a setting that was typed back to the files",
+        |admin, words, situation| match words {
+            [key] => Some(admin.reset(key, situation)),
+            _ => None,
         },
-        run: |_, words, situation| words.is_empty().then(|| say(situation.status.clone())),
-    },
-    Command {
-        usage: Usage {
-            name: "drill",
-            arguments: "",
-            about: "raises a fault on purpose, to show that the server survives one",
+    ),
+    Command::new(
+        "reload",
+        "",
+        "reads the settings, names and chat files again",
+        |admin, words, situation| {
+            words.is_empty().then(|| {
+                typed_only("reload", situation)?;
+                say(match admin.reload(situation) {
+                    0 => "read the files again".into(),
+                    bad => format!(
+                        "read the files again, and left out the lines that the log names ({bad})"
+                    ),
+                })
+            })
         },
-        run: |_, words, _| words.is_empty().then_some(Ok(Reply::Drill)),
-    },
-    Command {
-        usage: Usage {
-            name: "help",
-            arguments: "",
-            about: "shows this list",
+    ),
+    Command::new("list", "", "shows the bots", |admin, words, situation| {
+        words.is_empty().then(|| admin.list(situation))
+    }),
+    Command::new(
+        "status",
+        "",
+        "shows the version, the map, its mesh and the players",
+        |_, words, situation| words.is_empty().then(|| say(situation.status.clone())),
+    ),
+    Command::new(
+        "drill",
+        "",
+        "raises a fault on purpose, to show that the server survives one",
+        |_, words, situation| {
+            words
+                .is_empty()
+                .then(|| console_only("drill", situation).map(|()| Reply::Drill))
         },
-        run: |admin, _, _| Some(Ok(admin.help())),
-    },
+    ),
+    Command::new(
+        "help",
+        "[COMMAND|KEY]",
+        "lists the commands, or explains a command or a setting",
+        |admin, words, _| Some(admin.help(words.first().copied())),
+    ),
 ];
 
 impl Usage {
@@ -181,131 +225,130 @@ impl Admin {
     }
 
     pub(super) fn run_words(&mut self, words: &[String], situation: &Situation) -> Outcome {
-        let words: Vec<_> = words.iter().map(String::as_str).collect();
-        let Some((name, words)) = words.split_first() else {
-            return Ok(self.help());
+        let all: Vec<_> = words.iter().map(String::as_str).collect();
+        let Some((name, rest)) = all.split_first() else {
+            return self.help(None);
         };
-        if let Some(usage) = self
-            .live
-            .iter()
-            .find(|it| it.name.eq_ignore_ascii_case(name))
-        {
-            return Ok(Reply::Live(
-                *usage,
-                words.iter().map(|&word| word.into()).collect(),
-            ));
+        let is_meant = |usage: &Usage| usage.name.eq_ignore_ascii_case(name);
+        if let Some(command) = COMMANDS.iter().find(|it| is_meant(&it.usage)) {
+            let outcome = (command.run)(self, rest, situation);
+            return outcome.unwrap_or_else(|| Err(command.usage.refusal()));
         }
-        let command = COMMANDS
-            .iter()
-            .find(|command| command.usage.name.eq_ignore_ascii_case(name))
-            .ok_or_else(|| Refusal(format!("there is no command {name:?}: see `racc help`")))?;
-        (command.run)(self, words, situation).unwrap_or_else(|| Err(command.usage.refusal()))
+        if let Some(usage) = self.live.iter().copied().find(is_meant) {
+            return Ok(Reply::Live(usage, words[1..].into()));
+        }
+        if let Some(commands) = legacy::translate(&all) {
+            let mut last = say(String::new());
+            for words in commands? {
+                last = Ok(self.run_words(&words, situation)?);
+            }
+            return last;
+        }
+        // `set` may be left out.
+        if Setting::find(name.split('=').next().unwrap_or(name)).is_ok() {
+            return self.run_words(&[&["set".into()], words].concat(), situation);
+        }
+        Err(self.unknown(name))
     }
 
-    fn help(&self) -> Reply {
-        let usages = COMMANDS
+    fn usages(&self) -> impl Iterator<Item = &Usage> {
+        COMMANDS
             .iter()
             .map(|command| &command.usage)
-            .chain(&self.live);
-        lines(usages.map(|usage| format!("{}: {}", usage.form(), usage.about)))
+            .chain(&self.live)
     }
 
-    fn add(&mut self, pairs: &[(&str, &str)], situation: &Situation) -> Outcome {
-        let (mut name, mut team, mut settings) = (None, None, self.settings.clone());
-        for &(key, value) in pairs {
-            match key.to_ascii_lowercase().as_str() {
-                "name" => name = Some(checked_name(value)?),
-                "team" => team = Some(checked_team(value)?),
-                "skill" | "knowledge" => Setting::find(key)?.set(&mut settings, value)?,
-                _ => {
-                    return Err(Refusal(format!(
-                        "add has no option {key:?}: it has name, skill, team and knowledge"
-                    )));
-                }
-            }
+    fn unknown(&self, name: &str) -> Refusal {
+        // What follows `=` may be a secret.
+        let name = name.split('=').next().unwrap_or(name);
+        let known = (self.usages().map(|usage| usage.name))
+            .chain(Setting::all().map(|setting| setting.key))
+            .chain(legacy::words());
+        let hint = suggestion(name, known);
+        Refusal(format!(
+            "there is no command {name:?}{hint}: see `racc help`"
+        ))
+    }
+
+    fn help(&self, topic: Option<&str>) -> Outcome {
+        let describe = |usage: &Usage| format!("{}: {}", usage.form(), usage.about);
+        let Some(topic) = topic else {
+            let theirs = "addbot, botskill, min_bots, max_bots, kickall, observer and botdontshoot \
+                also work, as in jk_botti and HPB_bot";
+            return Ok(lines(self.usages().map(describe).chain([theirs.into()])));
+        };
+        let command = self.usages().find(|it| it.name.eq_ignore_ascii_case(topic));
+        let setting = Setting::find(topic)
+            .ok()
+            .map(|setting| self.explain(setting));
+        match (command.map(describe), setting) {
+            (None, None) => Err(self.unknown(topic)),
+            (command, setting) => Ok(lines(command.into_iter().chain(setting))),
         }
-        let in_use = |name: &str| {
-            situation
-                .others
-                .iter()
-                .any(|other| other.eq_ignore_ascii_case(name))
-        };
-        let member = self.roster.add(name, &settings, &in_use)?;
-        member.team = team;
-        say(match situation.obstacle {
-            Some(obstacle) => format!("added {}, who must wait: {obstacle}", member.name),
-            None => format!("added {}", member.name),
-        })
-    }
-
-    fn kick(&mut self, name: &str) -> Outcome {
-        let kicked = if name.eq_ignore_ascii_case("all") {
-            self.roster.clear();
-            "every bot".into()
-        } else {
-            let member = self.roster.named(name)?.clone();
-            self.roster.remove(member.id);
-            member.name
-        };
-        say(match self.settings.quota {
-            0 => format!("kicked {kicked}"),
-            quota => {
-                format!("kicked {kicked}, but quota is {quota}: `racc set quota 0` keeps bots away")
-            }
-        })
-    }
-
-    fn order(&mut self, name: &str, order: Order) -> Outcome {
-        let member = self.roster.named(name)?;
-        member.order = Some(order);
-        say(match order {
-            Order::Go(Vec3 { x, y, z }) => format!("{} goes to {x} {y} {z}", member.name),
-            Order::Play => format!("{} plays again", member.name),
-        })
     }
 
     fn set(&mut self, key: &str, value: &str, situation: &Situation) -> Outcome {
         let setting = Setting::find(key)?;
-        if setting.key == "gamedll" && !situation.starting {
+        if setting.key == "gamedll" && situation.source.layer() != Layer::Main {
             return Err(Refusal(
                 "the game is loaded already: set gamedll in addons/racc/racc.cfg, and restart"
                     .into(),
             ));
         }
-        setting.set(&mut self.settings, value)?;
-        say(self.show(setting))
-    }
-
-    fn show(&self, setting: &Setting) -> String {
-        let value = (setting.show)(&self.settings);
-        format!("{} is {value} ({})", setting.key, setting.about)
-    }
-
-    fn list(&self, situation: &Situation) -> Reply {
-        if self.roster.members().is_empty() {
-            return Reply::Say("there are no bots: `racc add` adds one".into());
+        if CONSOLE_ONLY.contains(&setting.key) {
+            console_only(setting.key, situation)?;
         }
-        lines(self.roster.members().iter().map(|member| {
-            let place = match situation.seated.iter().find(|seat| seat.0 == member.id) {
-                Some((_, Slot(slot))) => format!("slot {slot}"),
-                None => "waiting".into(),
-            };
-            format!(
-                "{place:8} {:6} {:8} {:10} {:7} {}",
-                SKILLS.name(member.skill),
-                KNOWLEDGE.name(member.knowledge),
-                member.team.as_deref().unwrap_or("-"),
-                if member.filler { "quota" } else { "by hand" },
-                member.name,
-            )
-        }))
+        self.put(setting, value, situation.source)?;
+        say(self.explain(setting))
+    }
+
+    fn reset(&mut self, key: &str, situation: &Situation) -> Outcome {
+        typed_only("reset", situation)?;
+        let may_reset = |setting: &Setting| {
+            !CONSOLE_ONLY.contains(&setting.key) || console_only(setting.key, situation).is_ok()
+        };
+        if key.eq_ignore_ascii_case("all") {
+            for setting in Setting::all().filter(may_reset) {
+                self.forget(Layer::Console, Some(setting.key));
+            }
+            return say("the settings are as the files have them".into());
+        }
+        let setting = Setting::find(key)?;
+        if !may_reset(&setting) {
+            console_only(setting.key, situation)?;
+        }
+        self.forget(Layer::Console, Some(setting.key));
+        say(self.provenance(setting))
+    }
+
+    fn explain(&self, setting: Setting) -> String {
+        let value = setting.show(&self.settings);
+        format!("{} is {value} ({})", setting.key, setting.about)
     }
 }
 
-fn say(text: String) -> Outcome {
+fn console_only(what: &str, situation: &Situation) -> Result<(), Refusal> {
+    match situation.source {
+        Source::Player => Err(Refusal(format!(
+            "{what} is for the server's own console, rcon and racc.cfg"
+        ))),
+        _ => Ok(()),
+    }
+}
+
+fn typed_only(command: &str, situation: &Situation) -> Result<(), Refusal> {
+    match situation.source.layer() {
+        Layer::Console => Ok(()),
+        _ => Err(Refusal(format!(
+            "{command} is for the console, and not for a file"
+        ))),
+    }
+}
+
+pub fn say(text: String) -> Outcome {
     Ok(Reply::Say(text))
 }
 
-fn lines(lines: impl Iterator<Item = String>) -> Reply {
+pub fn lines(lines: impl Iterator<Item = String>) -> Reply {
     Reply::Say(lines.collect::<Vec<_>>().join("\n"))
 }

@@ -1,29 +1,60 @@
-//! What an admin can say, on the console or in `racc.cfg`.
+//! What an admin can say: on the console, by rcon, in a variable, in a menu or in a file.
 //!
 //! Commands only edit the settings and the roster. The host makes the server match them whenever a
 //! map is ready, so a command means the same before, during and after a map load.
 
 #![forbid(unsafe_code)]
 
+mod bots;
 mod commands;
 mod config;
+mod files;
+mod games;
+mod layers;
+pub mod legacy;
+mod member;
+mod menu;
 mod names;
+mod phrases;
+mod quota;
+mod rating;
 mod roster;
 mod settings;
+mod tables;
+mod teams;
 #[cfg(test)]
 mod tests;
+mod text;
+mod troupe;
 mod words;
 
 pub use commands::{Asker, Command, Outcome, Reply, Situation, Usage};
-pub use config::decode;
-pub use roster::{Member, MemberId, Order, Roster};
+pub use files::{Review, find, read_levels, review};
+pub use games::unsupported_game;
+pub use layers::Source;
+pub use member::{Member, MemberId, Order};
+pub use menu::{Choice, Page};
+pub use names::checked_name;
+pub use phrases::{Blanks, Moment, Phrases};
+pub use quota::Census;
+pub use rating::Rating;
+pub use roster::Roster;
 pub use settings::Settings;
-pub use words::place;
+pub use teams::Teams;
+pub use text::decode;
+pub use words::{place, split};
 
 #[derive(Default)]
 pub struct Admin {
+    /// What the layers add up to. Only commands change it.
     pub settings: Settings,
     pub roster: Roster,
+    pub phrases: Phrases,
+    pub rating: Rating,
+    layers: layers::Layers,
+    files: files::Files,
+    /// How many maps have been played since the library loaded, this one included.
+    pub maps: u64,
     /// The host's commands, which need a running map.
     live: Vec<Usage>,
 }
@@ -41,3 +72,6 @@ impl Admin {
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct Refusal(pub String);
+
+/// The lines of a file that were left out, by number.
+pub type Complaints = Vec<(usize, Refusal)>;

@@ -17,7 +17,7 @@ pub const NAMES: [&str; 64] = [
 ];
 
 /// The player models that come with Half-Life.
-const MODELS: [&str; 10] = [
+pub const MODELS: [&str; 10] = [
     "barney",
     "gina",
     "gman",
@@ -32,10 +32,12 @@ const MODELS: [&str; 10] = [
 
 const LONGEST_NAME: usize = 31;
 const LONGEST_TEAM: usize = 15;
+/// It leaves room for names to differ.
+const LONGEST_PREFIX: usize = 15;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Look {
-    pub model: &'static str,
+    pub model: String,
     /// The hues of the shirt and the trousers.
     pub colours: [u8; 2],
 }
@@ -48,7 +50,7 @@ impl Look {
         });
         let [_, model, top, bottom] = hash.to_le_bytes();
         Look {
-            model: MODELS[usize::from(model) % MODELS.len()],
+            model: MODELS[usize::from(model) % MODELS.len()].into(),
             colours: [top, bottom],
         }
     }
@@ -72,13 +74,55 @@ pub fn checked_name(name: &str) -> Result<String, Refusal> {
     Err(bad_value("name", name, &expected))
 }
 
-/// A team is a model's name, which the game puts into paths and commands without quotes.
-pub fn checked_team(team: &str) -> Result<String, Refusal> {
-    let plain = !team.contains(|letter: char| letter.is_whitespace() || "/;%:".contains(letter));
-    if plain && fits_info(team, LONGEST_TEAM) {
-        return Ok(team.into());
+/// A space at its end is kept.
+pub fn checked_prefix(prefix: &str) -> Result<String, String> {
+    if prefix.is_empty() || prefix.eq_ignore_ascii_case("none") {
+        return Ok(String::new());
     }
-    let expected =
-        format!("a model from mp_teamlist, such as hgrunt, of up to {LONGEST_TEAM} bytes");
-    Err(bad_value("team", team, &expected))
+    // A name that follows may begin with a dot.
+    if fits_info(&format!("{prefix}."), LONGEST_PREFIX + 1) {
+        return Ok(prefix.into());
+    }
+    Err(format!(
+        "up to {LONGEST_PREFIX} bytes that could begin a name, or none"
+    ))
+}
+
+/// A name that carries the prefix already does not get another.
+pub fn prefixed(prefix: &str, name: &str) -> String {
+    let mark = prefix.trim_end();
+    let start = name.get(..mark.len());
+    if start.is_some_and(|start| start.eq_ignore_ascii_case(mark)) && !ends_in_letter(prefix) {
+        return name.into();
+    }
+    let whole = format!("{prefix}{name}");
+    whole[..whole.floor_char_boundary(LONGEST_NAME)]
+        .trim_end()
+        .into()
+}
+
+/// `Bottlecap` does not carry the prefix `Bot `.
+fn ends_in_letter(prefix: &str) -> bool {
+    prefix.trim_end().ends_with(char::is_alphanumeric)
+}
+
+/// The game puts a model's name into paths and commands without quotes.
+fn is_model(model: &str, longest: usize) -> bool {
+    !model.contains(|letter: char| letter.is_whitespace() || "/;%:".contains(letter))
+        && fits_info(model, longest)
+}
+
+pub fn checked_model(model: &str) -> Result<String, String> {
+    let valid = is_model(model, LONGEST_NAME).then(|| model.into());
+    valid.ok_or_else(|| format!("a player model such as gordon, of up to {LONGEST_NAME} bytes"))
+}
+
+/// A team is a model's name. `auto` is none.
+pub fn checked_team(team: &str) -> Result<Option<String>, String> {
+    if is_model(team, LONGEST_TEAM) {
+        return Ok((!team.eq_ignore_ascii_case("auto")).then(|| team.into()));
+    }
+    Err(format!(
+        "a model from mp_teamlist, such as hgrunt, of up to {LONGEST_TEAM} bytes, or auto"
+    ))
 }

@@ -1,46 +1,36 @@
 //! The bots that should be on the server. The list outlives maps, which is how bots come back.
 
-use glam::Vec3;
-
-use super::names::{Look, NAMES};
+use super::member::{Absence, Member, MemberId, Options, Origin};
+use super::names::prefixed;
+use super::troupe::Troupe;
+use super::words::suggestion;
 use super::{Refusal, Settings};
-use crate::profile::{Knowledge, Skill};
 
 pub const MOST_PLAYERS: usize = 32;
 
-/// Never reused, so a bot that is kicked and added again is a new bot.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct MemberId(u64);
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Order {
-    Go(Vec3),
-    Play,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Member {
-    pub id: MemberId,
-    pub name: String,
-    pub skill: Skill,
-    pub knowledge: Knowledge,
-    pub team: Option<String>,
-    pub look: Look,
-    /// It was added to meet the quota, and not by hand.
-    pub filler: bool,
-    /// The last `goto`, until the host passes it on.
-    pub order: Option<Order>,
-}
-
 #[derive(Default)]
 pub struct Roster {
-    members: Vec<Member>,
+    pub(super) members: Vec<Member>,
+    pub(super) troupe: Troupe,
+    /// The quota's bots who have had to leave. They are the first whom it calls again.
+    pub(super) former: Vec<(String, Options)>,
     issued: u64,
 }
 
 impl Roster {
+    /// Those who sit out for now are among them.
     pub fn members(&self) -> &[Member] {
         &self.members
+    }
+
+    pub fn wanted(&self) -> impl Iterator<Item = &Member> {
+        self.members
+            .iter()
+            .filter(|member| member.absence.is_none())
+    }
+
+    pub fn member(&self, id: MemberId) -> Option<&Member> {
+        self.members.iter().find(|member| member.id == id)
     }
 
     pub fn get(&mut self, id: MemberId) -> Option<&mut Member> {
@@ -52,81 +42,92 @@ impl Roster {
         Some(self.members.remove(place))
     }
 
-    /// Engines tell names apart without regard to case, and so do we.
     pub fn named(&mut self, name: &str) -> Result<&mut Member, Refusal> {
-        let found = self
-            .members
-            .iter_mut()
-            .find(|member| member.name.eq_ignore_ascii_case(name));
-        found.ok_or_else(|| Refusal(format!("no bot is called {name:?}: see `racc list`")))
+        let place = self.members.iter().position(|it| it.answers_to(name));
+        let place = place.ok_or_else(|| {
+            let hint = suggestion(name, self.members.iter().map(|member| &member.name));
+            Refusal(format!("no bot is called {name:?}{hint}: see `racc list`"))
+        })?;
+        Ok(&mut self.members[place])
     }
 
-    pub(super) fn clear(&mut self) {
-        self.members.clear();
+    fn has(&self, name: &str) -> bool {
+        self.members.iter().any(|member| member.answers_to(name))
     }
 
-    /// Without a name, takes the first default that no member has and that is not `in_use`.
+    /// Without a name, takes the first that no member has and that is not one of `others`.
     pub(super) fn add(
         &mut self,
         name: Option<String>,
+        options: Options,
+        origin: Origin,
         settings: &Settings,
-        in_use: &dyn Fn(&str) -> bool,
+        others: &[String],
     ) -> Result<&mut Member, Refusal> {
         if self.members.len() >= MOST_PLAYERS {
             return Err(Refusal(format!(
                 "there are {MOST_PLAYERS} bots already, and no server holds more"
             )));
         }
-        let name = match name {
-            Some(name) if self.named(&name).is_ok() => {
+        let is_free = |name: &&str| {
+            let shown = prefixed(&settings.prefix, name);
+            !self.has(name)
+                && !self.has(&shown)
+                && !others.iter().any(|it| it.eq_ignore_ascii_case(&shown))
+        };
+        let mut member = match name {
+            Some(name) if self.has(&name) => {
                 return Err(Refusal(format!("there is a bot called {name:?} already")));
             }
-            Some(name) => name,
-            None => NAMES
-                .into_iter()
-                .find(|name| self.named(name).is_err() && !in_use(name))
-                .ok_or_else(|| Refusal("every default name is taken: give a name=".into()))?
-                .into(),
+            Some(name) => Member::new(&name, settings, origin),
+            None => {
+                let former = self.former.iter().filter(|_| origin == Origin::Quota);
+                let name = (former.map(|(name, _)| name.as_str()))
+                    .chain(self.troupe.names())
+                    .find(is_free)
+                    .ok_or_else(|| Refusal("every name is taken: give a name=".into()))?;
+                Member {
+                    shown: prefixed(&settings.prefix, name),
+                    ..Member::new(name, settings, origin)
+                }
+            }
         };
+        let before = self
+            .former
+            .extract_if(.., |(name, _)| member.answers_to(name))
+            .last();
+        let options = match before {
+            Some((_, kept)) if origin == Origin::Quota => kept,
+            _ => options,
+        };
+        for options in self
+            .troupe
+            .options(&member.name)
+            .into_iter()
+            .chain([&options])
+        {
+            member.apply(options);
+        }
         self.issued += 1;
         Ok(self.members.push_mut(Member {
             id: MemberId(self.issued),
-            look: Look::of(&name),
-            name,
-            skill: settings.skill,
-            knowledge: settings.knowledge,
-            team: None,
-            filler: false,
-            order: None,
+            options,
+            ..member
         }))
     }
 
-    /// Adds or drops fillers until, with `others`, the quota is met and one of `slots` stays free.
-    pub fn fill(
-        &mut self,
-        settings: &Settings,
-        others: usize,
-        slots: usize,
-        in_use: &dyn Fn(&str) -> bool,
-    ) {
-        let wanted = settings
-            .quota
-            .min(slots.saturating_sub(1))
-            .saturating_sub(others);
-        while self.members.len() > wanted
-            && let Some(newest) = self.members.iter().rposition(|member| member.filler)
-        {
-            self.members.remove(newest);
-        }
-        while self.members.len() < wanted
-            && let Ok(member) = self.add(None, settings, in_use)
-        {
-            member.filler = true;
-        }
+    /// The quota's bots are added anew on the next map, by the settings as they are then.
+    pub(super) fn end_map(&mut self) {
+        let fillers = self.members.extract_if(.., |it| it.origin == Origin::Quota);
+        self.former
+            .splice(..0, fillers.map(|it| (it.name, it.options)));
+        self.undo_map_file();
     }
 
-    /// At the end of a map. The next one gets its own, by the settings as they are then.
-    pub fn drop_fillers(&mut self) {
-        self.members.retain(|member| !member.filler);
+    pub(super) fn undo_map_file(&mut self) {
+        self.members.retain(|member| member.origin != Origin::Map);
+        for member in &mut self.members {
+            member.absence.take_if(|why| *why == Absence::ThisMap);
+        }
     }
 }

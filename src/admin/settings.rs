@@ -7,23 +7,32 @@ use std::time::Duration;
 use log::LevelFilter;
 
 use super::Refusal;
+use super::names::checked_prefix;
 use super::roster::MOST_PLAYERS;
-use super::words::{Choices, SECRET, bad_value};
+use super::words::{Choices, SECRET, bad_value, number, suggestion, switch_word};
 use crate::outside::{Secret, parse_address, parse_timeout};
-use crate::profile::{Knowledge, Skill};
+use crate::profile::{Faculties, Knowledge, Skill};
 
-pub const SKILLS: Choices<Skill> = Choices(&[
-    ("novice", Skill::Novice),
-    ("easy", Skill::Easy),
-    ("normal", Skill::Normal),
-    ("hard", Skill::Hard),
-    ("expert", Skill::Expert),
+/// What a player may not change, even as one of `admins`: who has a say, files, and sockets.
+#[rustfmt::skip]
+pub const CONSOLE_ONLY: &[&str] = &[
+    "admins", "data", "gamedll", "outside_listen", SECRET, "outside_lockstep", "outside_timeout",
+];
+
+/// `None` follows how the humans are doing.
+pub const SKILLS: Choices<Option<Skill>> = Choices(&[
+    ("novice", Some(Skill::Novice)),
+    ("easy", Some(Skill::Easy)),
+    ("normal", Some(Skill::Normal)),
+    ("hard", Some(Skill::Hard)),
+    ("expert", Some(Skill::Expert)),
+    ("auto", None),
 ]);
 pub const KNOWLEDGE: Choices<Knowledge> = Choices(&[
     ("veteran", Knowledge::Veteran),
     ("newcomer", Knowledge::Newcomer),
 ]);
-const SWITCH: Choices<bool> = Choices(&[("on", true), ("off", false), ("1", true), ("0", false)]);
+pub const SWITCH: Choices<bool> = Choices(&[("on", true), ("off", false)]);
 const LOG_LEVELS: Choices<LevelFilter> = Choices(&[
     ("error", LevelFilter::Error),
     ("warn", LevelFilter::Warn),
@@ -37,7 +46,20 @@ const LOG_LEVELS: Choices<LevelFilter> = Choices(&[
 pub struct Settings {
     pub seed: u64,
     pub quota: usize,
-    pub skill: Skill,
+    pub min_bots: usize,
+    pub free_slots: usize,
+    pub wait_for_human: bool,
+    pub skill: Option<Skill>,
+    pub faculties: Faculties,
+    pub prefix: String,
+    pub balance: bool,
+    pub avoid_teams: Vec<String>,
+    pub chat: bool,
+    pub chat_idle: u8,
+    pub chat_hello: u8,
+    pub chat_kill: u8,
+    pub chat_death: u8,
+    pub chat_end: u8,
     pub knowledge: Knowledge,
     pub hold_fire: bool,
     pub ignore_humans: bool,
@@ -58,8 +80,21 @@ impl Default for Settings {
     fn default() -> Settings {
         Settings {
             seed: 1,
-            quota: 0,
-            skill: Skill::default(),
+            quota: 6,
+            min_bots: 0,
+            free_slots: 1,
+            wait_for_human: false,
+            skill: Some(Skill::default()),
+            faculties: Faculties::default(),
+            prefix: String::new(),
+            balance: true,
+            avoid_teams: Vec::new(),
+            chat: true,
+            chat_idle: 2,
+            chat_hello: 60,
+            chat_kill: 6,
+            chat_death: 6,
+            chat_end: 30,
             knowledge: Knowledge::default(),
             hold_fire: false,
             ignore_humans: false,
@@ -86,12 +121,14 @@ impl Settings {
     }
 }
 
+#[derive(Clone, Copy)]
 pub struct Setting {
     pub key: &'static str,
     pub about: &'static str,
-    pub show: fn(&Settings) -> String,
+    /// Both are given the key.
+    show: fn(&Settings, &str) -> String,
     /// The error says what the setting takes.
-    parse: fn(&mut Settings, &str) -> Result<(), String>,
+    parse: fn(&mut Settings, &str, &str) -> Result<(), String>,
 }
 
 macro_rules! setting {
@@ -107,18 +144,31 @@ macro_rules! setting {
         Setting {
             key: stringify!($key),
             about: $about,
-            show: |settings| $show(&settings.$key).to_string(),
-            parse: |settings, word| $parse(word).map(|value| settings.$key = value),
+            show: |settings, _| $show(&settings.$key).to_string(),
+            parse: |settings, _, word| $parse(word).map(|value| settings.$key = value),
         }
     };
 }
 
 #[rustfmt::skip]
-pub const SETTINGS: &[Setting] = &[
-    setting!(quota, |word| number(word, MOST_PLAYERS), usize::to_string,
-        "bots fill the server to this many players"),
+const SETTINGS: &[Setting] = &[
+    setting!(quota, players, usize::to_string, "bots fill the server to this many players"),
+    setting!(min_bots, players, usize::to_string,
+        "with a quota, this many bots stay however many people play"),
+    setting!(free_slots, players, usize::to_string, "the quota leaves this many slots free"),
+    setting!(wait_for_human, SWITCH, "the quota's bots play only while a human is there"),
     setting!(skill, SKILLS, "the level of bots that are added from now on"),
     setting!(knowledge, KNOWLEDGE, "what bots added from now on know of a map"),
+    setting!(prefix, checked_prefix, show_prefix, "goes in front of the names that RACC chooses"),
+    setting!(balance, SWITCH, "bots join and change teams to keep them even"),
+    setting!(avoid_teams, |word| list(word, "teams"), show_list,
+        "the teams that the balance keeps bots out of"),
+    setting!(chat, SWITCH, "bots make small talk"),
+    setting!(chat_idle, percent, u8::to_string, "a bot's chance of a remark in 30 seconds, of 100"),
+    setting!(chat_hello, percent, u8::to_string, "the chance that a newcomer is greeted, of 100"),
+    setting!(chat_kill, percent, u8::to_string, "the chance of a remark on a kill, of 100"),
+    setting!(chat_death, percent, u8::to_string, "the chance of a remark on dying, of 100"),
+    setting!(chat_end, percent, u8::to_string, "a bot's chance of a remark as a map ends, of 100"),
     setting!(hold_fire, SWITCH, "bots attack no player"),
     setting!(ignore_humans, SWITCH, "bots neither see nor hear humans"),
     setting!(radio, SWITCH, "bots pass news to human teammates in team chat"),
@@ -145,33 +195,61 @@ pub const SETTINGS: &[Setting] = &[
 ];
 
 impl Setting {
-    pub fn find(key: &str) -> Result<&'static Setting, Refusal> {
-        let found = SETTINGS
-            .iter()
-            .find(|setting| setting.key.eq_ignore_ascii_case(key));
-        found.ok_or_else(|| {
-            let keys: Vec<_> = SETTINGS.iter().map(|setting| setting.key).collect();
+    /// The table's, and then one for each faculty.
+    pub fn all() -> impl Iterator<Item = Setting> {
+        let faculties = Faculties::NAMES.map(|(key, about)| Setting {
+            key,
+            about,
+            show: |settings, key| settings.faculties.show(key).unwrap_or_default().into(),
+            parse: |settings, key, word| set_faculty(&mut settings.faculties, key, word),
+        });
+        SETTINGS.iter().copied().chain(faculties)
+    }
+
+    /// A variable's name will do for the key.
+    pub fn find(key: &str) -> Result<Setting, Refusal> {
+        let lower = key.to_ascii_lowercase();
+        let wanted = lower.strip_prefix("racc_").unwrap_or(&lower);
+        Setting::all().find(|it| it.key == wanted).ok_or_else(|| {
+            let keys: Vec<_> = Setting::all().map(|setting| setting.key).collect();
             Refusal(format!(
-                "there is no setting {key:?}: there are {}",
+                "there is no setting {key:?}{}: there are {}",
+                suggestion(wanted, &keys),
                 keys.join(", ")
             ))
         })
     }
 
+    pub fn show(&self, settings: &Settings) -> String {
+        (self.show)(settings, self.key)
+    }
+
     pub fn set(&self, settings: &mut Settings, word: &str) -> Result<(), Refusal> {
-        (self.parse)(settings, word).map_err(|expected| match self.key {
+        (self.parse)(settings, self.key, word).map_err(|expected| match self.key {
             SECRET => Refusal(format!("{SECRET} takes {expected}")),
             key => bad_value(key, word, &expected),
         })
     }
 }
 
-fn number<T>(word: &str, most: T) -> Result<T, String>
-where
-    T: std::str::FromStr + PartialOrd + std::fmt::Display,
-{
-    let valid = word.parse().ok().filter(|number| *number <= most);
-    valid.ok_or_else(|| format!("a whole number from 0 to {most}"))
+pub fn set_faculty(faculties: &mut Faculties, key: &str, word: &str) -> Result<(), String> {
+    faculties.set(key, switch_word(word))
+}
+
+fn players(word: &str) -> Result<usize, String> {
+    number(word, MOST_PLAYERS)
+}
+
+fn percent(word: &str) -> Result<u8, String> {
+    number(word.trim_end_matches('%'), 100)
+}
+
+fn show_prefix(prefix: &str) -> String {
+    if prefix.is_empty() {
+        "none".into()
+    } else {
+        format!("\"{prefix}\"")
+    }
 }
 
 fn list(word: &str, kind: &str) -> Result<Vec<String>, String> {

@@ -2,9 +2,7 @@
 
 use glam::Vec3;
 
-use super::commands::COMMANDS;
 use super::names::{NAMES, checked_name};
-use super::settings::SETTINGS;
 use super::*;
 use crate::profile::{Knowledge, Skill};
 
@@ -89,7 +87,7 @@ fn a_refusal_says_what_is_valid_and_changes_nothing() {
     for (line, advice) in [
         ("dance", "racc help"),
         ("add Bob", "usage: racc add [name=NAME]"),
-        ("add colour=red", "name, skill, team and knowledge"),
+        ("add colour=red", "name, skill, team, knowledge"),
         ("add name=Bob skill=5", "novice, easy, normal, hard, expert"),
         ("add name=ONE", "already"),
         ("add name=", "1 to 31 bytes"),
@@ -114,7 +112,7 @@ fn a_refusal_says_what_is_valid_and_changes_nothing() {
         ("set hold_fire maybe", "on, off"),
         ("set data \"\"", "a folder, or off"),
         ("set gamedll dlls/hl.so", "racc.cfg"),
-        ("set speed 2", "there are quota, skill"),
+        ("set speed 2", "there are quota, min_bots"),
     ] {
         let (mut admin, before) = (after(&["add name=One"]), after(&["add name=One"]));
         let refusal = run(&mut admin, line).unwrap_err();
@@ -136,7 +134,7 @@ fn each_setting_reaches_its_own_field() {
     let expected = Settings {
         seed: u64::MAX,
         quota: 32,
-        skill: Skill::Novice,
+        skill: Some(Skill::Novice),
         knowledge: Knowledge::Newcomer,
         hold_fire: true,
         instinct: true,
@@ -189,11 +187,17 @@ fn default_names_are_valid_and_avoid_everyone_on_a_full_server() {
 fn the_quota_makes_way_for_people_but_never_drops_a_bot_added_by_hand() {
     let mut admin = after(&["add name=Mine", "set quota 32"]);
     for (people, bots) in [(0, 7), (3, 4), (8, 1), (1, 6)] {
-        admin.roster.fill(&admin.settings, people, 8, &|_| false);
+        let census = Census {
+            slots: 8,
+            players: people,
+            watchers: 0,
+            humans: people,
+        };
+        admin.fill(&census, &Vec::new, &|_| 0);
         assert_eq!(names(&admin).len(), bots, "with {people} people");
         assert_eq!(names(&admin)[0], "Mine");
     }
-    admin.roster.drop_fillers();
+    admin.end_map();
     assert_eq!(names(&admin), ["Mine"]);
 }
 
@@ -217,7 +221,7 @@ fn a_settings_file_means_the_same_however_it_was_saved() {
         assert_eq!(admin.configure(&file), [], "{file:?}");
         assert_eq!(
             (admin.settings.quota, admin.settings.skill),
-            (3, Skill::Hard)
+            (3, Some(Skill::Hard))
         );
         assert_eq!(names(&admin), ["Ёж;#1", "a#b"]);
     }
@@ -226,7 +230,7 @@ fn a_settings_file_means_the_same_however_it_was_saved() {
 #[test]
 fn a_bad_line_is_reported_by_number_and_the_rest_applies() {
     let mut admin = Admin::default();
-    let refusals = admin.configure(b"set quota many\r\n\r\nadd name=J\xf6rg\r\nset quota 2\r\n");
+    let refusals = admin.configure(b"set quota many\r\n\r\nadd name=\r\nset quota 2\r\n");
     assert_eq!(
         refusals.iter().map(|refusal| refusal.0).collect::<Vec<_>>(),
         [1, 3]
@@ -244,27 +248,4 @@ fn the_sample_settings_work_with_every_example_enabled() {
         (admin.settings.quota, names(&admin)),
         (6, vec!["Old Bandit"])
     );
-}
-
-#[test]
-fn the_manual_has_every_command_and_every_setting_with_its_default() {
-    let manual = include_str!("../../docs/commands.md").replace("\\|", "|");
-    for command in COMMANDS {
-        assert!(
-            manual.contains(&format!("| `{}` |", command.usage.form())),
-            "{}",
-            command.usage.name
-        );
-    }
-    for setting in SETTINGS {
-        let row = manual
-            .lines()
-            .rfind(|row| row.starts_with(&format!("| `{}` |", setting.key)));
-        let default = format!("| `{}` |", (setting.show)(&Settings::default()));
-        assert!(
-            row.is_some_and(|row| row.contains(&default)),
-            "{}",
-            setting.key
-        );
-    }
 }

@@ -2,6 +2,9 @@
 //!
 //! The engine's own splitting is of no use: it cuts `name="A B"` in two, and cuts at `'`, `:` and `(`.
 
+use std::fmt::Display;
+use std::str::FromStr;
+
 use glam::Vec3;
 
 use super::Refusal;
@@ -29,7 +32,7 @@ pub fn split(line: &str) -> Result<Vec<String>, Refusal> {
         }
         if word.contains(char::REPLACEMENT_CHARACTER) {
             return Err(Refusal(format!(
-                "{shown:?} is in an unknown encoding: write it in UTF-8"
+                "{shown:?} has lost a letter to a wrong encoding: write it again in UTF-8"
             )));
         }
         words.push(word.replace('"', ""));
@@ -44,13 +47,11 @@ pub struct Choices<T: 'static>(pub &'static [(&'static str, T)]);
 impl<T: Copy + PartialEq> Choices<T> {
     /// The error lists the valid words.
     pub fn parse(&self, word: &str) -> Result<T, String> {
-        let found = self
-            .0
-            .iter()
-            .find(|(name, _)| name.eq_ignore_ascii_case(word));
+        let named = |word: &str| self.0.iter().find(|it| it.0.eq_ignore_ascii_case(word));
+        let found = named(bare(word)).or_else(|| named(switch_word(word)));
         found.map(|&(_, value)| value).ok_or_else(|| {
             let names: Vec<_> = self.0.iter().map(|&(name, _)| name).collect();
-            format!("one of {}", names.join(", "))
+            format!("one of {}{}", names.join(", "), suggestion(word, names))
         })
     }
 
@@ -61,12 +62,60 @@ impl<T: Copy + PartialEq> Choices<T> {
     }
 }
 
+/// Without the space or the single quotes that may stand round a value.
+fn bare(word: &str) -> &str {
+    word.trim().trim_matches('\'')
+}
+
+/// `on` or `off` for the other words that mean them, and any other word as it is.
+pub fn switch_word(word: &str) -> &str {
+    let is_one_of = |words: [&str; 3]| words.iter().any(|it| it.eq_ignore_ascii_case(bare(word)));
+    match whole::<u8>(word) {
+        Some(0) => "off",
+        Some(1) => "on",
+        _ if is_one_of(["on", "yes", "true"]) => "on",
+        _ if is_one_of(["off", "no", "false"]) => "off",
+        _ => word,
+    }
+}
+
+/// `6`, and also `6.0` or `6,00`. Three zeros may be thousands, and so are refused, while the six
+/// that engines write in a variable are not.
+pub fn whole<T: FromStr>(word: &str) -> Option<T> {
+    let (digits, zeros) = bare(word)
+        .split_once(['.', ','])
+        .unwrap_or((bare(word), ""));
+    let is_whole = zeros.len() != 3 && zeros.bytes().all(|digit| digit == b'0');
+    digits.parse().ok().filter(|_| is_whole)
+}
+
+pub fn number<T: FromStr + PartialOrd + Display>(word: &str, most: T) -> Result<T, String> {
+    let valid = whole(word).filter(|number| *number <= most);
+    valid.ok_or_else(|| format!("a whole number from 0 to {most}"))
+}
+
+/// ` (did you mean X?)` if one of the known words is near enough, and otherwise nothing.
+pub fn suggestion<S: AsRef<str>>(word: &str, known: impl IntoIterator<Item = S>) -> String {
+    const LONGEST_TYPO: usize = 64;
+    if !(2..=LONGEST_TYPO).contains(&word.len()) {
+        return String::new();
+    }
+    let word = word.to_lowercase();
+    let near = known.into_iter().filter_map(|candidate| {
+        let lower = candidate.as_ref().to_lowercase();
+        let slips = strsim::osa_distance(&word, &lower);
+        let is_start = word.len() > 2 && lower.starts_with(&word);
+        (is_start || slips <= (lower.len() / 3).max(1)).then_some((slips, candidate))
+    });
+    near.min_by_key(|(slips, _)| *slips)
+        .map(|(_, nearest)| format!(" (did you mean {}?)", nearest.as_ref()))
+        .unwrap_or_default()
+}
+
 pub fn place(x: &str, y: &str, z: &str) -> Result<Vec3, Refusal> {
     let axis = |key, word: &str| {
-        let valid = word
-            .parse()
-            .ok()
-            .filter(|number: &f32| number.abs() <= FARTHEST);
+        let valid =
+            (word.replace(',', ".").parse().ok()).filter(|number: &f32| number.abs() <= FARTHEST);
         valid.ok_or_else(|| {
             bad_value(
                 key,

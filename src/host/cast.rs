@@ -2,12 +2,16 @@
 
 #![forbid(unsafe_code)]
 
+use racc_ffi::MAX_CLIENTS;
+
+use super::census::Count;
 use super::clients::{self, JoinError};
+use super::sides::Sides;
 use super::{engine, seats};
-use crate::admin::{Admin, Member, MemberId, Order, Roster};
+use crate::admin::{Admin, Census, Member, MemberId, Order, Roster};
 use crate::level::Level;
-use crate::profile::{Faculties, Personality, Profile};
-use crate::sensing::Slot;
+use crate::profile::Skill;
+use crate::sensing::{Event, Slot};
 
 /// Seconds between joins. Each sends every human a burst of messages, and too many at once
 /// overflow their channels. The roster is reviewed as often.
@@ -20,6 +24,10 @@ const KICK_PATIENCE: f64 = 1.0;
 #[derive(Default)]
 pub struct Cast {
     playing: Vec<(MemberId, Slot)>,
+    pub sides: Sides,
+    count: Count,
+    /// What the level has been told, by slot.
+    skills: [Skill; MAX_CLIENTS],
     last_kick: Option<f64>,
     next_review: f64,
     next_join: f64,
@@ -29,6 +37,32 @@ pub struct Cast {
 impl Cast {
     pub fn playing(&self) -> &[(MemberId, Slot)] {
         &self.playing
+    }
+
+    pub fn census(&self) -> &Census {
+        &self.count.census
+    }
+
+    /// Follows the teams, and the score between humans and the bots that adapt to them.
+    pub fn notice(&mut self, event: &Event, admin: &mut Admin) {
+        self.sides.teams.notice(event);
+        let Event::Death {
+            killer: Some(killer),
+            victim,
+        } = *event
+        else {
+            return;
+        };
+        let adapts = |slot| {
+            let seat = self.playing.iter().find(|seat| seat.1 == slot);
+            seat.and_then(|seat| admin.roster.member(seat.0))
+                .is_some_and(|it| it.adapts)
+        };
+        let human_won = seats::is_human(killer) && adapts(victim);
+        let bot_won = adapts(killer) && seats::is_human(victim);
+        if (human_won || bot_won) && !self.sides.teams.are_allies(killer, victim) {
+            admin.rating.record(human_won);
+        }
     }
 
     /// The roster has changed.
@@ -49,7 +83,7 @@ impl Cast {
             } else {
                 level.leave(slot);
                 if let Some(member) = admin.roster.remove(id) {
-                    log::info!("{} was dropped by the server", member.name);
+                    log::info!("{} was dropped by the server", member.shown);
                     self.next_fill = now + QUOTA_REST;
                 }
             }
@@ -60,18 +94,20 @@ impl Cast {
         }
         self.next_review = now + JOIN_GAP;
 
-        if now >= self.next_fill {
-            let others = seats::taken().filter(|(_, seat)| !seat.ours).count();
-            let in_use = |name: &str| {
-                seats::other_names()
-                    .iter()
-                    .any(|other| other.eq_ignore_ascii_case(name))
-            };
-            admin
-                .roster
-                .fill(&admin.settings, others, engine::max_clients(), &in_use);
+        self.count.take(now);
+        for slot in (1..=MAX_CLIENTS as u8)
+            .map(Slot)
+            .filter(|&it| seats::get(it).is_none())
+        {
+            self.sides.teams.vacate(slot);
         }
+        if now >= self.next_fill {
+            self.fill(admin);
+        }
+        admin.rating.grade(&mut admin.roster);
         self.follow(now, &mut admin.roster, level);
+        self.sides
+            .update(now, admin, &self.playing, &self.count.players);
 
         let ours = seats::taken().filter(|(_, seat)| seat.ours).count();
         let kicking = ours > self.playing.len()
@@ -82,20 +118,40 @@ impl Cast {
             return None;
         }
         let absent = |member: &&Member| self.playing.iter().all(|&(id, _)| id != member.id);
-        let next = admin.roster.members().iter().find(absent)?;
+        let next = admin.roster.wanted().find(absent)?;
+        if self.sides.keeps_waiting(next, admin, now) {
+            return None;
+        }
         self.next_join = now + JOIN_GAP;
-        Some(next.clone())
+        let mut next = next.clone();
+        next.look.model = self.sides.model_for(&next, admin, &self.count.players);
+        Some(next)
+    }
+
+    /// Makes the roster meet the quota.
+    pub fn fill(&self, admin: &mut Admin) {
+        // One who has not joined is missed the least, and then one of the largest team.
+        let spare = |member: &Member| {
+            let seat = self.playing.iter().find(|seat| seat.0 == member.id);
+            seat.map_or(usize::MAX, |it| {
+                self.sides.teams.company(it.1, &self.count.players)
+            })
+        };
+        admin.fill(&self.count.census, &seats::other_names, &spare);
     }
 
     /// Kicks those who are off the roster, and gives the others their orders.
     fn follow(&mut self, now: f64, roster: &mut Roster, level: &mut Level) {
         self.playing.retain(|&(id, slot)| {
-            let Some(member) = roster.get(id) else {
+            let Some(member) = roster.get(id).filter(|it| it.absence.is_none()) else {
                 level.leave(slot);
                 clients::kick(slot);
                 self.last_kick = Some(now);
                 return false;
             };
+            if std::mem::replace(&mut self.skills[slot.index()], member.skill) != member.skill {
+                level.set_skill(slot, member.skill);
+            }
             match member.order.take() {
                 Some(Order::Go(place)) => level.send(slot, Some(place)),
                 Some(Order::Play) => level.send(slot, None),
@@ -113,15 +169,9 @@ impl Cast {
             level.leave(slot);
         }
         self.playing.push((member.id, slot));
-        let profile = Profile {
-            personality: Personality::of_name(&member.name),
-            faculties: Faculties::default(),
-            name: member.name.clone(),
-            skill: member.skill,
-            knowledge: member.knowledge,
-            seed,
-        };
-        level.join(slot, profile);
+        self.skills[slot.index()] = member.skill;
+        self.sides.joined(slot, member, engine::time());
+        level.join(slot, member.profile(seed));
         self.review_soon();
     }
 
@@ -132,7 +182,7 @@ impl Cast {
         roster: &mut Roster,
         level: &mut Level,
     ) {
-        log::warn!("{} cannot join: {why}", member.name);
+        log::warn!("{} cannot join: {why}", member.shown);
         let now = engine::time();
         roster.remove(member.id);
         self.next_fill = now + QUOTA_REST;

@@ -77,10 +77,7 @@ pub fn connect(slot: Slot, member: &Member) -> Result<(), JoinError> {
     }
     let [top, bottom] = member.look.colours.map(|hue| hue.to_string());
     for (key, value) in [
-        (
-            c"model",
-            member.team.as_deref().unwrap_or(member.look.model),
-        ),
+        (c"model", member.look.model.as_str()),
         (c"topcolor", &top),
         (c"bottomcolor", &bottom),
         (c"cl_autowepswitch", "0"),
@@ -106,6 +103,13 @@ pub fn connect(slot: Slot, member: &Member) -> Result<(), JoinError> {
     still_here()?;
     keep_flag(slot);
     Ok(())
+}
+
+/// In teamplay this changes the bot's team, at the end of the frame.
+pub fn set_model(slot: Slot, model: &str) {
+    if let Some(bot) = seats::our_bot(slot) {
+        set_info(slot, bot, c"model", &c_string(model));
+    }
 }
 
 fn set_info(slot: Slot, bot: Edict, key: &CStr, value: &CStr) {

@@ -3,7 +3,7 @@
 #![forbid(unsafe_code)]
 
 use super::play::Play;
-use super::{outside, plans, seats};
+use super::{menus, outside, plans, seats};
 use crate::admin::{Admin, Asker, Command, Outcome, Refusal, Usage};
 use crate::outside::Switchboard;
 use crate::sensing::Slot;
@@ -13,6 +13,7 @@ type Run = fn(&mut Live, &[&str]) -> Option<Outcome>;
 
 #[rustfmt::skip]
 pub const LIVE_COMMANDS: &[Command<Run>] = &[
+    Command::new("menu", "", "opens a numbered menu on your screen", menus::command),
     Command::new("outside", "", "shows the socket for outside minds, and its clients", outside::status),
     Command::new("plans", "", "shows each bot's goal and path, as JSON", plans::list),
 ];

@@ -7,6 +7,7 @@ use racc_ffi::{edict_t, entvars_t};
 
 use super::border::c_text;
 use super::{engine, inbox};
+use crate::admin::decode;
 use crate::sensing::{Slot, Text};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -76,10 +77,10 @@ impl Edict {
         (user_id >= 0 && info != Some(0)).then_some(user_id)
     }
 
-    /// A player's name, as the engine shows it.
+    /// A player's name, as the engine shows it. An old client sends it in its own code page.
     pub fn name(self) -> String {
         let name = self.read(|player| player.v.netname);
-        engine::with_string(name, |name| name.to_string_lossy().into_owned())
+        engine::with_string(name, |name| decode(name.to_bytes()))
     }
 
     /// The same, without taking memory.

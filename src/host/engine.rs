@@ -7,6 +7,7 @@ use std::ptr::{self, NonNull};
 use racc_ffi::{ENGINE_SLOTS_LEAST, cvar_t, enginefuncs_t, globalvars_t, string_t};
 
 use super::border::{MainThread, c_text};
+use crate::admin::decode;
 
 /// Only the slots that every engine has are filled.
 pub static TABLE: MainThread<enginefuncs_t> = MainThread::new(enginefuncs_t::ZERO);
@@ -49,7 +50,9 @@ pub fn check_slots() -> bool {
     have!("there is no `racc` command": pfnAddServerCommand, pfnCmd_Args);
     have!("maps cannot be read": pfnLoadFileForMe);
     have!("bots keep the default model and team": pfnGetInfoKeyBuffer, pfnSetClientKeyValue);
-    have!("bots assume the default gravity and speed": pfnCVarGetPointer);
+    have!("bots assume the default gravity and speed, and settings have no variables":
+        pfnCVarGetPointer);
+    have!("replies do not reach players' consoles": pfnClientPrintf);
     have!("racc.cfg is looked for in the working folder": pfnGetGameDir);
     have!("there can be no bots": pfnCreateFakeClient, pfnRunPlayerMove, pfnTraceLine,
         pfnFreeEntPrivateData, pfnGetPlayerUserId, pfnPEntityOfEntOffset, pfnServerCommand,
@@ -156,9 +159,7 @@ pub fn command_verb() -> String {
 /// What follows the first word of the running console command.
 pub fn command_line() -> String {
     // SAFETY: null or a C string, copied at once.
-    unsafe { c_text(engine!(pfnCmd_Args())) }
-        .to_string_lossy()
-        .into_owned()
+    decode(unsafe { c_text(engine!(pfnCmd_Args())) }.to_bytes())
 }
 
 /// Queues the kick. A user id is never given out again, so it cannot hit a later arrival.
@@ -179,6 +180,35 @@ impl Cvar {
     pub fn find(name: &CStr) -> Option<Cvar> {
         // SAFETY: a C string.
         NonNull::new(unsafe { engine!(pfnCVarGetPointer(name.as_ptr())) }).map(Cvar)
+    }
+
+    /// Metamod keeps the variables of a plugin that it unloads, so this one may be there already.
+    pub fn register(
+        name: &'static CStr,
+        flags: i32,
+        home: &'static MainThread<cvar_t>,
+    ) -> Option<Cvar> {
+        if Cvar::find(name).is_none() {
+            home.set(cvar_t {
+                name: name.as_ptr(),
+                string: c"".as_ptr(),
+                flags,
+                ..cvar_t::ZERO
+            });
+            // SAFETY: a variable in static storage, which the engine does not hold yet.
+            unsafe { engine!(pfnCVarRegister(home.as_ptr())) };
+        }
+        Cvar::find(name)
+    }
+
+    pub fn set(name: &CStr, value: &CStr) {
+        // SAFETY: C strings.
+        unsafe { engine!(pfnCVarSetString(name.as_ptr(), value.as_ptr())) };
+    }
+
+    pub fn with_text<R>(self, read: impl FnOnce(&CStr) -> R) -> R {
+        // SAFETY: the variable outlasts us, and its text lasts until it is next set.
+        read(unsafe { c_text(self.0.as_ref().string) })
     }
 
     pub fn value(self) -> f32 {

@@ -13,6 +13,7 @@ use racc_ffi::{
     TE_EXPLOSION,
 };
 
+use super::unsupported::SIGNS;
 use crate::sensing::{Event, Hud, Slot, Sound, SoundOrigin, Text, WeaponListing};
 
 #[derive(Clone, Copy, Debug)]
@@ -29,11 +30,13 @@ enum Decoder {
     Public(fn(&[Field]) -> Option<Event>),
     /// What counts only for the bot that it is sent to.
     Private(fn(&[Field]) -> Option<Hud>),
+    /// A list, which is kept for the balance.
+    Teams,
 }
 use Decoder::{Private, Public};
 
 /// By name, since ids differ between engines and games.
-const USER_MESSAGES: [(&CStr, Decoder); 13] = [
+const USER_MESSAGES: [(&CStr, Decoder); 18] = [
     (c"DeathMsg", Public(death)),
     (c"GameMode", Public(game_mode)),
     (c"TeamInfo", Public(team)),
@@ -45,6 +48,12 @@ const USER_MESSAGES: [(&CStr, Decoder); 13] = [
     (c"Damage", Private(damage)),
     (c"SetFOV", Private(field_of_view)),
     (c"ScreenFade", Private(fade)),
+    (c"TeamNames", Decoder::Teams),
+    // Of these it matters only whether the game has them.
+    (SIGNS[0], Private(|_| None)),
+    (SIGNS[1], Private(|_| None)),
+    (SIGNS[2], Private(|_| None)),
+    (SIGNS[3], Private(|_| None)),
     // These we only send.
     (c"SayText", Private(|_| None)),
     (c"ShowMenu", Private(|_| None)),
@@ -56,7 +65,8 @@ pub struct Messages {
     /// With the bot that it is for. `None` while the message is of no interest.
     open: Option<(Decoder, Option<Slot>)>,
     /// As many as the longest message that we read has.
-    fields: ArrayVec<Field, 9>,
+    fields: ArrayVec<Field, { 1 + MAX_CLIENTS }>,
+    teams: Option<ArrayVec<Text, MAX_CLIENTS>>,
 }
 
 impl Messages {
@@ -64,6 +74,7 @@ impl Messages {
         ids: [None; USER_MESSAGES.len()],
         open: None,
         fields: ArrayVec::new_const(),
+        teams: None,
     };
 
     pub fn names() -> impl Iterator<Item = &'static CStr> {
@@ -78,6 +89,11 @@ impl Messages {
 
     pub fn id(&self, name: &CStr) -> Option<i32> {
         self.ids[Messages::names().position(|known| known == name)?]
+    }
+
+    /// The teams, if the game has listed them since the last call.
+    pub fn take_teams(&mut self) -> Option<ArrayVec<Text, MAX_CLIENTS>> {
+        self.teams.take()
     }
 
     /// `bot` is the addressee, if that is one of ours.
@@ -102,6 +118,14 @@ impl Messages {
         match self.open.take()? {
             (Public(decode), _) => decode(&self.fields),
             (Private(decode), bot) => Some(Event::Hud(bot?, decode(&self.fields)?)),
+            (Decoder::Teams, _) => {
+                let names = self.fields.iter().skip(1).filter_map(|field| match field {
+                    Field::Text(name) => Some(*name),
+                    _ => None,
+                });
+                self.teams = Some(names.collect());
+                None
+            }
         }
     }
 }

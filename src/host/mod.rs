@@ -15,8 +15,10 @@ mod border;
 mod engine;
 
 mod cast;
+mod census;
 mod clients;
 mod console;
+mod cvars;
 mod edict;
 mod exports;
 mod game;
@@ -27,6 +29,7 @@ mod hints;
 mod hooks;
 mod inbox;
 mod logging;
+mod menus;
 mod messages;
 mod metamod;
 mod outbox;
@@ -37,7 +40,10 @@ mod presence;
 mod proxy;
 mod seats;
 mod server;
+mod sides;
+mod talk;
 mod typing;
+mod unsupported;
 mod world;
 
 const VERSION: &std::ffi::CStr = match std::ffi::CStr::from_bytes_with_nul(

@@ -18,6 +18,8 @@ const BYTES_A_SECOND: f64 = 2000.0;
 const MOST_BYTES: usize = 16 << 10;
 /// The client's buffers for chat and for `ClientPrintf` hold 128 bytes.
 const LONGEST_PIECE: usize = 120;
+/// How long a menu stays on the screen.
+pub const MENU_SECONDS: u8 = 60;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Place {
@@ -132,7 +134,7 @@ fn send(player: Edict, piece: &Piece) {
             Place::Chat if begin(c"SayText") => engine!(pfnWriteByte(0)),
             Place::Menu(keys) if begin(c"ShowMenu") => {
                 engine!(pfnWriteShort(keys.into()));
-                engine!(pfnWriteChar(-1)); // It stays until it is answered.
+                engine!(pfnWriteChar(MENU_SECONDS.into()));
                 engine!(pfnWriteByte(piece.continued.into()));
             }
             Place::Centre => return engine!(pfnClientPrintf(player.raw(), print_center, text)),

@@ -4,17 +4,17 @@
 
 use std::ffi::{CStr, CString};
 use std::path::Path;
-use std::{fs, io};
 
 use super::cast::Cast;
 use super::engine::{self, Cvar};
+use super::menus::Menus;
 use super::server::HOME;
+use super::talk::{Scene, Talk};
 use super::world::{LiveWorld, Scratch};
 use super::{inbox, seats};
 use crate::actuation::Command;
-use crate::admin::{Admin, Member, Settings, decode};
+use crate::admin::{Admin, Member, Settings, read_levels};
 use crate::level::{Level, MapSource, Options, Physics};
-use crate::profile::Levels;
 use crate::sensing::{Event, Slot};
 
 /// Gravity, top speed, step height and `mp_falldamage`: each with its default and its sane range.
@@ -31,6 +31,8 @@ pub struct Play {
     pub map: String,
     pub level: Level,
     pub cast: Cast,
+    pub menus: Menus,
+    talk: Talk,
     cvars: PhysicsCvars,
     options: Options,
     /// Those of the last frame.
@@ -39,7 +41,8 @@ pub struct Play {
 }
 
 impl Play {
-    pub fn start(settings: &Settings, game_folder: &Path) -> Play {
+    pub fn start(admin: &Admin, game_folder: &Path) -> Play {
+        let settings = &admin.settings;
         let name = engine::map_name();
         let path = CString::new([b"maps/", name.to_bytes(), b".bsp"].concat()).unwrap_or_default();
         let map = name.to_string_lossy().into_owned();
@@ -55,8 +58,10 @@ impl Play {
         let options = options(settings, game_folder, &cvars);
         Play {
             map,
-            level: Level::start(source, levels(game_folder), &options),
+            level: Level::start(source, read_levels(&game_folder.join(HOME)), &options),
             cast: Cast::default(),
+            menus: Menus::default(),
+            talk: Talk::new(admin),
             cvars,
             options,
             events: Vec::new(),
@@ -87,32 +92,21 @@ impl Play {
         }
         for event in &self.events {
             log::trace!("{event:?}");
+            self.cast.notice(event, admin);
         }
         self.options.physics = physics(&self.cvars);
         let world = LiveWorld::new(&mut self.scratch, ignores_humans);
         self.level
             .frame(now, &world, &self.events, &self.options, commands);
+        let scene = Scene {
+            admin,
+            teams: &self.cast.sides.teams,
+            map: &self.map,
+            now,
+        };
+        self.talk.update(&self.events, &scene, commands);
         newcomer
     }
-}
-
-/// A file with a fault is left out whole.
-fn levels(game_folder: &Path) -> Levels {
-    let (path, built_in) = (
-        game_folder.join(HOME).join("levels.toml"),
-        Levels::default(),
-    );
-    let amended = match fs::read(&path) {
-        Ok(file) => built_in
-            .amended(&decode(&file))
-            .map_err(|error| error.to_string()),
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(built_in),
-        Err(error) => Err(error.to_string()),
-    };
-    amended.unwrap_or_else(|cause| {
-        log::warn!("{}: {cause}; the built-in levels are used", path.display());
-        built_in
-    })
 }
 
 fn options(settings: &Settings, game_folder: &Path, cvars: &PhysicsCvars) -> Options {

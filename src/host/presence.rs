@@ -23,29 +23,12 @@ pub fn is_claimed() -> bool {
 }
 
 pub fn claim() {
-    // SAFETY: a variable in static storage, which the engine does not hold yet.
-    unsafe {
-        // Metamod keeps the variable of a plugin that it unloads.
-        if Cvar::find(NAME).is_none() {
-            VARIABLE.set(cvar_t {
-                name: NAME.as_ptr(),
-                string: c"".as_ptr(),
-                flags: FCVAR_SERVER | FCVAR_EXTDLL,
-                ..cvar_t::ZERO
-            });
-            engine!(pfnCVarRegister(VARIABLE.as_ptr()));
-        }
-    }
-    set(VERSION);
+    Cvar::register(NAME, FCVAR_SERVER | FCVAR_EXTDLL, &VARIABLE);
+    Cvar::set(NAME, VERSION);
 }
 
 pub fn release() {
     if is_claimed() {
-        set(c"");
+        Cvar::set(NAME, c"");
     }
-}
-
-fn set(value: &CStr) {
-    // SAFETY: C strings.
-    unsafe { engine!(pfnCVarSetString(NAME.as_ptr(), value.as_ptr())) };
 }

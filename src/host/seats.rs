@@ -22,14 +22,22 @@ pub enum Kind {
 
 impl Kind {
     /// No one sign is enough: a spawn clears the flag, and some hosts give no auth id.
-    pub fn of(player: Edict) -> Kind {
-        let (flags, auth_id) = (player.read(|player| player.v.flags), player.auth_id());
-        if flags & FL_PROXY != 0 || &auth_id == "HLTV" || !player.info(c"*hltv").is_empty() {
-            Kind::Relay
-        } else if flags & FL_FAKECLIENT != 0 || auth_id.ends_with("BOT") {
-            Kind::Bot
-        } else {
-            Kind::Human
+    fn of(player: Edict) -> Kind {
+        let flags = player.read(|player| player.v.flags);
+        match Kind::of_newcomer(player) {
+            _ if flags & FL_PROXY != 0 => Kind::Relay,
+            Kind::Human if flags & FL_FAKECLIENT != 0 => Kind::Bot,
+            kind => kind,
+        }
+    }
+
+    /// While he connects, the edict's flags are still the last player's.
+    pub fn of_newcomer(player: Edict) -> Kind {
+        match player.auth_id().as_str() {
+            "BOT" | "ID_BOT" => Kind::Bot,
+            "HLTV" => Kind::Relay,
+            _ if !player.info(c"*hltv").is_empty() => Kind::Relay,
+            _ => Kind::Human,
         }
     }
 }
@@ -44,7 +52,7 @@ pub struct Seat {
 
 static SEATS: Mutex<[Option<Seat>; MAX_CLIENTS]> = Mutex::new([None; MAX_CLIENTS]);
 
-fn get(slot: Slot) -> Option<Seat> {
+pub fn get(slot: Slot) -> Option<Seat> {
     SEATS.lock()[usize::from(slot.0) - 1]
 }
 
@@ -146,10 +154,15 @@ pub fn left(player: Edict) {
     }
 }
 
-/// The names of humans and of other plugins' bots.
+/// The names of humans and of other plugins' bots, and of those who are connecting.
 pub fn other_names() -> Vec<String> {
-    taken()
-        .filter(|(_, seat)| !seat.ours)
-        .filter_map(|(slot, _)| Some(Edict::player(slot)?.name()))
+    (1..=engine::max_clients() as u8)
+        .map(Slot)
+        .filter(|&slot| !is_ours(slot))
+        .filter_map(|slot| {
+            Some(Edict::player(slot)?.info(c"name"))
+                .filter(|it| !it.is_empty() || get(slot).is_some())
+        })
+        .map(|name| name.as_str().into())
         .collect()
 }

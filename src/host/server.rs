@@ -2,21 +2,22 @@
 //!
 //! Bots think under one lock, which is released before any call that can reach the game.
 
-use std::path::PathBuf;
-use std::{fs, io, mem};
+use std::mem;
+use std::path::{Path, PathBuf};
 
 use parking_lot::Mutex;
 use racc_ffi::enginefuncs_t;
 
 use super::border::{self, Panic, contain};
 use super::console::{LIVE_COMMANDS, Live};
+use super::cvars::Cvars;
 use super::edict::Edict;
 use super::inbox::{self, Inbox};
 use super::outbox::{self, Place};
 use super::play::Play;
-use super::{VERSION, clients, engine, logging, outside, presence, seats, typing};
+use super::{VERSION, clients, engine, logging, outside, presence, seats, typing, unsupported};
 use crate::actuation::Command;
-use crate::admin::{Admin, Asker, Member, Reply, Settings, Situation};
+use crate::admin::{Admin, Asker, Member, Reply, Settings, Situation, Source};
 use crate::outside::Switchboard;
 use crate::sensing::Slot;
 
@@ -41,7 +42,10 @@ struct Server {
     game_folder: PathBuf,
     /// The engine has what bots need.
     capable: bool,
+    /// The game's name, if it is not one that bots can play.
+    unsupported: Option<&'static str>,
     admin: Admin,
+    cvars: Cvars,
     phase: Phase,
     switchboard: Switchboard,
     commands: Vec<(Slot, Command)>,
@@ -66,6 +70,8 @@ pub fn start(role: &'static str) -> Option<Settings> {
         role,
         game_folder: engine::game_folder(),
         capable: false,
+        unsupported: None,
+        cvars: Cvars::default(),
         admin: Admin::new(LIVE_COMMANDS.iter().map(|it| it.usage).collect()),
         phase: Phase::Fresh,
         switchboard: Switchboard::default(),
@@ -79,6 +85,8 @@ pub fn start(role: &'static str) -> Option<Settings> {
     Some(settings)
 }
 
+/// Registers `racc`, and the settings' variables.
+///
 /// # Safety
 /// `table` is an engine's, or Metamod's imitation of it.
 pub unsafe fn add_command(table: *const enginefuncs_t) {
@@ -88,6 +96,7 @@ pub unsafe fn add_command(table: *const enginefuncs_t) {
             add(c"racc".as_ptr(), Some(console_command));
         }
     }
+    with_server(|server| server.cvars = Cvars::register(&server.admin));
 }
 
 /// Leaves nothing running, and every static as new: the system may keep the library in memory.
@@ -138,7 +147,7 @@ pub fn frame() {
 }
 
 fn join(member: &Member) {
-    let outcome = clients::create(&member.name).and_then(|slot| {
+    let outcome = clients::create(&member.shown).and_then(|slot| {
         with_play(|play, admin| {
             play.cast
                 .seat(member, slot, admin.settings.seed, &mut play.level)
@@ -148,9 +157,9 @@ fn join(member: &Member) {
     match outcome {
         Ok(slot) => {
             if let Some(shown) = Edict::player(slot).map(Edict::name)
-                && shown != member.name
+                && shown != member.shown
             {
-                log::warn!("the engine shows {:?} as {shown:?}", member.name);
+                log::warn!("the engine shows {:?} as {shown:?}", member.shown);
             }
         }
         Err(why) => {
@@ -203,23 +212,27 @@ fn recover() {
 
 /// True if the command was for us, and must be kept from the game.
 pub fn client_command(slot: Slot) -> bool {
-    let verb = engine::command_verb();
-    if verb != "racc" {
-        typing::overhear_command(slot, &verb, &engine::command_line());
-        return false;
-    }
-    let line = engine::command_line();
-    let reply = with_server(|server| {
-        let listed = |player: Edict| server.admin.settings.lists(&player.auth_id());
-        if seats::host() == Some(slot) || seats::human(slot).is_some_and(listed) {
-            server.command(&line, Asker::Player(slot))
-        } else {
-            "RACC's commands are for the players whom the setting `admins` lists".into()
-        }
-    });
-    reply
-        .inspect(|reply| _ = outbox::tell(slot, Place::Console, reply))
-        .is_some()
+    let (verb, line) = (engine::command_verb(), engine::command_line());
+    typing::overhear_command(slot, &verb, &line);
+    let taken = match verb.as_str() {
+        "racc" => with_server(|server| {
+            let reply = match server.obeys(slot) {
+                true => server.command(&line, Asker::Player(slot)),
+                false => {
+                    "RACC's commands are for the players whom the setting `admins` lists".into()
+                }
+            };
+            outbox::tell(slot, Place::Console, &reply);
+        }),
+        "menuselect" => with_server(|server| server.choose(slot, &line)).flatten(),
+        _ => None,
+    };
+    taken.is_some()
+}
+
+fn configure_log(settings: &Settings, game_folder: &Path) {
+    let file = game_folder.join(HOME).join("racc.log");
+    logging::configure(settings.log, settings.data.as_ref().map(|_| file));
 }
 
 entries! {
@@ -235,28 +248,29 @@ entries! {
 
 impl Server {
     fn configure(&mut self) {
-        let path = self.game_folder.join(HOME).join("racc.cfg");
-        let refusals = fs::read(&path).map(|file| self.admin.configure(&file));
+        let (folder, banner) = (&self.game_folder, self.banner());
+        self.admin.load(folder.join(HOME), |admin| {
+            configure_log(&admin.settings, folder);
+            log::info!("{banner}");
+        });
         self.apply_settings();
-        log::info!("{}", self.banner());
-        match refusals {
-            Ok(refusals) => {
-                for (line, refusal) in refusals {
-                    log::warn!("{}, line {line}: {refusal}", path.display());
-                }
-            }
-            Err(error) if error.kind() == io::ErrorKind::NotFound => {}
-            Err(error) => log::warn!("cannot read {}: {error}", path.display()),
+        self.refuse(unsupported::by_name(&self.game_folder));
+    }
+
+    fn refuse(&mut self, game: Option<&'static str>) {
+        self.unsupported = game.inspect(|game| log::warn!("{game}: {}", unsupported::OBSTACLE));
+    }
+
+    fn poll_cvars(&mut self) {
+        if self.cvars.poll(&mut self.admin) {
+            self.apply_settings();
         }
     }
 
     fn apply_settings(&mut self) {
         let settings = &self.admin.settings;
-        let file = settings
-            .data
-            .as_ref()
-            .map(|_| self.game_folder.join(HOME).join("racc.log"));
-        logging::configure(settings.log, file);
+        configure_log(settings, &self.game_folder);
+        self.cvars.publish(&self.admin);
         self.switchboard.configure(outside::socket(settings));
         if let Phase::Playing(play) = &mut self.phase {
             play.reconsider(settings, &self.game_folder);
@@ -264,13 +278,16 @@ impl Server {
     }
 
     fn enter(&mut self, phase: Phase) {
+        self.poll_cvars();
         if let Phase::Playing(_) = mem::replace(&mut self.phase, phase) {
-            self.admin.roster.drop_fillers();
+            self.admin.end_map();
+            self.apply_settings();
         }
     }
 
     fn think(&mut self) -> (Option<Member>, Vec<(Slot, Command)>) {
         let now = engine::time();
+        self.poll_cvars();
         match self.phase {
             Phase::Fresh => self.phase = Phase::Settling { at: now },
             Phase::Settling { at } if now != at => self.phase = self.open_map(),
@@ -293,23 +310,40 @@ impl Server {
         (newcomer, commands)
     }
 
-    fn open_map(&self) -> Phase {
-        let reason = if !self.capable {
+    fn open_map(&mut self) -> Phase {
+        if self.unsupported.is_none() {
+            self.refuse(unsupported::by_messages());
+        }
+        let reason = if self.unsupported.is_some() {
+            unsupported::OBSTACLE
+        } else if !self.capable {
             "this engine lacks functions that bots need"
         } else if !engine::is_deathmatch() {
             "bots play deathmatch only; set `deathmatch 1` and `maxplayers` above 1, and load a map"
         } else {
-            return Phase::Playing(Box::new(Play::start(
-                &self.admin.settings,
-                &self.game_folder,
-            )));
+            let situation = Situation {
+                others: seats::other_names(),
+                ..Situation::default()
+            };
+            self.admin
+                .start_map(&engine::map_name().to_string_lossy(), &situation);
+            self.apply_settings();
+            inbox::lock().messages.take_teams();
+            return Phase::Playing(Box::new(Play::start(&self.admin, &self.game_folder)));
         };
         inbox::lock().forget_map();
         Phase::Resting(reason)
     }
 
     fn command(&mut self, line: &str, asker: Asker) -> String {
-        let situation = self.situation();
+        self.poll_cvars();
+        let situation = Situation {
+            source: match asker {
+                Asker::Console => Source::Console,
+                Asker::Player(_) => Source::Player,
+            },
+            ..self.situation()
+        };
         let outcome = match (self.admin.run(line, &situation), &mut self.phase) {
             (Ok(Reply::Live(usage, words)), Phase::Playing(play)) => {
                 let (admin, switchboard) = (&mut self.admin, &mut self.switchboard);
@@ -335,6 +369,36 @@ impl Server {
         }
     }
 
+    fn obeys(&self, slot: Slot) -> bool {
+        let is_listed = |player: Edict| self.admin.settings.lists(&player.auth_id());
+        seats::host() == Some(slot) || seats::human(slot).is_some_and(is_listed)
+    }
+
+    /// A player has pressed a number. `None` if no menu of ours was before him.
+    fn choose(&mut self, slot: Slot, key: &str) -> Option<()> {
+        let Phase::Playing(play) = &mut self.phase else {
+            return None;
+        };
+        let (page, census) = (play.menus.close(slot)?, *play.cast.census());
+        let choices = page.choices(&self.admin, &census);
+        let key = key.trim_matches(['"', ' ']).parse::<usize>().ok();
+        let choice = key.and_then(|key| choices.get(key.checked_sub(1)?));
+        if let Some(choice) = choice.filter(|_| self.obeys(slot)) {
+            let replies = choice
+                .commands
+                .iter()
+                .map(|line| self.command(line, Asker::Player(slot)));
+            if let Some(reply) = replies.collect::<Vec<_>>().last() {
+                outbox::tell(slot, Place::Chat, reply);
+            }
+            if let Phase::Playing(play) = &mut self.phase {
+                play.cast.fill(&mut self.admin);
+                play.menus.open(slot, choice.then, &self.admin, &census);
+            }
+        }
+        Some(())
+    }
+
     fn banner(&self) -> String {
         format!(
             "RACC {}, loaded as {}",
@@ -344,22 +408,34 @@ impl Server {
     }
 
     fn situation(&self) -> Situation {
-        let mut situation = Situation::default();
+        let mut situation = Situation {
+            unsupported: self.unsupported,
+            ..Situation::default()
+        };
         let state = if let Phase::Playing(play) = &self.phase {
             situation.seated = play.cast.playing().to_vec();
             situation.others = seats::other_names();
+            let team = |&(id, slot): &_| Some((id, play.cast.sides.teams.of(slot)?.into()));
+            situation.teams = situation.seated.iter().filter_map(team).collect();
+            let census = play.cast.census();
             format!(
-                "map {}: {}\n{} of our bots and {} other players in {} slots; {} events lost",
+                "map {}: {}\n{} of our bots and {} other players in {} slots; {} events lost\n\
+                 quota {}; of the others, {} play, {} watch and {} are human",
                 play.map,
                 play.level.status(),
                 situation.seated.len(),
                 situation.others.len(),
                 engine::max_clients(),
                 inbox::lock().lost,
+                self.admin.settings.quota,
+                census.players,
+                census.watchers,
+                census.humans,
             )
         } else {
             let obstacle = match self.phase {
                 Phase::Resting(reason) => reason,
+                _ if self.unsupported.is_some() => unsupported::OBSTACLE,
                 Phase::Settling { .. } => "the map is loading",
                 _ => "no map is ready; if none is loaded, `map NAME` starts one",
             };

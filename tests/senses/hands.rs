@@ -58,11 +58,9 @@ fn an_admins_file_changes_a_level_and_a_bad_one_is_reported() {
     );
     let scene = with("version = 1\n[expert]\nfastest_turn = 5000").start();
     scene.bot("start");
-    assert!(
-        scene
-            .console()
-            .contains("levels.toml: `fastest_turn` of [expert] must be a number from 180 to 900")
-    );
+    assert!(scene.console().contains(
+        "levels.toml, line 3: `fastest_turn` of [expert] must be a number from 180 to 900"
+    ));
 }
 
 /// The bot's yaw at the end of each command of a turn to a wound, from the start of the first that moves.

@@ -37,9 +37,11 @@ pub fn plugin() -> Library {
     library("RACC_PLUGIN", PLUGIN, "racc")
 }
 
-/// A server with both libraries.
+/// A server with both libraries, and no bots but those that are asked for.
 pub fn setup(mode: Mode) -> Setup {
-    Setup::new(mode, game()).plugin(plugin())
+    Setup::new(mode, game())
+        .plugin(plugin())
+        .file("addons/racc/racc.cfg", "set quota 0")
 }
 
 /// A room of our test maps, with the plugin as a proxy.

@@ -1,0 +1,59 @@
+//! `names.txt`: the bots to choose from, one to a line, each with its options.
+
+use super::config::commands;
+use super::member::Options;
+use super::names::{NAMES, checked_name};
+use super::text::{numbered, straighten};
+use super::words::split;
+use super::{Complaints, Refusal};
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Troupe(Vec<(String, Options)>);
+
+impl Troupe {
+    pub fn read(text: &str) -> (Troupe, Complaints) {
+        let (mut troupe, mut complaints) = (Troupe::default(), Vec::new());
+        for (number, line) in numbered(text) {
+            let refusal = troupe.read_line(&straighten(line)).err();
+            complaints.extend(refusal.map(|refusal| (number, refusal)));
+        }
+        (troupe, complaints)
+    }
+
+    /// The name runs up to the first option, so it needs no quotes.
+    fn read_line(&mut self, line: &str) -> Result<(), Refusal> {
+        let words = split(&commands(line).join(";"))?;
+        let is_option = |word: &&String| {
+            let key = word.split_once('=').map_or("", |(key, _)| key);
+            !key.is_empty() && key.bytes().all(|letter| letter.is_ascii_alphabetic())
+        };
+        let length = 1 + words
+            .iter()
+            .skip(1)
+            .take_while(|word| !is_option(word))
+            .count();
+        let (name, options) = words.split_at(length.min(words.len()));
+        let name = checked_name(&name.join(" "))?;
+        if self.options(&name).is_some() {
+            return Err(Refusal(format!("{name:?} is in the file already")));
+        }
+        let pairs = options
+            .iter()
+            .map(|word| word.split_once('=').unwrap_or((word, "")));
+        self.0.push((name, Options::checked(pairs)?));
+        Ok(())
+    }
+
+    pub fn options(&self, name: &str) -> Option<&Options> {
+        let found = self
+            .0
+            .iter()
+            .find(|(own, _)| own.eq_ignore_ascii_case(name));
+        found.map(|(_, options)| options)
+    }
+
+    /// The file's names, and after them the built-in ones.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|(name, _)| name.as_str()).chain(NAMES)
+    }
+}

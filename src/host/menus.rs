@@ -1,0 +1,57 @@
+//! The menus that are open on players' screens.
+
+#![forbid(unsafe_code)]
+
+use super::console::Live;
+use super::edict::Edict;
+use super::outbox::{self, MENU_SECONDS, Place};
+use super::{engine, seats};
+use crate::admin::{Admin, Census, Outcome, Page, Reply};
+use crate::sensing::Slot;
+
+struct Open {
+    slot: Slot,
+    user_id: Option<i32>,
+    page: Page,
+    /// After that, a key is for another plugin's menu.
+    until: f64,
+}
+
+#[derive(Default)]
+pub struct Menus(Vec<Open>);
+
+fn user_id(slot: Slot) -> Option<i32> {
+    seats::human(slot).and_then(Edict::user_id)
+}
+
+impl Menus {
+    pub fn open(&mut self, slot: Slot, page: Page, admin: &Admin, census: &Census) {
+        self.close(slot);
+        let (text, keys) = page.show(admin, census);
+        outbox::tell(slot, Place::Menu(keys), &text);
+        self.0.push(Open {
+            slot,
+            user_id: user_id(slot),
+            page,
+            until: engine::time() + f64::from(MENU_SECONDS),
+        });
+    }
+
+    /// Returns the page that the player had before him.
+    pub fn close(&mut self, slot: Slot) -> Option<Page> {
+        let open = self.0.extract_if(.., |open| open.slot == slot).last()?;
+        (open.user_id == user_id(slot) && engine::time() < open.until).then_some(open.page)
+    }
+}
+
+/// `racc menu`.
+pub fn command(live: &mut Live, words: &[&str]) -> Option<Outcome> {
+    words.is_empty().then(|| {
+        let (slot, play) = (live.player()?, &mut *live.play);
+        play.menus
+            .open(slot, Page::Main, live.admin, play.cast.census());
+        Ok(Reply::Say(
+            "the menu is on the screen: close the console, and press a number".into(),
+        ))
+    })
+}
