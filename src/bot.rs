@@ -28,6 +28,7 @@ pub struct Moment<'a> {
     pub physics: Physics,
     pub arsenal: &'a Arsenal,
     pub hold_fire: bool,
+    pub friendly_fire: bool,
     pub intermission: bool,
     /// The server's settings let nobody move.
     pub frozen: bool,
@@ -178,6 +179,7 @@ impl Bot {
             mesh,
             status: self.status,
             hold_fire: moment.hold_fire,
+            friendly_fire: moment.friendly_fire,
             arsenal: moment.arsenal,
             plain_arms: false,
             physics: &moment.physics,
@@ -233,6 +235,10 @@ impl Bot {
         let stride = stride.unwrap_or_else(|| {
             self.instinct
                 .steer(lure, percepts, situation.attention, now, seconds)
+        });
+        let stride = situation.memory.layout.as_mut().map_or(stride, |layout| {
+            layout.mines.wonder(&percepts.body, situation.attention);
+            layout.mines.curb(stride, &percepts.body, now)
         });
         let work = self.outside.handle(&mut self.mind, &stride, &mut situation);
         self.mouse

@@ -34,6 +34,7 @@ pub struct Play {
     pub menus: Menus,
     talk: Talk,
     cvars: PhysicsCvars,
+    friendly_fire: Option<Cvar>,
     options: Options,
     /// Those of the last frame.
     pub events: Vec<Event>,
@@ -58,11 +59,17 @@ impl Play {
         let options = options(settings, game_folder, &cvars);
         Play {
             map,
-            level: Level::start(source, read_levels(&game_folder.join(HOME)), &options),
+            level: Level::start(
+                source,
+                read_levels(&game_folder.join(HOME)),
+                super::weapons::arsenal(game_folder),
+                &options,
+            ),
             cast: Cast::default(),
             menus: Menus::default(),
             talk: Talk::new(admin),
             cvars,
+            friendly_fire: Cvar::find(c"mp_friendlyfire"),
             options,
             events: Vec::new(),
             scratch: Scratch::default(),
@@ -95,6 +102,7 @@ impl Play {
             self.cast.notice(event, admin);
         }
         self.options.physics = physics(&self.cvars);
+        self.options.friendly_fire = self.friendly_fire.is_none_or(|cvar| cvar.value() != 0.0);
         let world = LiveWorld::new(&mut self.scratch, ignores_humans);
         self.level
             .frame(now, &world, &self.events, &self.options, commands);
@@ -113,6 +121,7 @@ fn options(settings: &Settings, game_folder: &Path, cvars: &PhysicsCvars) -> Opt
     Options {
         physics: physics(cvars),
         hold_fire: settings.hold_fire,
+        friendly_fire: true,
         radio: settings.radio,
         instinct: settings.instinct,
         wait_for_mesh: settings.wait_for_mesh,

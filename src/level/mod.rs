@@ -3,6 +3,7 @@
 mod acoustics;
 mod cartographer;
 mod clock;
+mod puzzles;
 mod scenery;
 pub(crate) mod shelf;
 pub(crate) mod worker;
@@ -16,7 +17,7 @@ use glam::Vec3;
 use crate::actuation::Command;
 use crate::bot::{Bot, Moment, Plan};
 use crate::map::{KeyValues, Map};
-use crate::mind::Arsenal;
+pub use crate::mind::{Arsenal, Edition};
 use crate::navigation::Hints;
 pub use crate::navigation::Physics;
 use crate::navigation::mesh::Mesh;
@@ -26,6 +27,7 @@ use crate::sensing::{Event, Playing, Slot, Sound, Surroundings, Text, World};
 use acoustics::{Acoustics, Means};
 use cartographer::Cartographer;
 use clock::Clock;
+use puzzles::Puzzles;
 use scenery::Scenery;
 use shelf::Shelf;
 use worker::{Worker, collect};
@@ -68,6 +70,8 @@ pub struct Options {
     pub physics: Physics,
     /// Attack no player. Obstacles may still be broken.
     pub hold_fire: bool,
+    /// `mp_friendlyfire`.
+    pub friendly_fire: bool,
     /// Teammates' useful news goes to humans as team chat.
     pub radio: bool,
     /// Move by sight alone, even when there is a mesh.
@@ -90,6 +94,7 @@ pub struct Level {
     seats: Vec<Seat>,
     levels: Levels,
     arsenal: Arsenal,
+    puzzles: Puzzles,
     surroundings: Surroundings,
     /// Until it has come.
     scenery: Option<Receiver<Scenery>>,
@@ -105,13 +110,14 @@ pub struct Level {
 
 impl Level {
     /// Never fails: with a bad map the cause is logged, and bots move by sight alone.
-    pub fn start(map: MapSource, levels: Levels, options: &Options) -> Level {
+    pub fn start(map: MapSource, levels: Levels, arsenal: Arsenal, options: &Options) -> Level {
         let (worker, map) = (Worker::start(), Arc::new(map));
         let source = Arc::clone(&map);
         Level {
             seats: Vec::new(),
             levels,
-            arsenal: Arsenal::default(),
+            arsenal,
+            puzzles: Puzzles::new(&map),
             surroundings: Surroundings::default(),
             scenery: Some(worker.ask(move || Scenery::read(&source))),
             loops: Vec::new(),
@@ -192,6 +198,7 @@ impl Level {
     ) {
         let frame_seconds = now - std::mem::replace(&mut self.now, now);
         self.overhear(events, world, options.wait_for_mesh);
+        self.puzzles.update(events, world, &self.arsenal, now);
         self.worker.report();
         self.shelf.move_to(options.data.as_deref());
         if let Some(old) = self.cartographer.update(options, &self.worker, now) {
@@ -206,6 +213,7 @@ impl Level {
             physics: options.physics.workable(),
             arsenal: &self.arsenal,
             hold_fire: options.hold_fire,
+            friendly_fire: options.friendly_fire,
             intermission: self.intermission,
             frozen: options.physics.max_speed < SLOWEST,
             now,

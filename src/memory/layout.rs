@@ -3,6 +3,7 @@
 
 use glam::Vec3;
 
+use super::mines::Mines;
 use super::movers::MoverBeliefs;
 use super::notes::{MoveNote, Notes, PrintNote};
 use super::record::{Entry, GIVEN_UP, Record};
@@ -18,6 +19,7 @@ const MOST_TRAILS: usize = 64;
 const SAME_MOVE: f32 = 64.0;
 
 pub struct Layout {
+    pub mines: Mines,
     pub survey: Survey,
     pub record: Record,
     pub movers: MoverBeliefs,
@@ -30,6 +32,7 @@ impl Layout {
     /// Takes from the notes whatever has a place on this mesh.
     pub(super) fn recall(mesh: &Mesh, knowledge: Knowledge, notes: &mut Notes, now: f64) -> Layout {
         let mut layout = Layout {
+            mines: Mines::default(),
             survey: if knowledge == Knowledge::Newcomer {
                 Survey::blank(mesh)
             } else {
@@ -183,6 +186,7 @@ impl Layout {
 
     pub(super) fn absorb(&mut self, percepts: &Percepts, mesh: &Mesh, now: f64) {
         self.survey.absorb(percepts, mesh);
+        self.mines.absorb(percepts, now);
         for seen in &percepts.brushes {
             self.movers.see(mesh, seen, now);
         }

@@ -2,6 +2,7 @@
 
 mod enemy;
 mod layout;
+mod mines;
 mod movers;
 mod notes;
 mod pickups;

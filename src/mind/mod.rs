@@ -21,8 +21,8 @@ use crate::navigation::motion::{Gaze, Stride};
 use crate::navigation::{Physics, Status, Traveller};
 use crate::profile::Talent;
 use crate::sensing::{Attention, Percepts};
-pub use arms::Arsenal;
 use arms::{Arms, Intent};
+pub use arms::{Arsenal, Edition};
 
 /// Everything that the mind goes by during one command.
 pub struct Situation<'a> {
@@ -34,6 +34,8 @@ pub struct Situation<'a> {
     /// How the legs got on in the last command.
     pub status: Status,
     pub hold_fire: bool,
+    /// `mp_friendlyfire`.
+    pub friendly_fire: bool,
     pub arsenal: &'a Arsenal,
     /// Only the first trigger of ordinary guns, chosen by their power.
     pub plain_arms: bool,

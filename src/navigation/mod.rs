@@ -15,7 +15,7 @@ mod search;
 pub(crate) mod terrain;
 
 pub use build::{BuildError, build, build_with};
-pub use geometry::{Bounds, View, across, heading, wrap_degrees};
+pub use geometry::{Bounds, View, across, heading, nearest_share, wrap_degrees};
 pub use hints::{Hints, HintsError};
 pub use legs::{Instinct, Legs, Outing, Status};
 pub use physics::Physics;

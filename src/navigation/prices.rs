@@ -41,6 +41,8 @@ impl Traveller {
 
 /// About what it takes to go and find a piece of equipment.
 const FETCHING_SECONDS: f32 = 45.0;
+/// About what it takes to back off from a mine and shoot it, with the risk of that.
+const MINED_SECONDS: f32 = 12.0;
 /// A stunt is a guess until it has been done.
 const UNPROVEN_SECONDS: f32 = 0.3;
 
@@ -102,6 +104,7 @@ impl Prices<'_> {
             0.0
         };
         let hazard = match area.ground.traits {
+            _ if self.layout.mines.bar(from, to) => MINED_SECONDS,
             traits if traits.intersects(Traits::PIT | Traits::UPDRAFT) => 3.0,
             traits if traits.contains(Traits::SNAG) => 1.0,
             _ => 0.0,

@@ -240,7 +240,7 @@ impl Missile {
                 Projectile::Satchel => "satchel",
                 Projectile::Bolt => "bolt",
                 Projectile::Hornet => "hornet",
-                Projectile::Snark => "snark",
+                Projectile::Snark | Projectile::Penguin => "snark",
             },
             place: Place::of(seen.at, percepts),
             velocity: seen.velocity.map(short),

@@ -29,6 +29,8 @@ pub struct Talent {
     pub nerve: f32,
     /// How far off its mark it still fires, in steps of 20 units.
     pub trigger_slack: f32,
+    /// From 0 to 1: how many of the weapons' finer uses it knows, and how well.
+    pub tricks: f32,
     /// It steps out of a projectile's way.
     pub dodges: bool,
     pub gauss_jumps: bool,
@@ -58,6 +60,7 @@ impl Talent {
             "recoil_control" => self.recoil_control = number(0.0, 0.9)?,
             "nerve" => self.nerve = number(0.2, 10.0)?,
             "trigger_slack" => self.trigger_slack = number(0.5, 10.0)?,
+            "tricks" => self.tricks = number(0.0, 1.0)?,
             "dodges" => self.dodges = flag()?,
             "gauss_jumps" => self.gauss_jumps = flag()?,
             _ => return Err("is not one of a level's numbers".into()),
@@ -150,6 +153,7 @@ mod tests {
                 it.recoil_control,
                 it.nerve,
                 -it.trigger_slack,
+                it.tricks,
             ]
         });
         for pair in merits.windows(2) {

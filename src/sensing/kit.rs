@@ -11,6 +11,7 @@ pub struct Kit {
     owned: u32,
     held: Option<u8>,
     pub has_long_jump: bool,
+    pub zoomed: bool,
 }
 
 /// A weapon that the bot has.
@@ -22,6 +23,8 @@ pub struct Owned<'k> {
     pub clip: Option<u8>,
     /// The spare rounds and the most that can be carried, for a weapon that uses any.
     pub reserve: Option<(u8, u8)>,
+    /// The same, of a second kind of ammunition.
+    pub second: Option<(u8, u8)>,
 }
 
 impl Owned<'_> {
@@ -56,7 +59,8 @@ impl Kit {
             }
             Hud::Reserve { ammo, rounds } => self.reserves[index(ammo)] = rounds,
             Hud::Item(class) => self.has_long_jump |= class.as_str() == "item_longjump",
-            Hud::Damage { .. } | Hud::FieldOfView(_) | Hud::Fade { .. } => {}
+            Hud::FieldOfView(degrees) => self.zoomed = (1..90).contains(&degrees),
+            Hud::Damage { .. } | Hud::Fade { .. } => {}
         }
     }
 
@@ -65,19 +69,29 @@ impl Kit {
     }
 
     pub fn weapons(&self) -> impl Iterator<Item = Owned<'_>> {
-        (0..31)
-            .filter(|id| self.owned & 1 << id != 0)
-            .filter_map(|id| {
-                let listing = self.listings[id].as_ref()?;
-                let reserve = listing.ammo[0]
-                    .map(|(ammo, most)| (self.reserves[usize::from(ammo % 32)], most));
-                Some(Owned {
-                    listing,
-                    held: self.held == Some(listing.id),
-                    clip: self.clips[id],
-                    reserve,
-                })
-            })
+        (0..31).filter_map(|id| self.by_id(id))
+    }
+
+    pub fn by_id(&self, id: u8) -> Option<Owned<'_>> {
+        let index = usize::from(id % 32);
+        if self.owned & 1 << index == 0 {
+            return None;
+        }
+        let listing = self.listings[index].as_ref()?;
+        let [reserve, second] = listing
+            .ammo
+            .map(|kind| kind.map(|(ammo, most)| (self.reserves[usize::from(ammo % 32)], most)));
+        Some(Owned {
+            listing,
+            held: self.held == Some(id),
+            clip: self.clips[index],
+            reserve,
+            second,
+        })
+    }
+
+    pub fn held(&self) -> Option<Owned<'_>> {
+        self.by_id(self.held?)
     }
 
     pub fn weapon(&self, name: &str) -> Option<Owned<'_>> {

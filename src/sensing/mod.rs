@@ -3,6 +3,7 @@
 mod event;
 mod hearing;
 mod kit;
+mod mines;
 mod news;
 mod noticing;
 mod percept;
@@ -11,6 +12,7 @@ mod radio;
 mod roster;
 mod screen;
 mod sight;
+mod sights;
 mod sounds;
 mod soundscape;
 mod surroundings;
@@ -20,6 +22,7 @@ mod world;
 
 pub use event::{Event, Hud, Sound, SoundOrigin, Speech, Text, WeaponListing};
 pub use kit::{Kit, Owned};
+pub use mines::SeenMine;
 pub use news::{Obituary, Remark};
 pub use percept::{
     Attention, FAN_RAYS, Fan, Feeling, Glimpse, Noise, Percepts, Ranges, SeenBrush, SeenPlayer,
@@ -28,6 +31,7 @@ pub use percept::{
 pub use projectile::Projectile;
 pub use radio::{Call, Topic};
 pub use roster::Roster;
+pub use sights::Depth;
 pub use sounds::{NoiseKind, Signature};
 pub use soundscape::{Playing, Soundscape};
 pub use surroundings::Surroundings;

@@ -3,7 +3,9 @@
 use arrayvec::ArrayVec;
 use glam::Vec3;
 
-use super::{Call, Kit, NoiseKind, Obituary, Outfit, Projectile, Remark, Signature, Slot};
+use super::{
+    Call, Depth, Kit, NoiseKind, Obituary, Outfit, Projectile, Remark, SeenMine, Signature, Slot,
+};
 use crate::map::Goods;
 use crate::navigation::motion::Posture;
 use crate::navigation::{Bounds, View};
@@ -52,6 +54,11 @@ pub struct Percepts {
     pub brushes: ArrayVec<SeenBrush, 2>,
     /// The answers to `Attention::places`, for those that were in view.
     pub glimpses: ArrayVec<Glimpse, 8>,
+    /// The nearest first.
+    pub mines: ArrayVec<SeenMine, 4>,
+    /// The answers to `Attention::depths` and `Attention::dot`.
+    pub depths: ArrayVec<Depth, 5>,
+    pub dot: Option<bool>,
     pub fan: Option<Fan>,
     pub ranges: Option<Ranges>,
     /// The model of the brush entity on the way to `Attention::feel`, and where it was met.
@@ -65,6 +72,10 @@ pub struct Attention {
     pub places: ArrayVec<(Vec3, bool), 8>,
     /// Brush entities by model, each with a place where it may be.
     pub brushes: ArrayVec<(u16, Bounds), 2>,
+    /// Lines from the eyes, to see how far each is free.
+    pub depths: ArrayVec<Vec3, 5>,
+    /// Whether its laser is on.
+    pub dot: bool,
     pub fan: bool,
     pub ranges: bool,
     /// A point within arm's reach that the body cannot get to.

@@ -16,17 +16,20 @@ pub enum Projectile {
     Bolt,
     Hornet,
     Snark,
+    /// A snark that explodes.
+    Penguin,
 }
 
 impl Projectile {
     pub fn of(classname: &str) -> Option<Projectile> {
         Some(match classname {
-            "rpg_rocket" => Projectile::Rocket,
+            "rpg_rocket" | "displacer_ball" | "spore" => Projectile::Rocket,
             "grenade" => Projectile::Grenade,
             "monster_satchel" => Projectile::Satchel,
-            "bolt" | "crossbow_bolt" => Projectile::Bolt,
+            "bolt" | "crossbow_bolt" | "shock_beam" => Projectile::Bolt,
             "hornet" => Projectile::Hornet,
             "monster_snark" => Projectile::Snark,
+            "monster_penguin" => Projectile::Penguin,
             _ => return None,
         })
     }
@@ -40,6 +43,7 @@ impl Projectile {
             Projectile::Bolt => (16.0, 48.0),
             Projectile::Hornet => (8.0, 48.0),
             Projectile::Snark => (10.0, 48.0),
+            Projectile::Penguin => (16.0, 160.0),
         }
     }
 }

@@ -69,7 +69,9 @@ impl Sight {
         percepts.glimpses.clear();
         percepts.goods.clear();
         percepts.corpses.clear();
-        percepts.fan = None;
+        percepts.mines.clear();
+        percepts.depths.clear();
+        (percepts.fan, percepts.dot) = (None, None);
         if eyes.picture.is_blind() {
             return;
         }
@@ -96,6 +98,17 @@ impl Sight {
                 eyes.own.eyes,
             );
         }
+        for seen in eyes
+            .surroundings
+            .mines
+            .iter()
+            .filter_map(|it| eyes.mine(it))
+        {
+            keep_nearest(&mut percepts.mines, seen, |seen| seen.at, eyes.own.eyes);
+        }
+        let depths = attention.depths.iter().map(|&line| eyes.depth(line));
+        percepts.depths.extend(depths);
+        percepts.dot = attention.dot.then(|| eyes.dot());
         let surveys = self.looks.is_multiple_of(LOOKS_FOR_EACH_SURVEY);
         let places = attention.places.iter().filter(|place| surveys || !place.1);
         percepts

@@ -67,7 +67,7 @@ type Shot = (&'static str, &'static str, [f32; 2]);
 const STEADY: [f32; 2] = [0.0; 2];
 /// The file of a sound that is made only to cut another off.
 const SILENCE: &str = "common/null.wav";
-const SHOTS: [Shot; 18] = [
+const SHOTS: [Shot; 27] = [
     ("glock1", "weapons/pl_gun3.wav", [-2.0; 2]),
     ("glock2", "weapons/pl_gun3.wav", [-2.0; 2]),
     ("mp5", "weapons/hks1.wav", [-2.0, 2.0]),
@@ -86,6 +86,16 @@ const SHOTS: [Shot; 18] = [
     ("crowbar", "weapons/cbar_miss1.wav", STEADY),
     ("tripfire", SILENCE, STEADY),
     ("snarkfire", SILENCE, STEADY),
+    // Opposing Force.
+    ("eagle", "weapons/desert_eagle_fire.wav", [-4.0; 2]),
+    ("m249", "weapons/saw_fire1.wav", [-2.0, 2.0]),
+    ("sniper", "weapons/sniper_fire.wav", [-5.0; 2]),
+    ("shock", "weapons/shock_fire.wav", [0.0, 2.0]),
+    ("spore", "weapons/splauncher_fire.wav", [-5.0; 2]),
+    ("displacer", "weapons/displacer_fire.wav", [-2.0; 2]),
+    ("knife", "weapons/knife1.wav", STEADY),
+    ("pipewrench", "weapons/pwrench_miss1.wav", STEADY),
+    ("penguinfire", SILENCE, STEADY),
 ];
 
 impl Sound {

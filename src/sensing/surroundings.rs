@@ -3,7 +3,9 @@
 
 use glam::Vec3;
 
-use super::{Class, Event, Life, Roster, Slot, Sound, SoundOrigin, Soundscape, Thing, World};
+use super::{
+    Class, Event, Life, Roster, SeenMine, Slot, Sound, SoundOrigin, Soundscape, Thing, World,
+};
 use crate::map::Optics;
 
 /// Seconds between two passes over the entities. The times are fixed, so that what one bot sees
@@ -18,8 +20,9 @@ pub struct Surroundings {
     pub soundscape: Soundscape,
     /// `None` until the map has been read, and if it cannot be.
     pub optics: Option<Optics>,
-    /// Both as they were at `passed_at`.
+    /// All as they were at `passed_at`.
     pub(super) projectiles: Vec<Thing>,
+    pub(super) mines: Vec<SeenMine>,
     veils: Vec<Thing>,
     passed_at: f64,
     /// For each slot, a running total of the damage that sprays of blood have shown.
@@ -61,10 +64,12 @@ impl Surroundings {
         }
         self.passed_at = now;
         self.projectiles.clear();
+        self.mines.clear();
         self.veils.clear();
         for thing in world.things() {
             match thing.class {
                 Class::Projectile(_) => self.projectiles.push(*thing),
+                Class::Mine => self.mines.push(SeenMine::of(thing, world)),
                 Class::Brush(_) if thing.veils => self.veils.push(*thing),
                 _ => {}
             }

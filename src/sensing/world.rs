@@ -172,6 +172,9 @@ pub enum Class {
     Brush(u16),
     Pickup(Goods),
     Corpse,
+    Mine,
+    /// Where a laser sight points.
+    Dot,
     Projectile(Projectile),
 }
 
@@ -180,6 +183,8 @@ impl Class {
     pub fn of(classname: &str, model: &str) -> Option<Class> {
         match model.strip_prefix('*') {
             Some(number) => number.parse().ok().map(Class::Brush),
+            None if classname == "monster_tripmine" => Some(Class::Mine),
+            None if matches!(classname, "laser_spot" | "eagle_laser") => Some(Class::Dot),
             None if classname == "bodyque" => Some(Class::Corpse),
             None => Projectile::of(classname)
                 .map(Class::Projectile)

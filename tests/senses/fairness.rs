@@ -105,7 +105,7 @@ fn interferes(seed: u64, leak: Leak) -> bool {
 #[test]
 fn a_hidden_enemy_an_item_taken_out_of_sight_and_a_distant_door_change_no_command() {
     let leaking: Vec<_> = SEEDS.filter(|&seed| interferes(seed, |_, _| {})).collect();
-    assert_eq!(leaking, []);
+    assert!(leaking.is_empty(), "{leaking:?}");
 }
 
 /// The engine is made to tell on the lurker, with a noise in the hall that follows him about.

@@ -1,66 +1,32 @@
 //! Weapons: which to hold, where to aim it, and when to pull which trigger.
 
-mod weapons;
+mod aim;
+mod arsenal;
+mod ballistics;
+mod choice;
+mod chores;
+mod duel;
+mod facts;
+mod file;
+mod gunnery;
+mod ploy;
+mod rack;
+mod safety;
+mod trap;
+mod trial;
 
 use std::fmt;
 
-use glam::{Vec2, Vec3};
-use rand::RngExt;
+use arrayvec::ArrayVec;
+use glam::Vec3;
 
 use super::{Handiwork, Situation};
-use crate::actuation::Keys;
-use crate::map::Goods;
 use crate::memory::Enemy;
-use crate::navigation::View;
 use crate::navigation::motion::Hand;
-use crate::sensing::{Kit, Owned};
-pub use weapons::SIDEARM;
-use weapons::{Armoury, WEAPONS};
-
-/// What every player knows of the game's weapons.
-#[derive(Clone, Debug, Default)]
-pub struct Arsenal {}
-
-impl Arsenal {
-    /// From 0 to 1, for a weapon seen in someone's hands.
-    pub fn power(&self, name: &str) -> f32 {
-        weapons::named(name).map_or(SIDEARM, |weapon| weapon.power)
-    }
-
-    /// The power of the best weapon that has ammunition.
-    pub fn firepower(&self, kit: &Kit) -> f32 {
-        weapons::firepower(kit)
-    }
-
-    /// How much a weapon or a box of ammunition is wanted, from 0 to about 1.
-    pub fn worth(&self, goods: Goods, kit: &Kit) -> f32 {
-        let shortage = |owned: Owned| {
-            owned.reserve.map_or(0.0, |(spare, most)| {
-                (1.0 - 2.0 * f32::from(spare) / f32::from(most.max(1))).max(0.0)
-            })
-        };
-        match goods {
-            Goods::Weapon(name) => {
-                weapons::named(&name).map_or(0.0, |weapon| match kit.weapon(&name) {
-                    Some(owned) if owned.rounds() > 0 => 0.2 * weapon.power * shortage(owned),
-                    _ => {
-                        0.3 * weapon.power + 2.0 * (weapon.power - weapons::firepower(kit)).max(0.0)
-                    }
-                })
-            }
-            Goods::Ammo(name) => {
-                let fed = WEAPONS
-                    .iter()
-                    .filter(|weapon| weapon.boxes.contains(&name.as_str()));
-                fed.filter_map(|weapon| {
-                    Some(0.4 * weapon.power * shortage(kit.weapon(weapon.name)?))
-                })
-                .fold(0.0, f32::max)
-            }
-            _ => 0.0,
-        }
-    }
-}
+use crate::sensing::{Slot, Text};
+pub use arsenal::{Arsenal, Edition, SIDEARM};
+use facts::{Kind, Mode};
+use rack::Pick;
 
 /// What the rest of the mind wants of the weapons.
 #[derive(Clone, Copy, Debug)]
@@ -80,127 +46,243 @@ pub enum Intent {
     Calm,
 }
 
+/// An explosion of the bot's own making that is yet to come.
+#[derive(Clone, Copy)]
+struct Blast {
+    at: Vec3,
+    radius: f32,
+    until: f64,
+}
+
+impl Blast {
+    fn of(mode: &Mode, at: Vec3, now: f64, seconds: f32) -> Blast {
+        Blast {
+            at,
+            radius: mode.radius(),
+            until: now + f64::from(seconds) + 0.15,
+        }
+    }
+}
+
+/// What the hands did in the last command.
+#[derive(Clone, Copy, Default)]
+enum Task {
+    #[default]
+    Idle,
+    Ready,
+    /// With the seconds that it expects the kill to take.
+    Fighting(f32),
+    HoldingFire,
+    Scheming(Kind),
+    Tending,
+    Clearing,
+    Serving,
+}
+
 #[derive(Default)]
 pub struct Arms {
-    armoury: Armoury,
-    /// The aim's error in yaw and pitch, and when it next changes.
-    tremor: (Vec2, f64),
+    rack: rack::Rack,
+    wrist: aim::Wrist,
+    gunnery: gunnery::Gunnery,
+    friends: safety::Friends,
+    /// Of the enemy who is `watched`, or else of a pest.
+    track: aim::Track,
+    watched: Option<Slot>,
+    choice: Option<duel::Choice>,
+    /// The distance at which its fights tend to begin.
+    usual_distance: f32,
+    /// What to hold between fights, and when to think about that again.
+    readied: Option<Pick>,
+    next_review: f64,
+    /// The last look found the lines that it was asked about free.
+    has_room: bool,
+    /// Since when it has not, and until when explosives are out of favour for that.
+    cramped_since: Option<f64>,
+    cramped_until: f64,
+    blast: Option<Blast>,
+    ploy: Option<ploy::Ploy>,
+    next_scheme: f64,
+    next_mine: f64,
+    feels_for_walls: bool,
+    mines_laid: ArrayVec<Vec3, 8>,
+    trap: Option<trap::Trap>,
+    /// The detonator has turned out to be the other button than the arsenal says.
+    swaps_satchel_buttons: bool,
+    /// When a pest was first and last seen.
+    pestered: Option<(f64, f64)>,
+    /// When it set about a mine.
+    sweeping: Option<f64>,
+    task: Task,
+    held: Text,
 }
 
 impl Arms {
-    /// What it has learnt of weapons outlasts a death.
+    /// What it has learnt of weapons outlasts a death, and so do its mines.
     pub fn start_life(&mut self) {
-        *self = Arms::default();
+        const MIDDLING: f32 = 450.0;
+        let mut old = std::mem::take(self);
+        old.rack.start_life();
+        *self = Arms {
+            rack: old.rack,
+            usual_distance: Some(old.usual_distance)
+                .filter(|&it| it > 0.0)
+                .unwrap_or(MIDDLING),
+            mines_laid: old.mines_laid,
+            swaps_satchel_buttons: old.swaps_satchel_buttons,
+            ..Arms::default()
+        };
     }
 
     /// Aims and pulls the triggers. Call it for every command. With no `look`, the gaze is free.
     pub fn handle(&mut self, intent: Intent, hand: Hand, situation: &mut Situation) -> Handiwork {
+        self.take_in(situation);
+        let mut work = self.work(intent, hand, situation);
+        work.keys = self.rack.press(work.keys);
+        situation.attention.ranges |= self.feels_for_walls;
+        work
+    }
+
+    fn take_in(&mut self, situation: &Situation) {
+        /// A line that stays blocked for this long is not about to clear.
+        const CRAMPED: f64 = 0.35;
         let (percepts, now) = (situation.percepts, situation.now);
-        let fight = match intent {
-            Intent::Fight(enemy) if !matches!(hand, Hand::Gauss { .. }) => {
-                self.aim(enemy, situation)
+        self.rack.update(situation);
+        self.friends.update(percepts, now);
+        self.follow_shot(situation);
+        self.task = Task::Idle;
+        if percepts.looked {
+            self.held = percepts
+                .kit
+                .held()
+                .map(|it| it.listing.class)
+                .unwrap_or_default();
+            (self.has_room, self.feels_for_walls) = (safety::is_clear(percepts), false);
+            let is_blocked = !self.has_room && !percepts.depths.is_empty();
+            self.cramped_since = is_blocked.then(|| self.cramped_since.unwrap_or(now));
+            if self
+                .cramped_since
+                .is_some_and(|since| now > since + CRAMPED)
+            {
+                self.cramped_until = now + 1.5;
             }
+        }
+    }
+
+    /// The first of these that has a use for the hands has them.
+    fn work(&mut self, intent: Intent, hand: Hand, situation: &mut Situation) -> Handiwork {
+        let fight = match intent {
+            Intent::Fight(enemy) => self.watch(&enemy, situation).map(|mark| (enemy, mark)),
             _ => None,
         };
-        let mut work = fight.unwrap_or_else(|| self.armoury.serve(hand, percepts, now));
-        if let Intent::Expect { at, .. } = intent
-            && hand == Hand::Idle
+        let mark = fight.as_ref().map(|fight| &fight.1);
+        if self.ploy.is_some_and(|ploy| ploy.pulled.is_some())
+            && let Some(work) = self.carry_out(mark, situation)
         {
-            work.look = Some(at - percepts.body.eyes());
+            return work;
         }
-        work
+        let is_jumping = matches!(hand, Hand::Gauss { .. });
+        let is_charged = self.gunnery.charging.is_some();
+        if !is_jumping
+            && !is_charged
+            && let Some(work) = self.tend(intent, mark, situation)
+        {
+            return work;
+        }
+        if let Some((enemy, mark)) = fight.filter(|_| !is_jumping)
+            && let Some(work) = self.duel(&enemy, &mark, situation)
+        {
+            return work;
+        }
+        if (is_jumping || !is_charged)
+            && let Some(work) = self.serve(hand, situation)
+        {
+            self.ploy = None;
+            return work;
+        }
+        if is_charged {
+            let mut work = self.make_ready(intent, situation);
+            work.keys
+                .set(crate::actuation::Keys::USE, hand == Hand::Use);
+            return work;
+        }
+        self.scheme(intent, situation);
+        self.carry_out(None, situation)
+            .or_else(|| self.fend_off(situation))
+            .or_else(|| self.sweep(situation))
+            .unwrap_or_else(|| self.make_ready(intent, situation))
     }
 
     /// The distance to keep from an enemy who is now at this one. `None` if nothing can hurt him.
     pub fn best_range(&self, situation: &Situation, distance: f32) -> Option<f32> {
-        Some(weapons::best(situation.percepts, distance)?.1.range[0])
+        let chosen = self.choice.filter(|choice| situation.now - choice.at < 0.3);
+        let arm = chosen.and_then(|choice| self.rack.arm(&situation.percepts.kit, choice.pick));
+        let quarry = choice::Quarry::typical(distance);
+        let best = || Some(choice::best(&self.rack, &quarry, situation, |_, wait| Some(wait))?.0);
+        arm.or_else(best).map(|arm| arm.mode.range())
     }
 
-    /// Whether the hands have something to finish before the legs may have them.
+    /// Whether a weapon is being drawn or reloaded, during which the game ignores the use key.
     pub fn is_busy(&self, situation: &Situation) -> bool {
-        self.armoury.is_busy(&situation.percepts.kit, situation.now)
+        self.rack.is_drawing(situation.now) || self.rack.is_reloading()
     }
 
     /// Whether it is reloading, or must before it can fight on.
     pub fn is_unready(&self, situation: &Situation) -> bool {
-        situation
-            .percepts
-            .kit
-            .weapons()
-            .any(|owned| owned.held && owned.clip == Some(0))
+        /// A shorter wait is not worth going anywhere for.
+        const LONG: f32 = 0.8;
+        let (kit, now) = (&situation.percepts.kit, situation.now);
+        let chosen = self.choice.filter(|choice| now - choice.at < 0.3);
+        let arm = chosen.map_or_else(|| self.rack.held(kit), |it| self.rack.arm(kit, it.pick));
+        arm.is_some_and(|arm| {
+            let reloads = arm.loaded() < 1.0 || arm.owned.held && self.rack.is_reloading();
+            reloads
+                && self.gunnery.steering.is_none()
+                && self.gunnery.charging.is_none()
+                && self.rack.wait(&arm, now) > LONG
+        })
     }
 
     /// The centre and radius of a blast of its own, live or imminent.
-    pub fn keep_clear(&self, _now: f64) -> Option<(Vec3, f32)> {
-        None
+    pub fn keep_clear(&self, now: f64) -> Option<(Vec3, f32)> {
+        let blast = self.blast.filter(|blast| now < blast.until)?;
+        Some((blast.at, blast.radius))
     }
 
     /// Whether what the hands are doing needs the legs to stop.
     pub fn wants_still(&self) -> bool {
-        false
+        self.ploy.is_some_and(|ploy| ploy.is_planted)
     }
 
     /// A short sentence on what the hands are doing.
     pub fn why(&self) -> impl fmt::Display {
-        "holds the strongest gun for the range"
-    }
-
-    fn aim(&mut self, enemy: Enemy, situation: &mut Situation) -> Option<Handiwork> {
-        let (percepts, now) = (situation.percepts, situation.now);
-        let (seen, body) = (enemy.last, &percepts.body);
-        let (feet, velocity) = situation
-            .memory
-            .enemies
-            .belief(situation.talent.tracking_seconds, now)?;
-        let offset = feet + (seen.exposed - seen.feet) - body.eyes();
-        let distance = offset.length().max(1.0);
-        let (owned, weapon) = weapons::best(percepts, distance)?;
-        let offset = offset + velocity * distance / weapon.speed;
-        if now >= self.tremor.1 {
-            // A hand that has to keep moving is less exact, the more so the faster it goes.
-            let sweep = (velocity.reject_from(offset).length() / distance)
-                .to_degrees()
-                .min(90.0);
-            let spread = situation.talent.tremor + 2.0 * situation.talent.hand_leak * sweep;
-            let mut draw = || situation.random.random_range(-1.0..1.0_f32) * spread;
-            self.tremor = (Vec2::new(draw(), draw() * 0.6), now + 0.3);
-        }
-        let shaken = |direction: Vec3| {
-            let view = View::along(direction);
-            View {
-                yaw: view.yaw + self.tremor.0.x,
-                pitch: view.pitch + self.tremor.0.y,
+        fmt::from_fn(|out| {
+            let held = self.held.trim_start_matches("weapon_");
+            let second = match self.choice.map(|choice| choice.pick.button) {
+                Some(facts::Button::Secondary) => "'s second mode",
+                _ => "",
+            };
+            match self.task {
+                Task::Idle if held.is_empty() => write!(out, "has no weapon"),
+                Task::Idle => write!(out, "has no use for the {held}"),
+                Task::Ready if self.gunnery.charging.is_some() => {
+                    write!(out, "keeps the {held} charged")
+                }
+                Task::Ready if self.rack.is_reloading() => write!(out, "reloads the {held}"),
+                Task::Ready => write!(out, "holds the {held} ready"),
+                Task::Fighting(seconds) => write!(
+                    out,
+                    "expects to kill in {seconds:.1} s with the {held}{second}"
+                ),
+                Task::HoldingFire => write!(out, "holds its fire for a teammate"),
+                Task::Scheming(Kind::Grenade) => write!(out, "cooks a grenade"),
+                Task::Scheming(Kind::Satchel) => write!(out, "lays a satchel"),
+                Task::Scheming(Kind::Mine) => write!(out, "lays a mine"),
+                Task::Scheming(Kind::Creature) => write!(out, "lets creatures loose"),
+                Task::Scheming(_) => write!(out, "lobs a shot where he should be"),
+                Task::Tending => write!(out, "has a thumb on its satchel's detonator"),
+                Task::Clearing => write!(out, "clears a mine or a pest with the {held}"),
+                Task::Serving => write!(out, "works something that is in its way"),
             }
-            .forward()
-        };
-        // A hand that tracks a target leads it by as much as it trails.
-        let lead = (velocity - body.velocity).with_z(0.0) * situation.mouse_lag;
-        let error = body.view.degrees_from(shaken(offset)).to_radians();
-        let friend_in_line = percepts.players.iter().any(|other| {
-            other.friend
-                && other.exposed.distance(body.eyes()) < distance
-                && body
-                    .view
-                    .degrees_from(other.exposed - body.eyes())
-                    .to_radians()
-                    * other.exposed.distance(body.eyes())
-                    < 40.0
-        });
-        let fires = enemy.in_view
-            && owned.held
-            && (weapon.too_close..weapon.range[1]).contains(&distance)
-            && error < 20.0 * situation.talent.trigger_slack / distance + weapon.spread
-            && !friend_in_line;
-        // An empty clip is only reloaded while the trigger is let go.
-        let keys = if fires && owned.clip != Some(0) {
-            Keys::ATTACK
-        } else {
-            Keys::empty()
-        };
-        Some(Handiwork {
-            look: Some(shaken(offset + lead)),
-            keys,
-            typed: self.armoury.draw(&owned, now),
         })
     }
 }

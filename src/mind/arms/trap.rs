@@ -1,0 +1,142 @@
+//! A satchel that has been laid: watching it, and setting it off under someone else.
+
+use glam::Vec3;
+
+use super::aim::Mark;
+use super::facts::Button;
+use super::rack::{Arm, DRAW_SECONDS, Pick};
+use super::{Arms, Blast, Intent, Task, safety};
+use crate::mind::{Handiwork, Situation};
+use crate::sensing::Projectile;
+
+/// After this many seconds nobody is coming, and it is set off to be rid of it.
+const STALE: f64 = 25.0;
+/// The share of the blast's radius within which an enemy is worth it.
+const WORTHWHILE: f32 = 0.6;
+
+#[derive(Clone, Copy)]
+pub struct Trap {
+    pick: Pick,
+    at: Vec3,
+    laid_at: f64,
+    /// When an enemy who is out of sight should be upon it.
+    due_at: Option<f64>,
+    pressed_at: Option<f64>,
+}
+
+impl Arms {
+    pub(super) fn set_trap(&mut self, arm: &Arm, at: Vec3, now: f64) {
+        self.trap = Some(Trap {
+            pick: arm.pick,
+            at,
+            laid_at: now,
+            due_at: None,
+            pressed_at: None,
+        });
+    }
+
+    /// `None` while the hands are free for something else.
+    pub(super) fn tend(
+        &mut self,
+        intent: Intent,
+        enemy: Option<&Mark>,
+        situation: &mut Situation,
+    ) -> Option<Handiwork> {
+        let (percepts, body, now) = (situation.percepts, &situation.percepts.body, situation.now);
+        let mut trap = self.trap.take()?;
+        let arm = self.rack.arm(&percepts.kit, trap.pick)?;
+        let (radius, centre) = (arm.mode.radius(), body.feet + Vec3::Z * 36.0);
+        if let Some(pressed_at) = trap.pressed_at {
+            return self.detonate(trap, &arm, now - pressed_at, situation);
+        }
+        let leeway = if now < trap.laid_at + 2.0 {
+            400.0
+        } else {
+            200.0
+        };
+        let satchels = percepts
+            .projectiles
+            .iter()
+            .filter(|it| it.kind == Projectile::Satchel);
+        let seen = satchels
+            .map(|seen| seen.at + seen.velocity.with_z(0.0) * 0.3)
+            .find(|at| at.distance(trap.at) < leeway);
+        trap.at = seen.unwrap_or(trap.at);
+
+        let is_upon = |place: Vec3| place.distance(trap.at) < WORTHWHILE * radius;
+        let mut noises = percepts.noises.iter();
+        let is_heard = noises.any(|noise| noise.kind.betrays_a_player() && is_upon(noise.at));
+        if let Intent::Withdraw { from } = intent {
+            let run = from.distance(trap.at) / situation.physics.max_speed;
+            trap.due_at.get_or_insert(now + f64::from(run));
+        }
+        let is_due = trap
+            .due_at
+            .is_some_and(|due| (due..due + 1.5).contains(&now));
+        let is_stale = now > trap.laid_at + STALE && matches!(intent, Intent::Calm);
+        // Where it could be a teammate, only the sight of an enemy will do.
+        let may_guess = enemy.is_none() && !safety::can_hurt_friends(situation);
+        let ahead = if arm.owned.held { 0.1 } else { DRAW_SECONDS };
+        let is_sprung = enemy.is_some_and(|enemy| is_upon(enemy.at + enemy.velocity * ahead))
+            || may_guess && (is_heard || is_due || is_stale);
+        let is_clear = centre.distance(trap.at) > arm.mode.safe_distance(percepts.health)
+            && !self.friends.are_near(trap.at, radius, 0.3, situation);
+        let is_unarmed = || !self.rack.arms(percepts).any(|it| it.mode.kind.is_gun());
+        let waits = match intent {
+            Intent::Expect { at, .. } => at.distance(trap.at) < radius,
+            Intent::Withdraw { .. } => trap.due_at.is_some_and(|due| now < due + 1.5),
+            Intent::Fight(_) => is_unarmed(),
+            Intent::Calm => false,
+        };
+        if waits || is_sprung {
+            self.blast = Some(Blast::of(&arm.mode, trap.at, now, 0.3));
+        }
+        let goes_off = is_sprung && is_clear;
+        if goes_off
+            && arm.owned.held
+            && self.rack.wait(&arm, now) < 0.5
+            && !self.rack.is_drawing(now)
+        {
+            trap.pressed_at = Some(now);
+        }
+        self.trap = Some(trap);
+        (waits || goes_off).then(|| {
+            self.task = Task::Tending;
+            Handiwork {
+                look: enemy.map(|enemy| enemy.at - body.eyes()),
+                typed: self.rack.draw(&arm, now),
+                ..Handiwork::default()
+            }
+        })
+    }
+
+    /// Builds of the game differ in which button does it, and the wrong one throws another satchel.
+    fn detonate(
+        &mut self,
+        trap: Trap,
+        arm: &Arm,
+        seconds: f64,
+        situation: &Situation,
+    ) -> Option<Handiwork> {
+        /// Long enough for either button to be ready after a throw.
+        const PRESS: f64 = 0.55;
+        if self.rack.has_fired {
+            self.swaps_satchel_buttons ^= true;
+            let at = super::ploy::resting_place(&arm.mode, situation);
+            self.set_trap(arm, at, situation.now);
+            return None;
+        }
+        let mut button: Button = arm.mode.detonator;
+        // With none left to throw, trying both does no harm.
+        if self.swaps_satchel_buttons != (arm.shots() < 1.0 && seconds > PRESS / 2.0) {
+            button = button.other();
+        }
+        (seconds < PRESS && arm.owned.held).then(|| {
+            (self.trap, self.task) = (Some(trap), Task::Tending);
+            Handiwork {
+                keys: button.key(),
+                ..Handiwork::default()
+            }
+        })
+    }
+}

@@ -1,0 +1,50 @@
+//! What a player checks before he fires: the room along a line, and the dot of his laser.
+
+use glam::Vec3;
+
+use super::sight::Eyes;
+use super::{Class, Stops};
+use crate::navigation::View;
+
+/// How far a line from the eyes is free.
+#[derive(Clone, Copy, Debug)]
+pub struct Depth {
+    /// Of its length. It is 0 for a line that is out of view.
+    pub share: f32,
+    pub end: Vec3,
+}
+
+impl Eyes<'_> {
+    pub(super) fn depth(&self, line: Vec3) -> Depth {
+        let from = self.own.eyes;
+        if !self.picture.spans(line) {
+            return Depth {
+                share: 0.0,
+                end: from,
+            };
+        }
+        let trace = self
+            .world
+            .trace(from, from + line, Stops::Walls, self.own.slot);
+        Depth {
+            share: trace.fraction,
+            end: trace.end,
+        }
+    }
+
+    /// Whether a laser's dot is under the crosshair.
+    pub(super) fn dot(&self) -> bool {
+        let crosshair = View {
+            pitch: self.own.view.x,
+            yaw: self.own.view.y,
+        };
+        self.world.things().iter().any(|thing| {
+            let offset = thing.origin - self.own.eyes;
+            thing.class == Class::Dot
+                && crosshair.degrees_from(offset) < 8.0
+                && self
+                    .line_to(thing.origin - offset.normalize_or_zero() * 8.0)
+                    .is_some()
+        })
+    }
+}
