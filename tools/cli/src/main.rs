@@ -5,6 +5,7 @@ mod hints;
 mod r#match;
 mod mesh;
 mod plots;
+mod report;
 
 use std::io;
 use std::process::ExitCode;
@@ -18,6 +19,8 @@ enum Command {
     Match(r#match::Options),
     /// Works out the routes on maps, and lists what bots cannot reach
     Mesh(mesh::Options),
+    /// Writes an HTML page on a map: its layout, and how it plays
+    Report(report::Options),
     /// Draws what a bot sees and hears, and how each level moves the mouse
     Plots(plots::Options),
 }
@@ -26,6 +29,7 @@ fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Match(options) => r#match::run(&options).map(|()| ExitCode::SUCCESS),
         Command::Mesh(options) => mesh::run(&options),
+        Command::Report(options) => report::run(&options).map(|()| ExitCode::SUCCESS),
         Command::Plots(options) => plots::run(&options).map(|()| ExitCode::SUCCESS),
     };
     // A reader such as `head` may leave before the end.

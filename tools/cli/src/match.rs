@@ -1,19 +1,30 @@
 //! `racc match`: bots play each other on the harness, and the scores are printed.
 
+mod lobby;
+mod recorder;
+
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::{self, Write};
+use std::net::SocketAddr;
 use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
+use racc::navigation::Hints;
 use racc::profile::Levels;
 use racc_ffi::MAX_CLIENTS;
 use racc_harness::{Arg, Call, Flavour, Mode, Server, Setup};
 use serde::Serialize;
 
+use crate::mesh::shown;
+use crate::report::check_writable;
+use crate::report::replay::Recording;
+use recorder::Recorder;
+
 pub const ARENA: &[u8] = include_bytes!("../../../maps/racc_arena.bsp");
+const ARENA_FILE: &str = "racc_arena.bsp";
 /// A day. The engine's 32-bit clock is too coarse for 100 frames a second not long after.
 const MOST_MINUTES: f64 = 1440.0;
 const JOIN_SECONDS: f64 = 30.0;
@@ -41,6 +52,15 @@ pub struct Options {
     /// Read and save meshes and memories in this folder
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
+    /// Write an HTML page on the match, with a replay
+    #[arg(long, value_name = "FILE")]
+    report: Option<PathBuf>,
+    /// Wait for so many outside programs to take over bots, and play in lockstep with them; they need the secret in RACC_SECRET
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=MAX_CLIENTS as i64))]
+    outside: Option<u8>,
+    /// Where they connect; a port alone is on loopback, and 0 is any free one
+    #[arg(long, value_name = "[ADDRESS:]PORT", default_value = "27200", requires = "outside", value_parser = lobby::address)]
+    listen: SocketAddr,
     /// Type a line into the console before the map loads; may be repeated, and implies --verbose
     #[arg(long, value_name = "LINE")]
     cfg: Vec<String>,
@@ -65,6 +85,16 @@ struct Score {
     deaths: u32,
     suicides: u32,
     world_deaths: u32,
+    /// An outside mind had it as the match began.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    outside: bool,
+}
+
+struct Obituary {
+    /// The killer, if he earned a kill by it.
+    scorer: Option<String>,
+    victim: String,
+    weapon: String,
 }
 
 #[derive(Serialize)]
@@ -93,7 +123,8 @@ impl Outcome {
     }
 
     /// Counts the deaths in the server's log, and empties it.
-    fn count(&mut self, server: &Server) {
+    fn count(&mut self, server: &Server) -> Vec<Obituary> {
+        let mut obituaries = Vec::new();
         for entry in server.take_log() {
             if let Call::Message(message) = entry.call
                 && message.name.as_deref() == Some("DeathMsg")
@@ -103,12 +134,20 @@ impl Outcome {
                 score.deaths += 1;
                 score.suicides += u32::from(killer == victim);
                 score.world_deaths += u32::from(*killer == 0);
-                if *killer != 0 && killer != victim && weapon != "teammate" {
-                    self.score(server.name(*killer as usize)).kills += 1;
+                let scores = *killer != 0 && killer != victim && weapon != "teammate";
+                let scorer = scores.then(|| server.name(*killer as usize));
+                if let Some(scorer) = &scorer {
+                    self.score(scorer.clone()).kills += 1;
                     *self.kills_by_weapon.entry(weapon.clone()).or_default() += 1;
                 }
+                obituaries.push(Obituary {
+                    scorer,
+                    victim: server.name(*victim as usize),
+                    weapon: weapon.clone(),
+                });
             }
         }
+        obituaries
     }
 
     fn kills(&self) -> u32 {
@@ -140,10 +179,15 @@ impl Outcome {
             kills,
             deaths,
             suicides,
+            outside,
             ..
         } in &self.bots
         {
-            writeln!(out, "{name:width$}  {kills:5}  {deaths:6}  {suicides:8}")?;
+            let mind = if *outside { "  outside mind" } else { "" };
+            writeln!(
+                out,
+                "{name:width$}  {kills:5}  {deaths:6}  {suicides:8}{mind}"
+            )?;
         }
         writeln!(out, "\n{} kills, {rate:.2} per bot-minute", self.kills())
     }
@@ -163,8 +207,8 @@ fn data_word(folder: &Path) -> Result<String> {
     Ok(format!("\"{text}\""))
 }
 
-fn describe_server(options: &Options) -> Result<Setup> {
-    let data = match &options.data {
+fn describe_server(options: &Options, data: Option<&Path>) -> Result<Setup> {
+    let data = match data {
         Some(folder) => data_word(folder).with_context(|| folder.display().to_string())?,
         None => "off".into(),
     };
@@ -177,14 +221,30 @@ fn describe_server(options: &Options) -> Result<Setup> {
         .command("racc set quota 0")
         .command(&format!("racc set seed {}", options.seed))
         .command(&format!("racc set data {data}"));
+    let setup = match options.outside {
+        Some(_) => lobby::open(setup, options.listen)?,
+        None => setup,
+    };
     let setup = options
         .cfg
         .iter()
         .fold(setup, |setup, line| setup.command(line));
     Ok(match &options.map {
-        Some(path) => setup.map(path),
-        None => setup.embedded_map("racc_arena.bsp", ARENA),
+        Some(path) => with_hints(setup.map(path), path)?,
+        None => setup.embedded_map(ARENA_FILE, ARENA),
     })
+}
+
+/// Gives the server the hints file that lies beside the map, if there is one.
+fn with_hints(setup: Setup, map: &Path) -> Result<Setup> {
+    let beside = map.with_extension(Hints::SUFFIX.trim_start_matches('.'));
+    let Some(name) = beside.file_name().filter(|_| beside.exists()) else {
+        return Ok(setup);
+    };
+    // The plugin would only log a fault in it, and play on.
+    crate::hints::for_map(map, None)?;
+    let hints = fs::read(&beside).with_context(|| shown(&beside))?;
+    Ok(setup.file(Path::new("maps").join(name), hints))
 }
 
 fn add_bots(server: &Server, options: &Options) -> Result<()> {
@@ -203,7 +263,20 @@ fn add_bots(server: &Server, options: &Options) -> Result<()> {
     Ok(())
 }
 
-fn play(server: &Server, options: &Options) -> Result<Outcome> {
+/// What the user is to see of the server's console.
+fn news(console: &str, options: &Options) -> String {
+    let is_verbose = options.verbose || !options.cfg.is_empty();
+    let lines = console.split_inclusive('\n');
+    lines
+        .filter(|line| recorder::plan_in(line).is_none() && (is_verbose || lobby::is_news(line)))
+        .collect()
+}
+
+fn play(
+    server: &Server,
+    options: &Options,
+    mut recorder: Option<&mut Recorder>,
+) -> Result<Outcome> {
     let mut outcome = Outcome {
         map: server.map_name(),
         seed: options.seed,
@@ -213,6 +286,12 @@ fn play(server: &Server, options: &Options) -> Result<Outcome> {
         kills_by_weapon: BTreeMap::new(),
         bots: Vec::new(),
     };
+    if let Some(clients) = options.outside {
+        eprint!("{}", news(&server.take_console(), options));
+        for name in lobby::wait(server, clients.into())? {
+            outcome.score(name).outside = true;
+        }
+    }
     let (start, seconds) = (server.uptime(), options.minutes * 60.0);
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} s of play, {msg} kills")?;
     let bar = ProgressBar::new(seconds.ceil() as u64)
@@ -226,12 +305,15 @@ fn play(server: &Server, options: &Options) -> Result<Outcome> {
         let left = start + seconds.min(second as f64) - server.uptime();
         let played = server.attempt(|| {
             server.run_until(left, || {
-                outcome.count(server);
+                let obituaries = outcome.count(server);
+                if let Some(recorder) = &mut recorder {
+                    recorder.watch(server, &obituaries);
+                }
                 false
             })
         });
-        let console = server.take_console();
-        if (options.verbose || !options.cfg.is_empty()) && !console.is_empty() {
+        let console = news(&server.take_console(), options);
+        if !console.is_empty() {
             bar.suspend(|| eprint!("{console}"));
         }
         played?;
@@ -247,8 +329,46 @@ fn play(server: &Server, options: &Options) -> Result<Outcome> {
     Ok(outcome)
 }
 
+/// `scratch` is a folder for the built-in map.
+fn start_recorder(
+    server: &Server,
+    options: &Options,
+    data: &Path,
+    scratch: &Path,
+) -> Result<Recorder> {
+    let arena = scratch.join(ARENA_FILE);
+    if options.map.is_none() {
+        fs::write(&arena, ARENA)?;
+    }
+    let (bots, Options { skill, seed, .. }) = (server.players().len(), options);
+    let title = format!("{bots} bots, skill {skill}, seed {seed}");
+    let recording = Recording::new(title, options.minutes * 60.0, bots);
+    Recorder::start(
+        server,
+        recording,
+        options.map.as_ref().unwrap_or(&arena),
+        data,
+    )
+}
+
 pub fn run(options: &Options) -> Result<()> {
-    let server = describe_server(options)?.start()?;
+    if options
+        .outside
+        .is_some_and(|clients| usize::from(clients) > usize::from(options.bots) + options.cfg.len())
+    {
+        let conflict = clap::error::ErrorKind::ArgumentConflict;
+        clap::Error::raw(conflict, "--outside cannot be more than --bots\n").exit();
+    }
+    options.report.as_deref().map(check_writable).transpose()?;
+    // A report's heat maps come from the atlas, which needs a folder.
+    let scratch = options
+        .report
+        .as_ref()
+        .map(|_| tempfile::tempdir())
+        .transpose()?;
+    let scratch = scratch.as_ref().map(|folder| folder.path());
+    let data = options.data.as_deref().or(scratch);
+    let server = describe_server(options, data)?.start()?;
     let name = options.map.as_deref().unwrap_or(Path::new("the arena"));
     let failure = || {
         format!(
@@ -257,10 +377,19 @@ pub fn run(options: &Options) -> Result<()> {
             options.seed
         )
     };
-    let outcome = add_bots(&server, options).and_then(|()| play(&server, options));
+    let mut recorder = None;
+    let outcome = add_bots(&server, options).and_then(|()| {
+        if let Some((data, scratch)) = data.zip(scratch) {
+            recorder = Some(start_recorder(&server, options, data, scratch)?);
+        }
+        play(&server, options, recorder.as_mut())
+    });
     let stopped = server.stop();
     let outcome = outcome.with_context(failure)?;
     stopped.with_context(failure)?;
+    if let (Some(recorder), Some(data), Some(page)) = (recorder, data, &options.report) {
+        recorder.write_page(data, page)?;
+    }
 
     let mut out = io::stdout().lock();
     match options.json {

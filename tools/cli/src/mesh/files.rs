@@ -78,12 +78,20 @@ impl Pictures {
     }
 }
 
-/// Judged by content, which protects a map under any name or link.
-fn is_replaceable(path: &Path) -> io::Result<bool> {
+/// The first bytes of a file, or none if there is no ordinary file.
+pub fn opening(path: &Path, most: usize) -> io::Result<Vec<u8>> {
     let mut start = Vec::new();
     if path.is_file() {
-        File::open(path)?.take(5).read_to_end(&mut start)?;
+        File::open(path)?
+            .take(most as u64)
+            .read_to_end(&mut start)?;
     }
+    Ok(start)
+}
+
+/// Judged by content, which protects a map under any name or link.
+fn is_replaceable(path: &Path) -> io::Result<bool> {
+    let start = opening(path, 5)?;
     Ok(start.is_empty() || start.starts_with(b"<svg") || start == b"<?xml")
 }
 

@@ -1,8 +1,8 @@
 //! `racc mesh`: builds the mesh of each map, and reports on it.
 
 mod files;
-mod picture;
-mod report;
+pub mod picture;
+pub mod report;
 mod text;
 
 use std::io::{self, Write};
@@ -20,8 +20,9 @@ use racc::navigation::{Physics, build_with};
 
 use crate::hints;
 use files::Pictures;
+pub use files::opening;
 use report::Report;
-use text::shown;
+pub use text::shown;
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
@@ -71,6 +72,18 @@ fn setting(field: fn(&mut Physics) -> &mut f32) -> impl Fn(&str) -> Result<f32, 
         value
             .filter(|value| (least..=most).contains(value))
             .ok_or_else(|| format!("expected a number from {least} to {most}"))
+    }
+}
+
+impl From<Physics> for Recipe {
+    fn from(physics: Physics) -> Recipe {
+        Recipe {
+            hints: None,
+            gravity: physics.gravity,
+            max_speed: physics.max_speed,
+            step_height: physics.step_height,
+            realistic_falls: physics.realistic_falls,
+        }
     }
 }
 

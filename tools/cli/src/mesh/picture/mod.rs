@@ -1,10 +1,10 @@
 //! Draws a mesh as an SVG page: a title, a legend, a plan of each storey, and what is unreachable.
 
-mod extent;
+pub mod extent;
 mod legend;
 mod plan;
-mod storeys;
-mod symbols;
+pub mod storeys;
+pub mod symbols;
 
 use std::ops::Range;
 
@@ -43,7 +43,7 @@ impl Page {
     }
 }
 
-fn caption(heights: &Range<f32>) -> String {
+pub fn caption(heights: &Range<f32>) -> String {
     match (heights.start.is_finite(), heights.end.is_finite()) {
         (false, false) => "All heights".into(),
         (false, true) => format!("Below z {}", heights.end),

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use racc::navigation::Bounds;
 use racc::navigation::mesh::{Area, Traits};
 
@@ -15,11 +15,13 @@ const SAMPLES: f32 = 200.0;
 /// A ducked player's height. Floors that are closer than this are one storey.
 const HEADROOM: f32 = 36.0;
 
-/// The heights of the floors at each sampled place, from the lowest.
-fn columns(areas: &[&Area], frame: Bounds) -> Vec<Vec<f32>> {
-    let spacing = frame.size().truncate().max_element() / SAMPLES;
-    let mut columns: BTreeMap<[i32; 2], Vec<f32>> = BTreeMap::new();
-    for area in areas.iter().filter(|area| !area.is(Traits::LADDER)) {
+/// The points of a grid that lie on the areas, each with its column and row, and its area.
+pub fn samples<'a>(
+    areas: &[&'a Area],
+    spacing: f32,
+) -> impl Iterator<Item = ([i32; 2], Vec3, &'a Area)> {
+    let floors = areas.iter().filter(|area| !area.is(Traits::LADDER));
+    floors.flat_map(move |&area| {
         let bounds = area.bounds();
         let first = (bounds.min / spacing)
             .to_array()
@@ -27,12 +29,22 @@ fn columns(areas: &[&Area], frame: Bounds) -> Vec<Vec<f32>> {
         let last = (bounds.max / spacing)
             .to_array()
             .map(|part| part.floor() as i32);
-        for cell in (first[0]..=last[0]).flat_map(|x| (first[1]..=last[1]).map(move |y| [x, y])) {
+        let cells =
+            (first[0]..=last[0]).flat_map(move |x| (first[1]..=last[1]).map(move |y| [x, y]));
+        cells.filter_map(move |cell| {
             let point = Vec2::from(cell.map(|part| part as f32)) * spacing;
-            if area.nearest(point).truncate() == point {
-                columns.entry(cell).or_default().push(area.centre.z);
-            }
-        }
+            let nearest = area.nearest(point);
+            (nearest.truncate() == point).then_some((cell, nearest, area))
+        })
+    })
+}
+
+/// The heights of the floors at each sampled place, from the lowest.
+fn columns(areas: &[&Area], frame: Bounds) -> Vec<Vec<f32>> {
+    let spacing = frame.size().truncate().max_element() / SAMPLES;
+    let mut columns: BTreeMap<[i32; 2], Vec<f32>> = BTreeMap::new();
+    for (cell, _, area) in samples(areas, spacing) {
+        columns.entry(cell).or_default().push(area.centre.z);
     }
     let mut columns: Vec<_> = columns.into_values().collect();
     for column in &mut columns {

@@ -1,0 +1,138 @@
+//! `racc match --report`: samples the bots between frames, and writes the page.
+//!
+//! Bodies come from the engine, and goals and paths from `racc plans`. Neither changes the match.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use glam::Vec3;
+use racc::atlas::{self, Atlas, Record, Visit};
+use racc::navigation::Physics;
+use racc::sensing::Fan;
+use racc_ffi::{DEAD_NO, IN_ATTACK, IN_ATTACK2, MOVE_NOMONSTERS};
+use racc_harness::{Hull, Server};
+use serde::Deserialize;
+
+use super::Obituary;
+use crate::report::Subject;
+use crate::report::replay::{Death, Recording, Sample, level_fan};
+
+pub struct Recorder {
+    recording: Recording,
+    subject: Subject,
+    /// The visits that the atlas had before the match.
+    earlier: Vec<u64>,
+    /// The server's uptime as the match began.
+    began: f64,
+}
+
+#[derive(Deserialize)]
+struct Plan {
+    slot: usize,
+    goal: String,
+    to: Option<[i32; 3]>,
+    path: Vec<[i32; 3]>,
+}
+
+/// The JSON in a line that `racc plans` printed.
+pub fn plan_in(line: &str) -> Option<&str> {
+    (line.strip_prefix("[RACC] ")).filter(|json| json.starts_with("{\"slot\":"))
+}
+
+/// There are none if the atlas is switched off or has nothing yet.
+fn visits(data: &Path, map: &str) -> Vec<Visit> {
+    let atlas = Atlas::read(&atlas::path_in(data, map));
+    atlas.map_or(Vec::new(), |atlas| atlas.visits().into())
+}
+
+fn physics(server: &Server) -> Physics {
+    let cvar = |name, stock| server.cvar(name).trim().parse().unwrap_or(stock);
+    let physics = Physics {
+        gravity: cvar("sv_gravity", Physics::STOCK.gravity),
+        max_speed: cvar("sv_maxspeed", Physics::STOCK.max_speed),
+        step_height: cvar("sv_stepsize", Physics::STOCK.step_height),
+        realistic_falls: cvar("mp_falldamage", 0.0) != 0.0,
+    };
+    physics.workable()
+}
+
+fn sample(server: &Server, bot: usize, plan: Plan) -> Option<Sample> {
+    let vars = Some(server.vars(bot)).filter(|vars| vars.deadflag == DEAD_NO)?;
+    let (origin, yaw) = (Vec3::from(vars.origin), vars.v_angle[1]);
+    let eyes = origin + Vec3::from(vars.view_ofs);
+    let reach = |ray| {
+        let end = eyes + level_fan(yaw).direction(ray).forward() * Fan::FARTHEST;
+        let trace = server.trace(Hull::Point, eyes, end, MOVE_NOMONSTERS, Some(bot));
+        trace.fraction * Fan::FARTHEST
+    };
+    let model = server.string(vars.weaponmodel);
+    let weapon = model.trim_start_matches("models/p_");
+    Some(Sample {
+        feet: origin + Vec3::Z * vars.mins[2],
+        yaw,
+        health: vars.health,
+        fires: vars.button & (IN_ATTACK | IN_ATTACK2) != 0,
+        weapon: weapon.trim_end_matches(".mdl").into(),
+        goal: plan.goal,
+        fan: std::array::from_fn(reach),
+        path: plan.path,
+        to: plan.to,
+    })
+}
+
+impl Recorder {
+    pub fn start(server: &Server, recording: Recording, map: &Path, data: &Path) -> Result<Self> {
+        let subject = Subject::read(map, &physics(server).into());
+        let subject = subject.context("no report can be made of it")?;
+        let earlier = visits(data, &subject.name);
+        Ok(Recorder {
+            recording,
+            subject,
+            earlier: earlier.iter().map(|visit| visit.id).collect(),
+            began: server.uptime(),
+        })
+    }
+
+    /// Call between any two frames.
+    pub fn watch(&mut self, server: &Server, obituaries: &[Obituary]) {
+        let (recording, time) = (&mut self.recording, server.uptime() - self.began);
+        for obituary in obituaries {
+            let death = Death {
+                time: (time * 100.0).round() / 100.0,
+                killer: obituary.scorer.as_ref().map(|name| recording.track(name)),
+                victim: recording.track(&obituary.victim),
+                weapon: obituary.weapon.clone(),
+            };
+            recording.add_death(death);
+        }
+        let taken = recording.samples();
+        if time + 1e-4 < recording.start + taken as f64 * recording.step {
+            return;
+        }
+        let console = server.command("racc plans");
+        let plans = console.lines().filter_map(plan_in);
+        let samples: Vec<_> = (plans.flat_map(serde_json::from_str::<Plan>))
+            .map(|plan| {
+                let track = recording.track(&server.name(plan.slot));
+                (track, sample(server, plan.slot, plan))
+            })
+            .collect();
+        for track in &mut recording.tracks {
+            track.samples.push(None);
+        }
+        for (track, sample) in samples {
+            recording.tracks[track].samples[taken] = sample;
+        }
+    }
+
+    /// Call once the server has stopped, and so has saved its atlas.
+    pub fn write_page(&self, data: &Path, to: &Path) -> Result<()> {
+        let mut record = Record::default();
+        for visit in visits(data, &self.subject.name).iter().rev() {
+            if !self.earlier.contains(&visit.id) {
+                record.add(&visit.record);
+            }
+        }
+        self.subject.write_page(&record, Some(&self.recording), to)
+    }
+}

@@ -1,0 +1,141 @@
+//! `racc report`: one HTML page on a map, and on what has been seen to happen there.
+
+mod document;
+mod floors;
+mod history;
+mod plan;
+pub mod replay;
+mod sight;
+mod sites;
+mod spots;
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use racc::atlas::{self, Atlas, Record};
+use racc::map::{Map, digest};
+use racc::navigation::Physics;
+use racc::navigation::mesh::Mesh;
+use serde::Serialize;
+
+use crate::mesh::{Recipe, shown};
+pub use document::check_writable;
+use floors::Floors;
+use history::History;
+use plan::Plan;
+use replay::{Recording, Replay};
+use sight::{Sight, Sightlines};
+use sites::Sites;
+
+#[derive(clap::Args)]
+#[command(allow_negative_numbers = true)]
+pub struct Options {
+    /// A Half-Life map
+    #[arg(value_name = "MAP.bsp")]
+    map: PathBuf,
+    /// The page to write
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// A server's data folder, or that of `racc match --data` [default: ../addons/racc/data from the map's folder]
+    #[arg(long, value_name = "DIR", conflicts_with = "atlas")]
+    data: Option<PathBuf>,
+    /// An atlas file of this map; may be repeated
+    #[arg(long, value_name = "FILE")]
+    atlas: Vec<PathBuf>,
+    #[command(flatten)]
+    recipe: Recipe,
+}
+
+/// The map that a page is about.
+pub struct Subject {
+    pub name: String,
+    map: Map,
+    mesh: Mesh,
+    /// As the atlas tells one build of a map from another.
+    build: u64,
+}
+
+/// All that the page's script reads.
+#[derive(Serialize)]
+struct Content<'a> {
+    map: &'a str,
+    physics: Physics,
+    plan: Plan<'a>,
+    sites: Sites<'a>,
+    sight: Sightlines,
+    history: Option<History>,
+    replay: Option<Replay<'a>>,
+}
+
+impl Subject {
+    pub fn read(path: &Path, recipe: &Recipe) -> Result<Subject> {
+        Ok(Subject {
+            name: path.file_stem().unwrap_or_default().display().to_string(),
+            mesh: recipe.build(path)?,
+            map: Map::read(path)?,
+            build: digest(0, &fs::read(path)?),
+        })
+    }
+
+    /// With a record of nothing, the page has only what the map itself tells.
+    pub fn write_page(&self, record: &Record, replay: Option<&Recording>, to: &Path) -> Result<()> {
+        let floors = Floors::of(&self.mesh);
+        let sight = Sight::new(&self.map, &floors);
+        let content = Content {
+            map: &self.name,
+            physics: self.mesh.physics,
+            plan: Plan::new(&floors),
+            sites: Sites::new(&floors, &sight, record),
+            sight: sight.survey(&floors),
+            history: (record.entries() > 0).then(|| History::new(&floors, record)),
+            replay: replay.map(|recording| recording.lay_out(&floors)),
+        };
+        document::save(&content, to).with_context(|| shown(to))
+    }
+
+    /// What the atlases hold on the map as it is now, if there are any.
+    fn read_atlases(&self, options: &Options) -> Result<Option<Record>> {
+        let beside = options.map.with_file_name("../addons/racc/data");
+        let found = atlas::path_in(options.data.as_ref().unwrap_or(&beside), &self.name);
+        if let Some(data) = &options.data {
+            ensure!(data.is_dir(), "{}: is not a folder", shown(data));
+        }
+        let paths = match &options.atlas[..] {
+            [] if found.exists() => &[found],
+            [] => return Ok(None),
+            named => named,
+        };
+        let mut all = Atlas::new(&self.name, Vec::new());
+        for path in paths {
+            let mut join = || -> Result<()> {
+                // Reading a device or a pipe might never end.
+                ensure!(path.is_file() || !path.exists(), "is not an ordinary file");
+                Ok(all.merge(Atlas::read(path)?)?)
+            };
+            join().with_context(|| shown(path))?;
+        }
+        Ok(Some(all.total_on(&self.mesh, self.build)))
+    }
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    check_writable(&options.out)?;
+    let subject = Subject::read(&options.map, &options.recipe);
+    let subject = subject.with_context(|| shown(&options.map))?;
+    let record = subject.read_atlases(options)?;
+    let basis = match &record {
+        None => "no atlas was found, so it shows the layout alone; see --data and --atlas".into(),
+        Some(record) if record.entries() == 0 => {
+            "the atlas has nothing on this build of the map, so it shows the layout alone".into()
+        }
+        Some(record) => format!(
+            "{:.1} minutes of play and {} deaths",
+            f64::from(record.seconds) / 60.0,
+            record.kills.len()
+        ),
+    };
+    subject.write_page(&record.unwrap_or_default(), None, &options.out)?;
+    Ok(writeln!(io::stdout(), "{}: {basis}", shown(&options.out))?)
+}

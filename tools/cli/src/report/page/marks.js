@@ -1,0 +1,125 @@
+// Symbols, lines and labels on the map. They keep their size on the screen at any zoom.
+// A pin is `[x, y, z, floor]`.
+
+const DARK = "#0d1117";
+const ALARM = "#ff6b6b";
+const LIGHT = "#f0f6fc";
+
+class Pen {
+  constructor(context, camera, floor) {
+    Object.assign(this, { context, camera, floor, tips: [], labelled: [] });
+    context.lineJoin = context.lineCap = "round";
+  }
+
+  shows(pin) {
+    return this.floor === null || pin[3] === this.floor;
+  }
+
+  /** Symbols shrink a little on a large map, where they would crowd. */
+  get size() {
+    return Math.max(0.55, Math.min(1.25, 0.45 + 1.8 * this.camera.scale));
+  }
+
+  /** `shape` is `round`, `square`, `diamond`, `ring` or `cross`. */
+  symbol(pin, shape, radius, colour, tip) {
+    if (!this.shows(pin)) return;
+    const { context } = this;
+    const [x, y] = this.camera.toScreen(pin);
+    const [r, path] = [radius * this.size, new Path2D()];
+    if (shape === "square") path.rect(x - r, y - r, 2 * r, 2 * r);
+    else if (shape === "diamond") path.addPath(new Path2D(`M${x} ${y - r}l${r} ${r} ${-r} ${r} ${-r} ${-r}z`));
+    else if (shape === "cross") path.addPath(new Path2D(`M${x - r} ${y - r}l${2 * r} ${2 * r}m0 ${-2 * r}l${-2 * r} ${2 * r}`));
+    else path.arc(x, y, r, 0, 2 * Math.PI);
+    const isHollow = shape === "ring" || shape === "cross";
+    Object.assign(context, { strokeStyle: DARK, lineWidth: isHollow ? 4 : 2.5, fillStyle: colour });
+    context.stroke(path);
+    Object.assign(context, { strokeStyle: colour, lineWidth: 2 });
+    if (isHollow) context.stroke(path);
+    else context.fill(path);
+    if (tip) this.tips.push({ x, y, radius: r, tip });
+  }
+
+  line(points, colour, width, dashes = []) {
+    const { context } = this;
+    context.beginPath();
+    for (const point of points) context.lineTo(...this.camera.toScreen(point));
+    Object.assign(context, { strokeStyle: colour, lineWidth: width });
+    context.setLineDash(dashes);
+    context.stroke();
+    context.setLineDash([]);
+  }
+
+  /** It is left out if it would cover an earlier one. */
+  label(point, text, colour = LIGHT, rise = 0) {
+    const { context } = this;
+    Object.assign(context, { font: "600 12px system-ui, sans-serif", textAlign: "center", textBaseline: "middle" });
+    const [x, y] = this.camera.toScreen(point).map((axis, index) => axis - index * rise);
+    const half = context.measureText(text).width / 2 + 2;
+    if (this.labelled.some((old) => Math.abs(old.x - x) < old.half + half && Math.abs(old.y - y) < 13)) return;
+    this.labelled.push({ x, y, half });
+    Object.assign(context, { strokeStyle: DARK, lineWidth: 3.5, fillStyle: colour });
+    context.strokeText(text, x, y);
+    context.fillText(text, x, y);
+  }
+
+  /** What the symbols under a point of the screen say, the nearest first. */
+  tipsAt(x, y) {
+    const gap = (tip) => Math.hypot(tip.x - x, tip.y - y) - tip.radius;
+    return this.tips.filter((tip) => gap(tip) < 8).sort((a, b) => gap(a) - gap(b)).map(({ tip }) => tip);
+  }
+}
+
+/** The point so far from another in a direction. */
+function toward([x, y], degrees, distance) {
+  const angle = (degrees * Math.PI) / 180;
+  return [x + distance * Math.cos(angle), y + distance * Math.sin(angle)];
+}
+
+/** What the hints file names, marks and blocks. */
+class Landmarks {
+  static MARK = "#d2a8ff";
+
+  constructor({ places, blocks, marks }) {
+    Object.assign(this, { places, blocks, marks });
+  }
+
+  static isOn(region, floor) {
+    return floor === null || (region.floors[0] <= floor && floor <= region.floors[1]);
+  }
+
+  static middle({ sides: [left, bottom, right, top] }) {
+    return [(left + right) / 2, (bottom + top) / 2];
+  }
+
+  /** The smallest named place at a pin. Without a height, any on the floor will do. */
+  nameAt([x, y, z, floor]) {
+    const size = ({ sides: [left, bottom, right, top] }) => (right - left) * (top - bottom);
+    const holds = (place) => {
+      const [[left, bottom, right, top], [low, high]] = [place.sides, place.heights];
+      const isLevel = z === undefined ? Landmarks.isOn(place, floor) : low - 16 <= z && z <= high;
+      return isLevel && left <= x && x <= right && bottom <= y && y <= top;
+    };
+    return this.places.filter(holds).sort((a, b) => size(a) - size(b))[0]?.name;
+  }
+
+  drawOutlines(pen) {
+    const box = ({ sides: [left, bottom, right, top] }) =>
+      [[left, bottom], [right, bottom], [right, top], [left, top], [left, bottom]];
+    const shown = (regions) => regions.filter((region) => Landmarks.isOn(region, pen.floor));
+    for (const place of shown(this.places)) pen.line(box(place), "#f0f6fc30", 1, [4, 4]);
+    for (const block of shown(this.blocks)) {
+      const corners = box(block);
+      pen.line([...corners, corners[2], corners[1], corners[3]], `${ALARM}b0`, 1.5);
+    }
+    for (const { at, kind, yaw } of this.marks.filter((mark) => pen.shows(mark.at))) {
+      if (yaw !== null) pen.line([at, toward(at, yaw, 18 / pen.camera.scale)], Landmarks.MARK, 2);
+      pen.symbol(at, "cross", 4, Landmarks.MARK, `marked to ${kind}`);
+    }
+  }
+
+  drawNames(pen) {
+    for (const place of this.places.filter((place) => Landmarks.isOn(place, pen.floor))) {
+      pen.label(Landmarks.middle(place), place.name, "#dbe4ee");
+    }
+  }
+}
