@@ -9,6 +9,7 @@
 #[macro_use]
 mod declare;
 
+pub mod api;
 mod constants;
 mod engine;
 mod entity;

@@ -12,6 +12,19 @@ use serde::{Deserialize, Serialize};
 /// The class of a pickup, or the name of a weapon as obituaries give it.
 pub type Name = ArrayString<32>;
 
+/// Cut to fit, and with nothing but letters, digits and `_`.
+pub fn name(text: &str) -> Name {
+    let mut name = Name::new();
+    for letter in text.chars().take(name.capacity()) {
+        name.push(if letter.is_ascii_alphanumeric() {
+            letter
+        } else {
+            '_'
+        });
+    }
+    name
+}
+
 /// A place, to the nearest unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Point(pub [i16; 3]);
@@ -53,6 +66,14 @@ pub struct Footfall {
     pub survival: Outcomes,
 }
 
+impl Footfall {
+    pub fn add(&mut self, more: Footfall) {
+        add(&mut self.tenths, more.tenths);
+        add(&mut self.stuck, more.stuck);
+        self.survival.add(more.survival);
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Outcomes {
     pub good: u32,
@@ -86,6 +107,14 @@ pub struct Lives {
     /// Those that were seen to end in death, and their seconds in all.
     pub ended: u32,
     pub seconds: u32,
+}
+
+impl Lives {
+    pub fn add(&mut self, more: Lives) {
+        self.survival.add(more.survival);
+        add(&mut self.ended, more.ended);
+        add(&mut self.seconds, more.seconds);
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -151,20 +180,14 @@ impl Record {
     pub fn add(&mut self, more: &Record) {
         add(&mut self.seconds, more.seconds);
         self.kills.extend(&more.kills);
-        for (&cell, more) in &more.ground {
-            let footfall = self.ground.entry(cell).or_default();
-            add(&mut footfall.tenths, more.tenths);
-            add(&mut footfall.stuck, more.stuck);
-            footfall.survival.add(more.survival);
+        for (&cell, &more) in &more.ground {
+            self.ground.entry(cell).or_default().add(more);
         }
         for (&ends, &more) in &more.moves {
             self.moves.entry(ends).or_default().add(more);
         }
-        for (&point, more) in &more.spawns {
-            let lives = self.spawns.entry(point).or_default();
-            lives.survival.add(more.survival);
-            add(&mut lives.ended, more.ended);
-            add(&mut lives.seconds, more.seconds);
+        for (&point, &more) in &more.spawns {
+            self.spawns.entry(point).or_default().add(more);
         }
         for (&pickup, &more) in &more.pickups {
             add(self.pickups.entry(pickup).or_default(), more);

@@ -83,6 +83,10 @@ impl Atlas {
         &self.visits
     }
 
+    pub(super) fn into_visits(self) -> Vec<Visit> {
+        self.visits
+    }
+
     pub fn merge(&mut self, other: Atlas) -> Result<(), OtherMap> {
         self.merge_within(other, Atlas::MOST_ENTRIES)
     }

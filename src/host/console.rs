@@ -3,7 +3,7 @@
 #![forbid(unsafe_code)]
 
 use super::play::Play;
-use super::{menus, outside, plans, seats};
+use super::{menus, office, outside, plans, seats};
 use crate::admin::{Admin, Asker, Command, Outcome, Refusal, Usage};
 use crate::outside::Switchboard;
 use crate::sensing::Slot;
@@ -16,6 +16,9 @@ pub const LIVE_COMMANDS: &[Command<Run>] = &[
     Command::new("menu", "", "opens a numbered menu on your screen", menus::command),
     Command::new("outside", "", "shows the socket for outside minds, and its clients", outside::status),
     Command::new("plans", "", "shows each bot's goal and path, as JSON", plans::list),
+    Command::new("query", "WHAT [X Y Z...]", "asks the atlas about an area, a path or good spots", office::query),
+    Command::new("draw", "mesh|path NAME|off", "draws the mesh or a bot's path around you", office::draw),
+    Command::new("guide", "[ITEM|PLACE|off]", "leads you there; any player may use it", office::guide),
 ];
 
 /// What a command may use. It runs under the server's lock, so it must not call the game.

@@ -51,13 +51,17 @@ impl Edict {
         Some(self) == Edict::world()
     }
 
+    /// Its place in the engine's array.
+    pub fn index(self) -> u16 {
+        let world = Edict::world().unwrap_or(self);
+        let bytes = self.0.addr().get().saturating_sub(world.0.addr().get());
+        (bytes / size_of::<edict_t>())
+            .try_into()
+            .unwrap_or(u16::MAX)
+    }
+
     pub fn slot(self) -> Option<Slot> {
-        let bytes = self
-            .0
-            .addr()
-            .get()
-            .checked_sub(Edict::world()?.0.addr().get())?;
-        let index = bytes / size_of::<edict_t>();
+        let index = usize::from(self.index());
         (1..=engine::max_clients())
             .contains(&index)
             .then_some(Slot(index as u8))

@@ -9,6 +9,7 @@ use racc_ffi::{ATTN_NORM, PM_PlaySoundFn, SND_STOP, VOL_NORM, playermove_t};
 use super::border::{MainThread, c_text, contain};
 use super::edict::Edict;
 use super::inbox::{self, short_text};
+use super::office::tidings;
 use super::seats;
 use crate::sensing::{Event, Slot, Sound, SoundOrigin};
 
@@ -37,6 +38,9 @@ impl Sample<'_> {
 
 fn note(sound: Sound) {
     let finite = sound.at.is_finite() && sound.volume.is_finite() && sound.attenuation.is_finite();
+    if finite && !sound.stops {
+        tidings::noise(sound.at);
+    }
     // A loop that is switched on or off now matters to a bot that joins later.
     if finite && (seats::any_ours() || sound.origin == SoundOrigin::Ambient) {
         inbox::lock().push(Event::Sound(sound));
@@ -110,9 +114,7 @@ pub unsafe fn begin_move(movement: *mut playermove_t) {
     }
     let slot = Slot(index as u8 + 1);
     seats::moved(slot);
-    if seats::any_ours()
-        && let Some(engines) = *original
-    {
+    if let Some(engines) = *original {
         MOVE.set(Some(Move {
             movement,
             slot,

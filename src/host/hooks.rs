@@ -15,7 +15,9 @@ use super::game::game;
 use super::hearing::{self, Sample};
 use super::inbox::{self, short_text};
 use super::messages::Field;
+use super::office::tidings;
 use super::{metamod, proxy, seats, server, typing};
+use crate::sensing::Event;
 
 pub const ENGINE: enginefuncs_t = enginefuncs_t {
     pfnEmitSound: Some(emit_sound),
@@ -41,6 +43,7 @@ pub const ENGINE: enginefuncs_t = enginefuncs_t {
 pub const ENGINE_AFTER: enginefuncs_t = enginefuncs_t {
     pfnRegUserMsg: Some(reg_user_msg),
     pfnPrecacheEvent: Some(precache_event),
+    pfnPrecacheModel: Some(precache_model),
     ..enginefuncs_t::ZERO
 };
 
@@ -153,6 +156,9 @@ watch! {
     fn message_end() for engine!(pfnMessageEnd) {
         let mut inbox = inbox::lock();
         if let Some(event) = inbox.messages.end() {
+            if let Event::Death { killer, victim } = event {
+                tidings::death(killer, victim, inbox.messages.last_text());
+            }
             inbox.push(event);
         }
     }
@@ -255,6 +261,16 @@ entries! {
             (index, c_text(path))
         };
         contain(|| inbox::lock().name_event_file(index, path));
+        index
+    }
+
+    unsafe extern "C" fn precache_model(path: *const c_char) -> i32 {
+        // SAFETY: the game's own argument, in a hook that runs after a call that returns this type.
+        let (index, path) = unsafe {
+            let index = metamod::result().unwrap_or_else(|| engine!(pfnPrecacheModel(path)));
+            (index, c_text(path))
+        };
+        contain(|| tidings::model_precached(path, index));
         index
     }
 

@@ -114,6 +114,14 @@ impl Messages {
         }
     }
 
+    /// The last field of the latest message, if that is text: an obituary's weapon.
+    pub fn last_text(&self) -> &str {
+        match self.fields.last() {
+            Some(Field::Text(text)) => text,
+            _ => "",
+        }
+    }
+
     pub fn end(&mut self) -> Option<Event> {
         match self.open.take()? {
             (Public(decode), _) => decode(&self.fields),

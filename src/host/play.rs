@@ -8,6 +8,7 @@ use std::path::Path;
 use super::cast::Cast;
 use super::engine::{self, Cvar};
 use super::menus::Menus;
+use super::office::Office;
 use super::server::HOME;
 use super::talk::{Scene, Talk};
 use super::world::{LiveWorld, Scratch};
@@ -31,6 +32,7 @@ pub struct Play {
     pub map: String,
     pub level: Level,
     pub cast: Cast,
+    pub office: Office,
     pub menus: Menus,
     talk: Talk,
     cvars: PhysicsCvars,
@@ -57,14 +59,16 @@ impl Play {
         };
         let cvars = PHYSICS.map(|(name, ..)| Cvar::find(name));
         let options = options(settings, game_folder, &cvars);
+        let level = Level::start(
+            source,
+            read_levels(&game_folder.join(HOME)),
+            super::weapons::arsenal(game_folder),
+            &options,
+        );
         Play {
             map,
-            level: Level::start(
-                source,
-                read_levels(&game_folder.join(HOME)),
-                super::weapons::arsenal(game_folder),
-                &options,
-            ),
+            office: Office::open(&level, options.data.as_deref()),
+            level,
             cast: Cast::default(),
             menus: Menus::default(),
             talk: Talk::new(admin),
@@ -79,6 +83,7 @@ impl Play {
     /// The settings or the roster may have changed.
     pub fn reconsider(&mut self, settings: &Settings, game_folder: &Path) {
         self.options = options(settings, game_folder, &self.cvars);
+        self.office.move_to(self.options.data.as_deref());
         self.cast.review_soon();
     }
 
@@ -106,6 +111,8 @@ impl Play {
         let world = LiveWorld::new(&mut self.scratch, ignores_humans);
         self.level
             .frame(now, &world, &self.events, &self.options, commands);
+        self.office
+            .frame(now, &mut self.level, &self.events, &admin.settings);
         let scene = Scene {
             admin,
             teams: &self.cast.sides.teams,

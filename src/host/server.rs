@@ -15,7 +15,9 @@ use super::edict::Edict;
 use super::inbox::{self, Inbox};
 use super::outbox::{self, Place};
 use super::play::Play;
-use super::{VERSION, clients, engine, logging, outside, presence, seats, typing, unsupported};
+use super::{
+    VERSION, clients, engine, logging, office, outside, presence, seats, typing, unsupported,
+};
 use crate::actuation::Command;
 use crate::admin::{Admin, Asker, Member, Reply, Settings, Situation, Source};
 use crate::outside::Switchboard;
@@ -65,6 +67,7 @@ pub fn start(role: &'static str) -> Option<Settings> {
         return None;
     }
     border::record_panics();
+    office::note_thread();
     logging::start();
     let mut server = Server {
         role,
@@ -108,6 +111,7 @@ pub fn stop() {
     contain(|| drop(server));
     seats::clear();
     outbox::clear();
+    office::tidings::forget_map();
     *inbox::lock() = Inbox::EMPTY;
     if let Some(panic) = border::take_panic() {
         log::error!("a fault in RACC while it stopped: {}", panic.text);
@@ -128,6 +132,7 @@ pub fn map_ended() {
     outbox::clear();
     inbox::lock().forget_map();
     with_server(|server| server.enter(Phase::BetweenMaps));
+    office::tidings::forget_map();
     logging::flush();
 }
 
@@ -171,12 +176,16 @@ fn join(member: &Member) {
     }
 }
 
-fn with_play(work: impl FnOnce(&mut Play, &mut Admin)) {
-    with_server(|server| {
-        if let Phase::Playing(play) = &mut server.phase {
-            work(play, &mut server.admin);
-        }
-    });
+pub fn with_play<R>(work: impl FnOnce(&mut Play, &mut Admin) -> R) -> Option<R> {
+    with_server(|server| match &mut server.phase {
+        Phase::Playing(play) => Some(work(play, &mut server.admin)),
+        _ => None,
+    })?
+}
+
+/// Whether this call comes from inside our own work.
+pub fn is_busy() -> bool {
+    SERVER.is_locked()
 }
 
 fn kick_all() {
@@ -216,7 +225,8 @@ pub fn client_command(slot: Slot) -> bool {
     typing::overhear_command(slot, &verb, &line);
     let taken = match verb.as_str() {
         "racc" => with_server(|server| {
-            let reply = match server.obeys(slot) {
+            let is_public = line.split_whitespace().next() == Some("guide");
+            let reply = match is_public || server.obeys(slot) {
                 true => server.command(&line, Asker::Player(slot)),
                 false => {
                     "RACC's commands are for the players whom the setting `admins` lists".into()

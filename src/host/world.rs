@@ -224,11 +224,11 @@ impl Scratch {
     }
 }
 
-fn in_use(edict: &edict_t) -> bool {
+pub fn in_use(edict: &edict_t) -> bool {
     edict.free == 0 && !edict.pvPrivateData.is_null() && edict.v.flags & FL_KILLME == 0
 }
 
-fn drawn(vars: &entvars_t) -> bool {
+pub fn drawn(vars: &entvars_t) -> bool {
     vars.modelindex != 0 && vars.effects & EF_NODRAW == 0
 }
 
@@ -326,6 +326,6 @@ fn number(raw: f32) -> f32 {
     if raw.is_finite() { raw } else { 0.0 }
 }
 
-fn vector(raw: vec3_t) -> Vec3 {
+pub fn vector(raw: vec3_t) -> Vec3 {
     raw.map(number).into()
 }

@@ -54,6 +54,10 @@ impl Cartographer {
         self.mesh.as_deref()
     }
 
+    pub fn source(&self) -> &Arc<MapSource> {
+        &self.source
+    }
+
     pub fn shared(&self) -> Option<(&Arc<Mesh>, &Arc<MapSource>)> {
         Some((self.mesh.as_ref()?, &self.source))
     }

@@ -172,6 +172,10 @@ impl Level {
         self.seats.iter_mut().map(|seat| (seat.slot, &mut seat.bot))
     }
 
+    pub fn source(&self) -> &Arc<MapSource> {
+        self.cartographer.source()
+    }
+
     /// The mesh, once there is one, and what it was made from.
     pub fn survey(&self) -> Option<(&Arc<Mesh>, &Arc<MapSource>)> {
         self.cartographer.shared()

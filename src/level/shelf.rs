@@ -100,14 +100,20 @@ fn read_notes(path: &Path) -> Result<Notes, String> {
     };
     match Notes::from_bytes(&bytes) {
         Err(cause @ Unopened::Damaged(_)) => {
-            let aside = path.with_extension(format!("{:08x}.damaged", digest(0, &bytes) as u32));
-            fs::rename(path, &aside)
-                .map_err(|error| format!("{shown} {cause}, and cannot be set aside: {error}"))?;
-            log::warn!("{shown} {cause}; it is kept as {}", aside.display());
-            Ok(Notes::default())
+            set_aside(path, &bytes, &cause).map(|()| Notes::default())
         }
         notes => notes.map_err(|cause| format!("{shown} {cause}")),
     }
+}
+
+/// Renames a damaged file, which holds `bytes`, and logs that.
+pub fn set_aside(path: &Path, bytes: &[u8], cause: &Unopened) -> Result<(), String> {
+    let shown = path.display();
+    let aside = path.with_extension(format!("{:08x}.damaged", digest(0, bytes) as u32));
+    fs::rename(path, &aside)
+        .map_err(|error| format!("{shown} {cause}, and cannot be set aside: {error}"))?;
+    log::warn!("{shown} {cause}; it is kept as {}", aside.display());
+    Ok(())
 }
 
 /// A name that is safe in any file system and that no other name gives, even where case is ignored.

@@ -17,6 +17,7 @@ pub(crate) mod terrain;
 pub use build::{BuildError, build, build_with};
 pub use geometry::{Bounds, View, across, heading, nearest_share, wrap_degrees};
 pub use hints::{Hints, HintsError};
+pub(crate) use legs::funnel::first_corner;
 pub use legs::{Instinct, Legs, Outing, Status};
 pub use physics::Physics;
 pub use prices::{Preference, Traveller};

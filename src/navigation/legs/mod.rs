@@ -2,7 +2,7 @@
 
 mod blame;
 mod errand;
-mod funnel;
+pub(super) mod funnel;
 mod instinct;
 mod manners;
 mod moves;
