@@ -17,7 +17,7 @@ pub const NAMES: [&str; 64] = [
 ];
 
 /// The player models that come with Half-Life.
-pub const MODELS: [&str; 10] = [
+const MODELS: [&str; 10] = [
     "barney",
     "gina",
     "gman",
@@ -90,20 +90,14 @@ pub fn checked_prefix(prefix: &str) -> Result<String, String> {
 
 /// A name that carries the prefix already does not get another.
 pub fn prefixed(prefix: &str, name: &str) -> String {
-    let mark = prefix.trim_end();
-    let start = name.get(..mark.len());
-    if start.is_some_and(|start| start.eq_ignore_ascii_case(mark)) && !ends_in_letter(prefix) {
+    let start = name.get(..prefix.len());
+    if start.is_some_and(|start| start.eq_ignore_ascii_case(prefix)) {
         return name.into();
     }
     let whole = format!("{prefix}{name}");
     whole[..whole.floor_char_boundary(LONGEST_NAME)]
         .trim_end()
         .into()
-}
-
-/// `Bottlecap` does not carry the prefix `Bot `.
-fn ends_in_letter(prefix: &str) -> bool {
-    prefix.trim_end().ends_with(char::is_alphanumeric)
 }
 
 /// The game puts a model's name into paths and commands without quotes.

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::names::{NAMES, checked_name};
 use super::*;
-use crate::profile::{Knowledge, Skill};
+use crate::profile::{Knowledge, Levels, Skill};
 
 fn run(admin: &mut Admin, line: &str) -> Result<String, String> {
     match admin.run(line, &Situation::default()) {
@@ -239,13 +239,126 @@ fn a_bad_line_is_reported_by_number_and_the_rest_applies() {
 }
 
 #[test]
-fn the_sample_settings_work_with_every_example_enabled() {
-    let sample = include_str!("../../examples/racc.cfg");
-    let sample = sample.replace("// add", "add").replace("// set", "set");
-    let mut admin = Admin::default();
-    assert_eq!(admin.configure(sample.as_bytes()), []);
+fn a_setting_may_be_spelt_as_people_spell_it() {
+    for line in [
+        "quota 3; hold_fire yes",
+        "racc_quota \"3\"; RACC_HOLD_FIRE 1",
+        "quota=3; set hold_fire = TRUE",
+        "set\u{a0}quota 3,0; set hold_fire 'on'",
+        "set quota “3”; botdontshoot 2\u{1a}",
+    ] {
+        let mut admin = Admin::default();
+        assert_eq!(admin.configure(line.as_bytes()), [], "{line}");
+        assert_eq!(
+            (admin.settings.quota, admin.settings.hold_fire),
+            (3, true),
+            "{line}"
+        );
+    }
+    for ambiguous in ["set seed 1,000", "set quota 2,5"] {
+        assert!(run(&mut Admin::default(), ambiguous).is_err());
+    }
+}
+
+#[test]
+fn names_in_a_legacy_code_page_keep_their_letters() {
+    use encoding_rs::{GBK, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252};
+    for (code_page, text) in [
+        (WINDOWS_1252, "Jörg\nAndré\nSeñor Muñoz\n"),
+        (WINDOWS_1251, "Ёжик\nВасилий\nСнайпер\n"),
+        (WINDOWS_1250, "Łukasz\nPaweł\nMałgośka Żółć\n"),
+        (GBK, "小明\n神枪手\n我是机器人\n"),
+        (WINDOWS_1250, "// Encoding: cp1250\nČ\n"),
+    ] {
+        let file = code_page.encode(text).0;
+        assert_eq!(decode(&file), text);
+        let mixed = [&file, "Ünï".as_bytes()].concat();
+        assert_eq!(decode(&mixed), format!("{text}Ünï"));
+    }
+}
+
+#[test]
+fn a_line_of_names_needs_quotes_only_where_it_would_mislead() {
+    let mut admin = after(&["set quota 0"]);
+    let file = "# mine\n Old\tBandit  Model=gman TopColour=3 // him\n-=X=-\na;b\n=1+1\n\"#1  x=y\"\n“Bent one”";
+    let complaints;
+    (admin.roster.troupe, complaints) = troupe::Troupe::read(file);
+    assert_eq!(complaints, []);
+    for _ in 0..6 {
+        run(&mut admin, "add").unwrap();
+    }
     assert_eq!(
-        (admin.settings.quota, names(&admin)),
-        (6, vec!["Old Bandit"])
+        names(&admin),
+        ["Old Bandit", "-=X=-", "a;b", "=1+1", "#1  x=y", "Bent one"]
     );
+    let look = &admin.roster.members()[0].look;
+    assert_eq!((look.model.as_str(), look.colours[0]), ("gman", 3));
+}
+
+#[test]
+fn names_that_a_prefix_cuts_to_the_same_are_not_both_used() {
+    let mut admin = after(&["set prefix \"Bot \""]);
+    let long = "é".repeat(14);
+    admin.roster.troupe = troupe::Troupe::read(&format!("{long}1\n{long}2\nBottlecap\nbot Two")).0;
+    let shown: Vec<_> = (0..3).map(|_| run(&mut admin, "add").unwrap()).collect();
+    let expected = [
+        format!("Bot {}", "é".repeat(13)),
+        "Bot Bottlecap".into(),
+        "bot Two".into(),
+    ];
+    assert_eq!(shown, expected.map(|name| format!("added {name}")));
+}
+
+#[test]
+fn levels_mean_the_same_however_they_are_spelt_and_a_bad_line_spoils_no_other() {
+    let clean = "version = 1\n[easy]\ntremor = 7.5\ndodges = true\n[hard]\nnerve = 2";
+    let expected = Levels::default().amended(clean).unwrap();
+    for (file, bad) in [
+        (clean, vec![]),
+        (
+            "version = 1\neasy = { tremor = 7.5, dodges = true }\nhard.nerve = 2",
+            vec![],
+        ),
+        (
+            "Version=\"1\"\n[ EASY ] // x\nTremor\t7,5\nDODGES = Yes\n[hard]\nnerve = \"2\" ; y",
+            vec![],
+        ),
+        (
+            "[easy]\ntremor = 7.5\ntremor = x\ndodges = on\n[easiest]\nnerve = 9\n[hard]\n}{\nnerve = 2",
+            vec![3, 5, 8],
+        ),
+    ] {
+        let (levels, complaints) = files::amended_levels(file);
+        assert_eq!(levels, expected, "{file}");
+        assert_eq!(
+            complaints.iter().map(|it| it.0).collect::<Vec<_>>(),
+            bad,
+            "{complaints:?}"
+        );
+    }
+    let (levels, complaints) = files::amended_levels(&clean.replace("= 1", "= 2"));
+    assert_eq!((levels, complaints.len()), (Levels::default(), 1));
+}
+
+#[test]
+fn between_two_levels_some_bots_play_at_each() {
+    use Skill::{Expert, Hard, Normal, Novice};
+    let mut admin = after(&["set skill auto", "add", "add", "add skill=normal"]);
+    for (human_won, times, expected) in [
+        (true, 3, [Normal, Hard, Normal]),
+        (true, 100, [Expert, Expert, Normal]),
+        (false, 6, [Hard, Hard, Normal]),
+        (false, 100, [Novice, Novice, Normal]),
+    ] {
+        (0..times).for_each(|_| admin.rating.record(human_won));
+        admin.rating.grade(&mut admin.roster);
+        assert!(
+            admin
+                .roster
+                .members()
+                .iter()
+                .map(|it| it.skill)
+                .eq(expected)
+        );
+    }
 }

@@ -2,6 +2,7 @@
 #![forbid(unsafe_code)]
 
 mod hints;
+mod import;
 mod r#match;
 mod mesh;
 mod plots;
@@ -15,6 +16,8 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(name = "racc", version, about)]
 enum Command {
+    /// Converts the settings, names and chat of jk_botti or HPB_bot
+    Import(import::Options),
     /// Plays a deathmatch between bots on a built-in server
     Match(r#match::Options),
     /// Works out the routes on maps, and lists what bots cannot reach
@@ -27,6 +30,7 @@ enum Command {
 
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
+        Command::Import(options) => import::run(&options).map(|()| ExitCode::SUCCESS),
         Command::Match(options) => r#match::run(&options).map(|()| ExitCode::SUCCESS),
         Command::Mesh(options) => mesh::run(&options),
         Command::Report(options) => report::run(&options).map(|()| ExitCode::SUCCESS),

@@ -42,6 +42,8 @@ pub struct Quirks {
     pub stack_skew: usize,
     /// The id of the first user message, in place of the flavour's.
     pub first_message_id: Option<i32>,
+    /// The player in the first slot runs the server.
+    pub listen_server: bool,
 }
 
 /// The shortest tables and a misaligned stack, with even frames.
@@ -54,6 +56,7 @@ impl Default for Quirks {
             new_dll_slots: 3,
             stack_skew: 4,
             first_message_id: None,
+            listen_server: false,
         }
     }
 }

@@ -121,7 +121,7 @@ fn resources(table: &mut enginefuncs_t) {
         pfnRandomLong(low: i32, high: i32) -> i32 { engine.random_int(low, high) }
         pfnRandomFloat(low: f32, high: f32) -> f32 { engine.random_float(low, high) }
         pfnTime() -> f32 { engine.clock.uptime.get() as f32 }
-        pfnIsDedicatedServer() -> i32 { 1 }
+        pfnIsDedicatedServer() -> i32 { (!engine.setup.quirks.listen_server).into() }
         pfnCheckParm(_name: String, next: Out<*mut c_char>) -> i32 {
             next.set(ptr::null_mut::<c_char>());
             0

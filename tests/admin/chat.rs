@@ -1,0 +1,162 @@
+//! What bots say, and how much reaches a human at once.
+
+use racc_harness::{Arg, Call, Mode, Quirks, Stage};
+use racc_libraries::scene;
+
+use crate::support::{assert_says, bots, chat, setup, shoot, started};
+
+fn talkative(phrases: &str) -> Stage {
+    let stage = scene("flat").set("hold_fire", "on").set("chat_idle", 0);
+    let moments = ["chat_hello", "chat_kill", "chat_death", "chat_end"];
+    (moments.iter().fold(stage, |stage, key| stage.set(key, 100)))
+        .setup(|setup| setup.file("addons/racc/chat.txt", phrases))
+}
+
+#[test]
+fn a_remark_fits_the_moment_and_takes_time_to_type() {
+    let phrases = "[hello]\nhi {them}\n[kill]\ngot {them}\n[revenge]\neven, {them}\n\
+        [death]\n{them} got {me} with a rather long remark\n[accident]\noops\n[end]\nbye, {map}";
+    let room = talkative(phrases).start();
+    let bot = room.bot_with("start", "name=One skill=expert");
+    room.run(21.0);
+    let human = room.join_human("Human");
+    let next = |expected: &str| {
+        let start = room.time();
+        room.take_console();
+        assert!(
+            room.run_until(9.0, || room.console().contains("One: ")),
+            "nothing, for {expected}"
+        );
+        assert_says(&room.console(), &format!("One: {expected}\n"));
+        room.time() - start
+    };
+    next("hi Human");
+    room.kill(bot);
+    let short = next("oops");
+    shoot(&room, human, bot);
+    let long = next("Human got One with a rather long remark");
+    assert!(short > 1.0 && long > short + 2.0, "{short} and {long} s");
+
+    room.command("racc set hold_fire off");
+    for expected in ["even, Human", "got Human"] {
+        assert!(room.run_until(10.0, || room.is_alive(human) && room.is_alive(bot)));
+        room.put(bot, "start");
+        room.put(human, "goal");
+        room.look_at(bot, room.origin(human));
+        room.edit(human, |vars| vars.health = 1.0);
+        assert!(room.run_until(20.0, || !room.is_alive(human)));
+        next(expected);
+    }
+    room.set_cvar("mp_timelimit", 0.1);
+    next(&format!("bye, {}", room.map_name()));
+}
+
+#[test]
+fn names_and_lines_stay_text() {
+    for mode in [Mode::Proxy, Mode::Metamod] {
+        let phrases = "[death]\n\"\"{them}\" ;quit %s%n <b> =1+1 {{me} Ёж\"";
+        let room = talkative(phrases).mode(mode).start();
+        let bot = room.bot_with("start", "name=\"a;b {them}\"");
+        let human = room.join_human("x;sv_gravity 1 {me}");
+        shoot(&room, human, bot);
+        room.take_log();
+        room.run(9.0);
+        let said: Vec<_> = chat(&room, human).into_iter().map(|it| it.1).collect();
+        assert_eq!(
+            said,
+            ["a;b {them}: \"x;sv_gravity 1 {me}\" ;quit %s%n <b> =1+1 {me} Ёж"]
+        );
+        assert_eq!(room.cvar("sv_gravity"), "800");
+    }
+}
+
+#[test]
+fn a_long_line_is_cut_between_letters() {
+    let room = talkative("[accident]\n{me}{me}{me}{me}{me}").start();
+    let name = "Ё".repeat(15);
+    let (bot, human) = (
+        room.bot_with("start", &format!("name={name}")),
+        room.human("goal"),
+    );
+    room.run(1.0);
+    room.kill(bot);
+    room.run(12.0);
+    assert_eq!(
+        chat(&room, human)[0].1,
+        format!("{name}: {}", "Ё".repeat(43))
+    );
+}
+
+#[test]
+fn bots_chat_all_the_time_on_an_engine_with_null_slots_until_switched_off() {
+    let null_slots = vec![
+        "pfnClientPrintf",
+        "pfnGetPlayerAuthId",
+        "pfnIsDedicatedServer",
+        "pfnCVarGetPointer",
+    ];
+    let quirks = Quirks {
+        null_slots,
+        ..Quirks::default()
+    };
+    let server = started(
+        setup("set quota 7; set chat_idle 100")
+            .quirks(quirks)
+            .frame_msec(25.0),
+    );
+    let human = server.join_human("Human");
+    for _ in 0..3 {
+        server.client_command(human, "racc kick all");
+    }
+    server.run(90.0);
+    let said = chat(&server, human);
+    assert!(said.len() > 8, "{said:?}");
+    assert!(
+        said.array_windows().all(|[one, next]| next.0 - one.0 > 1.9),
+        "{said:?}"
+    );
+    assert_eq!(
+        server.console().matches("has no pfnClientPrintf").count(),
+        1
+    );
+    assert_eq!(bots(&server), 6);
+
+    server.command("racc set chat off");
+    server.run(60.0);
+    assert_eq!(chat(&server, human), []);
+}
+
+#[test]
+fn thirty_one_bots_who_join_and_chat_at_once_do_not_flood_a_human() {
+    let settings =
+        "set quota 0; set free_slots 0; set chat_idle 100; set chat_kill 100; set chat_death 100";
+    let server = started(setup(settings).slots(32).cvar("mp_teamplay", 1));
+    let human = server.join_human("Human");
+    server.run(1.0);
+    server.command("racc set quota 32");
+    server.take_log();
+    let size = |field: &Arg| match field {
+        Arg::Text(text) => text.len() + 1,
+        _ => 2,
+    };
+    let (mut busiest, mut joined) = (0, 1);
+    // A client that acknowledges only twice a second.
+    for _ in 0..16 {
+        server.run(0.5);
+        let bytes = server.take_log().into_iter().map(|entry| match entry.call {
+            Call::Message(it) if it.dest == racc_ffi::MSG_ALL || it.ent == Some(human) => {
+                2 + it.args.iter().map(size).sum::<usize>()
+            }
+            _ => 0,
+        });
+        // The engine adds each newcomer's info string, of up to 256 bytes.
+        let newcomers =
+            server.players().len() - std::mem::replace(&mut joined, server.players().len());
+        busiest = busiest.max(bytes.sum::<usize>() + 256 * newcomers);
+    }
+    assert_eq!(joined, 32);
+    assert!(
+        (256..3990).contains(&busiest),
+        "{busiest} bytes, where a reliable channel holds 3990"
+    );
+}

@@ -1,0 +1,11 @@
+//! Running a server: the built library in the fake engine, as an admin and his players meet it.
+
+mod chat;
+mod files;
+mod games;
+mod levels;
+mod players;
+mod quota;
+mod settings;
+mod support;
+mod teams;

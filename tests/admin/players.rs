@@ -1,0 +1,140 @@
+//! Commands from players, and the menu.
+
+use racc_harness::{Arg, Mode, Quirks, Server, Setup};
+
+use crate::support::{assert_says, bots, messages, names, setup, started, text};
+
+/// What a player's console shows in answer.
+fn typed(server: &Server, player: usize, line: &str) -> String {
+    server.take_console();
+    server.client_command(player, line);
+    server.run(0.5);
+    server
+        .console()
+        .replace(&format!("to {}: ", server.name(player)), "")
+}
+
+fn listen(settings: &str) -> Setup {
+    setup(settings).quirks(Quirks {
+        listen_server: true,
+        ..Quirks::default()
+    })
+}
+
+#[test]
+fn only_a_listed_player_is_obeyed_and_not_in_everything() {
+    for mode in [Mode::Proxy, Mode::Metamod] {
+        let server = started(setup("set quota 0; set admins STEAM_0:1:234").mode(mode));
+        let human = server.join_human("Human");
+        assert_says(
+            &typed(&server, human, "racc add"),
+            "whom the setting `admins` lists",
+        );
+        assert_eq!(bots(&server), 0);
+
+        server.command("racc set admins STEAM_0:1:234,steam_id_lan");
+        assert_eq!(
+            typed(&server, human, "RACC add name=\"Old Bandit\"")
+                .lines()
+                .next(),
+            Some("added Old Bandit")
+        );
+        assert_eq!(names(&server), ["Human", "Old Bandit"]);
+        for line in [
+            "set admins none",
+            "admins=none",
+            "reset admins",
+            "set data /tmp",
+            "drill",
+        ] {
+            assert_says(
+                &typed(&server, human, &format!("racc {line}")),
+                "the server's own console",
+            );
+        }
+        typed(&server, human, "racc reset all");
+        assert_says(
+            &server.command("racc get admins"),
+            "steam_id_lan, from the console",
+        );
+    }
+}
+
+#[test]
+fn a_long_reply_comes_whole_at_a_modems_pace_and_never_to_the_slots_next_holder() {
+    let server = started(setup("set quota 0; set admins STEAM_ID_LAN"));
+    let (human, whole) = (
+        server.join_human("Human"),
+        server.command("racc set").replace("[RACC] ", ""),
+    );
+    let early = typed(&server, human, "racc set").len();
+    assert!(
+        (500..1200).contains(&early) && whole.len() > 2000,
+        "{early} bytes in 0.5 s"
+    );
+    server.run(3.0);
+    assert_eq!(server.console().replace("to Human: ", ""), whole);
+
+    typed(&server, human, "racc set");
+    server.kick(human);
+    assert_eq!(server.join_human("Next"), human);
+    server.run(3.0);
+    assert!(!server.console().contains("to Next"));
+}
+
+#[test]
+fn the_host_of_a_listen_server_runs_the_bots_from_a_menu() {
+    for mode in [Mode::Proxy, Mode::Metamod] {
+        let server = listen("set quota 3").mode(mode).start().unwrap();
+        let [host, guest] = ["Host", "Guest"].map(|name| server.join_human(name));
+        server.run(0.5);
+        let shown = || {
+            server.run(0.8);
+            let menus = messages(&server, "ShowMenu");
+            assert!(menus.iter().all(|(_, message)| message.ent == Some(host)));
+            let ends = menus
+                .iter()
+                .filter(|(_, message)| message.args[2] == Arg::Byte(0));
+            assert_eq!(ends.count(), usize::from(!menus.is_empty()));
+            menus
+                .iter()
+                .map(|(_, message)| text(message))
+                .collect::<String>()
+        };
+        let press = |key: u8| {
+            server.client_command(host, &format!("menuselect {key}"));
+            shown()
+        };
+        assert_says(&typed(&server, guest, "racc menu"), "`admins` lists");
+        server.command("racc menu");
+        server.client_command(guest, "menuselect 4");
+        assert_says(&shown(), "RACC: 1 bot\n\n1. Add a bot\n2. Remove a bot\n");
+
+        for (key, count) in [
+            (1, 2),
+            (2, 1),
+            (3, 5),
+            (4, 0),
+            (2, 0),
+            (1, 1),
+            (1, 2),
+            (2, 1),
+        ] {
+            assert_says(&press(key), &format!("RACC: {count} bot"));
+            assert_eq!(bots(&server), count, "after {key}");
+        }
+        assert_says(&press(5), "4. hard");
+        assert_says(&press(4), "5. Level: hard");
+        assert_says(&server.command("racc list"), " hard ");
+        assert_says(&press(6), "6. Chat: off");
+        assert_eq!(press(10), "");
+        assert_eq!((press(4), bots(&server)), (String::new(), 1));
+    }
+}
+
+#[test]
+fn a_dedicated_server_has_no_host() {
+    let server = started(setup("set quota 0"));
+    assert_eq!(server.join_human("First"), 1);
+    assert_says(&server.command("racc menu"), "this needs a player");
+}

@@ -1,0 +1,137 @@
+//! `racc import`: the settings, names and chat of jk_botti or HPB_bot, as ours.
+
+mod convert;
+mod sources;
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use racc::admin::legacy::guessed_code_page;
+use racc::admin::{decode, find, split};
+
+use sources::{Kind, Source};
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// A game folder such as SERVER/valve, the old bot's own folder, or its files
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Write here, and not to the game's addons/racc
+    #[arg(long, value_name = "DIR")]
+    to: Option<PathBuf>,
+    /// Report, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Replace files that differ, keeping each as NAME.bak
+    #[arg(long)]
+    force: bool,
+}
+
+struct Output {
+    path: PathBuf,
+    text: String,
+    /// What is there now.
+    old: Option<Vec<u8>>,
+}
+
+impl Output {
+    fn replaces(&self) -> bool {
+        (self.old.as_ref()).is_some_and(|old| old != self.text.as_bytes())
+    }
+
+    fn write(&self) -> io::Result<()> {
+        self.path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        if self.replaces() {
+            let mut backup = self.path.with_added_extension("bak");
+            while backup.exists() {
+                backup.add_extension("bak");
+            }
+            fs::copy(&self.path, backup)?;
+        }
+        fs::write(&self.path, &self.text)
+    }
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    let sources = sources::gather(&options.paths)?;
+    let home = match &options.to {
+        Some(home) => home.clone(),
+        None => sources::game_folder(&sources[0].path).join("addons/racc"),
+    };
+    let mut report = String::new();
+    let mut outputs = Vec::new();
+    for source in &sources {
+        outputs.extend(import(source, &home, &mut report)?);
+    }
+    if !options.dry_run {
+        if let Some(output) = outputs.iter().find(|it| it.replaces() && !options.force) {
+            bail!(
+                "{} is there already, so nothing was written: --force replaces it and keeps a \
+                 copy, and --to DIR writes elsewhere",
+                output.path.display()
+            );
+        }
+        for output in &outputs {
+            (output.write()).with_context(|| format!("cannot write {}", output.path.display()))?;
+        }
+    }
+    let ending = match options.dry_run {
+        true => "Nothing was written.",
+        false => "Take the old bot out of plugins.ini, or both will add bots.",
+    };
+    Ok(writeln!(io::stdout(), "{report}{ending}")?)
+}
+
+fn import(source: &Source, home: &Path, report: &mut String) -> Result<Option<Output>> {
+    let shown = source.path.display();
+    let Some(name) = source.kind.target() else {
+        *report += &format!("{shown}: it has no equivalent: bots spray no logos\n");
+        return Ok(None);
+    };
+    let content = fs::read(&source.path).with_context(|| format!("cannot read {shown}"))?;
+    let text = decode(&content);
+    ensure!(!text.contains('\0'), "{shown} is not a text file");
+    let path = find(home, &name).unwrap_or_else(|| home.join(&name));
+    let old = (path.exists().then(|| fs::read(&path)).transpose())
+        .with_context(|| format!("cannot read {}", path.display()))?;
+    let mut converted = match source.kind {
+        Kind::Names => convert::names(&text),
+        Kind::Chat => convert::chat(&text),
+        _ => convert::settings(&text, source.kind == Kind::Main),
+    };
+    if source.kind == Kind::Main {
+        converted
+            .text
+            .extend(game_library(old.as_deref().unwrap_or_default()));
+    }
+    *report += &format!(
+        "{shown} -> {}: {} carried over, {} not\n",
+        path.display(),
+        converted.kept,
+        converted.notes.len()
+    );
+    if let Some(code_page) = guessed_code_page(&content) {
+        *report += &format!("{shown}: it is not UTF-8, and was read as {code_page}\n");
+    }
+    for (line, note) in &converted.notes {
+        *report += &format!("{shown}:{line}: {note}\n");
+    }
+    let text = converted.text;
+    Ok(Some(Output { path, text, old }))
+}
+
+/// The lines of an older `racc.cfg` without which a proxy could not start.
+fn game_library(old: &[u8]) -> Vec<String> {
+    let names_it = |line: &&str| {
+        let words = split(line).unwrap_or_default();
+        !line.trim_start().starts_with('#')
+            && words.iter().any(|it| it.eq_ignore_ascii_case("gamedll"))
+    };
+    let text = decode(old);
+    text.lines()
+        .filter(names_it)
+        .map(|line| format!("{line}\n"))
+        .collect()
+}
