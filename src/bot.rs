@@ -10,7 +10,7 @@ use rand_pcg::Pcg32;
 use crate::actuation::{Command, Keyboard, Keys, Mouse};
 use crate::map::digest;
 use crate::memory::{Memory, Notes};
-use crate::mind::{Arsenal, Errand, Mind, Situation};
+use crate::mind::{Arsenal, Errand, Mind, Rules, Situation, Utterance};
 use crate::navigation::mesh::Mesh;
 use crate::navigation::motion::{Posture, keys_for};
 use crate::navigation::{Instinct, Legs, Outing, Physics, Status, View};
@@ -28,7 +28,7 @@ pub struct Moment<'a> {
     pub physics: Physics,
     pub arsenal: &'a Arsenal,
     pub hold_fire: bool,
-    pub friendly_fire: bool,
+    pub rules: Rules,
     pub intermission: bool,
     /// The server's settings let nobody move.
     pub frozen: bool,
@@ -94,9 +94,18 @@ impl Bot {
         self.memory.notes(mesh, now)
     }
 
+    pub fn utterance(&mut self, now: f64) -> Option<Utterance> {
+        self.died_at.is_none().then(|| self.mind.utterance(now))?
+    }
+
+    pub fn why(&self, now: f64) -> String {
+        self.mind.why(&self.memory, now)
+    }
+
     /// The mesh is about to go. The bot takes up the next one when it first thinks on it.
     pub fn leave_mesh(&mut self, mesh: &Mesh, now: f64) {
         self.memory.leave(mesh, now);
+        self.mind.leave_mesh();
         self.legs = None;
     }
 
@@ -112,6 +121,9 @@ impl Bot {
         let mut command = if own.life == Life::Alive && !is_held {
             self.live(own, moment, seconds)
         } else {
+            if own.life != Life::Alive {
+                self.mind.die(own.feet());
+            }
             self.wait(own.life, moment)
         };
         command.keys = self.keyboard.play(command.keys, seconds);
@@ -146,7 +158,7 @@ impl Bot {
         let (mesh, now) = (moment.mesh, moment.now);
         if self.died_at.take().is_some() {
             self.senses.start_life();
-            self.mind.start_life();
+            self.mind.start_life(own.feet());
             self.memory.enemies = Default::default();
             self.legs.iter_mut().for_each(Legs::halt);
             (self.instinct, self.status) = (Instinct::default(), Status::Going);
@@ -155,6 +167,10 @@ impl Bot {
             self.memory.enter(mesh, self.profile.knowledge, now);
             self.legs = Some(Legs::new(mesh));
         }
+        let faculties = self.profile.faculties.in_effect();
+        self.senses.is_deaf = !faculties.hearing;
+        self.memory.pickups.is_untimed = !faculties.timing;
+        self.memory.pickups.weapons_stay = moment.rules.weapons_stay;
         let percepts = self.senses.sense(
             moment.world,
             own,
@@ -179,9 +195,13 @@ impl Bot {
             mesh,
             status: self.status,
             hold_fire: moment.hold_fire,
-            friendly_fire: moment.friendly_fire,
+            rules: moment.rules,
+            slot: own.slot,
+            name: &self.profile.name,
+            faculties,
+            personality: self.profile.personality,
             arsenal: moment.arsenal,
-            plain_arms: false,
+
             physics: &moment.physics,
             talent: self.talent,
             mouse_lag: self.mouse.lag(),

@@ -9,8 +9,8 @@ impl Bot {
         let floor = self.senses.floor(&moment.surroundings.soundscape, now);
         let (panic, hand) = (self.mind.panic(), self.mouse.reaction());
         say(format_args!(
-            "feels floor {floor:.4} panic {panic:.2} hand {hand:.3} and is {}",
-            self.mind.urge()
+            "feels floor {floor:.4} panic {panic:.2} hand {hand:.3} and wants to {}",
+            self.mind.goal()
         ));
         for noise in &percepts.noises {
             say(format_args!(

@@ -36,7 +36,7 @@ impl Bot {
         let (goal, to) = match (self.died_at, self.errand) {
             (Some(_), _) => ("waiting", None),
             (None, errand) => (
-                self.outside.goal().unwrap_or(self.mind.urge()),
+                self.outside.goal().unwrap_or(self.mind.goal()),
                 match errand {
                     Errand::Go(to, _) => Some(whole(to)),
                     _ => None,

@@ -16,6 +16,7 @@ pub const LIVE_COMMANDS: &[Command<Run>] = &[
     Command::new("menu", "", "opens a numbered menu on your screen", menus::command),
     Command::new("outside", "", "shows the socket for outside minds, and its clients", outside::status),
     Command::new("plans", "", "shows each bot's goal and path, as JSON", plans::list),
+    Command::new("why", "NAME", "shows a bot's goals, their scores and its beliefs", plans::why),
     Command::new("query", "WHAT [X Y Z...]", "asks the atlas about an area, a path or good spots", office::query),
     Command::new("draw", "mesh|path NAME|off", "draws the mesh or a bot's path around you", office::draw),
     Command::new("guide", "[ITEM|PLACE|off]", "leads you there; any player may use it", office::guide),

@@ -1,4 +1,4 @@
-//! `racc plans`: each bot's goal and path, as a line of JSON.
+//! What bots are up to: `racc plans` for programs, and `racc why` for people.
 
 #![forbid(unsafe_code)]
 
@@ -11,4 +11,12 @@ pub fn list(live: &mut Live, words: &[&str]) -> Option<Outcome> {
         let lines: Vec<_> = plans.flat_map(|it| serde_json::to_string(&it)).collect();
         Ok(Reply::Say(lines.join("\n")))
     })
+}
+
+pub fn why(live: &mut Live, words: &[&str]) -> Option<Outcome> {
+    let &[name] = words else { return None };
+    Some(
+        live.bot(name)
+            .map(|slot| Reply::Say(live.play.level.why(slot).unwrap_or_default())),
+    )
 }

@@ -15,7 +15,7 @@ use super::world::{LiveWorld, Scratch};
 use super::{inbox, seats};
 use crate::actuation::Command;
 use crate::admin::{Admin, Member, Settings, read_levels};
-use crate::level::{Level, MapSource, Options, Physics};
+use crate::level::{Level, MapSource, Options, Physics, Rules};
 use crate::sensing::{Event, Slot};
 
 /// Gravity, top speed, step height and `mp_falldamage`: each with its default and its sane range.
@@ -24,6 +24,13 @@ const PHYSICS: [(&CStr, f32, [f32; 2]); 4] = [
     (c"sv_maxspeed", 320.0, [0.0, 1e5]),
     (c"sv_stepsize", 18.0, [0.0, 1e5]),
     (c"mp_falldamage", 0.0, [-1e5, 1e5]),
+];
+
+/// Each with what is taken for it in a game that lacks it.
+const RULES: [(&CStr, bool); 3] = [
+    (c"mp_friendlyfire", true),
+    (c"mp_weaponstay", false),
+    (c"mp_footsteps", true),
 ];
 
 type PhysicsCvars = [Option<Cvar>; PHYSICS.len()];
@@ -36,7 +43,7 @@ pub struct Play {
     pub menus: Menus,
     talk: Talk,
     cvars: PhysicsCvars,
-    friendly_fire: Option<Cvar>,
+    rules: [Option<Cvar>; RULES.len()],
     options: Options,
     /// Those of the last frame.
     pub events: Vec<Event>,
@@ -73,7 +80,7 @@ impl Play {
             menus: Menus::default(),
             talk: Talk::new(admin),
             cvars,
-            friendly_fire: Cvar::find(c"mp_friendlyfire"),
+            rules: RULES.map(|(name, _)| Cvar::find(name)),
             options,
             events: Vec::new(),
             scratch: Scratch::default(),
@@ -107,7 +114,7 @@ impl Play {
             self.cast.notice(event, admin);
         }
         self.options.physics = physics(&self.cvars);
-        self.options.friendly_fire = self.friendly_fire.is_none_or(|cvar| cvar.value() != 0.0);
+        self.options.rules = rules(&self.rules);
         let world = LiveWorld::new(&mut self.scratch, ignores_humans);
         self.level
             .frame(now, &world, &self.events, &self.options, commands);
@@ -128,11 +135,22 @@ fn options(settings: &Settings, game_folder: &Path, cvars: &PhysicsCvars) -> Opt
     Options {
         physics: physics(cvars),
         hold_fire: settings.hold_fire,
-        friendly_fire: true,
+        rules: rules(&[None; RULES.len()]),
         radio: settings.radio,
         instinct: settings.instinct,
         wait_for_mesh: settings.wait_for_mesh,
         data: settings.data.as_ref().map(|data| game_folder.join(data)),
+    }
+}
+
+fn rules(cvars: &[Option<Cvar>; RULES.len()]) -> Rules {
+    let [friendly_fire, weapons_stay, footsteps] = std::array::from_fn(|index| {
+        cvars[index].map_or(RULES[index].1, |cvar| cvar.value() != 0.0)
+    });
+    Rules {
+        friendly_fire,
+        weapons_stay,
+        footsteps,
     }
 }
 

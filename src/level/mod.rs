@@ -1,6 +1,7 @@
 //! One map's play: the mesh, the bots on it, and their commands for each frame.
 
 mod acoustics;
+mod airwaves;
 mod cartographer;
 mod clock;
 mod puzzles;
@@ -17,6 +18,7 @@ use glam::Vec3;
 use crate::actuation::Command;
 use crate::bot::{Bot, Moment, Plan};
 use crate::map::{KeyValues, Map};
+pub use crate::mind::Rules;
 pub use crate::mind::{Arsenal, Edition};
 use crate::navigation::Hints;
 pub use crate::navigation::Physics;
@@ -70,8 +72,7 @@ pub struct Options {
     pub physics: Physics,
     /// Attack no player. Obstacles may still be broken.
     pub hold_fire: bool,
-    /// `mp_friendlyfire`.
-    pub friendly_fire: bool,
+    pub rules: Rules,
     /// Teammates' useful news goes to humans as team chat.
     pub radio: bool,
     /// Move by sight alone, even when there is a mesh.
@@ -101,6 +102,7 @@ pub struct Level {
     /// The sounds that the map means to loop.
     loops: Vec<Text>,
     acoustics: Acoustics,
+    airwaves: airwaves::Airwaves,
     cartographer: Cartographer,
     shelf: Shelf,
     worker: Worker,
@@ -121,6 +123,7 @@ impl Level {
             surroundings: Surroundings::default(),
             scenery: Some(worker.ask(move || Scenery::read(&source))),
             loops: Vec::new(),
+            airwaves: Default::default(),
             acoustics: Acoustics::new(map.sounds.clone()),
             shelf: Shelf::new(&map.name, options.data.clone()),
             cartographer: Cartographer::start(map, options, &worker),
@@ -186,6 +189,12 @@ impl Level {
         (self.seats.iter()).map(move |seat| seat.bot.plan(seat.slot, mesh))
     }
 
+    /// A bot's goals, their scores and its beliefs, in lines for an admin.
+    pub fn why(&self, slot: Slot) -> Option<String> {
+        let seat = self.seats.iter().find(|seat| seat.slot == slot)?;
+        Some(seat.bot.why(self.now))
+    }
+
     /// The state of the mesh, in a line for an admin.
     pub fn status(&self) -> String {
         self.cartographer.status()
@@ -217,16 +226,23 @@ impl Level {
             physics: options.physics.workable(),
             arsenal: &self.arsenal,
             hold_fire: options.hold_fire,
-            friendly_fire: options.friendly_fire,
+            rules: options.rules,
             intermission: self.intermission,
             frozen: options.physics.max_speed < SLOWEST,
             now,
         };
-        for seat in &mut self.seats {
+        for index in 0..self.seats.len() {
+            let seat = &mut self.seats[index];
             if let Some(msec) = seat.clock.due(now, frame_seconds)
                 && let Some(own) = world.players().iter().find(|body| body.slot == seat.slot)
             {
-                commands.push((seat.slot, seat.bot.think(own, &moment, msec)));
+                let mut command = seat.bot.think(own, &moment, msec);
+                // It cannot type and change weapons at once.
+                let types = options.radio && command.typed.is_none();
+                command.typed = (self.airwaves)
+                    .carry(&mut self.seats, index, &moment, types)
+                    .or(command.typed);
+                commands.push((own.slot, command));
             }
         }
         // One bot a frame, so that saving never adds up to a hitch.

@@ -1,5 +1,7 @@
 //! What a pickup is, by its class.
 
+use std::fmt;
+
 use arrayvec::ArrayString;
 use serde::{Deserialize, Serialize};
 
@@ -30,7 +32,55 @@ const ALIASES: [(&str, &str); 7] = [
     ("egonclip", "gaussclip"),
 ];
 
+/// What players call the weapons whose classes do not say.
+const NICKNAMES: [(&str, &str); 8] = [
+    ("9mmhandgun", "pistol"),
+    ("357", "magnum"),
+    ("9mmAR", "MP5"),
+    ("rpg", "RPG"),
+    ("hornetgun", "hivehand"),
+    ("handgrenade", "grenades"),
+    ("ARgrenades", "MP5 grenades"),
+    ("gaussclip", "uranium"),
+];
+
+impl fmt::Display for Goods {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(
+            out,
+            "{}{}",
+            self.name(),
+            if matches!(self, Goods::Ammo(_)) {
+                " ammo"
+            } else {
+                ""
+            }
+        )
+    }
+}
+
 impl Goods {
+    /// What players call it.
+    fn name(&self) -> &str {
+        match self {
+            Goods::Weapon(name) | Goods::Ammo(name) => NICKNAMES
+                .iter()
+                .find(|known| known.0 == name.as_str())
+                .map_or(name, |known| known.1),
+            Goods::Health => "health kit",
+            Goods::Battery => "battery",
+            Goods::LongJump => "long jump",
+            Goods::Pack => "pack",
+            Goods::Other => "item",
+        }
+    }
+
+    /// By what players call it or by its class, for anything but ammunition.
+    pub fn is_called(&self, name: &str) -> bool {
+        !matches!(self, Goods::Ammo(_)) && self.name().eq_ignore_ascii_case(name)
+            || matches!(self, Goods::Weapon(own) if own.eq_ignore_ascii_case(name))
+    }
+
     pub fn of(class: &str) -> Option<Goods> {
         let usual = |name: &str| {
             let name = ALIASES

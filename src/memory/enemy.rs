@@ -1,7 +1,4 @@
-//! The enemy that a bot has its mind on, the last sign of any other, and how hurt each seems.
-
-use arrayvec::ArrayVec;
-use glam::Vec3;
+//! The enemy that a bot has its mind on, and how hurt each seems.
 
 use crate::navigation::{View, heading};
 use crate::sensing::{Percepts, SeenPlayer, Slot};
@@ -13,8 +10,6 @@ const NEARER: f32 = 0.5;
 
 /// Out of sight, he is taken to find this much health in a second.
 const HEALING: f32 = 2.0;
-/// A sign or a sighting says where danger is for this many seconds.
-const STILL_FEARED: f64 = 6.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Enemy {
@@ -26,19 +21,8 @@ pub struct Enemy {
 #[derive(Default)]
 pub struct Enemies {
     pub foremost: Option<Enemy>,
-    /// Where a hit came from or a noise was, and when.
-    pub sign: Option<(Vec3, f64)>,
-    /// The last sightings of the foremost, the newest last.
-    trail: ArrayVec<Sighting, 9>,
     /// By slot: the damage that his blood has shown, and when he was last seen.
     wounds: [(f32, f64); 32],
-}
-
-#[derive(Clone, Copy)]
-struct Sighting {
-    feet: Vec3,
-    velocity: Vec3,
-    at: f64,
 }
 
 impl Enemies {
@@ -48,44 +32,8 @@ impl Enemies {
         (100.0 - damage + HEALING * (now - when) as f32).clamp(1.0, 100.0)
     }
 
-    /// Where the foremost's feet are and how they move, if he has kept the course that he had
-    /// `delay` seconds ago. A change of course since then has not sunk in.
-    pub fn belief(&self, delay: f32, now: f64) -> Option<(Vec3, Vec3)> {
-        let settled = self
-            .trail
-            .iter()
-            .rfind(|sighting| now - sighting.at >= delay.into());
-        let (sighting, latest) = (settled.or(self.trail.first())?, self.trail.last()?);
-        let velocity = sighting.velocity.with_z(0.0);
-        Some((
-            sighting.feet.with_z(latest.feet.z) + velocity * (now - sighting.at) as f32,
-            velocity,
-        ))
-    }
-
-    /// Where danger was last known to be.
-    pub fn threat(&self, now: f64) -> Option<Vec3> {
-        let seen = self
-            .foremost
-            .map(|enemy| (enemy.last.feet, enemy.last_seen));
-        let fresh = seen.filter(|seen| now - seen.1 < STILL_EXPECTED);
-        let latest = fresh.or(self.sign).or(seen)?;
-        (now - latest.1 < STILL_FEARED).then_some(latest.0)
-    }
-
     pub(super) fn absorb(&mut self, percepts: &Percepts, now: f64) {
         let feet = percepts.body.feet;
-        let attacker = percepts
-            .hurt_from
-            .filter(|&from| heading(feet, from).length() > 0.0);
-        let telling = percepts
-            .noises
-            .iter()
-            .filter(|noise| noise.kind.betrays_a_player());
-        let loudest = telling.max_by(|a, b| a.loudness.total_cmp(&b.loudness));
-        if let Some(at) = attacker.or(loudest.map(|noise| noise.at)) {
-            self.sign = Some((at, now));
-        }
         for seen in percepts.players.iter().filter(|_| percepts.looked) {
             self.wounds[seen.who.index()] = (100.0 - self.health(seen.who, now) + seen.bled, now);
         }
@@ -131,18 +79,6 @@ impl Enemies {
             .min_by(|a, b| remoteness(a).total_cmp(&remoteness(b)))
         {
             Some(seen) => {
-                let goes_on = is_known(seen).is_some_and(|known| known.in_view);
-                let stale = if goes_on {
-                    self.trail.is_full().into()
-                } else {
-                    self.trail.len()
-                };
-                self.trail.drain(..stale);
-                self.trail.push(Sighting {
-                    feet: seen.feet,
-                    velocity: seen.velocity,
-                    at: now,
-                });
                 self.foremost = Some(Enemy {
                     last: *seen,
                     last_seen: now,

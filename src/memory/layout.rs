@@ -3,6 +3,7 @@
 
 use glam::Vec3;
 
+use super::Lore;
 use super::mines::Mines;
 use super::movers::MoverBeliefs;
 use super::notes::{MoveNote, Notes, PrintNote};
@@ -23,6 +24,7 @@ pub struct Layout {
     pub survey: Survey,
     pub record: Record,
     pub movers: MoverBeliefs,
+    pub lore: Lore,
     /// Their ids follow on from those of the mesh's links.
     trails: Vec<Link>,
     watcher: Watcher,
@@ -40,6 +42,7 @@ impl Layout {
             },
             record: Record::new(mesh.links.len() + MOST_TRAILS),
             movers: MoverBeliefs::new(mesh),
+            lore: Lore::recall(mesh, knowledge, notes),
             trails: Vec::new(),
             watcher: Watcher::default(),
         };
@@ -78,6 +81,7 @@ impl Layout {
     }
 
     pub(super) fn write(&self, mesh: &Mesh, notes: &mut Notes, now: f64) {
+        self.lore.write(mesh, notes);
         notes.areas.extend(
             self.survey
                 .learnt()

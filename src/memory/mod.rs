@@ -2,39 +2,61 @@
 
 mod enemy;
 mod layout;
+mod leads;
+mod lore;
+mod mates;
 mod mines;
 mod movers;
 mod notes;
+mod omens;
+mod periods;
 mod pickups;
 mod record;
 mod survey;
 mod watching;
 
+use glam::Vec3;
+
 pub use enemy::{Enemies, Enemy};
 pub use layout::Layout;
+pub use leads::{Lead, Leads, Source};
+pub use lore::Lore;
+pub use mates::{Mate, Mates};
 pub use notes::Notes;
 pub use pickups::{PickupBelief, Pickups};
 pub use record::GIVEN_UP;
 
+use crate::navigation::geography::PostId;
 use crate::navigation::mesh::Mesh;
 use crate::profile::Knowledge;
-use crate::sensing::{Attention, Percepts};
+use crate::sensing::{Attention, Part, Percepts};
 
 #[derive(Default)]
 pub struct Memory {
     pub enemies: Enemies,
+    pub leads: Leads,
+    pub mates: Mates,
     pub pickups: Pickups,
+    pub omens: omens::Omens,
     /// `None` while there is no mesh.
     pub layout: Option<Layout>,
+    /// The post that it is at, or was last.
+    pub here: Option<PostId>,
+    /// Where its feet were at the last command, and where its last life ended.
+    feet: Vec3,
+    pub died_at: Option<Vec3>,
     /// What is known of the map and has no place on the present mesh, such as after a recompile.
     shelved: Notes,
+    is_veteran: bool,
 }
 
 impl Memory {
-    pub fn new(notes: Notes) -> Memory {
+    pub fn new(mut notes: Notes) -> Memory {
+        let mut memory = Memory::default();
+        memory.omens.learnt = std::mem::take(&mut notes.omens);
         Memory {
             shelved: notes,
-            ..Memory::default()
+            ..memory
         }
     }
 
@@ -43,16 +65,26 @@ impl Memory {
         self.pickups
             .learn_from(mesh, knowledge, &mut self.shelved.pickups);
         self.layout = Some(Layout::recall(mesh, knowledge, &mut self.shelved, now));
+        self.is_veteran = knowledge == Knowledge::Veteran;
     }
 
     pub fn leave(&mut self, mesh: &Mesh, now: f64) {
-        self.shelved = self.notes(Some(mesh), now);
-        self.layout = None;
+        self.shelved = Notes {
+            omens: Vec::new(),
+            ..self.notes(Some(mesh), now)
+        };
+        (self.layout, self.here) = (None, None);
+        self.leads.leave_mesh();
+        self.pickups.leave_mesh();
+        self.omens.leave_mesh();
     }
 
     /// Everything that is worth keeping, in the map's own coordinates.
     pub fn notes(&self, mesh: Option<&Mesh>, now: f64) -> Notes {
-        let mut notes = self.shelved.clone();
+        let mut notes = Notes {
+            omens: self.omens.learnt.clone(),
+            ..self.shelved.clone()
+        };
         if let Some((layout, mesh)) = self.layout.as_ref().zip(mesh) {
             layout.write(mesh, &mut notes, now);
             notes
@@ -63,17 +95,63 @@ impl Memory {
     }
 
     pub fn absorb(&mut self, percepts: &Percepts, mesh: Option<&Mesh>, now: f64) {
+        let was_at = std::mem::replace(&mut self.feet, percepts.body.feet);
+        let strikes = mesh
+            .filter(|_| self.is_veteran)
+            .map_or(&[][..], |mesh| &mesh.geography.strikes);
+        let was_struck = self.omens.absorb(percepts, strikes, was_at, now);
+        self.read_obituaries(percepts, mesh, was_at, was_struck, now);
+        if percepts.looked && !percepts.body.is_airborne() {
+            self.here = mesh.and_then(|mesh| mesh.post_at(self.feet).or(self.here));
+        }
         self.enemies.absorb(percepts, now);
+        self.mates.absorb(percepts, now);
+        self.leads.absorb(percepts, &self.mates, now);
+        self.pickups.listen(percepts, mesh, now);
         if percepts.looked {
-            self.pickups.absorb(percepts, mesh, now);
-            if let Some((layout, mesh)) = self.layout.as_mut().zip(mesh) {
+            self.pickups.look(percepts, mesh, self.here, now);
+        }
+        if let Some((layout, mesh)) = self.layout.as_mut().zip(mesh) {
+            layout.lore.absorb(percepts, mesh, self.here, now);
+            if percepts.looked {
                 layout.absorb(percepts, mesh, now);
+            }
+        }
+    }
+
+    fn read_obituaries(
+        &mut self,
+        percepts: &Percepts,
+        mesh: Option<&Mesh>,
+        was_at: Vec3,
+        was_struck: bool,
+        now: f64,
+    ) {
+        for obituary in &percepts.obituaries {
+            let fallen = self
+                .leads
+                .iter()
+                .find(|lead| lead.who == Some(obituary.victim) && lead.age(now) < 2.0);
+            fallen.inspect(|lead| self.pickups.see_fall(lead.at, lead.weapon));
+            if obituary.part != Part::Victim {
+                continue;
+            }
+            self.died_at = Some(was_at);
+            self.here = mesh.and_then(|mesh| mesh.post_at(self.feet));
+            if let Some(Layout { lore, .. }) = &mut self.layout {
+                // Its own hand, or a strike, says nothing of the place.
+                if was_struck || obituary.killer == Some(obituary.victim) {
+                    lore.forget_footprints();
+                }
+                lore.mourn(obituary.killer.is_none(), now);
+                self.here.inspect(|&here| lore.appear(here));
             }
         }
     }
 
     /// Asks the next look to check on what is in doubt.
     pub fn wonder(&mut self, percepts: &Percepts, mesh: Option<&Mesh>, attention: &mut Attention) {
+        self.pickups.wonder(attention);
         if let Some((layout, mesh)) = self.layout.as_mut().zip(mesh) {
             layout.survey.wonder(mesh, &percepts.body, attention);
         }

@@ -8,11 +8,12 @@ use crate::navigation::mesh::Footprint;
 
 const ENVELOPE: Envelope = Envelope {
     magic: *b"RACCMEMO",
-    version: 1,
+    version: 2,
 };
 /// Of each kind of note. The oldest that have no place on the mesh go first.
 const MOST_NOTES: usize = 20_000;
 const MOST_TRAILS: usize = 128;
+const MOST_OMENS: usize = 32;
 
 type Point = [f32; 3];
 
@@ -24,6 +25,34 @@ pub struct Notes {
     pub(super) pickups: Vec<Point>,
     pub(super) moves: Vec<MoveNote>,
     pub(super) trails: Vec<Vec<PrintNote>>,
+    /// Where it has met enemies, with the seconds for which it has seen them there.
+    pub(super) haunts: Vec<(Point, f32)>,
+    pub(super) deaths: Vec<DeathNote>,
+    /// Where a newcomer has appeared.
+    pub(super) spawns: Vec<Point>,
+    pub(super) omens: Vec<OmenNote>,
+}
+
+/// The first four lists, which were all that version 1 had.
+type Version1 = (Vec<Point>, Vec<Point>, Vec<MoveNote>, Vec<Vec<PrintNote>>);
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct DeathNote {
+    pub at: Point,
+    pub by_players: u8,
+    pub by_map: u8,
+}
+
+/// A sound that a strike has followed.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct OmenNote {
+    pub sound: u32,
+    /// The longest that the strike has followed it by.
+    pub warning: f32,
+    /// It is acted on from 2.
+    pub trust: u8,
+    pub deadly: Vec<Point>,
+    pub safe: Vec<Point>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -65,7 +94,32 @@ impl Notes {
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Notes, Unopened> {
-        let notes: Notes = ENVELOPE.open(bytes)?;
+        let notes = match ENVELOPE.open(bytes) {
+            Err(Unopened::OtherVersion(version @ 1)) => {
+                let (areas, pickups, moves, trails): Version1 = Envelope {
+                    version,
+                    ..ENVELOPE
+                }
+                .open(bytes)?;
+                Notes {
+                    areas,
+                    pickups,
+                    moves,
+                    trails,
+                    ..Notes::default()
+                }
+            }
+            notes => notes?,
+        };
+        let struck = notes
+            .omens
+            .iter()
+            .flat_map(|omen| omen.deadly.iter().chain(&omen.safe));
+        let amounts = notes
+            .haunts
+            .iter()
+            .map(|haunt| haunt.1)
+            .chain(notes.omens.iter().map(|omen| omen.warning));
         let ends = notes.moves.iter().flat_map(|note| [&note.from, &note.to]);
         let prints = || notes.trails.iter().flatten();
         let points = notes
@@ -73,11 +127,16 @@ impl Notes {
             .iter()
             .chain(&notes.pickups)
             .chain(ends)
+            .chain(&notes.spawns)
+            .chain(notes.haunts.iter().map(|haunt| &haunt.0))
+            .chain(notes.deaths.iter().map(|death| &death.at))
+            .chain(struck)
             .chain(prints().map(|print| &print.0));
         if !points
             .flatten()
             .chain(prints().map(|print| &print.1))
             .all(|number| number.abs() < 1.0e6)
+            || !{ amounts }.all(|amount| (0.0..1.0e6).contains(&amount))
         {
             return Err(Unopened::Damaged("it holds a place that is on no map"));
         }
@@ -92,6 +151,15 @@ impl Notes {
         keep_last(&mut self.pickups, MOST_NOTES);
         keep_last(&mut self.moves, MOST_NOTES);
         keep_last(&mut self.trails, MOST_TRAILS);
+        keep_last(&mut self.haunts, MOST_NOTES);
+        keep_last(&mut self.deaths, MOST_NOTES);
+        keep_last(&mut self.spawns, MOST_NOTES);
+        keep_last(&mut self.omens, MOST_OMENS);
+        for omen in &mut self.omens {
+            keep_last(&mut omen.deadly, MOST_OMENS);
+            keep_last(&mut omen.safe, MOST_OMENS);
+            omen.trust = omen.trust.min(6);
+        }
         self
     }
 }
@@ -101,6 +169,8 @@ mod tests {
     use super::*;
 
     const VERSION_1: &[u8] = include_bytes!("../../tests/samples/memory-v1.racc");
+
+    const VERSION_2: &[u8] = include_bytes!("../../tests/samples/memory-v2.racc");
 
     fn sample() -> Notes {
         Notes {
@@ -116,7 +186,30 @@ mod tests {
                 PrintNote([0.0, 0.0, 0.0], 270.0, false, true),
                 PrintNote([128.0, 0.0, 0.0], 90.0, true, false),
             ]],
+            ..Notes::default()
         }
+    }
+
+    #[test]
+    fn a_file_of_version_2_opens_whole() {
+        let notes = Notes {
+            haunts: vec![([1.0, 1.0, 2.0], 3.5)],
+            deaths: vec![DeathNote {
+                at: [5.0, 8.0, 13.0],
+                by_players: 2,
+                by_map: 1,
+            }],
+            spawns: vec![[21.0, 34.0, 55.0]],
+            omens: vec![OmenNote {
+                sound: 0xdead_beef,
+                warning: 52.0,
+                trust: 2,
+                deadly: vec![[1.0; 3]],
+                safe: vec![[2.0; 3]],
+            }],
+            ..sample()
+        };
+        assert_eq!(Notes::from_bytes(VERSION_2).unwrap(), notes);
     }
 
     #[test]

@@ -1,57 +1,145 @@
 //! Where a bot believes that pickups lie, and when it expects each to be there.
 
+use arrayvec::{ArrayString, ArrayVec};
 use glam::Vec3;
 
+use super::periods::Periods;
 use crate::map::Goods;
+use crate::navigation::across;
+use crate::navigation::geography::PostId;
 use crate::navigation::mesh::{Access, Mesh, Pickup, Traits, Travel};
 use crate::profile::Knowledge;
-use crate::sensing::Percepts;
+use crate::sensing::{Attention, NoiseKind, Percepts, Topic};
 
 /// Two sightings this close together are of one pickup.
 const SAME_PLACE: f32 = 24.0;
 /// The game removes a dead player's pack after 120 s, and someone usually takes it sooner.
-const PACK_LASTS: f64 = 20.0;
+const PACK_LASTS: f64 = 25.0;
 const MOST_BELIEFS: usize = 1024;
+/// A bot with no sense of timing expects whatever is gone to be back after this many seconds.
+const UNTIMED: f64 = 6.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct PickupBelief {
     pub goods: Goods,
     pub at: Vec3,
+    pub post: Option<PostId>,
     /// The kinds of travel that it takes equipment for; `None` if it is not worth trying.
     pub equipment: Option<Travel>,
-    /// It is no use going there before this.
+    /// How many more of its kind lie within a step or two.
+    pub company: u8,
+    /// For a pack, the weapon that its owner was seen to hold.
+    pub holds: Option<ArrayString<16>>,
+    /// When it should be back, or last came back.
     pub back_at: f64,
+    /// When it went, if that is known to within a moment.
+    pub taken_at: Option<f64>,
     pub last_seen: Option<f64>,
+    /// The bot has failed to get to it, and leaves it alone until this.
+    pub shunned_until: f64,
+    missed_at: f64,
     /// The bot found it by itself, and was not born knowing it.
     discovered: bool,
 }
 
-#[derive(Default)]
-pub struct Pickups(Vec<PickupBelief>);
-
-impl Pickups {
-    pub fn iter(&self) -> impl Iterator<Item = &PickupBelief> {
-        self.0.iter()
-    }
-
-    pub fn at(&self, point: Vec3) -> Option<&PickupBelief> {
-        self.0.iter().find(|belief| belief.at == point)
-    }
-
-    /// There is nothing to be had at a place for a while.
-    pub fn put_off(&mut self, point: Vec3, until: f64) {
-        for belief in self.0.iter_mut().filter(|belief| belief.at == point) {
-            belief.back_at = if belief.goods == Goods::Pack {
-                f64::INFINITY
-            } else {
-                until
-            };
+impl PickupBelief {
+    fn loose(goods: Goods, at: Vec3, mesh: Option<&Mesh>) -> PickupBelief {
+        PickupBelief {
+            goods,
+            at,
+            post: mesh.and_then(|mesh| mesh.post_at(at)),
+            equipment: Some(Travel::empty()),
+            company: 0,
+            holds: None,
+            back_at: 0.0,
+            taken_at: None,
+            last_seen: None,
+            shunned_until: 0.0,
+            missed_at: f64::NEG_INFINITY,
+            discovered: false,
         }
     }
 
+    fn placed(pickup: &Pickup, mesh: &Mesh) -> PickupBelief {
+        let (mut has_way_back, mut post) = (false, None);
+        mesh.areas
+            .each_within_reach(pickup.at, pickup.reach(), |spot, jump| {
+                has_way_back |= !mesh.areas[spot.area].is(Traits::TRAP);
+                let off = spot.at.distance(pickup.at) + if jump { 100.0 } else { 0.0 };
+                if let Some(own) = mesh.geography.post_in(spot.area, spot.at)
+                    && post.is_none_or(|(least, _)| off < least)
+                {
+                    post = Some((off, own));
+                }
+            });
+        let equipment = match pickup.access {
+            Access::Open { equipment } if has_way_back => Some(equipment),
+            _ => None,
+        };
+        let is_beside =
+            |other: &&Pickup| other.goods == pickup.goods && other.at.distance(pickup.at) < 128.0;
+        PickupBelief {
+            equipment,
+            post: post.map(|post| post.1),
+            company: mesh
+                .pickups
+                .iter()
+                .take(MOST_BELIEFS)
+                .filter(is_beside)
+                .count()
+                .clamp(1, 8) as u8
+                - 1,
+            ..PickupBelief::loose(pickup.goods, pickup.at, None)
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Pickups {
+    beliefs: Vec<PickupBelief>,
+    periods: Periods,
+    /// It does not keep track of when things come back.
+    pub is_untimed: bool,
+    /// `mp_weaponstay`.
+    pub weapons_stay: bool,
+    /// What it has last taken itself, where and when.
+    pub last_taken: Option<(Goods, Vec3, f64)>,
+    /// Where enemies have been seen to fall, and what each held.
+    fallen: ArrayVec<(Vec3, ArrayString<16>), 4>,
+    /// The places that the next looks check on, and where the choice of them has got to.
+    doubts: ArrayVec<Vec3, 2>,
+    cursor: usize,
+}
+
+impl Pickups {
+    pub fn iter(&self) -> impl Iterator<Item = &PickupBelief> {
+        self.beliefs.iter()
+    }
+
+    pub fn at(&self, point: Vec3) -> Option<&PickupBelief> {
+        self.beliefs.iter().find(|belief| belief.at == point)
+    }
+
+    pub fn shun(&mut self, point: Vec3, until: f64) {
+        for belief in self.beliefs.iter_mut().filter(|belief| belief.at == point) {
+            belief.shunned_until = until;
+        }
+    }
+
+    /// The bot is as near to a place as it can get, so whatever was there is gone.
+    pub fn reach(&mut self, point: Vec3, now: f64) {
+        if let Some(index) = self.beliefs.iter().position(|belief| belief.at == point) {
+            self.touch(index, now);
+        }
+    }
+
+    pub(super) fn see_fall(&mut self, at: Vec3, weapon: ArrayString<16>) {
+        self.fallen.drain(..usize::from(self.fallen.is_full()));
+        self.fallen.push((at, weapon));
+    }
+
     pub(super) fn discovered(&self) -> impl Iterator<Item = Vec3> {
-        self.0
-            .iter()
+        self.iter()
             .filter(|belief| belief.discovered)
             .map(|belief| belief.at)
     }
@@ -63,91 +151,240 @@ impl Pickups {
         knowledge: Knowledge,
         noted: &mut Vec<[f32; 3]>,
     ) {
-        self.0.clear();
-        for pickup in &mesh.pickups {
+        self.beliefs.clear();
+        for pickup in mesh.pickups.iter().take(MOST_BELIEFS) {
             let discovered = noted
                 .extract_if(.., |at| pickup.at.distance((*at).into()) < 1.0)
                 .count()
                 > 0;
             if discovered || knowledge == Knowledge::Veteran {
-                self.0.push(PickupBelief {
+                self.beliefs.push(PickupBelief {
                     discovered,
-                    ..belief_in(mesh, pickup)
+                    ..PickupBelief::placed(pickup, mesh)
                 });
             }
         }
     }
 
-    pub(super) fn absorb(&mut self, percepts: &Percepts, mesh: Option<&Mesh>, now: f64) {
-        for &(goods, at) in &percepts.goods {
-            let matches =
-                |kind: Goods, place: Vec3| kind == goods && place.distance(at) < SAME_PLACE;
-            if let Some(belief) = self
-                .0
-                .iter_mut()
-                .find(|belief| matches(belief.goods, belief.at))
-            {
-                belief.last_seen = Some(now);
-            } else if self.0.len() < MOST_BELIEFS {
-                let placed = mesh.and_then(|mesh| {
-                    Some(belief_in(
-                        mesh,
-                        mesh.pickups
-                            .iter()
-                            .find(|pickup| matches(pickup.goods, pickup.at))?,
-                    ))
-                });
-                let loose = PickupBelief {
-                    goods,
-                    at,
-                    equipment: Some(Travel::empty()),
-                    back_at: 0.0,
-                    last_seen: None,
-                    discovered: false,
-                };
-                self.0.push(PickupBelief {
-                    last_seen: Some(now),
-                    discovered: placed.is_some(),
-                    ..placed.unwrap_or(loose)
-                });
-            }
+    pub(super) fn leave_mesh(&mut self) {
+        self.beliefs
+            .iter_mut()
+            .for_each(|belief| belief.post = None);
+    }
+
+    fn period(&self, goods: Goods) -> f64 {
+        match goods {
+            Goods::Pack => f64::INFINITY,
+            _ if self.is_untimed => UNTIMED,
+            _ => self.periods.of(goods),
         }
-        for glimpse in percepts
-            .glimpses
+    }
+
+    fn take(&mut self, index: usize, when: f64) {
+        let period = self.period(self.beliefs[index].goods);
+        let belief = &mut self.beliefs[index];
+        (belief.back_at, belief.taken_at) =
+            (when + period, Some(when).filter(|_| !self.is_untimed));
+    }
+
+    fn touch(&mut self, index: usize, now: f64) {
+        let belief = &self.beliefs[index];
+        match belief.last_seen {
+            _ if belief.back_at > now
+                || self.weapons_stay
+                    && belief.last_seen.is_some()
+                    && matches!(belief.goods, Goods::Weapon(_)) => {}
+            Some(seen) if now - seen < 2.5 && seen > belief.missed_at => {
+                self.last_taken = Some((belief.goods, belief.at, now));
+                self.take(index, now);
+            }
+            _ => self.miss(index, now),
+        }
+    }
+
+    /// It went at some time since it was last known to be there.
+    fn miss(&mut self, index: usize, now: f64) {
+        let period = self.period(self.beliefs[index].goods);
+        let belief = &mut self.beliefs[index];
+        belief.missed_at = now;
+        let is_only_late = belief
+            .taken_at
+            .is_some_and(|taken| now < taken + period + 2.0);
+        let unwatched = (now - belief.last_seen.unwrap_or(0.0).max(belief.back_at)).min(period);
+        if belief.back_at > now {
+        } else if is_only_late {
+            belief.back_at = now + 0.5;
+        } else if self.is_untimed || belief.goods == Goods::Pack {
+            belief.back_at = now + period;
+        } else if unwatched < 3.0 && belief.last_seen.is_some_and(|seen| now - seen < 3.0) {
+            self.take(index, now - unwatched / 2.0);
+        } else {
+            belief.back_at = now + period - unwatched / 2.0;
+        }
+    }
+
+    /// `is_witnessed` if it has come back this moment.
+    fn find(&mut self, index: usize, is_witnessed: bool, now: f64) {
+        let belief = &mut self.beliefs[index];
+        if let Some(taken) = belief.taken_at.take().filter(|_| is_witnessed) {
+            self.periods.witness(belief.goods, now - taken);
+        }
+        belief.back_at = belief.back_at.min(now);
+    }
+
+    /// The likeliest pickup to be meant by a rough place.
+    fn meant(&self, at: Vec3, blur: f32, fits: impl Fn(&PickupBelief) -> bool) -> Option<usize> {
+        let near = self
+            .beliefs
             .iter()
-            .filter(|glimpse| glimpse.stocked == Some(false))
+            .enumerate()
+            .filter(|(_, belief)| belief.at.distance_squared(at) < blur * blur && fits(belief));
+        Some(
+            near.min_by(|a, b| a.1.at.distance(at).total_cmp(&b.1.at.distance(at)))?
+                .0,
+        )
+    }
+
+    pub(super) fn listen(&mut self, percepts: &Percepts, mesh: Option<&Mesh>, now: f64) {
+        let feet = percepts.body.feet;
+        for noise in percepts
+            .noises
+            .iter()
+            .filter(|_| !self.is_untimed)
+            .collect::<ArrayVec<_, 16>>()
         {
-            // It was taken at some time in the last respawn period.
-            let wait = self
-                .at(glimpse.at)
-                .map_or(0.0, |belief| belief.goods.respawn_seconds() * 0.7);
-            self.put_off(glimpse.at, now + f64::from(wait));
+            let blur = 64.0 + 0.25 * noise.at.distance(feet);
+            match noise.kind {
+                NoiseKind::Respawn => {
+                    let is_gone = |belief: &PickupBelief| {
+                        belief.goods != Goods::Pack
+                            && (belief.back_at > now - 1.5 || belief.taken_at.is_some())
+                    };
+                    self.meant(noise.at, blur, is_gone)
+                        .inspect(|&index| self.find(index, true, now));
+                }
+                // Its own takings it knows of by touch.
+                NoiseKind::Pickup if noise.at.distance(feet) > 128.0 => {
+                    self.meant(noise.at, blur, |belief| belief.back_at <= now)
+                        .inspect(|&index| self.take(index, now));
+                }
+                _ => {}
+            }
         }
-        if !percepts.goods.is_empty() {
-            self.0.retain(|belief| {
-                belief.goods != Goods::Pack
-                    || belief.last_seen.is_some_and(|seen| now - seen < PACK_LASTS)
-            });
+        for (_, call) in &percepts.calls {
+            match call.topic {
+                Topic::Taken(goods) => {
+                    _ = self
+                        .meant(call.at, 96.0, |belief| {
+                            belief.goods == goods && belief.back_at <= now
+                        })
+                        .inspect(|&index| self.take(index, now - 1.0))
+                }
+                Topic::Found(goods) => self.see(goods, call.at, 96.0, mesh, now),
+                _ => {}
+            }
         }
     }
-}
 
-fn belief_in(mesh: &Mesh, pickup: &Pickup) -> PickupBelief {
-    let mut has_way_back = false;
-    mesh.areas
-        .each_within_reach(pickup.at, pickup.reach(), |spot, _| {
-            has_way_back |= !mesh.areas[spot.area].is(Traits::TRAP)
-        });
-    let equipment = match pickup.access {
-        Access::Open { equipment } if has_way_back => Some(equipment),
-        _ => None,
-    };
-    PickupBelief {
-        goods: pickup.goods,
-        at: pickup.at,
-        equipment,
-        back_at: 0.0,
-        last_seen: None,
-        discovered: false,
+    fn see(&mut self, goods: Goods, at: Vec3, blur: f32, mesh: Option<&Mesh>, now: f64) {
+        let index = self
+            .meant(at, blur, |belief| belief.goods == goods)
+            .or_else(|| {
+                let fits =
+                    |pickup: &&Pickup| pickup.goods == goods && pickup.at.distance(at) < blur;
+                let placed = mesh.and_then(|mesh| {
+                    Some(PickupBelief::placed(mesh.pickups.iter().find(fits)?, mesh))
+                });
+                let holds = self
+                    .fallen
+                    .iter()
+                    .rfind(|fallen| goods == Goods::Pack && fallen.0.distance(at) < 300.0);
+                let belief = match placed {
+                    Some(placed) => PickupBelief {
+                        discovered: true,
+                        ..placed
+                    },
+                    None => PickupBelief {
+                        holds: holds.map(|fallen| fallen.1),
+                        ..PickupBelief::loose(goods, at, mesh)
+                    },
+                };
+                (self.beliefs.len() < MOST_BELIEFS).then(|| {
+                    self.beliefs.push(belief);
+                    self.beliefs.len() - 1
+                })
+            });
+        if let Some(index) = index {
+            self.find(index, now - self.beliefs[index].missed_at < 1.5, now);
+            self.beliefs[index].last_seen = Some(now);
+        }
+    }
+
+    pub(super) fn look(
+        &mut self,
+        percepts: &Percepts,
+        mesh: Option<&Mesh>,
+        here: Option<PostId>,
+        now: f64,
+    ) {
+        let body = &percepts.body;
+        for &(goods, at) in &percepts.goods {
+            self.see(goods, at, SAME_PLACE, mesh, now);
+        }
+        for glimpse in &percepts.glimpses {
+            let index = glimpse.stocked.and_then(|_| {
+                self.beliefs
+                    .iter()
+                    .position(|belief| belief.at == glimpse.at)
+            });
+            match (index, glimpse.stocked) {
+                (Some(index), Some(false)) => self.miss(index, now),
+                (Some(index), _) => self.see(self.beliefs[index].goods, glimpse.at, 1.0, mesh, now),
+                (None, _) => {}
+            }
+        }
+        for index in 0..self.beliefs.len() {
+            let offset = self.beliefs[index].at - body.feet;
+            if offset.x.abs() < 30.0 && offset.y.abs() < 30.0 && (-16.0..70.0).contains(&offset.z) {
+                self.touch(index, now);
+            }
+        }
+        if percepts.surveyed {
+            self.beliefs.retain(|belief| {
+                belief.goods != Goods::Pack
+                    || belief.back_at.is_finite()
+                        && belief.last_seen.is_some_and(|seen| now - seen < PACK_LASTS)
+            });
+            self.choose_doubts(percepts, mesh.zip(here), now);
+        }
+    }
+
+    /// Those that should be in view and have not been seen, a few at a time.
+    fn choose_doubts(&mut self, percepts: &Percepts, place: Option<(&Mesh, PostId)>, now: f64) {
+        let (feet, ahead) = (percepts.body.feet, percepts.body.view.level().extend(0.0));
+        self.doubts.clear();
+        let Some((mesh, here)) = place else { return };
+        for _ in 0..self.beliefs.len() {
+            self.cursor = (self.cursor + 1) % self.beliefs.len();
+            let belief = &self.beliefs[self.cursor];
+            if belief
+                .post
+                .is_some_and(|post| mesh.geography.sees(here, post))
+                && !matches!(belief.goods, Goods::Ammo(_) | Goods::Other)
+                && belief.back_at <= now
+                && belief.last_seen.is_none_or(|seen| now - seen > 1.5)
+                && (belief.at - feet).dot(ahead) > 0.6 * across(belief.at, feet)
+                && across(belief.at, feet) < 1000.0
+                && self.doubts.try_push(belief.at).is_err()
+            {
+                return;
+            }
+        }
+    }
+
+    pub(super) fn wonder(&self, attention: &mut Attention) {
+        for &at in &self.doubts {
+            _ = attention.places.try_push((at, true));
+        }
     }
 }

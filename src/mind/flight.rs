@@ -3,7 +3,8 @@
 use arrayvec::ArrayVec;
 use glam::Vec3;
 
-use super::{Errand, Situation};
+use super::outlook::Threat;
+use super::{Errand, Situation, cover};
 use crate::navigation::mesh::{AreaId, Mesh, Traits, Way};
 use crate::navigation::{Status, heading};
 
@@ -22,31 +23,38 @@ pub struct Flight {
 
 impl Flight {
     /// `None` when it is cornered, and has to fight.
-    pub fn run(&mut self, situation: &Situation) -> Option<Errand> {
+    pub fn run(&mut self, threat: Option<Threat>, situation: &Situation) -> Option<Errand> {
         let (body, now) = (&situation.percepts.body, situation.now);
-        let threat = situation
-            .memory
-            .enemies
-            .threat(now)
-            .unwrap_or(body.feet + body.view.forward());
+        let from = threat.map_or(body.feet + body.view.forward(), |threat| threat.at);
         let is_under_way = matches!(situation.status, Status::Going | Status::Waiting);
         self.is_lost |= matches!(situation.status, Status::NoRoute | Status::Lost);
         let (refuge, since) = match self.choice {
             Some(choice) if now - choice.1 < RECONSIDERS[usize::from(is_under_way)] => choice,
             _ => {
                 self.is_lost = false;
-                let straight_away = body.feet + (heading(threat, body.feet) * 1000.0).extend(0.0);
+                let straight_away = body.feet + (heading(from, body.feet) * 1000.0).extend(0.0);
                 let on_mesh = |mesh: &Mesh| {
                     refuge(
                         mesh,
                         mesh.areas.holding(body, |_| true)?.area,
                         body.feet,
-                        threat,
+                        from,
                     )
                 };
-                *self
-                    .choice
-                    .insert((situation.mesh.map_or(Some(straight_away), on_mesh), now))
+                let is_exposed = |threat: &Threat| {
+                    situation
+                        .bearings()
+                        .is_some_and(|it| it.in_sight(body.feet, threat.at))
+                };
+                let cover = threat
+                    .filter(is_exposed)
+                    .and_then(|threat| cover::find(&threat, 1.5, None, situation));
+                *self.choice.insert((
+                    cover
+                        .map(|it| it.at)
+                        .or_else(|| situation.mesh.map_or(Some(straight_away), on_mesh)),
+                    now,
+                ))
             }
         };
         // Without a route it sets off the right way, and then runs where sight leads.

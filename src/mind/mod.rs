@@ -1,28 +1,53 @@
 //! Decides what a bot wants: where its legs should go, where to look, and when to fire.
 
+mod anticipation;
 mod arms;
-mod combat;
+mod bearings;
+mod cover;
 mod flight;
+mod footwork;
 mod goals;
+mod outlook;
 mod panic;
 mod plight;
+mod prospects;
 mod reflexes;
+mod squad;
 mod wants;
+mod watch;
+mod why;
 
 use std::fmt;
 
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 use rand_pcg::Pcg32;
 
 use crate::actuation::{Keys, Typed};
-use crate::memory::Memory;
-use crate::navigation::mesh::{Mesh, Travel};
-use crate::navigation::motion::{Gaze, Stride};
+use crate::memory::{Enemy, Memory};
+use crate::navigation::mesh::Mesh;
+use crate::navigation::motion::{Gaze, Hand, Stride};
 use crate::navigation::{Physics, Status, Traveller};
-use crate::profile::Talent;
-use crate::sensing::{Attention, Percepts};
+use crate::profile::{Faculties, Personality, Talent};
+use crate::sensing::{Attention, Percepts, Slot};
 use arms::{Arms, Intent};
 pub use arms::{Arsenal, Edition};
+use goals::{Conduct, Context, Goal, Goals, Task};
+pub use squad::Utterance;
+
+/// The aim stays on a corner for this long after an enemy has gone round it.
+const LINGER: f64 = 0.4;
+/// Seconds between two reviews of its goals when nothing happens, for each second of its reaction
+/// time, and at the least.
+const DELIBERATION: f32 = 2.7;
+const BETWEEN_REVIEWS: f64 = 0.1;
+
+/// The server's `mp_` settings that change how it is best to play.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rules {
+    pub friendly_fire: bool,
+    pub weapons_stay: bool,
+    pub footsteps: bool,
+}
 
 /// Everything that the mind goes by during one command.
 pub struct Situation<'a> {
@@ -34,11 +59,13 @@ pub struct Situation<'a> {
     /// How the legs got on in the last command.
     pub status: Status,
     pub hold_fire: bool,
-    /// `mp_friendlyfire`.
-    pub friendly_fire: bool,
+    pub rules: Rules,
+    pub slot: Slot,
+    pub name: &'a str,
+    pub faculties: Faculties,
+    pub personality: Personality,
     pub arsenal: &'a Arsenal,
-    /// Only the first trigger of ordinary guns, chosen by their power.
-    pub plain_arms: bool,
+
     pub physics: &'a Physics,
     pub talent: Talent,
     /// How far the view trails a moving target, in seconds.
@@ -80,16 +107,28 @@ pub struct Handiwork {
 
 #[derive(Default)]
 pub struct Mind {
-    goals: goals::Goals,
-    combat: combat::Combat,
+    target: Option<Enemy>,
+    outlook: outlook::Outlook,
+    goals: Goals,
+    squad: squad::Squad,
+    duty: Option<Task>,
+    reviewed_at: f64,
+    /// Something has happened that may change what is best.
+    is_stale: bool,
+    /// The distance that its weapon likes.
+    range: f32,
+    /// What the goals have asked for in this command.
+    conduct: Option<Conduct>,
+    footwork: footwork::Footwork,
+    watch: watch::Watch,
     arms: Arms,
     reflexes: reflexes::Reflexes,
     panic: panic::Panic,
     flight: flight::Flight,
     /// Seconds spent in fights on this map.
     fought: f32,
-    /// What has taken the legs from the goals, for the log.
-    urge: &'static str,
+    /// What has taken the legs from the goals.
+    urge: Option<&'static str>,
 }
 
 impl Mind {
@@ -98,24 +137,38 @@ impl Mind {
         self.goals.obey(order);
     }
 
-    /// An order and experience outlast a death, and nothing else does.
-    pub fn start_life(&mut self) {
-        let order = self.goals.order();
+    pub fn die(&mut self, at: Vec3) {
+        self.goals.die(at);
+        self.urge = None;
+    }
+
+    /// Orders and experience outlast a death, and nothing else does.
+    pub fn start_life(&mut self, at: Vec3) {
         *self = Mind {
+            goals: Goals::spawned(self.goals.order(), at),
             fought: self.fought,
             arms: std::mem::take(&mut self.arms),
+            squad: std::mem::take(&mut self.squad),
             ..Mind::default()
         };
         self.arms.start_life();
-        self.obey(order);
+        self.squad.start_life();
+    }
+
+    /// Posts and places mean nothing on the next mesh.
+    pub fn leave_mesh(&mut self) {
+        (self.outlook, self.squad, self.duty) = Default::default();
+        self.goals = Goals::spawned(self.goals.order(), Vec3::ZERO);
     }
 
     pub fn panic(&self) -> f32 {
         self.panic.factor()
     }
 
-    pub fn urge(&self) -> &'static str {
-        self.urge
+    /// What it is doing, in a word.
+    pub fn goal(&self) -> &'static str {
+        let top = self.goals.top().map(|top| top.goal);
+        self.urge.unwrap_or(top.unwrap_or(Goal::Wander).name())
     }
 
     /// From 0 on joining to 1 when it has warmed up.
@@ -126,57 +179,27 @@ impl Mind {
 
     /// From 0 to 1. Panic takes it away, and so does an enemy who seems fitter or better armed.
     pub fn confidence(&self, situation: &Situation) -> f32 {
-        let odds = self.combat.target().map_or(0.0, |enemy| {
-            let health = situation
-                .memory
-                .enemies
-                .health(enemy.last.who, situation.now);
-            let power = situation.arsenal.power(&enemy.last.outfit.weapon);
-            let outgunned = if power > situation.arsenal.firepower(&situation.percepts.kit) {
-                0.25
-            } else {
-                0.0
-            };
-            ((situation.percepts.health - health) / 200.0 - outgunned).min(0.0)
-        });
-        (1.0 + odds - self.panic.factor() / situation.talent.nerve).clamp(0.0, 1.0)
+        let odds = self
+            .target
+            .and(self.outlook.threat)
+            .map_or(1.0, |threat| threat.odds.min(1.0));
+        (0.5 + 0.5 * odds - self.panic.factor() / situation.talent.nerve).clamp(0.0, 1.0)
     }
 
+    /// What it says to its teammates in this command.
+    pub fn utterance(&mut self, now: f64) -> Option<Utterance> {
+        self.squad.talk.next(now)
+    }
+
+    /// The one arbiter of the legs.
     pub fn decide(&mut self, situation: &mut Situation) -> Errand {
-        let Situation {
-            percepts,
-            talent,
-            now,
-            seconds,
-            ..
-        } = *situation;
-        self.panic.update(percepts, talent.nerve, now, seconds);
-        self.reflexes.take_in(situation);
-        self.combat.pick_target(situation);
-        self.fought += self.combat.target().map_or(0.0, |_| seconds);
-        let footwork = self
-            .combat
-            .footwork(&self.arms, situation)
-            .map(Errand::Step);
-        let dodge = self.reflexes.dodge(situation).map(Errand::Step);
-        let flees = self
-            .panic
-            .broke_at()
-            .is_some_and(|since| now - since >= talent.reaction_seconds.into());
-        let flight = flees.then(|| self.flight.run(situation)).flatten();
-        let urges = [
-            ("dodging", dodge),
-            ("fleeing", flight),
-            ("fighting", footwork),
-        ];
-        let urge = urges
-            .into_iter()
-            .find_map(|(name, errand)| Some((name, errand?)));
-        let errand;
-        (self.urge, errand) = urge
-            .filter(|_| self.goals.order().is_none())
-            .unwrap_or_else(|| ("calm", self.goals.pursue(situation)));
-        match errand {
+        self.take_in(situation);
+        let conduct = self.deliberate(situation);
+        let urge = self
+            .urge_of(situation)
+            .filter(|_| self.goals.order().is_none());
+        (self.urge, self.conduct) = (urge.map(|urge| urge.0), urge.is_none().then_some(conduct));
+        match urge.map_or(conduct.errand, |urge| urge.1) {
             Errand::Go(to, traveller) => Errand::Go(
                 to,
                 Traveller {
@@ -188,70 +211,213 @@ impl Mind {
         }
     }
 
+    /// The duties that go on under any goal.
+    fn take_in(&mut self, situation: &mut Situation) {
+        let (percepts, now) = (situation.percepts, situation.now);
+        self.panic
+            .update(percepts, situation.talent.nerve, now, situation.seconds);
+        self.reflexes.take_in(situation);
+        let foremost = situation.memory.enemies.foremost;
+        let target = foremost.filter(|enemy| {
+            !situation.hold_fire && enemy.last.in_the_clear && now - enemy.last_seen < LINGER
+        });
+        let is_news = |lead: &crate::memory::Lead| {
+            lead.when > self.reviewed_at && self.outlook.threat.is_none()
+        };
+        self.is_stale |= target.map(|it| it.last.who) != self.target.map(|it| it.last.who)
+            || percepts.hurt_from.is_some()
+            || percepts.remark.is_some()
+            || situation.memory.leads.iter().any(is_news)
+                && now > self.reviewed_at + 2.0 * BETWEEN_REVIEWS;
+        self.target = target;
+        self.fought += target.map_or(0.0, |_| situation.seconds);
+        self.squad.listen(&self.outlook, situation);
+        if situation.has_squad() {
+            let own = self.arms.keep_clear(now).map(|blast| blast.0);
+            self.squad
+                .talk
+                .remark(own.or(self.reflexes.explosive_in_view(percepts)), situation);
+        }
+    }
+
+    fn deliberate(&mut self, situation: &mut Situation) -> Conduct {
+        let since = situation.now - self.reviewed_at;
+        let is_wanted = self.is_stale || self.goals.top().is_none();
+        let reviews = since
+            >= if is_wanted {
+                BETWEEN_REVIEWS
+            } else {
+                (DELIBERATION * situation.talent.reaction_seconds).into()
+            };
+        let target = self.target.as_ref();
+        let footwork = self.footwork.step(
+            target.filter(|_| situation.faculties.mind),
+            &self.arms,
+            situation,
+        );
+        let is_unready = self.arms.is_unready(situation);
+        if reviews {
+            (self.reviewed_at, self.is_stale) = (situation.now, false);
+            self.outlook.update(target, situation);
+            if self.outlook.threat.is_some() || self.range == 0.0 {
+                self.range = self
+                    .arms
+                    .best_range(situation, 400.0)
+                    .unwrap_or(0.0)
+                    .max(160.0);
+            }
+            self.duty = self.squad.duty(&self.outlook, situation);
+            if situation.has_squad() {
+                self.squad.talk.report(
+                    &self.outlook,
+                    target,
+                    self.goals.top(),
+                    is_unready,
+                    situation,
+                );
+            }
+        }
+        let context = Context {
+            outlook: &self.outlook,
+            target,
+            footwork,
+            is_unready,
+            range: self.range,
+            duty: self.duty,
+            whim: self.goals.whim(),
+        };
+        let has_ended = self.goals.prune(&context, situation);
+        if reviews || has_ended {
+            self.goals.review(&context, situation);
+            self.goals.take_cover_on_the_way(&context, situation);
+        }
+        self.goals.pursue(&context, situation)
+    }
+
+    /// What the body does whatever the goals are.
+    fn urge_of(&mut self, situation: &mut Situation) -> Option<(&'static str, Errand)> {
+        let now = situation.now;
+        let scatter = self.reflexes.scatter(self.arms.keep_clear(now), situation);
+        let dodge = self.reflexes.dodge(situation);
+        let still = self.arms.wants_still().then(Stride::default);
+        let steps = [("scatter", scatter), ("dodge", dodge), ("plant", still)];
+        let step = steps
+            .into_iter()
+            .find_map(|(name, stride)| Some((name, Errand::Step(stride?))));
+        let flees = self
+            .panic
+            .broke_at()
+            .is_some_and(|since| now - since >= situation.talent.reaction_seconds.into());
+        step.or_else(|| {
+            Some((
+                "flee",
+                flees.then(|| self.flight.run(self.outlook.threat, situation))??,
+            ))
+        })
+    }
+
     /// The one arbiter of the gaze and the trigger, given what the legs ask of them.
     pub fn handle(&mut self, stride: &Stride, situation: &mut Situation) -> Handiwork {
-        let (percepts, now) = (situation.percepts, situation.now);
-        let busy = !percepts.body.on_ground && matches!(stride.gaze, Gaze::Needed(_));
-        let target = self.combat.target().filter(|_| !busy);
-        let intent = target.copied().map_or(Intent::Calm, Intent::Fight);
-        let mut work = self.arms.handle(intent, stride.hand, situation);
-        let glance = self.reflexes.glance(now);
-        let watched = percepts
-            .players
-            .first()
-            .map(|seen| seen.exposed - percepts.body.eyes());
+        let conduct = self.conduct.take();
+        let uses = conduct.is_some_and(|conduct| conduct.uses);
+        let intent = self.intent(stride, uses, situation);
+        let mut work = self.arms.handle(
+            intent,
+            if uses { Hand::Use } else { stride.hand },
+            situation,
+        );
+        if !matches!(intent, Intent::Fight(_)) {
+            work.look = match (intent, self.reflexes.wince(situation.now)) {
+                (Intent::Expect { .. }, Some(wince)) => Some(wince),
+                _ => work.look.or_else(|| self.gaze(stride, conduct, situation)),
+            };
+        }
         work.look = work.look.or(match stride.gaze {
-            Gaze::Needed(direction) => Some(direction),
-            Gaze::Ahead(direction) => glance.or(Some(direction)),
-            Gaze::Free => glance.or(watched),
+            Gaze::Needed(direction) | Gaze::Ahead(direction) => Some(direction),
+            Gaze::Free => None,
         });
         if self.goals.despairs() {
             work.typed = Some(Typed::Kill);
         }
         work
     }
+
+    fn intent(&self, stride: &Stride, uses: bool, situation: &Situation) -> Intent {
+        let needs_eyes = matches!(stride.gaze, Gaze::Needed(_));
+        let is_calm =
+            uses || needs_eyes || stride.hand != Hand::Idle || self.goals.order().is_some();
+        let withdraws = self.urge == Some("flee")
+            || self
+                .goals
+                .top()
+                .is_some_and(|top| top.goal == Goal::Retreat);
+        match (self.target, self.outlook.threat, self.outlook.expectation) {
+            (Some(_), ..) if needs_eyes && !situation.percepts.body.on_ground => Intent::Calm,
+            (Some(enemy), ..) => Intent::Fight(enemy),
+            _ if is_calm => Intent::Calm,
+            (_, Some(threat), _) if withdraws => Intent::Withdraw { from: threat.at },
+            (.., Some(it)) => Intent::Expect {
+                at: it.at,
+                within: (it.from - situation.now).max(0.0) as f32,
+            },
+            _ => Intent::Calm,
+        }
+    }
+
+    /// Where to look when the weapons have no use for the eyes.
+    fn gaze(
+        &mut self,
+        stride: &Stride,
+        conduct: Option<Conduct>,
+        situation: &mut Situation,
+    ) -> Option<Vec3> {
+        let (percepts, eyes) = (situation.percepts, situation.percepts.body.eyes());
+        let watched = conduct
+            .and_then(|conduct| conduct.watch)
+            .map(|point| point - eyes);
+        let is_at_charger = self
+            .goals
+            .stack()
+            .last()
+            .is_some_and(|task| task.goal == Goal::Use);
+        match stride.gaze {
+            Gaze::Needed(direction) => return Some(direction),
+            _ if is_at_charger => return self.reflexes.wince(situation.now).or(watched),
+            _ => {}
+        }
+        let stranger = percepts
+            .players
+            .iter()
+            .find(|seen| !seen.friend && stride.gaze == Gaze::Free);
+        let told = self
+            .reflexes
+            .glance(situation.now)
+            .or_else(|| self.squad.glance(situation))
+            .or(watched);
+        told.or(stranger.map(|seen| seen.exposed - eyes))
+            .or_else(|| {
+                // Water and ladders are got through by looking the way that one goes, and so is unknown ground.
+                let is_free =
+                    percepts.body.on_ground && !percepts.body.swims() && situation.mesh.is_some();
+                let is_alert = situation.faculties.mind
+                    && self.goals.order().is_none()
+                    && !situation.hold_fire;
+                let is_exploring = self
+                    .goals
+                    .top()
+                    .is_some_and(|top| top.goal == Goal::Explore);
+                let course = stride.velocity.truncate().normalize_or_zero();
+                (is_free && is_alert && !is_exploring).then(|| {
+                    self.watch
+                        .look(course, self.outlook.threat.is_some(), situation)
+                })?
+            })
+    }
 }
 
 impl Situation<'_> {
-    /// Whether there is room for a few steps that way.
-    fn is_open(&self, way: Vec2) -> bool {
-        let (feet, step) = (self.percepts.body.feet, (way * 56.0).extend(0.0));
-        match self.mesh {
-            Some(mesh) => mesh.areas.is_open_between(feet, feet + step),
-            None => self.percepts.ranges.is_none_or(|ranges| ranges.allow(step)),
-        }
-    }
-
-    /// The kinds of travel that take equipment and that this bot has the skill for.
-    fn skills(&self) -> Travel {
-        if self.talent.gauss_jumps {
-            Travel::EQUIPPED
-        } else {
-            Travel::LONG_JUMP
-        }
-    }
-
-    fn equipment(&self) -> Travel {
-        /// A full charge burns about this many cells.
-        const GAUSS_CELLS: u32 = 14;
-        let kit = &self.percepts.kit;
-        let mut equipment = Travel::empty();
-        equipment.set(Travel::LONG_JUMP, kit.has_long_jump);
-        equipment.set(
-            Travel::GAUSS_JUMP,
-            self.talent.gauss_jumps
-                && kit
-                    .weapon("gauss")
-                    .is_some_and(|gauss| gauss.rounds() >= GAUSS_CELLS),
-        );
-        equipment
-    }
-
-    fn traveller(&self) -> Traveller {
-        Traveller {
-            health: self.percepts.health,
-            equipment: self.equipment(),
-            ..Traveller::default()
-        }
+    /// Whether it has teammates, and plays with them.
+    fn has_squad(&self) -> bool {
+        self.faculties.squad && self.percepts.teammates != 0
     }
 }

@@ -6,6 +6,7 @@ use glam::{Vec2, Vec3};
 use super::Situation;
 use crate::navigation::motion::Stride;
 use crate::navigation::{View, heading, wrap_degrees};
+use crate::sensing::{Percepts, Projectile, Topic};
 
 /// How long the head stays turned.
 const STARTLED: f64 = 0.7;
@@ -14,11 +15,15 @@ const WARY: f64 = 2.0;
 /// A noise that surprises less does not even make it start.
 const LEAST_SURPRISE: f32 = 0.1;
 
+/// As far as a grenade does much harm.
+const BLAST: f32 = 230.0;
+
 #[derive(Clone, Copy)]
 struct Glance {
     direction: Vec3,
     surprise: f32,
     from: f64,
+    is_wound: bool,
 }
 
 #[derive(Default)]
@@ -28,6 +33,8 @@ pub struct Reflexes {
     menaced_since: Option<f64>,
     /// The step aside, and until when.
     dodge: Option<(Vec2, f64)>,
+    /// An explosive that it has seen or been warned of, and until when it keeps away.
+    explosive: Option<(Vec3, f64)>,
 }
 
 impl Reflexes {
@@ -37,7 +44,23 @@ impl Reflexes {
         let noises = percepts
             .noises
             .iter()
+            .filter(|noise| {
+                !situation.has_squad() || !situation.memory.mates.accounts_for(noise.at, 128.0, now)
+            })
             .map(|noise| (noise.at, noise.surprise, now));
+        let warnings = percepts
+            .calls
+            .iter()
+            .filter(|call| call.1.topic == Topic::Explosive)
+            .map(|call| call.1.at);
+        let known = self
+            .explosive_in_view(percepts)
+            .into_iter()
+            .chain(warnings)
+            .map(|at| (at, now + 1.5));
+        self.explosive = known
+            .chain(self.explosive)
+            .find(|it| now < it.1 && it.0.distance(body.feet) < 1.5 * BLAST);
         let wound = percepts
             .hurt_from
             .map(|at| (at, 1.0, now + f64::from(situation.talent.reaction_seconds)));
@@ -60,6 +83,7 @@ impl Reflexes {
                     direction: turned.forward(),
                     surprise,
                     from,
+                    is_wound: from > now,
                 });
             }
         }
@@ -71,6 +95,45 @@ impl Reflexes {
             .glance
             .filter(|glance| (0.0..STARTLED).contains(&(now - glance.from)));
         glance.map(|glance| glance.direction)
+    }
+
+    /// The same, for a hit alone.
+    pub fn wince(&self, now: f64) -> Option<Vec3> {
+        self.glance(now)
+            .filter(|_| self.glance.is_some_and(|glance| glance.is_wound))
+    }
+
+    /// A grenade that has come to rest, or nearly.
+    pub fn explosive_in_view(&self, percepts: &Percepts) -> Option<Vec3> {
+        let mut seen = percepts.projectiles.iter().filter(|_| percepts.looked);
+        seen.find(|seen| seen.kind == Projectile::Grenade && seen.velocity.length() < 300.0)
+            .map(|seen| seen.at)
+    }
+
+    /// Away from an explosive, or from a blast of its own, whose centre and radius are given.
+    pub fn scatter(&self, own: Option<(Vec3, f32)>, situation: &mut Situation) -> Option<Stride> {
+        let others = self
+            .explosive
+            .filter(|_| situation.talent.dodges)
+            .map(|explosive| (explosive.0, BLAST));
+        let (feet, body) = (situation.feet(), &situation.percepts.body);
+        let soon = feet + body.velocity.with_z(0.0) * 0.15;
+        let (at, _) = own
+            .into_iter()
+            .chain(others)
+            .find(|&(at, radius)| soon.distance(at).min(feet.distance(at)) < radius)?;
+        situation.attention.ranges |= situation.mesh.is_none();
+        let away = Some(heading(at, feet))
+            .filter(|&away| away != Vec2::ZERO)
+            .unwrap_or(body.view.level());
+        let mut ways = [0.0, 0.8, -0.8, 1.5, -1.5]
+            .into_iter()
+            .map(|turn| Vec2::from_angle(turn).rotate(away));
+        let way = ways.find(|&way| situation.is_open(way))?;
+        Some(Stride {
+            velocity: (way * 400.0).extend(0.0),
+            ..Stride::default()
+        })
     }
 
     pub fn dodge(&mut self, situation: &mut Situation) -> Option<Stride> {

@@ -2,7 +2,8 @@
 
 use glam::{Vec2, Vec3};
 
-use super::mesh::{Area, Link, LinkId, Mesh, Need, Stunt, Traits, Travel, Way};
+use super::geography::PostId;
+use super::mesh::{Area, AreaId, Link, LinkId, Mesh, Need, Stunt, Traits, Travel, Way};
 use super::physics::{DUCKED_PACE, SWIMMING_PACE};
 use crate::memory::{GIVEN_UP, Layout};
 
@@ -30,6 +31,12 @@ pub struct Traveller {
     pub dogged: bool,
     /// It is drawing or reloading a weapon, during which the game ignores the use key.
     pub hands_busy: bool,
+    /// How much it minds places where it or others have died. At 0 it does not.
+    pub caution: f32,
+    /// It keeps out of this post's sight where it can.
+    pub hides_from: Option<PostId>,
+    /// It goes slowly enough to make no sound.
+    pub is_quiet: bool,
 }
 
 impl Traveller {
@@ -113,6 +120,27 @@ impl Prices<'_> {
             seconds,
             cost: base + harm + hazard,
         })
+    }
+
+    /// What it costs on top to spend some seconds about a point, for who may be watching it.
+    pub fn peril(&self, area: AreaId, point: Vec3, seconds: f32) -> f32 {
+        /// For each second in a threat's sight, and in a place where the map has killed it.
+        const EXPOSURE: f32 = 2.0;
+        const LETHALITY: f32 = 1.0;
+        let (traveller, geography, lore) =
+            (&self.traveller, &self.mesh.geography, &self.layout.lore);
+        let Some(post) = (traveller.caution > 0.0)
+            .then(|| geography.post_in(area, point))
+            .flatten()
+        else {
+            return 0.0;
+        };
+        let is_seen = traveller
+            .hides_from
+            .is_some_and(|threat| geography.sees(threat, post));
+        let bad_name =
+            lore.dread(post, self.now) + LETHALITY * f32::from(lore.deaths(post)[1].min(3));
+        seconds * (traveller.caution * bad_name + if is_seen { EXPOSURE } else { 0.0 })
     }
 
     /// `eta` is the seconds from now until the link is reached. `None` if it cannot be taken.

@@ -200,6 +200,7 @@ impl Search {
             let cost = node.cost
                 + walk.cost
                 + way.cost
+                + prices.peril(id, node.entry.midpoint(exit), walk.seconds + way.seconds)
                 + (overdue(held) - overdue(node.breath)).max(0.0) * DROWNING_COST;
             let (seconds, breath) = (
                 node.seconds + walk.seconds + way.seconds,

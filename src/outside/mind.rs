@@ -102,7 +102,7 @@ impl Outside {
         let errand = (self.session.as_mut()).and_then(|it| it.decide(overruled, situation));
         // The built-in mind's plans and targets would go stale while it is not asked.
         if !std::mem::replace(&mut self.in_charge, errand.is_some()) && self.in_charge {
-            builtin.start_life();
+            builtin.start_life(situation.percepts.body.feet);
         }
         errand.unwrap_or_else(|| builtin.decide(situation))
     }

@@ -23,7 +23,7 @@ mod world;
 pub use event::{Event, Hud, Sound, SoundOrigin, Speech, Text, WeaponListing};
 pub use kit::{Kit, Owned};
 pub use mines::SeenMine;
-pub use news::{Obituary, Remark};
+pub use news::{Obituary, Part, Remark};
 pub use percept::{
     Attention, FAN_RAYS, Fan, Feeling, Glimpse, Noise, Percepts, Ranges, SeenBrush, SeenPlayer,
     SeenProjectile,
@@ -56,6 +56,8 @@ pub struct Hands {
 pub struct Senses {
     slot: Slot,
     talent: Talent,
+    /// For measuring what hearing adds.
+    pub is_deaf: bool,
     screen: screen::Screen,
     sight: sight::Sight,
     hearing: hearing::Hearing,
@@ -73,6 +75,7 @@ impl Senses {
         Senses {
             slot,
             talent,
+            is_deaf: false,
             screen: Default::default(),
             sight: Default::default(),
             hearing: Default::default(),
@@ -121,7 +124,7 @@ impl Senses {
             self.recoil = new.sound.recoil().or(self.recoil);
         } else if new.level(ears) > 0.0 && !surroundings.carries(&new.sound, ears.at) {
             new.withheld |= 1 << self.slot.index();
-        } else {
+        } else if !self.is_deaf {
             self.news.hear(&new.sound);
             self.hearing.hear(new, &surroundings.soundscape, ears);
         }
@@ -206,13 +209,24 @@ impl Senses {
                 at: own.eyes,
             };
             percepts.ambience.clear();
-            percepts.ambience.extend(
-                surroundings
-                    .soundscape
-                    .ambience(ears, now)
-                    .take(percepts.ambience.capacity()),
-            );
+            percepts
+                .ambience
+                .extend(
+                    surroundings
+                        .soundscape
+                        .ambience(ears, now)
+                        .take(if self.is_deaf {
+                            0
+                        } else {
+                            percepts.ambience.capacity()
+                        }),
+                );
             percepts.teammates = surroundings.roster.teammates(self.slot);
+            let is_mate = |other: &Body| percepts.teammates & 1 << other.slot.index() != 0;
+            percepts.has_human_teammate = world
+                .players()
+                .iter()
+                .any(|other| other.human && is_mate(other));
         }
         percepts
     }

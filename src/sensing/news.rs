@@ -11,6 +11,15 @@ pub struct Obituary {
     pub killer: Option<Slot>,
     pub victim: Slot,
     pub when: f64,
+    pub part: Part,
+}
+
+/// The reader's own part in a death.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    Victim,
+    Killer,
+    Bystander,
 }
 
 /// What a human teammate has said to the bot.
@@ -31,13 +40,19 @@ impl News {
     pub fn read(&mut self, event: &Event, own: Slot, now: f64) {
         match *event {
             Event::Death { killer, victim } => {
-                if victim == own {
+                let part = if victim == own {
                     self.obituaries.truncate(self.obituaries.capacity() - 1);
-                }
+                    Part::Victim
+                } else if killer == Some(own) {
+                    Part::Killer
+                } else {
+                    Part::Bystander
+                };
                 _ = self.obituaries.try_push(Obituary {
                     killer,
                     victim,
                     when: now,
+                    part,
                 });
             }
             Event::Chat {

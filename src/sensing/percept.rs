@@ -39,6 +39,8 @@ pub struct Percepts {
     /// Whether what follows is from this command, or left from the last look.
     pub looked: bool,
     pub looked_at: f64,
+    /// That look took in pickups and bodies.
+    pub surveyed: bool,
     /// Those in view whom it has noticed, and has had the time to react to.
     pub players: ArrayVec<SeenPlayer, 32>,
     /// The nearest first.
@@ -51,6 +53,7 @@ pub struct Percepts {
     pub ambience: ArrayVec<Signature, 4>,
     /// By the scoreboard, as a bit for each [`Slot::index`].
     pub teammates: u32,
+    pub has_human_teammate: bool,
     pub brushes: ArrayVec<SeenBrush, 2>,
     /// The answers to `Attention::places`, for those that were in view.
     pub glimpses: ArrayVec<Glimpse, 8>,

@@ -110,6 +110,7 @@ impl Sight {
         percepts.depths.extend(depths);
         percepts.dot = attention.dot.then(|| eyes.dot());
         let surveys = self.looks.is_multiple_of(LOOKS_FOR_EACH_SURVEY);
+        percepts.surveyed = surveys;
         let places = attention.places.iter().filter(|place| surveys || !place.1);
         percepts
             .glimpses

@@ -42,7 +42,7 @@ impl Quarry {
 /// Whether this bot would think of using a mode.
 pub fn is_known(arm: &Arm, situation: &Situation) -> bool {
     let is_second = arm.pick.button == Button::Secondary && arm.facts.modes[0].is_some();
-    if situation.plain_arms {
+    if !situation.faculties.mind {
         return arm.mode.kind.is_gun() && !is_second;
     }
     let needed = match arm.mode.switch {
@@ -174,7 +174,7 @@ pub fn best<'k>(
 ) -> Option<(Arm<'k>, f32)> {
     let cost = |arm: Arm<'k>| {
         let wait = adjust(&arm, rack.wait(&arm, situation.now))?;
-        let cost = if situation.plain_arms {
+        let cost = if !situation.faculties.mind {
             plain_cost(&arm, wait, quarry, situation)
         } else {
             seconds_to_kill(&arm, wait, quarry, situation)?

@@ -157,7 +157,7 @@ impl Arms {
             .unwrap_or(now);
         self.sweeping = Some(since);
         if now > since + PATIENCE
-            || situation.plain_arms
+            || !situation.faculties.mind
             || self.tool(1000.0, situation)?.mode.kind == Kind::Melee
         {
             return None;

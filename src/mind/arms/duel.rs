@@ -36,7 +36,7 @@ impl Arms {
         let (feet, velocity) = self.track.belief(delay, situation.now)?;
         let is_whole = seen.size >= 36.0;
         // With more skill, the aim creeps up from the chest toward the head.
-        let rise = match (is_whole && !situation.plain_arms, seen.ducked) {
+        let rise = match (is_whole && situation.faculties.mind, seen.ducked) {
             (true, false) => 12.0 * situation.talent.tricks,
             (true, true) => 4.0 * situation.talent.tricks,
             (false, _) => 0.0,

@@ -138,7 +138,7 @@ impl Arms {
         // A blast at his feet needs no direct hit.
         let floor = mark
             .floor
-            .filter(|_| mode.splashes() && tricks > 0.0 && !situation.plain_arms);
+            .filter(|_| mode.splashes() && tricks > 0.0 && situation.faculties.mind);
         let offset = floor.map_or(mark.at, |floor| mark.at.with_z(floor + 6.0)) - body.eyes();
         if mode.kind != Kind::Missile {
             return Some(Flight::instant(offset));
@@ -174,7 +174,7 @@ impl Arms {
         /// For the dot to come or go, and to be seen to.
         const SETTLING: f64 = 0.6;
         let now = situation.now;
-        if situation.plain_arms || !arm.owned.held || self.rack.is_reloading() {
+        if !situation.faculties.mind || !arm.owned.held || self.rack.is_reloading() {
             return Keys::empty();
         }
         let is_laser = arm.facts.switch() == Some(Switch::Laser);
@@ -229,7 +229,7 @@ fn is_on_target(mode: &Mode, sight: &Sight, distance: f32, situation: &Situation
     let width = match mode.kind {
         Kind::Melee => 30.0,
         _ if mode.splashes() => 24.0,
-        _ if is_slow && !situation.plain_arms => 9.0,
+        _ if is_slow && situation.faculties.mind => 9.0,
         _ => 20.0,
     };
     let cone = match mode.steering {

@@ -66,7 +66,7 @@ impl Arms {
         if !percepts.looked || !is_free || now < self.next_scheme || !percepts.body.on_ground {
             return;
         }
-        if situation.plain_arms || situation.hold_fire || tricks < CUNNING {
+        if !situation.faculties.mind || situation.hold_fire || tricks < CUNNING {
             return;
         }
         let eyes = percepts.body.eyes();

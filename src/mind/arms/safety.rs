@@ -59,7 +59,7 @@ impl Friends {
     /// Whether a blast at a place, so many seconds from now, could hurt one.
     pub fn are_near(&self, at: Vec3, radius: f32, ahead: f32, situation: &Situation) -> bool {
         let mut places = self.places(ahead, situation.now);
-        situation.friendly_fire && places.any(|(it, doubt)| it.distance(at) < radius + doubt)
+        situation.rules.friendly_fire && places.any(|(it, doubt)| it.distance(at) < radius + doubt)
     }
 
     /// Whether a shot could hurt one or, where it cannot, be stopped by one.
@@ -67,7 +67,7 @@ impl Friends {
         if self.0.is_empty() {
             return false;
         }
-        let (body, hurts) = (&situation.percepts.body, situation.friendly_fire);
+        let (body, hurts) = (&situation.percepts.body, situation.rules.friendly_fire);
         let (eyes, distance) = (body.eyes(), flight.impact.length());
         let (reach, ahead, margin) = match (hurts, mode.kind) {
             (false, _) => (distance, 0.0, 18.0),
@@ -98,7 +98,7 @@ impl Friends {
 }
 
 pub fn can_hurt_friends(situation: &Situation) -> bool {
-    situation.friendly_fire && situation.percepts.teammates != 0
+    situation.rules.friendly_fire && situation.percepts.teammates != 0
 }
 
 /// The lines of sight that must be free before something that bursts is let fly. They run along its

@@ -21,7 +21,7 @@ impl RoomId {
 
 pub struct Room {
     pub is_hall: bool,
-    /// The first sees the rest.
+    /// The first sees the most.
     pub posts: Vec<PostId>,
     /// The ways in.
     pub doorways: Vec<Doorway>,
@@ -34,6 +34,37 @@ pub struct Doorway {
     pub at: Vec3,
     pub outside: PostId,
     pub inside: PostId,
+}
+
+/// A post that is a room by itself is an alcove, a threshold or a bend of one that is next to it.
+fn absorb_lone_posts(geography: &Geography, rooms: &mut Vec<Room>, homes: &mut [Option<RoomId>]) {
+    for index in (0..rooms.len()).rev() {
+        let &[lone] = &rooms[index].posts[..] else {
+            continue;
+        };
+        let walks = geography
+            .post(lone)
+            .steps
+            .iter()
+            .filter(|step| step.is_walk && geography.sees(lone, step.to));
+        let beside = walks.filter_map(|step| homes[step.to.index()]);
+        if let Some(home) = beside.max_by_key(|home| {
+            (
+                rooms[home.index()].is_hall == rooms[index].is_hall,
+                rooms[home.index()].posts.len(),
+            )
+        }) {
+            rooms[index].posts.clear();
+            rooms[home.index()].posts.push(lone);
+            homes[lone.index()] = Some(home);
+        }
+    }
+    rooms.retain(|room| !room.posts.is_empty());
+    for (room, id) in rooms.iter().zip(0..) {
+        room.posts
+            .iter()
+            .for_each(|post| homes[post.index()] = Some(RoomId(id)));
+    }
 }
 
 pub fn divide(geography: &mut Geography) {
@@ -97,6 +128,7 @@ pub fn divide(geography: &mut Geography) {
             hiding_places: Vec::new(),
         });
     }
+    absorb_lone_posts(geography, &mut rooms, &mut homes);
     for (post, home) in geography.posts.iter_mut().zip(homes) {
         post.room = home.unwrap_or_default();
     }

@@ -23,6 +23,8 @@ const HANDOVER: f32 = 56.0;
 /// How far ahead of a low place the bot ducks.
 const DUCK_AHEAD: f32 = 56.0;
 const ARRIVED: f32 = 10.0;
+/// Steps are silent up to 220, and tapping the walk key holds a speed only roughly.
+const QUIET_PACE: f32 = 165.0;
 
 pub enum Leg {
     Step(Step),
@@ -272,6 +274,9 @@ impl Walker {
         };
         if body.on_ground && area.is(Traits::LEDGE) && !self.arrived {
             stride.velocity = clear_of_the_edge(stride.velocity, outing);
+        }
+        if outing.traveller.is_quiet && stretch.halt.is_none() && !stretch.hop {
+            stride.velocity = stride.velocity.clamp_length_max(QUIET_PACE);
         }
         stride.velocity =
             against(area.ground.drift, stride.velocity.truncate(), speed).extend(stride.velocity.z);

@@ -1,0 +1,215 @@
+//! Where enemies who are out of sight were last known to be, by sight, by sound or by a teammate's word.
+
+use arrayvec::{ArrayString, ArrayVec};
+use glam::Vec3;
+
+use super::Mates;
+use crate::navigation::geography::PostId;
+use crate::navigation::heading;
+use crate::navigation::mesh::Mesh;
+use crate::sensing::{NoiseKind, Percepts, Slot, Topic};
+
+/// After this many seconds he could be anywhere.
+const GOES_COLD: f64 = 12.0;
+/// About how fast players run.
+const PACE: f32 = 270.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source {
+    Sight,
+    Steps,
+    Gunfire,
+    /// A wound, which gives only the side.
+    Wound,
+    Radio,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Lead {
+    /// His feet.
+    pub at: Vec3,
+    pub velocity: Vec3,
+    pub when: f64,
+    pub source: Source,
+    /// Who he is and what he held, if he was seen on this trail.
+    pub who: Option<Slot>,
+    pub weapon: ArrayString<16>,
+    /// `None` off the mesh, and until [`Leads::locate`].
+    pub post: Option<PostId>,
+    /// The bot has been to see, and found nobody.
+    pub is_spent: bool,
+    located_at: Vec3,
+}
+
+impl Lead {
+    pub fn age(&self, now: f64) -> f32 {
+        (now - self.when) as f32
+    }
+}
+
+#[derive(Default)]
+pub struct Leads(ArrayVec<Lead, 6>);
+
+impl Leads {
+    pub fn iter(&self) -> impl Iterator<Item = &Lead> {
+        self.0.iter()
+    }
+
+    /// The leads near a place have been followed up.
+    pub fn spend(&mut self, place: Vec3, until: f64) {
+        for lead in self
+            .0
+            .iter_mut()
+            .filter(|lead| lead.at.distance(place) < 256.0 && lead.when <= until)
+        {
+            lead.is_spent = true;
+        }
+    }
+
+    /// Finds each lead's post. That is put off until it is needed, as leads change many times a second.
+    pub fn locate(&mut self, mesh: &Mesh) {
+        for lead in self
+            .0
+            .iter_mut()
+            .filter(|lead| lead.at.distance(lead.located_at) > 32.0)
+        {
+            (lead.post, lead.located_at) = (mesh.post_at(lead.at), lead.at);
+        }
+    }
+
+    pub(super) fn absorb(&mut self, percepts: &Percepts, mates: &Mates, now: f64) {
+        let feet = percepts.body.feet;
+        for obituary in &percepts.obituaries {
+            self.0.retain(|lead| lead.who != Some(obituary.victim));
+        }
+        if percepts.looked {
+            self.0.retain(|lead| now - lead.when < GOES_COLD);
+            for seen in percepts.players.iter().filter(|seen| !seen.friend) {
+                // He accounts for what was heard thereabouts.
+                let is_he = |lead: &Lead| {
+                    lead.who.map_or(
+                        lead.at.distance(seen.feet) < 200.0 + 0.3 * feet.distance(seen.feet),
+                        |who| who == seen.who,
+                    )
+                };
+                let known = self
+                    .0
+                    .iter()
+                    .find(|lead| lead.who == Some(seen.who))
+                    .copied();
+                self.0.retain(|lead| !is_he(lead));
+                self.add(Lead {
+                    at: seen.feet,
+                    velocity: seen.velocity,
+                    when: now,
+                    source: Source::Sight,
+                    who: Some(seen.who),
+                    weapon: seen.outfit.weapon,
+                    is_spent: false,
+                    ..known.unwrap_or(unknown(seen.feet, Source::Sight, now))
+                });
+            }
+        }
+        for noise in percepts
+            .noises
+            .iter()
+            .filter(|noise| noise.kind.betrays_a_player())
+        {
+            let (at, blur) = (
+                noise.at - Vec3::Z * 36.0,
+                96.0 + 0.25 * noise.at.distance(feet),
+            );
+            if !mates.accounts_for(at, blur, now) {
+                let source = if noise.kind == NoiseKind::Gunfire {
+                    Source::Gunfire
+                } else {
+                    Source::Steps
+                };
+                self.follow(at, blur, source, percepts, now);
+            }
+        }
+        if let Some(from) = percepts
+            .hurt_from
+            .filter(|&from| heading(feet, from).length() > 0.0)
+        {
+            let lies_that_way = |at: Vec3| heading(feet, at).dot(heading(feet, from)) > 0.9;
+            if !self
+                .0
+                .iter()
+                .any(|lead| lead.age(now) < 1.0 && lies_that_way(lead.at))
+            {
+                self.follow(from.with_z(feet.z), 128.0, Source::Wound, percepts, now);
+            }
+        }
+        for (_, call) in percepts
+            .calls
+            .iter()
+            .filter(|call| call.1.topic == Topic::Enemy)
+        {
+            // It was news when he began to say it.
+            self.follow(call.at, 128.0, Source::Radio, percepts, now - 0.8);
+        }
+    }
+
+    /// A sign of someone goes on the trail of whoever could have got there, or starts a new one.
+    fn follow(&mut self, at: Vec3, blur: f32, source: Source, percepts: &Percepts, when: f64) {
+        if percepts
+            .players
+            .iter()
+            .any(|seen| seen.feet.distance(at) < blur)
+        {
+            return;
+        }
+        let fits =
+            |lead: &&mut Lead| lead.at.distance(at) < blur + PACE * lead.age(when).clamp(0.0, 2.0);
+        let nearest = self
+            .0
+            .iter_mut()
+            .filter(fits)
+            .min_by(|a, b| a.at.distance(at).total_cmp(&b.at.distance(at)));
+        match nearest {
+            // A fresh sighting is more exact than any sound.
+            Some(lead)
+                if lead.when > when || lead.source == Source::Sight && lead.age(when) < 0.7 => {}
+            Some(lead) => {
+                *lead = Lead {
+                    at,
+                    velocity: Vec3::ZERO,
+                    when,
+                    source,
+                    is_spent: false,
+                    ..*lead
+                }
+            }
+            None => self.add(unknown(at, source, when)),
+        }
+    }
+
+    fn add(&mut self, lead: Lead) {
+        if self.0.is_full()
+            && let Some(oldest) =
+                (0..self.0.len()).min_by(|&a, &b| self.0[a].when.total_cmp(&self.0[b].when))
+        {
+            self.0.swap_remove(oldest);
+        }
+        self.0.push(lead);
+    }
+
+    pub(super) fn leave_mesh(&mut self) {
+        self.0.clear();
+    }
+}
+
+fn unknown(at: Vec3, source: Source, when: f64) -> Lead {
+    Lead {
+        at,
+        velocity: Vec3::ZERO,
+        when,
+        source,
+        who: None,
+        weapon: ArrayString::new(),
+        post: None,
+        is_spent: false,
+        located_at: Vec3::INFINITY,
+    }
+}

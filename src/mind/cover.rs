@@ -1,0 +1,120 @@
+//! Cover: places nearby that a threat cannot see.
+
+use arrayvec::ArrayVec;
+use glam::Vec3;
+
+use super::Situation;
+use super::bearings::Bearings;
+use super::outlook::Threat;
+use crate::navigation::geography::PostId;
+use crate::navigation::heading;
+use crate::sensing::{FAN_RAYS, Fan};
+
+/// Neighbouring rays that differ by this much lie either side of an obstacle's edge.
+const PEAK: f32 = 112.0;
+
+/// An obstacle's upright edge, as the sight fan shows it.
+#[derive(Clone, Copy)]
+pub struct Corner {
+    /// On the level of the feet: where the short ray ends.
+    pub near: Vec3,
+    /// A step past the edge, along the long ray.
+    pub past: Vec3,
+}
+
+pub fn corners(fan: &Fan, feet: Vec3) -> impl Iterator<Item = Corner> {
+    (1..FAN_RAYS).filter_map(move |ray| {
+        let (short, long) = if fan.distances[ray] < fan.distances[ray - 1] {
+            (ray, ray - 1)
+        } else {
+            (ray - 1, ray)
+        };
+        let along = |ray: usize, distance: f32| feet + fan.direction(ray).forward() * distance;
+        (fan.distances[long] - fan.distances[short] > PEAK).then(|| Corner {
+            near: along(short, fan.distances[short]),
+            past: along(long, fan.distances[short] + 64.0),
+        })
+    })
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Cover {
+    pub at: Vec3,
+    pub seconds: f32,
+}
+
+/// The best cover within so many seconds. With an objective, only cover on the way to it will do.
+pub fn find(
+    threat: &Threat,
+    within: f32,
+    objective: Option<PostId>,
+    situation: &Situation,
+) -> Option<Cover> {
+    let bearings = situation.bearings().filter(|_| situation.faculties.cover)?;
+    let (geography, feet) = (bearings.geography, situation.feet());
+    let mut found = ArrayVec::<(f32, Cover), 24>::new();
+    let mut consider = |at: Vec3, post: PostId| {
+        let seconds = bearings.seconds_to(at, post);
+        let gain = objective.map_or(1.0, |to| {
+            geography.seconds(bearings.here, to) - geography.seconds(post, to)
+        });
+        let nearer = feet.distance(threat.at) - at.distance(threat.at);
+        if seconds < within && gain > 0.4 * seconds.min(1.0) && at.distance(threat.at) > 160.0 {
+            let cost = seconds - 0.8 * gain + nearer.max(-200.0) / 600.0;
+            _ = found.try_push((cost, Cover { at, seconds }));
+        }
+    };
+    // Before an edge and behind it are both hidden from someone.
+    for corner in situation
+        .percepts
+        .fan
+        .iter()
+        .flat_map(|fan| corners(fan, feet))
+    {
+        let inward = (heading(corner.past, corner.near)
+            .reject_from(heading(feet, corner.past))
+            .normalize_or_zero()
+            * 40.0)
+            .extend(0.0);
+        for at in [
+            corner.near.move_towards(feet, 24.0) + inward,
+            corner.past + 2.0 * inward,
+        ] {
+            if let Some(spot) = bearings
+                .mesh
+                .areas
+                .underfoot(at)
+                .filter(|spot| bearings.mesh.areas[spot.area].ground.harm == 0.0)
+                && let Some(post) = geography.post_in(spot.area, spot.at)
+            {
+                consider(spot.at, post);
+            }
+        }
+    }
+    let is_near = |post: &PostId| geography.seconds(bearings.here, *post) < within + 0.4;
+    let is_unseen = |post: &PostId| {
+        threat
+            .post
+            .is_none_or(|threat| !geography.sees(threat, *post))
+    };
+    for post in geography
+        .ids()
+        .filter(is_near)
+        .filter(is_unseen)
+        .filter(|&post| bearings.can_stand(post))
+    {
+        consider(bearings.at(post), post);
+    }
+    found.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+    found
+        .into_iter()
+        .map(|found| found.1)
+        .take(8)
+        .find(|cover| hides(cover.at, threat.at, &bearings))
+}
+
+/// Whether neither shoulder of someone standing at a place would show.
+pub fn hides(at: Vec3, from: Vec3, bearings: &Bearings) -> bool {
+    let shoulder = (heading(from, at).perp() * 15.0).extend(0.0);
+    !bearings.in_sight(from, at + shoulder) && !bearings.in_sight(from, at - shoulder)
+}

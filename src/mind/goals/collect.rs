@@ -1,0 +1,256 @@
+//! Collect: go after what is needed, be there when it comes back, and take what is wanted in passing.
+
+use super::{Context, Goal, Next, Task, travel};
+use crate::map::Goods;
+use crate::memory::PickupBelief;
+use crate::mind::prospects::{Prospect, best, prospects};
+use crate::mind::squad::is_left_to_a_mate;
+use crate::mind::wants::{Means, NEEDED};
+use crate::mind::{Errand, Situation};
+use crate::navigation::mesh::Travel;
+use crate::navigation::{Status, Traveller, heading};
+use crate::profile::Leaning;
+
+/// From a pickup's appeal to a goal's utility.
+pub const UTILITY: f32 = 5.0;
+/// The worth that each second of a detour has to bring, and the longest detour.
+const PASSING_WORTH: f32 = 0.1;
+const PASSING_SECONDS: f32 = 1.5;
+/// In a duel, a pickup has to be this many times better to be worth the legs.
+const UNDER_FIRE: f32 = 0.8;
+/// It waits for a pickup no longer than this.
+pub const PATIENCE: f64 = 5.0;
+
+/// What the bot itself could go and get within so many seconds.
+fn own_prospects<'a>(situation: &'a Situation, within: f32) -> impl Iterator<Item = Prospect<'a>> {
+    let (feet, now, equipment) = (situation.feet(), situation.now, situation.equipment());
+    let (bearings, reach) = (situation.bearings(), within * situation.physics.max_speed);
+    let seconds_to = move |belief: &PickupBelief| {
+        // Without a mesh, only what is in sight on this floor can be walked to.
+        let in_sight = || {
+            belief.last_seen.is_some_and(|seen| now - seen < 1.5)
+                && (belief.at.z - feet.z).abs() < 48.0
+        };
+        let is_possible = belief.at.distance_squared(feet) < reach * reach
+            && belief
+                .equipment
+                .is_some_and(|needs| equipment.contains(needs))
+            && belief.shunned_until <= now
+            && (situation.mesh.is_some() || in_sight());
+        let seconds = is_possible.then(|| match bearings.zip(belief.post) {
+            Some((bearings, post)) => bearings.seconds_to(belief.at, post),
+            None => situation.seconds_to(belief.at, None),
+        });
+        seconds.filter(|&seconds| {
+            seconds < within && belief.back_at < now + f64::from(seconds) + PATIENCE
+        })
+    };
+    prospects(situation, Means::own(situation), now, seconds_to)
+        .filter(|prospect| !is_left_to_a_mate(prospect, situation))
+}
+
+/// The best pickup, and the one that it is already after.
+pub fn propose(
+    top: Option<&Task>,
+    context: &Context,
+    situation: &Situation,
+) -> impl Iterator<Item = Task> + use<> {
+    let (now, in_duel, bearings) = (
+        situation.now,
+        context.footwork.is_some(),
+        situation.bearings(),
+    );
+    let denied = context
+        .outlook
+        .forecast
+        .as_ref()
+        .map(|forecast| (forecast.wants.1, forecast.route[forecast.route.len() - 1].1));
+    let mut present = None;
+    let weighed =
+        own_prospects(situation, if in_duel { 2.5 } else { 60.0 }).filter_map(|mut prospect| {
+            let (at, is_present) = (
+                prospect.belief.at,
+                top.is_some_and(|top| top.goal == Goal::Collect && top.at == prospect.belief.at),
+            );
+            let forestalls = denied
+                .is_some_and(|(his, when)| his == at && now + f64::from(prospect.seconds) < when);
+            let risk = bearings
+                .zip(prospect.belief.post)
+                .filter(|_| situation.faculties.mind)
+                .map_or(0.0, |(bearings, post)| {
+                    let is_watched = context.outlook.threat.is_some_and(|threat| {
+                        threat.odds < 1.0
+                            && threat.post.is_some_and(|his| {
+                                bearings.geography.seconds(his, post) < prospect.seconds
+                            })
+                    });
+                    0.3 * bearings.lore.dread(post, now) + if is_watched { 0.5 } else { 0.0 }
+                });
+            // Chance keeps bots from all wanting the same thing. It is drawn once, and spread by place.
+            let whim = if is_present {
+                1.15
+            } else {
+                0.85 + 0.3 * (context.whim + at.element_sum() * 0.377).rem_euclid(1.0)
+            };
+            prospect.appeal *= whim * (1.0 - risk) * if forestalls { 2.0 } else { 1.0 };
+            present = if is_present { Some(prospect) } else { present };
+            (prospect.worth >= NEEDED).then_some(prospect)
+        });
+    let best = best(weighed);
+    [best, present]
+        .map(|prospect| {
+            let Prospect {
+                belief,
+                seconds,
+                appeal,
+                ..
+            } = prospect?;
+            let why = match belief.goods {
+                _ if denied.is_some_and(|denied| denied.0 == belief.at) => {
+                    "an enemy wants it, and the bot can be there first"
+                }
+                _ if belief.back_at > now => "it is due back",
+                Goods::Weapon(_) => "it needs the weapon",
+                Goods::Ammo(_) => "it needs the ammunition",
+                Goods::Health => "it is hurt",
+                Goods::Battery => "it needs armour",
+                Goods::Pack => "somebody has dropped it",
+                Goods::LongJump | Goods::Other => "it needs the item",
+            };
+            let greed = 0.8
+                + 0.4
+                    * situation.personality.share(if belief.goods == Goods::Pack {
+                        Leaning::Griefer
+                    } else {
+                        Leaning::Achiever
+                    });
+            let patience = if situation.mesh.is_some() {
+                (10.0 + 2.0 * seconds).min(45.0)
+            } else {
+                1.0 + seconds
+            };
+            let score = UTILITY * appeal * greed * if in_duel { UNDER_FIRE } else { 1.0 };
+            Some(
+                Task::new(Goal::Collect, belief.at, why)
+                    .scoring(score)
+                    .lasting(patience, now),
+            )
+        })
+        .into_iter()
+        .flatten()
+}
+
+/// `innermost` is what the bot is doing for the goal `top`.
+pub fn in_passing(
+    top: &Task,
+    innermost: Option<&Task>,
+    context: &Context,
+    situation: &Situation,
+) -> Option<Task> {
+    let within = match (top.goal, innermost?.goal) {
+        (Goal::Obey | Goal::Face, _) | (_, Goal::Wait | Goal::Use | Goal::TakeCover) => {
+            return None;
+        }
+        (Goal::Attack | Goal::Retreat | Goal::Shelter | Goal::Ambush, _) => 0.4 * PASSING_SECONDS,
+        _ => PASSING_SECONDS,
+    };
+    let (feet, onward) = (
+        situation.feet(),
+        situation
+            .percepts
+            .body
+            .velocity
+            .truncate()
+            .normalize_or_zero(),
+    );
+    // What lies ahead costs next to nothing, and what lies behind costs the way there and back.
+    let detour = |prospect: &Prospect| {
+        prospect.seconds * (1.2 - 0.8 * heading(feet, prospect.belief.at).dot(onward))
+    };
+    let price = PASSING_WORTH
+        * (1.0 + 2.0 * top.score.min(1.0))
+        * if context.target.is_some() { 1.5 } else { 1.0 };
+    let near = own_prospects(situation, within).filter(|prospect| {
+        prospect.belief.back_at <= situation.now
+            && prospect.belief.at != top.at
+            && prospect.worth > price * detour(prospect)
+    });
+    let belief = near.min_by(|a, b| a.seconds.total_cmp(&b.seconds))?.belief;
+    Some(Task::new(Goal::Collect, belief.at, "it is on the way").lasting(3.0, situation.now))
+}
+
+/// `patience` is how long it would wait there.
+pub fn is_over(task: &Task, has_arrived: bool, patience: f64, situation: &mut Situation) -> bool {
+    let (now, is_there) = (situation.now, situation.is_within(24.0, task.at));
+    // What is overhead is jumped for once a second.
+    let has_reached = has_arrived
+        && (situation.is_within(48.0, task.at) && task.at.z < situation.feet().z + 70.0
+            || now.fract() > 0.9);
+    if now > task.until {
+        situation.memory.pickups.shun(task.at, now + 30.0);
+        return true;
+    }
+    if !(is_there || has_reached || situation.percepts.looked) {
+        return false;
+    }
+    let Some(&belief) = situation.memory.pickups.at(task.at) else {
+        return true;
+    };
+    let seconds = f64::from(situation.seconds_to(task.at, belief.post));
+    let is_awaited = belief.back_at > now && belief.back_at < now + patience;
+    if (is_there || has_reached) && !is_awaited {
+        situation.memory.pickups.reach(task.at, now);
+        // It may have been no use after all, and so still lie there.
+        situation.memory.pickups.shun(task.at, now + 8.0);
+        return true;
+    }
+    belief.back_at > now + patience + if patience > 0.0 { seconds } else { 0.0 } + 1.0
+}
+
+pub fn advance(task: &Task, context: &Context, situation: &Situation) -> Next {
+    let is_near = situation.is_within(200.0, task.at) && situation.percepts.looked;
+    let back_at = is_near
+        .then(|| situation.memory.pickups.at(task.at))
+        .flatten()
+        .map(|belief| belief.back_at);
+    let run = f64::from(situation.feet().distance(task.at) / situation.physics.max_speed);
+    match back_at.filter(|&back_at| back_at > situation.now + run + 0.5) {
+        Some(back_at) => Next::Subgoal(Task {
+            until: back_at - run,
+            ..Task::new(Goal::Wait, situation.feet(), "it is not back yet")
+        }),
+        None => Next::Do(travel::toward(task, context, situation)),
+    }
+}
+
+/// An order is carried out whatever it takes, the fetching of equipment included.
+pub fn equip_for(order: &Task, was_asked: bool, situation: &Situation) -> Next {
+    let (feet, now, equipment) = (situation.feet(), situation.now, situation.equipment());
+    if let (Status::Lacks(lacking), true) = (situation.status, was_asked) {
+        let remoteness = |belief: &PickupBelief| {
+            belief.at.distance(feet) + 250.0 * (belief.back_at - now).max(0.0) as f32
+        };
+        let sources = situation.memory.pickups.iter().filter(|belief| {
+            belief
+                .equipment
+                .is_some_and(|needs| equipment.contains(needs))
+                && lacking.intersects(Travel::enabled_by(belief.goods))
+        });
+        if let Some(source) = sources.min_by(|a, b| remoteness(a).total_cmp(&remoteness(b))) {
+            return Next::Subgoal(
+                Task::new(Goal::Collect, source.at, "the way takes it").lasting(60.0, now),
+            );
+        }
+    }
+    Next::Do(
+        Errand::Go(
+            order.at,
+            Traveller {
+                dogged: true,
+                obtainable: situation.skills(),
+                ..situation.traveller()
+            },
+        )
+        .into(),
+    )
+}

@@ -1,0 +1,363 @@
+//! The one goal stack. A top goal is chosen by utility, and kept until another is clearly better.
+//! It sets subgoals as it needs them, and a goal that is met drops those under it.
+
+mod ambush;
+mod chase;
+mod collect;
+mod fight;
+mod recharge;
+mod roam;
+mod shelter;
+mod task;
+mod travel;
+
+use arrayvec::ArrayVec;
+use glam::Vec3;
+use rand::RngExt;
+
+pub use ambush::lurking_place;
+pub use task::{Conduct, Goal, Task};
+
+use super::outlook::Outlook;
+use super::plight::Plight;
+use super::{Errand, Situation};
+use crate::memory::Enemy;
+use crate::navigation::Status;
+use crate::navigation::motion::Stride;
+use task::Next;
+
+/// Another goal has to score this many times the present one to take over.
+const HYSTERESIS: f32 = 1.25;
+/// Seconds for which a place is left alone after there was no way to it.
+const SHUNNED: f64 = 30.0;
+
+/// What the rest of the mind has made of the moment.
+pub struct Context<'a> {
+    pub outlook: &'a Outlook,
+    pub target: Option<&'a Enemy>,
+    /// `None` when there is no duel to be fought.
+    pub footwork: Option<Stride>,
+    /// It cannot shoot until it has reloaded.
+    pub is_unready: bool,
+    /// The distance that its weapon likes.
+    pub range: f32,
+    /// What its teammates want of it.
+    pub duty: Option<Task>,
+    /// A number from 0 to 1 that changes with each top goal, so that bots do not all think alike.
+    pub whim: f32,
+}
+
+#[derive(Default)]
+pub struct Goals {
+    order: Option<Vec3>,
+    /// The top goal is first.
+    stack: ArrayVec<Task, 4>,
+    /// Something that is taken on the way, before the stack goes on.
+    distraction: Option<Task>,
+    /// What was weighed last time, for `racc why`.
+    proposals: ArrayVec<Task, 16>,
+    /// Places that there was no way to, and until when they are left alone.
+    shunned: ArrayVec<(Vec3, f64), 8>,
+    whim: f32,
+    hunt: roam::Hunt,
+    charging: recharge::Charging,
+    plight: Plight,
+    /// What the legs were last asked, which is what their status is about.
+    asked: Option<Vec3>,
+    travels: bool,
+}
+
+impl Goals {
+    /// The goals of a bot that has just appeared.
+    pub fn spawned(order: Option<Vec3>, at: Vec3) -> Goals {
+        let spawn = Task::new(Goal::Spawn, at, "it has just appeared");
+        Goals {
+            order,
+            stack: [spawn].into_iter().collect(),
+            ..Goals::default()
+        }
+    }
+
+    pub fn die(&mut self, at: Vec3) {
+        self.adopt(Task::new(
+            Goal::Die,
+            at,
+            "it is dead, and will press a key to come back",
+        ));
+        self.proposals.clear();
+    }
+
+    pub fn obey(&mut self, order: Option<Vec3>) {
+        if order != self.order {
+            *self = Goals {
+                order,
+                ..Goals::default()
+            };
+        }
+    }
+
+    pub fn order(&self) -> Option<Vec3> {
+        self.order
+    }
+
+    pub fn top(&self) -> Option<&Task> {
+        self.stack.first()
+    }
+
+    pub fn stack(&self) -> &[Task] {
+        &self.stack
+    }
+
+    pub fn distraction(&self) -> Option<&Task> {
+        self.distraction.as_ref()
+    }
+
+    pub fn proposals(&self) -> &[Task] {
+        &self.proposals
+    }
+
+    pub fn whim(&self) -> f32 {
+        self.whim
+    }
+
+    /// Whether it is time to type `kill`.
+    pub fn despairs(&mut self) -> bool {
+        self.plight.despairs()
+    }
+
+    /// Drops the goals that are met or hopeless. Call it for every command. Returns whether a new
+    /// top goal is wanted.
+    pub fn prune(&mut self, context: &Context, situation: &mut Situation) -> bool {
+        self.hunt.take_in(situation);
+        let had_goal = !self.stack.is_empty();
+        let is_stumped = matches!(situation.status, Status::NoRoute | Status::Lacks(_));
+        if let Some(place) = self
+            .asked
+            .filter(|&place| is_stumped && self.order != Some(place))
+        {
+            self.give_up(place, situation);
+        }
+        if self
+            .distraction
+            .is_some_and(|task| self.is_over(&task, context, situation))
+        {
+            self.distraction = None;
+        }
+        if let Some(depth) = (0..self.stack.len())
+            .find(|&depth| self.is_over(&self.stack[depth].clone(), context, situation))
+        {
+            self.stack.truncate(depth);
+        }
+        had_goal && self.stack.is_empty()
+    }
+
+    fn give_up(&mut self, place: Vec3, situation: &mut Situation) {
+        let until = situation.now + SHUNNED;
+        situation.memory.pickups.shun(place, until);
+        self.shunned.drain(..usize::from(self.shunned.is_full()));
+        self.shunned.push((place, until));
+        if self.distraction.take().is_none_or(|task| task.at != place) {
+            self.stack.truncate(
+                self.stack
+                    .iter()
+                    .position(|task| task.at == place)
+                    .unwrap_or(0),
+            );
+        }
+        self.asked = None;
+    }
+
+    fn is_over(&self, task: &Task, context: &Context, situation: &mut Situation) -> bool {
+        let has_arrived = self.asked == Some(task.at) && situation.status == Status::Arrived;
+        match task.goal {
+            Goal::Collect => {
+                let patience = match self.top() {
+                    _ if self.order.is_some() => 30.0,
+                    Some(top) if top.at == task.at => collect::PATIENCE,
+                    _ => 0.0,
+                };
+                collect::is_over(task, has_arrived, patience, situation)
+            }
+            _ if situation.now > task.until => true,
+            Goal::Die | Goal::Spawn => true,
+            Goal::Attack => context.footwork.is_none() && self.stack.len() == 1,
+            Goal::Face => fight::has_faced(task, context, situation),
+            Goal::Explore if roam::has_seen(task.at, situation) => true,
+            Goal::Wander | Goal::Explore | Goal::Hunt | Goal::Search => {
+                has_arrived || situation.is_within(64.0, task.at)
+            }
+            Goal::GoTo | Goal::Stalk | Goal::TakeCover => {
+                has_arrived || situation.is_within(12.0, task.at)
+            }
+            Goal::Wait => !situation.is_within(96.0, task.at),
+            Goal::Shelter => situation.memory.omens.alarm().is_none(),
+            Goal::Cooperate => context.duty.is_none(),
+            Goal::Obey
+            | Goal::Recharge
+            | Goal::Chase
+            | Goal::Ambush
+            | Goal::Retreat
+            | Goal::Use => false,
+        }
+    }
+
+    /// Weighs everything that the bot could be doing.
+    pub fn review(&mut self, context: &Context, situation: &mut Situation) {
+        let (top, now) = (self.top().copied(), situation.now);
+        let mut proposals = ArrayVec::<Task, 16>::new();
+        if let Some(order) = self.order {
+            proposals.push(Task::new(Goal::Obey, order, "it has an order").scoring(f32::MAX));
+        } else {
+            let stroll = roam::stroll(situation).filter(|_| top.is_none());
+            proposals.extend(stroll.into_iter().chain(collect::propose(
+                top.as_ref(),
+                context,
+                situation,
+            )));
+        }
+        if self.order.is_none() && situation.faculties.mind {
+            proposals.extend(fight::propose(context, situation));
+            proposals.extend(
+                shelter::propose(top.as_ref(), situation)
+                    .into_iter()
+                    .chain(context.duty),
+            );
+            if context.footwork.is_none() {
+                let is_busy_with = |goal: Goal| top.is_some_and(|top| top.goal == goal);
+                proposals.extend(recharge::propose(top.as_ref(), context, situation));
+                proposals.extend(chase::propose(context, situation));
+                proposals.extend(
+                    ambush::propose(context, situation).filter(|_| !is_busy_with(Goal::Ambush)),
+                );
+                proposals.extend(
+                    self.hunt
+                        .propose(context, situation)
+                        .filter(|_| !is_busy_with(Goal::Hunt)),
+                );
+            }
+        }
+        self.shunned.retain(|shunned| now < shunned.1);
+        proposals.retain(|task| self.shunned.iter().all(|shunned| shunned.0 != task.at));
+        // The present goal is weighed anew if it is proposed again, and otherwise keeps its score.
+        let is_same = |task: &Task, top: &Task| {
+            task.goal == top.goal
+                && (task.at == top.at
+                    || matches!(top.goal, Goal::Attack | Goal::Retreat | Goal::Face))
+        };
+        if let Some(top) = self.stack.first_mut()
+            && let Some(again) = proposals.iter().find(|task| is_same(task, top))
+        {
+            (top.score, top.watch) = (again.score, again.watch);
+        }
+        let best = proposals
+            .iter()
+            .max_by(|a, b| a.score.total_cmp(&b.score))
+            .copied();
+        let outdoes = |best: &Task, top: &Task| {
+            // A trail, or a duty, that has moved on is followed at once.
+            let has_moved = best.goal == top.goal
+                && (top.goal == Goal::Cooperate
+                    || top.goal == Goal::Chase && best.at.distance(top.at) > 192.0);
+            !is_same(best, top) && (has_moved || best.score > HYSTERESIS * top.score)
+        };
+        if let Some(best) = best.filter(|best| self.top().is_none_or(|top| outdoes(best, top))) {
+            log::trace!("{} {now:.2} resolves to {best}", situation.name);
+            self.adopt(best);
+            self.whim = situation.random.random();
+        }
+        self.proposals = proposals;
+        if let Some(top) = self.top().filter(|_| self.distraction.is_none()) {
+            self.distraction = collect::in_passing(top, self.stack.last(), context, situation);
+        }
+    }
+
+    fn adopt(&mut self, task: Task) {
+        self.stack.clear();
+        self.stack.push(task);
+        if !matches!(
+            task.goal,
+            Goal::Wander | Goal::Explore | Goal::Collect | Goal::Hunt | Goal::Cooperate
+        ) {
+            self.distraction = None;
+        }
+    }
+
+    pub fn pursue(&mut self, context: &Context, situation: &mut Situation) -> Conduct {
+        if self.travels
+            && self
+                .plight
+                .calls_for_instinct(situation, self.order.is_some())
+        {
+            if let Some(place) = self.asked.take().filter(|&place| self.order != Some(place)) {
+                self.give_up(place, situation);
+            }
+            return Errand::Wander.into();
+        }
+        let conduct = match self.distraction {
+            Some(task) => Some(travel::toward(&task, context, situation)),
+            None => (0..self.stack.capacity()).find_map(|_| self.advance(context, situation)),
+        };
+        // On a mesh, a bot with no goal has one again within a moment.
+        let idle = if situation.memory.here.is_some() && self.travels && self.asked.is_some() {
+            Errand::Step(Stride::default())
+        } else {
+            Errand::Wander
+        };
+        let conduct = conduct.unwrap_or(idle.into());
+        self.asked = if let Errand::Go(to, _) = conduct.errand {
+            Some(to)
+        } else {
+            None
+        };
+        self.travels = !matches!(conduct.errand, Errand::Step(_));
+        let wanted = self
+            .distraction
+            .or(self.top().copied())
+            .filter(|task| task.goal == Goal::Collect);
+        if let Some(task) = wanted {
+            _ = situation.attention.places.try_push((task.at, true));
+        }
+        conduct
+    }
+
+    /// One step with the innermost goal.
+    fn advance(&mut self, context: &Context, situation: &mut Situation) -> Option<Conduct> {
+        let task = *self.stack.last()?;
+        let next = match task.goal {
+            Goal::Die | Goal::Spawn => Next::Met,
+            Goal::Obey => collect::equip_for(&task, self.asked == Some(task.at), situation),
+            Goal::Collect => collect::advance(&task, context, situation),
+            Goal::Recharge | Goal::Use => self.charging.advance(&task, situation),
+            Goal::Attack => fight::attack(context, situation),
+            Goal::Retreat => fight::retreat(&task, context, situation),
+            Goal::Chase => chase::advance(&task, context, situation),
+            Goal::Ambush | Goal::Shelter | Goal::Cooperate => travel::go_and_wait(&task, situation),
+            Goal::Face => fight::sidestep(&task, situation),
+            Goal::Wait => Next::Do(travel::stay(&task, context)),
+            Goal::Wander
+            | Goal::Explore
+            | Goal::Hunt
+            | Goal::GoTo
+            | Goal::Stalk
+            | Goal::Search
+            | Goal::TakeCover => Next::Do(travel::toward(&task, context, situation)),
+        };
+        match next {
+            Next::Do(conduct) => return Some(conduct),
+            Next::Subgoal(subgoal) => _ = self.stack.try_push(subgoal),
+            Next::Met => _ = self.stack.pop(),
+        }
+        None
+    }
+
+    /// Under a threat that it would rather not meet, it goes on from cover to cover.
+    pub fn take_cover_on_the_way(&mut self, context: &Context, situation: &Situation) {
+        if let [top] = &self.stack[..]
+            && matches!(top.goal, Goal::Collect | Goal::Wander | Goal::Explore)
+            && self.distraction.is_none()
+        {
+            self.stack
+                .extend(travel::next_cover(top, context, situation));
+        }
+    }
+}

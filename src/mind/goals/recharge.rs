@@ -1,0 +1,135 @@
+//! Recharge: stand at a health or suit charger and hold the use key, until it gives no more.
+
+use super::collect::UTILITY;
+use super::{Conduct, Context, Goal, Next, Task};
+use crate::mind::wants::{Means, NEEDED};
+use crate::mind::{Errand, Situation};
+use crate::navigation::Status;
+use crate::navigation::geography::Charge;
+use crate::navigation::motion::Stride;
+
+/// Points a second.
+const RATE: f32 = 9.0;
+/// It has its back to the room meanwhile, so each second counts for this many of running.
+const EXPOSED: f32 = 0.8;
+
+/// What a charger holds under the stock rules, and the seconds that it takes to fill again.
+fn stock(charge: Charge) -> (f32, f64) {
+    match charge {
+        Charge::Health => (50.0, 60.0),
+        Charge::Armour => (30.0, 30.0),
+    }
+}
+
+fn level(of: Charge, situation: &Situation) -> f32 {
+    match of {
+        Charge::Health => situation.percepts.health,
+        Charge::Armour => situation.percepts.armour,
+    }
+}
+
+pub fn propose(top: Option<&Task>, context: &Context, situation: &Situation) -> Option<Task> {
+    let (bearings, means, now) = (situation.bearings()?, Means::own(situation), situation.now);
+    let chargers = bearings
+        .geography
+        .chargers
+        .iter()
+        .zip(&bearings.lore.chargers);
+    let tasks = chargers.filter_map(|(charger, &full_at)| {
+        let seconds = bearings.seconds_to(charger.stance, charger.post);
+        let points = stock(charger.gives)
+            .0
+            .min(100.0 - level(charger.gives, situation));
+        let worth = means.worth_of_charge(charger.gives, points);
+        let is_present = top.is_some_and(|top| top.at == charger.stance);
+        let is_watched = context
+            .outlook
+            .threat
+            .is_some_and(|threat| bearings.in_sight(threat.at, charger.stance));
+        (bearings.knows(charger.post)
+            && full_at < now + f64::from(seconds)
+            && (worth > NEEDED || is_present)
+            && !is_watched)
+            .then(|| {
+                let why = if charger.gives == Charge::Health {
+                    "it is hurt"
+                } else {
+                    "it needs armour"
+                };
+                let appeal = 0.85 * worth / (2.0 + seconds + EXPOSED * points / RATE);
+                let task = Task::new(Goal::Recharge, charger.stance, why).watching(charger.face);
+                task.scoring(UTILITY * appeal * if is_present { 1.3 } else { 1.0 })
+                    .lasting(15.0 + 2.0 * seconds, now)
+            })
+    });
+    tasks.max_by(|a, b| a.score.total_cmp(&b.score))
+}
+
+#[derive(Default)]
+pub struct Charging {
+    /// Its health or armour at the last command, and the seconds that it has pressed for nothing.
+    level: f32,
+    fruitless: f32,
+}
+
+impl Charging {
+    pub fn advance(&mut self, task: &Task, situation: &mut Situation) -> Next {
+        /// The game ignores the key while a weapon is drawn or reloaded.
+        const GIVES_UP: f32 = 0.9;
+        let chargers = situation
+            .mesh
+            .map_or(&[][..], |mesh| &mesh.geography.chargers);
+        let Some((index, charger)) = chargers
+            .iter()
+            .enumerate()
+            .find(|charger| charger.1.stance == task.at)
+        else {
+            return Next::Met;
+        };
+        let (level, body, now) = (
+            level(charger.gives, situation),
+            &situation.percepts.body,
+            situation.now,
+        );
+        let is_there = situation.is_within(14.0, task.at)
+            || situation.status == Status::Arrived && situation.is_within(32.0, task.at);
+        let Some(full_at) = situation
+            .memory
+            .layout
+            .as_mut()
+            .map(|layout| &mut layout.lore.chargers[index])
+        else {
+            return Next::Met;
+        };
+        if level >= 100.0 || task.goal == Goal::Recharge && *full_at > now && is_there {
+            return Next::Met;
+        }
+        if task.goal == Goal::Recharge {
+            *self = Charging {
+                level,
+                fruitless: 0.0,
+            };
+            return Next::Subgoal(if is_there {
+                task.step(Goal::Use, "it is at the charger")
+            } else {
+                task.step(Goal::GoTo, "it is not there yet")
+            });
+        }
+        let is_aimed = body.view.degrees_from(charger.face - body.eyes()) < 20.0;
+        self.fruitless = if level > std::mem::replace(&mut self.level, level) {
+            0.0
+        } else {
+            self.fruitless + situation.seconds
+        };
+        if self.fruitless > GIVES_UP {
+            *full_at = now + stock(charger.gives).1;
+            return Next::Met;
+        }
+        let stride = Stride::stopping_at(body.feet, task.at, 100.0);
+        Next::Do(Conduct {
+            errand: Errand::Step(stride),
+            watch: Some(charger.face),
+            uses: is_aimed,
+        })
+    }
+}

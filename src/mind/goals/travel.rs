@@ -1,0 +1,90 @@
+//! The subgoals that the rest are made of: going somewhere, with more or less care, and waiting there.
+
+use super::{Conduct, Context, Goal, Next, Task};
+use crate::mind::{Errand, Situation, cover};
+use crate::navigation::{Preference, Status, Traveller};
+
+/// Below this health, a bot takes the safest way.
+const FRAIL: f32 = 35.0;
+/// At worse odds than these, it keeps out of a threat's sight.
+const SHY_BELOW: f32 = 0.8;
+/// It walks the last this many units to where it means not to be heard.
+const STALKING_DISTANCE: f32 = 320.0;
+/// How much a place where someone has died puts it off, at a stranger's strength.
+const CAUTION: f32 = 1.5;
+
+pub fn toward(task: &Task, context: &Context, situation: &Situation) -> Conduct {
+    let faculties = situation.faculties;
+    let preference = match task.goal {
+        Goal::TakeCover | Goal::Retreat => Preference::Fastest,
+        _ if situation.percepts.health < FRAIL => Preference::Safest,
+        Goal::Explore => Preference::Shortest,
+        _ => Preference::Fastest,
+    };
+    let threat = context
+        .outlook
+        .threat
+        .filter(|threat| faculties.cover && threat.odds < SHY_BELOW);
+    let traveller = Traveller {
+        preference,
+        caution: if faculties.mind {
+            CAUTION / context.outlook.strength.clamp(0.5, 1.5)
+        } else {
+            0.0
+        },
+        hides_from: threat.and_then(|threat| threat.post),
+        is_quiet: task.goal == Goal::Stalk
+            && situation.rules.footsteps
+            && context.target.is_none()
+            && situation.is_within(STALKING_DISTANCE, task.at),
+        ..situation.traveller()
+    };
+    Conduct {
+        watch: task.watch.filter(|_| situation.is_within(128.0, task.at)),
+        ..Errand::Go(task.at, traveller).into()
+    }
+}
+
+pub fn go_and_wait(task: &Task, situation: &Situation) -> Next {
+    Next::Subgoal(match task.goal {
+        _ if situation.is_within(80.0, task.at) && situation.status == Status::Arrived
+            || situation.is_within(16.0, task.at) =>
+        {
+            task.step(Goal::Wait, "it is in place")
+        }
+        Goal::Ambush => task.step(Goal::Stalk, "it must not be heard"),
+        _ => task.step(Goal::GoTo, "it is not there yet"),
+    })
+}
+
+/// With an enemy in view, nobody stands still.
+pub fn stay(task: &Task, context: &Context) -> Conduct {
+    Conduct {
+        watch: task.watch,
+        ..Errand::Step(context.footwork.unwrap_or_default()).into()
+    }
+}
+
+/// The next cover on the way to a goal, if the bot is exposed to a threat that it should avoid.
+pub fn next_cover(task: &Task, context: &Context, situation: &Situation) -> Option<Task> {
+    const LONGEST_DASH: f32 = 1.5;
+    let (threat, bearings) = (
+        context
+            .outlook
+            .threat
+            .filter(|threat| threat.odds < SHY_BELOW)?,
+        situation.bearings()?,
+    );
+    if !situation.faculties.cover || !bearings.in_sight(situation.feet(), threat.at) {
+        return None;
+    }
+    let objective = bearings
+        .mesh
+        .post_at(task.at)
+        .filter(|&post| bearings.seconds(post) > LONGEST_DASH)?;
+    let cover = cover::find(&threat, LONGEST_DASH, Some(objective), situation)?;
+    Some(
+        Task::new(Goal::TakeCover, cover.at, "it is exposed on its way")
+            .lasting(cover.seconds + 1.0, situation.now),
+    )
+}

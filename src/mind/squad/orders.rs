@@ -1,0 +1,83 @@
+//! The orders that a human can give his teammates by team chat.
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Order<'a> {
+    Follow,
+    Hold,
+    /// To a named place, or with no name the way that he is facing.
+    Go(&'a str),
+    Roam,
+}
+
+impl Order<'_> {
+    /// A line is an order only if it holds nothing else, so that talk is not taken for one. It is
+    /// for every bot unless it begins or ends with a name.
+    pub fn read<'a>(line: &'a str, own_name: &str) -> Option<Order<'a>> {
+        let trim = |text: &'a str| {
+            text.trim_matches(|letter: char| letter.is_whitespace() || ",.:!".contains(letter))
+        };
+        let without = |text: &'a str, word: &str| {
+            let is_word = |part: &str, rest: &str| {
+                part.eq_ignore_ascii_case(word) && !rest.starts_with(char::is_alphanumeric)
+            };
+            text.split_at_checked(word.len())
+                .filter(|&(part, rest)| is_word(part, rest))
+                .map(|(_, rest)| trim(rest))
+        };
+        let line = trim(line);
+        let named_last = line
+            .split_at_checked(line.len().saturating_sub(own_name.len()))
+            .filter(|(rest, name)| {
+                name.eq_ignore_ascii_case(own_name) && rest.ends_with([' ', ','])
+            });
+        let addressed = [own_name, "all", "bots"]
+            .into_iter()
+            .find_map(|name| without(line, name))
+            .or(named_last.map(|(rest, _)| trim(rest)));
+        let mut readings = addressed.into_iter().chain([line]);
+        readings.find_map(|words| {
+            let is = |phrases: &[&str]| {
+                phrases
+                    .iter()
+                    .any(|phrase| words.eq_ignore_ascii_case(phrase))
+            };
+            match () {
+                () if is(&["follow", "follow me", "cover me"]) => Some(Order::Follow),
+                () if is(&["hold", "hold here", "hold position", "stay", "stay here"]) => {
+                    Some(Order::Hold)
+                }
+                () if is(&["roam", "free"]) => Some(Order::Roam),
+                () if is(&["go", "go there", "go go go"]) => Some(Order::Go("")),
+                () => without(words, "go to the")
+                    .or_else(|| without(words, "go to"))
+                    .filter(|place| !place.is_empty())
+                    .map(Order::Go),
+            }
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_order_is_for_everyone_or_for_the_one_that_it_names() {
+        for (line, order) in [
+            ("follow", Some(Order::Follow)),
+            ("Follow me!", Some(Order::Follow)),
+            ("ada lee, hold here", Some(Order::Hold)),
+            ("roam, Ada Lee", Some(Order::Roam)),
+            ("all go", Some(Order::Go(""))),
+            ("go to the Pump Hall.", Some(Order::Go("Pump Hall"))),
+            ("Bob follow", None),
+            ("Ada Leeroy follow", None),
+            ("hold on a second", None),
+            ("i have to go", None),
+            ("go to", None),
+            ("é", None),
+        ] {
+            assert_eq!(Order::read(line, "Ada Lee"), order, "{line}");
+        }
+    }
+}

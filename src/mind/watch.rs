@@ -1,0 +1,117 @@
+//! Where the eyes go when nobody is in view: to where an enemy could come from, but never so far
+//! round as to turn the back on the way ahead.
+
+use std::f32::consts::TAU;
+
+use glam::{Vec2, Vec3};
+
+use super::Situation;
+use super::cover::corners;
+use crate::navigation::{across, heading};
+
+/// Seconds for which one side opening is watched, and after which the eyes are placed anew.
+const LOOK_ASIDE: f64 = 0.7;
+const RESETTLES: f64 = 0.35;
+const SECTORS: usize = 16;
+/// A place at this distance matters half as much as one at hand.
+const NEAR: f32 = 700.0;
+/// How much more it matters to face the way ahead than a side.
+const AHEAD: f32 = 0.5;
+
+#[derive(Default)]
+pub struct Watch {
+    point: Option<Vec3>,
+    until: f64,
+    /// The side opening that it last watched.
+    checked: Vec3,
+}
+
+impl Watch {
+    /// The direction to look in. `course` is zero for a bot that stands, which may face any way.
+    pub fn look(&mut self, course: Vec2, is_wary: bool, situation: &mut Situation) -> Option<Vec3> {
+        let (feet, now) = (situation.feet(), situation.now);
+        let is_due = now >= self.until;
+        situation.attention.fan |= is_wary && now + 0.1 >= self.until;
+        if is_due && situation.percepts.looked {
+            let opening = self.opening(course, situation).filter(|_| is_wary);
+            self.checked = opening.unwrap_or(self.checked);
+            self.point = opening.or_else(|| likeliest(course, situation));
+            self.until = now
+                + if opening.is_some() {
+                    LOOK_ASIDE
+                } else {
+                    RESETTLES
+                };
+        }
+        let point = self.point.filter(|&point| {
+            heading(feet, point).dot(course) >= 0.0 && across(feet, point) > 48.0
+        })?;
+        Some(point - feet)
+    }
+
+    /// The nearest that it is about to pass.
+    fn opening(&self, course: Vec2, situation: &Situation) -> Option<Vec3> {
+        let (feet, fan) = (situation.feet(), situation.percepts.fan?);
+        let openings = corners(&fan, feet)
+            .map(|corner| corner.past)
+            .filter(|&past| {
+                heading(feet, past).dot(course) > 0.0
+                    && (96.0..400.0).contains(&across(feet, past))
+                    && past.distance(self.checked) > 128.0
+            });
+        openings.min_by(|a, b| a.distance(feet).total_cmp(&b.distance(feet)))
+    }
+}
+
+/// The middle of the view that takes in the most of the places where players come and go.
+fn likeliest(course: Vec2, situation: &Situation) -> Option<Vec3> {
+    let (bearings, feet) = (situation.bearings()?, situation.feet());
+    let geography = bearings.geography;
+    let mut sectors = [(0.0_f32, Vec3::ZERO); SECTORS];
+    // In a wide open place a sample of them tells as much.
+    let stride = 1 + usize::from(geography.post(bearings.here).exposure) / 48;
+    for post in geography
+        .in_sight(bearings.here)
+        .step_by(stride)
+        .filter(|&post| bearings.knows(post))
+    {
+        let (way, distance) = (bearings.at(post) - feet).normalize_and_length();
+        let onward = way.truncate().dot(course);
+        if distance < 96.0 || onward < 0.0 {
+            continue;
+        }
+        let is_way_in = geography
+            .post(post)
+            .steps
+            .iter()
+            .any(|step| !geography.sees(bearings.here, step.to));
+        let weight = (0.1 + bearings.lore.traffic(bearings.mesh, post))
+            * if is_way_in { 1.0 } else { 0.3 }
+            * (1.0 + AHEAD * onward)
+            * NEAR
+            / (NEAR + distance);
+        let sector = &mut sectors
+            [(way.truncate().to_angle().rem_euclid(TAU) / TAU * SECTORS as f32) as usize % SECTORS];
+        *sector = (sector.0 + weight, sector.1 + way * weight);
+    }
+    let view = |middle: usize| {
+        let near = [(SECTORS - 1, 0.7), (0, 1.0), (1, 0.7)].map(|(aside, share)| {
+            let (weight, way) = sectors[(middle + aside) % SECTORS];
+            (weight * share, way * share)
+        });
+        let (weight, way) = near.into_iter().fold((0.0, Vec3::ZERO), |sum, part| {
+            (sum.0 + part.0, sum.1 + part.1)
+        });
+        // Eyes that flit between two views that are as good see neither.
+        let is_held = situation
+            .percepts
+            .body
+            .view
+            .level()
+            .dot(way.truncate().normalize_or_zero())
+            > 0.9;
+        (weight * if is_held { 1.25 } else { 1.0 }, way)
+    };
+    let (_, way) = (0..SECTORS).map(view).max_by(|a, b| a.0.total_cmp(&b.0))?;
+    Some(feet + way.try_normalize()? * NEAR)
+}
