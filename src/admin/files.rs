@@ -7,7 +7,8 @@ use super::layers::Layer;
 use super::member::Origin;
 use super::text::{decode, guessed_code_page};
 use super::troupe::Troupe;
-use super::{Admin, Complaints, Phrases, Settings, Situation, Source, tables};
+use super::{Admin, Complaints, Phrases, Refusal, Settings, Situation, Source, tables};
+use crate::level::{Arsenal, Edition};
 use crate::profile::{Levels, LevelsError};
 
 /// More of one file's faults would bury the rest of the log.
@@ -117,6 +118,10 @@ pub fn review(home: &Path) -> Review {
         let (_, complaints) = amended_levels(&decode(&file.content));
         (file, complaints)
     }));
+    read.push(File::open(home, "weapons.toml").map(|file| {
+        let (_, complaints) = amended_weapons(&file, Edition::Anniversary);
+        (file, complaints)
+    }));
     let settings = admin.settings.clone();
     let maps = find(home, "maps").and_then(|folder| fs::read_dir(folder).ok());
     let mut maps: Vec<_> = maps
@@ -151,6 +156,31 @@ pub fn read_levels(home: &Path) -> Levels {
     let (levels, complaints) = amended_levels(&decode(&file.content));
     file.report(&complaints);
     levels
+}
+
+/// The built-in weapons, with whatever `weapons.toml` changes.
+pub fn read_weapons(home: &Path, edition: Edition) -> Arsenal {
+    let Some(file) = File::open(home, "weapons.toml") else {
+        return Arsenal::built_in(edition);
+    };
+    let (arsenal, complaints) = amended_weapons(&file, edition);
+    file.report(&complaints);
+    arsenal
+}
+
+/// Half of a weapon's facts could be worse than none, so a file with a fault is left out whole.
+fn amended_weapons(file: &File, edition: Edition) -> (Arsenal, Complaints) {
+    match Arsenal::with_file(&decode(&file.content), edition) {
+        Ok(arsenal) => (arsenal, Vec::new()),
+        Err(_) if file.error.is_some() => (Arsenal::built_in(edition), Vec::new()),
+        Err(error) => {
+            let refusal = format!("{}; the built-in weapons are used", error.cause);
+            (
+                Arsenal::built_in(edition),
+                vec![(error.line, Refusal(refusal))],
+            )
+        }
+    }
 }
 
 pub(super) fn amended_levels(text: &str) -> (Levels, Complaints) {

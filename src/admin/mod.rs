@@ -29,7 +29,7 @@ mod troupe;
 mod words;
 
 pub use commands::{Asker, Command, Outcome, Reply, Situation, Usage};
-pub use files::{Review, find, read_levels, review};
+pub use files::{Review, find, read_levels, read_weapons, review};
 pub use games::unsupported_game;
 pub use layers::Source;
 pub use member::{Member, MemberId, Order};

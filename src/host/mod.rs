@@ -45,7 +45,6 @@ mod sides;
 mod talk;
 mod typing;
 mod unsupported;
-mod weapons;
 mod world;
 
 const VERSION: &std::ffi::CStr = match std::ffi::CStr::from_bytes_with_nul(

@@ -14,8 +14,8 @@ use super::talk::{Scene, Talk};
 use super::world::{LiveWorld, Scratch};
 use super::{inbox, seats};
 use crate::actuation::Command;
-use crate::admin::{Admin, Member, Settings, read_levels};
-use crate::level::{Level, MapSource, Options, Physics, Rules};
+use crate::admin::{Admin, Member, Settings, read_levels, read_weapons};
+use crate::level::{Edition, Level, MapSource, Options, Physics, Rules};
 use crate::sensing::{Event, Slot};
 
 /// Gravity, top speed, step height and `mp_falldamage`: each with its default and its sane range.
@@ -69,7 +69,7 @@ impl Play {
         let level = Level::start(
             source,
             read_levels(&game_folder.join(HOME)),
-            super::weapons::arsenal(game_folder),
+            read_weapons(&game_folder.join(HOME), edition()),
             &options,
         );
         Play {
@@ -129,6 +129,11 @@ impl Play {
         self.talk.update(&self.events, &scene, commands);
         newcomer
     }
+}
+
+/// The anniversary update brought the game mode that this variable turns on.
+fn edition() -> Edition {
+    Cvar::find(c"sv_busters").map_or(Edition::Classic, |_| Edition::Anniversary)
 }
 
 fn options(settings: &Settings, game_folder: &Path, cvars: &PhysicsCvars) -> Options {

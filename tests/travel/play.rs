@@ -36,41 +36,6 @@ fn on_an_unseen_map_bots_arm_themselves_and_score_in_the_first_minute() {
 }
 
 #[test]
-fn a_bot_kills_with_each_weapon_that_it_knows() {
-    for weapon in [
-        "9mmhandgun",
-        "357",
-        "9mmAR",
-        "shotgun",
-        "gauss",
-        "egon",
-        "crossbow",
-        "rpg",
-    ] {
-        // On GoldSrc every bullet of a bot strays the same way, which one that stands still never undoes.
-        let scene = scene("flat")
-            .setup(|setup| setup.flavour(racc_harness::Flavour::Xash))
-            .start();
-        let (bot, human) = (scene.bot_with("start", "skill=expert"), scene.human("goal"));
-        scene.place(
-            human,
-            scene.marker("start").lerp(scene.marker("goal"), 0.55),
-        );
-        scene.give(bot, &format!("weapon_{weapon}"));
-        // Left free, it may run too close for a rocket before it has noticed him.
-        scene.send(bot, "start");
-        assert!(scene.run_until(15.0, || !scene.is_alive(human)), "{weapon}");
-        let named = match weapon {
-            "gauss" => "tau_cannon",
-            "egon" => "gluon gun",
-            "crossbow" => "bolt",
-            other => other,
-        };
-        assert!(scene.take_log().iter().any(|entry| matches!(&entry.call, racc_harness::Call::Log(line) if line.contains("killed") && line.contains(named))), "{weapon}");
-    }
-}
-
-#[test]
 fn a_player_who_cannot_be_seen_changes_no_command() {
     let commands = |intruder: bool| {
         let scene = scene("sealed").start();

@@ -10,6 +10,8 @@ use crate::mind::Situation;
 const BODY: [f32; 2] = [11.0, 28.0];
 /// Some hits are to the head, which counts triple.
 const HEAD_HITS: f32 = 1.3;
+/// As far as it is worth running at someone to hit him.
+const LUNGE: f32 = 150.0;
 /// Nobody sees armour, so a little is always allowed for.
 pub const ARMOUR: f32 = 25.0;
 
@@ -108,6 +110,9 @@ pub fn seconds_to_kill(
     // He does not wait to be walked up to, or away from.
     let walk = 3.0 * (quarry.distance - distance).abs() / situation.physics.max_speed
         + if distance > quarry.distance { 2.0 } else { 0.0 };
+    // Nobody who has a gun runs far with a club.
+    let is_forlorn = mode.kind == Kind::Melee && quarry.distance > mode.reach + LUNGE;
+    let walk = if is_forlorn { walk + 60.0 } else { walk };
     let slow = match mode.kind {
         Kind::Grenade if distance < 1000.0 => Some(9.0),
         Kind::Grenade | Kind::Creature => Some(14.0),

@@ -43,8 +43,8 @@ const BUTTONS: [(&str, Button); 2] = [
 #[derive(Debug, thiserror::Error)]
 #[error("line {line}: {cause}")]
 pub struct ArsenalError {
-    line: usize,
-    cause: String,
+    pub line: usize,
+    pub cause: String,
 }
 
 type Outcome<T = ()> = Result<T, ArsenalError>;
