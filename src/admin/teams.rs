@@ -12,7 +12,7 @@ pub struct Teams {
     /// `TeamNames`.
     pub listed: ArrayVec<Text, MOST_PLAYERS>,
     told: [Text; MOST_PLAYERS],
-    /// The team that a bot has asked for, until the game answers.
+    /// The team that a player has asked for, until the game answers.
     asked: [Option<Text>; MOST_PLAYERS],
 }
 
@@ -35,6 +35,10 @@ impl Teams {
 
     pub fn ask(&mut self, slot: Slot, team: Option<&str>) {
         self.asked[slot.index()] = team.and_then(|team| Text::from(team).ok());
+    }
+
+    pub fn lists(&self, team: &str) -> bool {
+        self.listed.iter().any(|it| it.eq_ignore_ascii_case(team))
     }
 
     /// The team that the game has put a player on.

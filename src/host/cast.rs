@@ -95,12 +95,7 @@ impl Cast {
         self.next_review = now + JOIN_GAP;
 
         self.count.take(now);
-        for slot in (1..=MAX_CLIENTS as u8)
-            .map(Slot)
-            .filter(|&it| seats::get(it).is_none())
-        {
-            self.sides.teams.vacate(slot);
-        }
+        self.sides.foresee(&self.count.players);
         if now >= self.next_fill {
             self.fill(admin);
         }

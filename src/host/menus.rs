@@ -17,19 +17,42 @@ struct Open {
     until: f64,
 }
 
+/// Seconds after which a host who has joined can be expected to read the screen.
+const SETTLING_IN: f64 = 5.0;
+
 #[derive(Default)]
-pub struct Menus(Vec<Open>);
+pub struct Menus {
+    open: Vec<Open>,
+    host_since: Option<f64>,
+    has_invited: bool,
+}
 
 fn user_id(slot: Slot) -> Option<i32> {
     seats::human(slot).and_then(Edict::user_id)
 }
 
 impl Menus {
+    /// Tells a listen server's host of the menu, on the first map.
+    pub fn invite(&mut self, admin: &Admin, now: f64) {
+        if admin.maps == 1
+            && !self.has_invited
+            && let Some(host) = seats::host()
+            && now > *self.host_since.get_or_insert(now) + SETTLING_IN
+        {
+            self.has_invited = true;
+            outbox::tell(
+                host,
+                Place::Chat,
+                "To manage the bots, type `racc menu` in the console.",
+            );
+        }
+    }
+
     pub fn open(&mut self, slot: Slot, page: Page, admin: &Admin, census: &Census) {
         self.close(slot);
         let (text, keys) = page.show(admin, census);
         outbox::tell(slot, Place::Menu(keys), &text);
-        self.0.push(Open {
+        self.open.push(Open {
             slot,
             user_id: user_id(slot),
             page,
@@ -39,7 +62,7 @@ impl Menus {
 
     /// Returns the page that the player had before him.
     pub fn close(&mut self, slot: Slot) -> Option<Page> {
-        let open = self.0.extract_if(.., |open| open.slot == slot).last()?;
+        let open = self.open.extract_if(.., |open| open.slot == slot).last()?;
         (open.user_id == user_id(slot) && engine::time() < open.until).then_some(open.page)
     }
 }

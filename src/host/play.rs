@@ -126,6 +126,7 @@ impl Play {
             map: &self.map,
             now,
         };
+        self.menus.invite(admin, now);
         self.talk.update(&self.events, &scene, commands);
         newcomer
     }

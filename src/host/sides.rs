@@ -6,7 +6,7 @@ use racc_ffi::{DEAD_NO, MAX_CLIENTS};
 
 use super::edict::Edict;
 use super::engine::Cvar;
-use super::{clients, inbox};
+use super::{clients, inbox, seats};
 use crate::admin::{Admin, Member, MemberId, Teams};
 use crate::sensing::Slot;
 
@@ -66,6 +66,22 @@ impl Sides {
         (team.or_else(|| balanced().filter(|_| settings.balance)))
             .unwrap_or(own)
             .into()
+    }
+
+    /// Forgets those who have gone. A human who is connecting is expected on his model's team, so
+    /// that the bot who makes way for him leaves that team.
+    pub fn foresee(&mut self, players: &[Slot]) {
+        let slots = (1..=MAX_CLIENTS as u8).map(Slot);
+        for slot in slots.filter(|&slot| seats::get(slot).is_none()) {
+            self.teams.vacate(slot);
+        }
+        for &slot in players.iter().filter(|&&slot| !seats::is_ours(slot)) {
+            if self.teams.teamplay == Some(true) && self.teams.of(slot).is_none() {
+                let model = Edict::player(slot).map(|player| player.info(c"model"));
+                let team = model.as_deref().filter(|model| self.teams.lists(model));
+                self.teams.ask(slot, team);
+            }
+        }
     }
 
     pub fn joined(&mut self, slot: Slot, member: &Member, now: f64) {
@@ -155,11 +171,7 @@ impl Sides {
         };
         // A bot's own model is no request for a team, so the game's choice is no refusal.
         if let Some(actual) = actual.filter(|_| !is_met(&team)) {
-            request.is_fixed = self
-                .teams
-                .listed
-                .iter()
-                .any(|it| it.eq_ignore_ascii_case(&team));
+            request.is_fixed = self.teams.lists(&team);
             if member.team.is_some() {
                 log::warn!(
                     "the game keeps {} on {actual}, and not on {team}: see mp_teamlist",

@@ -2,7 +2,7 @@
 
 use racc_harness::{Arg, Mode, Quirks, Server, Setup};
 
-use crate::support::{assert_says, bots, messages, names, setup, started, text};
+use crate::support::{MAP, assert_says, bots, change_level, messages, names, setup, started, text};
 
 /// What a player's console shows in answer.
 fn typed(server: &Server, player: usize, line: &str) -> String {
@@ -24,7 +24,8 @@ fn listen(settings: &str) -> Setup {
 #[test]
 fn only_a_listed_player_is_obeyed_and_not_in_everything() {
     for mode in [Mode::Proxy, Mode::Metamod] {
-        let server = started(setup("set quota 0; set admins STEAM_0:1:234").mode(mode));
+        let server =
+            started(setup("set quota 0; set log warn; set admins STEAM_0:1:234").mode(mode));
         let human = server.join_human("Human");
         assert_says(
             &typed(&server, human, "racc add"),
@@ -62,7 +63,7 @@ fn only_a_listed_player_is_obeyed_and_not_in_everything() {
 
 #[test]
 fn a_long_reply_comes_whole_at_a_modems_pace_and_never_to_the_slots_next_holder() {
-    let server = started(setup("set quota 0; set admins STEAM_ID_LAN"));
+    let server = started(setup("set quota 0; set log warn; set admins STEAM_ID_LAN"));
     let (human, whole) = (
         server.join_human("Human"),
         server.command("racc set").replace("[RACC] ", ""),
@@ -130,6 +131,23 @@ fn the_host_of_a_listen_server_runs_the_bots_from_a_menu() {
         assert_eq!(press(10), "");
         assert_eq!((press(4), bots(&server)), (String::new(), 1));
     }
+}
+
+#[test]
+fn the_host_is_told_of_the_menu_once() {
+    let server = listen("set quota 0").start().unwrap();
+    server.join_human("Host");
+    server.run(20.0);
+    change_level(&server, MAP);
+    server.run(20.0);
+    let lines = messages(&server, "SayText");
+    assert_eq!(
+        lines
+            .iter()
+            .filter(|it| text(&it.1).contains("racc menu"))
+            .count(),
+        1
+    );
 }
 
 #[test]

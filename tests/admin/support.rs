@@ -1,7 +1,7 @@
 //! Servers with settings, and questions about them.
 
-use racc_ffi::{DEAD_NO, IN_ATTACK};
-use racc_harness::{Arg, Call, Entry, Message, Mode, Scene, Server, Setup, our_map};
+use racc_ffi::IN_ATTACK;
+use racc_harness::{Arg, Call, Entry, Input, Message, Mode, Scene, Server, Setup, our_map};
 
 /// Small, so that their meshes cost the tests little.
 pub const MAP: &str = "rooms_senses";
@@ -73,15 +73,22 @@ pub fn chat(server: &Server, reader: usize) -> Vec<(f32, String)> {
 pub fn shoot(scene: &Scene, shooter: usize, bot: usize) {
     assert!(scene.run_until(10.0, || scene.is_alive(bot)));
     scene.put(shooter, "start");
-    let is_dead = || scene.vars(bot).deadflag != DEAD_NO;
-    for _ in 0..50 {
-        scene.edit(bot, |vars| (vars.health, vars.armorvalue) = (1.0, 0.0));
-        scene.place(bot, scene.origin(shooter) + glam::Vec3::X * 48.0);
-        scene.look_at(shooter, scene.origin(bot));
-        scene.press(shooter, IN_ATTACK);
-        if is_dead() {
-            return;
+    let is_dead = scene.run_until(5.0, || {
+        if !scene.is_alive(bot) {
+            return true;
         }
-    }
-    panic!("the bot has not died");
+        scene.edit(bot, |vars| {
+            (vars.health, vars.armorvalue, vars.velocity) = (1.0, 0.0, [0.0; 3])
+        });
+        scene.place(bot, scene.origin(shooter) + glam::Vec3::X * 64.0);
+        let firing = Input {
+            pitch: 15.0,
+            buttons: IN_ATTACK,
+            ..Input::default()
+        };
+        scene.hold(shooter, firing);
+        false
+    });
+    scene.hold(shooter, Input::default());
+    assert!(is_dead, "the bot has not died");
 }
