@@ -19,3 +19,4 @@ pub mod navigation;
 pub mod outside;
 pub mod profile;
 pub mod sensing;
+pub mod server_files;

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 
 use libloading::Library;
 
-use super::game_file::{self, Cause, GameError};
+use crate::server_files::game::{self, GameError};
+use crate::server_files::{Binary, Cause, Platform};
 
 pub struct GameLibrary {
     path: PathBuf,
@@ -18,7 +19,7 @@ pub struct GameLibrary {
 
 impl GameLibrary {
     pub fn load(path: PathBuf) -> Result<GameLibrary, GameError> {
-        let loaded = game_file::check(&path).and_then(|()| {
+        let loaded = game::check(&path, Platform::OWN).and_then(|_| {
             open(&path).map_err(|error| {
                 Cause::refused(
                     error
@@ -57,9 +58,9 @@ impl GameLibrary {
 
     fn functions(&self) -> &[(usize, CString)] {
         self.functions.get_or_init(|| {
-            let names = game_file::exports(&self.path)
-                .unwrap_or_default()
-                .into_iter();
+            let names = Binary::read(&self.path, Platform::OWN)
+                .into_iter()
+                .flat_map(|binary| binary.exports);
             let names = names.filter_map(|name| CString::new(name).ok());
             names
                 .filter_map(|name| Some((self.address(&name)?, name)))

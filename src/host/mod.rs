@@ -22,7 +22,6 @@ mod cvars;
 mod edict;
 mod exports;
 mod game;
-mod game_file;
 mod game_library;
 mod hearing;
 mod hints;

@@ -20,7 +20,8 @@ use super::border::{MainThread, c_text, contain, copy_slots};
 use super::edict::Edict;
 use super::game::{self, Game};
 use super::game_library::GameLibrary;
-use super::{engine, game_file, hooks, logging, presence, server};
+use super::{engine, hooks, logging, presence, server};
+use crate::server_files::{Platform, game as game_file};
 
 /// What the engine would look up in the library that it loaded, which is us.
 const LOOKUPS: enginefuncs_t = enginefuncs_t {
@@ -81,7 +82,7 @@ pub unsafe fn start(table: *mut enginefuncs_t, globals: *mut globalvars_t) {
 fn load_game(setting: Option<&Path>) -> Option<GameLibrary> {
     let folder = engine::game_folder();
     let named = game_file::named(&folder, setting).map(Ok);
-    let usual = iter::once_with(|| game_file::usual(&folder));
+    let usual = iter::once_with(|| game_file::usual(&folder, Platform::OWN));
     named.into_iter().chain(usual).find_map(|path| {
         let loaded = path.and_then(GameLibrary::load);
         loaded
@@ -316,9 +317,21 @@ entries! {
     }
 }
 
-#[cfg(target_os = "linux")]
 entries! {
     unsafe extern "C" fn release_library() {
         drop(LIBRARY.try_lock().and_then(|mut library| library.take()));
     }
+}
+
+/// Windows' counterpart of `ON_UNLOAD`. A game left loaded would meet a restarted engine with the
+/// message numbers of the last one.
+#[cfg(windows)]
+#[unsafe(no_mangle)]
+extern "system" fn DllMain(_library: usize, reason: u32, is_exiting: usize) -> i32 {
+    const PROCESS_DETACH: u32 = 0;
+    if reason == PROCESS_DETACH && is_exiting == 0 {
+        // SAFETY: the engine has let go of us, and so of the game.
+        unsafe { release_library() };
+    }
+    1
 }

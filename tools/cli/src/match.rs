@@ -196,10 +196,13 @@ impl Outcome {
 /// Makes the folder, and gives its path as one word of a console line.
 fn data_word(folder: &Path) -> Result<String> {
     let whole = path::absolute(folder)?;
-    let is_typable = |text: &&str| {
+    let is_typable = |text: &String| {
         !text.contains(|character: char| "\"\\".contains(character) || character.is_control())
     };
-    let text = whole.to_str().filter(is_typable);
+    let text = whole
+        .to_str()
+        .map(|text| text.replace(path::MAIN_SEPARATOR, "/"))
+        .filter(is_typable);
     let text = text.context(
         "the server's console takes only UTF-8 without quotes, backslashes or control characters",
     )?;

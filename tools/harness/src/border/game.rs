@@ -134,14 +134,20 @@ impl Engine {
         library: &Loaded,
         services: *mut enginefuncs_t,
     ) -> Result<(), Error> {
-        // Outside Windows, stdcall is cdecl.
+        // Outside Windows, stdcall is cdecl, and so can be called on a skewed stack.
+        #[cfg(not(windows))]
         type Greeting = unsafe extern "C" fn(*mut enginefuncs_t, *mut globalvars_t);
+        #[cfg(windows)]
+        type Greeting = racc_ffi::GiveFnptrsToDllFn;
         // SAFETY: the export has this type, and both pointers outlive the library.
         unsafe {
             let greeting: Option<Greeting> = library.export(c"GiveFnptrsToDll");
             let greeting =
                 greeting.ok_or_else(|| library.refused("it does not export GiveFnptrsToDll"))?;
+            #[cfg(not(windows))]
             self.invoke(greeting, (services, self.globals.raw()));
+            #[cfg(windows)]
+            greeting(services, self.globals.raw());
         }
         Ok(())
     }

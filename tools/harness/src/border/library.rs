@@ -5,13 +5,11 @@
 use std::borrow::Cow;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::ffi::{CStr, c_void};
+use std::ffi::CStr;
 use std::fs;
-use std::mem::MaybeUninit;
 use std::path::{Path, PathBuf};
 
-use libloading::os::unix;
-
+use super::system::{self, image_of};
 use crate::Error;
 
 #[derive(Clone)]
@@ -40,7 +38,7 @@ impl Library {
         let exports = match self {
             Self::Linked(functions) => Exports::Linked(functions.clone()),
             // SAFETY: running the library's code is the purpose of the harness.
-            _ => match unsafe { unix::Library::open(Some(path), unix::RTLD_NOW) } {
+            _ => match unsafe { system::open(path) } {
                 Ok(library) => Exports::Shared(library),
                 Err(error) => {
                     let cause = std::error::Error::source(&error)
@@ -62,7 +60,7 @@ impl Library {
 }
 
 enum Exports {
-    Shared(unix::Library),
+    Shared(libloading::Library),
     Linked(Vec<(&'static str, *const ())>),
 }
 
@@ -116,22 +114,4 @@ impl Loaded {
             known.is_some() && known == image_of(function)
         })
     }
-}
-
-/// The base of the program or library that an address is in. `None` for the heap and the stack.
-pub fn image_of(address: usize) -> Option<usize> {
-    let mut found = MaybeUninit::<libc::Dl_info>::uninit();
-    // SAFETY: the address is only looked up, and success fills the record.
-    unsafe {
-        let is_known = libc::dladdr(
-            std::ptr::without_provenance::<c_void>(address),
-            found.as_mut_ptr(),
-        ) != 0;
-        is_known.then(|| found.assume_init().dli_fbase.addr())
-    }
-}
-
-pub fn is_loaded(path: &Path) -> bool {
-    // SAFETY: with this flag no code is loaded or run.
-    unsafe { unix::Library::open(Some(path), unix::RTLD_LAZY | libc::RTLD_NOLOAD) }.is_ok()
 }

@@ -6,6 +6,8 @@ use std::ptr::{self, NonNull};
 
 use racc_ffi::{globalvars_t, hull_t, meta_globals_t, movevars_t, playermove_t, pmtrace_t};
 
+use super::system::{self, PAGE};
+
 /// A record of the interface.
 ///
 /// # Safety
@@ -61,44 +63,30 @@ impl<T: Record> Drop for Shared<T> {
 
 /// A table for a library to read. It ends where an unreadable page begins.
 pub struct Fenced {
-    pages: *mut u8,
-    page: usize,
+    page: *mut u8,
     slots: usize,
 }
 
 impl Fenced {
     /// Copies the first `slots` of a table.
     pub fn new<T>(table: &T, slots: usize) -> Self {
-        assert!(slots * size_of::<usize>() <= size_of::<T>());
-        // SAFETY: maps two new pages, locks the second, and copies less than a page into the first.
+        assert!(slots * size_of::<usize>() <= size_of::<T>().min(PAGE));
+        let fenced = Self {
+            page: system::fenced_page(),
+            slots,
+        };
+        // SAFETY: both the table and the page have that many slots.
         unsafe {
-            let page = libc::sysconf(libc::_SC_PAGESIZE) as usize;
-            let access = libc::PROT_READ | libc::PROT_WRITE;
-            let pages = libc::mmap(
-                ptr::null_mut(),
-                2 * page,
-                access,
-                libc::MAP_PRIVATE | libc::MAP_ANON,
-                -1,
-                0,
-            );
-            assert!(pages != libc::MAP_FAILED, "out of memory");
-            assert!(libc::mprotect(pages.byte_add(page), page, libc::PROT_NONE) == 0);
-            let fenced = Self {
-                pages: pages.cast(),
-                page,
-                slots,
-            };
             fenced
                 .raw::<usize>()
-                .copy_from(ptr::from_ref(table).cast(), slots);
-            fenced
-        }
+                .copy_from(ptr::from_ref(table).cast(), slots)
+        };
+        fenced
     }
 
     pub fn raw<T>(&self) -> *mut T {
-        self.pages
-            .wrapping_add(self.page - self.slots * size_of::<usize>())
+        self.page
+            .wrapping_add(PAGE - self.slots * size_of::<usize>())
             .cast()
     }
 
@@ -110,8 +98,8 @@ impl Fenced {
 
 impl Drop for Fenced {
     fn drop(&mut self) {
-        // SAFETY: these are the pages that `new` mapped.
-        unsafe { libc::munmap(self.pages.cast(), 2 * self.page) };
+        // SAFETY: it is the page that `new` was given.
+        unsafe { system::free_fenced_page(self.page) };
     }
 }
 

@@ -9,8 +9,9 @@ use racc_ffi::*;
 
 use super::function::Function;
 use super::game::Tables;
-use super::library::{Loaded, is_loaded};
+use super::library::Loaded;
 use super::memory::{Blank, Fenced};
+use super::system::is_loaded;
 use super::{Shared, owned, services, utilities, variadic, with_engine};
 use crate::engine::Engine;
 use crate::{Error, Flavour, Mode, Setup};

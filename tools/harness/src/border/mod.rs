@@ -17,6 +17,7 @@ mod metamod;
 mod movement;
 mod services;
 mod strings;
+mod system;
 mod utilities;
 mod variadic;
 

@@ -4,7 +4,7 @@ use std::ffi::{c_char, c_int, c_void};
 
 use racc_ffi::{edict_t, plid_t};
 
-use super::library::image_of;
+use super::system::image_of;
 use super::{owned, with_engine};
 
 const PRINT_LINE: c_int = 1;

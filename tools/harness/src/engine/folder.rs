@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::env::consts::DLL_SUFFIX;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::{fs, io};
@@ -105,15 +106,13 @@ impl Folder {
     }
 
     pub fn game_library(&self) -> PathBuf {
-        self.path().join(format!("dlls/{}.so", self.game_stem()))
+        self.path()
+            .join(format!("dlls/{}{DLL_SUFFIX}", self.game_stem()))
     }
 
     pub fn plugin_library(&self) -> PathBuf {
-        self.path().join(if self.is_proxy {
-            "dlls/racc.so"
-        } else {
-            "addons/racc/racc.so"
-        })
+        let folder = if self.is_proxy { "dlls" } else { "addons/racc" };
+        self.path().join(format!("{folder}/racc{DLL_SUFFIX}"))
     }
 
     pub fn map(&self, name: &str) -> Option<&MapFile> {
