@@ -66,8 +66,8 @@ fn heap_bytes(server: &Server) -> usize {
     server.take_log();
     server.take_console();
     // SAFETY: it only reads the allocator's counters.
-    let heap = unsafe { libc::mallinfo2() };
-    heap.uordblks + heap.hblkhd
+    let heap = unsafe { libc::mallinfo() };
+    (heap.uordblks + heap.hblkhd) as usize
 }
 
 fn count(folder: &str) -> usize {

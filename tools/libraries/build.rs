@@ -8,8 +8,8 @@ use std::{env, fs};
 
 struct Library {
     package: &'static str,
-    /// The variable that names a ready-made file to use instead.
-    replacement: &'static str,
+    /// `RACC_NAME` names a ready-made file to load instead, and `RACC_EMBED_NAME` one to embed.
+    name: &'static str,
     is_wanted: bool,
 }
 
@@ -44,11 +44,12 @@ fn build(package: &str, workspace: &Path, out: &Path) -> PathBuf {
         .status()
         .expect("cargo runs");
     assert!(status.success(), "{package} did not build");
-    let name = format!(
-        "lib{}{}",
-        package.replace('-', "_"),
-        env::consts::DLL_SUFFIX
-    );
+    let stem = package.replace('-', "_");
+    let name = match variable("CARGO_CFG_TARGET_OS").as_str() {
+        "windows" => format!("{stem}.dll"),
+        "macos" => format!("lib{stem}.dylib"),
+        _ => format!("lib{stem}.so"),
+    };
     folder.join(target).join(profile).join(name)
 }
 
@@ -98,23 +99,28 @@ fn main() {
     let libraries = [
         Library {
             package: "racc-game",
-            replacement: "RACC_FAKE_GAME",
+            name: "FAKE_GAME",
             is_wanted: true,
         },
         Library {
             package: "racc",
-            replacement: "RACC_PLUGIN",
+            name: "PLUGIN",
             is_wanted: is_set("CARGO_FEATURE_PLUGIN"),
         },
     ];
     for Library {
         package,
-        replacement,
+        name,
         is_wanted,
     } in libraries
     {
         let mut image = Vec::new();
-        if is_wanted && !is_set(replacement) && !is_linting {
+        let embedded = format!("RACC_EMBED_{name}");
+        if is_set(&embedded) {
+            let path = variable(&embedded);
+            println!("cargo::rerun-if-changed={path}");
+            image = fs::read(&path).unwrap_or_else(|error| panic!("{embedded}: {path}: {error}"));
+        } else if is_wanted && !is_set(&format!("RACC_{name}")) && !is_linting {
             let library = build(package, workspace, &out);
             watch_sources(&library, workspace);
             image = fs::read(library).expect("cargo built the library");

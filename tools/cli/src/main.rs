@@ -3,6 +3,7 @@
 
 mod hints;
 mod import;
+mod install;
 mod r#match;
 mod mesh;
 mod plots;
@@ -16,6 +17,8 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(name = "racc", version, about)]
 enum Command {
+    #[command(flatten)]
+    Server(install::Command),
     /// Converts the settings, names and chat of jk_botti or HPB_bot
     Import(import::Options),
     /// Plays a deathmatch between bots on a built-in server
@@ -31,6 +34,7 @@ enum Command {
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Import(options) => import::run(&options).map(|()| ExitCode::SUCCESS),
+        Command::Server(command) => install::run(&command),
         Command::Match(options) => r#match::run(&options).map(|()| ExitCode::SUCCESS),
         Command::Mesh(options) => mesh::run(&options),
         Command::Report(options) => report::run(&options).map(|()| ExitCode::SUCCESS),

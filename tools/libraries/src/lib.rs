@@ -18,7 +18,7 @@ fn library(replacement: &str, image: &'static [u8], name: &str) -> Library {
     match env::var_os(replacement) {
         Some(path) => Library::File(path.into()),
         None if image.is_empty() => {
-            let file_name = format!("lib{name}{}", env::consts::DLL_SUFFIX);
+            let file_name = [env::consts::DLL_PREFIX, name, env::consts::DLL_SUFFIX].concat();
             Library::File(
                 env::current_exe()
                     .unwrap_or_default()

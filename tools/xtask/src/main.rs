@@ -1,15 +1,21 @@
-//! `cargo xtask`: builds and tests the library for the platforms that servers run on.
+//! `cargo xtask`: builds, packs and tests RACC for the platforms that servers run on.
 
+mod archive;
 mod dist;
+mod inspect;
+mod licences;
 mod platform;
+mod toolchain;
+mod trial;
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
 
 use platform::Platform;
+use toolchain::Toolchain;
 
 /// The test programs, by package, whose outcome depends on the word size.
 const I386_TESTS: [(&str, &str); 3] = [
@@ -21,10 +27,25 @@ const I386_TESTS: [(&str, &str); 3] = [
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask", about)]
 enum Task {
-    /// Lays out target/dist/PLATFORM/addons/racc/ and packs it
+    /// Lays out target/dist/PLATFORM/addons/racc/, checks it and packs it
     Dist {
         #[arg(default_value = "linux-i386")]
+        platforms: Vec<Platform>,
+    },
+    /// Builds the library alone, for a server on this machine, and prints its path
+    Build {
+        #[arg(default_value = "linux-i386")]
         platform: Platform,
+    },
+    /// Checks the exports and the runtime needs of a library, as `dist` does
+    Inspect {
+        platform: Platform,
+        library: PathBuf,
+    },
+    /// Unpacks what `dist` packed, plays a match with it and installs it; Windows needs Wine
+    TestDist {
+        #[arg(default_value = "linux-i386")]
+        platforms: Vec<Platform>,
     },
     /// Runs the tests of the C border as i386 programs, against the i386 library
     TestI386 {
@@ -36,27 +57,37 @@ enum Task {
 
 fn main() -> Result<()> {
     match Task::parse() {
-        Task::Dist { platform } => dist::dist(platform),
+        Task::Dist { platforms } => platforms.into_iter().try_for_each(dist::dist),
+        Task::Build { platform } => build(platform),
+        Task::Inspect { platform, library } => inspect::library(platform, &library, true),
+        Task::TestDist { platforms } => platforms.into_iter().try_for_each(trial::run),
         Task::TestI386 { filter } => test_i386(&filter),
     }
 }
 
+fn build(platform: Platform) -> Result<()> {
+    let toolchain = Toolchain::local(platform)?;
+    run(toolchain
+        .cargo("build")
+        .args(["--lib", "--package", "racc"]))?;
+    println!("{}", toolchain.library("racc").display());
+    Ok(())
+}
+
 /// The library under test is the one that `dist` ships.
 fn test_i386(filter: &[String]) -> Result<()> {
-    let platform = Platform::LinuxI386;
-    let plugin = platform.build_library("racc")?;
-    let game = platform.build_library("racc-game")?;
-    run(platform
-        .cargo("test")?
-        .args(
-            I386_TESTS
-                .iter()
-                .flat_map(|&(package, test)| ["--package", package, "--test", test]),
-        )
+    let toolchain = Toolchain::for_shipping(Platform::LinuxI386)?;
+    let libraries = dist::build_libraries(&toolchain)?;
+    let tests = I386_TESTS
+        .iter()
+        .flat_map(|&(package, test)| ["--package", package, "--test", test]);
+    run(toolchain
+        .cargo("test")
+        .args(tests)
         .arg("--")
         .args(filter)
-        .env("RACC_PLUGIN", plugin)
-        .env("RACC_FAKE_GAME", game))
+        .env("RACC_PLUGIN", libraries.plugin)
+        .env("RACC_FAKE_GAME", libraries.game))
 }
 
 fn root() -> &'static Path {
@@ -68,11 +99,29 @@ fn target_folder() -> PathBuf {
     root().join(std::env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into()))
 }
 
+/// The program that a variable such as `CARGO` names, else the usual one.
+fn program(variable: &str, usual: &str) -> Command {
+    let mut command = Command::new(std::env::var_os(variable).unwrap_or(usual.into()));
+    command.current_dir(root());
+    command
+}
+
 fn run(command: &mut Command) -> Result<()> {
+    output(command.stdout(Stdio::inherit())).map(drop)
+}
+
+/// What a command prints, if it succeeds.
+fn output(command: &mut Command) -> Result<String> {
     let program = command.get_program().display().to_string();
-    let status = command
-        .status()
+    let output = command
+        .stderr(Stdio::inherit())
+        .output()
         .with_context(|| format!("cannot run {program}"))?;
-    ensure!(status.success(), "{program} failed ({status})");
-    Ok(())
+    let text = String::from_utf8_lossy(&output.stdout);
+    ensure!(
+        output.status.success(),
+        "{program} failed ({})\n{text}",
+        output.status
+    );
+    Ok(text.into())
 }

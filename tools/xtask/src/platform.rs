@@ -1,23 +1,19 @@
-//! The platforms, and how to make cargo build for one with the toolchain at hand.
+//! The platforms that servers run on, and what things are called on each.
 
-use std::env;
 use std::path::PathBuf;
-use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
-use crate::{root, run, target_folder};
+use crate::target_folder;
 
-/// Names the `library` folder of Rust's source, for a toolchain that has no rust-src of its own.
-const SOURCE_VARIABLE: &str = "__CARGO_TESTS_ONLY_SRC_ROOT";
-
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Platform {
     /// HLDS, ReHLDS and 32-bit Xash3D
     LinuxI386,
     /// 64-bit Xash3D
     LinuxAmd64,
+    /// HLDS, ReHLDS, Half-Life itself and 32-bit Xash3D
+    WindowsI386,
 }
 
 impl Platform {
@@ -25,7 +21,20 @@ impl Platform {
         match self {
             Platform::LinuxI386 => "linux-i386",
             Platform::LinuxAmd64 => "linux-amd64",
+            Platform::WindowsI386 => "windows-i386",
         }
+    }
+
+    pub fn target(self) -> &'static str {
+        match self {
+            Platform::LinuxI386 => "i686-unknown-linux-gnu",
+            Platform::LinuxAmd64 => "x86_64-unknown-linux-gnu",
+            Platform::WindowsI386 => "i686-pc-windows-gnu",
+        }
+    }
+
+    pub fn is_windows(self) -> bool {
+        self == Platform::WindowsI386
     }
 
     /// What engines on this platform expect the library to be called.
@@ -33,61 +42,21 @@ impl Platform {
         match self {
             Platform::LinuxI386 => "racc.so",
             Platform::LinuxAmd64 => "racc_amd64.so",
+            Platform::WindowsI386 => "racc.dll",
         }
     }
 
-    fn target(self) -> &'static str {
-        match self {
-            Platform::LinuxI386 => "i686-unknown-linux-gnu",
-            Platform::LinuxAmd64 => "x86_64-unknown-linux-gnu",
+    pub fn tool_name(self) -> &'static str {
+        if self.is_windows() {
+            "racc.exe"
+        } else {
+            "racc"
         }
     }
 
-    /// A cargo command for a release build. Where the target is not installed, it builds the
-    /// standard library from source as well.
-    pub fn cargo(self, action: &str) -> Result<Command> {
-        let target = self.target();
-        let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
-        cargo
-            .current_dir(root())
-            .args([action, "--release", "--target", target]);
-        cargo.arg("--target-dir").arg(target_folder());
-
-        let rustlib = sysroot()?.join("lib/rustlib");
-        if !rustlib.join(target).is_dir() {
-            let source = env::var_os(SOURCE_VARIABLE)
-                .map_or(rustlib.join("src/rust/library"), PathBuf::from);
-            ensure!(
-                source.is_dir(),
-                "Rust's {target} target is not installed. Run `rustup target add {target}`, or \
-                 provide Rust's source: `rustup component add rust-src`, or set {SOURCE_VARIABLE} \
-                 to the `library` folder of the same version"
-            );
-            cargo
-                .arg("-Zbuild-std=std,panic_unwind")
-                .env("RUSTC_BOOTSTRAP", "1");
-        }
-        Ok(cargo)
+    pub fn archive(self) -> PathBuf {
+        let ending = if self.is_windows() { "zip" } else { "tar.gz" };
+        let version = env!("CARGO_PKG_VERSION");
+        target_folder().join(format!("dist/racc-{version}-{}.{ending}", self.name()))
     }
-
-    /// Builds a package's shared library, and returns its path.
-    pub fn build_library(self, package: &str) -> Result<PathBuf> {
-        run(self.cargo("build")?.args(["--lib", "--package", package])).with_context(|| {
-            format!("cannot build {package} (linking for i386 needs a 32-bit C library: gcc-multilib on Debian)")
-        })?;
-        let file = format!("lib{}.so", package.replace('-', "_"));
-        Ok(target_folder()
-            .join(self.target())
-            .join("release")
-            .join(file))
-    }
-}
-
-fn sysroot() -> Result<PathBuf> {
-    let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()));
-    let output = rustc
-        .args(["--print", "sysroot"])
-        .output()
-        .context("cannot run rustc")?;
-    Ok(String::from_utf8(output.stdout)?.trim().into())
 }

@@ -1,0 +1,121 @@
+//! `racc install`, `racc uninstall` and `racc doctor`.
+//!
+//! The first two work out a [`plan::Plan`] from the server's files, and then carry out all of it or none.
+
+mod add;
+mod doctor;
+mod game;
+mod list;
+mod metamod;
+mod package;
+mod plan;
+mod record;
+mod remove;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::ValueEnum;
+use racc::server_files::Platform;
+
+use game::Game;
+
+/// RACC's own folder, from the game's.
+const HOME: &str = "addons/racc";
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Installs or upgrades the bots in a server
+    Install(add::Options),
+    /// Puts a server's files back as they were; settings and learnt data stay
+    Uninstall(remove::Options),
+    /// Checks an install, and explains what is wrong with it
+    Doctor(doctor::Options),
+}
+
+pub fn run(command: &Command) -> Result<ExitCode> {
+    let outcome = match command {
+        Command::Install(options) => add::run(options).map(|()| ExitCode::SUCCESS),
+        Command::Uninstall(options) => remove::run(options).map(|()| ExitCode::SUCCESS),
+        Command::Doctor(options) => doctor::run(options),
+    };
+    match outcome {
+        Err(error) if error.is::<game::Ambiguous>() => {
+            eprintln!("racc: {error}");
+            Ok(ExitCode::from(2))
+        }
+        outcome => outcome,
+    }
+}
+
+#[derive(clap::Args)]
+struct Server {
+    /// The server's folder, or the game's folder in it
+    #[arg(value_name = "SERVER_DIR")]
+    folder: PathBuf,
+    /// The game's folder, where the server has several: valve or gearbox, for instance
+    #[arg(long, value_name = "NAME")]
+    game: Option<String>,
+}
+
+impl Server {
+    fn game(&self) -> Result<Game> {
+        Game::find(&self.folder, self.game.as_deref())
+    }
+}
+
+/// How a server is started, where its files do not show it.
+#[derive(clap::Args)]
+struct Launch {
+    /// The server's platform [default: that of its engine]
+    #[arg(long)]
+    platform: Option<Target>,
+    /// Metamod is loaded by -dll on the server's command line, and not by liblist.gam
+    #[arg(long)]
+    metamod: bool,
+}
+
+/// A platform that RACC is built for.
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Target {
+    LinuxI386,
+    WindowsI386,
+    LinuxAmd64,
+}
+
+impl Target {
+    const ALL: [Target; 3] = [Target::LinuxI386, Target::WindowsI386, Target::LinuxAmd64];
+
+    fn of(platform: Platform) -> Option<Target> {
+        Target::ALL
+            .into_iter()
+            .find(|target| target.platform() == platform)
+    }
+
+    fn platform(self) -> Platform {
+        match self {
+            Target::LinuxI386 => Platform::Linux32,
+            Target::LinuxAmd64 => Platform::Linux64,
+            Target::WindowsI386 => Platform::Windows32,
+        }
+    }
+
+    /// As in the name of its archive.
+    fn name(self) -> String {
+        let value = self.to_possible_value();
+        value.map_or_else(String::new, |value| value.get_name().into())
+    }
+
+    fn library(self) -> String {
+        format!("racc{}", self.platform().endings()[0])
+    }
+
+    fn plugin(self) -> String {
+        format!("{HOME}/{}", self.library())
+    }
+
+    fn proxy(self) -> String {
+        format!("dlls/{}", self.library())
+    }
+}

@@ -1,0 +1,182 @@
+//! Tries an archive as an admin would: unpacked somewhere else, its tool plays a match and installs it.
+
+use std::env;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use serde_json::Value;
+
+use crate::dist::files_in;
+use crate::platform::Platform;
+use crate::toolchain::{cache, find_program};
+use crate::{inspect, output};
+
+const LIBLIST: &str =
+    "game \"Trial\"\r\ngamedll \"dlls\\hl.dll\"\r\ngamedll_linux \"dlls/hl.so\"\r\n";
+const BOTS: usize = 8;
+/// Rust needs this function of Windows 10, which Wine has had only since 8.14.
+const RANDOM_STAND_IN: &str = "int __stdcall SystemFunction036(void *, unsigned long);\n\
+    int __stdcall ProcessPrng(void *to, unsigned long size) { SystemFunction036(to, size); return 1; }";
+
+struct Trial {
+    platform: Platform,
+    /// Holds the unpacked archive, and all that the tool writes.
+    folder: tempfile::TempDir,
+    wine: Option<PathBuf>,
+}
+
+pub fn run(platform: Platform) -> Result<()> {
+    let trial = Trial::unpack(platform)?;
+    let library = trial.home().join(platform.library_name());
+    inspect::library(platform, &library, true)?;
+    inspect::tool(platform, &trial.home().join(platform.tool_name()), true)?;
+    let kills = trial.play(&library)?;
+    trial.install()?;
+    println!(
+        "{}: {kills} kills in a match; installed and removed",
+        platform.name()
+    );
+    Ok(())
+}
+
+impl Trial {
+    fn unpack(platform: Platform) -> Result<Trial> {
+        let archive = platform.archive();
+        let name = platform.name();
+        ensure!(
+            archive.is_file(),
+            "no {}: run `cargo xtask dist {name}`",
+            archive.display()
+        );
+        let trial = Trial {
+            platform,
+            folder: tempfile::Builder::new().prefix("racc trial ").tempdir()?,
+            wine: (platform.is_windows() && !cfg!(windows))
+                .then(find_wine)
+                .transpose()?,
+        };
+        let (unpacker, flags) = if trial.wine.is_some() {
+            ("unzip", "-q")
+        } else {
+            ("tar", "-xf")
+        };
+        crate::run(
+            Command::new(unpacker)
+                .current_dir(&trial.folder)
+                .arg(flags)
+                .arg(archive),
+        )?;
+        if trial.wine.is_some() {
+            fs::write(trial.folder.path().join("random.c"), RANDOM_STAND_IN)?;
+            crate::run(
+                Command::new("i686-w64-mingw32-gcc")
+                    .current_dir(&trial.folder)
+                    .args([
+                        "-shared",
+                        "-Wl,--kill-at",
+                        "random.c",
+                        "-o",
+                        "addons/racc/bcryptprimitives.dll",
+                    ]),
+            )?;
+        }
+        Ok(trial)
+    }
+
+    fn home(&self) -> PathBuf {
+        self.folder.path().join("addons/racc")
+    }
+
+    fn tool(&self, arguments: &str) -> Result<String> {
+        let tool = self.home().join(self.platform.tool_name());
+        let mut command = Command::new(self.wine.as_ref().unwrap_or(&tool));
+        if self.wine.is_some() {
+            command
+                .arg(tool)
+                .env("WINEPREFIX", cache().join("wine-prefix"));
+            // Without these two, a new prefix offers to download them.
+            command
+                .env("WINEDLLOVERRIDES", "mscoree=;mshtml=")
+                .env("WINEDEBUG", "-all");
+        }
+        for (name, _) in
+            env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"RACC_"))
+        {
+            command.env_remove(name);
+        }
+        output(command.current_dir(&self.folder).args(arguments.split(' ')))
+            .with_context(|| format!("`racc {arguments}` failed for {}", self.platform.name()))
+    }
+
+    /// Returns the number of kills.
+    fn play(&self, library: &Path) -> Result<u64> {
+        let (tool, library) = (
+            fs::read(self.home().join(self.platform.tool_name()))?,
+            fs::read(library)?,
+        );
+        let carries_it = tool
+            .windows(library.len())
+            .any(|part| part[..256] == library[..256] && part == library);
+        ensure!(
+            carries_it,
+            "the tool plays with another library than the archive's"
+        );
+
+        let text = self.tool(&format!(
+            "match --bots {BOTS} --skill expert --minutes 2 --data saved --json"
+        ))?;
+        let outcome: Value = serde_json::from_str(&text)?;
+        let bots = outcome["bots"]
+            .as_array()
+            .context("the result has no bots")?;
+        let kills = bots.iter().filter_map(|bot| bot["kills"].as_u64()).sum();
+        ensure!(
+            bots.len() == BOTS && kills >= BOTS as u64,
+            "the bots hardly played: {text}"
+        );
+        ensure!(
+            !files_in(&self.folder.path().join("saved"))?.is_empty(),
+            "the bots saved nothing"
+        );
+        Ok(kills)
+    }
+
+    fn install(&self) -> Result<()> {
+        let game = self.folder.path().join("server/valve");
+        fs::create_dir_all(&game)?;
+        fs::write(game.join("liblist.gam"), LIBLIST)?;
+        self.tool("install server")?;
+        let packed = files_in(&self.home())?;
+        let installed = files_in(&game.join("addons/racc"))?;
+        let lost = packed
+            .iter()
+            .find(|file| !installed.contains(file) && !file.starts_with("bcrypt"));
+        ensure!(lost.is_none(), "`racc install` left out {lost:?}");
+        ensure!(
+            game.join("dlls")
+                .join(self.platform.library_name())
+                .is_file(),
+            "there is no proxy"
+        );
+        ensure!(
+            fs::read_to_string(game.join("liblist.gam"))?.contains("racc."),
+            "liblist.gam is as it was"
+        );
+        self.tool("uninstall server")?;
+        let left = files_in(&game)?;
+        ensure!(left == ["liblist.gam"], "`racc uninstall` left {left:?}");
+        ensure!(
+            fs::read_to_string(game.join("liblist.gam"))? == LIBLIST,
+            "liblist.gam was not restored"
+        );
+        Ok(())
+    }
+}
+
+fn find_wine() -> Result<PathBuf> {
+    let unpacked = Some(cache().join("wine/usr/lib/wine/wine")).filter(|path| path.is_file());
+    let found = unpacked.or_else(|| find_program("wine"));
+    found.context("32-bit Wine is not installed: on Debian, run `.ci/setup`")
+}
