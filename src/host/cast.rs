@@ -109,7 +109,9 @@ impl Cast {
             && self
                 .last_kick
                 .is_some_and(|kicked| now < kicked + KICK_PATIENCE);
-        if kicking || now < self.next_join {
+        // A listen server's host is still connecting as its map starts, and the first slot is his.
+        let awaits_host = self.count.census.humans == 0 && !engine::is_dedicated();
+        if kicking || awaits_host || now < self.next_join {
             return None;
         }
         let absent = |member: &&Member| self.playing.iter().all(|&(id, _)| id != member.id);

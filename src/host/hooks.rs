@@ -52,6 +52,7 @@ pub const GAME: DLL_FUNCTIONS = DLL_FUNCTIONS {
     pfnServerActivate: Some(server_activate),
     pfnServerDeactivate: Some(server_deactivate),
     pfnStartFrame: Some(start_frame),
+    pfnClientConnect: Some(client_connect),
     pfnClientPutInServer: Some(client_put_in_server),
     pfnClientDisconnect: Some(client_disconnect),
     pfnClientCommand: Some(client_command),
@@ -216,6 +217,18 @@ entries! {
                 }
             }
             pass_on(|| game!(direct.pfnKeyValue(entity, pair)));
+        }
+    }
+
+    unsafe extern "C" fn client_connect(
+        player: *mut edict_t, name: *const c_char, address: *const c_char, refusal: *mut c_char,
+    ) -> qboolean {
+        // SAFETY: the engine passes an edict and strings, which are passed on unchanged.
+        unsafe {
+            if let Some(slot) = Edict::new(player).and_then(Edict::slot) {
+                contain(|| seats::connecting(slot, c_text(address)));
+            }
+            pass_on(|| game!(direct.pfnClientConnect(player, name, address, refusal)))
         }
     }
 

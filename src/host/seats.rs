@@ -5,6 +5,8 @@
 //! them, and Metamod-FWGS may swallow the disconnect. So whoever moves is present, for as long as the
 //! engine confirms it.
 
+use std::ffi::CStr;
+
 use parking_lot::Mutex;
 use racc_ffi::{FL_FAKECLIENT, FL_PROXY, MAX_CLIENTS};
 
@@ -51,6 +53,9 @@ pub struct Seat {
 }
 
 static SEATS: Mutex<[Option<Seat>; MAX_CLIENTS]> = Mutex::new([None; MAX_CLIENTS]);
+
+/// On a listen server. It is the first slot, until an address shows otherwise.
+static HOST: Mutex<Option<Slot>> = Mutex::new(Some(Slot(1)));
 
 pub fn get(slot: Slot) -> Option<Seat> {
     SEATS.lock()[usize::from(slot.0) - 1]
@@ -129,9 +134,20 @@ pub fn human(slot: Slot) -> Option<Edict> {
     confirmed(slot).and_then(|(player, seat)| (seat.kind == Kind::Human).then_some(player))
 }
 
+/// Notes where a client connects from.
+pub fn connecting(slot: Slot, address: &CStr) {
+    let mut host = HOST.lock();
+    if address == c"loopback" {
+        *host = Some(slot);
+    } else if !address.to_bytes().starts_with(b"127.0.0.1") {
+        host.take_if(|host| *host == slot);
+    }
+}
+
 /// The player who runs a listen server.
 pub fn host() -> Option<Slot> {
-    Some(Slot(1)).filter(|&first| !engine::is_dedicated() && is_human(first))
+    let host = *HOST.lock();
+    host.filter(|&host| !engine::is_dedicated() && is_human(host))
 }
 
 pub fn entered(player: Edict) {

@@ -51,7 +51,6 @@ fn auto_rises_while_the_human_wins_and_falls_while_he_loses() {
 
     room.command("racc set hold_fire off");
     for _ in 0..10 {
-
         assert!(room.run_until(15.0, || room.is_alive(human) && room.is_alive(bot)));
         room.put(bot, "start");
         room.put(human, "goal");

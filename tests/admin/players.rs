@@ -151,6 +151,26 @@ fn the_host_is_told_of_the_menu_once() {
 }
 
 #[test]
+fn bots_leave_the_first_slot_to_the_host_and_a_guest_in_it_is_no_host() {
+    let server = started(listen("set quota 3"));
+    let first = server.join_human("First");
+    server.run(0.5);
+    assert_eq!(names(&server), ["First", "Bandit", "Rummage"]);
+    for (address, reply) in [
+        (c"192.0.2.1:27005", "`admins` lists"),
+        (c"loopback", "quota is 3"),
+    ] {
+        let mut refusal = [0; 128];
+        // SAFETY: the engine's own call, with a player's edict, two strings and a buffer.
+        server.game(|table| unsafe {
+            let (player, name) = (server.edict(first), c"First".as_ptr());
+            (*table).pfnClientConnect.unwrap()(player, name, address.as_ptr(), refusal.as_mut_ptr())
+        });
+        assert_says(&typed(&server, first, "racc get quota"), reply);
+    }
+}
+
+#[test]
 fn a_dedicated_server_has_no_host() {
     let server = started(setup("set quota 0"));
     assert_eq!(server.join_human("First"), 1);
