@@ -226,6 +226,7 @@ impl Goals {
                 let is_busy_with = |goal: Goal| top.is_some_and(|top| top.goal == goal);
                 proposals.extend(recharge::propose(top.as_ref(), context, situation));
                 proposals.extend(chase::propose(context, situation));
+proposals.extend(roam::shy_away(situation));
                 proposals.extend(
                     ambush::propose(context, situation).filter(|_| !is_busy_with(Goal::Ambush)),
                 );

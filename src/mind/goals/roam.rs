@@ -81,6 +81,18 @@ pub fn stroll(situation: &mut Situation) -> Option<Task> {
     )
 }
 
+/// An explorer wants no part in whatever has left a body there.
+pub fn shy_away(situation: &Situation) -> Option<Task> {
+const DISTASTE: f32 = 0.7;
+let (bearings, explorer, now) = (situation.bearings()?, situation.personality.share(Leaning::Explorer), situation.now);
+let corpse = bearings.lore.latest_corpse().filter(|corpse| now - corpse.found_at < 1.5 && explorer > 0.3)?;
+let from = bearings.mesh.post_at(corpse.at)?;
+let lead = |post: PostId| bearings.geography.seconds(from, post).min(6.0) - 0.6 * bearings.seconds(post);
+let posts = bearings.geography.ids().filter(|&post| bearings.can_stand(post) && bearings.seconds(post) < 8.0);
+let (_, away) = posts.map(|post| (lead(post), post)).max_by(|a, b| a.0.total_cmp(&b.0))?;
+Some(Task::new(Goal::Wander, bearings.at(away), "there is a body here").scoring(DISTASTE * explorer).lasting(10.0, now))
+}
+
 pub fn has_seen(place: Vec3, situation: &Situation) -> bool {
     let known = situation
         .mesh

@@ -1,0 +1,200 @@
+//! Each top goal comes up when it should, and does what its name says.
+
+use glam::Vec3;
+use racc_ffi::{FL_GODMODE, IN_ATTACK, IN_USE};
+use racc_libraries::scene;
+
+use super::{Play, degrees_off, lay, play, thoughts};
+
+#[test]
+fn with_nothing_to_do_it_wanders_all_over() {
+    let play = Play::new(scene("ring").set("hold_fire", "on"), "").arm("weapon_gauss");
+    play.release();
+    assert!(play.comes_to("wander at", 2.0));
+    assert!(play.scene.run_until(90.0, || play.distance("goal") < 300.0));
+    assert!(play.scene.run_until(90.0, || play.distance("start") < 300.0));
+}
+
+#[test]
+fn a_newcomer_explores_until_it_finds_a_weapon() {
+    let play = Play::new(scene("ring"), "knowledge=newcomer");
+    play.release();
+    assert!(play.comes_to("explore at", 15.0));
+    assert!(play.scene.reaches(play.ada, "item", 90.0));
+}
+
+#[test]
+fn it_goes_after_a_weapon_that_it_needs_and_not_one_that_it_has() {
+    let needy = play("ring");
+    needy.release();
+    assert!(needy.comes_to("it needs the weapon", 1.0));
+    assert!(needy.scene.reaches(needy.ada, "item", 8.0));
+    let sated = play("ring").arm("weapon_gauss");
+    sated.release();
+    assert!(!sated.ever_thinks("it needs the weapon", 8.0));
+}
+
+#[test]
+fn a_want_is_taken_in_passing_one_at_a_time_and_the_goal_goes_on() {
+    let play = play("ring");
+    let north = play.scene.marker("north");
+    [-100.0, 100.0].map(|x| lay(&play.scene, "item_battery", north + Vec3::new(x, x / 4.0, 0.0)));
+    play.release();
+    assert!(play.comes_to("distracted: collect", 6.0));
+    let thoughts = thoughts(&play.scene, "Ada");
+    assert!(thoughts.contains("it needs the weapon") && thoughts.matches("distracted").count() == 1, "{thoughts}");
+    assert!(play.scene.reaches(play.ada, "item", 8.0));
+    assert_eq!(play.scene.vars(play.ada).armorvalue, 30.0);
+}
+
+#[test]
+fn it_empties_both_chargers_and_then_leaves_them() {
+    let play = play("chargers");
+    play.scene.edit(play.ada, |vars| vars.health = 30.0);
+    play.release();
+    assert!(play.comes_to("use at", 3.0));
+    let is_charged = || (play.scene.health(play.ada), play.scene.vars(play.ada).armorvalue) == (80.0, 30.0);
+    assert!(play.scene.run_until(16.0, is_charged), "{}", play.why());
+    play.scene.run(2.0);
+    play.release();
+    play.scene.run(10.0);
+    assert!(!play.scene.pressed(play.ada, IN_USE));
+}
+
+#[test]
+fn it_circles_an_enemy_at_the_range_that_its_weapon_likes() {
+    let [near, far] = ["weapon_shotgun", "weapon_357"].map(|gun| {
+        let play = play("flat").arm(gun);
+        play.release();
+        play.show_enemy(play.scene.marker("start") + Vec3::X * 600.0);
+        assert!(play.comes_to("attack at", 1.0));
+        play.scene.run(6.0);
+        let (track, enemy) = (play.scene.track(play.ada), play.scene.origin(play.enemy));
+        let late = &track[track.len() / 2..];
+        let sideways = late.iter().map(|it| (enemy - it.origin).truncate().normalize().perp_dot(it.velocity.truncate()));
+        assert!(sideways.clone().any(|speed| speed > 150.0) && sideways.clone().any(|speed| speed < -150.0), "{gun}");
+        assert!(play.scene.pressed(play.ada, IN_ATTACK));
+        late.iter().map(|it| it.origin.distance(enemy)).sum::<f32>() / late.len() as f32
+    });
+    assert!(near < 300.0 && far > 450.0, "{near} {far}");
+}
+
+#[test]
+fn it_faces_an_attacker_whom_it_does_not_see() {
+    let play = play("flat").arm("weapon_357");
+    play.release();
+    play.scene.place(play.ada, play.scene.marker("start") + Vec3::X * 500.0);
+    play.scene.place(play.enemy, play.scene.marker("start"));
+    play.scene.look_at(play.enemy, play.scene.origin(play.ada));
+    play.scene.press(play.enemy, IN_ATTACK);
+    assert!(play.comes_to("face at", 0.5));
+    play.scene.press(play.enemy, 0);
+    let error = || degrees_off(play.scene.vars(play.ada).v_angle.into(), play.scene.origin(play.ada), play.scene.origin(play.enemy));
+    assert!(play.scene.run_until(0.8, || error() < 30.0));
+}
+
+#[test]
+fn it_chases_an_enemy_to_where_it_last_saw_him_and_searches_on() {
+    let play = Play::new(scene("junction"), "anticipation=off").arm("weapon_shotgun");
+    play.release();
+    play.show_enemy(play.scene.marker("goal"));
+    play.scene.run(0.5);
+    play.scene.place(play.enemy, play.scene.marker("crossing"));
+    play.scene.run(0.3);
+    play.scene.place(play.enemy, play.scene.marker("nook"));
+    assert!(play.comes_to("it saw an enemy there", 1.5));
+    assert!(play.comes_to("search at", 4.0));
+    assert!(play.passed("crossing"));
+}
+
+#[test]
+fn it_chases_the_sound_of_shots_unless_it_is_deaf() {
+    for (hearing, chases) in [("on", true), ("off", false)] {
+        let play = Play::new(scene("junction"), &format!("hearing={hearing}")).arm("weapon_shotgun");
+        play.release();
+        play.show_enemy(play.scene.marker("side"));
+        play.scene.press(play.enemy, IN_ATTACK);
+        assert_eq!(play.ever_thinks("it heard shots there", 1.0), chases);
+        assert!(!chases || play.scene.run_until(5.0, || play.is_exposed()));
+    }
+}
+
+#[test]
+fn it_waits_unseen_by_the_doorway_where_an_enemy_is_expected() {
+    // With a pistol alone it would not go to him, and with its armour it need not run.
+    let play = Play::new(scene("ring"), "personality=griefer");
+    play.scene.give(play.ada, "weapon_gauss");
+    play.scene.edit(play.ada, |vars| vars.health = 55.0);
+    play.scene.run(1.5);
+    play.release();
+    play.show_enemy(play.scene.marker("north"));
+    play.scene.press(play.enemy, IN_ATTACK);
+    assert!(play.comes_to("an enemy is expected at the doorway", 1.5));
+    assert!(play.comes_to("wait at", 2.5));
+    play.scene.run(0.5);
+    let (at, door) = (play.scene.origin(play.ada), play.scene.marker("north_door"));
+    assert!(!play.is_exposed() && super::in_sight(&play.scene, at, door));
+    assert!(degrees_off(play.scene.vars(play.ada).v_angle.into(), at, door) < 25.0);
+}
+
+#[test]
+fn it_hunts_in_the_busy_room_and_after_a_kill_at_the_nearest_spawn() {
+    let play = play("barracks").arm("weapon_egon").arm("weapon_9mmAR").arm("weapon_357");
+    play.release();
+    assert!(play.comes_to("enemies are often in that room", 1.0));
+    assert!(play.scene.run_until(5.0, || play.distance("goal") < 200.0));
+    play.scene.send(play.ada, "start");
+    play.scene.put(play.ada, "start");
+    play.scene.edit(play.enemy, |vars| (vars.flags, vars.health) = (vars.flags & !FL_GODMODE, 5.0));
+    play.show_enemy(play.scene.marker("yard"));
+    assert!(play.scene.run_until(3.0, || !play.scene.is_alive(play.enemy)));
+    play.release();
+    assert!(play.comes_to("its victim may come back there", 4.0));
+    assert!(play.scene.run_until(6.0, || super::in_sight(&play.scene, play.scene.origin(play.ada), play.scene.marker("spawn"))));
+}
+
+#[test]
+fn hurt_and_outgunned_it_retreats_if_an_exit_is_near_and_fights_if_none_is() {
+    for (room, retreats) in [("pillars", true), ("flat", false)] {
+        let play = play(room);
+        play.scene.give(play.enemy, "weapon_gauss");
+        play.scene.edit(play.ada, |vars| vars.health = 30.0);
+        play.scene.run(1.0);
+        play.release();
+        play.show_enemy(play.scene.marker("goal"));
+        play.scene.look_at(play.enemy, play.scene.origin(play.ada));
+        play.scene.look_at(play.ada, play.scene.origin(play.enemy));
+        assert_eq!(play.ever_thinks("retreat at", 1.5), retreats, "{room}");
+        let is_as_expected = || if retreats { !play.is_exposed() } else { play.scene.pressed(play.ada, IN_ATTACK) };
+        assert!(play.scene.run_until(1.5, is_as_expected), "{room}");
+    }
+}
+
+#[test]
+fn death_ends_every_goal_and_a_new_life_starts_afresh() {
+    let play = play("ring");
+    play.release();
+    assert!(play.comes_to("collect at", 1.0));
+    play.scene.kill(play.ada);
+    assert!(play.comes_to("die at", 0.2));
+    assert!(!play.why().contains("collect"));
+    assert!(play.scene.run_until(5.0, || play.scene.is_alive(play.ada)));
+    assert!(play.comes_to("it last died at", 0.5));
+    assert!(!play.why().contains("die at"));
+}
+
+#[test]
+fn a_bare_mind_collects_and_shoots_and_no_more() {
+    let play = Play::new(scene("flat"), "mind=bare").arm("weapon_shotgun");
+    play.release();
+    play.show_enemy(play.scene.marker("start") + Vec3::X * 400.0);
+    assert!(!play.ever_thinks("attack at", 2.0));
+    assert!(play.scene.pressed(play.ada, IN_ATTACK));
+}
+
+#[test]
+fn why_names_a_missing_bot_and_shows_its_usage() {
+    let play = play("flat");
+    assert!(play.scene.command("racc why Bob").contains("Bob"));
+    assert!(play.scene.command("racc why").contains("why NAME"));
+}

@@ -1,0 +1,60 @@
+//! A siren, and ten seconds later a strike on the yard. Nothing tells the bots but their ears and their deaths.
+
+use racc_harness::Scene;
+use racc_libraries::scene;
+
+use super::comes_to;
+
+/// Sounds the siren with Ada in the yard, and returns whether she lives through what follows.
+fn survives(scene: &Scene, ada: usize, warden: usize) -> bool {
+    assert!(scene.run_until(10.0, || scene.is_alive(ada)));
+    scene.put(ada, "start");
+    scene.send(ada, "start");
+    scene.run(5.0);
+    scene.put(warden, "switch");
+    scene.run(0.2);
+    scene.put(warden, "goal");
+    scene.run(7.0);
+    // She is let go with just the time to get under cover, so that luck does not save her.
+    scene.place(ada, scene.marker("start") + glam::Vec3::X * 500.0);
+    scene.command("racc goto Ada");
+    !scene.run_until(5.0, || !scene.is_alive(ada))
+}
+
+#[test]
+fn a_veteran_takes_shelter_at_the_siren_and_comes_out_after_the_strike() {
+    let scene = scene("siren").set("hold_fire", "on").start();
+    let (warden, ada) = (scene.human("switch"), scene.bot_with("start", "name=Ada"));
+    assert!(comes_to(&scene, "Ada", "shelter at", 2.0));
+    scene.put(warden, "goal");
+    assert!(!scene.run_until(12.0, || !scene.is_alive(ada)));
+    assert!(scene.run_until(60.0, || scene.origin(ada).x < scene.marker("start").x + 600.0));
+}
+
+#[test]
+fn a_newcomer_learns_what_the_siren_means_and_remembers_it_after_a_restart() {
+    let scene = scene("siren").set("hold_fire", "on").start();
+    let join = |scene: &Scene| {
+        let warden = scene.human("goal");
+        let ada = scene.bot_with("goal", "name=Ada knowledge=newcomer");
+        scene.send(ada, "start");
+        assert!(scene.reaches(ada, "start", 20.0));
+        (warden, ada)
+    };
+    let (warden, ada) = join(&scene);
+    let bystander = scene.human("start");
+    scene.place(bystander, scene.marker("start") + glam::Vec3::Y * 200.0);
+    scene.put(warden, "switch");
+    scene.run(0.2);
+    scene.put(warden, "goal");
+    assert!(!super::thinks_within(&scene, "Ada", "a strike comes", 9.0));
+    assert!(scene.run_until(3.0, || !scene.is_alive(ada)));
+    assert!(scene.run_until(5.0, || scene.is_alive(ada)));
+    scene.run(1.0);
+    scene.command("racc kick all");
+    scene.run(1.0);
+    let scene = scene.restart();
+    let (warden, ada) = join(&scene);
+    assert!(survives(&scene, ada, warden));
+    assert!(scene.origin(ada).x > scene.marker("start").x + 900.0);
+}
