@@ -233,6 +233,11 @@ impl Bot {
                     seconds,
                 };
                 let (step, status) = legs.go(to, &mut outing);
+                let step = if legs.is_walking() {
+                    self.mind.embellish(step, &mut situation)
+                } else {
+                    step
+                };
                 (stride, self.status) = (Some(step).filter(|_| status != Status::Lost), status);
             }
             (errand, _) => {

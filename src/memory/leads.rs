@@ -7,7 +7,7 @@ use super::Mates;
 use crate::navigation::geography::PostId;
 use crate::navigation::heading;
 use crate::navigation::mesh::Mesh;
-use crate::sensing::{NoiseKind, Percepts, Slot, Topic};
+use crate::sensing::{NoiseKind, Part, Percepts, Slot, Topic};
 
 /// After this many seconds he could be anywhere.
 const GOES_COLD: f64 = 12.0;
@@ -48,17 +48,21 @@ impl Lead {
 }
 
 #[derive(Default)]
-pub struct Leads(ArrayVec<Lead, 6>);
+pub struct Leads {
+    trails: ArrayVec<Lead, 6>,
+    /// A point on the side that it was last hit from, and when.
+    pub wound: Option<(Vec3, f64)>,
+}
 
 impl Leads {
     pub fn iter(&self) -> impl Iterator<Item = &Lead> {
-        self.0.iter()
+        self.trails.iter()
     }
 
     /// The leads near a place have been followed up.
     pub fn spend(&mut self, place: Vec3, until: f64) {
         for lead in self
-            .0
+            .trails
             .iter_mut()
             .filter(|lead| lead.at.distance(place) < 256.0 && lead.when <= until)
         {
@@ -69,7 +73,7 @@ impl Leads {
     /// Finds each lead's post. That is put off until it is needed, as leads change many times a second.
     pub fn locate(&mut self, mesh: &Mesh) {
         for lead in self
-            .0
+            .trails
             .iter_mut()
             .filter(|lead| lead.at.distance(lead.located_at) > 32.0)
         {
@@ -80,10 +84,11 @@ impl Leads {
     pub(super) fn absorb(&mut self, percepts: &Percepts, mates: &Mates, now: f64) {
         let feet = percepts.body.feet;
         for obituary in &percepts.obituaries {
-            self.0.retain(|lead| lead.who != Some(obituary.victim));
+            self.wound = self.wound.filter(|_| obituary.part != Part::Victim);
+            self.trails.retain(|lead| lead.who != Some(obituary.victim));
         }
         if percepts.looked {
-            self.0.retain(|lead| now - lead.when < GOES_COLD);
+            self.trails.retain(|lead| now - lead.when < GOES_COLD);
             for seen in percepts.players.iter().filter(|seen| !seen.friend) {
                 // He accounts for what was heard thereabouts.
                 let is_he = |lead: &Lead| {
@@ -93,11 +98,11 @@ impl Leads {
                     )
                 };
                 let known = self
-                    .0
+                    .trails
                     .iter()
                     .find(|lead| lead.who == Some(seen.who))
                     .copied();
-                self.0.retain(|lead| !is_he(lead));
+                self.trails.retain(|lead| !is_he(lead));
                 self.add(Lead {
                     at: seen.feet,
                     velocity: seen.velocity,
@@ -132,9 +137,10 @@ impl Leads {
             .hurt_from
             .filter(|&from| heading(feet, from).length() > 0.0)
         {
+            self.wound = Some((from, now));
             let lies_that_way = |at: Vec3| heading(feet, at).dot(heading(feet, from)) > 0.9;
             if !self
-                .0
+                .trails
                 .iter()
                 .any(|lead| lead.age(now) < 1.0 && lies_that_way(lead.at))
             {
@@ -163,7 +169,7 @@ impl Leads {
         let fits =
             |lead: &&mut Lead| lead.at.distance(at) < blur + PACE * lead.age(when).clamp(0.0, 2.0);
         let nearest = self
-            .0
+            .trails
             .iter_mut()
             .filter(fits)
             .min_by(|a, b| a.at.distance(at).total_cmp(&b.at.distance(at)));
@@ -186,17 +192,17 @@ impl Leads {
     }
 
     fn add(&mut self, lead: Lead) {
-        if self.0.is_full()
-            && let Some(oldest) =
-                (0..self.0.len()).min_by(|&a, &b| self.0[a].when.total_cmp(&self.0[b].when))
+        if self.trails.is_full()
+            && let Some(oldest) = (0..self.trails.len())
+                .min_by(|&a, &b| self.trails[a].when.total_cmp(&self.trails[b].when))
         {
-            self.0.swap_remove(oldest);
+            self.trails.swap_remove(oldest);
         }
-        self.0.push(lead);
+        self.trails.push(lead);
     }
 
     pub(super) fn leave_mesh(&mut self) {
-        self.0.clear();
+        self.trails.clear();
     }
 }
 

@@ -53,7 +53,7 @@ impl Mates {
     pub fn accounts_for(&self, at: Vec3, blur: f32, now: f64) -> bool {
         self.iter().any(|mate| {
             let age = (now - mate.when) as f32;
-            age < 4.0 && mate.feet.distance(at) < blur + 100.0 * age
+            age < 4.0 && mate.feet.distance(at) < blur + 200.0 * age
         })
     }
 

@@ -9,12 +9,14 @@ use crate::navigation::across;
 use crate::navigation::geography::PostId;
 use crate::navigation::mesh::{Access, Mesh, Pickup, Traits, Travel};
 use crate::profile::Knowledge;
-use crate::sensing::{Attention, NoiseKind, Percepts, Topic};
+use crate::sensing::{Attention, Haul, NoiseKind, Percepts, Topic};
 
 /// Two sightings this close together are of one pickup.
 const SAME_PLACE: f32 = 24.0;
 /// The game removes a dead player's pack after 120 s, and someone usually takes it sooner.
 const PACK_LASTS: f64 = 25.0;
+/// Farther off, the ear cannot tell which pickup has been taken.
+const PLACED_BY_EAR: f32 = 400.0;
 const MOST_BELIEFS: usize = 1024;
 /// A bot with no sense of timing expects whatever is gone to be back after this many seconds.
 const UNTIMED: f64 = 6.0;
@@ -264,9 +266,26 @@ impl Pickups {
                         .inspect(|&index| self.find(index, true, now));
                 }
                 // Its own takings it knows of by touch.
-                NoiseKind::Pickup if noise.at.distance(feet) > 128.0 => {
-                    self.meant(noise.at, blur, |belief| belief.back_at <= now)
-                        .inspect(|&index| self.take(index, now));
+                NoiseKind::Pickup(haul)
+                    if (128.0..PLACED_BY_EAR).contains(&noise.at.distance(feet)) =>
+                {
+                    let fits = |belief: &PickupBelief| {
+                        belief.back_at <= now
+                            && haul
+                                == match belief.goods {
+                                    Goods::Ammo(_) => Haul::Ammunition,
+                                    Goods::Health => Haul::Health,
+                                    _ => Haul::Gear,
+                                }
+                    };
+                    // Where it could have been either of two things, it tells nothing.
+                    let meant = self.meant(noise.at, blur, fits).filter(|&index| {
+                        self.meant(noise.at, blur, |other| {
+                            fits(other) && other.goods != self.beliefs[index].goods
+                        })
+                        .is_none()
+                    });
+                    meant.inspect(|&index| self.take(index, now));
                 }
                 _ => {}
             }

@@ -14,9 +14,11 @@ use crate::navigation::geography::{PostId, SHOULDERS};
 use crate::navigation::heading;
 
 /// Nobody is awaited from farther off than this many seconds.
-const HORIZON: f32 = 2.0;
+const HORIZON: f32 = 1.5;
 /// Nor for longer than this after he could have come.
-const OVERDUE: f32 = 3.5;
+const OVERDUE: f32 = 1.5;
+/// A place that has been in plain view for this long, with nobody in it, is empty.
+const PLAINLY_EMPTY: f32 = 0.5;
 
 /// What an enemy is expected to do next.
 #[derive(Clone, Debug)]
@@ -98,6 +100,20 @@ impl Expectation {
         let (bearings, now) = (situation.bearings()?, situation.now);
         let approach = |lead: &Lead| {
             let from = lead.post.filter(|_| !lead.is_spent)?;
+            let is_faced = situation
+                .percepts
+                .body
+                .view
+                .level()
+                .dot(heading(situation.feet(), lead.at))
+                > 0.8;
+            if lead.source != Source::Sight
+                && lead.age(now) > PLAINLY_EMPTY
+                && is_faced
+                && bearings.in_sight(situation.feet(), lead.at)
+            {
+                return None;
+            }
             let seconds = |post: &PostId| bearings.geography.seconds(from, *post);
             let first = bearings
                 .geography

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 
 use super::Situation;
-use crate::memory::{Layout, Lore};
+use crate::memory::{Layout, Lead, Lore, Mate, Source};
 use crate::navigation::geography::{Geography, PostId, SHOULDERS};
 use crate::navigation::mesh::{Mesh, Travel};
 use crate::navigation::{Traveller, across};
@@ -87,6 +87,14 @@ impl Situation<'_> {
             Some((bearings, post)) => bearings.seconds_to(at, post),
             None => guess_seconds(self.feet(), at),
         }
+    }
+
+    /// Steps alone do not tell friend from foe.
+    pub(super) fn may_be_a_mate(&self, lead: &Lead) -> bool {
+        let is_near = |mate: &Mate| {
+            mate.feet.distance(lead.at) < 300.0 + 270.0 * (lead.when - mate.when).abs() as f32
+        };
+        lead.source == Source::Steps && lead.who.is_none() && self.memory.mates.iter().any(is_near)
     }
 
     /// Whether its feet are within some distance of a place on the same floor.

@@ -1,17 +1,17 @@
 //! Cover: places nearby that a threat cannot see.
 
 use arrayvec::ArrayVec;
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::Situation;
 use super::bearings::Bearings;
 use super::outlook::Threat;
-use crate::navigation::geography::PostId;
+use crate::navigation::geography::{PostId, is_firm};
 use crate::navigation::heading;
 use crate::sensing::{FAN_RAYS, Fan};
 
-/// Neighbouring rays that differ by this much lie either side of an obstacle's edge.
-const PEAK: f32 = 112.0;
+/// A ray that is this much longer than the wall beside it would allow has gone past that wall's edge.
+const PEAK: f32 = 64.0;
 
 /// An obstacle's upright edge, as the sight fan shows it.
 #[derive(Clone, Copy)]
@@ -23,16 +23,16 @@ pub struct Corner {
 }
 
 pub fn corners(fan: &Fan, feet: Vec3) -> impl Iterator<Item = Corner> {
-    (1..FAN_RAYS).filter_map(move |ray| {
-        let (short, long) = if fan.distances[ray] < fan.distances[ray - 1] {
-            (ray, ray - 1)
-        } else {
-            (ray - 1, ray)
-        };
+    let triples =
+        (1..FAN_RAYS - 1).flat_map(|ray| [(ray - 1, ray, ray + 1), (ray + 1, ray, ray - 1)]);
+    triples.filter_map(move |(before, short, long)| {
+        // Along a flat wall, the inverse of the distance changes evenly from ray to ray.
+        let [outer, inner] = [before, short].map(|ray| fan.distances[ray].max(1.0).recip());
+        let wall = (2.0 * inner - outer).clamp(0.4 * inner, inner).recip();
         let along = |ray: usize, distance: f32| feet + fan.direction(ray).forward() * distance;
-        (fan.distances[long] - fan.distances[short] > PEAK).then(|| Corner {
+        (fan.distances[long] > wall + PEAK).then(|| Corner {
             near: along(short, fan.distances[short]),
-            past: along(long, fan.distances[short] + 64.0),
+            past: along(long, wall + PEAK),
         })
     })
 }
@@ -64,6 +64,34 @@ pub fn find(
             _ = found.try_push((cost, Cover { at, seconds }));
         }
     };
+    let consider_ground = |near: Vec3, consider: &mut dyn FnMut(Vec3, PostId)| {
+        let spot = bearings
+            .mesh
+            .areas
+            .nearest(near, [24.0, 24.0, 24.0], is_firm);
+        if let Some((spot, post)) =
+            spot.and_then(|spot| Some((spot, geography.post_in(spot.area, spot.at)?)))
+        {
+            consider(spot.at, post);
+        }
+    };
+    let aside = heading(threat.at, feet).perp().extend(0.0);
+    for step in [56.0, -56.0, 112.0, -112.0] {
+        let at = feet + aside * step;
+        if objective.is_none()
+            && hides(at, threat.at, &bearings)
+            && bearings.mesh.areas.is_open_between(feet, at)
+        {
+            return Some(Cover {
+                at: bearings
+                    .mesh
+                    .areas
+                    .nearest(at, [1.0, 64.0, 64.0], |_| true)?
+                    .at,
+                seconds: step.abs() / situation.physics.max_speed,
+            });
+        }
+    }
     // Before an edge and behind it are both hidden from someone.
     for corner in situation
         .percepts
@@ -80,15 +108,18 @@ pub fn find(
             corner.near.move_towards(feet, 24.0) + inward,
             corner.past + 2.0 * inward,
         ] {
-            if let Some(spot) = bearings
-                .mesh
-                .areas
-                .underfoot(at)
-                .filter(|spot| bearings.mesh.areas[spot.area].ground.harm == 0.0)
-                && let Some(post) = geography.post_in(spot.area, spot.at)
-            {
-                consider(spot.at, post);
-            }
+            consider_ground(at, &mut consider);
+        }
+    }
+    // The fan shows only what is ahead, and posts are far apart.
+    let away = heading(threat.at, feet);
+    for (turn, distance) in [-1.3, -0.6, 0.0, 0.6, 1.3]
+        .into_iter()
+        .flat_map(|turn| [(turn, 110.0), (turn, 200.0)])
+    {
+        let at = feet + (Vec2::from_angle(turn).rotate(away) * distance).extend(0.0);
+        if objective.is_none() && !bearings.in_sight(threat.at, at) {
+            consider_ground(at, &mut consider);
         }
     }
     let is_near = |post: &PostId| geography.seconds(bearings.here, *post) < within + 0.4;

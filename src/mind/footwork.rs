@@ -7,7 +7,7 @@ use super::Situation;
 use super::arms::Arms;
 use crate::memory::Enemy;
 use crate::navigation::heading;
-use crate::navigation::motion::Stride;
+use crate::navigation::motion::{Gaze, Stride};
 
 /// Farther off than this, or than its weapon likes, a bot shoots as it goes about its business.
 const DUEL_RANGE: f32 = 900.0;
@@ -19,8 +19,12 @@ const LEAVING_SPAWN: f64 = 1.5;
 const SHORTEST_STEP: f64 = 0.35;
 const LONGEST_STEP: f64 = 0.9;
 /// The steepest that it closes in and backs off, as a share of its sidestep.
-const CLOSING: f32 = 1.0;
-const BACKING: f32 = 0.7;
+const CLOSING: f32 = 0.6;
+const BACKING: f32 = 1.5;
+/// It stays a little beyond its weapon's best range, as most enemies close in.
+const STANDOFF: f32 = 1.2;
+/// How far it swerves when it runs under fire, as a share of its pace.
+const SWERVE: f32 = 0.9;
 
 #[derive(Default)]
 pub struct Footwork {
@@ -28,6 +32,7 @@ pub struct Footwork {
     step: Vec2,
     side: f32,
     side_until: f64,
+    swerve: Vec2,
     /// Where the bot has been dancing about, and since when.
     pitch: Option<(Vec3, f64)>,
     /// It keeps to its errand until this, and shoots as it goes.
@@ -69,6 +74,7 @@ impl Footwork {
             let toward = heading(body.feet, enemy.last.feet);
             // A blow has to be run up to.
             let steepest = if ideal < 80.0 { 3.0 } else { CLOSING };
+            let ideal = ideal * if ideal < 80.0 { 1.0 } else { STANDOFF };
             let closing = ((distance - ideal) / 120.0).clamp(-BACKING, steepest);
             let ways = [
                 (self.side, closing),
@@ -97,6 +103,37 @@ impl Footwork {
             velocity: (self.step * 400.0).extend(0.0),
             ..Stride::default()
         })
+    }
+
+    /// A runner who is being shot at swerves from side to side, where there is room.
+    pub fn swerve(&mut self, stride: Stride, enemy: &Enemy, situation: &mut Situation) -> Stride {
+        let (course, speed) = stride.velocity.truncate().normalize_and_length();
+        let is_plain = speed > 200.0
+            && situation.percepts.body.on_ground
+            && !stride.jump
+            && !stride.duck
+            && matches!(stride.gaze, Gaze::Ahead(_));
+        if !is_plain || situation.mesh.is_none() {
+            return stride;
+        }
+        if situation.percepts.looked {
+            self.choose_side(enemy, situation);
+            // Only a change of course across his line of sight throws his aim.
+            let aside = heading(situation.feet(), enemy.last.feet).perp() * self.side;
+            let swerve = aside.reject_from_normalized(course) * SWERVE;
+            self.swerve = if situation.is_open(1.5 * (course + swerve).normalize())
+                && situation.is_open(1.5 * course)
+            {
+                swerve
+            } else {
+                Vec2::ZERO
+            };
+        }
+        Stride {
+            velocity: ((course + self.swerve).normalize_or_zero() * speed)
+                .extend(stride.velocity.z),
+            ..stride
+        }
     }
 
     fn choose_side(&mut self, enemy: &Enemy, situation: &mut Situation) {

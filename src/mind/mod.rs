@@ -289,7 +289,6 @@ impl Mind {
         let has_ended = self.goals.prune(&context, situation);
         if reviews || has_ended {
             self.goals.review(&context, situation);
-            self.goals.take_cover_on_the_way(&context, situation);
         }
         self.goals.pursue(&context, situation)
     }
@@ -314,6 +313,16 @@ impl Mind {
                 flees.then(|| self.flight.run(self.outlook.threat, situation))??,
             ))
         })
+    }
+
+    /// What becomes of the legs' step along a route.
+    pub fn embellish(&mut self, stride: Stride, situation: &mut Situation) -> Stride {
+        let is_free =
+            situation.faculties.mind && situation.talent.dodges && self.goals.order().is_none();
+        match self.target.filter(|_| is_free) {
+            Some(enemy) => self.footwork.swerve(stride, &enemy, situation),
+            None => stride,
+        }
     }
 
     /// The one arbiter of the gaze and the trigger, given what the legs ask of them.
@@ -389,25 +398,25 @@ impl Mind {
             .players
             .iter()
             .find(|seen| !seen.friend && stride.gaze == Gaze::Free);
-        let told = self
-            .reflexes
-            .glance(situation.now)
+        // Water and ladders are got through by looking the way that one goes, and so is unknown ground.
+        let is_free = percepts.body.on_ground && !percepts.body.swims() && situation.mesh.is_some();
+        let is_busy = self.goals.order().is_some()
+            || self
+                .goals
+                .top()
+                .is_some_and(|top| top.goal == Goal::Explore);
+        let is_on_guard = situation.faculties.mind
+            && !situation.hold_fire
+            && !is_busy
+            && situation.mesh.is_some();
+        let startled = self.reflexes.glance(situation.now, is_on_guard);
+        let told = startled
             .or_else(|| self.squad.glance(situation))
             .or(watched);
         told.or(stranger.map(|seen| seen.exposed - eyes))
             .or_else(|| {
-                // Water and ladders are got through by looking the way that one goes, and so is unknown ground.
-                let is_free =
-                    percepts.body.on_ground && !percepts.body.swims() && situation.mesh.is_some();
-                let is_alert = situation.faculties.mind
-                    && self.goals.order().is_none()
-                    && !situation.hold_fire;
-                let is_exploring = self
-                    .goals
-                    .top()
-                    .is_some_and(|top| top.goal == Goal::Explore);
                 let course = stride.velocity.truncate().normalize_or_zero();
-                (is_free && is_alert && !is_exploring).then(|| {
+                (is_free && is_on_guard).then(|| {
                     self.watch
                         .look(course, self.outlook.threat.is_some(), situation)
                 })?

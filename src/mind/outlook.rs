@@ -1,18 +1,23 @@
 //! How things stand: the bot's strength, the odds of the fight that it is in, and what threatens it.
 //! It is formed a few times a second, and every goal is weighed against it.
 
+use arrayvec::ArrayVec;
 use glam::Vec3;
 
 use super::Situation;
 use super::anticipation::{Expectation, Forecast};
+use super::bearings::Bearings;
 use super::wants::Means;
 use crate::memory::{Enemy, Lead, Source};
 use crate::navigation::geography::PostId;
-use crate::navigation::{View, heading};
+use crate::navigation::{Menaces, View, heading};
 
 /// A lead is a threat for this many seconds, and from this many seconds away.
 const THREATENS_FOR: f32 = 5.0;
 const THREATENS_FROM: f32 = 4.0;
+/// It keeps away from those against whom its odds are worse than this, for so many seconds.
+const SHY_BELOW: f32 = 1.5;
+const MENACES_FOR: f32 = 8.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Threat {
@@ -29,6 +34,7 @@ pub struct Outlook {
     pub threat: Option<Threat>,
     pub expectation: Option<Expectation>,
     pub forecast: Option<Forecast>,
+    pub menaces: Menaces,
 }
 
 impl Outlook {
@@ -39,11 +45,9 @@ impl Outlook {
         let (situation, now) = (&*situation, situation.now);
         self.strength = Means::own(situation).strength();
         let leads = || {
-            situation
-                .memory
-                .leads
-                .iter()
-                .filter(|lead| !lead.is_spent && !situation.hold_fire)
+            situation.memory.leads.iter().filter(|lead| {
+                !lead.is_spent && !situation.hold_fire && !situation.may_be_a_mate(lead)
+            })
         };
         let remoteness = |lead: &&Lead| lead.age(now) + lead.at.distance(situation.feet()) / 400.0;
         let nearest = leads().min_by(|a, b| remoteness(a).total_cmp(&remoteness(b)));
@@ -76,6 +80,45 @@ impl Outlook {
             .take()
             .filter(|known| lost.is_some_and(|lead| lead.when == known.lead.when));
         self.forecast = known.or_else(|| Forecast::of(lost?, situation));
+        self.menaces = Menaces {
+            hides: situation.faculties.cover,
+            ..Menaces::default()
+        };
+        let menaces = leads()
+            .filter(|_| situation.faculties.mind)
+            .filter_map(|lead| {
+                let odds = self.strength / Means::of(lead, situation).strength();
+                let weight =
+                    (1.0 - odds / SHY_BELOW) * (1.0 - lead.age(now) / MENACES_FOR).max(0.0);
+                let forecast = self
+                    .forecast
+                    .as_ref()
+                    .filter(|forecast| forecast.lead.who == lead.who);
+                Some((
+                    forecast.map_or(lead.post, |it| Some(it.post_at(now + 1.0)))?,
+                    1.6 * weight,
+                ))
+                .filter(|_| weight > 0.0)
+            });
+        let mut menaces: ArrayVec<_, 6> = menaces.collect();
+        menaces.sort_unstable_by(|a, b| b.1.total_cmp(&a.1));
+        self.menaces.each = std::array::from_fn(|index| menaces.get(index).copied());
+    }
+
+    /// The seconds that the quickest way to a post would have it spend near menaces.
+    pub fn peril_on_way(&self, to: PostId, bearings: &Bearings) -> f32 {
+        let steps =
+            bearings
+                .geography
+                .route(bearings.here, to)
+                .take(if self.menaces.each[0].is_some() {
+                    12
+                } else {
+                    0
+                });
+        steps
+            .map(|step| step.seconds.min(2.0) * self.menaces.at(step.to, bearings.geography))
+            .sum()
     }
 
     fn odds_in_fight(&self, enemy: &Enemy, situation: &Situation) -> f32 {

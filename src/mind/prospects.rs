@@ -13,6 +13,7 @@ const OVERHEAD: f32 = 2.0;
 const UNWATCHED_CHANCE: f32 = 0.6;
 /// A second of waiting, in the open where everyone comes, counts for this many of running.
 const WAITING: f32 = 1.3;
+const WAITING_ON_A_GUESS: f32 = 3.0;
 
 #[derive(Clone, Copy)]
 pub struct Prospect<'a> {
@@ -60,7 +61,12 @@ pub fn prospects<'a>(
             8.0 / (8.0 + unwatched.max(0.0))
         };
         let chance = UNWATCHED_CHANCE + (1.0 - UNWATCHED_CHANCE) * freshness;
-        let wait = early.max(0.0) * if is_guess { 3.0 } else { WAITING };
+        let wait = early.max(0.0)
+            * if is_guess {
+                WAITING_ON_A_GUESS
+            } else {
+                WAITING
+            };
         (worth > 0.0).then_some(Prospect {
             belief,
             worth,

@@ -16,7 +16,7 @@ const WARY: f64 = 2.0;
 const LEAST_SURPRISE: f32 = 0.1;
 
 /// As far as a grenade does much harm.
-const BLAST: f32 = 230.0;
+const BLAST: f32 = 270.0;
 
 #[derive(Clone, Copy)]
 struct Glance {
@@ -24,6 +24,8 @@ struct Glance {
     surprise: f32,
     from: f64,
     is_wound: bool,
+    /// A wall stands between the bot and the noise.
+    is_muffled: bool,
 }
 
 #[derive(Default)]
@@ -57,10 +59,10 @@ impl Reflexes {
             .explosive_in_view(percepts)
             .into_iter()
             .chain(warnings)
-            .map(|at| (at, now + 1.5));
+            .map(|at| (at, now + 2.5));
         self.explosive = known
             .chain(self.explosive)
-            .find(|it| now < it.1 && it.0.distance(body.feet) < 1.5 * BLAST);
+            .find(|it| now < it.1 && it.0.distance(body.feet) < 2.0 * BLAST);
         let wound = percepts
             .hurt_from
             .map(|at| (at, 1.0, now + f64::from(situation.talent.reaction_seconds)));
@@ -84,22 +86,26 @@ impl Reflexes {
                     surprise,
                     from,
                     is_wound: from > now,
+                    is_muffled: from <= now
+                        && situation
+                            .mesh
+                            .is_some_and(|mesh| !mesh.geography.walls.is_clear(body.eyes(), at)),
                 });
             }
         }
     }
 
-    /// Where a hit or a noise has it look.
-    pub fn glance(&self, now: f64) -> Option<Vec3> {
-        let glance = self
-            .glance
-            .filter(|glance| (0.0..STARTLED).contains(&(now - glance.from)));
+    /// Where a hit or a noise has it look. One who is on guard does not stare at a wall for what is behind it.
+    pub fn glance(&self, now: f64, is_on_guard: bool) -> Option<Vec3> {
+        let glance = self.glance.filter(|glance| {
+            (0.0..STARTLED).contains(&(now - glance.from)) && !(is_on_guard && glance.is_muffled)
+        });
         glance.map(|glance| glance.direction)
     }
 
     /// The same, for a hit alone.
     pub fn wince(&self, now: f64) -> Option<Vec3> {
-        self.glance(now)
+        self.glance(now, false)
             .filter(|_| self.glance.is_some_and(|glance| glance.is_wound))
     }
 

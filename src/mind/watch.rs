@@ -56,7 +56,7 @@ impl Watch {
             .map(|corner| corner.past)
             .filter(|&past| {
                 heading(feet, past).dot(course) > 0.0
-                    && (96.0..400.0).contains(&across(feet, past))
+                    && (64.0..260.0).contains(&across(feet, past))
                     && past.distance(self.checked) > 128.0
             });
         openings.min_by(|a, b| a.distance(feet).total_cmp(&b.distance(feet)))

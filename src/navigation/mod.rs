@@ -20,4 +20,4 @@ pub use hints::{Hints, HintsError};
 pub(crate) use legs::funnel::first_corner;
 pub use legs::{Instinct, Legs, Outing, Status};
 pub use physics::Physics;
-pub use prices::{Preference, Traveller};
+pub use prices::{Menaces, Preference, Traveller};

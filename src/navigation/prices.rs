@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::geography::PostId;
+use super::geography::{Geography, PostId};
 use super::mesh::{Area, AreaId, Link, LinkId, Mesh, Need, Stunt, Traits, Travel, Way};
 use super::physics::{DUCKED_PACE, SWIMMING_PACE};
 use crate::memory::{GIVEN_UP, Layout};
@@ -16,6 +16,33 @@ pub enum Preference {
     Fastest,
     /// The least harm, and the fewest ledges and stunts.
     Safest,
+}
+
+/// Enemies whom it would rather not meet: where each is, and how much it minds him, up to about 1.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Menaces {
+    pub each: [Option<(PostId, f32)>; 3],
+    /// It keeps out of their sight, and not only out of their way.
+    pub hides: bool,
+}
+
+impl Menaces {
+    pub fn at(&self, post: PostId, geography: &Geography) -> f32 {
+        /// Within this many seconds of an enemy, it is likely to run into him.
+        const BERTH: f32 = 2.5;
+        const IN_SIGHT: f32 = 0.7;
+        let each = self.each.iter().flatten().map(|&(his, weight)| {
+            let nearness = (1.0 - geography.seconds(his, post) / BERTH).max(0.0);
+            weight
+                * (nearness
+                    + if self.hides && geography.sees(his, post) {
+                        IN_SIGHT
+                    } else {
+                        0.0
+                    })
+        });
+        each.sum()
+    }
 }
 
 /// What the route depends on, of whoever takes it.
@@ -33,8 +60,9 @@ pub struct Traveller {
     pub hands_busy: bool,
     /// How much it minds places where it or others have died. At 0 it does not.
     pub caution: f32,
-    /// It keeps out of this post's sight where it can.
-    pub hides_from: Option<PostId>,
+    pub menaces: Menaces,
+    /// The route is planned anew whenever this changes.
+    pub revision: u8,
     /// It goes slowly enough to make no sound.
     pub is_quiet: bool,
 }
@@ -124,8 +152,8 @@ impl Prices<'_> {
 
     /// What it costs on top to spend some seconds about a point, for who may be watching it.
     pub fn peril(&self, area: AreaId, point: Vec3, seconds: f32) -> f32 {
-        /// For each second in a threat's sight, and in a place where the map has killed it.
-        const EXPOSURE: f32 = 2.0;
+        /// For each second near a menace, and in a place where the map has killed it.
+        const EXPOSURE: f32 = 3.0;
         const LETHALITY: f32 = 1.0;
         let (traveller, geography, lore) =
             (&self.traveller, &self.mesh.geography, &self.layout.lore);
@@ -135,12 +163,10 @@ impl Prices<'_> {
         else {
             return 0.0;
         };
-        let is_seen = traveller
-            .hides_from
-            .is_some_and(|threat| geography.sees(threat, post));
+
         let bad_name =
             lore.dread(post, self.now) + LETHALITY * f32::from(lore.deaths(post)[1].min(3));
-        seconds * (traveller.caution * bad_name + if is_seen { EXPOSURE } else { 0.0 })
+        seconds * (traveller.caution * bad_name + EXPOSURE * traveller.menaces.at(post, geography))
     }
 
     /// `eta` is the seconds from now until the link is reached. `None` if it cannot be taken.

@@ -257,7 +257,7 @@ impl Sound {
                 NoiseKind::Gunfire => "gunfire",
                 NoiseKind::Explosion => "explosion",
                 NoiseKind::Impact => "impact",
-                NoiseKind::Pickup => "pickup",
+                NoiseKind::Pickup(_) => "pickup",
                 NoiseKind::Respawn => "respawn",
                 NoiseKind::Person => "person",
                 NoiseKind::Machine => "machine",

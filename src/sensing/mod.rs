@@ -32,7 +32,7 @@ pub use projectile::Projectile;
 pub use radio::{Call, Topic};
 pub use roster::Roster;
 pub use sights::Depth;
-pub use sounds::{NoiseKind, Signature};
+pub use sounds::{Haul, NoiseKind, Signature};
 pub use soundscape::{Playing, Soundscape};
 pub use surroundings::Surroundings;
 pub use wav::{Sample, WavError};

@@ -4,6 +4,15 @@
 use super::{Sample, Sound, SoundOrigin};
 use crate::map::digest;
 
+/// What the sound of a pickup tells of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Haul {
+    /// A weapon, a battery or a pack.
+    Gear,
+    Ammunition,
+    Health,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NoiseKind {
     /// Steps, jumps and landings.
@@ -12,7 +21,7 @@ pub enum NoiseKind {
     Explosion,
     /// A bullet or a blow striking something.
     Impact,
-    Pickup,
+    Pickup(Haul),
     /// A pickup coming back, which sounds like a suit charger being started.
     Respawn,
     /// Pain, breath, a reload: whatever else a player's body gives off.
@@ -37,7 +46,7 @@ impl NoiseKind {
     pub fn betrays_a_player(self) -> bool {
         matches!(
             self,
-            NoiseKind::Step | NoiseKind::Gunfire | NoiseKind::Pickup | NoiseKind::Person
+            NoiseKind::Step | NoiseKind::Gunfire | NoiseKind::Pickup(_) | NoiseKind::Person
         )
     }
 
@@ -48,7 +57,7 @@ impl NoiseKind {
             NoiseKind::Gunfire => (0.8, 0.35),
             NoiseKind::Explosion => (1.3, 0.5),
             NoiseKind::Impact => (0.15, 0.3),
-            NoiseKind::Pickup | NoiseKind::Respawn | NoiseKind::Person => (0.5, 0.1),
+            NoiseKind::Pickup(_) | NoiseKind::Respawn | NoiseKind::Person => (0.5, 0.1),
             NoiseKind::Machine => (1.5, 0.1),
             NoiseKind::Ambience => (2.0, 0.15),
         };
@@ -136,7 +145,9 @@ impl Sound {
             SoundOrigin::Weapon => NoiseKind::Gunfire,
             SoundOrigin::Explosion => NoiseKind::Explosion,
             _ if has(&["_hit", "/ric", "debris"]) => NoiseKind::Impact,
-            _ if has(&["pickup", "9mmclip", "smallmedkit"]) => NoiseKind::Pickup,
+            _ if has(&["pickup"]) => NoiseKind::Pickup(Haul::Gear),
+            _ if has(&["9mmclip"]) => NoiseKind::Pickup(Haul::Ammunition),
+            _ if has(&["smallmedkit"]) => NoiseKind::Pickup(Haul::Health),
             _ if has(&["suitchargeok"]) => NoiseKind::Respawn,
             _ if self.by.is_some() => NoiseKind::Person,
             _ if has(&["doors/", "plats/", "buttons/"]) => NoiseKind::Machine,

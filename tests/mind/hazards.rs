@@ -28,7 +28,8 @@ fn a_veteran_takes_shelter_at_the_siren_and_comes_out_after_the_strike() {
     assert!(comes_to(&scene, "Ada", "shelter at", 2.0));
     scene.put(warden, "goal");
     assert!(!scene.run_until(12.0, || !scene.is_alive(ada)));
-    assert!(scene.run_until(60.0, || scene.origin(ada).x < scene.marker("start").x + 600.0));
+    assert!(scene.run_until(60.0, || scene.origin(ada).x
+        < scene.marker("start").x + 600.0));
 }
 
 #[test]
@@ -36,7 +37,10 @@ fn a_newcomer_learns_what_the_siren_means_and_remembers_it_after_a_restart() {
     let scene = scene("siren").set("hold_fire", "on").start();
     let join = |scene: &Scene| {
         let warden = scene.human("goal");
-        let ada = scene.bot_with("goal", "name=Ada knowledge=newcomer");
+        let ada = scene.bot_with("start", "name=Ada knowledge=newcomer");
+        scene.send(ada, "goal");
+        scene.place(warden, scene.marker("goal") + glam::Vec3::Y * 140.0);
+        assert!(scene.reaches(ada, "goal", 20.0));
         scene.send(ada, "start");
         assert!(scene.reaches(ada, "start", 20.0));
         (warden, ada)

@@ -14,10 +14,16 @@ struct Pair {
 
 /// The human stands 200 units in front of Ada, who is armed.
 fn pair(room: &str) -> Pair {
-    let scene = racc_libraries::scene(room).cvar("mp_teamplay", 1).set("chat", "off").start();
+    let scene = racc_libraries::scene(room)
+        .cvar("mp_teamplay", 1)
+        .set("chat", "off")
+        .start();
     let human = scene.join_human_with("Human", &[("model", "hgrunt")]);
     scene.put(human, "goal");
-    let ada = scene.bot_with("start", "name=Ada team=hgrunt skill=expert personality=achiever");
+    let ada = scene.bot_with(
+        "start",
+        "name=Ada team=hgrunt skill=expert personality=achiever",
+    );
     arm(&scene, ada, "weapon_gauss");
     scene.send(ada, "start");
     scene.place(human, scene.marker("start") + Vec3::X * 200.0);
@@ -28,20 +34,28 @@ fn pair(room: &str) -> Pair {
 
 impl Pair {
     fn say(&self, line: &str) {
-        self.scene.client_command(self.human, &format!("say_team {line}"));
+        self.scene
+            .client_command(self.human, &format!("say_team {line}"));
     }
 
     fn apart(&self) -> f32 {
-        self.scene.origin(self.ada).distance(self.scene.origin(self.human))
+        self.scene
+            .origin(self.ada)
+            .distance(self.scene.origin(self.human))
     }
 
     /// What he has read of Ada's, each with its time.
     fn chat(&self) -> Vec<(f32, String)> {
         let line = |entry: racc_harness::Entry| match entry.call {
-            Call::Message(message) if message.ent == Some(self.human) => message.args.into_iter().find_map(|arg| match arg {
-                Arg::Text(text) => Some((entry.time, text.split_once("(TEAM) Ada: ")?.1.trim().to_owned())),
-                _ => None,
-            }),
+            Call::Message(message) if message.ent == Some(self.human) => {
+                message.args.into_iter().find_map(|arg| match arg {
+                    Arg::Text(text) => Some((
+                        entry.time,
+                        text.split_once("(TEAM) Ada: ")?.1.trim().to_owned(),
+                    )),
+                    _ => None,
+                })
+            }
             _ => None,
         };
         self.scene.take_log().into_iter().filter_map(line).collect()
@@ -65,13 +79,26 @@ fn it_follows_holds_goes_and_roams_as_team_chat_tells_it() {
     scene.run(8.0);
     assert!(scene.origin(*ada).distance(post) < 100.0);
     pair.say("go to the gauss");
-    assert!(scene.run_until(6.0, || scene.origin(*ada).distance(scene.marker("item")) < 250.0));
+    assert!(comes_to(scene, "Ada", "it was told to go there", 1.0));
+    assert!(
+        scene.run_until(6.0, || scene.origin(*ada).distance(scene.marker("item"))
+            < 250.0),
+        "{}",
+        scene.command("racc why Ada")
+    );
     scene.run(1.0);
     pair.say("roam");
     scene.run(2.0);
     assert!(!thinks_within(scene, "Ada", "cooperate", 2.0));
-    let replies = pair.chat().into_iter().map(|line| line.1).filter(|line| line.ends_with('.'));
-    assert_eq!(replies.collect::<Vec<_>>(), ["Following.", "Holding here.", "On my way.", "Roaming."]);
+    let replies = pair
+        .chat()
+        .into_iter()
+        .map(|line| line.1)
+        .filter(|line| line.ends_with('.'));
+    assert_eq!(
+        replies.collect::<Vec<_>>(),
+        ["Following.", "Holding here.", "On my way.", "Roaming."]
+    );
 }
 
 #[test]
@@ -79,13 +106,20 @@ fn go_alone_sends_it_the_way_that_he_faces() {
     let pair = pair("flat");
     pair.say("go");
     assert!(comes_to(&pair.scene, "Ada", "it was told to go there", 1.0));
-    assert!(pair.scene.run_until(6.0, || pair.scene.origin(pair.ada).distance(pair.scene.marker("goal")) < 250.0));
+    assert!(pair.scene.run_until(6.0, || {
+        pair.scene
+            .origin(pair.ada)
+            .distance(pair.scene.marker("goal"))
+            < 250.0
+    }));
 }
 
 #[test]
 fn orders_in_public_to_another_bot_or_from_the_other_team_are_not_obeyed() {
     let pair = pair("flat");
-    let enemy = pair.scene.join_human_with("Enemy", &[("model", "scientist")]);
+    let enemy = pair
+        .scene
+        .join_human_with("Enemy", &[("model", "scientist")]);
     pair.scene.client_command(enemy, "say_team hold");
     pair.scene.client_command(pair.human, "say hold");
     pair.scene.run(1.5);
@@ -96,14 +130,23 @@ fn orders_in_public_to_another_bot_or_from_the_other_team_are_not_obeyed() {
 #[test]
 fn the_use_key_has_it_follow_then_hold_then_roam() {
     let pair = pair("flat");
-    for (words, is_told) in [("told to follow", true), ("told to hold", true), ("it was told", false)] {
-        pair.scene.place(pair.human, pair.scene.origin(pair.ada) + Vec3::Y * 60.0);
+    for (words, is_told) in [
+        ("told to follow", true),
+        ("told to hold", true),
+        ("it was told", false),
+    ] {
+        pair.scene
+            .place(pair.human, pair.scene.origin(pair.ada) + Vec3::Y * 60.0);
         pair.scene.look_at(pair.human, pair.scene.origin(pair.ada));
         pair.scene.press(pair.human, IN_USE);
         pair.scene.run(0.1);
         pair.scene.press(pair.human, 0);
         pair.scene.run(1.5);
-        assert_eq!(thinks_within(&pair.scene, "Ada", words, 0.5), is_told, "{words}");
+        assert_eq!(
+            thinks_within(&pair.scene, "Ada", words, 0.5),
+            is_told,
+            "{words}"
+        );
     }
 }
 
@@ -112,24 +155,50 @@ fn it_notices_who_keeps_following_it_stays_with_him_covers_him_and_leaves_him_it
     let pair = pair("pillars");
     let Pair { scene, ada, human } = &pair;
     scene.run_until(30.0, || {
-        let yaw = (scene.origin(*ada) - scene.origin(*human)).truncate().to_angle().to_degrees();
+        let yaw = (scene.origin(*ada) - scene.origin(*human))
+            .truncate()
+            .to_angle()
+            .to_degrees();
         let forward = if pair.apart() > 150.0 { 400.0 } else { 0.0 };
-        scene.hold(*human, Input { yaw, forward, buttons: IN_FORWARD, ..Input::default() });
+        scene.hold(
+            *human,
+            Input {
+                yaw,
+                forward,
+                buttons: IN_FORWARD,
+                ..Input::default()
+            },
+        );
         false
     });
     assert!(pair.chat().iter().any(|line| line.1 == "I am with you."));
     scene.hold(*human, Input::default());
-    assert!(comes_to(scene, "Ada", "a teammate has been following it", 4.0));
+    assert!(comes_to(
+        scene,
+        "Ada",
+        "a teammate has been following it",
+        4.0
+    ));
     scene.run(2.0);
     scene.edit(*ada, |vars| vars.armorvalue = 50.0);
-    lay(scene, "item_battery", scene.origin(*human).lerp(scene.marker("start").midpoint(scene.marker("goal")), 0.25));
+    lay(
+        scene,
+        "item_battery",
+        scene
+            .origin(*human)
+            .lerp(scene.marker("start").midpoint(scene.marker("goal")), 0.25),
+    );
     let mut watches_his_back = false;
     scene.run_until(8.0, || {
         assert!(pair.apart() < 400.0);
-        watches_his_back |= degrees_off(scene.vars(*ada).v_angle.into(), Vec3::ZERO, Vec3::X) > 100.0;
+        watches_his_back |=
+            degrees_off(scene.vars(*ada).v_angle.into(), Vec3::ZERO, Vec3::X) > 100.0;
         false
     });
-    assert!(watches_his_back && scene.vars(*ada).armorvalue == 50.0);
+    assert_eq!(
+        (watches_his_back, scene.vars(*ada).armorvalue),
+        (true, 50.0)
+    );
 }
 
 #[test]
@@ -137,8 +206,11 @@ fn sightings_come_as_short_rare_team_chat_with_a_landmark_unless_the_radio_is_of
     let lines = |radio: &str| {
         let pair = pair("ring");
         pair.scene.command(&format!("racc set radio {radio}"));
-        let enemy = pair.scene.join_human_with("Enemy", &[("model", "scientist")]);
-        pair.scene.place(enemy, pair.scene.marker("goal") + Vec3::Y * 150.0);
+        let enemy = pair
+            .scene
+            .join_human_with("Enemy", &[("model", "scientist")]);
+        pair.scene
+            .place(enemy, pair.scene.marker("goal") + Vec3::Y * 150.0);
         pair.scene.edit(enemy, |vars| vars.flags |= FL_GODMODE);
         pair.scene.put(pair.ada, "north");
         pair.scene.send(pair.ada, "north");
@@ -146,7 +218,13 @@ fn sightings_come_as_short_rare_team_chat_with_a_landmark_unless_the_radio_is_of
         pair.chat()
     };
     let heard = lines("on");
-    assert!(heard.iter().any(|line| line.1 == "Enemy near the gauss"), "{heard:?}");
-    assert!(heard.len() > 1 && heard.windows(2).all(|pair| pair[1].0 - pair[0].0 > 4.9), "{heard:?}");
+    assert!(
+        heard.iter().any(|line| line.1 == "Enemy near the gauss"),
+        "{heard:?}"
+    );
+    assert!(
+        heard.len() > 1 && heard.windows(2).all(|pair| pair[1].0 - pair[0].0 > 4.9),
+        "{heard:?}"
+    );
     assert_eq!(lines("off"), []);
 }

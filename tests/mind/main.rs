@@ -31,7 +31,10 @@ impl Play {
             vars.effects |= EF_NODRAW;
             vars.flags |= FL_GODMODE;
         });
-        let ada = scene.bot_with("start", &format!("name=Ada skill=expert personality=achiever {options}"));
+        let ada = scene.bot_with(
+            "start",
+            &format!("name=Ada skill=expert personality=achiever {options}"),
+        );
         scene.send(ada, "start");
         scene.run(2.0);
         Play { scene, ada, enemy }
@@ -52,11 +55,8 @@ impl Play {
 
     fn show_enemy(&self, at: Vec3) {
         self.scene.place(self.enemy, at);
-        self.scene.edit(self.enemy, |vars| vars.effects &= !EF_NODRAW);
-    }
-
-    fn hide_enemy(&self) {
-        self.scene.edit(self.enemy, |vars| vars.effects |= EF_NODRAW);
+        self.scene
+            .edit(self.enemy, |vars| vars.effects &= !EF_NODRAW);
     }
 
     fn why(&self) -> String {
@@ -74,7 +74,9 @@ impl Play {
     }
 
     fn distance(&self, marker: &str) -> f32 {
-        self.scene.origin(self.ada).distance(self.scene.marker(marker))
+        self.scene
+            .origin(self.ada)
+            .distance(self.scene.marker(marker))
     }
 
     fn passed(&self, marker: &str) -> bool {
@@ -82,12 +84,25 @@ impl Play {
     }
 
     fn is_exposed(&self) -> bool {
-        in_sight(&self.scene, self.scene.origin(self.ada), self.scene.origin(self.enemy))
+        in_sight(
+            &self.scene,
+            self.scene.origin(self.ada),
+            self.scene.origin(self.enemy),
+        )
     }
 }
 
 fn arm(scene: &Scene, player: usize, gun: &str) {
-    (0..6).for_each(|_| scene.give(player, gun));
+    scene.give(player, gun);
+    for ammo in ["gaussclip", "buckshot", "357", "9mmAR"] {
+        (0..10).for_each(|_| scene.give(player, &format!("ammo_{ammo}")));
+    }
+    // What it could not carry would lie about.
+    let spare = scene.entities().into_iter().filter(|&it| {
+        scene.class(it).starts_with("ammo_")
+            && scene.origin(it).distance(scene.origin(player)) < 64.0
+    });
+    spare.for_each(|entity| scene.remove(entity));
     scene.edit(player, |vars| vars.armorvalue = 100.0);
 }
 
@@ -95,7 +110,11 @@ fn arm(scene: &Scene, player: usize, gun: &str) {
 fn thoughts(scene: &Scene, name: &str) -> String {
     let why = scene.command(&format!("racc why {name}"));
     let (goals, rest) = why.split_once("scores:").expect("there are scores");
-    [goals, rest.split_once("beliefs:").expect("there are beliefs").1].concat()
+    [
+        goals,
+        rest.split_once("beliefs:").expect("there are beliefs").1,
+    ]
+    .concat()
 }
 
 fn thinks_within(scene: &Scene, name: &str, words: &str, seconds: f64) -> bool {
@@ -112,23 +131,40 @@ fn comes_to(scene: &Scene, name: &str, words: &str, seconds: f64) -> bool {
     if !has {
         let console = scene.take_console();
         let reports: Vec<_> = console.split("goals:").collect();
-        reports.iter().step_by(reports.len() / 4 + 1).skip(1).for_each(|report| eprintln!("{report}"));
+        reports
+            .iter()
+            .step_by(reports.len() / 4 + 1)
+            .skip(1)
+            .for_each(|report| eprintln!("{report}"));
     }
     has
 }
 
 fn passed(scene: &Scene, player: usize, marker: &str) -> bool {
     let track = scene.track(player);
-    track.iter().any(|sample| sample.origin.distance(scene.marker(marker)) < 128.0)
+    track
+        .iter()
+        .any(|sample| sample.origin.distance(scene.marker(marker)) < 128.0)
 }
 
 fn in_sight(scene: &Scene, one: Vec3, other: Vec3) -> bool {
-    scene.trace(racc_harness::Hull::Point, one, other, racc_ffi::MOVE_NOMONSTERS, None).is_clear()
+    scene
+        .trace(
+            racc_harness::Hull::Point,
+            one,
+            other,
+            racc_ffi::MOVE_NOMONSTERS,
+            None,
+        )
+        .is_clear()
 }
 
 /// The degrees between a view and the level direction from one point to another.
 fn degrees_off(view: Vec3, from: Vec3, to: Vec3) -> f32 {
-    glam::Vec2::from_angle(view.y.to_radians()).angle_to((to - from).truncate()).to_degrees().abs()
+    glam::Vec2::from_angle(view.y.to_radians())
+        .angle_to((to - from).truncate())
+        .to_degrees()
+        .abs()
 }
 
 /// Spawns a pickup on the floor under a point.

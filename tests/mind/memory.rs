@@ -9,8 +9,18 @@ use super::{Play, lay, play};
 /// The seconds until the gauss gun is back, and whether that is only an estimate.
 fn gauss_due(play: &Play) -> Option<(f32, bool)> {
     let why = play.why();
-    let due = why.lines().find(|line| line.contains("the gauss at"))?.split_once("back in ")?.1;
-    Some((due.trim_start_matches("about ").trim_end_matches(" s").parse().unwrap(), due.starts_with("about")))
+    let due = why
+        .lines()
+        .find(|line| line.contains("the gauss at"))?
+        .split_once("back in ")?
+        .1;
+    Some((
+        due.trim_start_matches("about ")
+            .trim_end_matches(" s")
+            .parse()
+            .unwrap(),
+        due.starts_with("about"),
+    ))
 }
 
 /// The enemy takes the gauss gun, and goes back to where he was.
@@ -47,12 +57,16 @@ fn it_times_what_it_hears_taken_and_is_there_when_it_comes_back() {
         play.scene.run(1.0);
         let due = gauss_due(&play);
         play.scene.command("racc goto Ada");
-        play.scene.run_until(40.0, || play.scene.vars(play.ada).weapons.count_ones() > 3);
+        play.scene
+            .run_until(40.0, || play.scene.vars(play.ada).weapons.count_ones() > 3);
         (due, play.scene.time() - taken_at)
     });
     assert_eq!(timed.0, Some((19.0, false)));
     assert!(timed.1 < 21.5, "{timed:?}");
-    assert!(untimed.0.is_none_or(|due| due.1 && due.0 < 8.0), "{untimed:?}");
+    assert!(
+        untimed.0.is_none_or(|due| due.1 && due.0 < 8.0),
+        "{untimed:?}"
+    );
 }
 
 #[test]
@@ -77,13 +91,21 @@ fn it_fetches_the_weapon_that_it_saw_its_victim_drop() {
     let play = play("flat");
     play.scene.give(play.enemy, "weapon_gauss");
     play.scene.run(1.0);
-    play.scene.edit(play.enemy, |vars| (vars.flags, vars.health) = (vars.flags & !FL_GODMODE, 5.0));
+    play.scene.edit(play.enemy, |vars| {
+        (vars.flags, vars.health) = (vars.flags & !FL_GODMODE, 5.0)
+    });
     play.show_enemy(play.scene.marker("start") + Vec3::X * 600.0);
-    assert!(play.scene.run_until(3.0, || !play.scene.is_alive(play.enemy)));
+    assert!(
+        play.scene
+            .run_until(3.0, || !play.scene.is_alive(play.enemy))
+    );
     play.scene.run(0.5);
     play.release();
     assert!(play.comes_to("somebody has dropped it", 2.0));
-    assert!(play.scene.run_until(5.0, || play.scene.vars(play.ada).weapons.count_ones() > 3));
+    assert!(
+        play.scene
+            .run_until(5.0, || play.scene.vars(play.ada).weapons.count_ones() > 3)
+    );
 }
 
 #[test]
@@ -92,12 +114,17 @@ fn it_takes_a_weapon_that_it_has_to_deny_it_unless_weapons_stay() {
         let play = Play::new(scene("ring").cvar("mp_weaponstay", stay), "");
         play.scene.give(play.ada, "weapon_shotgun");
         (0..4).for_each(|_| play.scene.give(play.ada, "ammo_buckshot"));
-        let spare = lay(&play.scene, "weapon_shotgun", play.scene.marker("north_door") + Vec3::new(-90.0, 15.0, 0.0));
+        let spare = lay(
+            &play.scene,
+            "weapon_shotgun",
+            play.scene.marker("north_door") + Vec3::new(-90.0, 15.0, 0.0),
+        );
         play.scene.run(1.0);
         play.release();
         assert_eq!(play.ever_thinks("it is on the way", 3.0), denies);
         play.scene.run(1.0);
-        let is_gone = !play.scene.entities().contains(&spare) || play.scene.vars(spare).effects & EF_NODRAW != 0;
+        let is_gone = !play.scene.entities().contains(&spare)
+            || play.scene.vars(spare).effects & EF_NODRAW != 0;
         assert_eq!(is_gone, denies);
     }
 }
@@ -107,7 +134,8 @@ fn it_comes_back_by_another_way_to_where_it_was_killed() {
     let play = play("ring");
     play.release();
     assert!(play.scene.reaches(play.ada, "north", 6.0));
-    play.scene.place(play.enemy, play.scene.marker("north") + Vec3::X * 300.0);
+    play.scene
+        .place(play.enemy, play.scene.marker("north") + Vec3::X * 300.0);
     play.scene.edit(play.ada, |vars| vars.health = 1.0);
     play.scene.look_at(play.enemy, play.scene.origin(play.ada));
     play.scene.press(play.enemy, racc_ffi::IN_ATTACK);

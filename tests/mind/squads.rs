@@ -16,14 +16,30 @@ struct Team {
 }
 
 fn team(room: &str, markers: &[&str], options: &str) -> Team {
-    let scene = racc_libraries::scene(room).cvar("mp_teamplay", 1).cvar("mp_friendlyfire", 1).set("chat", "off").start();
+    let scene = racc_libraries::scene(room)
+        .cvar("mp_teamplay", 1)
+        .cvar("mp_friendlyfire", 1)
+        .set("chat", "off")
+        .start();
     let enemy = scene.join_human_with("Enemy", &[("model", "scientist")]);
     scene.put(enemy, "goal");
-    scene.edit(enemy, |vars| (vars.effects, vars.flags) = (EF_NODRAW, vars.flags | FL_GODMODE));
+    scene.edit(enemy, |vars| {
+        (vars.effects, vars.flags) = (EF_NODRAW, vars.flags | FL_GODMODE)
+    });
     let join = |(index, marker): (usize, &&str)| {
-        let bot = scene.bot_with(marker, &format!("name={} team=hgrunt skill=expert personality=achiever+escort {options}", NAMES[index]));
+        let bot = scene.bot_with(
+            marker,
+            &format!(
+                "name={} team=hgrunt skill=expert personality=achiever+escort {options}",
+                NAMES[index]
+            ),
+        );
         scene.place(bot, scene.marker(marker) + Vec3::X * 40.0 * index as f32);
-        scene.command(&format!("racc goto {} {}", NAMES[index], words(scene.origin(bot))));
+        scene.command(&format!(
+            "racc goto {} {}",
+            NAMES[index],
+            words(scene.origin(bot))
+        ));
         bot
     };
     let bots = markers.iter().enumerate().map(join).collect();
@@ -33,7 +49,11 @@ fn team(room: &str, markers: &[&str], options: &str) -> Team {
 
 impl Team {
     fn armed(self, guns: &[&str]) -> Team {
-        for (&bot, gun) in self.bots.iter().flat_map(|bot| guns.iter().map(move |gun| (bot, gun))) {
+        for (&bot, gun) in self
+            .bots
+            .iter()
+            .flat_map(|bot| guns.iter().map(move |gun| (bot, gun)))
+        {
             arm(&self.scene, bot, gun);
         }
         self
@@ -49,21 +69,36 @@ impl Team {
     }
 
     fn apart(&self, one: usize, other: usize) -> f32 {
-        self.scene.origin(self.bots[one]).distance(self.scene.origin(self.bots[other]))
+        self.scene
+            .origin(self.bots[one])
+            .distance(self.scene.origin(self.bots[other]))
     }
 }
 
 #[test]
 fn a_sighting_reaches_a_teammate_late_and_roughly_and_only_with_squad_play() {
     for (squad, is_told) in [("on", true), ("off", false)] {
-        let team = team("ring", &["start", "goal"], &format!("squad={squad} hearing=off"));
+        let team = team(
+            "ring",
+            &["start", "goal"],
+            &format!("squad={squad} hearing=off"),
+        );
         let place = team.scene.marker("start") + Vec3::new(301.0, 37.0, 0.0);
         team.show_enemy(place);
         assert!(!thinks_within(&team.scene, "Bob", "an enemy was", 0.8));
-        assert_eq!(thinks_within(&team.scene, "Bob", "an enemy was reported", 2.5), is_told);
+        assert_eq!(
+            thinks_within(&team.scene, "Bob", "an enemy was reported", 2.5),
+            is_told
+        );
         if let Some((_, told)) = thoughts(&team.scene, "Bob").split_once("reported at ") {
-            let axes: Vec<f32> = told.split([' ', ',']).take(2).map(|axis| axis.parse().unwrap()).collect();
-            assert!((5.0..70.0).contains(&glam::Vec2::from_slice(&axes).distance(place.truncate())));
+            let axes: Vec<f32> = told
+                .split([' ', ','])
+                .take(2)
+                .map(|axis| axis.parse().unwrap())
+                .collect();
+            assert!(
+                (5.0..70.0).contains(&glam::Vec2::from_slice(&axes).distance(place.truncate()))
+            );
         }
     }
 }
@@ -88,7 +123,10 @@ fn a_weapon_is_left_to_the_nearer_and_to_the_needier() {
     needier.release(0..2);
     assert!(needier.scene.reaches(needier.bots[1], "item", 12.0));
     needier.scene.run(0.5);
-    let weapons = needier.bots.iter().map(|&bot| needier.scene.vars(bot).weapons.count_ones());
+    let weapons = needier
+        .bots
+        .iter()
+        .map(|&bot| needier.scene.vars(bot).weapons.count_ones());
     assert_eq!(weapons.collect::<Vec<_>>(), [4, 4]);
 }
 
@@ -99,43 +137,89 @@ fn a_call_for_help_is_answered() {
     team.scene.give(team.enemy, "weapon_gauss");
     team.scene.run(1.0);
     team.show_enemy(team.scene.marker("start") + Vec3::X * 350.0);
-    team.scene.look_at(team.enemy, team.scene.origin(team.bots[0]));
+    team.scene
+        .look_at(team.enemy, team.scene.origin(team.bots[0]));
     team.release(1..2);
-    assert!(comes_to(&team.scene, "Bob", "a teammate has called for help", 3.0));
-    assert!(team.scene.run_until(6.0, || team.scene.pressed(team.bots[1], IN_ATTACK)));
+    assert!(comes_to(
+        &team.scene,
+        "Bob",
+        "a teammate has called for help",
+        3.0
+    ));
+    assert!(
+        team.scene
+            .run_until(6.0, || team.scene.pressed(team.bots[1], IN_ATTACK))
+    );
 }
 
 #[test]
 fn the_armed_join_a_raid_gather_and_go_together_and_the_unarmed_decline() {
     let team = team("barracks", &["start", "spawn", "yard"], "");
     let guns = ["weapon_egon", "weapon_9mmAR", "weapon_357"];
-    guns.iter().for_each(|gun| team.bots[..2].iter().for_each(|&bot| arm(&team.scene, bot, gun)));
+    guns.iter().for_each(|gun| {
+        team.bots[..2]
+            .iter()
+            .for_each(|&bot| arm(&team.scene, bot, gun))
+    });
     team.scene.edit(team.bots[2], |vars| vars.health = 40.0);
     team.release(0..2);
     assert!(comes_to(&team.scene, "Bob", "the raid gathers there", 6.0));
     assert!(comes_to(&team.scene, "Ada", "it leads the raid", 8.0));
     assert!(team.apart(0, 1) < 600.0);
     assert!(!team.scene.command("racc why Cy").contains("raid"));
-    assert!(comes_to(&team.scene, "Bob", "the raid holds this room", 12.0));
+    assert!(comes_to(
+        &team.scene,
+        "Bob",
+        "the raid holds this room",
+        12.0
+    ));
     team.scene.run(3.0);
-    assert!(team.bots[..2].iter().all(|&bot| team.scene.origin(bot).distance(team.scene.marker("goal")) < 400.0));
+    assert!(
+        team.bots[..2].iter().all(|&bot| team
+            .scene
+            .origin(bot)
+            .distance(team.scene.marker("goal"))
+            < 400.0)
+    );
 }
 
 #[test]
 fn a_raid_moves_in_line_without_jostling_and_covers_different_directions() {
-    let team = team("pillars", &["start", "start", "start"], "").armed(&["weapon_egon", "weapon_gauss"]);
-    [0.0, 40.0].map(|x| lay(&team.scene, "weapon_egon", team.scene.marker("start") + Vec3::new(1100.0 + x, 200.0, 0.0)));
+    let team =
+        team("pillars", &["start", "start", "start"], "").armed(&["weapon_egon", "weapon_gauss"]);
+    [0.0, 40.0].map(|x| {
+        lay(
+            &team.scene,
+            "weapon_egon",
+            team.scene.marker("start") + Vec3::new(1100.0 + x, 200.0, 0.0),
+        )
+    });
     team.release(0..3);
-    assert!(comes_to(&team.scene, "Cy", "it keeps its place in the raid", 15.0));
+    assert!(comes_to(
+        &team.scene,
+        "Cy",
+        "it keeps its place in the raid",
+        15.0
+    ));
     team.scene.run(1.5);
     let (mut widest_watch, mut closest) = (0.0_f32, f32::INFINITY);
     team.scene.run_until(1.5, || {
         let [bob, cy] = [1, 2].map(|index| Vec3::from(team.scene.vars(team.bots[index]).v_angle));
-        widest_watch = widest_watch.max(degrees_off(bob, Vec3::ZERO, glam::Vec2::from_angle(cy.y.to_radians()).extend(0.0)));
-        closest = closest.min(team.apart(0, 1)).min(team.apart(0, 2)).min(team.apart(1, 2));
+        widest_watch = widest_watch.max(degrees_off(
+            bob,
+            Vec3::ZERO,
+            glam::Vec2::from_angle(cy.y.to_radians()).extend(0.0),
+        ));
+        closest = closest
+            .min(team.apart(0, 1))
+            .min(team.apart(0, 2))
+            .min(team.apart(1, 2));
         false
     });
-    assert!(widest_watch > 50.0 && closest > 48.0, "{widest_watch} {closest}");
+    assert!(
+        widest_watch > 50.0 && closest > 48.0,
+        "{widest_watch} {closest}"
+    );
     assert!(team.apart(0, 1) < 450.0 && team.apart(0, 2) < 450.0);
 }
 
@@ -144,24 +228,43 @@ fn a_raid_splits_to_come_at_a_room_from_two_sides() {
     let team = team("ring", &["start", "start"], "").armed(&["weapon_gauss"]);
     team.release(0..2);
     assert!(comes_to(&team.scene, "Bob", "from the other side", 15.0));
-    assert!(team.scene.run_until(12.0, || team.scene.origin(team.bots[1]).distance(team.scene.marker("goal")) < 350.0));
-    assert!(passed(&team.scene, team.bots[0], "north") && passed(&team.scene, team.bots[1], "south"));
+    assert!(team.scene.run_until(12.0, || {
+        team.scene
+            .origin(team.bots[1])
+            .distance(team.scene.marker("goal"))
+            < 350.0
+    }));
+    assert!(
+        passed(&team.scene, team.bots[0], "north") && passed(&team.scene, team.bots[1], "south")
+    );
 }
 
 #[test]
 fn one_covers_while_another_reloads() {
     let team = team("flat", &["start", "start"], "");
     arm(&team.scene, team.bots[1], "weapon_9mmAR");
-    team.scene.command(&format!("racc goto Bob {}", words(team.scene.marker("start") + Vec3::Y * 150.0)));
+    team.scene.command(&format!(
+        "racc goto Bob {}",
+        words(team.scene.marker("start") + Vec3::Y * 150.0)
+    ));
     team.scene.run(2.0);
     team.scene.face(team.bots[1], 0.0, 180.0);
     team.show_enemy(team.scene.marker("goal"));
-    let offers = || team.scene.command("racc why Bob").contains("it covers a teammate");
+    assert!(comes_to(&team.scene, "Ada", "reload", 20.0));
+    team.scene.run(0.5);
+    team.scene.edit(team.enemy, |vars| vars.effects = EF_NODRAW);
     team.release(1..2);
-    assert!((0..200).any(|_| {
-        team.scene.run(0.1);
-        offers()
-    }));
+    assert!(comes_to(&team.scene, "Bob", "it covers a teammate", 2.5));
+    team.scene.run(0.7);
+    let bob = team.scene.vars(team.bots[1]);
+    assert!(Vec3::from(bob.velocity).length() < 50.0);
+    assert!(
+        degrees_off(
+            bob.v_angle.into(),
+            bob.origin.into(),
+            team.scene.origin(team.enemy)
+        ) < 40.0
+    );
 }
 
 #[test]
@@ -175,13 +278,20 @@ fn they_scatter_from_a_grenade_that_only_one_has_seen_and_come_together_again() 
     team.scene.run(1.0);
     for (index, x) in [(0, -150.0), (1, 150.0)] {
         team.scene.place(team.bots[index], middle + Vec3::X * x);
-        team.scene.command(&format!("racc goto {} {}", NAMES[index], words(middle + Vec3::X * x)));
+        team.scene.command(&format!(
+            "racc goto {} {}",
+            NAMES[index],
+            words(middle + Vec3::X * x)
+        ));
         team.scene.face(team.bots[index], 10.0, 0.0);
     }
     team.scene.press(team.enemy, IN_ATTACK);
     team.scene.run(0.1);
     team.scene.press(team.enemy, 0);
-    assert!(team.scene.run_until(1.0, || !team.scene.find("grenade").is_empty()));
+    assert!(
+        team.scene
+            .run_until(1.0, || !team.scene.find("grenade").is_empty())
+    );
     let grenade = team.scene.find("grenade")[0];
     team.scene.place(grenade, middle - Vec3::Z * 30.0);
     team.scene.edit(grenade, |vars| vars.velocity = [0.0; 3]);

@@ -9,20 +9,35 @@ use super::{Play, degrees_off, in_sight, lay, play};
 #[test]
 fn it_predicts_what_a_lost_enemy_wants_and_gets_there_by_a_shorter_way() {
     for (anticipation, predicts) in [("on", true), ("off", false)] {
-        let play = Play::new(scene("ring"), &format!("anticipation={anticipation}")).arm("weapon_9mmAR");
+        let play =
+            Play::new(scene("ring"), &format!("anticipation={anticipation}")).arm("weapon_9mmAR");
         play.scene.give(play.ada, "weapon_gauss");
         play.scene.run(1.0);
-        play.scene.place(play.ada, play.scene.marker("south_door") + Vec3::Y * 400.0);
-        play.scene.command(&format!("racc goto Ada {}", super::words(play.scene.origin(play.ada))));
+        play.scene
+            .place(play.ada, play.scene.marker("south_door") + Vec3::Y * 400.0);
+        play.scene.command(&format!(
+            "racc goto Ada {}",
+            super::words(play.scene.origin(play.ada))
+        ));
         play.scene.face(play.ada, 0.0, -90.0);
         play.show_enemy(play.scene.marker("south_door"));
         assert!(play.scene.walk(play.enemy, "bend", 0, 3.0));
         play.scene.command("racc goto Ada");
-        play.scene.hold(play.enemy, racc_harness::Input { forward: 400.0, ..Default::default() });
+        play.scene.hold(
+            play.enemy,
+            racc_harness::Input {
+                forward: 400.0,
+                ..Default::default()
+            },
+        );
         assert_eq!(play.ever_thinks("he will go for the gauss", 1.5), predicts);
         if predicts {
             play.scene.run(3.5);
-            assert!(play.passed("north") && !play.passed("bend"), "{}", play.why());
+            assert!(
+                play.passed("north") && !play.passed("bend"),
+                "{}",
+                play.why()
+            );
         }
     }
 }
@@ -30,15 +45,24 @@ fn it_predicts_what_a_lost_enemy_wants_and_gets_there_by_a_shorter_way() {
 #[test]
 fn it_aims_at_the_corner_that_a_heard_enemy_will_come_round() {
     let play = play("junction");
-    play.scene.place(play.ada, play.scene.marker("crossing") - Vec3::X * 200.0);
+    play.scene
+        .place(play.ada, play.scene.marker("crossing") - Vec3::X * 200.0);
     play.scene.command("racc goto Ada");
     play.show_enemy(play.scene.marker("side"));
     play.scene.press(play.enemy, IN_ATTACK);
     assert!(play.comes_to("he may appear at", 1.0));
     let why = play.why();
-    let place = why.split_once("may appear at ").unwrap().1.split(' ').take(3);
+    let place = why
+        .split_once("may appear at ")
+        .unwrap()
+        .1
+        .split(' ')
+        .take(3);
     let place = Vec3::from_slice(&place.map(|axis| axis.parse().unwrap()).collect::<Vec<_>>());
-    assert!(place.distance(play.scene.marker("crossing")) < 150.0, "{why}");
+    assert!(
+        place.distance(play.scene.marker("crossing")) < 150.0,
+        "{why}"
+    );
 }
 
 #[test]
@@ -46,19 +70,33 @@ fn under_threat_it_goes_from_cover_to_cover() {
     let [careful, careless] = ["on", "off"].map(|cover| {
         let play = Play::new(scene("pillars"), &format!("cover={cover}"));
         play.scene.give(play.enemy, "weapon_gauss");
-        lay(&play.scene, "weapon_egon", play.scene.marker("start") + Vec3::X * 1150.0);
+        lay(
+            &play.scene,
+            "weapon_egon",
+            play.scene.marker("start") + Vec3::X * 1150.0,
+        );
         play.scene.run(2.0);
         play.show_enemy(play.scene.marker("goal") + Vec3::X * 600.0);
         play.scene.look_at(play.enemy, play.scene.origin(play.ada));
         play.scene.run(1.0);
         play.release();
         let took_cover = play.ever_thinks("it is exposed on its way", 2.0);
-        assert!(play.scene.run_until(15.0, || play.scene.vars(play.ada).weapons.count_ones() > 3), "{}", play.why());
+        assert!(
+            play.scene
+                .run_until(15.0, || play.scene.vars(play.ada).weapons.count_ones() > 3),
+            "{}",
+            play.why()
+        );
         let (track, enemy) = (play.scene.track(play.ada), play.scene.origin(play.enemy));
-        let hidden = track.iter().filter(|sample| !in_sight(&play.scene, sample.origin, enemy));
+        let hidden = track
+            .iter()
+            .filter(|sample| !in_sight(&play.scene, sample.origin, enemy));
         (took_cover, hidden.count() as f32 / track.len() as f32)
     });
-    assert!(careful.0 && !careless.0 && careful.1 > careless.1 + 0.2, "{careful:?} {careless:?}");
+    assert!(
+        careful.0 && !careless.0 && careful.1 > careless.1 + 0.2,
+        "{careful:?} {careless:?}"
+    );
 }
 
 #[test]
@@ -73,15 +111,29 @@ fn it_reloads_in_cover() {
 
 #[test]
 fn it_watches_a_side_opening_as_it_passes_and_never_turns_its_back_on_the_way() {
-    let play = play("junction");
-    lay(&play.scene, "weapon_egon", play.scene.marker("goal") - Vec3::X * 64.0);
-    play.scene.put(play.enemy, "nook");
+    let play = Play::new(scene("junction"), "anticipation=off");
+    lay(
+        &play.scene,
+        "weapon_egon",
+        play.scene.marker("goal") - Vec3::X * 64.0,
+    );
     play.scene.run(2.0);
+    // A shot from somewhere ahead puts it on its guard.
+    play.scene
+        .place(play.enemy, play.scene.marker("crossing") + Vec3::X * 300.0);
+    play.scene.press(play.enemy, IN_ATTACK);
+    play.scene.run(0.1);
+    play.scene.press(play.enemy, 0);
+    play.scene.put(play.enemy, "nook");
     play.release();
-    assert!(play.scene.run_until(6.0, || play.distance("goal") < 200.0));
+    assert!(play.scene.run_until(8.0, || play.distance("goal") < 200.0));
     let track = play.scene.track(play.ada);
-    let off = |to: &str, it: &racc_harness::Sample| degrees_off(it.view, it.origin, play.scene.marker(to));
-    let mut passing = track.iter().filter(|it| it.origin.distance(play.scene.marker("crossing")) < 128.0);
+    let off = |to: &str, it: &racc_harness::Sample| {
+        degrees_off(it.view, it.origin, play.scene.marker(to))
+    };
+    let mut passing = track
+        .iter()
+        .filter(|it| it.origin.distance(play.scene.marker("crossing")) < 128.0);
     assert!(passing.any(|it| off("side", it) < 45.0));
     assert!(track.iter().all(|it| off("goal", it) < 95.0));
 }
@@ -91,7 +143,8 @@ fn it_stalks_without_a_sound_unless_the_server_has_no_footsteps() {
     /// Steps are heard above this speed.
     const SILENT: f32 = 220.0;
     for (footsteps, creeps) in [(1, true), (0, false)] {
-        let play = Play::new(scene("junction").cvar("mp_footsteps", footsteps), "").arm("weapon_shotgun");
+        let play =
+            Play::new(scene("junction").cvar("mp_footsteps", footsteps), "").arm("weapon_shotgun");
         play.release();
         play.scene.put(play.enemy, "side");
         play.scene.press(play.enemy, IN_ATTACK);

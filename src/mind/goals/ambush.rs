@@ -15,23 +15,35 @@ use crate::profile::Leaning;
 /// With the first shot on its side, it takes on an enemy at these odds.
 const AMBUSH_ABOVE: f32 = 0.7;
 const INTERCEPT_UTILITY: f32 = 0.4;
+/// Heading a runner off is this many times as good as chasing him.
+const HEADING_OFF: f32 = 1.3;
 const DOORWAY_UTILITY: f32 = 0.3;
 const CAMP_UTILITY: f32 = 0.5;
 /// It wants to be in place this many seconds before he comes.
 const MARGIN: f32 = 0.3;
 const CHEST: Vec3 = Vec3::new(0.0, 0.0, 40.0);
 
-pub fn propose(context: &Context, situation: &Situation) -> Option<Task> {
+/// `chase` is what else it could do about the enemy.
+pub fn propose(chase: Option<&Task>, context: &Context, situation: &Situation) -> Option<Task> {
     let bearings = situation
         .bearings()
         .filter(|_| !situation.hold_fire && context.target.is_none())?;
     let taste = 0.8 + situation.personality.share(Leaning::Griefer);
     let tasks = [
-        context
-            .outlook
-            .forecast
-            .as_ref()
-            .and_then(|forecast| intercept(forecast, &bearings, context, situation)),
+        context.outlook.forecast.as_ref().and_then(|forecast| {
+            let task = intercept(forecast, &bearings, context, situation)?;
+            // Nobody catches a runner from behind.
+            let chase = chase.filter(|chase| {
+                chase.at.distance(forecast.lead.at) < 200.0
+                    && forecast.lead.velocity.length() > 200.0
+            });
+            Some(
+                task.scoring(
+                    task.score
+                        .max(chase.map_or(0.0, |chase| HEADING_OFF * chase.score / taste)),
+                ),
+            )
+        }),
         at_the_doorway(&bearings, context, situation),
         camp(&bearings, context, situation),
     ];
@@ -147,14 +159,14 @@ fn at_the_doorway(bearings: &Bearings, context: &Context, situation: &Situation)
     let (at, _) = lurking_place(
         doorway.inside,
         his,
-        0.6 + coming(doorway.inside).min(1.0),
+        1.0 + coming(doorway.inside).min(1.5),
         context.range,
         bearings,
     )?;
     let task = Task::new(Goal::Ambush, at, "an enemy is expected at the doorway")
         .watching(doorway.at + CHEST);
     Some(
-        task.scoring(DOORWAY_UTILITY * threat.odds.min(1.5))
+        task.scoring(DOORWAY_UTILITY * (0.3 + situation.personality.share(Leaning::Griefer)))
             .lasting(2.5 + coming(doorway.inside), situation.now),
     )
 }
@@ -166,7 +178,10 @@ fn camp(bearings: &Bearings, context: &Context, situation: &Situation) -> Option
         situation.now,
         bearings.geography,
     );
-    if context.outlook.strength < AMBUSH_ABOVE || context.whim > 0.1 + griefer {
+    if context.outlook.strength < AMBUSH_ABOVE
+        || context.whim > 0.1 + griefer
+        || context.outlook.threat.is_some()
+    {
         return None;
     }
     let corpse = bearings

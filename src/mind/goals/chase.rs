@@ -33,9 +33,13 @@ pub fn propose(context: &Context, situation: &Situation) -> Option<Task> {
             situation.seconds_to(lead.at, lead.post),
             1.0 - lead.age(now) / TRAIL_GOES_COLD,
         );
-        let score = CHASE_UTILITY * keenness * odds.min(2.0) * freshness.max(0.0).sqrt()
+        let score = CHASE_UTILITY * (keenness * odds).min(1.5) * freshness.max(0.0).sqrt()
             / (1.0 + seconds / 4.0);
-        (odds > CHASE_ABOVE && !lead.is_spent && !situation.hold_fire && score > 0.0)
+        (odds > CHASE_ABOVE
+            && !lead.is_spent
+            && !situation.may_be_a_mate(lead)
+            && !situation.hold_fire
+            && score > 0.0)
             .then_some((score, *lead, seconds))
     };
     let (score, lead, seconds) = situation
@@ -109,7 +113,7 @@ pub fn advance(task: &Task, context: &Context, situation: &mut Situation) -> Nex
         .collect();
     ends.into_iter().for_each(|at| leads.spend(at, now));
     match onward(task, context, situation) {
-        Some(at) => Next::Subgoal(Task::new(Goal::Search, at, "he has gone on").lasting(3.0, now)),
+        Some(at) => Next::Subgoal(Task::new(Goal::Search, at, "he has gone on").lasting(4.0, now)),
         None => Next::Met,
     }
 }
@@ -127,7 +131,7 @@ fn onward(task: &Task, context: &Context, situation: &Situation) -> Option<Vec3>
         let near = bearings
             .geography
             .ids()
-            .filter(|&post| bearings.can_stand(post) && bearings.seconds(post) < 2.0);
+            .filter(|&post| bearings.can_stand(post) && bearings.seconds(post) < 3.0);
         let hidden = near.filter(|&post| !bearings.geography.sees(bearings.here, post));
         let along =
             |post| heading(task.at, bearings.at(post)).dot(course) - 0.3 * bearings.seconds(post);

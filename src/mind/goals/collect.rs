@@ -1,5 +1,7 @@
 //! Collect: go after what is needed, be there when it comes back, and take what is wanted in passing.
 
+use arrayvec::ArrayVec;
+
 use super::{Context, Goal, Next, Task, travel};
 use crate::map::Goods;
 use crate::memory::PickupBelief;
@@ -18,6 +20,10 @@ const PASSING_WORTH: f32 = 0.1;
 const PASSING_SECONDS: f32 = 1.5;
 /// In a duel, a pickup has to be this many times better to be worth the legs.
 const UNDER_FIRE: f32 = 0.8;
+const FARTHEST_UNDER_FIRE: f32 = 4.0;
+/// How much it is put off by a recent death at the place, and by each second near a menace on the way.
+const DREAD: f32 = 0.3;
+pub const PERIL: f32 = 1.2;
 /// It waits for a pickup no longer than this.
 pub const PATIENCE: f64 = 5.0;
 
@@ -50,10 +56,10 @@ fn own_prospects<'a>(situation: &'a Situation, within: f32) -> impl Iterator<Ite
 }
 
 /// The best pickup, and the one that it is already after.
-pub fn propose(
+pub fn propose<'a>(
     top: Option<&Task>,
     context: &Context,
-    situation: &Situation,
+    situation: &'a Situation,
 ) -> impl Iterator<Item = Task> + use<> {
     let (now, in_duel, bearings) = (
         situation.now,
@@ -66,26 +72,20 @@ pub fn propose(
         .as_ref()
         .map(|forecast| (forecast.wants.1, forecast.route[forecast.route.len() - 1].1));
     let mut present = None;
-    let weighed =
-        own_prospects(situation, if in_duel { 2.5 } else { 60.0 }).filter_map(|mut prospect| {
+    let weighed = own_prospects(situation, if in_duel { FARTHEST_UNDER_FIRE } else { 60.0 })
+        .filter_map(|mut prospect| {
             let (at, is_present) = (
                 prospect.belief.at,
                 top.is_some_and(|top| top.goal == Goal::Collect && top.at == prospect.belief.at),
             );
             let forestalls = denied
                 .is_some_and(|(his, when)| his == at && now + f64::from(prospect.seconds) < when);
-            let risk = bearings
+            let dread = bearings
                 .zip(prospect.belief.post)
-                .filter(|_| situation.faculties.mind)
-                .map_or(0.0, |(bearings, post)| {
-                    let is_watched = context.outlook.threat.is_some_and(|threat| {
-                        threat.odds < 1.0
-                            && threat.post.is_some_and(|his| {
-                                bearings.geography.seconds(his, post) < prospect.seconds
-                            })
-                    });
-                    0.3 * bearings.lore.dread(post, now) + if is_watched { 0.5 } else { 0.0 }
-                });
+                .filter(|_| situation.faculties.mind);
+            let risk = dread.map_or(0.0, |(bearings, post)| {
+                DREAD * bearings.lore.dread(post, now)
+            });
             // Chance keeps bots from all wanting the same thing. It is drawn once, and spread by place.
             let whim = if is_present {
                 1.15
@@ -93,10 +93,31 @@ pub fn propose(
                 0.85 + 0.3 * (context.whim + at.element_sum() * 0.377).rem_euclid(1.0)
             };
             prospect.appeal *= whim * (1.0 - risk) * if forestalls { 2.0 } else { 1.0 };
-            present = if is_present { Some(prospect) } else { present };
-            (prospect.worth >= NEEDED).then_some(prospect)
+            (prospect.worth >= NEEDED || is_present).then_some((prospect, is_present))
         });
-    let best = best(weighed);
+    // Only the likeliest are worth thinking the way through for.
+    let mut likeliest = ArrayVec::<Prospect, 5>::new();
+    for (prospect, is_present) in weighed {
+        let place = likeliest.partition_point(|other| other.appeal >= prospect.appeal);
+        if is_present {
+            present = Some(prospect);
+        } else if place < likeliest.capacity() {
+            likeliest.truncate(likeliest.capacity() - 1);
+            likeliest.insert(place, prospect);
+        }
+    }
+    let heed = |prospect: Prospect<'a>| {
+        let peril = bearings
+            .zip(prospect.belief.post)
+            .map_or(0.0, |(bearings, post)| {
+                context.outlook.peril_on_way(post, &bearings)
+            });
+        Prospect {
+            appeal: prospect.appeal / (1.0 + PERIL * peril),
+            ..prospect
+        }
+    };
+    let (best, present) = (best(likeliest.into_iter().map(heed)), present.map(heed));
     [best, present]
         .map(|prospect| {
             let Prospect {

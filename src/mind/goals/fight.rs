@@ -8,6 +8,9 @@ use crate::navigation::motion::Stride;
 /// At worse odds than these it breaks off, if there is cover within so many seconds.
 const RETREAT_BELOW: f32 = 0.4;
 const EXIT_NEAR: f32 = 0.9;
+/// The utility of a fight at hopeless odds. At even odds it is 1.
+const RELUCTANT: f32 = 0.8;
+const FACE_UTILITY: f32 = 0.75;
 /// Nearer than this, whoever runs is shot in the back.
 const TOO_CLOSE: f32 = 200.0;
 /// Cover to reload in has to be this near, in seconds.
@@ -16,7 +19,8 @@ const RELOAD_NEAR: f32 = 0.7;
 pub fn propose(context: &Context, situation: &Situation) -> impl Iterator<Item = Task> + use<> {
     let (feet, now, threat) = (situation.feet(), situation.now, context.outlook.threat);
     let attack = context.target.zip(context.footwork).map(|(enemy, _)| {
-        Task::new(Goal::Attack, enemy.last.feet, "an enemy is in range").scoring(1.0)
+        Task::new(Goal::Attack, enemy.last.feet, "an enemy is in range")
+            .scoring(RELUCTANT + (1.0 - RELUCTANT) * threat.map_or(1.0, |it| it.odds.min(1.0)))
     });
     let outmatched = threat.filter(|threat| {
         context.target.is_some()
@@ -35,9 +39,11 @@ pub fn propose(context: &Context, situation: &Situation) -> impl Iterator<Item =
                 .scoring(1.6)
                 .lasting(cover.seconds + 0.8, now)
         });
-    let attacker = situation.percepts.hurt_from.filter(|&from| {
-        context.target.is_none() && !situation.hold_fire && heading(feet, from).length() > 0.0
-    });
+    let wound =
+        situation.memory.leads.wound.filter(|wound| {
+            now - wound.1 < 0.2 && context.target.is_none() && !situation.hold_fire
+        });
+    let attacker = wound.map(|wound| wound.0);
     let face = attacker.map(|from| {
         Task::new(
             Goal::Face,
@@ -45,7 +51,7 @@ pub fn propose(context: &Context, situation: &Situation) -> impl Iterator<Item =
             "it has been hit by someone whom it does not see",
         )
         .watching(from)
-        .scoring(0.75)
+        .scoring(FACE_UTILITY)
         .lasting(1.0, now)
     });
     [attack, retreat, face].into_iter().flatten()
@@ -78,20 +84,32 @@ pub fn sidestep(task: &Task, situation: &Situation) -> Next {
 }
 
 pub fn attack(context: &Context, situation: &Situation) -> Next {
-    let threat = context
-        .outlook
-        .threat
-        .filter(|_| context.is_unready && situation.percepts.looked);
+    let (feet, now) = (situation.feet(), situation.now);
+    let threat = context.outlook.threat.filter(|threat| {
+        context.is_unready && situation.percepts.looked && threat.at.distance(feet) > TOO_CLOSE
+    });
     let cover = threat
-        .filter(|threat| threat.at.distance(situation.feet()) > TOO_CLOSE)
+        .filter(|_| context.target.is_some_and(|enemy| enemy.in_view))
         .and_then(|threat| cover::find(&threat, RELOAD_NEAR, None, situation));
     match (cover, context.footwork) {
         (Some(cover), _) => Next::Subgoal(
             Task::new(Goal::TakeCover, cover.at, "it has to reload")
-                .lasting(cover.seconds + 0.5, situation.now),
+                .lasting(cover.seconds + 0.5, now),
         ),
-        (None, Some(stride)) => Next::Do(Errand::Step(stride).into()),
-        (None, None) => Next::Met,
+        (None, Some(stride))
+            if context.target.is_some_and(|enemy| enemy.in_view) || !context.is_unready =>
+        {
+            Next::Do(Errand::Step(stride).into())
+        }
+        _ if context.is_unready
+            && situation.faculties.cover
+            && context.target.is_none_or(|enemy| !enemy.in_view) =>
+        {
+            Next::Subgoal(
+                Task::new(Goal::Wait, feet, "it reloads out of his sight").lasting(0.4, now),
+            )
+        }
+        _ => Next::Met,
     }
 }
 

@@ -65,6 +65,8 @@ pub struct Goals {
     /// What the legs were last asked, which is what their status is about.
     asked: Option<Vec3>,
     travels: bool,
+    /// Of its route, and when it may next be revised.
+    revision: (u8, f64),
 }
 
 impl Goals {
@@ -180,7 +182,12 @@ impl Goals {
             }
             _ if situation.now > task.until => true,
             Goal::Die | Goal::Spawn => true,
-            Goal::Attack => context.footwork.is_none() && self.stack.len() == 1,
+            Goal::Attack => context.footwork.is_none() && !context.is_unready,
+            Goal::Wait | Goal::TakeCover
+                if self.stack[0].goal == Goal::Attack && !context.is_unready =>
+            {
+                true
+            }
             Goal::Face => fight::has_faced(task, context, situation),
             Goal::Explore if roam::has_seen(task.at, situation) => true,
             Goal::Wander | Goal::Explore | Goal::Hunt | Goal::Search => {
@@ -208,7 +215,7 @@ impl Goals {
         if let Some(order) = self.order {
             proposals.push(Task::new(Goal::Obey, order, "it has an order").scoring(f32::MAX));
         } else {
-            let stroll = roam::stroll(situation).filter(|_| top.is_none());
+            let stroll = top.is_none().then(|| roam::stroll(situation)).flatten();
             proposals.extend(stroll.into_iter().chain(collect::propose(
                 top.as_ref(),
                 context,
@@ -225,16 +232,15 @@ impl Goals {
             if context.footwork.is_none() {
                 let is_busy_with = |goal: Goal| top.is_some_and(|top| top.goal == goal);
                 proposals.extend(recharge::propose(top.as_ref(), context, situation));
-                proposals.extend(chase::propose(context, situation));
-proposals.extend(roam::shy_away(situation));
-                proposals.extend(
-                    ambush::propose(context, situation).filter(|_| !is_busy_with(Goal::Ambush)),
-                );
-                proposals.extend(
-                    self.hunt
-                        .propose(context, situation)
-                        .filter(|_| !is_busy_with(Goal::Hunt)),
-                );
+                let chase = chase::propose(context, situation);
+                proposals.extend(chase);
+                proposals.extend(roam::shy_away(situation));
+                if !is_busy_with(Goal::Ambush) {
+                    proposals.extend(ambush::propose(chase.as_ref(), context, situation));
+                }
+                if !is_busy_with(Goal::Hunt) {
+                    proposals.extend(self.hunt.propose(context, situation));
+                }
             }
         }
         self.shunned.retain(|shunned| now < shunned.1);
@@ -245,10 +251,19 @@ proposals.extend(roam::shy_away(situation));
                 && (task.at == top.at
                     || matches!(top.goal, Goal::Attack | Goal::Retreat | Goal::Face))
         };
-        if let Some(top) = self.stack.first_mut()
-            && let Some(again) = proposals.iter().find(|task| is_same(task, top))
-        {
-            (top.score, top.watch) = (again.score, again.watch);
+        if let Some(top) = self.stack.first_mut() {
+            match proposals.iter().find(|task| is_same(task, top)) {
+                Some(again) if top.goal == Goal::Attack => *top = *again,
+                Some(again) => (top.score, top.watch) = (again.score, again.watch),
+                // It is no longer wanted, or is left to a teammate.
+                None if top.goal == Goal::Collect
+                    && context.footwork.is_none()
+                    && situation.mesh.is_some() =>
+                {
+                    self.stack.clear()
+                }
+                None => {}
+            }
         }
         let best = proposals
             .iter()
@@ -270,6 +285,7 @@ proposals.extend(roam::shy_away(situation));
         if let Some(top) = self.top().filter(|_| self.distraction.is_none()) {
             self.distraction = collect::in_passing(top, self.stack.last(), context, situation);
         }
+        self.mind_the_way(context, situation);
     }
 
     fn adopt(&mut self, task: Task) {
@@ -304,7 +320,10 @@ proposals.extend(roam::shy_away(situation));
         } else {
             Errand::Wander
         };
-        let conduct = conduct.unwrap_or(idle.into());
+        let mut conduct = conduct.unwrap_or(idle.into());
+        if let Errand::Go(_, traveller) = &mut conduct.errand {
+            traveller.revision = self.revision.0;
+        }
         self.asked = if let Errand::Go(to, _) = conduct.errand {
             Some(to)
         } else {
@@ -334,7 +353,7 @@ proposals.extend(roam::shy_away(situation));
             Goal::Chase => chase::advance(&task, context, situation),
             Goal::Ambush | Goal::Shelter | Goal::Cooperate => travel::go_and_wait(&task, situation),
             Goal::Face => fight::sidestep(&task, situation),
-            Goal::Wait => Next::Do(travel::stay(&task, context)),
+            Goal::Wait => Next::Do(travel::stay(&task, context, situation)),
             Goal::Wander
             | Goal::Explore
             | Goal::Hunt
@@ -351,8 +370,23 @@ proposals.extend(roam::shy_away(situation));
         None
     }
 
-    /// Under a threat that it would rather not meet, it goes on from cover to cover.
-    pub fn take_cover_on_the_way(&mut self, context: &Context, situation: &Situation) {
+    /// It goes round enemies whom it would rather not meet, and from cover to cover in their sight.
+    fn mind_the_way(&mut self, context: &Context, situation: &Situation) {
+        const BETWEEN_REVISIONS: f64 = 1.2;
+        let is_menaced = context.outlook.menaces.each[0].is_some()
+            && self.order.is_none()
+            && situation.now >= self.revision.1;
+        if let Some((bearings, to)) = situation.bearings().zip(self.asked).filter(|_| is_menaced)
+            && bearings
+                .mesh
+                .post_at(to)
+                .is_some_and(|to| context.outlook.peril_on_way(to, &bearings) > 0.4)
+        {
+            self.revision = (
+                self.revision.0.wrapping_add(1),
+                situation.now + BETWEEN_REVISIONS,
+            );
+        }
         if let [top] = &self.stack[..]
             && matches!(top.goal, Goal::Collect | Goal::Wander | Goal::Explore)
             && self.distraction.is_none()

@@ -1,6 +1,6 @@
 //! Recharge: stand at a health or suit charger and hold the use key, until it gives no more.
 
-use super::collect::UTILITY;
+use super::collect::{PERIL, UTILITY};
 use super::{Conduct, Context, Goal, Next, Task};
 use crate::mind::wants::{Means, NEEDED};
 use crate::mind::{Errand, Situation};
@@ -8,6 +8,8 @@ use crate::navigation::Status;
 use crate::navigation::geography::Charge;
 use crate::navigation::motion::Stride;
 
+/// The chance that nobody else has emptied it.
+const STOCKED: f32 = 0.85;
 /// Points a second.
 const RATE: f32 = 9.0;
 /// It has its back to the room meanwhile, so each second counts for this many of running.
@@ -56,7 +58,9 @@ pub fn propose(top: Option<&Task>, context: &Context, situation: &Situation) -> 
                 } else {
                     "it needs armour"
                 };
-                let appeal = 0.85 * worth / (2.0 + seconds + EXPOSED * points / RATE);
+                let appeal = STOCKED * worth
+                    / (2.0 + seconds + EXPOSED * points / RATE)
+                    / (1.0 + PERIL * context.outlook.peril_on_way(charger.post, &bearings));
                 let task = Task::new(Goal::Recharge, charger.stance, why).watching(charger.face);
                 task.scoring(UTILITY * appeal * if is_present { 1.3 } else { 1.0 })
                     .lasting(15.0 + 2.0 * seconds, now)

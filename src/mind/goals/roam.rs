@@ -26,7 +26,11 @@ pub fn stroll(situation: &mut Situation) -> Option<Task> {
         } else {
             0.0
         };
-    let (layout, random) = (situation.memory.layout.as_ref()?, &mut *situation.random);
+    let (layout, here, random) = (
+        situation.memory.layout.as_ref()?,
+        situation.memory.here,
+        &mut *situation.random,
+    );
     let fringe = layout.survey.fringe();
     let is_fair = |area: &Area| {
         area.is(Traits::REACHABLE)
@@ -52,11 +56,16 @@ pub fn stroll(situation: &mut Situation) -> Option<Task> {
             );
         }
     }
-    let drawn = (0..24).map(|_| AreaId(random.random_range(0..mesh.areas.len() as u32)));
+    let has_way = |id: AreaId| {
+        let posts = here.zip(mesh.geography.post_in(id, mesh.areas[id].centre));
+        posts.is_none_or(|(here, there)| mesh.geography.seconds(here, there).is_finite())
+    };
+    let drawn = (0..48).map(|_| AreaId(random.random_range(0..mesh.areas.len() as u32)));
     let known = drawn.filter(|&id| {
         layout.survey.knows(id)
             && is_fair(&mesh.areas[id])
             && mesh.areas[id].centre.distance(feet) > 128.0
+            && has_way(id)
     });
     // Players are met in the open. An explorer minds more that he has not been there of late, and that nobody has died there.
     let promise = |&id: &AreaId| {
@@ -83,14 +92,32 @@ pub fn stroll(situation: &mut Situation) -> Option<Task> {
 
 /// An explorer wants no part in whatever has left a body there.
 pub fn shy_away(situation: &Situation) -> Option<Task> {
-const DISTASTE: f32 = 0.7;
-let (bearings, explorer, now) = (situation.bearings()?, situation.personality.share(Leaning::Explorer), situation.now);
-let corpse = bearings.lore.latest_corpse().filter(|corpse| now - corpse.found_at < 1.5 && explorer > 0.3)?;
-let from = bearings.mesh.post_at(corpse.at)?;
-let lead = |post: PostId| bearings.geography.seconds(from, post).min(6.0) - 0.6 * bearings.seconds(post);
-let posts = bearings.geography.ids().filter(|&post| bearings.can_stand(post) && bearings.seconds(post) < 8.0);
-let (_, away) = posts.map(|post| (lead(post), post)).max_by(|a, b| a.0.total_cmp(&b.0))?;
-Some(Task::new(Goal::Wander, bearings.at(away), "there is a body here").scoring(DISTASTE * explorer).lasting(10.0, now))
+    const DISTASTE: f32 = 0.7;
+    let (bearings, explorer, now) = (
+        situation.bearings()?,
+        situation.personality.share(Leaning::Explorer),
+        situation.now,
+    );
+    let corpse = bearings
+        .lore
+        .latest_corpse()
+        .filter(|corpse| now - corpse.found_at < 1.5 && explorer > 0.3)?;
+    let from = bearings.mesh.post_at(corpse.at)?;
+    let lead = |post: PostId| {
+        bearings.geography.seconds(from, post).min(6.0) - 0.6 * bearings.seconds(post)
+    };
+    let posts = bearings
+        .geography
+        .ids()
+        .filter(|&post| bearings.can_stand(post) && bearings.seconds(post) < 8.0);
+    let (_, away) = posts
+        .map(|post| (lead(post), post))
+        .max_by(|a, b| a.0.total_cmp(&b.0))?;
+    Some(
+        Task::new(Goal::Wander, bearings.at(away), "there is a body here")
+            .scoring(DISTASTE * explorer)
+            .lasting(10.0, now),
+    )
 }
 
 pub fn has_seen(place: Vec3, situation: &Situation) -> bool {

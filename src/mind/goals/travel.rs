@@ -2,12 +2,13 @@
 
 use super::{Conduct, Context, Goal, Next, Task};
 use crate::mind::{Errand, Situation, cover};
-use crate::navigation::{Preference, Status, Traveller};
+use crate::navigation::motion::Stride;
+use crate::navigation::{Preference, Status, Traveller, heading};
 
 /// Below this health, a bot takes the safest way.
 const FRAIL: f32 = 35.0;
-/// At worse odds than these, it keeps out of a threat's sight.
-const SHY_BELOW: f32 = 0.8;
+/// At worse odds than these, it goes from cover to cover.
+const HOPS_BELOW: f32 = 0.35;
 /// It walks the last this many units to where it means not to be heard.
 const STALKING_DISTANCE: f32 = 320.0;
 /// How much a place where someone has died puts it off, at a stranger's strength.
@@ -21,10 +22,6 @@ pub fn toward(task: &Task, context: &Context, situation: &Situation) -> Conduct 
         Goal::Explore => Preference::Shortest,
         _ => Preference::Fastest,
     };
-    let threat = context
-        .outlook
-        .threat
-        .filter(|threat| faculties.cover && threat.odds < SHY_BELOW);
     let traveller = Traveller {
         preference,
         caution: if faculties.mind {
@@ -32,7 +29,7 @@ pub fn toward(task: &Task, context: &Context, situation: &Situation) -> Conduct 
         } else {
             0.0
         },
-        hides_from: threat.and_then(|threat| threat.post),
+        menaces: context.outlook.menaces,
         is_quiet: task.goal == Goal::Stalk
             && situation.rules.footsteps
             && context.target.is_none()
@@ -57,11 +54,27 @@ pub fn go_and_wait(task: &Task, situation: &Situation) -> Next {
     })
 }
 
-/// With an enemy in view, nobody stands still.
-pub fn stay(task: &Task, context: &Context) -> Conduct {
+/// Whoever stands still is hit, so it sways from foot to foot when an enemy is about to appear.
+pub fn stay(task: &Task, context: &Context, situation: &Situation) -> Conduct {
+    const SWAY: f32 = 190.0;
+    let (feet, now) = (situation.feet(), situation.now);
+    let imminent = context
+        .outlook
+        .expectation
+        .filter(|it| it.from < now + 0.7 && situation.talent.dodges && !context.is_unready);
+    let sway = imminent
+        .map(|it| heading(feet, it.at).perp() * if (now * 1.2).fract() < 0.5 { 1.0 } else { -1.0 });
+    let velocity = sway
+        .filter(|&way| situation.is_open(0.5 * way))
+        .unwrap_or_default()
+        * SWAY;
+    let stride = context.footwork.unwrap_or(Stride {
+        velocity: velocity.extend(0.0),
+        ..Stride::default()
+    });
     Conduct {
         watch: task.watch,
-        ..Errand::Step(context.footwork.unwrap_or_default()).into()
+        ..Errand::Step(stride).into()
     }
 }
 
@@ -72,7 +85,7 @@ pub fn next_cover(task: &Task, context: &Context, situation: &Situation) -> Opti
         context
             .outlook
             .threat
-            .filter(|threat| threat.odds < SHY_BELOW)?,
+            .filter(|threat| threat.odds < HOPS_BELOW)?,
         situation.bearings()?,
     );
     if !situation.faculties.cover || !bearings.in_sight(situation.feet(), threat.at) {

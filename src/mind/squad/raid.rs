@@ -246,7 +246,7 @@ impl Raiding {
             .memory
             .leads
             .iter()
-            .filter(|lead| !lead.is_spent && lead.age(now) < 3.0)
+            .filter(|lead| !lead.is_spent && lead.age(now) < 3.0 && !situation.may_be_a_mate(lead))
             .filter_map(|lead| lead.post);
         let quarry = quarry
             .filter(|&post| bearings.seconds(post) < 8.0)

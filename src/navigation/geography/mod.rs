@@ -14,6 +14,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use glam::Vec3;
 
 pub use fixtures::{Charge, Charger, Strike};
+pub use plots::is_firm;
 pub use rooms::{Doorway, Room, RoomId};
 pub use walls::Walls;
 

@@ -111,6 +111,7 @@ pub struct Legs {
     /// Seconds under water.
     breath: f32,
     last_feet: Vec3,
+    revision: u8,
 }
 
 impl Legs {
@@ -127,6 +128,7 @@ impl Legs {
             hand: errand::Worker::default(),
             breath: 0.0,
             last_feet: Vec3::ZERO,
+            revision: 0,
         }
     }
 
@@ -138,6 +140,11 @@ impl Legs {
     /// Whether it is in the middle of a move that cannot be broken off.
     pub fn is_committed(&self) -> bool {
         self.performing.as_ref().is_some_and(Move::is_committed)
+    }
+
+    /// Whether it is on a stretch that takes nothing but walking.
+    pub fn is_walking(&self) -> bool {
+        self.performing.is_none() && self.phase == Phase::Following
     }
 
     /// Where it is on its route, for the log.
@@ -168,6 +175,13 @@ impl Legs {
         }
         if std::mem::replace(&mut self.last_feet, body.feet).distance(body.feet) > 150.0
             && !self.is_committed()
+        {
+            self.replan();
+        }
+        if self.performing.is_none()
+            && body.on_ground
+            && self.errands.is_empty()
+            && std::mem::replace(&mut self.revision, outing.traveller.revision) != self.revision
         {
             self.replan();
         }
