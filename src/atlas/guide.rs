@@ -13,24 +13,19 @@ use crate::navigation::{View, across, heading, wrap_degrees};
 const BUDGET: usize = 300;
 /// Near enough to be there, and to be told what to do there.
 const ARRIVED: f32 = 32.0;
-const IMMINENT: f32 = 80.0;
+const IMMINENT: f32 = 128.0;
 /// In degrees from straight ahead.
 const TURN: f32 = 35.0;
 const ABOUT_TURN: f32 = 135.0;
 
-/// What players call things, and the classes that they mean.
-const NICKNAMES: [(&str, &str); 11] = [
-    ("health", "item_healthkit"),
+/// More that players call things, and the classes that they mean.
+const NICKNAMES: [(&str, &str); 6] = [
     ("medkit", "item_healthkit"),
     ("armor", "item_battery"),
     ("armour", "item_battery"),
-    ("pistol", "weapon_9mmhandgun"),
-    ("magnum", "weapon_357"),
     ("smg", "weapon_9mmAR"),
     ("tau", "weapon_gauss"),
     ("gluon", "weapon_egon"),
-    ("hivehand", "weapon_hornetgun"),
-    ("grenade", "weapon_handgrenade"),
 ];
 
 /// Case, spaces and punctuation make no difference to a name.
@@ -41,12 +36,13 @@ fn folded(name: &str) -> String {
         .collect()
 }
 
+/// A class comes from the map, and a client may take some signs in it for a format.
 fn item_name(pickup: &Pickup) -> String {
-    match pickup.goods {
-        Goods::Weapon(name) => super::name(&name).to_string(),
-        Goods::Ammo(name) => format!("{} ammo", super::name(&name)),
-        _ => super::name(pickup.class.trim_start_matches("item_")).to_string(),
-    }
+    let name = match pickup.goods {
+        Goods::Other => super::name(pickup.class.trim_start_matches("item_")).to_string(),
+        goods => goods.to_string(),
+    };
+    name.replace(|letter: char| !letter.is_ascii_alphanumeric(), " ")
 }
 
 /// Everything that a player can be led to: the places, then the items.

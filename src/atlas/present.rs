@@ -120,21 +120,17 @@ impl Present {
                 + if turns { turn.abs() } else { 0.0 }
         };
         let speed = pose.velocity.length() + if turns { pose.spin.length() } else { 0.0 };
-        let is_in_play = |place: &Place| {
-            speed == 0.0
-                || offset(place, 0.0) < NEAR / 2.0
-                || offset(place, 0.01) < offset(place, 0.0)
-        };
         let nearest = places()
-            .filter(|(_, place)| is_in_play(place))
-            .map(|(stop, place)| (stop, offset(&place, 0.0)))
-            .min_by(|a, b| a.1.total_cmp(&b.1));
+            .map(|(stop, place)| (stop, offset(&place, 0.0), offset(&place, 0.001)))
+            .map(|(stop, now, next)| (stop, now, next >= now))
+            // The nearest of those that it is closing on, if there are any.
+            .min_by(|a, b| a.2.cmp(&b.2).then(a.1.total_cmp(&b.1)));
         match nearest {
-            Some((stop, _)) if speed == 0.0 => Progress {
+            Some((stop, ..)) if speed == 0.0 => Progress {
                 rests_for: pose.rests_for,
                 ..at(stop)
             },
-            Some((stop, left)) => Progress {
+            Some((stop, left, _)) => Progress {
                 arrives_in: (left - NEAR).max(0.0) / speed,
                 ..at(stop)
             },

@@ -55,8 +55,7 @@ fn is_fit_to_stay_in(area: &Area) -> bool {
         | Traits::TELEPORTER
         | Traits::UPDRAFT
         | Traits::PIT
-        | Traits::BELT
-        | Traits::TRAP;
+        | Traits::BELT;
     !area.is(unfit) && area.ground.harm == 0.0 && area.ground.needs().next().is_none()
 }
 
@@ -111,7 +110,7 @@ impl Gazetteer {
             let area = &mesh.areas[id];
             is_welcome(id)
                 && is_fit_to_stay_in(area)
-                && !area.is(Traits::CROUCH)
+                && !area.is(Traits::CROUCH | Traits::TRAP)
                 && area.size() >= 256.0
         });
         let elsewhere = elsewhere
@@ -167,6 +166,7 @@ impl Gazetteer {
         let plot = Plot {
             tariff,
             finder,
+            is_trapped: self.chart.mesh.areas[me.area].is(Traits::TRAP),
             feet: under.at,
             chest: target.with_z(target.z.max(under.at.z + 30.0)),
         };
@@ -181,6 +181,8 @@ impl Gazetteer {
 struct Plot<'a> {
     tariff: Tariff<'a>,
     finder: &'a Finder,
+    /// The asker is where there is no way back from, so he has nothing to lose by another such place.
+    is_trapped: bool,
     /// The target's.
     feet: Vec3,
     chest: Vec3,
@@ -242,6 +244,7 @@ impl Plot<'_> {
         let off_range = |at: Vec3| (across(at, self.feet) - RANGES[1]).abs();
         let mut near: Vec<_> = (self.finder.settled().iter().copied())
             .filter(|&id| is_fit_to_stay_in(&areas[id]))
+            .filter(|&id| self.is_trapped || !areas[id].is(Traits::TRAP))
             .map(|id| (off_range(areas[id].centre), id))
             .collect();
         near.sort_by(|a, b| a.0.total_cmp(&b.0));

@@ -98,7 +98,7 @@ impl Tariff<'_> {
             ),
             (
                 Wishes::EASIEST,
-                0.15 * is(Traits::CROUCH | Traits::WATER | Traits::SURFACE),
+                0.1 * is(Traits::CROUCH) + 0.4 * is(Traits::WATER | Traits::SURFACE),
             ),
             (Wishes::NO_WATER_CLOSE, facts.near_water.into()),
             (Wishes::NO_LAVA_CLOSE, facts.near_lava.into()),

@@ -3,20 +3,19 @@
 #![forbid(unsafe_code)]
 
 use std::ffi::CString;
-use std::io::ErrorKind;
 use std::path::Path;
 
 use super::engine;
 use super::server::HOME;
+use crate::admin::find;
 use crate::level::shelf::read_bounded;
 use crate::navigation::Hints;
 
 /// A file with a fault is left out whole.
 pub fn for_map(map: &str, game_folder: &Path) -> Hints {
     let name = format!("{map}{}", Hints::SUFFIX);
-    let own = game_folder.join(HOME).join("hints").join(&name);
-    let (shown, content) = match read_bounded(&own) {
-        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+    let (shown, content) = match find(&game_folder.join(HOME), &format!("hints/{name}")) {
+        None => {
             let beside = format!("maps/{name}");
             let path = CString::new(beside.as_str()).unwrap_or_default();
             let Some(content) = engine::load_file(&path) else {
@@ -24,7 +23,7 @@ pub fn for_map(map: &str, game_folder: &Path) -> Hints {
             };
             (beside, Ok(content))
         }
-        content => (own.display().to_string(), content),
+        Some(own) => (own.display().to_string(), read_bounded(&own)),
     };
     let hints = content
         .map_err(|error| format!("cannot be read: {error}"))

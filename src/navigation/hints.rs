@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Bounds;
 use super::mesh::{MarkKind, NamedPlace};
+use crate::admin::decode;
 use crate::map::digest;
 
 const VERSION: u32 = 1;
@@ -107,7 +108,7 @@ impl Hints {
     pub const SUFFIX: &str = ".hints.toml";
 
     pub fn parse(bytes: &[u8]) -> Result<Hints, HintsError> {
-        let text = String::from_utf8_lossy(bytes);
+        let text = decode(bytes);
         let syntax = |error: toml::de::Error| {
             let before = text.bytes().take(error.span().map_or(0, |span| span.start));
             HintsError::Syntax {

@@ -5,8 +5,10 @@ mod hints;
 mod import;
 mod install;
 mod r#match;
+mod merge;
 mod mesh;
 mod plots;
+mod query;
 mod report;
 
 use std::io;
@@ -27,6 +29,10 @@ enum Command {
     Mesh(mesh::Options),
     /// Writes an HTML page on a map: its layout, and how it plays
     Report(report::Options),
+    /// Asks about a map's areas, paths and spots, as mods can on a server
+    Query(query::Options),
+    /// Joins the atlases that servers have learnt of one map
+    Merge(merge::Options),
     /// Draws what a bot sees and hears, and how each level moves the mouse
     Plots(plots::Options),
 }
@@ -38,6 +44,8 @@ fn main() -> ExitCode {
         Command::Match(options) => r#match::run(&options).map(|()| ExitCode::SUCCESS),
         Command::Mesh(options) => mesh::run(&options),
         Command::Report(options) => report::run(&options).map(|()| ExitCode::SUCCESS),
+        Command::Query(options) => query::run(&options).map(|()| ExitCode::SUCCESS),
+        Command::Merge(options) => merge::run(&options).map(|()| ExitCode::SUCCESS),
         Command::Plots(options) => plots::run(&options).map(|()| ExitCode::SUCCESS),
     };
     // A reader such as `head` may leave before the end.

@@ -38,21 +38,28 @@ pub struct Options {
     /// The page to write
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+    #[command(flatten)]
+    atlases: Atlases,
+    #[command(flatten)]
+    recipe: Recipe,
+}
+
+/// Where to read what has been learnt of a map.
+#[derive(clap::Args)]
+pub struct Atlases {
     /// A server's data folder, or that of `racc match --data` [default: ../addons/racc/data from the map's folder]
     #[arg(long, value_name = "DIR", conflicts_with = "atlas")]
     data: Option<PathBuf>,
     /// An atlas file of this map; may be repeated
     #[arg(long, value_name = "FILE")]
     atlas: Vec<PathBuf>,
-    #[command(flatten)]
-    recipe: Recipe,
 }
 
 /// The map that a page is about.
 pub struct Subject {
     pub name: String,
-    map: Map,
-    mesh: Mesh,
+    pub map: Map,
+    pub mesh: Mesh,
     /// As the atlas tells one build of a map from another.
     build: u64,
 }
@@ -96,8 +103,8 @@ impl Subject {
     }
 
     /// What the atlases hold on the map as it is now, if there are any.
-    fn read_atlases(&self, options: &Options) -> Result<Option<Record>> {
-        let beside = options.map.with_file_name("../addons/racc/data");
+    pub fn read_atlases(&self, map: &Path, options: &Atlases) -> Result<Option<Record>> {
+        let beside = map.with_file_name("../addons/racc/data");
         let found = atlas::path_in(options.data.as_ref().unwrap_or(&beside), &self.name);
         if let Some(data) = &options.data {
             ensure!(data.is_dir(), "{}: is not a folder", shown(data));
@@ -109,12 +116,8 @@ impl Subject {
         };
         let mut all = Atlas::new(&self.name, Vec::new());
         for path in paths {
-            let mut join = || -> Result<()> {
-                // Reading a device or a pipe might never end.
-                ensure!(path.is_file() || !path.exists(), "is not an ordinary file");
-                Ok(all.merge(Atlas::read(path)?)?)
-            };
-            join().with_context(|| shown(path))?;
+            let atlas = crate::merge::read(path).with_context(|| shown(path))?;
+            all.merge(atlas).with_context(|| shown(path))?;
         }
         Ok(Some(all.total_on(&self.mesh, self.build)))
     }
@@ -124,7 +127,7 @@ pub fn run(options: &Options) -> Result<()> {
     check_writable(&options.out)?;
     let subject = Subject::read(&options.map, &options.recipe);
     let subject = subject.with_context(|| shown(&options.map))?;
-    let record = subject.read_atlases(options)?;
+    let record = subject.read_atlases(&options.map, &options.atlases)?;
     let basis = match &record {
         None => "no atlas was found, so it shows the layout alone; see --data and --atlas".into(),
         Some(record) if record.entries() == 0 => {

@@ -1,0 +1,57 @@
+//! `racc query`: the C API's queries, on a map as it loads and an atlas's file.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use clap::error::ErrorKind;
+use racc::atlas::{Chart, FORMS, Finder, Gazetteer, Present, Question, Recent};
+use racc::map::Optics;
+
+use crate::mesh::{Recipe, shown};
+use crate::report::{Atlases, Subject};
+
+#[derive(clap::Args)]
+#[command(allow_negative_numbers = true, after_help = format!("The queries:\n{FORMS}"))]
+pub struct Options {
+    /// A Half-Life map
+    #[arg(value_name = "MAP.bsp")]
+    map: PathBuf,
+    /// The query, in the words that follow `racc query` on a server
+    #[arg(value_name = "WORD", required = true)]
+    words: Vec<String>,
+    /// Print one line of JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    atlases: Atlases,
+    #[command(flatten)]
+    recipe: Recipe,
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    let words: Vec<_> = options.words.iter().map(String::as_str).collect();
+    let question = Question::parse(&words)
+        .unwrap_or_else(|cause| clap::Error::raw(ErrorKind::InvalidValue, cause + "\n").exit());
+    let path = &options.map;
+    let subject = Subject::read(path, &options.recipe).with_context(|| shown(path))?;
+    let record = subject.read_atlases(path, &options.atlases)?;
+    let optics = Optics::parse(&fs::read(path).with_context(|| shown(path))?).ok();
+    let present = Present::at_rest(&subject.mesh);
+    let chart = Chart::new(Arc::new(subject.mesh), subject.map, optics.as_ref());
+    let answer = Gazetteer::new(chart, &record.unwrap_or_default())
+        .answer(
+            question,
+            &present,
+            &Recent::default(),
+            &mut Finder::default(),
+        )
+        .with_context(|| shown(path))?;
+    let text = match options.json {
+        true => serde_json::to_string(&answer)?,
+        false => answer.to_string(),
+    };
+    Ok(writeln!(io::stdout(), "{text}")?)
+}
