@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use crate::map::Goods;
-use crate::sensing::{Percepts, Slot, Topic};
+use crate::sensing::{NoiseKind, Percepts, Slot, Topic};
 
 /// A teammate's whereabouts are forgotten after this many seconds.
 const REMEMBERED: f64 = 20.0;
@@ -87,6 +87,27 @@ impl Mates {
                     });
                 }
                 _ => {}
+            }
+        }
+        // It follows its ward's steps when it cannot see him.
+        let steps = percepts
+            .noises
+            .iter()
+            .find(|noise| noise.kind == NoiseKind::Step);
+        if let Some((noise, &ward)) = steps.zip(self.ward.and_then(|ward| self.get(ward))) {
+            let (feet, unseen) = (noise.at - Vec3::Z * 36.0, (now - ward.when) as f32);
+            if unseen > 0.3 && ward.feet.distance(feet) < 100.0 + 300.0 * unseen {
+                let velocity = (feet - ward.feet)
+                    .with_z(0.0)
+                    .clamp_length_max(270.0 * unseen)
+                    / unseen;
+                self.place(Mate {
+                    feet,
+                    velocity,
+                    when: now,
+                    yaw: None,
+                    ..ward
+                });
             }
         }
         for obituary in &percepts.obituaries {

@@ -34,6 +34,9 @@ pub struct Omens {
     heard: ArrayVec<(Signature, f64, f64), 16>,
     pub(super) learnt: Vec<OmenNote>,
     alarm: Option<Alarm>,
+    /// How many the map has killed in a row, and when the last.
+    toll: (u32, f64),
+    struck_at: Option<f64>,
 }
 
 impl Omens {
@@ -90,10 +93,20 @@ impl Omens {
             .obituaries
             .iter()
             .filter(|obituary| obituary.killer.is_none());
-        let (victims, own) = (
-            by_map.clone().count(),
-            by_map.clone().any(|obituary| obituary.part == Part::Victim),
-        );
+        let own = by_map.clone().any(|obituary| obituary.part == Part::Victim);
+        // A strike kills each of its victims as he next moves.
+        for obituary in by_map.clone() {
+            let (others, then) = self.toll;
+            self.toll = (
+                1 + if obituary.when - then < 1.0 {
+                    others
+                } else {
+                    0
+                },
+                obituary.when,
+            );
+        }
+        let victims = self.toll.0;
         let is_due = |when: f64| {
             self.alarm
                 .is_some_and(|alarm| (alarm.strikes_by - when).abs() < 1.5)
@@ -114,6 +127,11 @@ impl Omens {
                 is_certain,
             );
             self.alarm = self.alarm.filter(|_| !is_certain);
+            self.struck_at = if is_certain {
+                Some(when)
+            } else {
+                self.struck_at
+            };
         }
         if let Some(alarm) = self.alarm.take_if(|alarm| now > alarm.strikes_by + 2.0)
             && let Kind::Learnt(sound) = alarm.kind
@@ -130,8 +148,13 @@ impl Omens {
             }
         }
         if percepts.looked {
+            // What came before a strike does not announce the next.
+            let struck_at = self
+                .struck_at
+                .filter(|&when| now > when + 1.0)
+                .unwrap_or(f64::NEG_INFINITY);
             self.heard
-                .retain(|heard| now - heard.2 < WARNINGS[1].into());
+                .retain(|heard| now - heard.2 < WARNINGS[1].into() && heard.1 > struck_at);
             for &sound in &percepts.ambience {
                 match self.heard.iter_mut().find(|heard| heard.0 == sound) {
                     Some(heard) if now - heard.2 < 5.0 || self.alarm.is_some() => heard.2 = now,
@@ -174,7 +197,7 @@ impl Omens {
     /// `place` is where it survived, or where it was killed. One lone death proves nothing, as it
     /// may have been a fall.
     fn learn(&mut self, when: f64, place: Result<Vec3, Vec3>, is_certain: bool) {
-        for (sound, first, _) in self.heard.take() {
+        for (sound, first, _) in self.heard.clone() {
             let warning = (when - first) as f32;
             if !(WARNINGS[0]..=WARNINGS[1]).contains(&warning) {
                 continue;

@@ -15,6 +15,8 @@ use crate::navigation::heading;
 
 /// Nobody is awaited from farther off than this many seconds.
 const HORIZON: f32 = 1.5;
+/// Unless the bot is lying in wait, with the time to prepare something.
+const HORIZON_IN_AMBUSH: f32 = 4.5;
 /// Nor for longer than this after he could have come.
 const OVERDUE: f32 = 1.5;
 /// A place that has been in plain view for this long, with nobody in it, is empty.
@@ -96,7 +98,12 @@ pub struct Expectation {
 }
 
 impl Expectation {
-    pub fn of(situation: &Situation) -> Option<Expectation> {
+    pub fn of(lies_in_wait: bool, situation: &Situation) -> Option<Expectation> {
+        let horizon = if lies_in_wait {
+            HORIZON_IN_AMBUSH
+        } else {
+            HORIZON
+        };
         let (bearings, now) = (situation.bearings()?, situation.now);
         let approach = |lead: &Lead| {
             let from = lead.post.filter(|_| !lead.is_spent)?;
@@ -129,7 +136,7 @@ impl Expectation {
                 + 0.5 * lead.age(now)
                 + lead.at.distance(situation.feet()) / 800.0
                 + if leaves { 0.5 } else { 0.0 };
-            (-OVERDUE..HORIZON)
+            (-OVERDUE..horizon)
                 .contains(&wait)
                 .then_some((doubt, *lead, from, first, wait))
         };

@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3};
 
 use super::Situation;
 use super::bearings::Bearings;
-use super::outlook::Threat;
+use super::outlook::Outlook;
 use crate::navigation::geography::{PostId, is_firm};
 use crate::navigation::heading;
 use crate::sensing::{FAN_RAYS, Fan};
@@ -43,13 +43,14 @@ pub struct Cover {
     pub seconds: f32,
 }
 
-/// The best cover within so many seconds. With an objective, only cover on the way to it will do.
+/// The best cover from the threat within so many seconds. With an objective, only cover on the way to it will do.
 pub fn find(
-    threat: &Threat,
+    outlook: &Outlook,
     within: f32,
     objective: Option<PostId>,
     situation: &Situation,
 ) -> Option<Cover> {
+    let threat = outlook.threat?;
     let bearings = situation.bearings().filter(|_| situation.faculties.cover)?;
     let (geography, feet) = (bearings.geography, situation.feet());
     let mut found = ArrayVec::<(f32, Cover), 24>::new();
@@ -93,12 +94,7 @@ pub fn find(
         }
     }
     // Before an edge and behind it are both hidden from someone.
-    for corner in situation
-        .percepts
-        .fan
-        .iter()
-        .flat_map(|fan| corners(fan, feet))
-    {
+    for corner in &outlook.corners {
         let inward = (heading(corner.past, corner.near)
             .reject_from(heading(feet, corner.past))
             .normalize_or_zero()
@@ -112,13 +108,16 @@ pub fn find(
         }
     }
     // The fan shows only what is ahead, and posts are far apart.
-    let away = heading(threat.at, feet);
-    for (turn, distance) in [-1.3, -0.6, 0.0, 0.6, 1.3]
+    let onward = objective.and_then(|to| geography.route(bearings.here, to).take(2).last());
+    let away = onward.map_or(heading(threat.at, feet), |step| {
+        heading(feet, bearings.at(step.to))
+    });
+    for (turn, distance) in [-1.2, -0.75, -0.35, 0.0, 0.35, 0.75, 1.2]
         .into_iter()
-        .flat_map(|turn| [(turn, 110.0), (turn, 200.0)])
+        .flat_map(|turn| [(turn, 100.0 * within), (turn, 200.0 * within)])
     {
         let at = feet + (Vec2::from_angle(turn).rotate(away) * distance).extend(0.0);
-        if objective.is_none() && !bearings.in_sight(threat.at, at) {
+        if !bearings.in_sight(threat.at, at) {
             consider_ground(at, &mut consider);
         }
     }

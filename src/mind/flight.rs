@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 use glam::Vec3;
 
-use super::outlook::Threat;
+use super::outlook::{Outlook, Threat};
 use super::{Errand, Situation, cover};
 use crate::navigation::mesh::{AreaId, Mesh, Traits, Way};
 use crate::navigation::{Status, heading};
@@ -23,7 +23,8 @@ pub struct Flight {
 
 impl Flight {
     /// `None` when it is cornered, and has to fight.
-    pub fn run(&mut self, threat: Option<Threat>, situation: &Situation) -> Option<Errand> {
+    pub fn run(&mut self, outlook: &Outlook, situation: &Situation) -> Option<Errand> {
+        let threat = outlook.threat;
         let (body, now) = (&situation.percepts.body, situation.now);
         let from = threat.map_or(body.feet + body.view.forward(), |threat| threat.at);
         let is_under_way = matches!(situation.status, Status::Going | Status::Waiting);
@@ -48,7 +49,7 @@ impl Flight {
                 };
                 let cover = threat
                     .filter(is_exposed)
-                    .and_then(|threat| cover::find(&threat, 1.5, None, situation));
+                    .and_then(|_| cover::find(outlook, 1.5, None, situation));
                 *self.choice.insert((
                     cover
                         .map(|it| it.at)

@@ -19,12 +19,12 @@ const LEAVING_SPAWN: f64 = 1.5;
 const SHORTEST_STEP: f64 = 0.35;
 const LONGEST_STEP: f64 = 0.9;
 /// The steepest that it closes in and backs off, as a share of its sidestep.
-const CLOSING: f32 = 0.6;
+const CLOSING: f32 = 0.35;
 const BACKING: f32 = 1.5;
 /// It stays a little beyond its weapon's best range, as most enemies close in.
 const STANDOFF: f32 = 1.2;
 /// How far it swerves when it runs under fire, as a share of its pace.
-const SWERVE: f32 = 0.9;
+const SWERVE: f32 = 0.8;
 
 #[derive(Default)]
 pub struct Footwork {

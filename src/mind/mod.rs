@@ -117,6 +117,8 @@ pub struct Mind {
     is_stale: bool,
     /// The distance that its weapon likes.
     range: f32,
+    /// It cannot shoot until it has reloaded.
+    is_unready: bool,
     /// What the goals have asked for in this command.
     conduct: Option<Conduct>,
     footwork: footwork::Footwork,
@@ -217,6 +219,7 @@ impl Mind {
         self.panic
             .update(percepts, situation.talent.nerve, now, situation.seconds);
         self.reflexes.take_in(situation);
+        self.outlook.scan(situation);
         let foremost = situation.memory.enemies.foremost;
         let target = foremost.filter(|enemy| {
             !situation.hold_fire && enemy.last.in_the_clear && now - enemy.last_seen < LINGER
@@ -256,9 +259,15 @@ impl Mind {
             situation,
         );
         let is_unready = self.arms.is_unready(situation);
+        self.is_unready = is_unready;
         if reviews {
             (self.reviewed_at, self.is_stale) = (situation.now, false);
-            self.outlook.update(target, situation);
+            let lies_in_wait = self
+                .goals
+                .stack()
+                .last()
+                .is_some_and(|task| task.goal == Goal::Wait);
+            self.outlook.update(target, lies_in_wait, situation);
             if self.outlook.threat.is_some() || self.range == 0.0 {
                 self.range = self
                     .arms
@@ -310,7 +319,7 @@ impl Mind {
         step.or_else(|| {
             Some((
                 "flee",
-                flees.then(|| self.flight.run(self.outlook.threat, situation))??,
+                flees.then(|| self.flight.run(&self.outlook, situation))??,
             ))
         })
     }
@@ -416,10 +425,8 @@ impl Mind {
         told.or(stranger.map(|seen| seen.exposed - eyes))
             .or_else(|| {
                 let course = stride.velocity.truncate().normalize_or_zero();
-                (is_free && is_on_guard).then(|| {
-                    self.watch
-                        .look(course, self.outlook.threat.is_some(), situation)
-                })?
+                (is_free && is_on_guard)
+                    .then(|| self.watch.look(course, &self.outlook.corners, situation))?
             })
     }
 }

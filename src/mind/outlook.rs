@@ -7,6 +7,7 @@ use glam::Vec3;
 use super::Situation;
 use super::anticipation::{Expectation, Forecast};
 use super::bearings::Bearings;
+use super::cover::{Corner, corners};
 use super::wants::Means;
 use crate::memory::{Enemy, Lead, Source};
 use crate::navigation::geography::PostId;
@@ -35,10 +36,18 @@ pub struct Outlook {
     pub expectation: Option<Expectation>,
     pub forecast: Option<Forecast>,
     pub menaces: Menaces,
+    /// What the sight fan last showed, and when.
+    pub corners: ArrayVec<Corner, 8>,
+    fanned_at: f64,
 }
 
 impl Outlook {
-    pub fn update(&mut self, target: Option<&Enemy>, situation: &mut Situation) {
+    pub fn update(
+        &mut self,
+        target: Option<&Enemy>,
+        lies_in_wait: bool,
+        situation: &mut Situation,
+    ) {
         situation
             .mesh
             .inspect(|mesh| situation.memory.leads.locate(mesh));
@@ -72,7 +81,9 @@ impl Outlook {
         };
         let anticipates =
             situation.faculties.anticipation && target.is_none() && !situation.hold_fire;
-        self.expectation = anticipates.then(|| Expectation::of(situation)).flatten();
+        self.expectation = anticipates
+            .then(|| Expectation::of(lies_in_wait, situation))
+            .flatten();
         let seen = leads().filter(|lead| lead.source == Source::Sight && anticipates);
         let lost = seen.min_by(|a, b| remoteness(a).total_cmp(&remoteness(b)));
         let known = self
@@ -103,6 +114,24 @@ impl Outlook {
         let mut menaces: ArrayVec<_, 6> = menaces.collect();
         menaces.sort_unstable_by(|a, b| b.1.total_cmp(&a.1));
         self.menaces.each = std::array::from_fn(|index| menaces.get(index).copied());
+    }
+
+    /// Under threat, it sweeps its view for edges now and then. Call for every command.
+    pub fn scan(&mut self, situation: &mut Situation) {
+        const BETWEEN_FANS: f64 = 0.3;
+        let (percepts, now) = (situation.percepts, situation.now);
+        if let Some(fan) = percepts.fan.filter(|_| percepts.looked) {
+            (self.corners, self.fanned_at) =
+                (corners(&fan, situation.feet()).take(8).collect(), now);
+        } else if now > self.fanned_at + 3.0 * BETWEEN_FANS {
+            self.corners.clear();
+        }
+        // In a fight that it is winning, it has eyes only for the enemy.
+        let is_wary = self
+            .threat
+            .is_some_and(|threat| threat.odds < 1.0 || percepts.players.is_empty());
+        situation.attention.fan |=
+            is_wary && situation.faculties.mind && now > self.fanned_at + BETWEEN_FANS;
     }
 
     /// The seconds that the quickest way to a post would have it spend near menaces.

@@ -6,7 +6,7 @@ use std::f32::consts::TAU;
 use glam::{Vec2, Vec3};
 
 use super::Situation;
-use super::cover::corners;
+use super::cover::Corner;
 use crate::navigation::{across, heading};
 
 /// Seconds for which one side opening is watched, and after which the eyes are placed anew.
@@ -16,7 +16,7 @@ const SECTORS: usize = 16;
 /// A place at this distance matters half as much as one at hand.
 const NEAR: f32 = 700.0;
 /// How much more it matters to face the way ahead than a side.
-const AHEAD: f32 = 0.5;
+const AHEAD: f32 = 3.0;
 
 #[derive(Default)]
 pub struct Watch {
@@ -28,38 +28,31 @@ pub struct Watch {
 
 impl Watch {
     /// The direction to look in. `course` is zero for a bot that stands, which may face any way.
-    pub fn look(&mut self, course: Vec2, is_wary: bool, situation: &mut Situation) -> Option<Vec3> {
+    pub fn look(
+        &mut self,
+        course: Vec2,
+        corners: &[Corner],
+        situation: &Situation,
+    ) -> Option<Vec3> {
         let (feet, now) = (situation.feet(), situation.now);
-        let is_due = now >= self.until;
-        situation.attention.fan |= is_wary && now + 0.1 >= self.until;
-        if is_due && situation.percepts.looked {
-            let opening = self.opening(course, situation).filter(|_| is_wary);
-            self.checked = opening.unwrap_or(self.checked);
-            self.point = opening.or_else(|| likeliest(course, situation));
-            self.until = now
-                + if opening.is_some() {
-                    LOOK_ASIDE
-                } else {
-                    RESETTLES
-                };
+        // The nearest side opening that it is about to pass.
+        let openings = corners.iter().map(|corner| corner.past).filter(|&past| {
+            heading(feet, past).dot(course) > 0.0
+                && (64.0..260.0).contains(&across(feet, past))
+                && past.distance(self.checked) > 128.0
+        });
+        if let Some(opening) = openings
+            .min_by(|a, b| a.distance(feet).total_cmp(&b.distance(feet)))
+            .filter(|_| self.point != Some(self.checked) || now >= self.until)
+        {
+            (self.point, self.checked, self.until) = (Some(opening), opening, now + LOOK_ASIDE);
+        } else if now >= self.until {
+            (self.point, self.until) = (likeliest(course, situation), now + RESETTLES);
         }
         let point = self.point.filter(|&point| {
             heading(feet, point).dot(course) >= 0.0 && across(feet, point) > 48.0
         })?;
         Some(point - feet)
-    }
-
-    /// The nearest that it is about to pass.
-    fn opening(&self, course: Vec2, situation: &Situation) -> Option<Vec3> {
-        let (feet, fan) = (situation.feet(), situation.percepts.fan?);
-        let openings = corners(&fan, feet)
-            .map(|corner| corner.past)
-            .filter(|&past| {
-                heading(feet, past).dot(course) > 0.0
-                    && (64.0..260.0).contains(&across(feet, past))
-                    && past.distance(self.checked) > 128.0
-            });
-        openings.min_by(|a, b| a.distance(feet).total_cmp(&b.distance(feet)))
     }
 }
 

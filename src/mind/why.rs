@@ -55,6 +55,9 @@ impl Mind {
             outlook.strength,
             self.panic()
         )?;
+        if self.is_unready {
+            write!(out, "\n  it cannot shoot until it has reloaded")?;
+        }
         if let Some(threat) = outlook.threat {
             write!(
                 out,

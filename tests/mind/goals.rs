@@ -1,7 +1,7 @@
 //! Each top goal comes up when it should, and does what its name says.
 
 use glam::Vec3;
-use racc_ffi::{FL_GODMODE, IN_ATTACK, IN_USE};
+use racc_ffi::{EF_NODRAW, FL_GODMODE, IN_ATTACK, IN_USE};
 use racc_libraries::scene;
 
 use super::{Play, degrees_off, lay, play, thoughts};
@@ -41,13 +41,13 @@ fn it_goes_after_a_weapon_that_it_needs_and_not_one_that_it_has() {
 fn a_want_is_taken_in_passing_one_at_a_time_and_the_goal_goes_on() {
     let play = play("ring");
     let north = play.scene.marker("north");
-    [-100.0, 100.0].map(|x| {
+    for x in [-100.0, 100.0] {
         lay(
             &play.scene,
             "item_battery",
             north + Vec3::new(x, x / 4.0, 0.0),
-        )
-    });
+        );
+    }
     play.release();
     assert!(play.comes_to("distracted: collect", 6.0));
     let thoughts = thoughts(&play.scene, "Ada");
@@ -179,6 +179,14 @@ fn it_hunts_in_the_busy_room_and_after_a_kill_at_the_nearest_spawn() {
         .arm("weapon_egon")
         .arm("weapon_9mmAR")
         .arm("weapon_357");
+    play.scene.command("racc set hold_fire on");
+    play.scene.send(play.ada, "goal");
+    play.show_enemy(play.scene.marker("goal") + Vec3::new(100.0, 0.0, 0.0));
+    play.scene.run(60.0);
+    play.scene.edit(play.enemy, |vars| vars.effects = EF_NODRAW);
+    play.scene.send(play.ada, "start");
+    play.scene.run(25.0);
+    play.scene.command("racc set hold_fire off");
     play.release();
     assert!(play.comes_to("enemies are often in that room", 1.0));
     assert!(play.scene.run_until(5.0, || play.distance("goal") < 300.0));

@@ -18,6 +18,7 @@ fn survives(scene: &Scene, ada: usize, warden: usize) -> bool {
     // She is let go with just the time to get under cover, so that luck does not save her.
     scene.place(ada, scene.marker("start") + glam::Vec3::X * 500.0);
     scene.command("racc goto Ada");
+    assert!(comes_to(scene, "Ada", "shelter at", 0.5));
     !scene.run_until(5.0, || !scene.is_alive(ada))
 }
 
@@ -47,6 +48,7 @@ fn a_newcomer_learns_what_the_siren_means_and_remembers_it_after_a_restart() {
     };
     let (warden, ada) = join(&scene);
     let bystander = scene.human("start");
+    scene.hold(bystander, racc_harness::Input::default());
     scene.place(bystander, scene.marker("start") + glam::Vec3::Y * 200.0);
     scene.put(warden, "switch");
     scene.run(0.2);

@@ -17,6 +17,7 @@ fn pair(room: &str) -> Pair {
     let scene = racc_libraries::scene(room)
         .cvar("mp_teamplay", 1)
         .set("chat", "off")
+        .set("log", "debug")
         .start();
     let human = scene.join_human_with("Human", &[("model", "hgrunt")]);
     scene.put(human, "goal");

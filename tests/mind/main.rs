@@ -25,7 +25,7 @@ fn play(room: &str) -> Play {
 
 impl Play {
     fn new(stage: Stage, options: &str) -> Play {
-        let scene = stage.set("chat", "off").start();
+        let scene = stage.set("chat", "off").set("log", "debug").start();
         let enemy = scene.human("goal");
         scene.edit(enemy, |vars| {
             vars.effects |= EF_NODRAW;

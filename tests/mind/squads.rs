@@ -20,6 +20,7 @@ fn team(room: &str, markers: &[&str], options: &str) -> Team {
         .cvar("mp_teamplay", 1)
         .cvar("mp_friendlyfire", 1)
         .set("chat", "off")
+        .set("log", "debug")
         .start();
     let enemy = scene.join_human_with("Enemy", &[("model", "scientist")]);
     scene.put(enemy, "goal");
@@ -187,13 +188,13 @@ fn the_armed_join_a_raid_gather_and_go_together_and_the_unarmed_decline() {
 fn a_raid_moves_in_line_without_jostling_and_covers_different_directions() {
     let team =
         team("pillars", &["start", "start", "start"], "").armed(&["weapon_egon", "weapon_gauss"]);
-    [0.0, 40.0].map(|x| {
+    for x in [0.0, 40.0] {
         lay(
             &team.scene,
             "weapon_egon",
             team.scene.marker("start") + Vec3::new(1100.0 + x, 200.0, 0.0),
-        )
-    });
+        );
+    }
     team.release(0..3);
     assert!(comes_to(
         &team.scene,
@@ -250,7 +251,7 @@ fn one_covers_while_another_reloads() {
     team.scene.run(2.0);
     team.scene.face(team.bots[1], 0.0, 180.0);
     team.show_enemy(team.scene.marker("goal"));
-    assert!(comes_to(&team.scene, "Ada", "reload", 20.0));
+    assert!(comes_to(&team.scene, "Ada", "until it has reloaded", 20.0));
     team.scene.run(0.5);
     team.scene.edit(team.enemy, |vars| vars.effects = EF_NODRAW);
     team.release(1..2);

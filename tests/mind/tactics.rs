@@ -48,7 +48,7 @@ fn it_aims_at_the_corner_that_a_heard_enemy_will_come_round() {
     play.scene
         .place(play.ada, play.scene.marker("crossing") - Vec3::X * 200.0);
     play.scene.command("racc goto Ada");
-    play.show_enemy(play.scene.marker("side"));
+    play.show_enemy(play.scene.marker("crossing") + Vec3::Y * 200.0);
     play.scene.press(play.enemy, IN_ATTACK);
     assert!(play.comes_to("he may appear at", 1.0));
     let why = play.why();
@@ -69,7 +69,8 @@ fn it_aims_at_the_corner_that_a_heard_enemy_will_come_round() {
 fn under_threat_it_goes_from_cover_to_cover() {
     let [careful, careless] = ["on", "off"].map(|cover| {
         let play = Play::new(scene("pillars"), &format!("cover={cover}"));
-        play.scene.give(play.enemy, "weapon_gauss");
+        play.scene.give(play.enemy, "weapon_egon");
+        play.scene.edit(play.ada, |vars| vars.health = 40.0);
         lay(
             &play.scene,
             "weapon_egon",
@@ -80,7 +81,7 @@ fn under_threat_it_goes_from_cover_to_cover() {
         play.scene.look_at(play.enemy, play.scene.origin(play.ada));
         play.scene.run(1.0);
         play.release();
-        let took_cover = play.ever_thinks("it is exposed on its way", 2.0);
+        let took_cover = play.ever_thinks("it is exposed on its way", 3.0);
         assert!(
             play.scene
                 .run_until(15.0, || play.scene.vars(play.ada).weapons.count_ones() > 3),
@@ -102,10 +103,16 @@ fn under_threat_it_goes_from_cover_to_cover() {
 #[test]
 fn it_reloads_in_cover() {
     let play = play("pillars");
+    let beside_a_pillar = play.scene.marker("start") + Vec3::new(80.0, -40.0, 0.0);
     play.scene.edit(play.ada, |vars| vars.armorvalue = 100.0);
-    play.release();
-    play.show_enemy(play.scene.marker("start") + Vec3::new(420.0, 200.0, 0.0));
-    assert!(play.comes_to("it has to reload", 20.0));
+    play.scene
+        .command(&format!("racc goto Ada {}", super::words(beside_a_pillar)));
+    play.scene.run(1.0);
+    play.show_enemy(beside_a_pillar + Vec3::new(400.0, 400.0, 0.0));
+    play.scene.look_at(play.ada, play.scene.origin(play.enemy));
+    assert!(play.comes_to("until it has reloaded", 10.0) && play.is_exposed());
+    play.scene.command("racc goto Ada");
+    assert!(play.comes_to("it has to reload", 0.5));
     assert!(play.scene.run_until(1.2, || !play.is_exposed()));
 }
 

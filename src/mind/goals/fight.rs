@@ -7,7 +7,7 @@ use crate::navigation::motion::Stride;
 
 /// At worse odds than these it breaks off, if there is cover within so many seconds.
 const RETREAT_BELOW: f32 = 0.4;
-const EXIT_NEAR: f32 = 0.9;
+const EXIT_NEAR: f32 = 1.1;
 /// The utility of a fight at hopeless odds. At even odds it is 1.
 const RELUCTANT: f32 = 0.8;
 const FACE_UTILITY: f32 = 0.75;
@@ -28,7 +28,7 @@ pub fn propose(context: &Context, situation: &Situation) -> impl Iterator<Item =
             && threat.at.distance(feet) > TOO_CLOSE
     });
     let retreat = outmatched
-        .and_then(|threat| cover::find(&threat, EXIT_NEAR, None, situation))
+        .and_then(|_| cover::find(context.outlook, EXIT_NEAR, None, situation))
         .map(|cover| {
             let why = if situation.percepts.health < 50.0 {
                 "it is hurt, and an exit is near"
@@ -90,7 +90,7 @@ pub fn attack(context: &Context, situation: &Situation) -> Next {
     });
     let cover = threat
         .filter(|_| context.target.is_some_and(|enemy| enemy.in_view))
-        .and_then(|threat| cover::find(&threat, RELOAD_NEAR, None, situation));
+        .and_then(|_| cover::find(context.outlook, RELOAD_NEAR, None, situation));
     match (cover, context.footwork) {
         (Some(cover), _) => Next::Subgoal(
             Task::new(Goal::TakeCover, cover.at, "it has to reload")

@@ -235,7 +235,7 @@ impl Goals {
                 let chase = chase::propose(context, situation);
                 proposals.extend(chase);
                 proposals.extend(roam::shy_away(situation));
-                if !is_busy_with(Goal::Ambush) {
+                if !is_busy_with(Goal::Ambush) || context.outlook.threat.is_some() {
                     proposals.extend(ambush::propose(chase.as_ref(), context, situation));
                 }
                 if !is_busy_with(Goal::Hunt) {
@@ -265,6 +265,12 @@ impl Goals {
                 None => {}
             }
         }
+        if let [top, subgoals @ ..] = &mut self.stack[..] {
+            subgoals
+                .iter_mut()
+                .filter(|task| task.at == top.at)
+                .for_each(|task| task.watch = top.watch);
+        }
         let best = proposals
             .iter()
             .max_by(|a, b| a.score.total_cmp(&b.score))
@@ -277,7 +283,7 @@ impl Goals {
             !is_same(best, top) && (has_moved || best.score > HYSTERESIS * top.score)
         };
         if let Some(best) = best.filter(|best| self.top().is_none_or(|top| outdoes(best, top))) {
-            log::trace!("{} {now:.2} resolves to {best}", situation.name);
+            log::debug!("{} {now:.2} resolves to {best}", situation.name);
             self.adopt(best);
             self.whim = situation.random.random();
         }

@@ -157,7 +157,7 @@ impl Hunt {
             .bearings()
             .filter(|_| strength > HUNT_ABOVE && !situation.hold_fire)?;
         let (geography, lore) = (bearings.geography, bearings.lore);
-        let keenness = (0.6 + situation.personality.share(Leaning::Achiever)) * strength.min(2.0);
+        let keenness = (0.6 + situation.personality.share(Leaning::Achiever)) * strength.min(1.1);
         // The game does not let a player appear right beside another.
         let is_elsewhere =
             |post: &PostId| bearings.can_stand(*post) && !geography.sees(bearings.here, *post);
@@ -197,13 +197,11 @@ impl Hunt {
             lore.traffic(bearings.mesh, post) * whim * staleness
                 / (6.0 + geography.seconds(bearings.here, post))
         };
-        let middles = geography
-            .rooms
-            .iter()
-            .filter(|room| !room.is_hall)
-            .map(|room| room.posts[0])
+        let in_rooms = geography
+            .ids()
+            .filter(|&post| !geography.room_of(post).is_hall)
             .filter(is_elsewhere);
-        let (_, busiest) = middles
+        let (_, busiest) = in_rooms
             .map(|post| (promise(&post), post))
             .max_by(|a, b| a.0.total_cmp(&b.0))
             .filter(|best| best.0 > 0.0)?;

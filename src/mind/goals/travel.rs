@@ -95,7 +95,7 @@ pub fn next_cover(task: &Task, context: &Context, situation: &Situation) -> Opti
         .mesh
         .post_at(task.at)
         .filter(|&post| bearings.seconds(post) > LONGEST_DASH)?;
-    let cover = cover::find(&threat, LONGEST_DASH, Some(objective), situation)?;
+    let cover = cover::find(context.outlook, LONGEST_DASH, Some(objective), situation)?;
     Some(
         Task::new(Goal::TakeCover, cover.at, "it is exposed on its way")
             .lasting(cover.seconds + 1.0, situation.now),

@@ -23,7 +23,7 @@ const AT_HEEL: f32 = 240.0;
 const TAGGING_ALONG: f32 = 400.0;
 const PLACES_TO_CONVINCE: u8 = 3;
 /// Seconds between two looks round for him, when he has been near and when he has not.
-const LOOKS_ROUND: [f64; 2] = [2.5, 7.0];
+const LOOKS_ROUND: [f64; 2] = [1.5, 7.0];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Service {
@@ -170,7 +170,7 @@ impl Escort {
             self.station = None;
             return None;
         }
-        let likely = human.feet + human.velocity.with_z(0.0) * unseen.min(1.0);
+        let likely = human.feet + human.velocity.with_z(0.0) * unseen.min(1.5);
         let is_near = |at: &Vec3| (48.0..AT_HEEL).contains(&at.distance(likely)) && unseen < 4.0;
         let short_of_him = || {
             floor(
@@ -191,15 +191,18 @@ impl Escort {
         } else {
             -125.0
         };
-        let watch = human.yaw.filter(|_| distance < AT_HEEL).map(|yaw| {
-            feet + View {
-                pitch: 0.0,
-                yaw: yaw + turn,
-            }
-            .forward()
-                * 500.0
-                + SHOULDERS
-        });
+        let watch = human
+            .yaw
+            .filter(|_| distance < AT_HEEL && human.velocity.length() < 50.0)
+            .map(|yaw| {
+                feet + View {
+                    pitch: 0.0,
+                    yaw: yaw + turn,
+                }
+                .forward()
+                    * 500.0
+                    + SHOULDERS
+            });
         let (score, why) = if service == Service::Following {
             (ORDER_UTILITY, "it was told to follow")
         } else {

@@ -14,6 +14,7 @@ use super::Situation;
 use super::goals::{Goal, Task};
 use super::outlook::Outlook;
 use super::prospects::Prospect;
+use crate::navigation::geography::SHOULDERS;
 use crate::profile::Leaning;
 use crate::sensing::Topic;
 
@@ -72,7 +73,7 @@ impl Squad {
                         .scoring(COVER_UTILITY * eagerness)
                         .lasting(1.5, now);
                     Some(Task {
-                        watch: outlook.expectation.map(|it| it.at),
+                        watch: outlook.threat.map(|it| it.at + SHOULDERS),
                         ..cover
                     })
                 }
@@ -133,7 +134,7 @@ fn standing_room(near: Vec3, situation: &Situation) -> Option<Vec3> {
 
 /// How badly something is needed, in the four grades that speech has for it.
 fn need(worth: f32) -> u8 {
-    (worth * 5.0).min(3.0) as u8
+    (worth * 3.0).min(3.0) as u8
 }
 
 /// A pickup goes to the teammate who needs it more, or else to the nearer.

@@ -52,6 +52,8 @@ pub struct Raiding {
     station: Option<Vec3>,
     /// It has been round by the far doorway.
     has_flanked: bool,
+    /// The far doorway that it has set out for.
+    flank: Option<Doorway>,
     /// As a leader, it waits for stragglers until the first time, and not again until the second.
     halt: (f64, f64),
 }
@@ -59,6 +61,10 @@ pub struct Raiding {
 impl Raiding {
     pub fn start_life(&mut self) {
         *self = Raiding::default();
+    }
+
+    fn forget_place(&mut self) {
+        (self.station, self.flank, self.has_flanked) = (None, None, false);
     }
 
     pub fn hear(
@@ -95,21 +101,19 @@ impl Raiding {
                 match known {
                     Some(raid) if raid.leader == who && raid.plan == call => raid.said_at = now,
                     Some(raid) if raid.leader == who => {
-                        (*raid, self.has_flanked, self.station) = (
-                            Raid {
-                                members: raid.members,
-                                ..new
-                            },
-                            false,
-                            None,
-                        )
+                        *raid = Raid {
+                            members: raid.members,
+                            ..new
+                        };
+                        self.forget_place();
                     }
                     // Of two who propose at once, the one higher on the scoreboard's list leads.
                     Some(raid) if raid.leader < who => {}
                     _ if outlook.strength * eagerness(situation) >= JOINS_FROM
                         && bearings.seconds(post) < JOINS_WITHIN * eagerness(situation) =>
                     {
-                        (self.raid, self.has_flanked, self.station) = (Some(new), false, None);
+                        self.raid = Some(new);
+                        self.forget_place();
                         talk.say(Topic::Join(who), situation.feet(), now);
                     }
                     _ if call.topic == Topic::Raid => {
@@ -218,17 +222,15 @@ impl Raiding {
             situation.now,
         );
         let members = self.raid.map_or(0, |raid| raid.members);
-        (self.raid, self.station) = (
-            Some(Raid {
-                leader: situation.slot,
-                plan,
-                post,
-                since: now,
-                said_at: now,
-                members,
-            }),
-            None,
-        );
+        self.forget_place();
+        self.raid = Some(Raid {
+            leader: situation.slot,
+            plan,
+            post,
+            since: now,
+            said_at: now,
+            members,
+        });
         talk.say(topic, plan.at, now);
     }
 
@@ -275,7 +277,7 @@ impl Raiding {
                 .filter(|&post| bearings.seconds(post) > 1.0)
                 .or_else(|| prize(bearings, situation))
         {
-            let pincer = near > 0 && far_doorway(target, bearings.here, bearings).is_some();
+            let pincer = near > 0 && far_doorway(target, bearings).is_some();
             self.announce(Topic::Go { pincer }, target, bearings, talk, situation);
         } else if now - raid.said_at > REPEATS {
             raid.said_at = now;
@@ -306,6 +308,15 @@ impl Raiding {
                 (self.halt, self.station) = ((now + 2.0, now + 6.0), Some(feet));
                 talk.say(Topic::Here, feet, now);
             }
+            // Short of the room, it gives those who go round a moment to get there.
+            if pincer
+                && !self.has_flanked
+                && geography.seconds(bearings.here, raid.post) < 2.5
+                && now > self.halt.0
+            {
+                (self.halt, self.station, self.has_flanked) =
+                    ((now + 2.0, now + 6.0), Some(feet), true);
+            }
             return Some(match self.station.filter(|_| now < self.halt.0) {
                 Some(station) => (
                     station,
@@ -314,6 +325,19 @@ impl Raiding {
                 ),
                 None => (target, None, "it leads the raid"),
             });
+        }
+        if let Some(doorway) = self.flank {
+            self.has_flanked |= bearings.seconds(doorway.outside) < 0.5;
+            let at = if self.has_flanked {
+                target
+            } else {
+                bearings.at(doorway.outside)
+            };
+            return Some((
+                at,
+                Some(doorway.at + CHEST).filter(|_| !self.has_flanked),
+                "it comes at the target from the other side",
+            ));
         }
         let leader = situation
             .memory
@@ -325,18 +349,11 @@ impl Raiding {
         else {
             return Some((target, None, "it makes for the raid's target"));
         };
-        let flank = far_doorway(raid.post, his, bearings)
-            .filter(|_| pincer && rank % 2 == 1 && geography.seconds(his, raid.post) < 5.0);
-        if let Some(doorway) = flank.filter(|_| !self.has_flanked) {
-            self.has_flanked = bearings.seconds(doorway.outside) < 0.5;
-            return Some((
-                bearings.at(doorway.outside),
-                Some(doorway.at + CHEST),
-                "it comes at the target from the other side",
-            ));
-        } else if self.has_flanked {
-            return Some((target, None, "it comes at the target from the other side"));
-        }
+        let splits =
+            pincer && rank % 2 == 1 && !self.has_flanked && geography.seconds(his, raid.post) < 7.0;
+        self.flank = self
+            .flank
+            .or_else(|| far_doorway(raid.post, bearings).filter(|_| splits));
         // He is taken to have gone on toward the target since he was last seen or heard.
         let mut left = (now - leader.when) as f32 + 0.8;
         let ahead = geography.route(his, raid.post).take_while(|step| {
@@ -447,24 +464,24 @@ fn guard(raid: &Raid, rank: usize, bearings: &Bearings) -> (Vec3, Option<Vec3>) 
     )
 }
 
-/// A way into the target's room from another side than the leader's, which takes little longer.
-fn far_doorway(target: PostId, leader: PostId, bearings: &Bearings) -> Option<Doorway> {
+/// A way into the target's room from another side than the nearest, which takes little longer.
+fn far_doorway(target: PostId, bearings: &Bearings) -> Option<Doorway> {
     let (geography, middle) = (bearings.geography, bearings.at(target));
     let doorways = geography
         .room_of(target)
         .doorways
         .iter()
         .filter(|it| bearings.can_stand(it.outside));
-    let seconds = |it: &Doorway| geography.seconds(leader, it.outside);
+    let seconds = |it: &Doorway| geography.seconds(bearings.here, it.outside);
     let front = doorways
         .clone()
         .min_by(|a, b| seconds(a).total_cmp(&seconds(b)))?;
     let room = geography.post(target).room;
     let others = doorways.filter(|it| {
         heading(middle, it.at).dot(heading(middle, front.at)) < 0.3
-            && seconds(it) < seconds(front) + 4.0
+            && seconds(it) < seconds(front) + 5.0
             && geography
-                .route(leader, it.outside)
+                .route(bearings.here, it.outside)
                 .all(|step| geography.post(step.to).room != room)
     });
     others
@@ -502,7 +519,7 @@ fn prize(bearings: &Bearings, situation: &Situation) -> Option<PostId> {
         .filter_map(|belief| belief.post);
     let middles = posts
         .map(|post| bearings.geography.room_of(post).posts[0])
-        .filter(|&post| bearings.can_stand(post) && bearings.seconds(post) > 2.0);
+        .filter(|&post| bearings.can_stand(post) && (2.0..40.0).contains(&bearings.seconds(post)));
     let promise = |post: PostId| {
         let staleness = (bearings.lore.seconds_since_visit(post, situation.now) / 25.0).min(1.0);
         (value(post, bearings, situation).min(3.0)
