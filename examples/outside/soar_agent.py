@@ -11,7 +11,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-import soar_sml as sml
+import soar_sml as sml  # type: ignore[import-untyped]
 from client import Json, play
 
 RULES = Path(__file__).with_suffix(".soar")

@@ -279,9 +279,7 @@ impl Session {
 }
 
 fn errand(legs: Option<Legwork>, situation: &Situation) -> Errand {
-    /// More than any server lets a player run.
-    const FLAT_OUT: f32 = 400.0;
-    let percepts = situation.percepts;
+    let (percepts, top_speed) = (situation.percepts, situation.physics.max_speed);
     match legs {
         Some(Legwork::GoTo(to, preference)) => {
             let mut equipment = Travel::empty();
@@ -295,7 +293,7 @@ fn errand(legs: Option<Legwork>, situation: &Situation) -> Errand {
             Errand::Go(to, traveller)
         }
         Some(Legwork::Step(velocity)) => Errand::Step(Stride {
-            velocity: velocity.clamp_length_max(FLAT_OUT).extend(0.0),
+            velocity: velocity.clamp_length_max(top_speed).extend(0.0),
             ..Stride::default()
         }),
         Some(Legwork::Wander) => Errand::Wander,

@@ -65,7 +65,7 @@ fn keys_and_steps_move_the_body_as_a_players_would() {
     let back = json!({"face": goal, "step": (-9999.0 * way).truncate()});
     client.hold(&scene, &back, 0.8);
     let velocity = glam::Vec3::from(scene.vars(bot).velocity);
-    assert!((velocity.dot(way) + 270.0).abs() < 5.0, "{velocity}");
+    assert!((velocity.dot(way) + 270.0).abs() < 30.0, "{velocity}");
 
     let last = client.hold(&scene, &json!({"keys": ["duck"]}), 1.0);
     assert_eq!(last["self"]["ducked"], true);

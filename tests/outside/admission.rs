@@ -1,7 +1,7 @@
 //! Who is let in, which bot each gets, and what becomes of the socket.
 
 use std::fs;
-use std::net::{TcpListener, TcpStream};
+use std::net::TcpListener;
 
 use racc_harness::Mode;
 use serde_json::{Value, json};
@@ -17,6 +17,7 @@ fn asking_for(bot: &str) -> Value {
 #[test]
 fn the_socket_opens_only_with_a_port_and_a_secret_and_then_on_loopback() {
     let scene = racc_libraries::scene("flat").start();
+    scene.run(0.1);
     let status = || scene.command("racc outside");
     assert!(status().contains("outside_listen is off"));
     scene.command("racc set outside_listen 0");
@@ -109,6 +110,7 @@ fn a_new_secret_drops_those_who_knew_the_old_one() {
 #[test]
 fn each_client_gets_a_bot_of_its_own_or_waits_for_one() {
     let scene = open("flat").start();
+    scene.run(0.1);
     let mut choosy = Client::greeting(&scene, &asking_for("ada"));
     let waiting = choosy.next(&scene, "waiting");
     assert_eq!(waiting["reason"], "no bot of that name is free");
@@ -142,5 +144,5 @@ fn unloading_hangs_up_and_frees_the_port() {
     let address = address(&scene);
     assert!(scene.unload_plugin());
     client.next(&scene, "bye");
-    assert!(TcpStream::connect(address).is_err());
+    assert!(TcpListener::bind(address).is_ok());
 }

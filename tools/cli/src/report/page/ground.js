@@ -1,8 +1,8 @@
 // Draws the floors: lighter with height, and in colour where the ground is special.
 
-const HEIGHT_SHADES = [[47, 58, 74], [84, 100, 120], [139, 155, 173]];
+const HEIGHT_SHADES = [[50, 62, 80], [88, 104, 125], [142, 158, 176]];
 /** Under heat or lines, which should stand out. */
-const QUIET_SHADES = [[36, 44, 56], [76, 88, 104]];
+const QUIET_SHADES = [[42, 51, 65], [82, 95, 112]];
 const GROUND_COLOURS = {
   harm: "#a8453d",
   unreachable: "#3d2a3c",

@@ -173,22 +173,23 @@ class Replay {
     const chosen = this.bots[this.chosen];
     this.drawDeaths(pen);
     if (chosen.health[this.sample]) this.drawMind(pen, chosen);
-    for (const bot of [chosen, ...this.bots.filter((bot) => bot !== chosen)]) {
-      if (!bot.health[this.sample]) continue;
-      const { pin, yaw } = bot.pose(this.moment, this.step);
+    const living = [chosen, ...this.bots.filter((bot) => bot !== chosen)]
+      .filter((bot) => bot.health[this.sample])
+      .map((bot) => ({ bot, ...bot.pose(this.moment, this.step) }));
+    for (const { bot, pin, yaw } of living) {
       const pixels = (count) => [pin, toward(pin, yaw, count / pen.camera.scale)];
       pen.context.globalAlpha = floorPen.shows(pin) ? 1 : 0.3;
       if (bot.fires[this.sample]) pen.line(pixels(34), FIRE, 2, [5, 4]);
       pen.line(pixels(14), bot.colour, 3);
       pen.symbol(pin, "round", 6.5, bot.colour);
       if (bot === chosen) pen.symbol(pin, "ring", 11, LIGHT);
+    }
+    for (const { bot, pin } of living) {
+      pen.context.globalAlpha = floorPen.shows(pin) ? 1 : 0.3;
       pen.label(pin, bot.name, bot.colour, 21);
+      if (bot === chosen) pen.label(pin, bot.latest("goal", this.sample), PATH_COLOUR, -22);
     }
     pen.context.globalAlpha = 1;
-    if (chosen.health[this.sample]) {
-      const { pin } = chosen.pose(this.moment, this.step);
-      pen.label(pin, chosen.latest("goal", this.sample), PATH_COLOUR, -22);
-    }
   }
 
   drawDeaths(pen) {

@@ -7,7 +7,9 @@ const FIRE = "#ffb454";
 /** How to get an atlas, for a page that has none. */
 function advice({ map, history }) {
   if (history) return [];
-  const commands = `racc match ${map}.bsp --minutes 20 --data data\nracc report ${map}.bsp --data data --out report.html`;
+  // The lines get pasted into a shell, so an odd name is left out.
+  const file = /^\w[\w.-]*$/.test(map) ? `${map}.bsp` : "MAP.bsp";
+  const commands = `racc match ${file} \\\n  --data data --minutes 20\nracc report ${file} \\\n  --data data --out report.html`;
   const parts = [
     paragraph("There is no atlas, so nothing is known of how this map plays. Let bots play it, and make the report again:"),
     make("pre", {}, commands),
