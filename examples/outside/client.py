@@ -42,7 +42,14 @@ class Collector:
         loaded = [weapon["name"] for weapon in me["weapons"] if weapon["clip"] or weapon["reserve"]]
         act["select"] = next((gun for gun in GUNS if gun in loaded), "crowbar")
         if enemies := [player for player in percept["players"] if not player["friend"]]:
-            act["attack"] = min(enemies, key=lambda enemy: enemy["distance"])["id"]
+            nearest = min(enemies, key=lambda enemy: enemy["distance"])
+            act["attack"] = nearest["id"]
+            if nearest["distance"] < 700:  # It stays to fight, and dodges by the keys.
+                act |= {
+                    "go_to": None,
+                    "wander": False,
+                    "keys": ["left" if now % 2 < 1 else "right"],
+                }
         return act
 
 

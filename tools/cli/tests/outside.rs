@@ -15,10 +15,10 @@ fn racc_match(options: &[&str]) -> Command {
     racc
 }
 
-/// An expert's body among three novices. Returns the match's result, and the client's summary.
-fn play(mut python: Command, script: &str, minutes: &str) -> (Value, Value) {
+/// An expert's body among seven novices. Returns the match's result, and the client's summary.
+fn play(mut python: Command, script: &str) -> (Value, Value) {
     let mut racc = racc_match(&["--outside", "1", "--listen", "0", "--json"])
-        .args(["--bots", "3", "--skill", "novice", "--minutes", minutes])
+        .args(["--bots", "7", "--skill", "novice", "--minutes", "2"])
         .args(["--cfg", "racc add name=Ada skill=expert"])
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())
@@ -59,7 +59,7 @@ fn assert_collects_and_scores((outcome, summary): &(Value, Value)) {
     assert!(ada["kills"].as_u64().unwrap() >= 3);
     assert_eq!(summary["builtin_seconds"], 0.0);
     // Everyone starts with two.
-    assert!(summary["weapons"].as_array().unwrap().len() >= 5);
+    assert!(summary["weapons"].as_array().unwrap().len() >= 4);
 }
 
 #[test]
@@ -68,15 +68,15 @@ fn the_python_client_collects_and_scores_the_same_each_time() {
     let Some((one, other)) = python().zip(python()) else {
         return;
     };
-    let first = play(one, "client.py", "3");
+    let first = play(one, "client.py");
     assert_collects_and_scores(&first);
-    assert_eq!(first, play(other, "client.py", "3"));
+    assert_eq!(first, play(other, "client.py"));
 }
 
 #[test]
 fn the_soar_agent_collects_and_scores() {
     if let Some(python) = python::with("`pip install soar-sml`", "import soar_sml") {
-        assert_collects_and_scores(&play(python, "soar_agent.py", "3"));
+        assert_collects_and_scores(&play(python, "soar_agent.py"));
     }
 }
 

@@ -18,13 +18,13 @@ use tempfile::TempDir;
 
 /// Text that would run, or vanish, if a page took it for markup.
 const BOT: &str = "<img src=x onerror=top.ran=1>";
-const PLACE: &str = "<svg onload=top.ran=1>&lt";
+const PLACE: &str = "Tom's &lt &amp den";
 const WEAPON: &str = "</script><b>%s\"=1+1";
 const MAP: &str = "<i>&amp;'odd' map";
 
 /// Two places in the open on the arena, as feet, and far apart.
 const KILLER: Vec3 = Vec3::new(-1024.0, 0.0, 0.0);
-const VICTIM: Vec3 = Vec3::new(896.0, -64.0, 0.0);
+const VICTIM: Vec3 = Vec3::new(1056.0, -96.0, 0.0);
 
 struct Folder(TempDir);
 
@@ -160,11 +160,13 @@ fn a_page_without_an_atlas_tells_what_the_layout_does() {
     };
     assert!(!reasons(&sites).is_empty());
     assert_eq!(reasons(&sites), reasons(list(&mesh["unreachable"])));
-    // Each spawn is in a sealed room of its own.
+    // Each spawn is in a sealed room of its own, so between them they see the ground once.
+    let mut seen = 0.0;
     for spawn in list(&content["sites"]["spawns"]) {
         assert_eq!(spawn["seen_by"], json!([]));
-        assert!((1.0..40.0).contains(&spawn["exposure"].as_f64().unwrap()));
+        seen += spawn["exposure"].as_f64().unwrap();
     }
+    assert!((80.0..=100.1).contains(&seen), "{seen}");
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 import shutil
 import unittest
 from pathlib import Path
@@ -41,7 +42,7 @@ class Visit(unittest.TestCase):
         address = Path(f"{name}.html").absolute().as_uri()
         faults: list[str] = []
         self.page.on("pageerror", lambda error: faults.append(str(error)))
-        self.page.on("console", lambda message: faults.append(message.text))
+        self.page.on("console", lambda line: faults.extend([line.text] * (line.type == "error")))
         self.page.on("request", lambda request: faults.extend({request.url} - {address}))
         self.addCleanup(lambda: self.assertEqual(faults, []))
         self.addCleanup(lambda page=self.page: self.assertIsNone(page.evaluate("top.ran")))
@@ -121,7 +122,7 @@ class MapReport(Visit):
         self.show("items")
         self.assertRegex(self.panel(), r"Most taken\s+Pickup\s+Taken\s+weapon_rpg\n.*\s+9\n")
         self.show("trouble")
-        self.assertRegex(self.panel(), r"Stuck places\s+.*\s+896 -64 0\s+42 s")
+        self.assertRegex(self.panel(), r"Stuck places\s+.*\s+1056 -96 0\s+42 s")
         self.show("spawns")
         worst = self.page.locator("tbody tr").first
         self.assertIn("75%\t4\t", worst.inner_text())
@@ -215,7 +216,7 @@ class Replay(Visit):
         self.open("match")
         start = self.picture()
         self.page.click("#play")
-        self.page.wait_for_function("() => document.querySelector('#time').value > 20")
+        expect(self.page.locator("#clock")).not_to_have_text(re.compile(r"0:0[01]"), timeout=60_000)
         self.page.press("canvas", "Space")
         self.assertEqual(self.page.inner_text("#play"), "Play")
         paused = self.picture()

@@ -81,6 +81,8 @@ class Ground {
   }
 
   keys(tinted) {
-    return this.kinds.filter((kind) => tinted.includes(kind)).map((kind) => [kind, GROUND_COLOURS[kind]]);
+    return this.kinds
+      .filter((kind) => tinted.includes(kind))
+      .map((kind) => [kind === "unreachable" ? "unreachable ground" : kind, GROUND_COLOURS[kind]]);
   }
 }

@@ -117,8 +117,10 @@ class Landmarks {
     }
   }
 
+  /** The highest first, since a place hides those under it. */
   drawNames(pen) {
-    for (const place of this.places.filter((place) => Landmarks.isOn(place, pen.floor))) {
+    const shown = this.places.filter((place) => Landmarks.isOn(place, pen.floor));
+    for (const place of shown.sort((a, b) => b.floors[1] - a.floors[1])) {
       pen.label(Landmarks.middle(place), place.name, "#dbe4ee");
     }
   }

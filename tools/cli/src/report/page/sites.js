@@ -2,7 +2,7 @@
 
 const SITE_LOOKS = {
   weapon: ["diamond", 6, "#ffd33d"],
-  ammo: ["round", 2.8, "#d9b36c"],
+  ammo: ["round", 2.8, "#f0883e"],
   health: ["round", 3.2, "#56d364"],
   item: ["round", 3.2, "#56d4dd"],
   spawn: ["square", 3.5, LIGHT],

@@ -123,9 +123,10 @@ function troubleView(page) {
   const barred = [...sites.pickups, ...sites.spawns].filter((site) => site.reason);
   const equipped = sites.pickups.filter((site) => site.equipment);
   const kinds = [
-    ["Stuck places", "Time stuck", "#ffd33d", history?.stuck, (seconds) => duration(seconds)],
+    ["Stuck places", "Time stuck", "#ffd33d", history?.stuck, duration],
     ["Harmful falls", "Landings", "#79c0ff", history?.falls, whole],
     ["Killed by the map", "Deaths", "#ff8bd1", history?.hazards, whole],
+    ["Traps", "Square units", "#f0883e", plan.traps, whole],
   ].map(([title, measure, colour, spots = [], amount]) => ({ title, measure, colour, spots, amount }));
   const tinted = ["harm", "unreachable", "no way back"];
   const siteRow = (site) => rowAt(page, site.at, [], site.name ?? "spawn", standing(site));
@@ -133,7 +134,6 @@ function troubleView(page) {
     ...section(`Unreachable (${barred.length})`, ["Pickup or spawn"], barred.map(siteRow)),
     ...kinds.flatMap(({ title, measure, spots, amount }) =>
       section(title, ["Place", measure], spots.map(({ at, weight }) => rowAt(page, at, [amount(weight)])))),
-    ...section("No way back", ["Place", "Square units"], plan.traps.map(({ at, weight }) => rowAt(page, at, [whole(weight)]))),
     ...section("Needs equipment", ["Pickup"], equipped.map(siteRow)),
     ...section("Hints that do not fit", ["Hint"], plan.misfits.map((label) => ({ label }))),
   ];
@@ -142,9 +142,10 @@ function troubleView(page) {
     title: barred.length ? `Trouble (${barred.length})` : "Trouble",
     tinted,
     draw(pen) {
-      for (const { title, colour, spots, amount } of kinds) {
+      for (const { title, measure, colour, spots, amount } of kinds) {
         for (const { at, weight } of spots) {
-          pen.symbol(at, "ring", 4 + 9 * Math.sqrt(weight / spots[0].weight), colour, `${title}: ${amount(weight)}`);
+          const tip = `${title}\n${measure}: ${amount(weight)}`;
+          pen.symbol(at, "ring", 4 + 9 * Math.sqrt(weight / spots[0].weight), colour, tip);
         }
       }
       for (const site of [...equipped, ...barred]) drawSite(pen, site);
