@@ -104,7 +104,7 @@ fn with_no_game_at_all_it_says_where_it_looked() {
         "gamedll \"dlls\\ag.dll\"\r\ngamedll_linux \"dlls/racc.so\"\r\n",
     );
     assert!(ByHand::copy(&server).start_as_game().is_none());
-    assert_says(&server.console(), "dlls: looked for ag");
+    assert_says(&server.console(), "looked for dlls/ag");
 }
 
 fn game_file(setup: racc_harness::Setup) -> String {
