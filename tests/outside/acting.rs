@@ -4,29 +4,15 @@ use std::thread;
 use std::time::Duration;
 
 use racc_ffi::IN_ATTACK;
-use racc_harness::{Call, Input, Server};
+use racc_harness::Scene;
 use serde_json::{Value, json};
 
 use crate::{Client, hello, open, played};
 
-/// A player's commands since the log was last taken, each with its milliseconds.
-fn commands(server: &Server, of: usize) -> Vec<(Input, u8)> {
-    let calls = server.take_log().into_iter().map(|entry| entry.call);
-    calls
-        .filter_map(|call| match call {
-            Call::Move {
-                player,
-                input,
-                msec,
-                ..
-            } if player == of => Some((input, msec)),
-            _ => None,
-        })
-        .collect()
-}
-
-fn fired(server: &Server, bot: usize) -> bool {
-    let commands = commands(server, bot);
+/// Since this was last asked.
+fn fired(scene: &Scene, bot: usize) -> bool {
+    let commands = scene.commands(bot);
+    scene.take_log();
     assert!(!commands.is_empty());
     commands.iter().any(|it| it.0.buttons & IN_ATTACK != 0)
 }
@@ -80,7 +66,7 @@ fn the_view_turns_no_faster_than_the_level_allows() {
         let seen = ["yaw", "pitch"].map(|axis| last["self"][axis].as_f64().unwrap());
         assert!((seen[0] - yaw).abs() < 3.0 && (seen[1] - 10.0).abs() < 3.0);
     }
-    let commands = commands(&scene, bot);
+    let commands = scene.commands(bot);
     let rates = commands
         .array_windows()
         .map(|[(before, _), (after, msec)]| {
