@@ -76,13 +76,20 @@ fn build(platform: Platform) -> Result<()> {
 
 /// The library under test is the one that `dist` ships.
 fn test_i386(filter: &[String]) -> Result<()> {
-    let toolchain = Toolchain::for_shipping(Platform::LinuxI386)?;
-    let libraries = dist::build_libraries(&toolchain)?;
+    let platform = Platform::LinuxI386;
+    let libraries = dist::build_libraries(&Toolchain::for_shipping(platform)?)?;
+    // The time goes in the libraries and the harness, so nothing else is worth optimising.
+    let profile = [
+        "debug=false",
+        "opt-level=0",
+        "package.racc-harness.opt-level=1",
+    ];
     let tests = I386_TESTS
         .iter()
         .flat_map(|&(package, test)| ["--package", package, "--test", test]);
-    run(toolchain
-        .cargo("test")
+    run(Toolchain::local(platform)?
+        .cargo_in_profile("test", "dev")
+        .args(profile.map(|setting| format!("--config=profile.dev.{setting}")))
         .args(tests)
         .arg("--")
         .args(filter)

@@ -76,6 +76,10 @@ impl Toolchain {
 
     /// A cargo command for a release build.
     pub fn cargo(&self, action: &str) -> Command {
+        self.cargo_in_profile(action, "release")
+    }
+
+    pub fn cargo_in_profile(&self, action: &str, profile: &str) -> Command {
         let target = self.platform.target();
         let mut cargo = program("CARGO", "cargo");
         if let Some(zigbuild) = &self.zigbuild {
@@ -86,7 +90,9 @@ impl Toolchain {
         } else {
             cargo.args([action, "--target", target]);
         }
-        cargo.args(["--release", "--target-dir"]).arg(&self.folder);
+        cargo
+            .args(["--profile", profile, "--target-dir"])
+            .arg(&self.folder);
         if let Some(source) = &self.source {
             cargo.arg("-Zbuild-std=std,panic_unwind");
             cargo.env("RUSTC_BOOTSTRAP", "1");
