@@ -9,9 +9,9 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 use crate::dist::files_in;
+use crate::inspect;
 use crate::platform::Platform;
 use crate::toolchain::{cache, find_program};
-use crate::{inspect, output};
 
 const LIBLIST: &str =
     "game \"Trial\"\r\ngamedll \"dlls\\hl.dll\"\r\ngamedll_linux \"dlls/hl.so\"\r\n";
@@ -106,8 +106,18 @@ impl Trial {
         {
             command.env_remove(name);
         }
-        output(command.current_dir(&self.folder).args(arguments.split(' ')))
-            .with_context(|| format!("`racc {arguments}` failed for {}", self.platform.name()))
+        command.current_dir(&self.folder).args(arguments.split(' '));
+        let name = format!("`racc {arguments}` for {}", self.platform.name());
+        let outcome = command
+            .output()
+            .with_context(|| format!("cannot run {name}"))?;
+        let errors = String::from_utf8_lossy(&outcome.stderr);
+        ensure!(
+            outcome.status.success(),
+            "{name} failed ({}):\n{errors}",
+            outcome.status
+        );
+        Ok(String::from_utf8(outcome.stdout)?)
     }
 
     /// Returns the number of kills.
