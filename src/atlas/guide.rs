@@ -74,7 +74,8 @@ fn meant(mesh: &Mesh, asked: &str) -> Result<String, Vec<String>> {
     let by_class = mesh.pickups.iter().find(|pickup| {
         let is_known = pickup.goods != Goods::Other;
         classes.iter().any(|class| {
-            *class == pickup.class || is_known && Goods::of(class) == Some(pickup.goods)
+            class.eq_ignore_ascii_case(&pickup.class)
+                || is_known && Goods::of(class) == Some(pickup.goods)
         })
     });
     let exact = names.iter().find(|name| folded(name) == word).cloned();
