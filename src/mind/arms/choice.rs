@@ -75,7 +75,7 @@ fn promise(mode: &Mode, quarry: &Quarry, situation: &Situation) -> (f32, f32) {
         (Kind::Bullet, _) => 0.0,
         (_, Steering::Straight) => mode.delay + distance / mode.speed,
         (_, Steering::Guided) => 0.25,
-        (_, Steering::Homing) => return (0.6 * (1.0 - distance / mode.reach).max(0.1), 0.0),
+        (_, Steering::Homing) => return (0.7 - 0.35 * distance / mode.reach, 0.0),
     };
     let lag = talent.tracking_seconds + 0.04 + situation.mouse_lag;
     let dodge = quarry.pace * (DODGING * lag + 0.45 * flight);
@@ -151,15 +151,17 @@ pub fn seconds_to_kill(
             reloads * reload + 4.0 * beyond(arm.shots()) / shots
         }
     };
-    let view = match mode.switch {
+    let handiness = match mode.switch {
         Some(Switch::Zoom) if distance < 160.0 => 2.0,
         Some(Switch::Zoom) if distance < 800.0 => 1.15,
         // A far enemy is easier to keep in sight through a lens.
         Some(Switch::Zoom) => 0.85,
+        // A charge can be built up while he is behind something, and gives him no warning.
+        _ if mode.charge.is_some() => 0.8,
         _ => 1.0,
     };
     let firing = charging * shots + mode.seconds * (shots - 1.0).max(0.25);
-    Some(wait + walk + (firing + refills) * view)
+    Some(wait + walk + (firing + refills) * handiness)
 }
 
 /// The bare mind's measure: less for a stronger weapon, and more when it is ill suited or not ready.

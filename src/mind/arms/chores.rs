@@ -3,9 +3,10 @@
 use glam::Vec3;
 
 use super::aim::Mark;
+use super::ballistics::Flight;
 use super::choice::{self, Quarry};
-use super::facts::{Kind, Switch};
-use super::rack::{Arm, DRAW_SECONDS};
+use super::facts::{Button, Kind, Switch};
+use super::rack::{Arm, DRAW_SECONDS, Pick};
 use super::{Arms, Blast, Intent, Task, safety};
 use crate::actuation::Keys;
 use crate::mind::{Handiwork, Situation};
@@ -21,9 +22,9 @@ impl Arms {
             Hand::Idle => return None,
             Hand::Use => work.keys = Keys::USE,
             Hand::Gauss { charging } => {
-                let mut picks = percepts.kit.weapons().map(|owned| super::rack::Pick {
+                let mut picks = percepts.kit.weapons().map(|owned| Pick {
                     id: owned.listing.id,
-                    button: super::facts::Button::Secondary,
+                    button: Button::Secondary,
                 });
                 let kicks = |arm: &Arm| arm.mode.kick > 0.0;
                 let gun =
@@ -38,7 +39,7 @@ impl Arms {
                 let tool = self.tool(offset.length(), situation)?;
                 work.typed = self.rack.draw(&tool, now);
                 let is_aimed = body.view.degrees_from(offset).to_radians() * offset.length() < 8.0;
-                let line = super::ballistics::Flight::instant(offset);
+                let line = Flight::instant(offset);
                 if tool.loaded() < 1.0 {
                     work.keys = self.rack.reload(&tool, now);
                 } else if tool.owned.held
@@ -142,7 +143,8 @@ impl Arms {
         let layout = situation.memory.layout.as_ref();
         let barring = layout.and_then(|layout| layout.mines.barring(now));
         let is_own = |at: Vec3| self.mines_laid.iter().any(|laid| laid.distance(at) < 32.0);
-        let is_far = |at: Vec3| at.distance(eyes) > 0.9 * SeenMine::RADIUS;
+        // In a narrow way the blast starts inside the far wall, and is then at full force to its rim.
+        let is_far = |at: Vec3| at.distance(eyes) > SeenMine::RADIUS + 48.0;
         let exposed = || {
             percepts
                 .mines
@@ -165,7 +167,7 @@ impl Arms {
         self.task = Task::Clearing;
         self.blast = Some(Blast {
             at,
-            radius: SeenMine::RADIUS,
+            radius: SeenMine::RADIUS + 64.0,
             until: now + 0.5,
         });
         let mark = Mark {

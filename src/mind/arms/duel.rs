@@ -119,6 +119,7 @@ impl Arms {
             let delay = SECOND_THOUGHTS * f32::from(is_new)
                 + 0.5 * f32::from(unzooming)
                 + 3.0 * f32::from(is_cramped)
+                + 2.0 * f32::from(mode.splashes() && safety::can_hurt_friends(situation))
                 + 30.0 * f32::from(falls_short);
             (!harms && !is_reckless && is_spare).then_some(wait + delay)
         };

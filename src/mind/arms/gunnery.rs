@@ -7,7 +7,7 @@ use super::ballistics::Flight;
 use super::facts::{Button, Kind, Mode, Steering, Switch};
 use super::rack::{Arm, Pick, is_switched_on};
 use super::{Arms, Blast, Task, choice, safety};
-use crate::actuation::Keys;
+use crate::actuation::{Keys, Typed};
 use crate::mind::{Handiwork, Situation};
 
 /// A shot that takes this long to repeat is worth aiming with care.
@@ -42,7 +42,7 @@ impl Arms {
             && let Some(arm) = in_hand(pick)
         {
             self.blast = Some(blast);
-            if arm.mode.steering == Steering::Guided && self.rack.has_fired {
+            if arm.mode.steering == Steering::Guided {
                 gunnery.steering = Some((pick, blast.until));
             } else if arm.mode.delay > 0.0 && gunnery.steering.is_none() {
                 gunnery.steering = Some((pick, now + f64::from(arm.mode.delay)));
@@ -82,7 +82,10 @@ impl Arms {
             return work;
         }
         if arm.loaded() < 1.0 && self.gunnery.charging.is_none() {
-            work.keys = self.rack.reload(arm, now);
+            // The laser's dot may not move while a key is down.
+            if self.gunnery.steering.is_none() {
+                work.keys = self.rack.reload(arm, now);
+            }
             return work;
         }
         let (wait, distance) = (self.rack.wait(arm, now), flight.impact.length());
@@ -91,11 +94,14 @@ impl Arms {
             self.task = Task::HoldingFire;
         }
         let mut fires = solved.is_some()
-            && (mark.in_view || mode.splashes() && mode.radius() > 150.0)
+            && (mark.in_view
+                || mode.splashes()
+                    && mode.radius() > 150.0
+                    && !safety::can_hurt_friends(situation))
             && distance < mode.reach
             && is_on_target(mode, &sight, distance, situation)
             && !is_barred
-            && safety::has_room(mode, &flight, percepts);
+            && safety::has_room(mode, &flight, mark, percepts);
         if mode.splashes() || mode.charge.is_some() && mode.bounces {
             if wait < 0.15 && sight.error < 0.3 {
                 self.ask_for_room(mode, &flight, situation);
@@ -150,11 +156,21 @@ impl Arms {
             .lerp(self.track.drift(), (seconds - 0.2).clamp(0.0, 1.0));
         let lead = match mode.steering {
             Steering::Straight => course * (0.5 + 0.5 * tricks) * (1.0 - 0.25 * seconds).max(0.5),
-            Steering::Guided => course * 0.15 / seconds,
+            Steering::Guided => course * 0.25 / seconds,
             Steering::Homing => Vec3::ZERO,
         };
         let lead = if mark.in_view { lead } else { Vec3::ZERO };
         Flight::to(offset, lead, mode, body, situation.physics.gravity)
+    }
+
+    /// With the enemy gone, keeps the crosshair where a missile was sent, and so off nearer walls.
+    pub(super) fn follow_through(&mut self, situation: &Situation) -> Option<Handiwork> {
+        let blast = self.gunnery.steering.and(self.blast)?;
+        self.task = Task::Steering;
+        Some(Handiwork {
+            look: Some(blast.at - situation.percepts.body.eyes()),
+            ..Handiwork::default()
+        })
     }
 
     /// Has the next look check that a shot has the room that it needs.
@@ -162,7 +178,9 @@ impl Arms {
         let depths = &mut situation.attention.depths;
         depths.clear();
         if mode.splashes() {
-            depths.extend(safety::clearance(flight, mode.radius()));
+            let is_guided = mode.steering == Steering::Guided;
+            let sidestep = situation.percepts.body.velocity * if is_guided { 0.35 } else { 0.0 };
+            depths.extend(safety::clearance(flight, mode.radius(), sidestep));
         } else {
             // A charge that glances off a wall bursts there.
             depths.push(flight.impact.clamp_length_max(250.0) * 0.9);
@@ -198,7 +216,7 @@ impl Arms {
         &mut self,
         arm: &Arm,
         lets_go: bool,
-        typed: &mut Option<crate::actuation::Typed>,
+        typed: &mut Option<Typed>,
         situation: &Situation,
     ) -> Keys {
         let now = situation.now;

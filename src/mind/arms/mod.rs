@@ -21,11 +21,12 @@ use arrayvec::ArrayVec;
 use glam::Vec3;
 
 use super::{Handiwork, Situation};
+use crate::actuation::Keys;
 use crate::memory::Enemy;
 use crate::navigation::motion::Hand;
 use crate::sensing::{Slot, Text};
 pub use arsenal::{Arsenal, Edition, SIDEARM};
-use facts::{Kind, Mode};
+use facts::{Button, Kind, Mode};
 use rack::Pick;
 
 /// What the rest of the mind wants of the weapons.
@@ -73,6 +74,7 @@ enum Task {
     /// With the seconds that it expects the kill to take.
     Fighting(f32),
     HoldingFire,
+    Steering,
     Scheming(Kind),
     Tending,
     Clearing,
@@ -193,20 +195,20 @@ impl Arms {
         {
             return work;
         }
-        if (is_jumping || !is_charged)
+        if !(is_charged && hand == Hand::Use)
             && let Some(work) = self.serve(hand, situation)
         {
             self.ploy = None;
             return work;
         }
-        if is_charged {
+        if self.gunnery.charging.is_some() {
             let mut work = self.make_ready(intent, situation);
-            work.keys
-                .set(crate::actuation::Keys::USE, hand == Hand::Use);
+            work.keys.set(Keys::USE, hand == Hand::Use);
             return work;
         }
         self.scheme(intent, situation);
-        self.carry_out(None, situation)
+        self.follow_through(situation)
+            .or_else(|| self.carry_out(None, situation))
             .or_else(|| self.fend_off(situation))
             .or_else(|| self.sweep(situation))
             .unwrap_or_else(|| self.make_ready(intent, situation))
@@ -258,7 +260,7 @@ impl Arms {
         fmt::from_fn(|out| {
             let held = self.held.trim_start_matches("weapon_");
             let second = match self.choice.map(|choice| choice.pick.button) {
-                Some(facts::Button::Secondary) => "'s second mode",
+                Some(Button::Secondary) => "'s second mode",
                 _ => "",
             };
             match self.task {
@@ -274,6 +276,7 @@ impl Arms {
                     "expects to kill in {seconds:.1} s with the {held}{second}"
                 ),
                 Task::HoldingFire => write!(out, "holds its fire for a teammate"),
+                Task::Steering => write!(out, "steers a missile home"),
                 Task::Scheming(Kind::Grenade) => write!(out, "cooks a grenade"),
                 Task::Scheming(Kind::Satchel) => write!(out, "lays a satchel"),
                 Task::Scheming(Kind::Mine) => write!(out, "lays a mine"),

@@ -10,7 +10,8 @@ use super::rack::{Arm, Pick};
 use super::{Arms, Blast, Intent, Task, choice, safety};
 use crate::actuation::Keys;
 use crate::mind::{Handiwork, Situation};
-use crate::navigation::{View, heading};
+use crate::navigation::heading;
+use crate::sensing::Ranges;
 
 /// The `tricks` that it takes to think of one unprompted.
 const CUNNING: f32 = 0.2;
@@ -74,11 +75,20 @@ impl Arms {
         if matches!(intent, Intent::Calm) && now >= self.next_mine {
             wall = self.wall_to_mine(situation);
         }
+        // Whoever is out of sight could be a teammate, or be near one.
+        let is_blind_fire_safe = !safety::can_hurt_friends(situation);
         let suit = |arm: &Arm| {
             let (mode, safe) = (&arm.mode, arm.mode.radius());
             let is_within =
                 |at: Vec3, least: f32, most: f32| (least..most).contains(&at.distance(eyes));
             match (mode.kind, intent) {
+                (Kind::Grenade | Kind::Missile, _) if !is_blind_fire_safe => None,
+                // One that explodes is too likely to come home.
+                (Kind::Creature, Intent::Expect { at, .. } | Intent::Withdraw { from: at })
+                    if mode.blast > 0.0 && at.z > eyes.z - 160.0 =>
+                {
+                    None
+                }
                 (Kind::Grenade, Intent::Expect { at, within }) => {
                     (is_within(at, 1.4 * safe, 1100.0) && (1.5..5.0).contains(&within))
                         .then_some(at)
@@ -114,7 +124,7 @@ impl Arms {
             self.next_mine = now + 6.0 * pause;
             self.begin(&arm, at, now);
             if let Some(ploy) = &mut self.ploy {
-                ploy.is_planted = !matches!(intent, Intent::Withdraw { .. });
+                ploy.is_planted = !ploy.kind.is_gun() && !matches!(intent, Intent::Withdraw { .. });
             }
         }
     }
@@ -137,7 +147,7 @@ impl Arms {
         self.next_mine = situation.now + 0.4;
         let (toward, near) = if left.1 < right.1 { left } else { right };
         let behind = -body.view.level().extend(0.0) * 24.0;
-        (left.1.max(right.1) < crate::sensing::Ranges::FARTHEST && left.1 + right.1 < NARROW)
+        (left.1.max(right.1) < Ranges::FARTHEST && left.1 + right.1 < NARROW)
             .then(|| body.feet + toward * near + behind + Vec3::Z * 32.0)
     }
 
@@ -156,7 +166,9 @@ impl Arms {
         }
         if self.rack.has_fired && arm.owned.held {
             ploy.thrown += 1;
-            self.note_laid(&arm, &ploy, situation);
+            if ploy.kind == Kind::Satchel {
+                self.set_trap(&arm, resting_place(&arm.mode, situation), now);
+            }
         }
         let is_done = ploy.thrown >= if ploy.kind == Kind::Creature { PACK } else { 1 };
         let has_lapsed = match (ploy.pulled, ploy.released) {
@@ -175,7 +187,12 @@ impl Arms {
             }
             _ => Some(self.toss(&ploy, &arm, enemy.is_some(), situation)),
         };
-        self.ploy = work.map(|_| ploy);
+        // The last mine takes its counter with it, so a mine is taken as laid at the press.
+        let is_stuck = ploy.kind == Kind::Mine && work.is_some_and(|work| !work.keys.is_empty());
+        if is_stuck {
+            self.note_mine(&arm.mode, ploy.at, situation);
+        }
+        self.ploy = work.filter(|_| !is_stuck).map(|_| ploy);
         work
     }
 
@@ -231,7 +248,7 @@ impl Arms {
                 .arms(percepts)
                 .any(|it| it.mode.kind == Kind::Bullet)
         };
-        let early = 0.1 + 1.2 * (1.0 - situation.talent.tricks);
+        let early = 1.2 * (1.0 - situation.talent.tricks);
         let is_due = left <= flight.seconds.max(LAST_MOMENT) + early || is_threatened && has_gun();
         let is_aimed = sight.error < 0.04 * situation.talent.trigger_slack;
         if ploy.released.is_none()
@@ -288,22 +305,15 @@ impl Arms {
         }
     }
 
-    fn note_laid(&mut self, arm: &Arm, ploy: &Ploy, situation: &Situation) {
-        /// Seconds until a mine is live, and a few steps more.
+    fn note_mine(&mut self, mode: &Mode, meant: Vec3, situation: &Situation) {
+        /// Seconds until it is live, and a few steps more.
         const ARMING: f32 = 3.5;
-        let (percepts, now) = (situation.percepts, situation.now);
-        match ploy.kind {
-            Kind::Satchel => self.set_trap(arm, resting_place(&arm.mode, situation), now),
-            Kind::Mine => {
-                let at = percepts.depths.first().map_or(ploy.at, |depth| depth.end);
-                if self.mines_laid.is_full() {
-                    self.mines_laid.remove(0);
-                }
-                self.mines_laid.push(at);
-                self.blast = Some(Blast::of(&arm.mode, at, now, ARMING));
-            }
-            _ => {}
+        let at = situation.percepts.depths.first().map_or(meant, |it| it.end);
+        if self.mines_laid.is_full() {
+            self.mines_laid.remove(0);
         }
+        self.mines_laid.push(at);
+        self.blast = Some(Blast::of(mode, at, situation.now, ARMING));
     }
 }
 
@@ -312,7 +322,7 @@ pub fn resting_place(mode: &Mode, situation: &Situation) -> Vec3 {
     /// Of flying and sliding, under the stock gravity.
     const SECONDS: f32 = 0.85;
     let body = &situation.percepts.body;
-    let velocity = View::forward(body.view) * mode.speed + body.velocity * mode.carry;
+    let velocity = body.view.forward() * mode.speed + body.velocity * mode.carry;
     let seconds = SECONDS * (800.0 / situation.physics.gravity).sqrt();
     body.feet + velocity.with_z(0.0) * seconds
 }

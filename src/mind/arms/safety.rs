@@ -3,6 +3,7 @@
 use arrayvec::ArrayVec;
 use glam::Vec3;
 
+use super::aim::Mark;
 use super::ballistics::Flight;
 use super::facts::{Kind, Mode, Steering};
 use crate::mind::Situation;
@@ -10,7 +11,7 @@ use crate::navigation::mesh::Traits;
 use crate::sensing::{Percepts, Slot};
 
 /// For this many seconds a teammate who has left the view is still reckoned with.
-const REMEMBERED: f32 = 2.0;
+const REMEMBERED: f32 = 2.5;
 
 #[derive(Clone, Copy)]
 struct Friend {
@@ -51,7 +52,7 @@ impl Friends {
             let age = (now - friend.seen_at) as f32;
             [0.0, 0.25, 0.5, 0.75, 1.0].map(|share| {
                 let run = friend.velocity * (age + ahead * share).min(1.0);
-                (friend.centre + run, 50.0 * age.min(1.0))
+                (friend.centre + run, 80.0 * age.min(1.0))
             })
         })
     }
@@ -71,9 +72,9 @@ impl Friends {
         let (eyes, distance) = (body.eyes(), flight.impact.length());
         let (reach, ahead, margin) = match (hurts, mode.kind) {
             (false, _) => (distance, 0.0, 18.0),
-            (true, Kind::Melee) => (mode.reach + 32.0, 0.1, 32.0),
+            (true, Kind::Melee) => (mode.reach + 64.0, 0.2, 48.0),
             // What misses goes on, and a finger is slow to lift.
-            (true, _) => (mode.reach, 0.25 + flight.seconds.min(1.0), 34.0),
+            (true, _) => (mode.reach, 0.4 + flight.seconds.min(1.0), 48.0),
         };
         let cone = match mode.steering {
             _ if !hurts => 0.0,
@@ -102,12 +103,14 @@ pub fn can_hurt_friends(situation: &Situation) -> bool {
 }
 
 /// The lines of sight that must be free before something that bursts is let fly. They run along its
-/// path and to either side, for as far as its blast would reach back.
-pub fn clearance(flight: &Flight, room: f32) -> [Vec3; 5] {
+/// path and to either side, for as far as its blast would reach back. A guided missile also needs the
+/// room that its owner's `sidestep` will sweep the crosshair through.
+pub fn clearance(flight: &Flight, room: f32, sidestep: Vec3) -> [Vec3; 5] {
     let length = flight.impact.length().max(1.0);
     let at = |distance: f32| flight.passes((distance / length).min(0.75));
     let beside = at(0.6 * room);
-    let side = beside.cross(Vec3::Z).normalize_or_zero() * 26.0;
+    let right = beside.cross(Vec3::Z).normalize_or_zero();
+    let aside = |way: Vec3| beside + way * (26.0 + sidestep.dot(way).max(0.0));
     [
         at(room),
         // The top of an arc, or the hop with which a rocket starts.
@@ -116,8 +119,8 @@ pub fn clearance(flight: &Flight, room: f32) -> [Vec3; 5] {
         } else {
             beside + Vec3::Z * 24.0
         },
-        beside + side,
-        beside - side,
+        aside(right),
+        aside(-right),
         at(64.0) - Vec3::Z * 14.0,
     ]
 }
@@ -128,10 +131,11 @@ pub fn is_clear(percepts: &Percepts) -> bool {
 }
 
 /// Whether the blast would be far enough from the bot, with nobody near to set it off early.
-pub fn has_room(mode: &Mode, flight: &Flight, percepts: &Percepts) -> bool {
+pub fn has_room(mode: &Mode, flight: &Flight, mark: &Mark, percepts: &Percepts) -> bool {
     let (body, safe) = (&percepts.body, mode.safe_distance(percepts.health));
     let line = flight.impact.normalize_or_zero();
-    let closing = body.velocity.dot(line).max(0.0) * flight.seconds.min(0.5);
+    let closing =
+        (body.velocity - 0.5 * mark.velocity).dot(line).max(0.0) * flight.seconds.min(0.5);
     let is_in_front = |offset: Vec3| {
         (0.0..safe).contains(&offset.dot(line))
             && offset.reject_from_normalized(line).length() < 64.0

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::aim::Mark;
-use super::facts::Button;
+use super::ploy::resting_place;
 use super::rack::{Arm, DRAW_SECONDS, Pick};
 use super::{Arms, Blast, Intent, Task, safety};
 use crate::mind::{Handiwork, Situation};
@@ -92,11 +92,7 @@ impl Arms {
             self.blast = Some(Blast::of(&arm.mode, trap.at, now, 0.3));
         }
         let goes_off = is_sprung && is_clear;
-        if goes_off
-            && arm.owned.held
-            && self.rack.wait(&arm, now) < 0.5
-            && !self.rack.is_drawing(now)
-        {
+        if goes_off && arm.owned.held && now > trap.laid_at + 0.5 && !self.rack.is_drawing(now) {
             trap.pressed_at = Some(now);
         }
         self.trap = Some(trap);
@@ -122,11 +118,11 @@ impl Arms {
         const PRESS: f64 = 0.55;
         if self.rack.has_fired {
             self.swaps_satchel_buttons ^= true;
-            let at = super::ploy::resting_place(&arm.mode, situation);
+            let at = resting_place(&arm.mode, situation);
             self.set_trap(arm, at, situation.now);
             return None;
         }
-        let mut button: Button = arm.mode.detonator;
+        let mut button = arm.mode.detonator;
         // With none left to throw, trying both does no harm.
         if self.swaps_satchel_buttons != (arm.shots() < 1.0 && seconds > PRESS / 2.0) {
             button = button.other();

@@ -1,0 +1,71 @@
+//! A modder's `weapons.toml`, and what the log says of a mod that has none.
+
+use racc_libraries::scene;
+
+use crate::Range;
+
+fn with_file(content: impl Into<Vec<u8>>) -> Range {
+    let stage = scene("flat").setup(|setup| setup.file("addons/racc/weapons.toml", content));
+    Range::new(stage, "expert", &["weapon_357", "weapon_9mmhandgun"])
+}
+
+fn first_shot(range: &Range) -> String {
+    range.open(500.0);
+    assert!(range.hurts_within(4.0));
+    range.shots().remove(0)
+}
+
+#[test]
+fn a_file_changes_what_bots_choose_however_notepad_saved_it() {
+    let file = "\u{feff}version = 1\r\n[weapon_glock.primary]\r\ndamage = 200\r\n";
+    let wide: Vec<u8> = file.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(first_shot(&with_file(file)), "glock1");
+    assert_eq!(first_shot(&with_file(wide)), "glock1");
+}
+
+#[test]
+fn a_bad_file_is_reported_and_left_out() {
+    let range = with_file("version = 1\n[weapon_glock.primary]\ndamage = 200\nspread = 7");
+    assert!(
+        range
+            .console()
+            .contains("weapons.toml, line 4: `spread` must be a number from 0 to 1")
+    );
+    assert_eq!(first_shot(&range), "python");
+}
+
+#[test]
+fn the_edition_is_told_from_the_game_unless_the_file_names_one() {
+    let old_pistol = "classic.weapon_glock.primary.damage = 200";
+    let file = |edition| format!("version = 1\nedition = \"{edition}\"\n{old_pistol}");
+    assert_eq!(first_shot(&with_file(file("auto"))), "python");
+    assert_eq!(first_shot(&with_file(file("classic"))), "glock1");
+}
+
+#[test]
+fn the_log_names_unknown_weapons_and_pickups_once_a_map() {
+    let stock = crate::range(&[]);
+    assert!(!stock.console().contains("weapons.toml") && !stock.console().contains("work out"));
+
+    let scene = scene("flat").start();
+    let nails = scene.spawn("ammo_357", &[]).unwrap();
+    scene.place(nails, scene.marker("goal") - glam::Vec3::Y * 200.0);
+    // SAFETY: every engine has this slot, and it copies the text.
+    let class =
+        scene.engine(|table| unsafe { (*table).pfnAllocString.unwrap()(c"ammo_nails".as_ptr()) });
+    scene.edit(nails, |vars| vars.classname = class as _);
+    let (human, bot) = (scene.human("goal"), scene.bot("start"));
+    scene.place(human, scene.marker("start") + glam::Vec3::Y * 100.0);
+    let range = Range { scene, bot, human };
+    range.send(bot, "start");
+    range.relist(20, "weapon_nailgun", [20, 200]);
+    range.run(3.0);
+    range.bot("goal");
+    range.run(3.0);
+    for words in [
+        "does not tell of weapon_nailgun:",
+        "pickups are for: ammo_nails\n",
+    ] {
+        assert_eq!(range.console().matches(words).count(), 1, "{words}");
+    }
+}
