@@ -344,7 +344,8 @@ fn start_recorder(
         fs::write(&arena, ARENA)?;
     }
     let (bots, Options { skill, seed, .. }) = (server.players().len(), options);
-    let title = format!("{bots} bots, skill {skill}, seed {seed}");
+    let noun = if bots == 1 { "bot" } else { "bots" };
+    let title = format!("{bots} {noun}, skill {skill}, seed {seed}");
     let recording = Recording::new(title, options.minutes * 60.0, bots);
     Recorder::start(
         server,
