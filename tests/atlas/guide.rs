@@ -155,10 +155,10 @@ fn he_is_told_when_there_is_no_way() {
 
 #[test]
 fn it_stops_when_he_or_the_admin_says_so_or_he_leaves() {
-    let stops: [&dyn Fn(&Room, usize); 3] = [
-        &|room, human| room.client_command(human, "racc guide off"),
-        &|room, _| _ = room.command("racc set guide off"),
-        &|room, human| {
+    let stops: [fn(&Room, usize); 3] = [
+        |room, human| room.client_command(human, "racc guide off"),
+        |room, _| _ = room.command("racc set guide off"),
+        |room, human| {
             room.kick(human);
             room.human("start");
         },
