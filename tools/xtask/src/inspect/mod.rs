@@ -75,7 +75,10 @@ pub fn library(platform: Platform, path: &Path, is_portable: bool) -> Result<()>
             .faults
             .push(format!("does not export {}", missing.join(", ")));
     }
-    findings.faults.append(&mut findings.past_sse2);
+    // On amd64 some crates carry code for AVX, which they run only after asking the processor.
+    if platform == Platform::LinuxI386 {
+        findings.faults.append(&mut findings.past_sse2);
+    }
     findings.judge(path, is_portable)
 }
 
