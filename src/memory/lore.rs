@@ -34,6 +34,7 @@ struct Place {
 pub struct Corpse {
     pub at: Vec3,
     pub found_at: f64,
+    seen_at: f64,
 }
 
 pub struct Lore {
@@ -247,14 +248,22 @@ impl Lore {
             self.sight(post, weight);
             self.next_tally = now + 1.0;
         }
+        // A body that it has not noticed for a while may be a new one.
+        self.corpses.retain(|corpse| now - corpse.seen_at < 30.0);
         for &at in percepts.corpses.iter().filter(|_| percepts.looked) {
-            if self
+            if let Some(known) = self
                 .corpses
-                .iter()
-                .all(|known| known.at.distance(at) > 128.0)
+                .iter_mut()
+                .find(|known| known.at.distance(at) < 64.0)
             {
+                known.seen_at = now;
+            } else {
                 self.corpses.drain(..usize::from(self.corpses.is_full()));
-                self.corpses.push(Corpse { at, found_at: now });
+                self.corpses.push(Corpse {
+                    at,
+                    found_at: now,
+                    seen_at: now,
+                });
                 mesh.post_at(at).inspect(|&post| self.fear(post, 0.25, now));
             }
         }

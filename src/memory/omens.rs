@@ -136,15 +136,9 @@ impl Omens {
         if let Some(alarm) = self.alarm.take_if(|alarm| now > alarm.strikes_by + 2.0)
             && let Kind::Learnt(sound) = alarm.kind
         {
-            // It is still alive. If it had found no safe place by then, the sound may mean nothing.
-            for omen in self
-                .learnt
-                .iter_mut()
-                .filter(|omen| omen.sound == sound.0 && omen.safe.is_empty())
-            {
+            // Nobody has died. Everyone may have taken shelter, so one such time is forgiven.
+            for omen in self.learnt.iter_mut().filter(|omen| omen.sound == sound.0) {
                 omen.trust = omen.trust.saturating_sub(1);
-                omen.safe
-                    .extend((omen.trust >= 2).then_some(percepts.body.feet.to_array()));
             }
         }
         if percepts.looked {
@@ -211,7 +205,7 @@ impl Omens {
                 |index| self.learnt.remove(index),
             );
             omen.warning = omen.warning.max(warning);
-            omen.trust = (omen.trust + 1 + u8::from(is_certain)).min(6);
+            omen.trust = (omen.trust + if is_certain { 3 } else { 1 }).min(6);
             let (at, places, others) = match place {
                 Ok(at) => (at, &mut omen.safe, &mut omen.deadly),
                 Err(at) => (at, &mut omen.deadly, &mut omen.safe),

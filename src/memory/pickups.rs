@@ -42,6 +42,8 @@ pub struct PickupBelief {
     missed_at: f64,
     /// The bot found it by itself, and was not born knowing it.
     discovered: bool,
+    /// The map did not put it there, and it has never been seen to come back.
+    is_loose: bool,
 }
 
 impl PickupBelief {
@@ -59,6 +61,7 @@ impl PickupBelief {
             shunned_until: 0.0,
             missed_at: f64::NEG_INFINITY,
             discovered: false,
+            is_loose: true,
         }
     }
 
@@ -82,6 +85,7 @@ impl PickupBelief {
             |other: &&Pickup| other.goods == pickup.goods && other.at.distance(pickup.at) < 128.0;
         PickupBelief {
             equipment,
+            is_loose: false,
             post: post.map(|post| post.1),
             company: mesh
                 .pickups
@@ -231,6 +235,7 @@ impl Pickups {
         if let Some(taken) = belief.taken_at.take().filter(|_| is_witnessed) {
             self.periods.witness(belief.goods, now - taken);
         }
+        belief.is_loose &= !is_witnessed;
         belief.back_at = belief.back_at.min(now);
     }
 
@@ -370,9 +375,15 @@ impl Pickups {
         }
         if percepts.surveyed {
             self.beliefs.retain(|belief| {
-                belief.goods != Goods::Pack
-                    || belief.back_at.is_finite()
-                        && belief.last_seen.is_some_and(|seen| now - seen < PACK_LASTS)
+                let unseen = now - belief.last_seen.unwrap_or(0.0);
+                match belief.goods {
+                    Goods::Pack => belief.back_at.is_finite() && unseen < PACK_LASTS,
+                    // It has had the time to come back, and has been missed since.
+                    _ => {
+                        !(belief.is_loose
+                            && belief.missed_at - belief.last_seen.unwrap_or(0.0) > 35.0)
+                    }
+                }
             });
             self.choose_doubts(percepts, mesh.zip(here), now);
         }

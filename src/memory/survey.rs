@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::navigation::mesh::{AreaId, Mesh, Way};
+use crate::navigation::mesh::{AreaId, Mesh, Traits, Way};
 use crate::navigation::motion::Posture;
 use crate::sensing::{Attention, Percepts};
 
@@ -28,12 +28,19 @@ pub struct Survey {
     asked: Vec<AreaId>,
     /// How many areas are known.
     pub count: usize,
+    /// How many can be got to.
+    reachable: usize,
 }
 
 impl Survey {
     pub(super) fn blank(mesh: &Mesh) -> Survey {
         Survey {
             areas: vec![Standing::Unknown; mesh.areas.len()],
+            reachable: mesh
+                .areas
+                .iter()
+                .filter(|area| area.is(Traits::REACHABLE))
+                .count(),
             ..Survey::default()
         }
     }
@@ -42,6 +49,11 @@ impl Survey {
         self.areas
             .get(area.index())
             .is_none_or(|&standing| standing == Standing::Known)
+    }
+
+    /// Whether it has seen enough of the map to picture the whole.
+    pub fn knows_most(&self) -> bool {
+        5 * self.count >= 3 * self.reachable
     }
 
     /// The unknown areas that known ones lead to.

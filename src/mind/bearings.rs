@@ -28,6 +28,11 @@ impl Bearings<'_> {
         self.layout.survey.knows(self.geography.post(post).area)
     }
 
+    /// Only then may it reckon with the ways between any two places.
+    pub fn knows_the_map(&self) -> bool {
+        self.layout.survey.knows_most()
+    }
+
     /// Whether it knows of a post as a place where it could stand and fight.
     pub fn can_stand(&self, post: PostId) -> bool {
         self.geography.post(post).is_firm && self.knows(post) && self.lore.deaths(post)[1] < 2
@@ -35,8 +40,7 @@ impl Bearings<'_> {
 
     /// For a place on the ground of a post. A newcomer guesses until it has seen most of the map.
     pub fn seconds_to(&self, at: Vec3, post: PostId) -> f32 {
-        let survey = &self.layout.survey;
-        if 4 * survey.fringe().len() > survey.count {
+        if !self.knows_the_map() {
             return guess_seconds(self.feet, at);
         }
         let speed = self.mesh.physics.max_speed;

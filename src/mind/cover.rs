@@ -57,10 +57,21 @@ pub fn find(
     let mut consider = |at: Vec3, post: PostId| {
         let seconds = bearings.seconds_to(at, post);
         let gain = objective.map_or(1.0, |to| {
-            geography.seconds(bearings.here, to) - geography.seconds(post, to)
+            let by_posts = geography.seconds(bearings.here, to) - geography.seconds(post, to);
+            let straight = (feet.distance(bearings.at(to)) - at.distance(bearings.at(to)))
+                / situation.physics.max_speed;
+            if by_posts < -0.2 {
+                by_posts
+            } else {
+                by_posts.max(straight)
+            }
         });
         let nearer = feet.distance(threat.at) - at.distance(threat.at);
-        if seconds < within && gain > 0.4 * seconds.min(1.0) && at.distance(threat.at) > 160.0 {
+        if seconds < within
+            && gain > 0.4 * seconds.min(1.0)
+            && at.distance(threat.at) > 160.0
+            && at.distance(feet) > 24.0
+        {
             let cost = seconds - 0.8 * gain + nearer.max(-200.0) / 600.0;
             _ = found.try_push((cost, Cover { at, seconds }));
         }

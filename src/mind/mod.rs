@@ -200,6 +200,7 @@ impl Mind {
         let urge = self
             .urge_of(situation)
             .filter(|_| self.goals.order().is_none());
+        urge.inspect(|_| self.goals.overrule());
         (self.urge, self.conduct) = (urge.map(|urge| urge.0), urge.is_none().then_some(conduct));
         match urge.map_or(conduct.errand, |urge| urge.1) {
             Errand::Go(to, traveller) => Errand::Go(
@@ -292,7 +293,7 @@ impl Mind {
             footwork,
             is_unready,
             range: self.range,
-            duty: self.duty,
+            duty: self.duty.filter(|duty| situation.now <= duty.until),
             whim: self.goals.whim(),
         };
         let has_ended = self.goals.prune(&context, situation);

@@ -79,8 +79,11 @@ impl Outlook {
                     odds: self.strength / Means::of(lead, situation).strength(),
                 }),
         };
-        let anticipates =
-            situation.faculties.anticipation && target.is_none() && !situation.hold_fire;
+        let knows_the_map = situation.bearings().is_some_and(|it| it.knows_the_map());
+        let anticipates = situation.faculties.anticipation
+            && knows_the_map
+            && target.is_none()
+            && !situation.hold_fire;
         self.expectation = anticipates
             .then(|| Expectation::of(lies_in_wait, situation))
             .flatten();
@@ -96,7 +99,7 @@ impl Outlook {
             ..Menaces::default()
         };
         let menaces = leads()
-            .filter(|_| situation.faculties.mind)
+            .filter(|_| situation.faculties.mind && knows_the_map)
             .filter_map(|lead| {
                 let odds = self.strength / Means::of(lead, situation).strength();
                 let weight =

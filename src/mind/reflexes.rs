@@ -15,8 +15,8 @@ const WARY: f64 = 2.0;
 /// A noise that surprises less does not even make it start.
 const LEAST_SURPRISE: f32 = 0.1;
 
-/// As far as a grenade does much harm.
-const BLAST: f32 = 270.0;
+/// A few steps farther than a grenade does harm.
+const BLAST: f32 = 310.0;
 
 #[derive(Clone, Copy)]
 struct Glance {
@@ -59,7 +59,7 @@ impl Reflexes {
             .explosive_in_view(percepts)
             .into_iter()
             .chain(warnings)
-            .map(|at| (at, now + 2.5));
+            .map(|at| (at, now + 3.0));
         self.explosive = known
             .chain(self.explosive)
             .find(|it| now < it.1 && it.0.distance(body.feet) < 2.0 * BLAST);

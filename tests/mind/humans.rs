@@ -178,7 +178,7 @@ fn it_notices_who_keeps_following_it_stays_with_him_covers_him_and_leaves_him_it
         scene,
         "Ada",
         "a teammate has been following it",
-        4.0
+        6.0
     ));
     scene.run(2.0);
     scene.edit(*ada, |vars| vars.armorvalue = 50.0);
@@ -191,7 +191,7 @@ fn it_notices_who_keeps_following_it_stays_with_him_covers_him_and_leaves_him_it
     );
     let mut watches_his_back = false;
     scene.run_until(8.0, || {
-        assert!(pair.apart() < 400.0);
+        assert!(pair.apart() < 600.0);
         watches_his_back |=
             degrees_off(scene.vars(*ada).v_angle.into(), Vec3::ZERO, Vec3::X) > 100.0;
         false

@@ -233,7 +233,7 @@ fn under_fire(skill: &str, aside: f32) -> Watchpost {
 #[test]
 fn a_rocket_comes_with_whether_it_will_hit_and_a_skilled_bot_steps_aside() {
     let outcome = |post: Watchpost| {
-        ["will hit", "will miss", "dodging"].map(|words| !post.told(words).is_empty())
+        ["will hit", "will miss", "wants to dodge"].map(|words| !post.told(words).is_empty())
     };
     assert!(matches!(
         outcome(under_fire("expert", 0.0)),

@@ -65,7 +65,7 @@ fn past_its_nerve_it_flees_until_it_recovers_unless_it_has_orders() {
         post.scene.edit(post.bot, |vars| vars.health = 20.0);
         post.scene.run(3.0);
         let case = format!("{skill}, instinct {instinct}, ordered {ordered}");
-        assert_eq!(!post.told("fleeing").is_empty(), flees, "{case}");
+        assert_eq!(!post.told("wants to flee").is_empty(), flees, "{case}");
         let distances = post
             .scene
             .track(post.bot)
@@ -76,6 +76,6 @@ fn past_its_nerve_it_flees_until_it_recovers_unless_it_has_orders() {
         post.scene.run(4.0);
         post.scene.take_console();
         post.scene.run(1.0);
-        assert_eq!(post.told("fleeing"), [""; 0], "{case}");
+        assert_eq!(post.told("wants to flee"), [""; 0], "{case}");
     }
 }

@@ -24,10 +24,15 @@ const MARGIN: f32 = 0.3;
 const CHEST: Vec3 = Vec3::new(0.0, 0.0, 40.0);
 
 /// `chase` is what else it could do about the enemy.
-pub fn propose(chase: Option<&Task>, context: &Context, situation: &Situation) -> Option<Task> {
+pub fn propose(
+    chase: Option<&Task>,
+    may_camp: bool,
+    context: &Context,
+    situation: &Situation,
+) -> Option<Task> {
     let bearings = situation
         .bearings()
-        .filter(|_| !situation.hold_fire && context.target.is_none())?;
+        .filter(|it| it.knows_the_map() && !situation.hold_fire && context.target.is_none())?;
     let taste = 0.8 + situation.personality.share(Leaning::Griefer);
     let tasks = [
         context.outlook.forecast.as_ref().and_then(|forecast| {
@@ -45,13 +50,15 @@ pub fn propose(chase: Option<&Task>, context: &Context, situation: &Situation) -
             )
         }),
         at_the_doorway(&bearings, context, situation),
-        camp(&bearings, context, situation),
+        may_camp
+            .then(|| camp(&bearings, context, situation))
+            .flatten(),
     ];
     let best = tasks
         .into_iter()
         .flatten()
         .max_by(|a, b| a.score.total_cmp(&b.score))?;
-    Some(best.scoring(best.score * taste))
+    Some(best.scoring((best.score * taste).min(0.75)))
 }
 
 /// A place that sees `mark` from about `range` and cannot be seen from `unseen_from`, with the
@@ -215,12 +222,9 @@ fn camp(bearings: &Bearings, context: &Context, situation: &Situation) -> Option
         context.range,
         bearings,
     )?;
-    // Whoever has just camped somewhere moves on.
-    let has_just_camped =
-        situation.is_within(96.0, at) && situation.percepts.body.velocity.length() < 50.0;
     let task = Task::new(Goal::Ambush, at, why).watching(doorway.at + CHEST);
-    (!has_just_camped).then(|| {
+    Some(
         task.scoring(score)
-            .lasting(seconds + 4.0 + 10.0 * griefer, now)
-    })
+            .lasting(seconds + 4.0 + 10.0 * griefer, now),
+    )
 }

@@ -6,8 +6,8 @@ use super::{Context, Goal, Next, Task};
 use crate::memory::{Lead, Source};
 use crate::mind::Situation;
 use crate::mind::wants::Means;
+use crate::navigation::heading;
 use crate::navigation::mesh::Traits;
-use crate::navigation::{Status, heading};
 use crate::profile::Leaning;
 
 /// Players stop chasing once the trail is older than a sprint across a large room.
@@ -81,7 +81,12 @@ fn floor_near(point: Vec3, situation: &Situation) -> Option<Vec3> {
     Some(floor?.at)
 }
 
-pub fn advance(task: &Task, context: &Context, situation: &mut Situation) -> Next {
+pub fn advance(
+    task: &Task,
+    has_arrived: bool,
+    context: &Context,
+    situation: &mut Situation,
+) -> Next {
     let now = situation.now;
     if situation
         .memory
@@ -91,7 +96,7 @@ pub fn advance(task: &Task, context: &Context, situation: &mut Situation) -> Nex
     {
         return Next::Met;
     }
-    if !situation.is_within(64.0, task.at) && situation.status != Status::Arrived {
+    if !situation.is_within(64.0, task.at) && !has_arrived {
         // One who was only heard may not know of the bot.
         let is_unaware = situation
             .memory

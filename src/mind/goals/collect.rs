@@ -200,8 +200,14 @@ pub fn in_passing(
     Some(Task::new(Goal::Collect, belief.at, "it is on the way").lasting(3.0, situation.now))
 }
 
-/// `patience` is how long it would wait there.
-pub fn is_over(task: &Task, has_arrived: bool, patience: f64, situation: &mut Situation) -> bool {
+/// `patience` is how long it would wait there. Equipment is gone to even if it is believed gone.
+pub fn is_over(
+    task: &Task,
+    has_arrived: bool,
+    patience: f64,
+    is_equipment: bool,
+    situation: &mut Situation,
+) -> bool {
     let (now, is_there) = (situation.now, situation.is_within(24.0, task.at));
     // What is overhead is jumped for once a second.
     let has_reached = has_arrived
@@ -225,11 +231,13 @@ pub fn is_over(task: &Task, has_arrived: bool, patience: f64, situation: &mut Si
         situation.memory.pickups.shun(task.at, now + 8.0);
         return true;
     }
-    belief.back_at > now + patience + if patience > 0.0 { seconds } else { 0.0 } + 1.0
+    !is_equipment
+        && belief.back_at > now + patience + if patience > 0.0 { seconds } else { 0.0 } + 1.0
 }
 
 pub fn advance(task: &Task, context: &Context, situation: &Situation) -> Next {
-    let is_near = situation.is_within(200.0, task.at) && situation.percepts.looked;
+    let is_near =
+        situation.is_within(200.0, task.at) && situation.percepts.looked && task.score > 0.0;
     let back_at = is_near
         .then(|| situation.memory.pickups.at(task.at))
         .flatten()

@@ -1,6 +1,6 @@
 //! The goals of a fight: attack, retreat, and face an attacker who is not in view.
 
-use super::{Context, Goal, Next, Task, travel};
+use super::{Context, Goal, Next, Task};
 use crate::mind::{Errand, Situation, cover};
 use crate::navigation::heading;
 use crate::navigation::motion::Stride;
@@ -111,11 +111,4 @@ pub fn attack(context: &Context, situation: &Situation) -> Next {
         }
         _ => Next::Met,
     }
-}
-
-pub fn retreat(task: &Task, context: &Context, situation: &Situation) -> Next {
-    if situation.is_within(32.0, task.at) {
-        return Next::Met;
-    }
-    Next::Do(travel::toward(task, context, situation))
 }

@@ -31,6 +31,9 @@ const HYSTERESIS: f32 = 1.25;
 /// Seconds for which a place is left alone after there was no way to it.
 const SHUNNED: f64 = 30.0;
 
+/// Whoever has lain in wait moves on for this many seconds.
+const BETWEEN_CAMPS: f64 = 12.0;
+
 /// What the rest of the mind has made of the moment.
 pub struct Context<'a> {
     pub outlook: &'a Outlook,
@@ -59,6 +62,7 @@ pub struct Goals {
     /// Places that there was no way to, and until when they are left alone.
     shunned: ArrayVec<(Vec3, f64), 8>,
     whim: f32,
+    camps_from: f64,
     hunt: roam::Hunt,
     charging: recharge::Charging,
     plight: Plight,
@@ -122,6 +126,11 @@ impl Goals {
         self.whim
     }
 
+    /// The legs have done something else than the goals asked, so their status is not about a goal.
+    pub fn overrule(&mut self) {
+        (self.asked, self.travels) = (None, false);
+    }
+
     /// Whether it is time to type `kill`.
     pub fn despairs(&mut self) -> bool {
         self.plight.despairs()
@@ -169,16 +178,17 @@ impl Goals {
         self.asked = None;
     }
 
+    fn has_arrived(&self, task: &Task, situation: &Situation) -> bool {
+        self.asked == Some(task.at) && situation.status == Status::Arrived
+    }
+
     fn is_over(&self, task: &Task, context: &Context, situation: &mut Situation) -> bool {
-        let has_arrived = self.asked == Some(task.at) && situation.status == Status::Arrived;
+        let has_arrived = self.has_arrived(task, situation);
         match task.goal {
             Goal::Collect => {
-                let patience = match self.top() {
-                    _ if self.order.is_some() => 30.0,
-                    Some(top) if top.at == task.at => collect::PATIENCE,
-                    _ => 0.0,
-                };
-                collect::is_over(task, has_arrived, patience, situation)
+                let is_main = self.top().is_some_and(|top| top.at == task.at);
+                let patience = if is_main { collect::PATIENCE } else { 0.0 };
+                collect::is_over(task, has_arrived, patience, self.order.is_some(), situation)
             }
             _ if situation.now > task.until => true,
             Goal::Die | Goal::Spawn => true,
@@ -193,24 +203,22 @@ impl Goals {
             Goal::Wander | Goal::Explore | Goal::Hunt | Goal::Search => {
                 has_arrived || situation.is_within(64.0, task.at)
             }
-            Goal::GoTo | Goal::Stalk | Goal::TakeCover => {
+            Goal::GoTo | Goal::Stalk | Goal::TakeCover | Goal::Retreat => {
                 has_arrived || situation.is_within(12.0, task.at)
             }
             Goal::Wait => !situation.is_within(96.0, task.at),
             Goal::Shelter => situation.memory.omens.alarm().is_none(),
             Goal::Cooperate => context.duty.is_none(),
-            Goal::Obey
-            | Goal::Recharge
-            | Goal::Chase
-            | Goal::Ambush
-            | Goal::Retreat
-            | Goal::Use => false,
+            Goal::Obey | Goal::Recharge | Goal::Chase | Goal::Ambush | Goal::Use => false,
         }
     }
 
     /// Weighs everything that the bot could be doing.
     pub fn review(&mut self, context: &Context, situation: &mut Situation) {
+        self.mind_the_way(context, situation);
         let (top, now) = (self.top().copied(), situation.now);
+        // Cover on its way serves as well as cover behind it.
+        let is_dashing = matches!(self.stack[..], [top, dash] if top.goal != Goal::Attack && dash.goal == Goal::TakeCover);
         let mut proposals = ArrayVec::<Task, 16>::new();
         if let Some(order) = self.order {
             proposals.push(Task::new(Goal::Obey, order, "it has an order").scoring(f32::MAX));
@@ -223,7 +231,7 @@ impl Goals {
             )));
         }
         if self.order.is_none() && situation.faculties.mind {
-            proposals.extend(fight::propose(context, situation));
+            proposals.extend(fight::propose(context, situation).filter(|_| !is_dashing));
             proposals.extend(
                 shelter::propose(top.as_ref(), situation)
                     .into_iter()
@@ -232,13 +240,23 @@ impl Goals {
             if context.footwork.is_none() {
                 let is_busy_with = |goal: Goal| top.is_some_and(|top| top.goal == goal);
                 proposals.extend(recharge::propose(top.as_ref(), context, situation));
+                if is_busy_with(Goal::Ambush) {
+                    self.camps_from = now + BETWEEN_CAMPS;
+                }
                 let chase = chase::propose(context, situation);
                 proposals.extend(chase);
                 proposals.extend(roam::shy_away(situation));
                 if !is_busy_with(Goal::Ambush) || context.outlook.threat.is_some() {
-                    proposals.extend(ambush::propose(chase.as_ref(), context, situation));
+                    proposals.extend(ambush::propose(
+                        chase.as_ref(),
+                        now >= self.camps_from,
+                        context,
+                        situation,
+                    ));
                 }
-                if !is_busy_with(Goal::Hunt) {
+                if top.is_none_or(|top| {
+                    top.goal != Goal::Hunt && HYSTERESIS * top.score < roam::BEST_HUNT
+                }) {
                     proposals.extend(self.hunt.propose(context, situation));
                 }
             }
@@ -255,10 +273,11 @@ impl Goals {
             match proposals.iter().find(|task| is_same(task, top)) {
                 Some(again) if top.goal == Goal::Attack => *top = *again,
                 Some(again) => (top.score, top.watch) = (again.score, again.watch),
-                // It is no longer wanted, or is left to a teammate.
-                None if top.goal == Goal::Collect
-                    && context.footwork.is_none()
-                    && situation.mesh.is_some() =>
+                // It is no longer wanted, is left to a teammate, or has moved.
+                None if top.goal == Goal::Cooperate
+                    || top.goal == Goal::Collect
+                        && context.footwork.is_none()
+                        && situation.mesh.is_some() =>
                 {
                     self.stack.clear()
                 }
@@ -276,10 +295,10 @@ impl Goals {
             .max_by(|a, b| a.score.total_cmp(&b.score))
             .copied();
         let outdoes = |best: &Task, top: &Task| {
-            // A trail, or a duty, that has moved on is followed at once.
-            let has_moved = best.goal == top.goal
-                && (top.goal == Goal::Cooperate
-                    || top.goal == Goal::Chase && best.at.distance(top.at) > 192.0);
+            // A trail that has moved on is followed at once.
+            let has_moved = best.goal == Goal::Chase
+                && top.goal == Goal::Chase
+                && best.at.distance(top.at) > 192.0;
             !is_same(best, top) && (has_moved || best.score > HYSTERESIS * top.score)
         };
         if let Some(best) = best.filter(|best| self.top().is_none_or(|top| outdoes(best, top))) {
@@ -291,7 +310,6 @@ impl Goals {
         if let Some(top) = self.top().filter(|_| self.distraction.is_none()) {
             self.distraction = collect::in_passing(top, self.stack.last(), context, situation);
         }
-        self.mind_the_way(context, situation);
     }
 
     fn adopt(&mut self, task: Task) {
@@ -353,11 +371,21 @@ impl Goals {
             Goal::Die | Goal::Spawn => Next::Met,
             Goal::Obey => collect::equip_for(&task, self.asked == Some(task.at), situation),
             Goal::Collect => collect::advance(&task, context, situation),
-            Goal::Recharge | Goal::Use => self.charging.advance(&task, situation),
+            Goal::Recharge | Goal::Use => {
+                self.charging
+                    .advance(&task, self.has_arrived(&task, situation), situation)
+            }
             Goal::Attack => fight::attack(context, situation),
-            Goal::Retreat => fight::retreat(&task, context, situation),
-            Goal::Chase => chase::advance(&task, context, situation),
-            Goal::Ambush | Goal::Shelter | Goal::Cooperate => travel::go_and_wait(&task, situation),
+
+            Goal::Chase => chase::advance(
+                &task,
+                self.has_arrived(&task, situation),
+                context,
+                situation,
+            ),
+            Goal::Ambush | Goal::Shelter | Goal::Cooperate => {
+                travel::go_and_wait(&task, self.has_arrived(&task, situation), situation)
+            }
             Goal::Face => fight::sidestep(&task, situation),
             Goal::Wait => Next::Do(travel::stay(&task, context, situation)),
             Goal::Wander
@@ -366,6 +394,7 @@ impl Goals {
             | Goal::GoTo
             | Goal::Stalk
             | Goal::Search
+            | Goal::Retreat
             | Goal::TakeCover => Next::Do(travel::toward(&task, context, situation)),
         };
         match next {

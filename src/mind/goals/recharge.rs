@@ -4,7 +4,7 @@ use super::collect::{PERIL, UTILITY};
 use super::{Conduct, Context, Goal, Next, Task};
 use crate::mind::wants::{Means, NEEDED};
 use crate::mind::{Errand, Situation};
-use crate::navigation::Status;
+
 use crate::navigation::geography::Charge;
 use crate::navigation::motion::Stride;
 
@@ -77,7 +77,7 @@ pub struct Charging {
 }
 
 impl Charging {
-    pub fn advance(&mut self, task: &Task, situation: &mut Situation) -> Next {
+    pub fn advance(&mut self, task: &Task, has_arrived: bool, situation: &mut Situation) -> Next {
         /// The game ignores the key while a weapon is drawn or reloaded.
         const GIVES_UP: f32 = 0.9;
         let chargers = situation
@@ -95,8 +95,7 @@ impl Charging {
             &situation.percepts.body,
             situation.now,
         );
-        let is_there = situation.is_within(14.0, task.at)
-            || situation.status == Status::Arrived && situation.is_within(32.0, task.at);
+        let is_there = situation.is_within(14.0, task.at) || has_arrived;
         let Some(full_at) = situation
             .memory
             .layout

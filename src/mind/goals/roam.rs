@@ -13,6 +13,8 @@ use crate::sensing::Part;
 const STROLL_UTILITY: f32 = 0.04;
 const HUNT_UTILITY: f32 = 0.1;
 const SPAWN_HUNT_UTILITY: f32 = 0.2;
+/// No hunt scores more.
+pub const BEST_HUNT: f32 = 0.36;
 /// It looks for a fight from this strength.
 const HUNT_ABOVE: f32 = 0.8;
 

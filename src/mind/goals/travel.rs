@@ -3,12 +3,12 @@
 use super::{Conduct, Context, Goal, Next, Task};
 use crate::mind::{Errand, Situation, cover};
 use crate::navigation::motion::Stride;
-use crate::navigation::{Preference, Status, Traveller, heading};
+use crate::navigation::{Preference, Traveller, heading};
 
 /// Below this health, a bot takes the safest way.
 const FRAIL: f32 = 35.0;
 /// At worse odds than these, it goes from cover to cover.
-const HOPS_BELOW: f32 = 0.35;
+const HOPS_BELOW: f32 = 0.4;
 /// It walks the last this many units to where it means not to be heard.
 const STALKING_DISTANCE: f32 = 320.0;
 /// How much a place where someone has died puts it off, at a stranger's strength.
@@ -42,9 +42,9 @@ pub fn toward(task: &Task, context: &Context, situation: &Situation) -> Conduct 
     }
 }
 
-pub fn go_and_wait(task: &Task, situation: &Situation) -> Next {
+pub fn go_and_wait(task: &Task, has_arrived: bool, situation: &Situation) -> Next {
     Next::Subgoal(match task.goal {
-        _ if situation.is_within(80.0, task.at) && situation.status == Status::Arrived
+        _ if situation.is_within(80.0, task.at) && has_arrived
             || situation.is_within(16.0, task.at) =>
         {
             task.step(Goal::Wait, "it is in place")

@@ -43,6 +43,7 @@ pub struct Escort {
     /// He has told it to roam, and is not taken for a follower until then.
     dismissed_until: f64,
     station: Option<Vec3>,
+    leads_from: f64,
     /// When it next looks round.
     looks_round_at: f64,
 }
@@ -94,6 +95,7 @@ impl Escort {
                 now,
             ));
             if places >= PLACES_TO_CONVINCE
+                && has_come_on
                 && self
                     .service
                     .is_none_or(|service| service.0 == Service::Accompanying)
@@ -162,11 +164,11 @@ impl Escort {
             _ => situation.memory.mates.get(who)?,
         };
         let (distance, unseen) = (human.feet.distance(feet), (now - human.when) as f32);
-        if service == Service::Accompanying
-            && distance < AT_HEEL + 60.0
-            && unseen < 3.0
-            && human.velocity.length() > 50.0
-        {
+        // When he has fallen behind it goes back to him, waits a moment, and leads on.
+        if distance > AT_HEEL + 60.0 || unseen > 3.0 {
+            self.leads_from = now + 4.0;
+        }
+        if service == Service::Accompanying && now >= self.leads_from {
             self.station = None;
             return None;
         }

@@ -109,7 +109,7 @@ impl Squad {
 
 /// About 1. Escorts put their teammates first, and explorers last.
 fn eagerness(situation: &Situation) -> f32 {
-    0.9 + situation.personality.share(Leaning::Escort)
+    0.95 + 0.35 * situation.personality.share(Leaning::Escort)
         - 0.5 * situation.personality.share(Leaning::Explorer)
 }
 

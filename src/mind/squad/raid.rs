@@ -1,6 +1,7 @@
 //! A raid: one bot proposes it, others join or decline, and they gather, set out together, attack
 //! in line or from two sides, and hold what they take.
 
+use arrayvec::ArrayVec;
 use glam::{Vec2, Vec3};
 
 use super::talk::Talk;
@@ -99,12 +100,17 @@ impl Raiding {
                     members: 1 << own.index(),
                 };
                 match known {
-                    Some(raid) if raid.leader == who && raid.plan == call => raid.said_at = now,
+                    Some(raid) if raid.leader == who && raid.plan == call => {
+                        // Whoever has joined since may not know of it.
+                        raid.said_at = now;
+                        talk.say(Topic::Join(who), situation.feet(), now);
+                    }
                     Some(raid) if raid.leader == who => {
                         *raid = Raid {
                             members: raid.members,
                             ..new
                         };
+                        talk.say(Topic::Join(who), situation.feet(), now);
                         self.forget_place();
                     }
                     // Of two who propose at once, the one higher on the scoreboard's list leads.
@@ -175,10 +181,11 @@ impl Raiding {
         let (at, watch, why) = match raid.plan.topic {
             Topic::Go { pincer } => self.march(&raid, rank, pincer, &bearings, talk, situation)?,
             _ => {
-                let (at, watch) = self
+                let doorway = doorway_of(&raid, rank, &bearings);
+                let at = self
                     .station
-                    .zip(Some(guard(&raid, rank, &bearings).1))
-                    .unwrap_or_else(|| guard(&raid, rank, &bearings));
+                    .unwrap_or_else(|| guard(&raid, rank, doorway, &bearings));
+                let watch = doorway.map(|it| it.at + CHEST);
                 (
                     at,
                     watch,
@@ -234,6 +241,11 @@ impl Raiding {
         talk.say(topic, plan.at, now);
     }
 
+    fn disband(&mut self, talk: &mut Talk, situation: &Situation) {
+        talk.say(Topic::Disband, situation.feet(), situation.now);
+        (self.raid, self.idle_until) = (None, situation.now + 2.0 * REPEATS);
+    }
+
     /// Moves the plan on.
     fn lead(&mut self, bearings: &Bearings, talk: &mut Talk, situation: &Situation) {
         let (Some(raid), now) = (&mut self.raid, situation.now) else {
@@ -257,11 +269,7 @@ impl Raiding {
             .is_some_and(|post| bearings.geography.seconds(raid.post, post) > 3.0)
             && age > 3.0;
         let sets_out = match raid.plan.topic {
-            _ if joined == 0 && age > 3.5 => {
-                talk.say(Topic::Disband, situation.feet(), now);
-                (self.raid, self.idle_until) = (None, now + REPEATS);
-                return;
-            }
+            _ if joined == 0 && age > 3.5 => return self.disband(talk, situation),
             Topic::Raid => age > GATHERING || age > 2.0 && joined > 0 && near == joined,
             Topic::Go { .. }
                 if is_there && quarry.is_none() && value(raid.post, bearings, situation) > 1.0 =>
@@ -279,6 +287,8 @@ impl Raiding {
         {
             let pincer = near > 0 && far_doorway(target, bearings).is_some();
             self.announce(Topic::Go { pincer }, target, bearings, talk, situation);
+        } else if sets_out {
+            self.disband(talk, situation);
         } else if now - raid.said_at > REPEATS {
             raid.said_at = now;
             talk.say(raid.plan.topic, raid.plan.at, now);
@@ -328,10 +338,19 @@ impl Raiding {
         }
         if let Some(doorway) = self.flank {
             self.has_flanked |= bearings.seconds(doorway.outside) < 0.5;
+            // The legs would take the quickest way, through the room, so it goes a stretch at a time.
+            let way = geography
+                .route(bearings.here, doorway.outside)
+                .map(|step| step.to)
+                .take(4);
+            let next = way
+                .filter(|&post| bearings.can_stand(post))
+                .last()
+                .unwrap_or(doorway.outside);
             let at = if self.has_flanked {
                 target
             } else {
-                bearings.at(doorway.outside)
+                bearings.at(next)
             };
             return Some((
                 at,
@@ -429,22 +448,24 @@ fn meeting_place(bearings: &Bearings, situation: &Situation) -> Option<PostId> {
         .last()
 }
 
-/// A place in the raid's room, and the doorway to watch from it. Each rank has a different one.
-fn guard(raid: &Raid, rank: usize, bearings: &Bearings) -> (Vec3, Option<Vec3>) {
-    let room = bearings.geography.room_of(raid.post);
-    let mut doorways: arrayvec::ArrayVec<&Doorway, 16> = room.doorways.iter().take(16).collect();
-    doorways.sort_by(|a, b| {
-        bearings
-            .geography
-            .post(b.outside)
-            .bustle
-            .total_cmp(&bearings.geography.post(a.outside).bustle)
-    });
-    let doorway = doorways.get(rank % doorways.len().max(1));
-    let is_held = raid.plan.topic == Topic::Hold;
-    let lurk = doorway
-        .filter(|_| is_held)
-        .and_then(|it| lurking_place(it.inside, it.outside, 2.0, 300.0, bearings));
+/// The doorway of the raid's room that a rank watches. The busiest are watched first.
+fn doorway_of(raid: &Raid, rank: usize, bearings: &Bearings) -> Option<Doorway> {
+    let mut doorways: ArrayVec<&Doorway, 16> = bearings
+        .geography
+        .room_of(raid.post)
+        .doorways
+        .iter()
+        .take(16)
+        .collect();
+    let bustle = |doorway: &Doorway| bearings.geography.post(doorway.outside).bustle;
+    doorways.sort_unstable_by(|a, b| bustle(b).total_cmp(&bustle(a)));
+    doorways.get(rank % doorways.len().max(1)).copied().copied()
+}
+
+/// Where a rank stands in the raid's room.
+fn guard(raid: &Raid, rank: usize, doorway: Option<Doorway>, bearings: &Bearings) -> Vec3 {
+    let held = doorway.filter(|_| raid.plan.topic == Topic::Hold);
+    let lurk = held.and_then(|it| lurking_place(it.inside, it.outside, 2.0, 300.0, bearings));
     let beside = bearings
         .geography
         .post(raid.post)
@@ -457,11 +478,9 @@ fn guard(raid: &Raid, rank: usize, bearings: &Bearings) -> (Vec3, Option<Vec3>) 
         .chain(beside)
         .filter(|&post| bearings.can_stand(post))
         .cycle();
-    let post = around.nth(rank).unwrap_or(raid.post);
-    (
-        lurk.map_or(bearings.at(post), |lurk| lurk.0),
-        doorway.map(|it| it.at + CHEST),
-    )
+    lurk.map_or(bearings.at(around.nth(rank).unwrap_or(raid.post)), |lurk| {
+        lurk.0
+    })
 }
 
 /// A way into the target's room from another side than the nearest, which takes little longer.
@@ -471,18 +490,18 @@ fn far_doorway(target: PostId, bearings: &Bearings) -> Option<Doorway> {
         .room_of(target)
         .doorways
         .iter()
-        .filter(|it| bearings.can_stand(it.outside));
+        .filter(|it| bearings.knows_the_map() && bearings.can_stand(it.outside));
     let seconds = |it: &Doorway| geography.seconds(bearings.here, it.outside);
     let front = doorways
         .clone()
         .min_by(|a, b| seconds(a).total_cmp(&seconds(b)))?;
-    let room = geography.post(target).room;
+
     let others = doorways.filter(|it| {
         heading(middle, it.at).dot(heading(middle, front.at)) < 0.3
             && seconds(it) < seconds(front) + 5.0
-            && geography
-                .route(bearings.here, it.outside)
-                .all(|step| geography.post(step.to).room != room)
+            && geography.route(bearings.here, it.outside).all(|step| {
+                !geography.sees(step.to, target) || geography.seconds(step.to, it.outside) < 1.0
+            })
     });
     others
         .min_by(|a, b| seconds(a).total_cmp(&seconds(b)))
@@ -517,8 +536,7 @@ fn prize(bearings: &Bearings, situation: &Situation) -> Option<PostId> {
         .iter()
         .filter(|belief| worth_holding(belief.goods, situation) >= 0.4)
         .filter_map(|belief| belief.post);
-    let middles = posts
-        .map(|post| bearings.geography.room_of(post).posts[0])
+    let posts = posts
         .filter(|&post| bearings.can_stand(post) && (2.0..40.0).contains(&bearings.seconds(post)));
     let promise = |post: PostId| {
         let staleness = (bearings.lore.seconds_since_visit(post, situation.now) / 25.0).min(1.0);
@@ -527,7 +545,7 @@ fn prize(bearings: &Bearings, situation: &Situation) -> Option<PostId> {
             * staleness
             / (6.0 + bearings.seconds(post))
     };
-    let (_, best) = middles
+    let (_, best) = posts
         .take(40)
         .map(|post| (promise(post), post))
         .max_by(|a, b| a.0.total_cmp(&b.0))?;

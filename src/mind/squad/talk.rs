@@ -150,6 +150,10 @@ impl Talk {
                 self.say(Topic::Help, feet, now);
             }
         }
+        self.claimed = top
+            .map(|top| top.at)
+            .filter(|&at| at == self.claimed)
+            .unwrap_or_default();
         let wanted = top.filter(|top| top.goal == Goal::Collect && top.at != self.claimed);
         if let Some(belief) = wanted.and_then(|top| situation.memory.pickups.at(top.at)) {
             let seconds = situation.seconds_to(belief.at, belief.post).ceil() as u8;

@@ -106,11 +106,12 @@ pub fn strikes(map: &Map, geography: &Geography) -> Vec<Strike> {
         .map(|(name, sound)| (sound, wiring.sources(name)))
         .collect();
     let strike = |(name, volumes): (&str, Vec<Brush>)| {
-        let causes = wiring.sources(name);
-        let soonest = |cause: &Entity| {
-            let same = causes.iter().filter(|other| std::ptr::eq(other.0, cause));
-            same.map(|other| other.1).reduce(f32::min)
-        };
+        let mut causes = BTreeMap::new();
+        for (cause, delay) in wiring.sources(name) {
+            let soonest = causes.entry(std::ptr::from_ref(cause)).or_insert(delay);
+            *soonest = delay.min(*soonest);
+        }
+        let soonest = |cause: &Entity| causes.get(&std::ptr::from_ref(cause)).copied();
         let warning = |(sound, sources): &(Signature, Vec<(&Entity, f32)>)| {
             let leads = sources
                 .iter()
