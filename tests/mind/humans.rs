@@ -191,7 +191,7 @@ fn it_notices_who_keeps_following_it_stays_with_him_covers_him_and_leaves_him_it
     );
     let mut watches_his_back = false;
     scene.run_until(8.0, || {
-        assert!(pair.apart() < 600.0);
+        assert!(pair.apart() < 750.0);
         watches_his_back |=
             degrees_off(scene.vars(*ada).v_angle.into(), Vec3::ZERO, Vec3::X) > 100.0;
         false

@@ -37,7 +37,12 @@ pub fn toward(task: &Task, context: &Context, situation: &Situation) -> Conduct 
         ..situation.traveller()
     };
     Conduct {
-        watch: task.watch.filter(|_| situation.is_within(128.0, task.at)),
+        watch: task.watch.filter(|&watch| {
+            // What lies the way that it is going can be watched from farther off.
+            let is_ahead =
+                heading(situation.feet(), watch).dot(heading(situation.feet(), task.at)) > 0.3;
+            situation.is_within(if is_ahead { 450.0 } else { 128.0 }, task.at)
+        }),
         ..Errand::Go(task.at, traveller).into()
     }
 }

@@ -165,7 +165,8 @@ impl Escort {
         };
         let (distance, unseen) = (human.feet.distance(feet), (now - human.when) as f32);
         // When he has fallen behind it goes back to him, waits a moment, and leads on.
-        if distance > AT_HEEL + 60.0 || unseen > 3.0 {
+
+        if distance > AT_HEEL + 60.0 || unseen > 2.0 {
             self.leads_from = now + 4.0;
         }
         if service == Service::Accompanying && now >= self.leads_from {

@@ -404,13 +404,13 @@ impl Raiding {
                 .nearest(place, [1.0, 64.0, 64.0], |_| true)
         });
         let sector = Vec2::from_angle(side * if row == 0 { 0.7 } else { 2.6 }).rotate(course);
-        let watch = feet + (sector * 500.0).extend(0.0) + CHEST;
+        let watch = feet + (sector * 700.0).extend(0.0) + CHEST;
         let at = place
             .map(|spot| spot.at)
             .or_else(|| standing_room(bearings.at(next), situation))?;
         Some((
             at,
-            Some(watch).filter(|&watch| bearings.in_sight(feet, feet.lerp(watch, 0.5))),
+            Some(watch).filter(|&watch| bearings.in_sight(feet, feet.lerp(watch, 0.3))),
             "it keeps its place in the raid",
         ))
     }
