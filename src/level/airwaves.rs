@@ -71,7 +71,7 @@ impl Airwaves {
             ),
             Utterance::Call(call) => {
                 let (kind, news) = match call.topic {
-                    Topic::Enemy => (1, "Enemy"),
+                    Topic::Enemy { .. } => (1, "Enemy"),
                     Topic::Help => (2, "Help! I am"),
                     Topic::Danger => (3, "Watch out"),
                     Topic::Found(_) => (4, ""),

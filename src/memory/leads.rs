@@ -5,12 +5,14 @@ use glam::Vec3;
 
 use super::Mates;
 use crate::navigation::geography::PostId;
-use crate::navigation::heading;
 use crate::navigation::mesh::Mesh;
+use crate::navigation::{View, heading};
 use crate::sensing::{NoiseKind, Part, Percepts, Slot, Topic};
 
 /// After this many seconds he could be anywhere.
 const GOES_COLD: f64 = 12.0;
+/// About how far off is whoever a player shoots at.
+const SHOT_AT: f32 = 400.0;
 /// About how fast players run.
 const PACE: f32 = 270.0;
 
@@ -38,6 +40,8 @@ pub struct Lead {
     pub post: Option<PostId>,
     /// The bot has been to see, and found nobody.
     pub is_spent: bool,
+    /// A teammate has said that he is weak, or has just died fighting him.
+    pub is_weak: bool,
     located_at: Vec3,
 }
 
@@ -131,6 +135,26 @@ impl Leads {
                     Source::Steps
                 };
                 self.follow(at, blur, source, percepts, now);
+            } else if noise.kind == NoiseKind::Gunfire {
+                // A teammate who is seen to shoot shows where the enemy is.
+                let shooter = percepts
+                    .players
+                    .iter()
+                    .find(|seen| seen.friend && seen.feet.distance(at) < blur);
+                if let Some(mate) = shooter {
+                    let way = View {
+                        pitch: 0.0,
+                        yaw: mate.yaw,
+                    }
+                    .forward();
+                    self.follow(
+                        mate.feet + way * SHOT_AT,
+                        200.0,
+                        Source::Radio,
+                        percepts,
+                        now,
+                    );
+                }
             }
         }
         if let Some(from) = percepts
@@ -147,48 +171,67 @@ impl Leads {
                 self.follow(from.with_z(feet.z), 128.0, Source::Wound, percepts, now);
             }
         }
-        for (_, call) in percepts
-            .calls
-            .iter()
-            .filter(|call| call.1.topic == Topic::Enemy)
-        {
+        for (_, call) in &percepts.calls {
             // It was news when he began to say it.
-            self.follow(call.at, 128.0, Source::Radio, percepts, now - 0.8);
+            if let Topic::Enemy { is_weak } = call.topic
+                && let Some(lead) = self.follow(call.at, 128.0, Source::Radio, percepts, now - 0.8)
+            {
+                lead.is_weak = is_weak;
+            }
+        }
+    }
+
+    /// Whoever has killed a teammate is near where he was, and has not come through it unhurt.
+    pub(super) fn avenge(&mut self, mate: Vec3, now: f64) {
+        let reported = self.trails.iter_mut().filter(|lead| {
+            lead.source == Source::Radio && lead.age(now) < 3.0 && lead.at.distance(mate) < 900.0
+        });
+        match reported.max_by(|a, b| a.when.total_cmp(&b.when)) {
+            Some(lead) => (lead.when, lead.is_weak) = (now, true),
+            None => self.add(unknown(mate, Source::Radio, now)),
         }
     }
 
     /// A sign of someone goes on the trail of whoever could have got there, or starts a new one.
-    fn follow(&mut self, at: Vec3, blur: f32, source: Source, percepts: &Percepts, when: f64) {
+    fn follow(
+        &mut self,
+        at: Vec3,
+        blur: f32,
+        source: Source,
+        percepts: &Percepts,
+        when: f64,
+    ) -> Option<&mut Lead> {
         if percepts
             .players
             .iter()
             .any(|seen| seen.feet.distance(at) < blur)
         {
-            return;
+            return None;
         }
-        let fits =
-            |lead: &&mut Lead| lead.at.distance(at) < blur + PACE * lead.age(when).clamp(0.0, 2.0);
-        let nearest = self
-            .trails
-            .iter_mut()
+        let off = |lead: &Lead| lead.at.distance(at);
+        let fits = |&index: &usize| {
+            off(&self.trails[index]) < blur + PACE * self.trails[index].age(when).clamp(0.0, 2.0)
+        };
+        let Some(index) = (0..self.trails.len())
             .filter(fits)
-            .min_by(|a, b| a.at.distance(at).total_cmp(&b.at.distance(at)));
-        match nearest {
-            // A fresh sighting is more exact than any sound.
-            Some(lead)
-                if lead.when > when || lead.source == Source::Sight && lead.age(when) < 0.7 => {}
-            Some(lead) => {
-                *lead = Lead {
-                    at,
-                    velocity: Vec3::ZERO,
-                    when,
-                    source,
-                    is_spent: false,
-                    ..*lead
-                }
-            }
-            None => self.add(unknown(at, source, when)),
+            .min_by(|&a, &b| off(&self.trails[a]).total_cmp(&off(&self.trails[b])))
+        else {
+            self.add(unknown(at, source, when));
+            return self.trails.last_mut();
+        };
+        let lead = &mut self.trails[index];
+        // A fresh sighting is more exact than any sound.
+        if lead.when <= when && (lead.source != Source::Sight || lead.age(when) >= 0.7) {
+            *lead = Lead {
+                at,
+                velocity: Vec3::ZERO,
+                when,
+                source,
+                is_spent: false,
+                ..*lead
+            };
         }
+        Some(lead)
     }
 
     fn add(&mut self, lead: Lead) {
@@ -216,6 +259,7 @@ fn unknown(at: Vec3, source: Source, when: f64) -> Lead {
         weapon: ArrayString::new(),
         post: None,
         is_spent: false,
+        is_weak: false,
         located_at: Vec3::INFINITY,
     }
 }

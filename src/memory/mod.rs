@@ -133,6 +133,10 @@ impl Memory {
                 .iter()
                 .find(|lead| lead.who == Some(obituary.victim) && lead.age(now) < 2.0);
             fallen.inspect(|lead| self.pickups.see_fall(lead.at, lead.weapon));
+            let mate = self.mates.get(obituary.victim).filter(|mate| {
+                now - mate.when < 4.0 && obituary.killer.is_some_and(|killer| killer != mate.who)
+            });
+            mate.inspect(|mate| self.leads.avenge(mate.feet, now));
             if obituary.part != Part::Victim {
                 continue;
             }

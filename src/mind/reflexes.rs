@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3};
 use super::Situation;
 use crate::navigation::motion::Stride;
 use crate::navigation::{View, heading, wrap_degrees};
-use crate::sensing::{Percepts, Projectile, Topic};
+use crate::sensing::{NoiseKind, Percepts, Projectile, Topic};
 
 /// How long the head stays turned.
 const STARTLED: f64 = 0.7;
@@ -47,7 +47,9 @@ impl Reflexes {
             .noises
             .iter()
             .filter(|noise| {
-                !situation.has_squad() || !situation.memory.mates.accounts_for(noise.at, 128.0, now)
+                !situation.has_squad()
+                    || noise.kind == NoiseKind::Gunfire
+                    || !situation.memory.mates.accounts_for(noise.at, 128.0, now)
             })
             .map(|noise| (noise.at, noise.surprise, now));
         let warnings = percepts

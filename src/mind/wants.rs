@@ -17,6 +17,7 @@ const HEALTH_WORTH: f32 = 0.2;
 const ARMOUR_WORTH: f32 = 0.24;
 /// For each unit of a weapon's power, the worth of keeping it from others.
 const DENIAL: f32 = 0.12;
+
 /// What a stranger is taken to have.
 const USUAL_ARMOUR: f32 = 10.0;
 const USUAL_FIREPOWER: f32 = 0.6;
@@ -58,9 +59,16 @@ impl<'a> Means<'a> {
     }
 
     pub fn of(lead: &Lead, situation: &Situation) -> Means<'a> {
-        lead.who.map_or(Means::STRANGER, |who| {
-            Means::seen(who, &lead.weapon, situation)
-        })
+        let stranger = Means {
+            health: if lead.is_weak {
+                40.0
+            } else {
+                Means::STRANGER.health
+            },
+            ..Means::STRANGER
+        };
+        lead.who
+            .map_or(stranger, |who| Means::seen(who, &lead.weapon, situation))
     }
 
     /// Two players' chances in a duel stand about as their strengths do. A stranger's is 1.
@@ -104,7 +112,7 @@ impl<'a> Means<'a> {
             }
             (Goods::Weapon(name), Some(kit)) => {
                 let denies = situation.faculties.timing
-                    && situation.percepts.teammates == 0
+                    && (situation.percepts.teammates == 0 || situation.has_squad())
                     && !situation.rules.weapons_stay;
                 arsenal.worth(belief.goods, kit).max(if denies {
                     DENIAL * arsenal.power(&name)

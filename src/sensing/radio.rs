@@ -20,7 +20,10 @@ pub struct Call {
 /// What a call says of its place.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Topic {
-    Enemy,
+    /// With whether he seems badly hurt or hardly armed.
+    Enemy {
+        is_weak: bool,
+    },
     /// The speaker has been killed there, or has found a body.
     Danger,
     /// Something is about to blow up there.

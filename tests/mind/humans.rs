@@ -1,8 +1,10 @@
 //! A bot with a human on its team: what it tells him, and what it does when he asks or tags along.
 
+use std::collections::VecDeque;
+
 use glam::Vec3;
-use racc_ffi::{FL_GODMODE, IN_FORWARD, IN_USE};
-use racc_harness::{Arg, Call, Input, Scene};
+use racc_ffi::{FL_GODMODE, IN_USE};
+use racc_harness::{Arg, Call, Scene};
 
 use super::{arm, comes_to, degrees_off, lay, thinks_within};
 
@@ -155,25 +157,17 @@ fn the_use_key_has_it_follow_then_hold_then_roam() {
 fn it_notices_who_keeps_following_it_stays_with_him_covers_him_and_leaves_him_items() {
     let pair = pair("pillars");
     let Pair { scene, ada, human } = &pair;
-    scene.run_until(30.0, || {
-        let yaw = (scene.origin(*ada) - scene.origin(*human))
-            .truncate()
-            .to_angle()
-            .to_degrees();
-        let forward = if pair.apart() > 150.0 { 400.0 } else { 0.0 };
-        scene.hold(
-            *human,
-            Input {
-                yaw,
-                forward,
-                buttons: IN_FORWARD,
-                ..Input::default()
-            },
-        );
+    // He treads in her steps, some way behind.
+    let mut trail = VecDeque::new();
+    scene.run_until(25.0, || {
+        trail.push_back(scene.origin(*ada));
+        if let Some(step) = trail.pop_front_if(|step| step.distance(scene.origin(*ada)) > 150.0) {
+            scene.place(*human, step);
+        }
         false
     });
     assert!(pair.chat().iter().any(|line| line.1 == "I am with you."));
-    scene.hold(*human, Input::default());
+
     assert!(comes_to(
         scene,
         "Ada",

@@ -17,24 +17,28 @@ const CHASE_ABOVE: f32 = 0.9;
 const CHASE_UTILITY: f32 = 0.4;
 /// Whoever is shooting has an enemy already, and is soon hurt.
 const BUSY: f32 = 1.3;
+/// One whom a teammate has reported has two to fight. He is worth going to for longer, and from so many seconds farther.
+const OUTNUMBERED: f32 = 1.2;
+const REPORT_GOES_COLD: f32 = 7.0;
+const REPORT_DRAWS_FROM: f32 = 12.0;
 
 pub fn propose(context: &Context, situation: &Situation) -> Option<Task> {
     let now = situation.now;
     let keenness = 0.7 + 0.7 * situation.personality.share(Leaning::Achiever)
         - 0.6 * situation.personality.share(Leaning::Explorer);
     let weigh = |lead: &Lead| {
-        let odds = context.outlook.strength / Means::of(lead, situation).strength()
-            * if lead.source == Source::Gunfire {
-                BUSY
-            } else {
-                1.0
-            };
+        let (edge, cold, reach) = match lead.source {
+            Source::Gunfire => (BUSY, TRAIL_GOES_COLD, 4.0),
+            Source::Radio => (OUTNUMBERED, REPORT_GOES_COLD, REPORT_DRAWS_FROM),
+            _ => (1.0, TRAIL_GOES_COLD, 4.0),
+        };
+        let odds = edge * context.outlook.strength / Means::of(lead, situation).strength();
         let (seconds, freshness) = (
             situation.seconds_to(lead.at, lead.post),
-            1.0 - lead.age(now) / TRAIL_GOES_COLD,
+            1.0 - lead.age(now) / cold,
         );
         let score = CHASE_UTILITY * (keenness * odds).min(1.5) * freshness.max(0.0).sqrt()
-            / (1.0 + seconds / 4.0);
+            / (1.0 + seconds / reach);
         (odds > CHASE_ABOVE
             && !lead.is_spent
             && !situation.may_be_a_mate(lead)
@@ -98,11 +102,10 @@ pub fn advance(
     }
     if !situation.is_within(64.0, task.at) && !has_arrived {
         // One who was only heard may not know of the bot.
-        let is_unaware = situation
-            .memory
-            .leads
-            .iter()
-            .all(|lead| lead.source != Source::Sight || lead.at.distance(task.at) > 200.0);
+        let is_unaware = situation.memory.leads.iter().all(|lead| {
+            matches!(lead.source, Source::Steps | Source::Gunfire)
+                || lead.at.distance(task.at) > 200.0
+        });
         let way = if is_unaware {
             task.step(Goal::Stalk, "he may not have heard it")
         } else {

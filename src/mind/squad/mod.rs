@@ -22,6 +22,9 @@ const HELP_UTILITY: f32 = 0.5;
 const COVER_UTILITY: f32 = 0.6;
 /// It answers a call for help from this many seconds away.
 const HELPS_WITHIN: f32 = 6.0;
+/// It leaves a pickup to a needier teammate who will be this many seconds later than itself.
+const WAITS_FOR_NEEDIER: f64 = 6.0;
+const HELPS_FROM: f32 = 0.7;
 
 #[derive(Default)]
 pub struct Squad {
@@ -61,7 +64,7 @@ impl Squad {
                 )
             };
             let favour = match call.topic {
-                Topic::Help if outlook.strength > 0.5 && seconds() < HELPS_WITHIN => {
+                Topic::Help if outlook.strength > HELPS_FROM && seconds() < HELPS_WITHIN => {
                     standing_room(call.at, situation).map(|at| {
                         Task::new(Goal::Cooperate, at, "a teammate has called for help")
                             .scoring(HELP_UTILITY * eagerness)
@@ -148,10 +151,11 @@ pub fn is_left_to_a_mate(prospect: &Prospect, situation: &Situation) -> bool {
         need(prospect.worth),
     );
     let is_claimed = mates.claims().any(|claim| {
-        let is_sooner = claim.due < situation.now + f64::from(prospect.seconds);
+        let lead = situation.now + f64::from(prospect.seconds) - claim.due;
         claim.goods == belief.goods
             && claim.at.distance(belief.at) < 128.0
-            && (claim.need > own_need || claim.need == own_need && is_sooner)
+            && (claim.need > own_need && lead > -WAITS_FOR_NEEDIER
+                || claim.need == own_need && lead > 0.0)
     });
     // Nothing tells what a human needs, so he has whatever the bot can do without.
     let is_his = mates.iter().any(|mate| {

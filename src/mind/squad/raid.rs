@@ -18,11 +18,11 @@ use crate::sensing::{Call, Slot, Topic};
 const LEADING_UTILITY: f32 = 0.25;
 const FOLLOWING_UTILITY: f32 = 0.4;
 /// The strength that it takes to lead, and to come along.
-const LEADS_FROM: f32 = 0.8;
-const JOINS_FROM: f32 = 0.6;
+const LEADS_FROM: f32 = 1.1;
+const JOINS_FROM: f32 = 0.9;
 /// In seconds: how far it comes to join, how long a leader waits for the rest, and how long they hold a room.
 const JOINS_WITHIN: f32 = 14.0;
-const GATHERING: f64 = 7.0;
+const GATHERING: f64 = 4.0;
 const HOLDING: f64 = 10.0;
 /// A leader repeats the plan this often, and one who has not heard it for three times that goes home.
 const REPEATS: f64 = 5.0;
@@ -172,6 +172,10 @@ impl Raiding {
             self.lead(&bearings, talk, situation);
         }
         let raid = self.raid?;
+        // It drops out while it is unfit.
+        if outlook.strength < 0.7 * JOINS_FROM {
+            return None;
+        }
         // The leader is 0, and the rest count by their slots.
         let rank = if raid.leader == own {
             0
@@ -260,10 +264,10 @@ impl Raiding {
             .memory
             .leads
             .iter()
-            .filter(|lead| !lead.is_spent && lead.age(now) < 3.0 && !situation.may_be_a_mate(lead))
+            .filter(|lead| !lead.is_spent && lead.age(now) < 6.0 && !situation.may_be_a_mate(lead))
             .filter_map(|lead| lead.post);
         let quarry = quarry
-            .filter(|&post| bearings.seconds(post) < 8.0)
+            .filter(|&post| bearings.seconds(post) < 12.0)
             .min_by(|&a, &b| bearings.seconds(a).total_cmp(&bearings.seconds(b)));
         let has_moved = quarry
             .is_some_and(|post| bearings.geography.seconds(raid.post, post) > 3.0)

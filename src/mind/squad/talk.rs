@@ -5,7 +5,7 @@ use glam::Vec3;
 
 use super::need;
 use crate::map::Goods;
-use crate::memory::Enemy;
+use crate::memory::{Enemy, Lead, Source};
 use crate::mind::Situation;
 use crate::mind::goals::{Goal, Task};
 use crate::mind::outlook::Outlook;
@@ -19,6 +19,8 @@ const BETWEEN_CALLS: f64 = 0.9;
 const STALE: f64 = 2.5;
 /// It calls for help at worse odds than these.
 const HELP_BELOW: f32 = 1.0;
+/// What it has only heard is worth passing on from this near.
+const HEARSAY: f32 = 900.0;
 /// A weapon with this much power is worth a word.
 const NOTABLE: f32 = 0.7;
 
@@ -34,7 +36,7 @@ fn standing(topic: Topic) -> (usize, f64) {
     match topic {
         Topic::Explosive => (0, 2.0),
         Topic::Help => (1, 6.0),
-        Topic::Enemy => (2, 1.8),
+        Topic::Enemy { .. } => (2, 1.5),
         Topic::CoverMe => (3, 5.0),
         Topic::Raid | Topic::Go { .. } | Topic::Hold | Topic::Disband => (4, 0.0),
         Topic::Join(_) | Topic::Decline(_) => (5, 0.0),
@@ -137,7 +139,26 @@ impl Talk {
     ) {
         let (feet, now) = (situation.feet(), situation.now);
         self.say(Topic::Here, feet, now);
-        target.inspect(|enemy| self.say(Topic::Enemy, enemy.last.feet, now));
+        let is_own_news = |lead: &&Lead| {
+            lead.source != Source::Radio && lead.age(now) < 0.6 && !situation.may_be_a_mate(lead)
+        };
+        let news = situation
+            .memory
+            .leads
+            .iter()
+            .filter(is_own_news)
+            .max_by_key(|lead| lead.source == Source::Sight);
+        if let Some(lead) =
+            news.filter(|lead| lead.source == Source::Sight || lead.at.distance(feet) < HEARSAY)
+        {
+            self.say(
+                Topic::Enemy {
+                    is_weak: Means::of(lead, situation).strength() < 0.6,
+                },
+                lead.at,
+                now,
+            );
+        }
         if let Some(threat) = outlook.threat {
             let has_company = situation
                 .memory
