@@ -160,7 +160,7 @@ pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), String> {
 mod tests {
     use super::*;
 
-    const SAMPLE: &[u8] = include_bytes!("../../tests/samples/memory-v1.racc");
+    const SAMPLE: &[u8] = include_bytes!("../../tests/samples/memory-v2.racc");
 
     /// What a bot finds in a file with this content, and the folder's files after it has saved.
     fn after_a_visit(content: &[u8]) -> (Notes, Vec<Vec<u8>>) {
@@ -192,7 +192,7 @@ mod tests {
     #[test]
     fn a_file_from_a_later_release_is_left_alone() {
         let mut later = SAMPLE.to_vec();
-        later[8] = 2;
+        later[8] += 1;
         assert_eq!(after_a_visit(&later), (Notes::default(), vec![later]));
     }
 
