@@ -11,6 +11,7 @@ pub mod atlas;
 mod bot;
 mod envelope;
 mod host;
+pub mod intake;
 pub mod level;
 pub mod map;
 mod memory;

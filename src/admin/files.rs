@@ -8,6 +8,7 @@ use super::member::Origin;
 use super::text::{decode, guessed_code_page};
 use super::troupe::Troupe;
 use super::{Admin, Complaints, Phrases, Refusal, Settings, Situation, Source, tables};
+use crate::intake::{Intake, stays_inside};
 use crate::level::{Arsenal, Edition};
 use crate::profile::{Levels, LevelsError};
 
@@ -21,7 +22,7 @@ pub struct Files {
     /// While one is being played.
     map: Option<String>,
     /// `names.txt` and `chat.txt` as last read, so that their faults are told once.
-    seen: [Option<Vec<u8>>; 2],
+    seen: [Option<Result<Vec<u8>, io::ErrorKind>>; 2],
 }
 
 impl Files {
@@ -35,7 +36,11 @@ impl Files {
 }
 
 /// A path under a folder, in whatever letter case it has there. Exact spellings come first.
+/// A name that would lead out of the folder finds nothing.
 pub fn find(folder: &Path, name: &str) -> Option<PathBuf> {
+    if !stays_inside(name) {
+        return None;
+    }
     name.split('/').try_fold(folder.to_owned(), |folder, part| {
         Some(folder.join(part))
             .filter(|path| path.exists())
@@ -58,7 +63,7 @@ impl File {
     fn open(home: &Path, name: &str) -> Option<File> {
         // Notepad adds `.txt`, and Explorer hides it.
         let path = find(home, name).or_else(|| find(home, &format!("{name}.txt")))?;
-        let (content, error) = match fs::read(&path) {
+        let (content, error) = match Intake::SETTINGS.read(&path) {
             Ok(content) => (content, None),
             Err(error) => (Vec::new(), Some(error)),
         };
@@ -276,7 +281,12 @@ impl Admin {
         read: fn(&str) -> (T, Complaints),
     ) -> Option<(T, Reading)> {
         let file = self.files.open(name);
-        let content = file.as_ref().map_or(&[][..], |file| &file.content).to_vec();
+        let content = file
+            .as_ref()
+            .map_or(Ok(Vec::new()), |file| match &file.error {
+                Some(error) => Err(error.kind()),
+                None => Ok(file.content.clone()),
+            });
         if self.files.seen[index].replace(content) == self.files.seen[index] {
             return None;
         }

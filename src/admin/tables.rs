@@ -29,14 +29,18 @@ pub fn amended<T: Clone>(
         };
         let attempt = |line: &str| {
             let file = format!("version = 1\n{head}\n{line}");
-            amend(table.clone(), &file).map(|table| (table, line.to_owned()))
+            amend(table.clone(), &file)
         };
-        let outcome = attempt(line).or_else(|_| attempt(&tidied));
+        // A heading is read again with each line under it, so only its short form is kept.
+        let outcome = match opens {
+            true => attempt(&tidied),
+            false => attempt(line).or_else(|_| attempt(&tidied)),
+        };
         if opens {
-            section = outcome.as_ref().ok().map(|(_, line)| line.clone());
+            section = outcome.is_ok().then_some(tidied);
         }
         match outcome {
-            Ok((changed, _)) => table = changed,
+            Ok(changed) => table = changed,
             Err(cause) => complaints.push((number, Refusal(cause))),
         }
     }

@@ -1,5 +1,7 @@
 //! `names.txt`: the bots to choose from, one to a line, each with its options.
 
+use std::collections::BTreeMap;
+
 use super::config::commands;
 use super::member::Options;
 use super::names::{NAMES, checked_name};
@@ -8,7 +10,12 @@ use super::words::split;
 use super::{Complaints, Refusal};
 
 #[derive(Debug, Default, PartialEq)]
-pub struct Troupe(Vec<(String, Options)>);
+pub struct Troupe {
+    /// In the order of the file.
+    names: Vec<String>,
+    /// By name, in lower case.
+    options: BTreeMap<String, Options>,
+}
 
 impl Troupe {
     pub fn read(text: &str) -> (Troupe, Complaints) {
@@ -40,20 +47,18 @@ impl Troupe {
         let pairs = options
             .iter()
             .map(|word| word.split_once('=').unwrap_or((word, "")));
-        self.0.push((name, Options::checked(pairs)?));
+        let options = Options::checked(pairs)?;
+        self.options.insert(name.to_ascii_lowercase(), options);
+        self.names.push(name);
         Ok(())
     }
 
     pub fn options(&self, name: &str) -> Option<&Options> {
-        let found = self
-            .0
-            .iter()
-            .find(|(own, _)| own.eq_ignore_ascii_case(name));
-        found.map(|(_, options)| options)
+        self.options.get(&name.to_ascii_lowercase())
     }
 
     /// The file's names, and after them the built-in ones.
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().map(|(name, _)| name.as_str()).chain(NAMES)
+        self.names.iter().map(String::as_str).chain(NAMES)
     }
 }

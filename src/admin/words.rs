@@ -11,11 +11,19 @@ use super::Refusal;
 
 /// No engine can place anything this far from the origin.
 const FARTHEST: f32 = 1e6;
+/// In bytes. A list of 400 admins would fit.
+const LONGEST_COMMAND: usize = 8192;
 /// The setting whose value no message may repeat.
 pub const SECRET: &str = "outside_secret";
 
 /// The words of one command. Double quotes keep spaces in a word, and `//` starts a comment.
 pub fn split(line: &str) -> Result<Vec<String>, Refusal> {
+    if line.len() > LONGEST_COMMAND {
+        return Err(Refusal(format!(
+            "it is longer than {LONGEST_COMMAND} bytes"
+        )));
+    }
+    let is_secret = line.to_ascii_lowercase().contains(SECRET);
     let mut words = Vec::new();
     let mut rest = line.trim_start();
     while !rest.is_empty() && !rest.starts_with("//") {
@@ -25,7 +33,6 @@ pub fn split(line: &str) -> Result<Vec<String>, Refusal> {
             !quoted && letter.is_whitespace()
         });
         let (word, after) = rest.split_at(end.unwrap_or(rest.len()));
-        let is_secret = line.to_ascii_lowercase().contains(SECRET);
         let shown = if is_secret { "the secret" } else { word };
         if quoted {
             return Err(Refusal(format!("a quote is not closed in {shown:?}")));

@@ -5,12 +5,16 @@ use std::path::{Path, PathBuf};
 
 use super::Atlas;
 use crate::envelope::{Envelope, Unopened};
-use crate::level::shelf::{file_name, read_bounded, write_whole};
+use crate::intake::Intake;
+use crate::level::shelf::{file_name, write_whole};
 
 const ENVELOPE: Envelope = Envelope {
     magic: *b"RACCATLS",
     version: 1,
 };
+
+/// In bytes.
+const LONGEST_NAME: usize = 1024;
 
 /// Its text follows the file's name in a sentence.
 #[derive(Debug, thiserror::Error)]
@@ -37,11 +41,14 @@ pub fn path_in(data: &Path, map: &str) -> PathBuf {
 
 impl Atlas {
     pub fn read(path: &Path) -> Result<Atlas, FileError> {
-        Atlas::from_bytes(&read_bounded(path).map_err(FileError::Unreadable)?)
+        Atlas::from_bytes(&Intake::ATLAS.read(path).map_err(FileError::Unreadable)?)
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Atlas, FileError> {
         let mut atlas: Atlas = ENVELOPE.open(bytes)?;
+        if atlas.map().len() > LONGEST_NAME {
+            return Err(Unopened::Damaged("its map's name is too long for a file's").into());
+        }
         atlas.tidy(Atlas::MOST_ENTRIES);
         Ok(atlas)
     }

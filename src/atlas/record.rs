@@ -9,6 +9,9 @@ use arrayvec::ArrayString;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::Atlas;
+use crate::intake::at_most;
+
 /// The class of a pickup, or the name of a weapon as obituaries give it.
 pub type Name = ArrayString<32>;
 
@@ -158,6 +161,7 @@ pub struct Record {
     /// Jumps and falls, by where they began and ended. A bad one ended in harm from the landing.
     pub moves: BTreeMap<(Cell, Cell), Outcomes>,
     /// The oldest first.
+    #[serde(deserialize_with = "at_most::<{ Atlas::MOST_ENTRIES }, _, _>")]
     pub kills: Vec<Kill>,
     pub spawns: BTreeMap<Point, Lives>,
     /// How often a pickup was taken, by where it lay and its class.

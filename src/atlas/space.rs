@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use crate::map::{Contents, Hull, Hulls, Map};
+use crate::navigation::grid::Grid;
 use crate::navigation::terrain::{Brush, Effect, Poses, Terrain};
 use crate::navigation::{Bounds, Physics};
 
@@ -11,6 +12,8 @@ pub struct Space {
     world: Brush,
     solids: Vec<Brush>,
     pools: Vec<(Brush, Contents)>,
+    solid_grid: Grid,
+    pool_grid: Grid,
     pub has_liquid: bool,
 }
 
@@ -25,9 +28,12 @@ impl Space {
                 _ => None,
             })
             .collect();
+        let solids: Vec<_> = at_home.map(|solid| solid.brush).collect();
         Space {
+            solid_grid: Grid::new(solids.iter().map(|solid| solid.bounds).collect(), 256.0),
+            pool_grid: Grid::new(pools.iter().map(|pool| pool.0.bounds).collect(), 256.0),
             world: terrain.world,
-            solids: at_home.map(|solid| solid.brush).collect(),
+            solids,
             has_liquid: terrain.has_liquid || !pools.is_empty(),
             pools,
             hulls: map.hulls,
@@ -41,12 +47,13 @@ impl Space {
 
     /// The same, with brush entities.
     pub fn reach(&self, hull: Hull, from: Vec3, to: Vec3) -> f32 {
-        let share = self.room(hull, from, to);
+        let mut share = self.room(hull, from, to);
         let swept = Bounds::between(hull.centre(from), hull.centre(from.lerp(to, share)))
             .grown(hull.half_size());
-        let near = (self.solids.iter()).filter(|solid| solid.bounds.touches(&swept));
-        near.map(|solid| self.share(solid, hull, from, to))
-            .fold(share, f32::min)
+        self.solid_grid.each(swept, |index| {
+            share = share.min(self.share(&self.solids[index], hull, from, to));
+        });
+        share
     }
 
     pub fn is_clear(&self, hull: Hull, from: Vec3, to: Vec3) -> bool {
@@ -59,8 +66,10 @@ impl Space {
     }
 
     pub fn contents(&self, point: Vec3) -> Contents {
-        let pool = self.pools.iter().find(|(pool, _)| {
-            pool.bounds.distance(point) == 0.0 && pool.holds(&self.hulls, Hull::Point, point)
+        let mut pool = None;
+        self.pool_grid.each(point.into(), |index| {
+            let holds = |(brush, _): &&(Brush, _)| brush.holds(&self.hulls, Hull::Point, point);
+            pool = pool.or_else(|| Some(&self.pools[index]).filter(holds));
         });
         let root = self.world.model.root(Hull::Point);
         match (self.hulls.contents(root, point), pool) {

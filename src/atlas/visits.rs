@@ -1,9 +1,10 @@
 //! An atlas is a set of visits. Joining two is taking their union, so it can be done in any order
 //! and any number of times, and nothing is ever counted twice.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{Cell, Record};
+use crate::intake::weighing;
 use crate::navigation::mesh::Mesh;
 
 /// A visit to another build of the map counts if this share of its traffic is still on a floor.
@@ -50,7 +51,18 @@ impl Visit {
 pub struct Atlas {
     map: String,
     /// The newest first.
+    #[serde(deserialize_with = "within_twice_the_bound")]
     visits: Vec<Visit>,
+}
+
+/// The visit that crosses the bound is kept. So long as none is larger than the bound itself, every
+/// merger of files that open will open too.
+fn within_twice_the_bound<'de, D: Deserializer<'de>>(source: D) -> Result<Vec<Visit>, D::Error> {
+    const MOST: usize = 2 * Atlas::MOST_ENTRIES;
+    weighing(source, MOST, |visit: &Visit| match visit.record.entries() {
+        ..=Atlas::MOST_ENTRIES => visit.weight(),
+        _ => MOST + 1,
+    })
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -8,6 +8,7 @@ use racc_ffi::{ENGINE_SLOTS_LEAST, cvar_t, enginefuncs_t, globalvars_t, string_t
 
 use super::border::{MainThread, c_text};
 use crate::admin::decode;
+use crate::intake::{Intake, stays_inside};
 
 /// Only the slots that every engine has are filled.
 pub static TABLE: MainThread<enginefuncs_t> = MainThread::new(enginefuncs_t::ZERO);
@@ -123,13 +124,18 @@ pub fn path(text: &CStr) -> PathBuf {
     text.into()
 }
 
-/// Reads a file through the engine's search paths and archives.
+/// Reads a file through the engine's search paths and archives. Of a file that is past every limit,
+/// just enough is kept for its reader to refuse it.
 pub fn load_file(path: &CStr) -> Option<Vec<u8>> {
+    if !stays_inside(&path.to_string_lossy()) {
+        return None;
+    }
     let mut length = 0;
     // SAFETY: the engine returns null or `length` bytes, which are ours until they are freed.
     unsafe {
         let content = NonNull::new(engine!(pfnLoadFileForMe(path.as_ptr(), &mut length)))?;
-        let bytes = NonNull::slice_from_raw_parts(content, length.max(0) as usize);
+        let length = (length.max(0) as usize).min(Intake::MAP.largest + 1);
+        let bytes = NonNull::slice_from_raw_parts(content, length);
         let copy = bytes.as_ref().to_vec();
         engine!(pfnFreeFile(content.as_ptr().cast()));
         Some(copy)

@@ -3,11 +3,11 @@
 #![forbid(unsafe_code)]
 
 use std::ffi::CStr;
-use std::fs;
 use std::path::Path;
 
 use super::inbox;
 use crate::admin::{decode, split, unsupported_game};
+use crate::intake::Intake;
 
 /// Messages that only a game with rounds, shops or classes has.
 pub const SIGNS: [&CStr; 4] = [c"RoundTime", c"BuyClose", c"ValClass", c"PClass"];
@@ -17,7 +17,8 @@ pub const OBSTACLE: &str = "this game is not supported: RACC's bots play deathma
 
 /// The game's name, by its folder or its `liblist.gam`.
 pub fn by_name(game_folder: &Path) -> Option<&'static str> {
-    let liblist = decode(&fs::read(game_folder.join("liblist.gam")).unwrap_or_default());
+    let liblist = Intake::SETTINGS.read(&game_folder.join("liblist.gam"));
+    let liblist = decode(&liblist.unwrap_or_default());
     let title = liblist
         .lines()
         .find_map(|line| match &split(line).ok()?[..] {

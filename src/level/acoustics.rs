@@ -1,18 +1,19 @@
 //! Measures each sound file once, when it is first heard, and away from the server's frames.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::path::{Component, Path, PathBuf};
+use std::io::{self, ErrorKind};
+use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, TryRecvError};
 
-use super::shelf::read_bounded;
 use super::worker::{Worker, collect};
-use crate::sensing::{Playing, Sample, Sound, Soundscape, Text, WavError};
+use crate::intake::{Intake, stays_inside};
+use crate::sensing::{Playing, Sample, Sound, Soundscape, Text};
 
-/// Twice what an engine can precache.
-const MOST_FILES: usize = 1024;
+/// Twice what Xash3D can precache, and eight times what GoldSrc can.
+const MOST_FILES: usize = 4096;
 
 /// `None` if the file is not in the game's own folder.
-type Answer = Option<Result<Sample, WavError>>;
+type Answer = Option<Result<Sample, String>>;
 
 pub struct Acoustics {
     /// The game's `sound` folder.
@@ -58,14 +59,9 @@ impl Acoustics {
         if !self.samples.contains_key(&file) && self.samples.len() < MOST_FILES {
             self.samples.insert(file, estimate());
             // A name that starts with `!` is a sentence, which has no file of its own.
-            let stays_inside = Path::new(file.as_str())
-                .components()
-                .all(|part| matches!(part, Component::Normal(_)));
-            if stays_inside && !file.starts_with('!') {
+            if stays_inside(&file) && !file.starts_with('!') {
                 let path = self.folder.join(file.as_str());
-                let answer = means
-                    .worker
-                    .ask(move || Some(Sample::measure(&read_bounded(&path).ok()?)));
+                let answer = means.worker.ask(move || measure(Intake::SOUND.read(&path)));
                 self.awaited.push_back((file, answer));
             }
             while means.waits && !self.awaited.is_empty() {
@@ -87,9 +83,13 @@ impl Acoustics {
         let Some(&(file, ref answers)) = self.awaited.front() else {
             return;
         };
-        match collect(answers, means.waits) {
-            Err(TryRecvError::Empty) => return,
-            Err(TryRecvError::Disconnected) => {}
+        let answer = collect(answers, means.waits);
+        if matches!(answer, Err(TryRecvError::Empty)) {
+            return;
+        }
+        self.awaited.pop_front();
+        match answer {
+            Err(_) => {}
             Ok(Some(Ok(sample))) => {
                 log::debug!(
                     "sound/{file} lasts {:.2} s at a loudness of {:.3}",
@@ -102,20 +102,32 @@ impl Acoustics {
             Ok(Some(Err(cause))) => log::debug!("sound/{file} {cause}, so bots go by an estimate"),
             Ok(None) => {
                 if let Some(bytes) = (means.load)(&format!("sound/{file}")) {
-                    self.awaited.push_back((
-                        file,
-                        means.worker.ask(move || Some(Sample::measure(&bytes))),
-                    ));
+                    let content = Intake::SOUND.admit(bytes.len()).map(|()| bytes);
+                    // At the front, so that only one file at a time is held in memory.
+                    let answer = means.worker.ask(move || measure(content));
+                    self.awaited.push_front((file, answer));
                 }
             }
         }
-        self.awaited.pop_front();
+    }
+}
+
+fn measure(file: io::Result<Vec<u8>>) -> Answer {
+    match file {
+        Ok(bytes) => Some(Sample::measure(&bytes).map_err(|error| error.to_string())),
+        // Only then is the engine asked, since it would read a file of any size, or a pipe.
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            None
+        }
+        Err(error) => Some(Err(format!("cannot be read: {error}"))),
     }
 }
 
 #[cfg(test)]
 mod tests {
     use std::cell::RefCell;
+    use std::fs;
+    use std::io::Write;
 
     use super::*;
     use crate::sensing::SoundOrigin;
@@ -124,7 +136,7 @@ mod tests {
     const FILE: &[u8] = b"RIFF(\0\0\0WAVEfmt \x10\0\0\0\x01\0\x01\0\x04\0\0\0\x04\0\0\0\x01\0\x08\0data\x04\0\0\0\xa0\x60\xa0\x60";
 
     #[test]
-    fn the_engine_is_asked_once_for_a_file_that_is_not_in_the_folder_and_never_for_one_outside() {
+    fn the_engine_is_asked_once_for_a_file_that_is_not_in_the_folder_and_never_for_a_refused_one() {
         let (folder, asked) = (tempfile::tempdir().unwrap(), RefCell::new(Vec::new()));
         let load = |path: &str| {
             asked.borrow_mut().push(path.to_owned());
@@ -135,8 +147,24 @@ mod tests {
             worker: &Worker::start(),
             waits: true,
         };
-        let mut acoustics = Acoustics::new(folder.path().into());
-        let loudness = ["*packed.wav", "packed.wav", "../outside.wav", "!SENTENCE"].map(|name| {
+        let sounds = folder.path().join("sound");
+        fs::create_dir(&sounds).unwrap();
+        fs::write(folder.path().join("outside.wav"), FILE).unwrap();
+        let mut huge = fs::File::create(sounds.join("huge.wav")).unwrap();
+        huge.write_all(FILE).unwrap();
+        huge.set_len(Intake::SOUND.largest as u64 + 1).unwrap();
+        let mut acoustics = Acoustics::new(sounds);
+        let loudness = [
+            "*packed.wav",
+            "packed.wav",
+            "../outside.wav",
+            "..\\outside.wav",
+            "c:outside.wav",
+            "nul.wav",
+            "!SENTENCE",
+            "huge.wav",
+        ]
+        .map(|name| {
             let sound = Sound {
                 origin: SoundOrigin::Entity,
                 name: Text::from(name).unwrap(),
@@ -149,7 +177,7 @@ mod tests {
             let playing = acoustics.play(&sound, false, means, &mut Soundscape::default(), 0.0);
             playing.unwrap().sample.loudness
         });
-        assert_eq!(loudness, [0.25, 0.25, 0.15, 0.15]);
+        assert_eq!(loudness, [0.25, 0.25, 0.15, 0.15, 0.15, 0.15, 0.15, 0.15]);
         assert_eq!(asked.take(), ["sound/packed.wav"]);
     }
 }

@@ -53,16 +53,14 @@ pub struct MapSource {
 impl MapSource {
     /// With the entities that the server spawned. The error follows the file's name in a sentence.
     pub fn parse(&self) -> Result<Map, String> {
-        let mut map = Map::parse(self.bsp.as_deref().ok_or("cannot be found")?)
+        let map = Map::parse(self.bsp.as_deref().ok_or("cannot be found")?)
             .map_err(|error| error.to_string())?;
-        if let Some(entities) = self
-            .entities
-            .clone()
-            .filter(|entities| !entities.is_empty())
-        {
-            map.replace_entities(entities);
+        match self.entities.clone().filter(|spawned| !spawned.is_empty()) {
+            Some(spawned) => map
+                .with_entities(spawned)
+                .map_err(|error| error.to_string()),
+            None => Ok(map),
         }
-        Ok(map)
     }
 }
 

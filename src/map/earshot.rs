@@ -7,6 +7,8 @@ use super::bsp::{LEAVES, Lumps, MODELS, NODES};
 use super::{Hulls, MapError};
 
 const VISIBILITY: usize = 4;
+/// A node names its leaves in 15 bits.
+const MOST_LEAVES: usize = 1 << 15;
 
 pub struct Earshot {
     /// Of each drawn node. A negative one is the complement of a leaf's number.
@@ -40,11 +42,11 @@ impl Earshot {
             // The first leaf stands for all that is solid.
             offsets: [None]
                 .into_iter()
-                .chain(leaves.iter().skip(1).map(offset))
+                .chain(leaves.iter().take(MOST_LEAVES).skip(1).map(offset))
                 .collect(),
             rows: rows.to_vec(),
             row_bytes: (world.vis_leafs.get() as usize)
-                .min(leaves.len())
+                .min(leaves.len().min(MOST_LEAVES))
                 .div_ceil(8),
         })
     }
@@ -63,7 +65,9 @@ impl Earshot {
                 [usize::from(node.normal.dot(point) < node.distance)]
             .into();
         }
-        let mut packed = self.rows[self.offsets[!index as usize]?..].iter().copied();
+        let mut packed = self.rows[(*self.offsets.get(!index as usize)?)?..]
+            .iter()
+            .copied();
         let runs = std::iter::from_fn(move || match packed.next()? {
             0 => Some(std::iter::repeat_n(0, packed.next()?.max(1).into())),
             bits => Some(std::iter::repeat_n(bits, 1)),

@@ -2,10 +2,15 @@
 
 use glam::Vec3;
 
-use super::MapError;
+use super::{MapError, check_count};
 
 /// Engines hold 900 to 8,192 edicts.
-const MOST_ENTITIES: usize = 16_384;
+pub const MOST_ENTITIES: usize = 16_384;
+const MOST_KEYS: usize = 16 * MOST_ENTITIES;
+/// Each look at an entity goes through its keys.
+const MOST_KEYS_OF_ONE: usize = 512;
+/// The rest of a key or a value is dropped. Engines read less.
+const LONGEST_WORD: usize = 4096;
 
 /// An entity's keys and values, in the order given.
 pub type KeyValues = Vec<(String, String)>;
@@ -146,23 +151,46 @@ fn next_token<'a>(text: &mut &'a [u8]) -> Option<Token<'a>> {
     })
 }
 
-pub(super) fn parse(lump: &[u8]) -> Result<Vec<Entity>, MapError> {
+/// Holds a list of entities to the limits.
+#[derive(Default)]
+pub(super) struct Tally {
+    entities: usize,
+    keys: usize,
+}
+
+impl Tally {
+    pub fn add(&mut self, pairs: &KeyValues) -> Result<(), MapError> {
+        (self.entities, self.keys) = (self.entities + 1, self.keys + pairs.len());
+        check_keys(pairs)?;
+        check_count(self.entities, MOST_ENTITIES, "entities")?;
+        check_count(self.keys, MOST_KEYS, "keys in its entities")
+    }
+}
+
+fn check_keys(pairs: &KeyValues) -> Result<(), MapError> {
+    check_count(pairs.len(), MOST_KEYS_OF_ONE, "keys in one entity")
+}
+
+pub(super) fn parse(lump: &[u8]) -> Result<Vec<KeyValues>, MapError> {
     let mut text = lump.split(|&byte| byte == 0).next().unwrap_or_default();
     let (mut entities, mut pairs, mut key) = (Vec::new(), KeyValues::new(), None);
+    let mut tally = Tally::default();
     while let Some(token) = next_token(&mut text) {
         match token {
             Token::Open => key = None,
-            Token::Close if entities.len() == MOST_ENTITIES => {
-                return Err(MapError::TooLarge("the limit is 16,384 entities"));
+            Token::Close => {
+                tally.add(&pairs)?;
+                entities.push(std::mem::take(&mut pairs));
             }
-            Token::Close => entities.push(Entity(std::mem::take(&mut pairs))),
             Token::Word(bytes) => {
                 // Latin-1 keeps names apart whatever their real encoding.
-                let word: String = bytes.iter().copied().map(char::from).collect();
+                let kept = bytes.iter().copied().take(LONGEST_WORD);
+                let word: String = kept.map(char::from).collect();
                 match key.take() {
                     None => key = Some(word.trim_end().to_owned()),
                     Some(key) => pairs.push((key, word)),
                 }
+                check_keys(&pairs)?;
             }
         }
     }
@@ -176,11 +204,14 @@ pub(super) fn parse(lump: &[u8]) -> Result<Vec<Entity>, MapError> {
 mod tests {
     use super::*;
 
+    fn read(lump: &[u8]) -> Vec<Entity> {
+        parse(lump).unwrap().into_iter().map(Entity).collect()
+    }
+
     #[test]
     fn a_stray_quote_spoils_nothing_after_it() {
         let entities =
-            parse(b"{\n\"angle\" 90\"\n\"classname\" \"a\"\n}\n{ \"classname\" \"b\" }\0junk")
-                .unwrap();
+            read(b"{\n\"angle\" 90\"\n\"classname\" \"a\"\n}\n{ \"classname\" \"b\" }\0junk");
         assert_eq!(
             entities.iter().map(Entity::class).collect::<Vec<_>>(),
             ["a", "b"]
@@ -190,8 +221,7 @@ mod tests {
 
     #[test]
     fn braces_and_comments_inside_quotes_are_text() {
-        let entities =
-            parse(b"// note\n{ \"texture \" \"{grate // x\" \"wad\" \"c:\\a\\\" }").unwrap();
+        let entities = read(b"// note\n{ \"texture \" \"{grate // x\" \"wad\" \"c:\\a\\\" }");
         assert_eq!(entities[0].text("texture"), Some("{grate // x"));
         assert_eq!(entities[0].text("wad"), Some("c:\\a\\"));
     }

@@ -2,6 +2,10 @@
 
 use glam::Vec3;
 
+/// A line through more nodes counts as blocked, so that no map can make one trace take long.
+/// Lines through real maps meet under 200.
+pub(super) const MOST_STEPS: u32 = 8192;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Contents {
     Empty,
@@ -132,7 +136,7 @@ impl Hulls {
             fraction: 0.0,
             normal: Vec3::ZERO,
         };
-        let mut impact = self.first_solid(root, from, to - from, start, 1.0)?;
+        let mut impact = self.first_solid(root, (from, to - from), start, 1.0, &mut 0)?;
         let closing = impact.normal.dot(from - to);
         if closing > 0.0 {
             impact.fraction = (impact.fraction - GAP / closing).max(0.0);
@@ -144,22 +148,24 @@ impl Hulls {
     fn first_solid(
         &self,
         mut root: Root,
-        from: Vec3,
-        step: Vec3,
+        (from, step): (Vec3, Vec3),
         mut entry: Impact,
         exit: f32,
+        steps: &mut u32,
     ) -> Option<Impact> {
         loop {
             let node = match root {
                 Root::Leaf(contents) => return (contents == Contents::Solid).then_some(entry),
+                Root::Node(_) if *steps == MOST_STEPS => return Some(entry),
                 Root::Node(index) => self.node(index),
             };
+            *steps += 1;
             let (height, climb) = (node.normal.dot(from) - node.distance, node.normal.dot(step));
             let starts_behind = height + climb * entry.fraction < 0.0;
             root = node.children[usize::from(starts_behind)];
             if starts_behind != (height + climb * exit < 0.0) {
                 let crossing = (-height / climb).max(entry.fraction).min(exit);
-                if let Some(impact) = self.first_solid(root, from, step, entry, crossing) {
+                if let Some(impact) = self.first_solid(root, (from, step), entry, crossing, steps) {
                     return Some(impact);
                 }
                 root = node.children[usize::from(!starts_behind)];

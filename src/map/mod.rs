@@ -9,13 +9,12 @@ mod optics;
 
 use std::path::Path;
 
-pub use entities::{Entity, KeyValues};
+pub use entities::{Entity, KeyValues, MOST_ENTITIES};
 pub use goods::{Goods, GoodsName};
 pub use hull::{Contents, Hull, Hulls, Impact, Model, Node, Root};
 pub use optics::Optics;
 
-/// Eight times the largest maps in use.
-const LARGEST_FILE: u64 = 64 << 20;
+use crate::intake::Intake;
 
 /// A map whose indices have all been checked.
 pub struct Map {
@@ -23,14 +22,16 @@ pub struct Map {
     /// The world, then the brush entities' models.
     pub models: Vec<Model>,
     pub entities: Vec<Entity>,
-    /// Of the file's content.
-    digest: u64,
+    /// The places of the entities that have a name, in the order of the names.
+    by_name: Vec<usize>,
+    /// Of the file's content. The atlas tells one build of a map from another by it.
+    pub digest: u64,
 }
 
 #[derive(Debug, thiserror::Error)]
 pub enum MapError {
     #[error("cannot be read: {0}")]
-    Unreadable(std::io::Error),
+    Unreadable(#[from] std::io::Error),
     #[error("is not a BSP map")]
     NotBsp,
     #[error("is in the {0} format, and only BSP versions 29 and 30 are supported")]
@@ -43,32 +44,41 @@ pub enum MapError {
     },
     #[error("is damaged: {0}")]
     Damaged(String),
-    #[error("is too large: {0}")]
-    TooLarge(&'static str),
+    #[error("is too large: it has over {most} {what}")]
+    TooMany { what: &'static str, most: usize },
 }
 
 impl Map {
     pub fn read(path: &Path) -> Result<Map, MapError> {
-        check_size(std::fs::metadata(path).map_err(MapError::Unreadable)?.len())?;
-        Map::parse(&std::fs::read(path).map_err(MapError::Unreadable)?)
+        Map::parse(&Intake::MAP.read(path)?)
     }
 
     pub fn parse(bytes: &[u8]) -> Result<Map, MapError> {
-        check_size(bytes.len() as u64)?;
         let lumps = bsp::Lumps::find(bytes)?;
         let (hulls, models) = lumps.geometry()?;
-        let entities = entities::parse(lumps.entity_text())?;
-        Ok(Map {
+        let map = Map {
             hulls,
             models,
-            entities,
+            entities: Vec::new(),
+            by_name: Vec::new(),
             digest: digest(0, bytes),
-        })
+        };
+        map.with_entities(entities::parse(lumps.entity_text())?)
     }
 
-    /// Takes the entities that a server really spawned, which an `.ent` file may have changed.
-    pub fn replace_entities(&mut self, entities: Vec<KeyValues>) {
-        self.entities = entities.into_iter().map(Entity::new).collect();
+    /// With the entities that a server really spawned, which an `.ent` file may have changed.
+    pub fn with_entities(self, entities: Vec<KeyValues>) -> Result<Map, MapError> {
+        let mut tally = entities::Tally::default();
+        entities.iter().try_for_each(|pairs| tally.add(pairs))?;
+        let entities: Vec<_> = entities.into_iter().map(Entity::new).collect();
+        let mut by_name = Vec::from_iter(0..entities.len());
+        by_name.retain(|&index| entities[index].name().is_some());
+        by_name.sort_by_cached_key(|&index| entities[index].name());
+        Ok(Map {
+            entities,
+            by_name,
+            ..self
+        })
     }
 
     /// Changes whenever the file or the entities do.
@@ -87,16 +97,17 @@ impl Map {
         Some((number, self.models.get(usize::from(number))?)).filter(|_| number > 0)
     }
 
-    pub fn named<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Entity> {
-        self.entities
-            .iter()
-            .filter(move |entity| entity.name() == Some(name))
+    /// The first entity of that name, which is the one that the game finds.
+    pub fn named(&self, name: &str) -> Option<&Entity> {
+        let is_before = |&index: &usize| self.entities[index].name() < Some(name);
+        let index = *self.by_name.get(self.by_name.partition_point(is_before))?;
+        Some(&self.entities[index]).filter(|entity| entity.name() == Some(name))
     }
 }
 
-fn check_size(bytes: u64) -> Result<(), MapError> {
-    if bytes > LARGEST_FILE {
-        return Err(MapError::TooLarge("the limit is 64 MB"));
+fn check_count(count: usize, most: usize, what: &'static str) -> Result<(), MapError> {
+    if count > most {
+        return Err(MapError::TooMany { what, most });
     }
     Ok(())
 }

@@ -9,6 +9,7 @@ use zerocopy::little_endian::I32;
 
 use super::bsp::{Lumps, vector};
 use super::earshot::Earshot;
+use super::hull::MOST_STEPS;
 use super::{Contents, Hull, Hulls, MapError, Model, Root};
 
 const VERTICES: usize = 3;
@@ -23,6 +24,8 @@ const TEXELS: f64 = 16.0;
 /// Far more than any compiler writes. They bound the work that a damaged face can cause.
 const MOST_EDGES: u16 = 256;
 const WIDEST: f64 = 256.0;
+/// A node names its first face and their number in 16 bits each, so no later one is ever used.
+const MOST_FACES: usize = 1 << 17;
 
 pub struct Optics {
     hulls: Hulls,
@@ -51,7 +54,6 @@ struct Lightmap {
 
 impl Optics {
     pub fn parse(bytes: &[u8]) -> Result<Optics, MapError> {
-        super::check_size(bytes.len() as u64)?;
         let lumps = Lumps::find(bytes)?;
         let (hulls, models) = lumps.geometry()?;
         let surfaces = Surfaces {
@@ -59,10 +61,13 @@ impl Optics {
             textures: lumps.records(TEXTURE_INFOS)?,
             edges: lumps.records(EDGES)?,
             surfedges: lumps.records(SURFEDGES)?,
+            is_extended: lumps.is_extended(),
+            has_face_infos: lumps.has_face_infos(),
         };
         let faces: Vec<_> = lumps
             .records(FACES)?
             .iter()
+            .take(MOST_FACES)
             .map(|face| surfaces.lightmap(face))
             .collect();
         let samples: &[u8] = lumps.records(LIGHTING)?;
@@ -108,29 +113,37 @@ impl Optics {
         if self.samples.is_empty() {
             return None;
         }
-        self.light_along(self.world, at, at - Vec3::Z * 2048.0)
+        self.light_along(self.world, [at, at - Vec3::Z * 2048.0], &mut 0)
             .break_value()?
     }
 
     /// Breaks at the first face, or at solid that has no lightmap.
-    fn light_along(&self, root: Root, from: Vec3, to: Vec3) -> ControlFlow<Option<f32>> {
+    fn light_along(
+        &self,
+        root: Root,
+        [from, to]: [Vec3; 2],
+        steps: &mut u32,
+    ) -> ControlFlow<Option<f32>> {
+        *steps += 1;
         let index = match root {
             Root::Leaf(Contents::Solid) => return ControlFlow::Break(None),
             Root::Leaf(_) => return ControlFlow::Continue(()),
+            Root::Node(_) if *steps > MOST_STEPS => return ControlFlow::Break(None),
             Root::Node(index) => index,
         };
         let node = self.hulls.node(index);
         let [start, end] = [from, to].map(|point| node.normal.dot(point) - node.distance);
         let near = usize::from(start < 0.0);
         if (start < 0.0) == (end < 0.0) {
-            return self.light_along(node.children[near], from, to);
+            return self.light_along(node.children[near], [from, to], steps);
         }
         let crossing = from.lerp(to, start / (start - end));
-        self.light_along(node.children[near], from, crossing)?;
+        self.light_along(node.children[near], [from, crossing], steps)?;
         let faces = self
             .spans
             .get(index as usize)
             .and_then(|span| self.faces.get(span.clone()));
+        *steps += faces.map_or(0, |faces| faces.len() as u32);
         match faces
             .into_iter()
             .flatten()
@@ -138,7 +151,7 @@ impl Optics {
             .find_map(|face| self.sample(face, crossing))
         {
             Some(light) => ControlFlow::Break(Some(light)),
-            None => self.light_along(node.children[1 - near], crossing, to),
+            None => self.light_along(node.children[1 - near], [crossing, to], steps),
         }
     }
 
@@ -178,13 +191,23 @@ struct Surfaces<'a> {
     textures: &'a [bsp::TextureInfo],
     edges: &'a [bsp::Edge],
     surfedges: &'a [I32],
+    is_extended: bool,
+    has_face_infos: bool,
 }
 
 impl Surfaces<'_> {
+    /// Sky and liquids have no lightmap. BSP30ext can lay one out in other ways, which are not read:
+    /// by three more flags, and by the number of a face info in the upper half of the flags.
+    fn has_plain_lightmap(&self, texture: &bsp::TextureInfo) -> bool {
+        let flags = texture.flags.get();
+        let unusual = if self.is_extended { 0b1111 } else { 1 };
+        flags & unusual == 0 && (!self.has_face_infos || flags >> 31 != 0)
+    }
+
     fn lightmap(&self, face: &bsp::Face) -> Option<Lightmap> {
         let texture = self.textures.get(usize::from(face.texture_info_id.get()))?;
         let count = face.surfedges_num.get();
-        if texture.flags.get() & 1 != 0 || count > MOST_EDGES {
+        if !self.has_plain_lightmap(texture) || count > MOST_EDGES {
             return None;
         }
         let axes = [(texture.s, texture.s_shift), (texture.t, texture.t_shift)]

@@ -1,9 +1,10 @@
 //! What a bot has learnt of one map, as it is stored. Everything is in the map's coordinates, so
 //! notes outlast a rebuilt mesh. docs/data.md describes the format.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::envelope::{Envelope, Unopened};
+use crate::intake::weighing;
 use crate::navigation::mesh::Footprint;
 
 const ENVELOPE: Envelope = Envelope {
@@ -24,6 +25,7 @@ pub struct Notes {
     /// Where it has found pickups.
     pub(super) pickups: Vec<Point>,
     pub(super) moves: Vec<MoveNote>,
+    #[serde(deserialize_with = "few_trails")]
     pub(super) trails: Vec<Vec<PrintNote>>,
     /// Where it has met enemies, with the seconds for which it has seen them there.
     pub(super) haunts: Vec<(Point, f32)>,
@@ -34,7 +36,18 @@ pub struct Notes {
 }
 
 /// The first four lists, which were all that version 1 had.
-type Version1 = (Vec<Point>, Vec<Point>, Vec<MoveNote>, Vec<Vec<PrintNote>>);
+#[derive(Deserialize)]
+struct Version1(
+    Vec<Point>,
+    Vec<Point>,
+    Vec<MoveNote>,
+    #[serde(deserialize_with = "few_trails")] Vec<Vec<PrintNote>>,
+);
+
+/// A trail has under a hundred footprints.
+fn few_trails<'de, D: Deserializer<'de>>(source: D) -> Result<Vec<Vec<PrintNote>>, D::Error> {
+    weighing(source, 256 * MOST_TRAILS, |trail: &Vec<_>| 1 + trail.len())
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct DeathNote {
@@ -96,7 +109,7 @@ impl Notes {
     pub fn from_bytes(bytes: &[u8]) -> Result<Notes, Unopened> {
         let notes = match ENVELOPE.open(bytes) {
             Err(Unopened::OtherVersion(version @ 1)) => {
-                let (areas, pickups, moves, trails): Version1 = Envelope {
+                let Version1(areas, pickups, moves, trails) = Envelope {
                     version,
                     ..ENVELOPE
                 }

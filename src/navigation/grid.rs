@@ -6,6 +6,8 @@ use super::Bounds;
 
 /// Cells grow on huge maps, so that there are never more than this many along a side.
 const MOST_CELLS: f32 = 128.0;
+/// And they grow where many boxes are huge, so that all cells together list no more than this.
+const MOST_ENTRIES: usize = 1 << 21;
 
 #[derive(Default)]
 pub struct Grid {
@@ -26,14 +28,17 @@ impl Grid {
             .reduce(Bounds::union)
             .unwrap_or_default();
         let extent = all.size().truncate();
-        let cell = cell.max(extent.max_element() / MOST_CELLS);
-        let size = (extent / cell).to_array().map(|cells| cells as usize + 1);
-        let mut grid = Grid {
+        let with_cell = |cell: f32| Grid {
             corner: all.min.truncate(),
             cell,
-            size,
+            size: (extent / cell).to_array().map(|cells| cells as usize + 1),
             ..Grid::default()
         };
+        let mut grid = with_cell(cell.max(extent.max_element() / MOST_CELLS));
+        while grid.size != [1, 1] && grid.is_overfilled_by(&boxes) {
+            grid = with_cell(2.0 * grid.cell);
+        }
+        let size = grid.size;
         let mut filed = Vec::new();
         for (index, bounds) in boxes.iter().enumerate() {
             filed.extend(
@@ -49,6 +54,11 @@ impl Grid {
         grid.entries = filed.into_iter().map(|entry| entry.1).collect();
         grid.boxes = boxes;
         grid
+    }
+
+    fn is_overfilled_by(&self, boxes: &[Bounds]) -> bool {
+        let mut entries = boxes.iter().flat_map(|bounds| self.cells(bounds));
+        entries.nth(MOST_ENTRIES).is_some()
     }
 
     fn cell_of(&self, point: Vec2) -> (usize, usize) {

@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 use super::Bounds;
 use super::mesh::{MarkKind, NamedPlace};
 use crate::admin::decode;
+use crate::intake::Intake;
 use crate::map::digest;
 
 const VERSION: u32 = 1;
-const MOST_OF_A_KIND: usize = 1024;
 /// No engine has a larger world.
 const FARTHEST: f32 = 32_768.0;
 const LONGEST_NAME: usize = 32;
@@ -91,6 +91,8 @@ struct PlaceEntry {
 
 #[derive(Debug, thiserror::Error)]
 pub enum HintsError {
+    #[error("cannot be read: {0}")]
+    Unreadable(#[from] std::io::Error),
     #[error("line {line}: {cause}")]
     Syntax { line: usize, cause: String },
     #[error("is in version {0} of its format, which this release does not read")]
@@ -104,10 +106,12 @@ pub enum HintsError {
 }
 
 impl Hints {
+    pub const MOST_OF_A_KIND: usize = 1024;
     /// What follows a map's name in the name of the file that lies beside it.
     pub const SUFFIX: &str = ".hints.toml";
 
     pub fn parse(bytes: &[u8]) -> Result<Hints, HintsError> {
+        Intake::HINTS.admit(bytes.len())?;
         let text = decode(bytes);
         let syntax = |error: toml::de::Error| {
             let before = text.bytes().take(error.span().map_or(0, |span| span.start));
@@ -156,7 +160,7 @@ fn checked<T, U>(
     check: impl Fn(T) -> Result<U, &'static str>,
 ) -> Result<Vec<U>, HintsError> {
     let outcomes = entries.into_iter().zip(1..).map(|(entry, number)| {
-        let outcome = match number > MOST_OF_A_KIND {
+        let outcome = match number > Hints::MOST_OF_A_KIND {
             true => Err("there may be 1024 of a kind"),
             false => check(entry),
         };

@@ -3,7 +3,7 @@
 mod build;
 pub mod geography;
 mod geometry;
-mod grid;
+pub(crate) mod grid;
 mod hints;
 mod legs;
 pub mod mesh;

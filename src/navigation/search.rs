@@ -332,11 +332,7 @@ mod tests {
             Map::read(format!("{}/maps/{map}.bsp", env!("CARGO_MANIFEST_DIR")).as_ref()).unwrap();
         let mesh = build(&map, Physics::STOCK, &Default::default()).unwrap();
         let feet = |marker: &str| {
-            map.named(&format!("{room}.{marker}"))
-                .next()
-                .unwrap()
-                .origin()
-                - Vec3::Z * 36.0
+            map.named(&format!("{room}.{marker}")).unwrap().origin() - Vec3::Z * 36.0
         };
         let mut memory = Memory::default();
         memory.enter(&mesh, knowledge, 0.0);

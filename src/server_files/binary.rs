@@ -1,12 +1,14 @@
 //! Libraries and programs, looked at without loading them: their platform, and what they export.
 
 use std::path::Path;
-use std::{fmt, fs, io};
+use std::{fmt, io};
 
 use goblin::elf::Elf;
 use goblin::elf::header::{EM_386, EM_X86_64, machine_to_str};
 use goblin::elf::program_header::{PF_X, PT_GNU_STACK, PT_LOAD};
 use goblin::pe::PE;
+
+use crate::intake::Intake;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Platform {
@@ -110,7 +112,7 @@ pub struct Binary {
 impl Binary {
     /// Reads a file, if a server on `ours` could load it.
     pub fn read(path: &Path, ours: Platform) -> Result<Binary, Cause> {
-        let binary = Binary::parse(&fs::read(path)?)?;
+        let binary = Binary::parse(&Intake::LIBRARY.read(path)?)?;
         match binary.platform {
             theirs if theirs == ours => Ok(binary),
             theirs => Err(Cause::Foreign { theirs, ours }),

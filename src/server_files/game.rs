@@ -1,11 +1,12 @@
 //! Which file is the real game library, and what is wrong with one that is not.
 
+use std::env;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use super::liblist::{self, Entry};
 use super::{BACKUP_ENDING, Binary, Cause, Platform};
 use crate::admin::decode;
+use crate::intake::Intake;
 
 pub const ADVICE: &str = "Name the mod's own library with `set gamedll dlls/FILE` in \
     addons/racc/racc.cfg, or in the environment variable RACC_GAMEDLL, which comes first";
@@ -27,9 +28,8 @@ pub fn named(game_folder: &Path, setting: Option<&Path>) -> Option<PathBuf> {
 /// The mod's own library.
 pub fn usual(game_folder: &Path, platform: Platform) -> Result<PathBuf, GameError> {
     let read = |ending: &str| -> Vec<Entry> {
-        let files =
-            liblist::NAMES.map(|name| fs::read(game_folder.join(format!("{name}{ending}"))));
-        let files = files.into_iter().flatten();
+        let paths = liblist::NAMES.map(|name| game_folder.join(format!("{name}{ending}")));
+        let files = paths.iter().flat_map(|path| Intake::SETTINGS.read(path));
         files
             .flat_map(|file| liblist::entries(decode(&file).as_bytes()))
             .collect()

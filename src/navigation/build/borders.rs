@@ -2,6 +2,8 @@
 
 use glam::{Vec2, Vec3};
 
+use super::BuildError;
+use super::patience::Patience;
 use crate::map::Hull;
 use crate::navigation::Bounds;
 use crate::navigation::mesh::{Area, AreaId, Areas, Ground, Spot, Stop, Traits};
@@ -64,7 +66,11 @@ pub fn conflict(a: &Ground, b: &Ground) -> bool {
 }
 
 /// Also marks the areas that have a ledge.
-pub fn survey(terrain: &Terrain, areas: &mut Areas) -> Borders {
+pub fn survey(
+    terrain: &Terrain,
+    areas: &mut Areas,
+    patience: Patience,
+) -> Result<Borders, BuildError> {
     let mut borders = Borders::default();
     for id in areas.ids().filter(|&id| !areas[id].is(Traits::LADDER)) {
         for (a, b) in areas[id].edges().filter(|(a, b)| a.distance(*b) > 0.1) {
@@ -76,12 +82,13 @@ pub fn survey(terrain: &Terrain, areas: &mut Areas) -> Borders {
                 out: (a - b).perp().normalize(),
             }
             .survey(&mut borders);
+            patience.check_links(borders.crossings.len().max(borders.brinks.len()))?;
         }
     }
     for brink in &borders.brinks {
         areas[brink.area].ground.traits |= Traits::LEDGE;
     }
-    borders
+    Ok(borders)
 }
 
 struct Edge<'a> {

@@ -1,10 +1,11 @@
 //! Cuts sloping polygons by the map's trees, and finds the upward faces of a tree.
 
 use std::cell::Cell;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use glam::Vec3;
 
+use super::BuildError;
+use super::patience::Patience;
 use super::polygon::{Cut, Linear, Polygon};
 use crate::map::{Contents, Hull, Hulls, Node, Root};
 use crate::navigation::physics::STEEPEST_FLOOR;
@@ -12,13 +13,16 @@ use crate::navigation::terrain::Brush;
 
 /// How far from a face "just above" and "just below" are.
 pub const HAIR: f64 = 0.03;
-/// Real maps take under a tenth of this. Trees that share nodes can be made to take for ever.
-const MOST_VISITS: u64 = 100_000_000;
+/// Real maps take under a tenth of each. Many entities can share one intricate model.
+const MOST_VISITS: usize = 100_000_000;
+/// Of all the pieces that are handed out, which bounds the memory that they take.
+const MOST_CORNERS: usize = 2_000_000;
 
 pub struct Carver<'m> {
     hulls: &'m Hulls,
-    visits: Cell<u64>,
-    cancel: &'m AtomicBool,
+    visits: Cell<usize>,
+    corners: Cell<usize>,
+    pub patience: Patience<'m>,
 }
 
 /// A face of a tree, with the height of its plane.
@@ -31,16 +35,31 @@ pub struct Face {
 pub type Sides = [fn(Contents) -> bool; 2];
 
 impl<'m> Carver<'m> {
-    pub fn new(hulls: &'m Hulls, cancel: &'m AtomicBool) -> Carver<'m> {
+    pub fn new(hulls: &'m Hulls, patience: Patience<'m>) -> Carver<'m> {
         Carver {
             hulls,
             visits: Cell::new(0),
-            cancel,
+            corners: Cell::new(0),
+            patience,
         }
     }
 
-    pub fn is_exhausted(&self) -> bool {
-        self.visits.get() > MOST_VISITS || self.cancel.load(Ordering::Relaxed)
+    /// Once this fails, what was carved is not to be used.
+    pub fn check(&self) -> Result<(), BuildError> {
+        self.patience
+            .check_count(self.visits.get(), MOST_VISITS, "steps through its trees")?;
+        self.patience
+            .check_count(self.corners.get(), MOST_CORNERS, "corners of floor")
+    }
+
+    fn is_exhausted(&self) -> bool {
+        self.visits.get() > MOST_VISITS || self.corners.get() > MOST_CORNERS
+    }
+
+    /// Cuts of an outline with unusually many corners count as more than one visit.
+    fn charge(&self, outline: &Polygon, cuts: usize) {
+        self.visits
+            .update(|visits| visits + outline.0.len() / 8 * cuts);
     }
 
     fn visit(&self, root: Root) -> Result<&'m Node, Contents> {
@@ -81,6 +100,7 @@ impl<'m> Carver<'m> {
                 Ok(node) => node,
                 Err(contents) => return Some(test(contents)),
             };
+            self.charge(outline, 1);
             let parts = match outline.cut(distance(brush.plane(node), height)) {
                 Cut::Through(front, back) => [front, back],
                 cut => {
@@ -102,6 +122,7 @@ impl<'m> Carver<'m> {
             }
             for (part, answer) in parts.into_iter().zip(answers) {
                 if let Some(answer) = answer {
+                    self.corners.update(|corners| corners + part.0.len());
                     take(part, answer);
                 }
             }
@@ -126,12 +147,14 @@ impl<'m> Carver<'m> {
             walls.extend(wall);
             let (normal, offset) = brush.plane(node);
             if normal.z.abs() >= STEEPEST_FLOOR {
-                self.visits.set(self.visits.get() + walls.len() as u64);
+                self.visits.update(|visits| visits + walls.len());
                 let height = Linear {
                     slope: -normal.truncate().as_dvec2() / f64::from(normal.z),
                     base: f64::from(offset) / f64::from(normal.z),
                 };
                 if let Some(outline) = within(&whole, height, &walls) {
+                    self.corners.update(|corners| corners + outline.0.len());
+                    self.charge(&outline, walls.len());
                     let [up, down] = if normal.z > 0.0 { [0, 1] } else { [1, 0] }
                         .map(|side| node.children[side]);
                     self.between(

@@ -3,6 +3,8 @@
 
 use std::collections::BinaryHeap;
 
+use super::BuildError;
+use super::patience::Patience;
 use crate::navigation::mesh::{
     AreaId, Areas, Landmarks, Link, MoverKind, Need, Stop, Stunt, Traits, Travel, Way,
 };
@@ -16,6 +18,7 @@ const SECONDS_PER_DAMAGE: f32 = 0.2;
 
 pub struct Draft<'t> {
     pub terrain: &'t Terrain<'t>,
+    pub patience: Patience<'t>,
     pub areas: Areas,
     pub landmarks: Landmarks,
     pub links: Vec<Link>,
@@ -75,7 +78,12 @@ impl Ruler {
 }
 
 impl<'t> Draft<'t> {
-    pub fn new(terrain: &'t Terrain<'t>, areas: Areas, landmarks: Landmarks) -> Draft<'t> {
+    pub fn new(
+        terrain: &'t Terrain<'t>,
+        areas: Areas,
+        landmarks: Landmarks,
+        patience: Patience<'t>,
+    ) -> Draft<'t> {
         let count = areas.len();
         let ruler = Ruler {
             seconds: vec![f32::INFINITY; count],
@@ -83,6 +91,7 @@ impl<'t> Draft<'t> {
         };
         Draft {
             terrain,
+            patience,
             areas,
             landmarks,
             links: Vec::new(),
@@ -93,6 +102,11 @@ impl<'t> Draft<'t> {
             gravity: vec![None; count],
             ruler,
         }
+    }
+
+    /// Whether the build may go on.
+    pub fn check(&self) -> Result<(), BuildError> {
+        self.patience.check_links(self.links.len())
     }
 
     pub fn gravity(&self, area: AreaId) -> f32 {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec2;
 
+use super::BuildError;
 use super::carver::{Carver, Face, HAIR};
 use super::polygon::{Linear, Polygon, merged};
 use crate::map::{Contents, Hull};
@@ -28,7 +29,15 @@ struct Floor<'a> {
     pieces: Vec<(Polygon, Ground)>,
 }
 
-pub fn find(terrain: &Terrain, carver: &Carver) -> Vec<Area> {
+pub fn find(terrain: &Terrain, carver: &Carver) -> Result<Vec<Area>, BuildError> {
+    let mut areas = Vec::new();
+    for sheet in sheets(terrain, carver)?.0.into_values().flatten() {
+        divide(terrain, carver, sheet, &mut areas)?;
+    }
+    Ok(areas)
+}
+
+fn sheets(terrain: &Terrain, carver: &Carver) -> Result<Sheets, BuildError> {
     let solid: fn(Contents) -> bool = |contents| contents == Contents::Solid;
     let open: fn(Contents) -> bool = |contents| contents != Contents::Solid;
     let air: fn(Contents) -> bool = |contents| contents == Contents::Empty;
@@ -39,8 +48,9 @@ pub fn find(terrain: &Terrain, carver: &Carver) -> Vec<Area> {
             -Hull::Ducked.half_size().z,
             ground,
         );
+        carver.check()
     };
-    stand_on(&terrain.world, Ground::default());
+    stand_on(&terrain.world, Ground::default())?;
     for solid in terrain
         .solids
         .iter()
@@ -60,7 +70,7 @@ pub fn find(terrain: &Terrain, carver: &Carver) -> Vec<Area> {
                 drift: solid.belt.truncate(),
                 ..Ground::default()
             },
-        );
+        )?;
     }
     let afloat = Ground {
         traits: Traits::SURFACE,
@@ -87,33 +97,40 @@ pub fn find(terrain: &Terrain, carver: &Carver) -> Vec<Area> {
             -DRAUGHT,
             afloat,
         );
+        carver.check()?;
     }
+    carver.check().map(|()| sheets)
+}
 
-    let mut areas = Vec::new();
-    for (height, ground, outlines) in sheets.0.into_values().flatten() {
-        let mut alike: Vec<(Ground, Vec<Polygon>)> = Vec::new();
-        for outline in merged(outlines) {
-            for (piece, ground) in Floor::new(terrain, carver, outline, height, ground).dressed() {
-                match alike.iter_mut().find(|group| group.0 == ground) {
-                    Some(group) => group.1.push(piece),
-                    None => alike.push((ground, vec![piece])),
-                }
+fn divide(
+    terrain: &Terrain,
+    carver: &Carver,
+    (height, ground, outlines): Sheet,
+    areas: &mut Vec<Area>,
+) -> Result<(), BuildError> {
+    let mut alike: Vec<(Ground, Vec<Polygon>)> = Vec::new();
+    for outline in merged(outlines, carver.patience)? {
+        for (piece, ground) in Floor::new(terrain, carver, outline, height, ground).dressed()? {
+            match alike.iter_mut().rfind(|group| group.0 == ground) {
+                Some(group) => group.1.push(piece),
+                None => alike.push((ground, vec![piece])),
             }
         }
-        for (ground, pieces) in alike {
+    }
+    for (ground, pieces) in alike {
+        for piece in merged(pieces, carver.patience)? {
+            // One piece may be as large as the world.
+            let fewest_parts = (piece.size() / LONGEST_AREA.powi(2)) as usize;
+            carver
+                .patience
+                .check_areas(areas.len().saturating_add(fewest_parts))?;
             let mut parts = Vec::new();
-            merged(pieces)
-                .into_iter()
-                .for_each(|piece| piece.chopped(LONGEST_AREA, &mut parts));
-            areas.extend(
-                parts
-                    .iter()
-                    .filter(|part| !part.is_hairline())
-                    .map(|part| area(part, height, ground)),
-            );
+            piece.chopped(LONGEST_AREA, &mut parts);
+            parts.retain(|part| !part.is_hairline());
+            areas.extend(parts.iter().map(|part| area(part, height, ground)));
         }
     }
-    areas
+    Ok(())
 }
 
 /// A mover is a floor where it rests, and wherever else it can carry someone.
@@ -150,7 +167,7 @@ impl Sheets {
             ]
             .map(|part| part.round() as i64);
             let sheets = self.0.entry(key).or_default();
-            match sheets.iter_mut().find(|sheet| sheet.1 == ground) {
+            match sheets.iter_mut().rfind(|sheet| sheet.1 == ground) {
                 Some(sheet) => sheet.2.push(outline),
                 None => sheets.push((height, ground, vec![outline])),
             }
@@ -180,7 +197,7 @@ impl<'a> Floor<'a> {
         }
     }
 
-    fn dressed(mut self) -> Vec<(Polygon, Ground)> {
+    fn dressed(mut self) -> Result<Vec<(Polygon, Ground)>, BuildError> {
         let terrain = self.terrain;
         let solids: Vec<&Solid> = terrain.solids_near(self.bounds).collect();
         let fixed = solids
@@ -237,7 +254,7 @@ impl<'a> Floor<'a> {
             !ground.traits.contains(Traits::SURFACE | Traits::SUBMERGED)
                 || ground.traits.contains(Traits::CROUCH)
         });
-        self.pieces
+        self.carver.check().map(|()| self.pieces)
     }
 
     /// Changes the ground, or removes it, where a hull of a brush has contents that pass a test
@@ -250,7 +267,12 @@ impl<'a> Floor<'a> {
         test: fn(Contents) -> bool,
         change: impl Fn(Ground) -> Option<Ground>,
     ) {
-        for (outline, ground) in std::mem::take(&mut self.pieces) {
+        let mut pieces = std::mem::take(&mut self.pieces);
+        // A floor under thousands of entities is gone through for each.
+        if pieces.len() > 64 && self.carver.check().is_err() {
+            pieces.clear();
+        }
+        for (outline, ground) in pieces {
             let changed = change(ground);
             if changed == Some(ground) {
                 self.pieces.push((outline, ground));

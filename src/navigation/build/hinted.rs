@@ -3,8 +3,9 @@
 use glam::{DVec2, Vec3};
 
 use super::draft::Draft;
-use super::floors;
+use super::patience::Patience;
 use super::polygon::{Cut, Linear, Polygon};
+use super::{BuildError, floors};
 use crate::navigation::hints::{Gait, Hints, LinkHint};
 use crate::navigation::mesh::{
     Area, Landmarks, Launch, Link, Mark, Spot, Stunt, Traits, Travel, Way,
@@ -17,7 +18,11 @@ const SNAP: [f32; 3] = [32.0, 72.0, 18.0];
 const RUN_UP: f32 = 48.0;
 
 /// Takes the blocked ground out of `areas`.
-pub fn block(areas: &mut Vec<Area>, hints: &Hints) -> Landmarks {
+pub fn block(
+    areas: &mut Vec<Area>,
+    hints: &Hints,
+    patience: Patience,
+) -> Result<Landmarks, BuildError> {
     let mut landmarks = Landmarks {
         places: hints.places.clone(),
         ..Landmarks::default()
@@ -33,8 +38,9 @@ pub fn block(areas: &mut Vec<Area>, hints: &Hints) -> Landmarks {
         }
         areas.extend(touched.into_iter().flat_map(|area| outside(area, block)));
         landmarks.blocks.push(block);
+        patience.check_areas(areas.len())?;
     }
-    landmarks
+    Ok(landmarks)
 }
 
 /// The convex parts of an area that a box leaves.

@@ -2,7 +2,9 @@
 
 use glam::{Vec2, Vec3};
 
+use super::BuildError;
 use super::draft::Draft;
+use super::patience::Patience;
 use crate::map::Hull;
 use crate::navigation::geometry::{across, heading};
 use crate::navigation::mesh::{Area, AreaId, Ground, Launch, Spot, Traits};
@@ -12,7 +14,7 @@ use crate::navigation::terrain::{Brush, Effect, Poses, Terrain};
 const SPACING: [f32; 2] = [40.0, 64.0];
 const MOST_HOLDS_A_FACE: f32 = 600.0;
 
-pub fn holds(terrain: &Terrain) -> Vec<Area> {
+pub fn holds(terrain: &Terrain, patience: Patience) -> Result<Vec<Area>, BuildError> {
     let mut holds: Vec<Area> = Vec::new();
     for volume in terrain
         .volumes
@@ -34,8 +36,9 @@ pub fn holds(terrain: &Terrain) -> Vec<Area> {
                 holds_on_face(terrain, &volume.brush, side, &mut holds);
             }
         }
+        patience.check_areas(holds.len())?;
     }
-    holds
+    Ok(holds)
 }
 
 fn holds_on_face(terrain: &Terrain, ladder: &Brush, side: Vec2, holds: &mut Vec<Area>) {

@@ -1,5 +1,7 @@
 //! Moves into the volumes that carry a player off: pushes, and teleporters that are off the floor.
 
+use std::collections::BTreeMap;
+
 use glam::{Vec2, Vec3};
 
 use super::draft::Draft;
@@ -15,21 +17,24 @@ const MOST_STARTS: usize = 10;
 const START_SPACING: f32 = 56.0;
 const MOST_FAILURES: usize = 10;
 
-/// The starts that have been tried, with the middle of the volume that each was for.
+/// The starts that have been tried, by the middle of the volume that they were for.
 #[derive(Default)]
-pub struct Tried(Vec<(Vec3, Vec3)>);
+pub struct Tried(BTreeMap<[u32; 3], Vec<Vec3>>);
 
 impl Tried {
     fn admit(&mut self, middle: Vec3, start: Vec3, inside: bool) -> bool {
-        let earlier = || self.0.iter().filter(|tried| tried.0 == middle);
+        let earlier = self
+            .0
+            .entry(middle.to_array().map(f32::to_bits))
+            .or_default();
         let (most, spacing) = if inside {
             (2 * MOST_STARTS, START_SPACING / 4.0)
         } else {
             (MOST_STARTS, START_SPACING)
         };
         let admitted =
-            earlier().count() < most && earlier().all(|tried| tried.1.distance(start) > spacing);
-        self.0.extend(admitted.then_some((middle, start)));
+            earlier.len() < most && earlier.iter().all(|tried| tried.distance(start) > spacing);
+        earlier.extend(admitted.then_some(start));
         admitted
     }
 }

@@ -8,6 +8,7 @@ mod hinted;
 mod ladders;
 mod leaps;
 mod lures;
+mod patience;
 mod polygon;
 mod portals;
 mod reach;
@@ -15,22 +16,22 @@ mod rehearsal;
 mod rides;
 mod switches;
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 
 use draft::Draft;
+use patience::Patience;
 
 use super::mesh::{AreaId, Areas, Mesh};
 use super::terrain::Terrain;
 use super::{Hints, Physics};
 use crate::map::Map;
 
-/// The largest real maps have about a tenth of this.
-const MOST_AREAS: usize = 100_000;
-
 #[derive(Debug, thiserror::Error)]
 pub enum BuildError {
-    #[error("is too intricate to work out routes for")]
-    TooIntricate,
+    #[error("is too intricate to work out routes for: it takes over {most} {what}")]
+    TooIntricate { what: &'static str, most: usize },
+    #[error("is too intricate to work out routes for: it takes over {0} seconds")]
+    TooSlow(u64),
     #[error("has no floor to stand on")]
     NoFloor,
     #[error("was left before its routes were ready")]
@@ -48,28 +49,25 @@ pub fn build_with(
     physics: Physics,
     cancel: &AtomicBool,
 ) -> Result<Mesh, BuildError> {
+    let patience = Patience::new(cancel);
     let terrain = Terrain::new(map, physics.workable());
-    let carver = carver::Carver::new(&map.hulls, cancel);
-    let mut areas = floors::find(&terrain, &carver);
-    areas.extend(ladders::holds(&terrain));
-    let landmarks = hinted::block(&mut areas, hints);
-    if cancel.load(Ordering::Relaxed) {
-        return Err(BuildError::Cancelled);
-    } else if carver.is_exhausted() || areas.len() > MOST_AREAS {
-        return Err(BuildError::TooIntricate);
-    } else if areas.is_empty() {
+    let mut areas = floors::find(&terrain, &carver::Carver::new(&map.hulls, patience))?;
+    areas.extend(ladders::holds(&terrain, patience)?);
+    let landmarks = hinted::block(&mut areas, hints, patience)?;
+    patience.check_areas(areas.len())?;
+    if areas.is_empty() {
         return Err(BuildError::NoFloor);
     }
     let mut areas = Areas::new(areas);
-    let borders = borders::survey(&terrain, &mut areas);
-    let mut draft = Draft::new(&terrain, areas, landmarks);
-    portals::link(&mut draft, &borders);
-    rides::link(&mut draft);
-    let spawns = reach::spawns(&mut draft);
+    let borders = borders::survey(&terrain, &mut areas, patience)?;
+    let mut draft = Draft::new(&terrain, areas, landmarks, patience);
+    portals::link(&mut draft, &borders)?;
+    rides::link(&mut draft)?;
+    let spawns = reach::spawns(&mut draft)?;
     hinted::link_and_mark(&mut draft, hints);
-    explore(&mut draft, &leaps::Brinks::new(borders.brinks), cancel)?;
-    switches::assign(&mut draft);
-    Ok(reach::finish(draft, spawns))
+    explore(&mut draft, &leaps::Brinks::new(borders.brinks))?;
+    switches::assign(&mut draft)?;
+    reach::finish(draft, spawns)
 }
 
 /// Proposes and rehearses one group of moves from an area.
@@ -77,11 +75,7 @@ type Stage<'a> = &'a mut dyn FnMut(&mut Draft, AreaId);
 
 /// Spreads from the spawn points. A harder kind of move is only tried from an area once every
 /// easier kind has been tried everywhere, so that it is known which of them save time.
-fn explore(
-    draft: &mut Draft,
-    brinks: &leaps::Brinks,
-    cancel: &AtomicBool,
-) -> Result<(), BuildError> {
+fn explore(draft: &mut Draft, brinks: &leaps::Brinks) -> Result<(), BuildError> {
     let mut tried = lures::Tried::default();
     let stages: &mut [Stage] = &mut [
         &mut |draft, area| {
@@ -98,10 +92,8 @@ fn explore(
     ];
     let mut done = vec![0; stages.len()];
     while let Some(stage) = done.iter().position(|&done| done < draft.reached.len()) {
-        if cancel.load(Ordering::Relaxed) {
-            return Err(BuildError::Cancelled);
-        }
         stages[stage](draft, draft.reached[done[stage]]);
+        draft.check()?;
         done[stage] += 1;
     }
     Ok(())

@@ -1,9 +1,16 @@
 //! Convex polygons in the horizontal plane, in double precision.
 
+use std::collections::BTreeMap;
+
 use glam::DVec2;
+
+use super::BuildError;
+use super::patience::Patience;
 
 /// Points nearer to a cut than this are on it.
 const ON_LINE: f64 = 0.002;
+/// Corners nearer together than this are one.
+const SAME_CORNER: f64 = 0.1;
 
 /// Anticlockwise.
 #[derive(Clone, Debug)]
@@ -114,7 +121,7 @@ impl Polygon {
         let shared = self
             .0
             .iter()
-            .filter(|a| other.0.iter().any(|b| a.distance_squared(*b) < 0.01));
+            .filter(|a| other.0.iter().any(|b| a.distance(*b) < SAME_CORNER));
         shared.clone().nth(1)?;
         let whole = Polygon::around([&self.0[..], &other.0[..]].concat());
         (whole.0.len() >= 3 && (whole.size() - self.size() - other.size()).abs() < 0.5)
@@ -177,36 +184,77 @@ impl Polygon {
 }
 
 /// Joins neighbours for as long as the result is convex.
-pub fn merged(polygons: Vec<Polygon>) -> Vec<Polygon> {
-    let mut done: Vec<(Polygon, (DVec2, DVec2))> = Vec::new();
+pub fn merged(polygons: Vec<Polygon>, patience: Patience) -> Result<Vec<Polygon>, BuildError> {
+    if polygons.len() < 2 {
+        return Ok(polygons);
+    }
+    let mut done = Mosaic::default();
     for mut polygon in polygons {
-        loop {
-            let (min, max) = polygon.extent();
-            let touches = |extent: &(DVec2, DVec2)| {
-                extent.0.cmple(max + 0.1).all() && extent.1.cmpge(min - 0.1).all()
-            };
-            let neighbours = done
-                .iter()
-                .enumerate()
-                .rev()
-                .filter(|(_, other)| touches(&other.1));
-            match neighbours
-                .into_iter()
-                .find_map(|(index, other)| Some((index, polygon.joined(&other.0)?)))
-            {
-                Some((index, whole)) => {
-                    done.swap_remove(index);
-                    polygon = whole;
-                }
-                None => break done.push((polygon, (min, max))),
-            }
+        patience.check()?;
+        while let Some((index, whole)) = done.partner_for(&polygon) {
+            done.swap_remove(index);
+            polygon = whole;
+        }
+        done.push(polygon);
+    }
+    Ok(done.polygons)
+}
+
+/// A list of polygons that can be searched by their corners.
+#[derive(Default)]
+struct Mosaic {
+    polygons: Vec<Polygon>,
+    /// For each square, the places in the list of those that have a corner in it.
+    squares: BTreeMap<[i64; 2], Vec<usize>>,
+}
+
+impl Mosaic {
+    /// The squares are offset, since most corners are at whole numbers.
+    fn square(point: DVec2) -> [i64; 2] {
+        (point + 0.375).floor().to_array().map(|axis| axis as i64)
+    }
+
+    fn push(&mut self, polygon: Polygon) {
+        for &corner in &polygon.0 {
+            let listed = self.squares.entry(Mosaic::square(corner)).or_default();
+            listed.push(self.polygons.len());
+        }
+        self.polygons.push(polygon);
+    }
+
+    fn swap_remove(&mut self, index: usize) {
+        let last = self.polygons.len() - 1;
+        for &corner in &self.polygons.swap_remove(index).0 {
+            let listed = self.squares.entry(Mosaic::square(corner)).or_default();
+            listed.retain(|&place| place != index);
+        }
+        for &corner in self.polygons.get(index).iter().flat_map(|moved| &moved.0) {
+            let listed = self.squares.entry(Mosaic::square(corner)).or_default();
+            (listed.iter_mut().filter(|place| **place == last)).for_each(|place| *place = index);
         }
     }
-    done.into_iter().map(|entry| entry.0).collect()
+
+    /// The last in the list that a polygon can be joined to, and the two as one.
+    fn partner_for(&self, polygon: &Polygon) -> Option<(usize, Polygon)> {
+        let mut near: Vec<usize> = Vec::new();
+        for &corner in &polygon.0 {
+            let [low, high] = [-SAME_CORNER, SAME_CORNER].map(|by| Mosaic::square(corner + by));
+            for x in low[0]..=high[0] {
+                let column = self.squares.range([x, low[1]]..=[x, high[1]]);
+                near.extend(column.flat_map(|(_, listed)| listed));
+            }
+        }
+        near.sort_unstable();
+        near.dedup();
+        let mut latest_first = near.into_iter().rev();
+        latest_first.find_map(|index| Some((index, polygon.joined(&self.polygons[index])?)))
+    }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::sync::atomic::AtomicBool;
+
     use super::*;
 
     fn square(x: f64, y: f64) -> Polygon {
@@ -215,6 +263,8 @@ mod tests {
 
     #[test]
     fn four_squares_merge_into_one_and_three_into_two() {
+        let cancel = AtomicBool::new(false);
+        let merged = |polygons| merged(polygons, Patience::new(&cancel)).unwrap();
         let corner = vec![square(0.0, 0.0), square(10.0, 0.0), square(0.0, 10.0)];
         assert_eq!(merged(corner.clone()).len(), 2);
         let whole = merged([corner, vec![square(10.0, 10.0)]].concat());

@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
+use super::BuildError;
 use super::borders::{Borders, Crossing, Fence, LEDGE_MARGIN, conflict};
 use super::draft::Draft;
 use crate::navigation::Bounds;
@@ -13,7 +14,7 @@ use crate::navigation::physics::DUCKED_PACE;
 /// What it costs to pass a portal that has no room at all, so that paths prefer the open floor.
 const SQUEEZE_SECONDS: f32 = 0.15;
 
-pub fn link(draft: &mut Draft, borders: &Borders) {
+pub fn link(draft: &mut Draft, borders: &Borders) -> Result<(), BuildError> {
     let boxes = borders
         .fences
         .iter()
@@ -70,7 +71,9 @@ pub fn link(draft: &mut Draft, borders: &Borders) {
             },
             None,
         );
+        draft.check()?;
     }
+    Ok(())
 }
 
 /// Whether a drift that cannot be outrun keeps a player from an edge of its area.

@@ -2,15 +2,18 @@
 
 use glam::Vec3;
 
+use super::BuildError;
 use super::draft::Draft;
+use super::patience::Patience;
 use crate::map::{Entity, Goods, Hull};
+use crate::navigation::Bounds;
 use crate::navigation::geometry::across;
 use crate::navigation::mesh::{
     Access, AreaId, Link, Mesh, Obstacle, Pickup, Spawn, Spot, Traits, Travel,
 };
 use crate::navigation::terrain::{Poses, Terrain};
 
-pub fn spawns(draft: &mut Draft) -> Vec<Spawn> {
+pub fn spawns(draft: &mut Draft) -> Result<Vec<Spawn>, BuildError> {
     let map = draft.terrain.map;
     let of_class = |class: &'static str| {
         map.entities
@@ -34,11 +37,11 @@ pub fn spawns(draft: &mut Draft) -> Vec<Spawn> {
         } else {
             Obstacle::InSolid
         };
-        Spawn {
+        draft.check().map(|()| Spawn {
             origin,
             spot: landing.map(|landing| landing.0),
             obstacle: landing.is_none().then_some(obstacle),
-        }
+        })
     });
     spawns.collect()
 }
@@ -46,9 +49,10 @@ pub fn spawns(draft: &mut Draft) -> Vec<Spawn> {
 /// How an area was first reached.
 type Flood = Vec<Option<Access>>;
 
-pub fn finish(draft: Draft, mut spawns: Vec<Spawn>) -> Mesh {
+pub fn finish(draft: Draft, mut spawns: Vec<Spawn>) -> Result<Mesh, BuildError> {
     let Draft {
         terrain,
+        patience,
         areas,
         landmarks,
         mut links,
@@ -64,6 +68,7 @@ pub fn finish(draft: Draft, mut spawns: Vec<Spawn>) -> Mesh {
         .filter(|link| link.travel.contains(Travel::TELEPORT))
         .map(Link::ends)
     {
+        patience.check()?;
         if !teleports
             .iter()
             .any(|known| known.0.distance(from) < 128.0 && known.1.distance(to) < 128.0)
@@ -76,7 +81,8 @@ pub fn finish(draft: Draft, mut spawns: Vec<Spawn>) -> Mesh {
         .entities
         .iter()
         .filter_map(|entity| pickup(terrain, entity))
-        .collect();
+        .map(|pickup| patience.check().map(|()| pickup))
+        .collect::<Result<_, _>>()?;
     let mut mesh = Mesh {
         physics: terrain.physics,
         areas,
@@ -94,14 +100,15 @@ pub fn finish(draft: Draft, mut spawns: Vec<Spawn>) -> Mesh {
         .iter()
         .filter_map(|spawn| Some(spawn.spot?.area))
         .collect();
-    let flood = flood_from(&mesh, &starts);
+    let flood = flood_from(&mesh, &starts, patience)?;
     for index in 0..mesh.pickups.len() {
         mesh.pickups[index].access = access(&mesh, terrain, &flood, &mesh.pickups[index]);
+        patience.check()?;
     }
     let incoming = incoming(&mesh);
-    let heart = heart(&mesh, &incoming, &starts);
-    let leads_to_heart = leading_to(&incoming, heart, |_| true);
-    let leads_on = leading_to(&incoming, starts.into_iter().chain(heart), |_| true);
+    let heart = heart(&mesh, &incoming, &starts, patience)?;
+    let leads_to_heart = leading_to(&incoming, heart);
+    let leads_on = leading_to(&incoming, starts.into_iter().chain(heart));
     for id in mesh.areas.ids() {
         let traits = &mut mesh.areas[id].ground.traits;
         traits.set(
@@ -117,7 +124,7 @@ pub fn finish(draft: Draft, mut spawns: Vec<Spawn>) -> Mesh {
     }) {
         spawn.obstacle = Some(Obstacle::NoWayOut);
     }
-    Mesh { spawns, ..mesh }
+    Ok(Mesh { spawns, ..mesh })
 }
 
 /// Weapons fall as points, and everything else as a box as wide as a player.
@@ -156,7 +163,7 @@ fn is_workable(mesh: &Mesh, link: &Link, reached: impl Fn(AreaId) -> bool) -> bo
 }
 
 /// First on foot, then with whatever equipment that reached, and last as if every door were open.
-fn flood_from(mesh: &Mesh, starts: &[AreaId]) -> Flood {
+fn flood_from(mesh: &Mesh, starts: &[AreaId], patience: Patience) -> Result<Flood, BuildError> {
     let mut flood: Flood = vec![None; mesh.areas.len()];
     for start in starts {
         flood[start.index()] = Some(Access::Open {
@@ -165,6 +172,7 @@ fn flood_from(mesh: &Mesh, starts: &[AreaId]) -> Flood {
     }
     let mut owned = Travel::empty();
     loop {
+        patience.check()?;
         let grew = spread(mesh, &mut flood, |link, access, flood| {
             let Access::Open { equipment } = access else {
                 return None;
@@ -195,7 +203,7 @@ fn flood_from(mesh: &Mesh, starts: &[AreaId]) -> Flood {
             })),
         }
     });
-    flood
+    Ok(flood)
 }
 
 /// Extends a flood over the links that `cross` allows, and says whether it grew.
@@ -242,15 +250,9 @@ fn access(mesh: &Mesh, terrain: &Terrain, flood: &Flood, pickup: &Pickup) -> Acc
         let mut has_footing = false;
         mesh.areas
             .each_within_reach(point, pickup.reach(), |_, _| has_footing = true);
-        let reached = mesh
-            .areas
-            .ids()
-            .filter(|id| matches!(flood[id.index()], Some(Access::Open { .. })));
-        let nearest = reached
-            .map(|id| mesh.areas[id].nearest(point.truncate()))
-            .min_by(|a, b| a.distance(point).total_cmp(&b.distance(point)));
-        Access::Barred(match nearest {
-            Some(ground) if has_footing => Obstacle::Gap {
+        let nearest = has_footing.then(|| nearest_reached(mesh, flood, point));
+        Access::Barred(match nearest.flatten() {
+            Some(ground) => Obstacle::Gap {
                 across: across(ground, point),
                 below: point.z - ground.z,
             },
@@ -260,6 +262,26 @@ fn access(mesh: &Mesh, terrain: &Terrain, flood: &Flood, pickup: &Pickup) -> Acc
             _ => Obstacle::NoFooting,
         })
     })
+}
+
+/// The nearest point of the ground that can be reached, sought in ever larger boxes.
+fn nearest_reached(mesh: &Mesh, flood: &Flood, point: Vec3) -> Option<Vec3> {
+    [256.0, 1024.0, 4096.0, f32::INFINITY]
+        .into_iter()
+        .find_map(|reach| {
+            let mut found = Vec::new();
+            let within = Bounds::around(point, Vec3::splat(reach + 1.0));
+            mesh.areas.each(within, |id, area| {
+                if matches!(flood[id.index()], Some(Access::Open { .. })) {
+                    let ground = area.nearest(point.truncate());
+                    found.push((ground.distance(point), id, ground));
+                }
+            });
+            let nearest = found
+                .iter()
+                .min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)))?;
+            (nearest.0 <= reach).then_some(nearest.2)
+        })
 }
 
 /// For each area, those from which anyone can get to it in one move.
@@ -273,15 +295,11 @@ fn incoming(mesh: &Mesh) -> Vec<Vec<AreaId>> {
     incoming
 }
 
-/// For each area, whether it leads to one of the ends through areas that are all `passable`.
-pub fn leading_to(
-    incoming: &[Vec<AreaId>],
-    ends: impl IntoIterator<Item = AreaId>,
-    passable: impl Fn(AreaId) -> bool,
-) -> Vec<bool> {
+/// For each area, whether it leads to one of the ends.
+fn leading_to(incoming: &[Vec<AreaId>], ends: impl IntoIterator<Item = AreaId>) -> Vec<bool> {
     let (mut leads, mut open) = (vec![false; incoming.len()], Vec::from_iter(ends));
     while let Some(area) = open.pop() {
-        if passable(area) && !std::mem::replace(&mut leads[area.index()], true) {
+        if !std::mem::replace(&mut leads[area.index()], true) {
             open.extend(&incoming[area.index()]);
         }
     }
@@ -290,7 +308,12 @@ pub fn leading_to(
 
 /// An area in the main part of the map: the largest group of spawn points and pickups that all
 /// lead to each other.
-fn heart(mesh: &Mesh, incoming: &[Vec<AreaId>], starts: &[AreaId]) -> Option<AreaId> {
+fn heart(
+    mesh: &Mesh,
+    incoming: &[Vec<AreaId>],
+    starts: &[AreaId],
+    patience: Patience,
+) -> Result<Option<AreaId>, BuildError> {
     let mut outgoing = vec![Vec::new(); incoming.len()];
     for to in mesh.areas.ids() {
         incoming[to.index()]
@@ -310,13 +333,11 @@ fn heart(mesh: &Mesh, incoming: &[Vec<AreaId>], starts: &[AreaId]) -> Option<Are
         .first()
         .filter(|_| best.is_none_or(|(count, _)| count < sites.len()))
     {
-        let (to, from) = (
-            leading_to(incoming, [site], |_| true),
-            leading_to(&outgoing, [site], |_| true),
-        );
+        let (to, from) = (leading_to(incoming, [site]), leading_to(&outgoing, [site]));
+        patience.check()?;
         let before = sites.len();
         sites.retain(|other| !(to[other.index()] && from[other.index()]));
         best = best.max(Some((before - sites.len(), site)));
     }
-    best.map(|best| best.1)
+    Ok(best.map(|best| best.1))
 }

@@ -168,12 +168,7 @@ impl Draft<'_> {
 
     fn is_shaky(&mut self, proposal: &Proposal, outcome: &Outcome, landing: Spot) -> bool {
         let stunt = &proposal.stunt;
-        if outcome.track.iter().any(|&feet| {
-            self.terrain
-                .whirls
-                .iter()
-                .any(|whirl| whirl.distance(feet) == 0.0)
-        }) {
+        if (outcome.track.iter()).any(|&feet| self.terrain.is_in_whirl(feet)) {
             return true;
         } else if stunt.ladders.iter().all(|&ladder| ladder != Vec2::ZERO)
             || stunt.wet && outcome.travel == Travel::SWIM
@@ -383,8 +378,8 @@ struct Actor<'t> {
 
 impl<'t> Actor<'t> {
     fn new(draft: &Draft<'t>, poses: Poses, posture: Posture) -> Option<Actor<'t>> {
-        let dummy =
-            Dummy::new(draft.terrain, poses, posture).filter(|_| draft.ticks < MOST_TICKS)?;
+        let may_go_on = draft.ticks < MOST_TICKS && draft.check().is_ok();
+        let dummy = Dummy::new(draft.terrain, poses, posture).filter(|_| may_go_on)?;
         Some(Actor {
             dummy,
             keyboard: Keyboard::default(),

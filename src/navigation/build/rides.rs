@@ -2,19 +2,21 @@
 
 use glam::Vec3;
 
+use super::BuildError;
 use super::draft::Draft;
 use crate::map::Hull;
 use crate::navigation::Bounds;
 use crate::navigation::mesh::{AreaId, Drive, Link, Mover, MoverKind, Stop, Traits, Travel, Way};
 use crate::navigation::terrain::{Effect, Poses};
 
-pub fn link(draft: &mut Draft) {
+pub fn link(draft: &mut Draft) -> Result<(), BuildError> {
     let terrain = draft.terrain;
     for id in draft.areas.ids() {
         let area = &draft.areas[id];
         let Some(on) = area.ground.on.filter(|_| !area.is(Traits::TELEPORTER)) else {
             continue;
         };
+        draft.check()?;
         let mover = terrain.mover(on.mover);
         let Some((next, offset)) = next_stop(mover, on) else {
             continue;
@@ -60,6 +62,7 @@ pub fn link(draft: &mut Draft) {
             );
         }
     }
+    Ok(())
 }
 
 /// Where a mover takes its rider from a stop, and how far that is.

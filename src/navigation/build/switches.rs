@@ -1,11 +1,11 @@
 //! For each link that waits on a mover, finds the best switch and where to work it from.
 
-use std::collections::{BTreeMap, BinaryHeap};
+use std::collections::{BTreeMap, BinaryHeap, VecDeque};
 
 use glam::Vec3;
 
+use super::BuildError;
 use super::draft::Draft;
-use super::reach::leading_to;
 use crate::map::Hull;
 use crate::navigation::geometry::across;
 use crate::navigation::mesh::{
@@ -25,13 +25,20 @@ const LONGEST_ERRAND: f32 = 40.0;
 /// A real path takes about this share of the time of one from centre to centre.
 const DIRECTNESS: f32 = 0.7;
 
-/// For each area, the seconds from the nearest place where one switch can be worked, and that place.
-type Ways = Vec<Option<(f32, Spot)>>;
+/// The places where a switch can be worked, and the ways from them and to them. Each of the two
+/// searches goes only as far as it is asked to, so a map may have thousands of switches.
+#[derive(Clone)]
+struct Survey {
+    mover: MoverId,
+    stances: Vec<Spot>,
+    /// For each area, the seconds from the nearest stance, and that stance.
+    ways: Vec<Option<(f32, Spot)>>,
+    outward: BinaryHeap<Queued<(AreaId, Spot)>>,
+    leads_there: Vec<bool>,
+    inward: VecDeque<AreaId>,
+}
 
-/// The places where a switch can be worked, and the ways from them.
-type Survey = (Vec<Spot>, Ways);
-
-pub fn assign(draft: &mut Draft) {
+pub fn assign(draft: &mut Draft) -> Result<(), BuildError> {
     let mut by_mover: BTreeMap<MoverId, Vec<usize>> = BTreeMap::new();
     for (index, link) in draft.links.iter().enumerate() {
         if let Some(need) = &link.need {
@@ -69,8 +76,10 @@ pub fn assign(draft: &mut Draft) {
                 draft.links[index].seconds += 2.0;
             }
             draft.links[index].need = Some(Box::new(best));
+            draft.check()?;
         }
     }
+    Ok(())
 }
 
 /// How one wire meets a link's need, if it can. The surveys of its switch and of its key are made
@@ -90,14 +99,15 @@ fn by_wire(
         }
         (None, 0.0)
     } else {
-        let (stances, ways) = survey.get_or_insert_with(|| survey_of(draft, id, &wire.switch));
-        let (stance, walk) = errand(draft, link, mover, wire, stances, ways)?;
+        let survey = survey.get_or_insert_with(|| Survey::new(draft, id, &wire.switch));
+        let (stance, walk) = errand(draft, link, mover, wire, survey)?;
         (Some(stance), walk)
     };
     let (key, unlocking) = match wire.key {
         Some((switch, holds)) => {
-            let (_, ways) = key_survey.get_or_insert_with(|| survey_of(draft, id, &switch));
-            let (seconds, stance) = ways[stance.map_or(link.from, |stance| stance.area).index()]?;
+            let survey = key_survey.get_or_insert_with(|| Survey::new(draft, id, &switch));
+            let (seconds, stance) =
+                survey.way_to(draft, stance.map_or(link.from, |stance| stance.area))?;
             let unlocking = Some(seconds * DIRECTNESS + 0.6).filter(|&seconds| seconds < holds)?;
             (
                 Some(Key {
@@ -180,15 +190,14 @@ fn errand(
     link: &Link,
     mover: &Mover,
     wire: &Wire,
-    stances: &[Spot],
-    ways: &Ways,
+    survey: &mut Survey,
 ) -> Option<(Spot, f32)> {
     let (entry, speed) = (link.ends().0, draft.terrain.physics.max_speed);
     let from = &draft.areas[link.from];
     if link.is_ride() {
         // A rider works it from on board, or from so near that he is on board before it leaves.
         let nearest = |aboard: bool| {
-            let usable = stances.iter().filter(|stance| {
+            let usable = survey.stances.iter().filter(|stance| {
                 draft.areas[stance.area].ground.on == if aboard { from.ground.on } else { None }
             });
             usable
@@ -200,7 +209,7 @@ fn errand(
         };
         return nearest(true).or_else(|| nearest(false).filter(in_time));
     }
-    let (seconds, stance) = ways[link.from.index()]?;
+    let (seconds, stance) = survey.way_to(draft, link.from)?;
     let walk = if seconds < 2.0 {
         seconds.min(1.5 * across(stance.at, entry) / speed)
     } else {
@@ -213,56 +222,64 @@ fn errand(
     (walk <= window).then_some((stance, walk))
 }
 
-fn survey_of(draft: &Draft, mover: MoverId, switch: &Switch) -> Survey {
-    let stances = stances(draft, switch);
-    let depends = |area: AreaId| {
-        draft.areas[area]
-            .ground
-            .needs()
-            .any(|stop| stop.mover == mover && stop.index > 0)
-    };
-    let mut ways: Ways = vec![None; draft.areas.len()];
-    // The nearer to the switch, the surer the press or the shot.
-    let handicap = |stance: &Spot| switch.bounds.distance(stance.at + Vec3::Z * 36.0) / 400.0;
-    let mut open: BinaryHeap<_> = stances
-        .iter()
-        .map(|&stance| Queued {
-            cost: handicap(&stance),
+impl Survey {
+    fn new(draft: &Draft, mover: MoverId, switch: &Switch) -> Survey {
+        let stances = stances(draft, switch);
+        // The nearer to the switch, the surer the press or the shot.
+        let handicapped = stances.iter().map(|&stance| Queued {
+            cost: switch.bounds.distance(stance.at + Vec3::Z * 36.0) / 400.0,
             item: (stance.area, stance),
-        })
-        .collect();
-    while let Some(Queued {
-        cost,
-        item: (area, stance),
-    }) = open.pop()
-    {
-        if ways[area.index()].is_none() && cost < LONGEST_ERRAND && !depends(area) {
-            ways[area.index()] = Some((cost, stance));
-            let onward = draft.edges[area.index()].iter().filter(|edge| {
-                let link = &draft.links[edge.link as usize];
+        });
+        Survey {
+            mover,
+            ways: vec![None; draft.areas.len()],
+            outward: handicapped.collect(),
+            leads_there: vec![false; draft.areas.len()],
+            inward: stances.iter().map(|stance| stance.area).collect(),
+            stances,
+        }
+    }
+
+    /// The seconds from the nearest stance to an area, and that stance.
+    fn way_to(&mut self, draft: &Draft, area: AreaId) -> Option<(f32, Spot)> {
+        let mover = self.mover;
+        let depends = |area: AreaId| {
+            let mut needs = draft.areas[area].ground.needs();
+            needs.any(|stop| stop.mover == mover && stop.index > 0)
+        };
+        if depends(area) {
+            return None;
+        }
+        let ways = &mut self.ways;
+        while ways[area.index()].is_none() {
+            let Queued {
+                cost,
+                item: (next, stance),
+            } = self.outward.pop()?;
+            if ways[next.index()].is_some() || cost >= LONGEST_ERRAND || depends(next) {
+                continue;
+            }
+            ways[next.index()] = Some((cost, stance));
+            let onward = draft.edges[next.index()].iter().filter(|edge| {
+                let need = draft.links[edge.link as usize].need.as_ref();
                 ways[edge.to.index()].is_none()
                     && !edge.equipped
-                    && link
-                        .need
-                        .as_ref()
-                        .is_none_or(|need| need.stop.mover != mover || need.stop.index == 0)
+                    && need.is_none_or(|need| need.stop.mover != mover || need.stop.index == 0)
             });
-            open.extend(onward.map(|edge| Queued {
+            self.outward.extend(onward.map(|edge| Queued {
                 cost: cost + edge.seconds,
                 item: (edge.to, stance),
             }));
         }
+        // It is no use to someone who cannot get to it, such as one who is shut in.
+        while !self.leads_there[area.index()] {
+            let next = self.inward.pop_front()?;
+            if !depends(next) && !std::mem::replace(&mut self.leads_there[next.index()], true) {
+                self.inward.extend(&draft.incoming[next.index()]);
+            }
+        }
+        ways[area.index()]
     }
-    // It is no use to someone who cannot get to it, such as one who is shut in.
-    let leads_there = leading_to(
-        &draft.incoming,
-        stances.iter().map(|stance| stance.area),
-        |area| !depends(area),
-    );
-    ways.iter_mut()
-        .zip(leads_there)
-        .for_each(|(way, leads)| *way = way.filter(|_| leads));
-    (stances, ways)
 }
 
 /// The best point of each area from which a switch can be worked.

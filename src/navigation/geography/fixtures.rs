@@ -40,12 +40,7 @@ pub struct Strike {
 pub fn chargers(map: &Map, mesh: &Mesh, geography: &Geography) -> Vec<Charger> {
     /// The game lets a player use what is within 64 units of his centre.
     const REACH: f32 = 52.0;
-    let charger = |entity: &Entity| {
-        let gives = match entity.class() {
-            "func_healthcharger" => Charge::Health,
-            "func_recharge" => Charge::Armour,
-            _ => return None,
-        };
+    let charger = |(entity, gives): (&Entity, Charge)| {
         let bounds = Brush::new(map.model_of(entity)?.1, entity.origin(), Vec3::ZERO).bounds;
         let (face, mut best) = (bounds.centre(), None::<(f32, Charger)>);
         mesh.areas
@@ -75,7 +70,15 @@ pub fn chargers(map: &Map, mesh: &Mesh, geography: &Geography) -> Vec<Charger> {
         Some(best?.1)
     };
     let entities = map.entities.iter().filter(|entity| entity.in_deathmatch());
-    entities.filter_map(charger).take(MOST_FIXTURES).collect()
+    let all = entities.filter_map(|entity| match entity.class() {
+        "func_healthcharger" => Some((entity, Charge::Health)),
+        "func_recharge" => Some((entity, Charge::Armour)),
+        _ => None,
+    });
+    all.take(4 * MOST_FIXTURES)
+        .filter_map(charger)
+        .take(MOST_FIXTURES)
+        .collect()
 }
 
 pub fn strikes(map: &Map, geography: &Geography) -> Vec<Strike> {

@@ -92,7 +92,7 @@ impl Geography {
         }
         geography.weigh_bustle(mesh);
         rooms::divide(&mut geography);
-        nooks::find(&mut geography, mesh);
+        nooks::find(&mut geography, mesh, cancel);
         geography.chargers = fixtures::chargers(map, mesh, &geography);
         geography.strikes = fixtures::strikes(map, &geography);
         geography

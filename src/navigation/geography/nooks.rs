@@ -1,17 +1,27 @@
 //! Finds each room's hiding places.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use glam::Vec3;
 
 use super::plots::is_firm;
 use super::{Geography, SHOULDERS};
+use crate::navigation::Bounds;
+use crate::navigation::grid::Grid;
 use crate::navigation::mesh::{Mesh, Traits};
 
 const MOST_IN_A_ROOM: usize = 4;
 const APART: f32 = 160.0;
+const FROM_SPAWNS: f32 = 128.0;
 
-pub fn find(geography: &mut Geography, mesh: &Mesh) {
+pub fn find(geography: &mut Geography, mesh: &Mesh, cancel: &AtomicBool) {
     let mut found: Vec<Vec<(f32, Vec3)>> = geography.rooms.iter().map(|_| Vec::new()).collect();
+    let spawns = Grid::new(
+        mesh.spawns.iter().map(|it| it.origin.into()).collect(),
+        256.0,
+    );
     let areas = mesh.areas.ids().zip(mesh.areas.iter());
+    let areas = areas.take_while(|_| !cancel.load(Ordering::Relaxed));
     for (id, area) in
         areas.filter(|(_, area)| is_firm(area) && area.size() > 1000.0 && !area.is(Traits::TRAP))
     {
@@ -40,10 +50,10 @@ pub fn find(geography: &mut Geography, mesh: &Mesh) {
                 .filter(|door| sees(geography.post(door.outside).at))
                 .count();
             // Whoever stands on a spawn point is killed by the next to appear there.
-            let is_spawn = mesh
-                .spawns
-                .iter()
-                .any(|spawn| spawn.origin.distance(at) < 128.0);
+            let mut is_spawn = false;
+            spawns.each(Bounds::around(at, Vec3::splat(FROM_SPAWNS)), |index| {
+                is_spawn |= mesh.spawns[index].origin.distance(at) < FROM_SPAWNS;
+            });
             if !is_spawn
                 && sees(geography.post(room.posts[0]).at)
                 && 2 * seen_from <= room.doorways.len()

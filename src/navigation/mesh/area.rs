@@ -49,8 +49,8 @@ bitflags::bitflags! {
         const PIT = 1 << 10;
         /// Its drift is that of a conveyor.
         const BELT = 1 << 11;
-/// Within the grip of a ladder, which turns a walk into a climb.
-const SNAG = 1 << 12;
+        /// Within the grip of a ladder, which turns a walk into a climb.
+        const SNAG = 1 << 12;
     }
 }
 

@@ -5,7 +5,8 @@ use std::ops::{Deref, Index, IndexMut};
 use glam::Vec3;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Area, AreaId, Spot, Traits};
+use super::{Area, AreaId, MOST_AREAS, Spot, Traits};
+use crate::intake::at_most;
 use crate::navigation::Bounds;
 use crate::navigation::geometry::across;
 use crate::navigation::grid::Grid;
@@ -168,6 +169,6 @@ impl Serialize for Areas {
 
 impl<'de> Deserialize<'de> for Areas {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Areas, D::Error> {
-        Vec::deserialize(deserializer).map(Areas::new)
+        at_most::<MOST_AREAS, _, _>(deserializer).map(Areas::new)
     }
 }

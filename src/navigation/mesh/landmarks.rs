@@ -4,7 +4,8 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::Spot;
-use crate::navigation::Bounds;
+use crate::intake::at_most;
+use crate::navigation::{Bounds, Hints};
 
 /// A box holds whoever has any part of a ducked body in it, so it need not reach the floor.
 const BODY: f32 = 36.0;
@@ -16,6 +17,7 @@ pub struct Landmarks {
     /// Where feet may not be.
     pub blocks: Vec<Bounds>,
     /// The hints that do not fit the map, each with the reason.
+    #[serde(deserialize_with = "at_most::<{ 4 * Hints::MOST_OF_A_KIND }, _, _>")]
     pub misfits: Vec<String>,
 }
 

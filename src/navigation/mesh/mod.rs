@@ -6,6 +6,7 @@ mod landmarks;
 mod link;
 mod mover;
 mod site;
+mod soundness;
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -19,13 +20,21 @@ pub use site::{Access, Obstacle, Pickup, Spawn};
 
 use super::Physics;
 use super::geography::Geography;
+use crate::intake::at_most;
+use crate::map::MOST_ENTITIES;
+
+/// The largest real maps have under a twentieth of each.
+pub const MOST_AREAS: usize = 100_000;
+pub const MOST_LINKS: usize = 1_000_000;
 
 #[derive(Serialize, Deserialize)]
 pub struct Mesh {
     pub physics: Physics,
     pub areas: Areas,
     /// In the order of the areas that they leave.
+    #[serde(deserialize_with = "at_most::<MOST_LINKS, _, _>")]
     pub links: Vec<Link>,
+    #[serde(deserialize_with = "at_most::<MOST_ENTITIES, _, _>")]
     pub movers: Vec<Mover>,
     pub pickups: Vec<Pickup>,
     pub spawns: Vec<Spawn>,
@@ -59,41 +68,6 @@ impl Mesh {
             .iter()
             .position(|mover| mover.model == model)
             .map(|index| MoverId(index as u16))
-    }
-
-    /// Whether everything that it refers to is there. One read from a file may have been tampered with.
-    pub fn is_consistent(&self) -> bool {
-        let has_area = |area: AreaId| area.index() < self.areas.len();
-        let has_stop = |stop: Stop| {
-            self.movers
-                .get(usize::from(stop.mover.0))
-                .is_some_and(|mover| usize::from(stop.index) < mover.stops.len())
-        };
-        let is_met = |need: &Need| {
-            has_stop(need.stop)
-                && need
-                    .stance
-                    .into_iter()
-                    .chain(need.key.map(|key| key.stance))
-                    .all(|stance| has_area(stance.area))
-        };
-        let is_sound = |link: &Link| {
-            has_area(link.from)
-                && has_area(link.to)
-                && link.need.as_deref().is_none_or(is_met)
-                && !matches!(link.way, Way::Trail(_))
-        };
-        let is_indexed = self.first_links.len() == self.areas.len() + 1
-            && self.first_links.is_sorted()
-            && self.first_links.last() == Some(&(self.links.len() as u32));
-        is_indexed
-            && !self.areas.is_empty()
-            && self.links.iter().all(is_sound)
-            && (self.landmarks.marks.iter()).all(|mark| has_area(mark.spot.area))
-            && self
-                .areas
-                .iter()
-                .all(|area| area.corners.len() >= 3 && area.ground.needs().all(has_stop))
     }
 
     /// The memory that it takes.

@@ -4,6 +4,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::Spot;
+use crate::intake::at_most;
 use crate::navigation::Bounds;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -22,6 +23,7 @@ pub struct Mover {
     pub model: u16,
     pub kind: MoverKind,
     /// `None` where it is broken or switched off.
+    #[serde(deserialize_with = "at_most::<{ Mover::MOST_STOPS }, _, _>")]
     pub stops: Vec<Option<Place>>,
     /// Seconds from one stop to the next.
     pub travel: f32,
@@ -62,6 +64,8 @@ pub enum Drive {
 }
 
 impl Mover {
+    pub const MOST_STOPS: usize = 12;
+
     /// Whether it gets to this stop without anybody's doing.
     pub fn comes_unbidden(&self, index: u8) -> bool {
         match self.drive {

@@ -145,7 +145,7 @@ impl Terrain<'_> {
                 Effect::Gravity(entity.number_or("gravity", 1.0).clamp(0.01, 10.0))
             }
             "trigger_teleport" if !entity.flag(2) => Effect::Teleport {
-                feet: self.map.named(entity.text("target")?).next()?.origin() + Vec3::Z,
+                feet: self.map.named(entity.text("target")?)?.origin() + Vec3::Z,
             },
             _ => return None,
         })

@@ -23,7 +23,7 @@ pub struct Terrain<'m> {
     pub solids: Vec<Solid>,
     pub volumes: Vec<Volume>,
     /// Where the feet of a player are when he is in the way of something that turns.
-    pub whirls: Vec<Bounds>,
+    whirls: Vec<Bounds>,
     pub movers: Vec<Mover>,
     /// For each mover, the switches that set it going.
     pub wires: Vec<Vec<Wire>>,
@@ -33,6 +33,7 @@ pub struct Terrain<'m> {
     pub equipment: Travel,
     solid_grid: Grid,
     volume_grid: Grid,
+    whirl_grid: Grid,
 }
 
 pub struct Solid {
@@ -149,6 +150,7 @@ impl<'m> Terrain<'m> {
                 .collect(),
             solid_grid: Grid::default(),
             volume_grid: Grid::default(),
+            whirl_grid: Grid::default(),
         };
         let wiring = Wiring::new(map);
         for entity in map.entities.iter().filter(|entity| entity.in_deathmatch()) {
@@ -170,7 +172,15 @@ impl<'m> Terrain<'m> {
                 .collect(),
             256.0,
         );
+        terrain.whirl_grid = Grid::new(terrain.whirls.clone(), 256.0);
         terrain
+    }
+
+    /// Whether a player whose feet are here is in the way of something that turns.
+    pub fn is_in_whirl(&self, feet: Vec3) -> bool {
+        let mut found = false;
+        self.whirl_grid.each(feet.into(), |_| found = true);
+        found
     }
 
     pub fn mover(&self, id: MoverId) -> &Mover {

@@ -12,7 +12,6 @@ const TOUGHEST_BREAKABLE: f32 = 400.0;
 /// What the pistol deals, reloading included.
 const DAMAGE_PER_SECOND: f32 = 30.0;
 const MOST_WIRES: usize = 8;
-const MOST_TRAIN_STOPS: usize = 12;
 
 pub struct Plan {
     pub mover: Mover,
@@ -228,12 +227,7 @@ impl Subject<'_> {
     /// The stops are the first corner and those at which it pauses.
     fn train(&self) -> Plan {
         let centre = self.model.min.midpoint(self.model.max);
-        let next = |entity: &Entity| {
-            self.map
-                .entities
-                .iter()
-                .find(|other| other.name().is_some() && other.name() == entity.text("target"))
-        };
+        let next = |entity: &Entity| self.map.named(entity.text("target")?);
         let mut corners: Vec<&Entity> = Vec::new();
         let mut ahead = next(self.entity);
         while let Some(corner) = ahead.filter(|&corner| {
@@ -256,7 +250,7 @@ impl Subject<'_> {
             .enumerate()
             .filter(|(index, corner)| *index == 0 || every_corner || pauses(corner));
         let mut stops: Vec<_> = stops
-            .take(MOST_TRAIN_STOPS)
+            .take(Mover::MOST_STOPS)
             .map(|(_, corner)| Some(self.place(corner.origin() - centre, Vec3::ZERO)))
             .collect();
         if stops.is_empty() {
@@ -285,8 +279,8 @@ impl Subject<'_> {
         let track = self
             .entity
             .text("target")
-            .and_then(|name| self.map.named(name).next());
-        let ahead = track.and_then(|track| self.map.named(track.text("target")?).next());
+            .and_then(|name| self.map.named(name));
+        let ahead = track.and_then(|track| self.map.named(track.text("target")?));
         let origin = track.map_or(self.entity.origin(), |track| {
             track.origin() + Vec3::Z * self.entity.number("height")
         });

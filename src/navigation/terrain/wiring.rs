@@ -11,6 +11,8 @@ use crate::navigation::mesh::{Action, Switch};
 /// Beyond this, a switch is a trap or a timer and not a way to open something.
 const LONGEST_DELAY: f32 = 12.0;
 const MOST_SWITCHES: usize = 8;
+/// Of one name. It keeps thousands of entities that all call each other from taking their square.
+const MOST_SOURCES: usize = 256;
 
 #[derive(Clone, Copy)]
 pub struct Wire {
@@ -67,7 +69,7 @@ impl<'m> Wiring<'m> {
         let (mut found, mut open, mut seen) =
             (Vec::new(), vec![(name, 0.0)], BTreeSet::from([name]));
         while let Some((name, later)) = open.pop() {
-            for &(caller, delay) in self.callers(name) {
+            for &(caller, delay) in self.callers(name).iter().take(MOST_SOURCES - found.len()) {
                 found.push((caller, later + delay));
                 let relays = match (caller.class(), caller.name()) {
                     ("multisource", Some(own)) => self.callers(own).len() == 1,
@@ -111,7 +113,8 @@ impl<'m> Wiring<'m> {
         wires.extend(
             self.sources(name)
                 .into_iter()
-                .filter_map(|(source, delay)| self.pair_for(source, delay)),
+                .filter_map(|(source, delay)| self.pair_for(source, delay))
+                .take(MOST_SWITCHES),
         );
         wires
     }
@@ -138,7 +141,7 @@ impl<'m> Wiring<'m> {
     /// The name of an entity's master, if it has one that starts locked.
     fn lock_on(&self, entity: &'m Entity) -> Option<&'m str> {
         let name = entity.text("master")?;
-        let locks = self.map.named(name).next()?.class() == "multisource";
+        let locks = self.map.named(name)?.class() == "multisource";
         (locks && !self.callers(name).is_empty() && !self.fires_at_start(name)).then_some(name)
     }
 

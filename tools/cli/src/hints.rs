@@ -1,9 +1,9 @@
 //! Finds and reads a map's hints file.
 
-use std::fs;
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
+use racc::intake::Intake;
 use racc::navigation::Hints;
 
 /// The `named` file, or else `MAP.hints.toml` beside the map, or else no hints.
@@ -13,9 +13,9 @@ pub fn for_map(map: &Path, named: Option<&Path>) -> Result<Hints> {
         return Ok(Hints::default());
     };
     let read = || -> Result<Hints> {
-        // Reading a device or a pipe might never end.
-        ensure!(path.is_file() || !path.exists(), "is not an ordinary file");
-        Ok(Hints::parse(&fs::read(path).context("cannot be read")?)?)
+        Ok(Hints::parse(
+            &Intake::HINTS.read(path).context("cannot be read")?,
+        )?)
     };
     read().with_context(|| format!("hints file {}", path.display()))
 }

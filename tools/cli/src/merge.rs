@@ -1,9 +1,9 @@
 //! `racc merge`: joins the atlases of one map.
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow};
 use racc::atlas::{self, Atlas};
 
 use crate::mesh::shown;
@@ -18,12 +18,6 @@ pub struct Options {
     out: PathBuf,
 }
 
-pub fn read(path: &Path) -> Result<Atlas> {
-    // Reading a device or a pipe might never end.
-    ensure!(path.is_file() || !path.exists(), "is not an ordinary file");
-    Ok(Atlas::read(path)?)
-}
-
 pub fn run(options: &Options) -> Result<()> {
     let (first, out) = (&options.files[0], &options.out);
     // A server that saves to this file has left a lock file beside it.
@@ -31,9 +25,9 @@ pub fn run(options: &Options) -> Result<()> {
     let _lock = (is_shared.then(|| atlas::lock(out)).transpose())
         .with_context(|| format!("{}: cannot be locked", shown(out)))?;
     let has_content = out.metadata().is_ok_and(|it| it.len() > 0 || !it.is_file());
-    let mut all = read(first).with_context(|| shown(first))?;
+    let mut all = Atlas::read(first).with_context(|| shown(first))?;
     for path in options.files[1..].iter().chain(has_content.then_some(out)) {
-        let next = read(path).with_context(|| shown(path))?;
+        let next = Atlas::read(path).with_context(|| shown(path))?;
         all.merge(next)
             .map_err(|other| anyhow!("{}: {other}, which {} is for", shown(path), shown(first)))?;
     }

@@ -108,7 +108,7 @@ fn merge_names_a_bad_file_and_writes_nothing() {
         ),
         ("1 cut -o out", "cut: is damaged"),
         ("absent 1 -o out", "absent: cannot be read"),
-        ("1 . -o out", ".: is not an ordinary file"),
+        ("1 . -o out", ".: cannot be read: it is not an ordinary"),
         ("1 -o notes", "notes: is damaged: it does not begin as"),
         ("1 -o 2", "2: is for the map"),
         ("1 -o notes/out", "notes/out cannot be written"),
@@ -127,8 +127,8 @@ fn queries_and_hints_need_no_server() {
     let desk = desk.path();
     fs::copy(our_map("rooms_senses"), desk.join("a.bsp")).unwrap();
     let map = Map::read(&desk.join("a.bsp")).unwrap();
-    let origins = ["start", "goal", "item"]
-        .map(|it| map.named(&format!("sealed.{it}")).next().unwrap().origin());
+    let origins =
+        ["start", "goal", "item"].map(|it| map.named(&format!("sealed.{it}")).unwrap().origin());
     let [start, goal, item] = origins.map(|at| format!("{} {} {}", at.x, at.y, at.z));
     let query = |words: &str| json_of(desk, &format!("query a.bsp {words}"));
 

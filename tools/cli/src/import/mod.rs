@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use racc::admin::legacy::guessed_code_page;
 use racc::admin::{decode, find, split};
+use racc::intake::Intake;
 
 use sources::{Kind, Source};
 
@@ -90,12 +91,17 @@ fn import(source: &Source, home: &Path, report: &mut String) -> Result<Option<Ou
         *report += &format!("{shown}: it has no equivalent: bots spray no logos\n");
         return Ok(None);
     };
-    let content = fs::read(&source.path).with_context(|| format!("cannot read {shown}"))?;
+    let content = Intake::SETTINGS
+        .read(&source.path)
+        .with_context(|| format!("cannot read {shown}"))?;
     let text = decode(&content);
     ensure!(!text.contains('\0'), "{shown} is not a text file");
     let path = find(home, &name).unwrap_or_else(|| home.join(&name));
-    let old = (path.exists().then(|| fs::read(&path)).transpose())
-        .with_context(|| format!("cannot read {}", path.display()))?;
+    let old = (path
+        .exists()
+        .then(|| Intake::SETTINGS.read(&path))
+        .transpose())
+    .with_context(|| format!("cannot read {}", path.display()))?;
     let mut converted = match source.kind {
         Kind::Names => convert::names(&text),
         Kind::Chat => convert::chat(&text),

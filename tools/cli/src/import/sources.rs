@@ -5,6 +5,7 @@ use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use racc::admin::{decode, find};
+use racc::intake::Intake;
 
 /// Seen from a game folder, from its `addons`, or from the bot's own folder.
 const FOLDERS: [&str; 6] = [
@@ -93,7 +94,9 @@ pub fn gather(paths: &[PathBuf]) -> Result<Vec<Source>> {
             );
             sources.extend(found);
         } else {
-            let content = fs::read(path).with_context(|| format!("cannot read {shown}"))?;
+            let content = Intake::SETTINGS
+                .read(path)
+                .with_context(|| format!("cannot read {shown}"))?;
             let kind = Kind::of(path).or_else(|| Kind::guess(path, &content));
             let kind = kind.with_context(|| {
                 format!("{shown} is neither settings (.cfg), nor names (NAME_names.txt), nor chat")

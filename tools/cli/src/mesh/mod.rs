@@ -12,7 +12,7 @@ use std::process::ExitCode;
 use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use racc::map::Map;
 use racc::navigation::mesh::Mesh;
@@ -98,8 +98,6 @@ impl Recipe {
     }
 
     pub fn build(&self, path: &Path) -> Result<Mesh> {
-        // Reading a device or a pipe might never end.
-        ensure!(path.is_file() || !path.exists(), "is not an ordinary file");
         let attempt = || -> Result<Mesh> {
             let map = Map::read(path)?;
             let hints = hints::for_map(path, self.hints.as_deref())?;

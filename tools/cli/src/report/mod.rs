@@ -9,13 +9,12 @@ mod sight;
 mod sites;
 mod spots;
 
-use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use racc::atlas::{self, Atlas, Record};
-use racc::map::{Map, digest};
+use racc::map::Map;
 use racc::navigation::Physics;
 use racc::navigation::mesh::Mesh;
 use serde::Serialize;
@@ -60,8 +59,6 @@ pub struct Subject {
     pub name: String,
     pub map: Map,
     pub mesh: Mesh,
-    /// As the atlas tells one build of a map from another.
-    build: u64,
 }
 
 /// All that the page's script reads.
@@ -82,7 +79,6 @@ impl Subject {
             name: path.file_stem().unwrap_or_default().display().to_string(),
             mesh: recipe.build(path)?,
             map: Map::read(path)?,
-            build: digest(0, &fs::read(path)?),
         })
     }
 
@@ -116,10 +112,10 @@ impl Subject {
         };
         let mut all = Atlas::new(&self.name, Vec::new());
         for path in paths {
-            let atlas = crate::merge::read(path).with_context(|| shown(path))?;
+            let atlas = Atlas::read(path).with_context(|| shown(path))?;
             all.merge(atlas).with_context(|| shown(path))?;
         }
-        Ok(Some(all.total_on(&self.mesh, self.build)))
+        Ok(Some(all.total_on(&self.mesh, self.map.digest)))
     }
 }
 

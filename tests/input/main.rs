@@ -1,0 +1,59 @@
+//! Bad input: every parser under seeded damage, the limits, other formats of map, and hostile names.
+//! docs/limits.md says how to run the fuzzing for longer.
+
+mod bsp;
+mod damage;
+mod formats;
+mod fuzz;
+mod heap;
+mod limits;
+mod maps;
+mod names;
+mod settings;
+mod socket;
+mod stored;
+mod sundry;
+
+use std::fs;
+use std::path::Path;
+use std::sync::atomic::AtomicBool;
+
+use racc::map::Map;
+use racc::navigation::mesh::Mesh;
+use racc::navigation::{BuildError, Physics};
+use racc_harness::{Mode, Server, Setup, our_map};
+
+fn map_file(name: &str) -> Vec<u8> {
+    fs::read(our_map(name)).unwrap()
+}
+
+fn build(map: &Map) -> Result<Mesh, BuildError> {
+    racc::navigation::build(map, Physics::STOCK, &AtomicBool::new(false))
+}
+
+/// A server that has its mesh from the first frame on.
+fn setup(map: &str) -> Setup {
+    let setup = racc_libraries::setup(Mode::Proxy).map(our_map(map));
+    setup.command("racc set wait_for_mesh on")
+}
+
+fn write(path: &Path, content: &[u8]) {
+    fs::create_dir_all(path.parent().unwrap()).unwrap();
+    fs::write(path, content).unwrap();
+}
+
+/// The plugin catches its own panics, on either thread, so only the console tells of them.
+/// Returns what was printed since the last call.
+#[track_caller]
+fn assert_no_fault(server: &Server) -> String {
+    let console = server.take_console();
+    let signs = ["a fault in RACC", "internal error"];
+    assert!(!signs.iter().any(|it| console.contains(it)), "{console}");
+    server.take_log();
+    console
+}
+
+#[track_caller]
+fn assert_says(text: &str, wanted: &str) {
+    assert!(text.contains(wanted), "{wanted:?} is not in:\n{text}");
+}
