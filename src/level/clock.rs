@@ -3,8 +3,8 @@
 
 use crate::sensing::Slot;
 
-/// A command is sent if waiting for another frame would give fewer than 30 a second.
-const LONGEST_WAIT: f64 = 0.0335;
+/// Commands are as many frames apart as fit in this, which gives 30 a second or a few more.
+const LONGEST_WAIT: f64 = 0.0334;
 /// Time lost in a longer hitch is not made up.
 const LONGEST_COMMAND: f64 = 0.25;
 
@@ -12,11 +12,19 @@ const LONGEST_COMMAND: f64 = 0.25;
 /// and freeze him if it is over half a second. That check comes within a second.
 const SETTLING: f64 = 0.6;
 
+/// The usual length of a frame is the mean of about this many.
+const FRAMES_AVERAGED: f64 = 64.0;
+
 pub struct Clock {
     /// The time that the commands so far reach to.
     paid_until: Option<f64>,
     /// Bots start out of step, so that they do not all think in one frame.
     head_start: f64,
+    /// When the next command is due. It keeps its rhythm however late a command is, or hitches and
+    /// uneven frames would bring the bots into step.
+    beat: Option<f64>,
+    usual_frame: f64,
+    frames_seen: f64,
 }
 
 impl Clock {
@@ -24,11 +32,18 @@ impl Clock {
         Clock {
             paid_until: None,
             head_start: SETTLING + f64::from(slot.0 % 3) * 0.01,
+            beat: None,
+            usual_frame: 0.0,
+            frames_seen: 0.0,
         }
     }
 
     /// The milliseconds of the command that is due, if one is.
     pub fn due(&mut self, now: f64, frame_seconds: f64) -> Option<u8> {
+        if (0.0..LONGEST_WAIT).contains(&frame_seconds) {
+            self.frames_seen = FRAMES_AVERAGED.min(self.frames_seen + 1.0);
+            self.usual_frame += (frame_seconds - self.usual_frame) / self.frames_seen;
+        }
         let paid_until = self.paid_until.get_or_insert(now + self.head_start);
         *paid_until = paid_until.clamp(now - LONGEST_COMMAND, now + self.head_start);
         let owed = now - *paid_until;
@@ -38,7 +53,18 @@ impl Clock {
         while msec > 50 && !msec.is_multiple_of(2 << ((msec - 1) / 50).ilog2()) {
             msec -= 1;
         }
-        (msec > 0 && owed + frame_seconds > LONGEST_WAIT).then(|| {
+        if msec == 0 {
+            return None;
+        }
+        let frame = self.usual_frame.max(1e-4);
+        let period = (LONGEST_WAIT / frame).floor() * frame;
+        let beat = self.beat.get_or_insert(*paid_until + period);
+        // The frame that is nearest to the beat takes it.
+        let late = now + frame / 2.0 - *beat;
+        let beats = (late / period).floor() + 1.0;
+        *beat += beats * period;
+        let is_slow = frame > LONGEST_WAIT / 2.0 || frame_seconds > LONGEST_WAIT;
+        (late >= 0.0 || is_slow).then(|| {
             *paid_until += f64::from(msec) / 1000.0;
             msec
         })
@@ -47,7 +73,47 @@ impl Clock {
 
 #[cfg(test)]
 mod tests {
+    use rand::{RngExt, SeedableRng};
+    use rand_pcg::Pcg32;
+
     use super::*;
+
+    /// Over the last 3,000 of these frames, on a float clock that begins at `start`: the most commands
+    /// that 31 bots send in one frame, and each bot's commands in a second.
+    fn load(start: f64, frames: impl Iterator<Item = f64>) -> (usize, f64) {
+        let mut clocks = Vec::from_iter((1..=31).map(Slot).map(Clock::new));
+        let (mut exact, mut now) = (start, start);
+        let log = Vec::from_iter(frames.map(|frame| {
+            exact += frame;
+            let before = std::mem::replace(&mut now, (exact as f32).into());
+            let commands = clocks.iter_mut().filter_map(|it| it.due(now, now - before));
+            (commands.count(), frame)
+        }));
+        let (counts, frames): (Vec<_>, Vec<_>) = log.into_iter().rev().take(3000).unzip();
+        let rate = counts.iter().sum::<usize>() as f64 / 31.0 / frames.iter().sum::<f64>();
+        (counts.into_iter().max().unwrap(), rate)
+    }
+
+    #[test]
+    fn bots_stay_out_of_step_after_a_hitch_in_uneven_frames_and_on_a_coarse_clock() {
+        let even = |count| std::iter::repeat_n(0.01, count);
+        let hitched = |hitch| even(100).chain([hitch]).chain(even(3010));
+        let mut random = Pcg32::seed_from_u64(1);
+        let uneven = (0..30_000).map(|_| random.random_range(0.008..0.012));
+        // The last figure is the most that the longest frame can be expected to get.
+        for ((busiest, rate), most) in [
+            (load(1.0, even(3100)), 11),
+            (load(1.0, hitched(0.02)), 15),
+            (load(1.0, hitched(0.4)), 11),
+            (load(1.0, uneven), 21),
+            (load(86_400.0, even(10_000)), 21),
+        ] {
+            assert!(
+                busiest <= most && (30.0..34.0).contains(&rate),
+                "{busiest} at once, {rate} a second"
+            );
+        }
+    }
 
     #[test]
     fn commands_keep_time_at_any_frame_rate() {
