@@ -58,13 +58,13 @@ pub struct Bot {
 }
 
 impl Bot {
-    pub fn new(slot: Slot, talent: Talent, profile: Profile, notes: Notes) -> Bot {
+    pub fn new(slot: Slot, talent: Talent, profile: Profile) -> Bot {
         Bot {
             senses: Senses::new(slot, talent),
             outside: Outside::default(),
             talent,
             attention: Attention::default(),
-            memory: Memory::new(notes),
+            memory: Memory::default(),
             mind: Mind::default(),
             legs: None,
             status: Status::Going,
@@ -88,6 +88,13 @@ impl Bot {
     pub fn obey(&mut self, order: Option<Vec3>) {
         self.mind.obey(order);
         self.outside.overruled = order.is_some();
+    }
+
+    /// Takes up what it learnt on earlier visits, which is read while it waits for its first command.
+    pub fn recall(&mut self, notes: Notes) {
+        self.memory = Memory::new(notes);
+        self.mind.leave_mesh();
+        self.legs = None;
     }
 
     pub fn notes(&self, mesh: Option<&Mesh>, now: f64) -> Notes {

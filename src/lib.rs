@@ -21,3 +21,4 @@ pub mod outside;
 pub mod profile;
 pub mod sensing;
 pub mod server_files;
+mod storage;

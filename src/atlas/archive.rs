@@ -8,10 +8,14 @@ use std::time::{Duration, SystemTime};
 use std::{io, mem, process, thread};
 
 use super::witness::Observation;
-use super::{Atlas, FileError, Visit};
-use crate::envelope::Unopened;
-use crate::level::shelf::{read_bounded, set_aside};
+use super::{Atlas, Visit};
+use crate::intake::Intake;
+use crate::storage::Kind;
 
+const ATLAS: Kind<Atlas> = Kind {
+    intake: Intake::ATLAS,
+    open: Atlas::from_bytes,
+};
 /// A long stay is cut into visits of this size, so that the oldest can be forgotten one by one.
 const LARGEST_VISIT: usize = Atlas::MOST_ENTRIES / 16;
 /// How long another server may hold the file. A save takes well under a second.
@@ -98,7 +102,7 @@ impl Archive {
             }
         };
         let stored = self.read(path)?;
-        self.with_own(stored).write(path)?;
+        ATLAS.save(path, &self.with_own(stored).to_bytes())?;
         (self.unsaved, self.has_news) = (self.blank(), false);
         Ok(())
     }
@@ -109,23 +113,11 @@ impl Archive {
 
     /// A damaged file is set aside, and counts as absent.
     fn read(&self, path: &Path) -> Result<Atlas, String> {
-        let refusal = |cause: &dyn std::fmt::Display| {
-            format!(
-                "{} {cause}; it is left alone, and the atlas is not saved",
-                path.display()
-            )
-        };
+        let refusal = |cause| format!("{cause}; it is left alone, and the atlas is not saved");
         let mut atlas = self.blank();
-        let bytes = match read_bounded(path).map_err(FileError::Unreadable) {
-            Err(error) if error.is_absence() => return Ok(atlas),
-            bytes => bytes.map_err(|error| refusal(&error))?,
-        };
-        match Atlas::from_bytes(&bytes) {
-            Ok(stored) => atlas.merge(stored).map_err(|error| refusal(&error))?,
-            Err(FileError::Unopened(cause @ Unopened::Damaged(_))) => {
-                set_aside(path, &bytes, &cause)?
-            }
-            Err(error) => return Err(refusal(&error)),
+        if let Some(stored) = ATLAS.load(path).map_err(refusal)? {
+            (atlas.merge(stored))
+                .map_err(|other| refusal(format!("{} {other}", path.display())))?;
         }
         Ok(atlas)
     }

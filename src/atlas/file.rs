@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use super::Atlas;
 use crate::envelope::{Envelope, Unopened};
 use crate::intake::Intake;
-use crate::level::shelf::{file_name, write_whole};
+use crate::level::shelf::file_name;
+use crate::storage::write_whole;
 
 const ENVELOPE: Envelope = Envelope {
     magic: *b"RACCATLS",
@@ -25,14 +26,6 @@ pub enum FileError {
     Unopened(#[from] Unopened),
 }
 
-impl FileError {
-    /// Whether there is just no such file.
-    pub fn is_absence(&self) -> bool {
-        use io::ErrorKind::{NotADirectory, NotFound};
-        matches!(self, FileError::Unreadable(error) if matches!(error.kind(), NotFound | NotADirectory))
-    }
-}
-
 /// Where a map's atlas is, under the folder of the `data` setting.
 pub fn path_in(data: &Path, map: &str) -> PathBuf {
     data.join("atlas")
@@ -41,13 +34,14 @@ pub fn path_in(data: &Path, map: &str) -> PathBuf {
 
 impl Atlas {
     pub fn read(path: &Path) -> Result<Atlas, FileError> {
-        Atlas::from_bytes(&Intake::ATLAS.read(path).map_err(FileError::Unreadable)?)
+        let bytes = Intake::ATLAS.read(path).map_err(FileError::Unreadable)?;
+        Ok(Atlas::from_bytes(&bytes)?)
     }
 
-    pub fn from_bytes(bytes: &[u8]) -> Result<Atlas, FileError> {
+    pub fn from_bytes(bytes: &[u8]) -> Result<Atlas, Unopened> {
         let mut atlas: Atlas = ENVELOPE.open(bytes)?;
         if atlas.map().len() > LONGEST_NAME {
-            return Err(Unopened::Damaged("its map's name is too long for a file's").into());
+            return Err(Unopened::Damaged("its map's name is too long for a file's"));
         }
         atlas.tidy(Atlas::MOST_ENTRIES);
         Ok(atlas)

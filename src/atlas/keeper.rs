@@ -113,7 +113,6 @@ impl Keeper {
                 self.give(Archive::save);
             }
         }
-        self.worker.report();
     }
 
     fn place_order(&mut self, mesh: Option<&Arc<Mesh>>, source: &Arc<MapSource>) {

@@ -8,7 +8,7 @@ use std::path::Path;
 use super::engine;
 use super::server::HOME;
 use crate::admin::find;
-use crate::level::shelf::read_bounded;
+use crate::intake::Intake;
 use crate::navigation::Hints;
 
 /// A file with a fault is left out whole.
@@ -23,7 +23,7 @@ pub fn for_map(map: &str, game_folder: &Path) -> Hints {
             };
             (beside, Ok(content))
         }
-        Some(own) => (own.display().to_string(), read_bounded(&own)),
+        Some(own) => (own.display().to_string(), Intake::HINTS.read(&own)),
     };
     let hints = content
         .map_err(|error| format!("cannot be read: {error}"))

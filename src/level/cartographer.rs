@@ -6,19 +6,29 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
 use std::time::Instant;
 
-use super::shelf::{file_name, read_bounded, write_whole};
+use super::shelf::file_name;
 use super::worker::{Worker, collect};
 use super::{MapSource, Options, Physics};
-use crate::envelope::Envelope;
+use crate::envelope::{Envelope, Unopened};
+use crate::intake::Intake;
 use crate::map::digest;
 use crate::navigation::build_with;
 use crate::navigation::geography::Geography;
 use crate::navigation::mesh::{Access, Mesh};
+use crate::storage::{Kind, write_whole};
 
-/// The version goes up with any change to the mesh's types. A cache of another is rebuilt.
-const CACHE: Envelope = Envelope {
+/// The version goes up with any change to the mesh's types.
+const ENVELOPE: Envelope = Envelope {
     magic: *b"RACCMESH",
     version: 2,
+};
+/// A mesh and its key. That of an earlier version is of no use, and is replaced.
+const CACHE: Kind<Option<(u64, Mesh)>> = Kind {
+    intake: Intake::MESH,
+    open: |bytes| match ENVELOPE.open(bytes) {
+        Err(Unopened::OtherVersion(version)) if version < ENVELOPE.version => Ok(None),
+        content => content.map(Some),
+    },
 };
 /// An admin who is trying out settings should not start a build with each.
 const SETTLED_AFTER: f64 = 1.0;
@@ -169,7 +179,13 @@ fn survey(
         mesh.geography = Geography::survey(&map, &mesh, cancel);
         mesh
     };
-    let cached = cache.and_then(|path| CACHE.open::<(u64, Mesh)>(&read_bounded(path).ok()?).ok());
+    let cached = cache.map(|path| CACHE.load(path));
+    let may_save = matches!(cached, Some(Ok(_)));
+    let cached = cached.and_then(|found| {
+        found
+            .inspect_err(|cause| log::warn!("{cause}; it is left alone, and the mesh is not saved"))
+            .ok()??
+    });
     if let Some((_, mesh)) = cached.filter(|(own_key, mesh)| {
         *own_key == key && mesh.physics == physics.workable() && mesh.is_consistent()
     }) {
@@ -180,7 +196,7 @@ fn survey(
     if mesh.spawns.iter().all(|spawn| spawn.spot.is_none()) {
         return Err("has no floor that can be found under any spawn point".into());
     }
-    *to_save = cache.map(|_| CACHE.seal(&(key, &mesh)));
+    *to_save = may_save.then(|| ENVELOPE.seal(&(key, &mesh)));
     Ok((
         with_geography(mesh),
         format!("built in {:.2} s", began.elapsed().as_secs_f32()),

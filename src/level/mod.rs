@@ -31,7 +31,7 @@ use cartographer::Cartographer;
 use clock::Clock;
 use puzzles::Puzzles;
 use scenery::Scenery;
-use shelf::Shelf;
+use shelf::{Loan, Shelf};
 use worker::{Worker, collect};
 
 /// How often each bot's memory is saved, in case the server is stopped without warning.
@@ -85,6 +85,7 @@ struct Seat {
     slot: Slot,
     bot: Bot,
     clock: Clock,
+    loan: Loan,
     saved_at: Option<f64>,
 }
 
@@ -134,10 +135,10 @@ impl Level {
     /// Call before the game hears of the player, so that no message for it is missed.
     pub fn join(&mut self, slot: Slot, profile: Profile) {
         self.leave(slot);
-        let notes = self.shelf.fetch(&profile.name);
         self.seats.push(Seat {
             slot,
-            bot: Bot::new(slot, self.levels.talent(profile.skill), profile, notes),
+            loan: self.shelf.fetch(&profile.name, &self.worker),
+            bot: Bot::new(slot, self.levels.talent(profile.skill), profile),
             clock: Clock::new(slot),
             saved_at: None,
         });
@@ -146,11 +147,16 @@ impl Level {
     pub fn leave(&mut self, slot: Slot) {
         for seat in self.seats.extract_if(.., |seat| seat.slot == slot) {
             self.shelf.put(
-                &seat.bot.profile.name,
+                &seat.loan,
                 seat.bot.notes(self.cartographer.mesh(), self.now),
                 &self.worker,
             );
         }
+    }
+
+    /// Drops the bots unsaved. After a panic, half of what one knew may be missing.
+    pub fn abandon(&mut self) {
+        self.seats.clear();
     }
 
     /// Has a bot drop everything, go to a place and wait there. `None` lets it play again.
@@ -210,7 +216,11 @@ impl Level {
         let frame_seconds = now - std::mem::replace(&mut self.now, now);
         self.overhear(events, world, options.wait_for_mesh);
         self.puzzles.update(events, world, &self.arsenal, now);
-        self.worker.report();
+        for seat in &mut self.seats {
+            if let Some(notes) = seat.loan.arrival(options.wait_for_mesh) {
+                seat.bot.recall(notes);
+            }
+        }
         self.shelf.move_to(options.data.as_deref());
         if let Some(old) = self.cartographer.update(options, &self.worker, now) {
             self.seats
@@ -251,7 +261,7 @@ impl Level {
         {
             seat.saved_at = Some(now);
             self.shelf.put(
-                &seat.bot.profile.name,
+                &seat.loan,
                 seat.bot.notes(self.cartographer.mesh(), now),
                 &self.worker,
             );
@@ -316,13 +326,7 @@ impl Level {
 impl Drop for Level {
     fn drop(&mut self) {
         self.cartographer.cancel();
-        // After a panic, what the bots believe is not to be trusted.
-        while let Some(slot) = self
-            .seats
-            .last()
-            .map(|seat| seat.slot)
-            .filter(|_| !std::thread::panicking())
-        {
+        while let Some(slot) = self.seats.last().map(|seat| seat.slot) {
             self.leave(slot);
         }
     }

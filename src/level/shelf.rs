@@ -1,27 +1,49 @@
 //! Keeps what each bot has learnt of this map, in a file under the bot's name.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::fmt::Write as _;
-use std::fs::{self, File};
-use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, TryRecvError};
 
-use super::worker::Worker;
-use crate::envelope::Unopened;
+use parking_lot::Mutex;
+
+use super::worker::{Worker, collect};
+use crate::intake::Intake;
 use crate::map::digest;
 use crate::memory::Notes;
+use crate::storage::Kind;
 
-const LARGEST_FILE: u64 = 64 << 20;
-/// Bots that have left, whose notes are kept at hand while their files are being written.
-const MOST_AT_HAND: usize = 64;
+const MEMORY: Kind<Notes> = Kind {
+    intake: Intake::MEMORY,
+    open: Notes::from_bytes,
+};
 
+/// The worker reads and writes in order, so a bot that rejoins gets what it left with.
 pub struct Shelf {
     map: String,
     data: Option<PathBuf>,
-    at_hand: BTreeMap<String, Notes>,
-    /// The files that were read, or found absent, for the bots that now own them. No other is
-    /// written, so a file that could not be read is never lost.
-    owned: BTreeSet<PathBuf>,
+}
+
+/// One bot's dealings with the shelf, from joining to leaving.
+pub struct Loan {
+    bot: String,
+    /// Until its notes have come.
+    awaited: Option<Receiver<Notes>>,
+    /// For the worker: the files whose content this bot has been given, or that it began. No other
+    /// is replaced, so that nothing learnt is lost.
+    owned: Arc<Mutex<BTreeSet<PathBuf>>>,
+}
+
+impl Loan {
+    /// What the bot's file held, once, if that was anything.
+    pub fn arrival(&mut self, waits: bool) -> Option<Notes> {
+        let answer = collect(self.awaited.as_ref()?, waits);
+        if !matches!(answer, Err(TryRecvError::Empty)) {
+            self.awaited = None;
+        }
+        answer.ok().filter(|notes| !notes.is_empty())
+    }
 }
 
 impl Shelf {
@@ -29,15 +51,12 @@ impl Shelf {
         Shelf {
             map: map.into(),
             data,
-            at_hand: BTreeMap::new(),
-            owned: BTreeSet::new(),
         }
     }
 
     pub fn move_to(&mut self, data: Option<&Path>) {
         if self.data.as_deref().map(Path::as_os_str) != data.map(Path::as_os_str) {
             self.data = data.map(Path::to_owned);
-            self.at_hand.clear();
         }
     }
 
@@ -51,69 +70,49 @@ impl Shelf {
         )
     }
 
-    pub fn fetch(&mut self, bot: &str) -> Notes {
-        let Some(path) = self.path(bot) else {
-            return Notes::default();
-        };
-        let read = self
-            .at_hand
-            .remove(bot)
-            .map_or_else(|| read_notes(&path), Ok);
-        if read.is_ok() {
-            self.owned.insert(path);
+    pub fn fetch(&self, bot: &str, worker: &Worker) -> Loan {
+        let owned = Arc::<Mutex<BTreeSet<_>>>::default();
+        let awaited = self.path(bot).map(|path| {
+            let (bot, owned) = (bot.to_owned(), Arc::clone(&owned));
+            worker.ask(move || {
+                let found = MEMORY.load(&path);
+                match &found {
+                    Ok(_) => _ = owned.lock().insert(path),
+                    Err(cause) => log::warn!("{}", left_alone(cause, &bot)),
+                }
+                found.ok().flatten().unwrap_or_default()
+            })
+        });
+        Loan {
+            bot: bot.into(),
+            awaited,
+            owned,
         }
-        read.unwrap_or_else(|cause| {
-            log::warn!("{cause}; it is left alone, and what {bot} learns on this map is not saved");
-            Notes::default()
-        })
     }
 
-    pub fn put(&mut self, bot: &str, notes: Notes, worker: &Worker) {
-        let Some(path) = self
-            .path(bot)
-            .filter(|path| !notes.is_empty() && (self.owned.contains(path) || !path.exists()))
-        else {
+    pub fn put(&self, loan: &Loan, notes: Notes, worker: &Worker) {
+        let has_news = loan.awaited.is_none() && !notes.is_empty();
+        let Some(path) = self.path(&loan.bot).filter(|_| has_news) else {
             return;
         };
-        if self.at_hand.len() == MOST_AT_HAND {
-            self.at_hand.pop_first();
-        }
-        self.at_hand.insert(bot.into(), notes.clone());
-        self.owned.insert(path.clone());
-        worker.give(move || write_whole(&path, &notes.to_bytes()));
+        let (bot, owned) = (loan.bot.clone(), Arc::clone(&loan.owned));
+        worker.give(move || {
+            let mut owned = owned.lock();
+            // Another server, perhaps of a later release, may have written it since it was read.
+            match (MEMORY.load(&path), owned.remove(&path)) {
+                (Err(cause), true) => Err(left_alone(&cause, &bot)),
+                (Err(_) | Ok(Some(_)), false) => Ok(()),
+                (Ok(_), _) => {
+                    owned.insert(path.clone());
+                    MEMORY.save(&path, &notes.to_bytes())
+                }
+            }
+        });
     }
 }
 
-/// A damaged file is set aside, and counts as absent.
-fn read_notes(path: &Path) -> Result<Notes, String> {
-    let shown = path.display();
-    let bytes = match read_bounded(path) {
-        Err(error)
-            if matches!(
-                error.kind(),
-                io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
-            ) =>
-        {
-            return Ok(Notes::default());
-        }
-        bytes => bytes.map_err(|error| format!("{shown} cannot be read: {error}"))?,
-    };
-    match Notes::from_bytes(&bytes) {
-        Err(cause @ Unopened::Damaged(_)) => {
-            set_aside(path, &bytes, &cause).map(|()| Notes::default())
-        }
-        notes => notes.map_err(|cause| format!("{shown} {cause}")),
-    }
-}
-
-/// Renames a damaged file, which holds `bytes`, and logs that.
-pub fn set_aside(path: &Path, bytes: &[u8], cause: &Unopened) -> Result<(), String> {
-    let shown = path.display();
-    let aside = path.with_extension(format!("{:08x}.damaged", digest(0, bytes) as u32));
-    fs::rename(path, &aside)
-        .map_err(|error| format!("{shown} {cause}, and cannot be set aside: {error}"))?;
-    log::warn!("{shown} {cause}; it is kept as {}", aside.display());
-    Ok(())
+fn left_alone(cause: &str, bot: &str) -> String {
+    format!("{cause}; it is left alone, and what {bot} learns on this map is not saved")
 }
 
 /// A name that is safe in any file system and that no other name gives, even where case is ignored.
@@ -133,67 +132,58 @@ pub fn file_name(name: &str, extension: &str) -> String {
     file + extension
 }
 
-pub fn read_bounded(path: &Path) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    File::open(path)?
-        .take(LARGEST_FILE)
-        .read_to_end(&mut bytes)?;
-    Ok(bytes)
-}
-
-/// Whoever reads the file finds the old content or the new, whenever the server is stopped.
-pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), String> {
-    let write = || {
-        let folder = path.parent().unwrap_or(Path::new("."));
-        fs::create_dir_all(folder)?;
-        let mut draft = tempfile::Builder::new()
-            .prefix(".draft")
-            .make_in(folder, |path| File::create_new(path))?;
-        draft.write_all(bytes)?;
-        draft.as_file().sync_all()?;
-        draft.persist(path).map(drop).map_err(io::Error::from)
-    };
-    write().map_err(|error: io::Error| format!("{} cannot be written: {error}", path.display()))
-}
-
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
+    use crate::storage::write_whole;
 
-    const SAMPLE: &[u8] = include_bytes!("../../tests/samples/memory-v2.racc");
+    const OLD: &[u8] = include_bytes!("../../tests/samples/memory-v1.racc");
+    const NEW: &[u8] = include_bytes!("../../tests/samples/memory-v2.racc");
 
-    /// What a bot finds in a file with this content, and the folder's files after it has saved.
-    fn after_a_visit(content: &[u8]) -> (Notes, Vec<Vec<u8>>) {
+    /// What Ada's file holds after `visit`, if it held `OLD` before.
+    fn after(visit: impl FnOnce(&mut Shelf, &Worker)) -> Vec<u8> {
         let data = tempfile::tempdir().unwrap();
         let mut shelf = Shelf::new("arena", Some(data.path().into()));
         let path = shelf.path("Ada").unwrap();
-        write_whole(&path, content).unwrap();
-        let found = shelf.fetch("Ada");
-        shelf.put("Ada", Notes::from_bytes(SAMPLE).unwrap(), &Worker::start());
-        let mut files: Vec<_> = fs::read_dir(path.parent().unwrap())
-            .unwrap()
-            .map(|file| fs::read(file.unwrap().path()).unwrap())
-            .collect();
-        files.sort();
-        (found, files)
+        write_whole(&path, OLD).unwrap();
+        visit(&mut shelf, &Worker::start());
+        fs::read(path).unwrap()
+    }
+
+    fn notes(bytes: &[u8]) -> Notes {
+        Notes::from_bytes(bytes).unwrap()
     }
 
     #[test]
-    fn a_damaged_file_is_set_aside_and_a_new_one_begun() {
-        assert_eq!(
-            after_a_visit(&SAMPLE[..30]),
-            (
-                Notes::default(),
-                vec![SAMPLE[..30].to_vec(), SAMPLE.to_vec()]
-            )
-        );
+    fn a_bot_that_rejoins_at_once_gets_what_it_left_with() {
+        let saved = after(|shelf, worker| {
+            let mut loan = shelf.fetch("Ada", worker);
+            assert_eq!(loan.arrival(true), Some(notes(OLD)));
+            shelf.put(&loan, notes(NEW), worker);
+            assert_eq!(shelf.fetch("Ada", worker).arrival(true), Some(notes(NEW)));
+        });
+        assert_eq!(saved, NEW);
     }
 
     #[test]
-    fn a_file_from_a_later_release_is_left_alone() {
-        let mut later = SAMPLE.to_vec();
-        later[8] += 1;
-        assert_eq!(after_a_visit(&later), (Notes::default(), vec![later]));
+    fn a_bot_that_leaves_before_its_notes_have_come_replaces_nothing() {
+        let saved =
+            after(|shelf, worker| shelf.put(&shelf.fetch("Ada", worker), notes(NEW), worker));
+        assert_eq!(saved, OLD);
+    }
+
+    #[test]
+    fn a_bot_that_joined_while_the_data_was_off_replaces_nothing() {
+        let saved = after(|shelf, worker| {
+            shelf.fetch("Ada", worker).arrival(true);
+            let data = shelf.data.take();
+            let loan = shelf.fetch("Ada", worker);
+            shelf.move_to(data.as_deref());
+            shelf.put(&loan, notes(NEW), worker);
+        });
+        assert_eq!(saved, OLD);
     }
 
     #[test]

@@ -5,35 +5,25 @@ use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
 use std::thread::{JoinHandle, sleep};
 use std::time::Duration;
 
-/// A job may come back with a line for the log, which only the server's thread may write.
+/// An error is a warning for the log.
 type Job = Box<dyn FnOnce() -> Result<(), String> + Send>;
 
-pub struct Worker {
-    /// `None` if no thread could be had. Jobs are then done on the spot.
-    thread: Option<(Sender<Job>, JoinHandle<()>)>,
-    complaints: Receiver<String>,
-}
+/// With no thread to be had, jobs are done on the spot.
+pub struct Worker(Option<(Sender<Job>, JoinHandle<()>)>);
 
 impl Worker {
     pub fn start() -> Worker {
-        let ((jobs, queue), (complain, complaints)) = (channel::<Job>(), channel());
+        let (jobs, queue) = channel();
         let thread = std::thread::Builder::new()
             .name("racc".into())
-            .spawn(move || {
-                for complaint in queue.into_iter().filter_map(|job| run(job).err()) {
-                    _ = complain.send(complaint);
-                }
-            });
-        Worker {
-            thread: thread.ok().map(|thread| (jobs, thread)),
-            complaints,
-        }
+            .spawn(move || queue.into_iter().for_each(run));
+        Worker(thread.ok().map(|thread| (jobs, thread)))
     }
 
     pub fn give(&self, job: impl FnOnce() -> Result<(), String> + Send + 'static) {
-        match &self.thread {
+        match &self.0 {
             Some((jobs, _)) => _ = jobs.send(Box::new(job)),
-            None => run(Box::new(job)).unwrap_or_else(|complaint| log::warn!("{complaint}")),
+            None => run(Box::new(job)),
         }
     }
 
@@ -45,13 +35,6 @@ impl Worker {
             Ok(())
         });
         answers
-    }
-
-    /// Logs what has gone wrong since the last call.
-    pub fn report(&self) {
-        self.complaints
-            .try_iter()
-            .for_each(|complaint| log::warn!("{complaint}"));
     }
 }
 
@@ -66,18 +49,19 @@ pub fn collect<T>(answers: &Receiver<T>, waits: bool) -> Result<T, TryRecvError>
     }
 }
 
-fn run(job: Job) -> Result<(), String> {
-    catch_unwind(AssertUnwindSafe(job))
-        .unwrap_or_else(|_| Err("a background job failed with an internal error".into()))
+/// A panic is left to the panic hook to report.
+fn run(job: Job) {
+    if let Ok(Err(complaint)) = catch_unwind(AssertUnwindSafe(job)) {
+        log::warn!("{complaint}");
+    }
 }
 
 impl Drop for Worker {
     /// Waits for the jobs that are left.
     fn drop(&mut self) {
-        if let Some((jobs, thread)) = self.thread.take() {
+        if let Some((jobs, thread)) = self.0.take() {
             drop(jobs);
             _ = thread.join();
         }
-        self.report();
     }
 }
