@@ -2,7 +2,7 @@
 
 use super::layers::Layer;
 use super::settings::{CONSOLE_ONLY, Setting};
-use super::words::{place, split, suggestion};
+use super::words::{Choices, bad_value, place, split, suggestion};
 use super::{Admin, MemberId, Order, Refusal, Source, legacy};
 use crate::sensing::Slot;
 
@@ -28,8 +28,28 @@ pub enum Reply {
     /// It is one of the host's commands, with these words.
     Live(Usage, Vec<String>),
     /// Panic on purpose.
-    Drill,
+    Drill(Drill),
 }
+
+/// Where a panic is raised on purpose.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Drill {
+    Command,
+    Frame,
+    Hook,
+    Join,
+    MapEnd,
+    Background,
+}
+
+const DRILLS: Choices<Drill> = Choices(&[
+    ("command", Drill::Command),
+    ("frame", Drill::Frame),
+    ("hook", Drill::Hook),
+    ("join", Drill::Join),
+    ("map_end", Drill::MapEnd),
+    ("background", Drill::Background),
+]);
 
 pub type Outcome = Result<Reply, Refusal>;
 
@@ -187,12 +207,15 @@ const COMMANDS: &[Command<Run>] = &[
     ),
     Command::new(
         "drill",
-        "",
+        "[WHERE]",
         "raises a fault on purpose, to show that the server survives one",
         |_, words, situation| {
-            words
-                .is_empty()
-                .then(|| console_only("drill", situation).map(|()| Reply::Drill))
+            let drill = match *words {
+                [] => Ok(Drill::Command),
+                [word] => (DRILLS.parse(word)).map_err(|valid| bad_value("WHERE", word, &valid)),
+                _ => return None,
+            };
+            Some(console_only("drill", situation).and(drill.map(Reply::Drill)))
         },
     ),
     Command::new(

@@ -28,7 +28,7 @@ mod text;
 mod troupe;
 mod words;
 
-pub use commands::{Asker, Command, Outcome, Reply, Situation, Usage};
+pub use commands::{Asker, Command, Drill, Outcome, Reply, Situation, Usage};
 pub use files::{Review, find, read_levels, read_weapons, review};
 pub use games::unsupported_game;
 pub use layers::Source;

@@ -5,8 +5,7 @@ use std::ffi::{CStr, c_char};
 use std::ops::Deref;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicBool, Ordering};
-
-use parking_lot::Mutex;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// Defines functions for C to call. After a panic, they return zero.
 macro_rules! entries {
@@ -71,6 +70,12 @@ macro_rules! entries {
 static PANICKED: AtomicBool = AtomicBool::new(false);
 static PANIC_TEXT: Mutex<Option<String>> = Mutex::new(None);
 
+/// Locks what the server's thread shares with others. Waiting for one of `parking_lot`'s locks would
+/// give that thread a destructor that outlives this library.
+pub fn shared<T>(lock: &Mutex<T>) -> MutexGuard<'_, T> {
+    lock.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 /// `None` if `work` panicked. The next [`take_panic`] then tells of it.
 pub fn contain<R>(work: impl FnOnce() -> R) -> Option<R> {
     let outcome = panic::catch_unwind(AssertUnwindSafe(work));
@@ -90,7 +95,7 @@ pub fn record_panics() {
             .location()
             .map(ToString::to_string)
             .unwrap_or_default();
-        PANIC_TEXT.lock().get_or_insert(format!("{text} ({place})"));
+        shared(&PANIC_TEXT).get_or_insert(format!("{text} ({place})"));
     }));
 }
 
@@ -103,7 +108,7 @@ pub struct Panic {
 /// The first panic since the last call.
 pub fn take_panic() -> Option<Panic> {
     let reached_border = PANICKED.swap(false, Ordering::Relaxed);
-    let text = PANIC_TEXT.lock().take();
+    let text = shared(&PANIC_TEXT).take();
     (reached_border || text.is_some()).then(|| Panic {
         text: text.unwrap_or_default(),
         reached_border,

@@ -5,10 +5,10 @@
 use racc_ffi::MAX_CLIENTS;
 
 use super::census::Count;
-use super::clients::{self, JoinError};
+use super::clients::{self, JoinError, KICK_PATIENCE};
 use super::sides::Sides;
-use super::{engine, seats};
-use crate::admin::{Admin, Census, Member, MemberId, Order, Roster};
+use super::{drill, engine, seats};
+use crate::admin::{Admin, Census, Drill, Member, MemberId, Order, Roster};
 use crate::level::Level;
 use crate::profile::Skill;
 use crate::sensing::{Event, Slot};
@@ -18,8 +18,6 @@ use crate::sensing::{Event, Slot};
 const JOIN_GAP: f64 = 0.1;
 /// Seconds that the quota rests after losing a bot, so that it does not fight another plugin.
 const QUOTA_REST: f64 = 5.0;
-/// Seconds that joins wait for a kick to free its slot and its name.
-const KICK_PATIENCE: f64 = 1.0;
 
 #[derive(Default)]
 pub struct Cast {
@@ -105,6 +103,7 @@ impl Cast {
             .update(now, admin, &self.playing, &self.count.players);
 
         let ours = seats::taken().filter(|(_, seat)| seat.ours).count();
+        // Joins wait for a kick to free its slot and its name.
         let kicking = ours > self.playing.len()
             && self
                 .last_kick
@@ -160,6 +159,7 @@ impl Cast {
 
     /// The engine has given a slot to a member.
     pub fn seat(&mut self, member: &Member, slot: Slot, seed: u64, level: &mut Level) {
+        drill::strike(Drill::Join);
         // The engine frees a slot before we know, if a plugin keeps the disconnect from us.
         if let Some(stale) = self.playing.iter().position(|bot| bot.1 == slot) {
             self.playing.remove(stale);

@@ -8,6 +8,7 @@ use racc_ffi::{
     IN_MOVELEFT, IN_MOVERIGHT, IN_RELOAD, IN_USE, entvars_t,
 };
 
+use super::border::MainThread;
 use super::edict::Edict;
 use super::game::{self, game};
 use super::{engine, seats, typing};
@@ -28,6 +29,10 @@ const BUTTONS: [(Keys, i32); 10] = [
     (Keys::LEFT, IN_MOVELEFT),
     (Keys::RIGHT, IN_MOVERIGHT),
 ];
+
+/// Seconds after which a kick is taken to be lost.
+pub const KICK_PATIENCE: f64 = 1.0;
+static LAST_KICK: MainThread<Option<f64>> = MainThread::new(None);
 
 #[derive(Debug, thiserror::Error)]
 pub enum JoinError {
@@ -127,9 +132,13 @@ fn set_info(slot: Slot, bot: Edict, key: &CStr, value: &CStr) {
     }
 }
 
+fn lacks_flag(slot: Slot) -> bool {
+    Edict::player(slot).is_some_and(|bot| bot.read(|bot| bot.v.flags & FL_FAKECLIENT == 0))
+}
+
 /// Every spawn clears the flag that marks a bot.
 pub fn keep_flag(slot: Slot) {
-    if Edict::player(slot).is_some_and(|bot| bot.read(|bot| bot.v.flags & FL_FAKECLIENT == 0))
+    if lacks_flag(slot)
         && let Some(bot) = seats::our_bot(slot)
     {
         bot.edit(|vars| vars.flags |= FL_FAKECLIENT);
@@ -139,7 +148,25 @@ pub fn keep_flag(slot: Slot) {
 pub fn kick(slot: Slot) {
     if let Some(user_id) = seats::our_bot(slot).and_then(Edict::user_id) {
         engine::kick(user_id);
+        seats::dismiss(slot);
+        LAST_KICK.set(Some(engine::time()));
     }
+}
+
+/// A kick is a console command, and an engine drops those that do not fit in its buffer.
+pub fn repeat_kicks(now: f64) {
+    if LAST_KICK.get().is_some_and(|at| now >= at + KICK_PATIENCE) {
+        LAST_KICK.set(None);
+        let overdue = seats::taken().filter(|(_, seat)| seat.is_dismissed);
+        overdue.for_each(|(slot, _)| kick(slot));
+    }
+}
+
+/// As a map ends, Xash drops bots by their flag. One that another plugin has just respawned would
+/// hold its slot for good.
+pub fn kick_ghosts() {
+    let ghosts = seats::taken().filter(|&(slot, _)| lacks_flag(slot));
+    ghosts.for_each(|(slot, _)| kick(slot));
 }
 
 /// Runs a frame's commands.

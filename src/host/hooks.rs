@@ -16,7 +16,8 @@ use super::hearing::{self, Sample};
 use super::inbox::{self, short_text};
 use super::messages::Field;
 use super::office::tidings;
-use super::{metamod, proxy, seats, server, typing};
+use super::{drill, metamod, proxy, seats, server, typing};
+use crate::admin::Drill;
 use crate::sensing::Event;
 
 pub const ENGINE: enginefuncs_t = enginefuncs_t {
@@ -156,6 +157,7 @@ watch! {
 
     fn message_end() for engine!(pfnMessageEnd) {
         let mut inbox = inbox::lock();
+        drill::strike(Drill::Hook);
         if let Some(event) = inbox.messages.end() {
             if let Event::Death { killer, victim } = event {
                 tidings::death(killer, victim, inbox.messages.last_text());

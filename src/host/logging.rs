@@ -1,6 +1,7 @@
 //! The log: the console, and a file of bounded size.
 //!
-//! Any thread may log, but only the main one may print, so lines for the console wait for [`flush`].
+//! Any thread may log. Lines wait for [`flush`], which prints them, as only the main thread may, and
+//! leaves the file to a worker, so that no frame waits for the disk.
 
 #![forbid(unsafe_code)]
 
@@ -8,20 +9,28 @@ use std::fs::{self, File};
 use std::io::{self, LineWriter, Write};
 use std::mem;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 
 use log::LevelFilter;
-use parking_lot::Mutex;
 use simplelog::{CombinedLogger, ConfigBuilder, WriteLogger};
 
+use super::border::shared;
 use super::engine;
+use crate::level::worker::Worker;
 
-/// The file is set aside at this size, in place of the one that was set aside before.
-const FILE_BYTES: u64 = 1 << 20;
+/// The file is set aside at this size, in place of the one that was set aside before. No more than
+/// this waits for a disk that has stalled.
+const FILE_BYTES: usize = 1 << 20;
 /// What one frame may print. The file gets the rest.
 const CONSOLE_BYTES: usize = 16 << 10;
 
+static HAS_NEWS: AtomicBool = AtomicBool::new(false);
 static CONSOLE: Mutex<Vec<u8>> = Mutex::new(Vec::new());
-static FILE: Mutex<Option<LogFile>> = Mutex::new(None);
+/// `None` while there is no file.
+static DIARY: Mutex<Option<Arc<Diary>>> = Mutex::new(None);
+/// From a map's first line to its end.
+static WORKER: Mutex<Option<Worker>> = Mutex::new(None);
 
 pub fn start() {
     let mut console = ConfigBuilder::new();
@@ -47,24 +56,51 @@ pub fn start() {
 
 pub fn configure(level: LevelFilter, path: Option<PathBuf>) {
     log::set_max_level(level);
-    let mut file = FILE.lock();
-    if file.as_ref().map(|file| &file.path) != path.as_ref() {
-        *file = path.map(|path| LogFile {
-            path,
-            open: None,
-            complained: false,
-        });
+    let mut diary = shared(&DIARY);
+    if diary.as_ref().map(|diary| &diary.path) != path.as_ref() {
+        let old = mem::replace(&mut *diary, path.map(Diary::new));
+        drop(diary);
+        old.into_iter().for_each(hand_over);
     }
 }
 
+/// For frames and commands.
 pub fn flush() {
-    let text = mem::take(&mut *CONSOLE.lock());
-    engine::print(&String::from_utf8_lossy(&text));
+    if HAS_NEWS.load(Ordering::Relaxed) && HAS_NEWS.swap(false, Ordering::Relaxed) {
+        diary().into_iter().for_each(hand_over);
+        print();
+    }
+}
+
+/// For when no map is running: it waits for the file, and leaves no thread.
+pub fn settle() {
+    drop(shared(&WORKER).take());
+    diary().inspect(|diary| diary.write());
+    print();
 }
 
 pub fn stop() {
-    flush();
+    settle();
     configure(LevelFilter::Off, None);
+}
+
+fn diary() -> Option<Arc<Diary>> {
+    shared(&DIARY).clone()
+}
+
+fn print() {
+    let text = mem::take(&mut *shared(&CONSOLE));
+    engine::print(&String::from_utf8_lossy(&text));
+}
+
+fn hand_over(diary: Arc<Diary>) {
+    if !shared(&diary.lines).is_empty() && !diary.is_queued.swap(true, Ordering::SeqCst) {
+        let mut worker = shared(&WORKER);
+        worker.get_or_insert_with(Worker::start).give(move || {
+            diary.write();
+            Ok(())
+        });
+    }
 }
 
 /// Never fails: a log that cannot be written must not stop anything else.
@@ -82,32 +118,61 @@ impl Write for Sink {
 }
 
 fn to_console(bytes: &[u8]) {
-    let mut console = CONSOLE.lock();
+    let mut console = shared(&CONSOLE);
     let room = CONSOLE_BYTES - console.len();
     console.extend(bytes.iter().take(room));
+    HAS_NEWS.store(true, Ordering::Relaxed);
 }
 
 fn to_file(bytes: &[u8]) {
-    if let Some(file) = &mut *FILE.lock()
-        && let Err(error) = file.append(bytes)
-        && !mem::replace(&mut file.complained, true)
-    {
-        to_console(format!("cannot write {}: {error}\n", file.path.display()).as_bytes());
+    if let Some(diary) = diary() {
+        diary.note(bytes);
+        HAS_NEWS.store(true, Ordering::Relaxed);
     }
 }
 
-struct LogFile {
+/// The file, and the lines that are on their way to it.
+#[derive(Default)]
+struct Diary {
     path: PathBuf,
-    open: Option<File>,
-    complained: bool,
+    lines: Mutex<Vec<u8>>,
+    is_queued: AtomicBool,
+    file: Mutex<Option<File>>,
+    has_complained: AtomicBool,
 }
 
-impl LogFile {
-    fn append(&mut self, bytes: &[u8]) -> io::Result<()> {
-        let mut file = self.open.take().map_or_else(|| open(&self.path), Ok)?;
+impl Diary {
+    fn new(path: PathBuf) -> Arc<Diary> {
+        Arc::new(Diary {
+            path,
+            ..Diary::default()
+        })
+    }
+
+    fn note(&self, bytes: &[u8]) {
+        let mut lines = shared(&self.lines);
+        if lines.len() + bytes.len() <= FILE_BYTES {
+            lines.extend(bytes);
+        }
+    }
+
+    fn write(&self) {
+        self.is_queued.store(false, Ordering::SeqCst);
+        let lines = mem::take(&mut *shared(&self.lines));
+        if !lines.is_empty()
+            && let Err(error) = self.append(&lines)
+            && !self.has_complained.swap(true, Ordering::Relaxed)
+        {
+            to_console(format!("cannot write {}: {error}\n", self.path.display()).as_bytes());
+        }
+    }
+
+    fn append(&self, bytes: &[u8]) -> io::Result<()> {
+        let mut kept = shared(&self.file);
+        let mut file = kept.take().map_or_else(|| open(&self.path), Ok)?;
         file.write_all(bytes)?;
-        if !bytes.ends_with(b"\n") || file.metadata()?.len() < FILE_BYTES {
-            self.open = Some(file);
+        if !bytes.ends_with(b"\n") || file.metadata()?.len() < FILE_BYTES as u64 {
+            *kept = Some(file);
             return Ok(());
         }
         drop(file);
@@ -130,13 +195,12 @@ mod tests {
     fn the_file_stays_bounded_and_keeps_the_latest_lines() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("new/racc.log");
-        let mut file = LogFile {
-            path: path.clone(),
-            open: None,
-            complained: false,
-        };
+        let diary = Diary::new(path.clone());
         let line = |number| format!("{number:9999}\n");
-        (0..500).for_each(|number| file.append(line(number).as_bytes()).unwrap());
+        for number in 0..500 {
+            diary.note(line(number).as_bytes());
+            diary.write();
+        }
         let kept =
             [path.with_extension("old.log"), path].map(|path| fs::read_to_string(path).unwrap());
         // 105 lines of 10,000 bytes pass 1 MiB.

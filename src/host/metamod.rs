@@ -66,11 +66,11 @@ pub unsafe fn result<R: Copy + Default>() -> Option<R> {
     // SAFETY: Metamod's record is valid while we are attached, and points to the results.
     let result = unsafe {
         let globals = GLOBALS.get().as_ref()?;
-        let overridden = globals.status >= MRES_OVERRIDE && !globals.override_ret.is_null();
-        let result = if overridden {
-            globals.override_ret
-        } else {
-            globals.orig_ret
+        // If another plugin has superseded the call, its answer is in `orig_ret`, and
+        // `override_ret` still points into the stack of some earlier call.
+        let result = match globals.status {
+            MRES_OVERRIDE => globals.override_ret,
+            _ => globals.orig_ret,
         };
         result.cast::<R>().as_ref().copied()
     };

@@ -19,6 +19,7 @@ mod census;
 mod clients;
 mod console;
 mod cvars;
+mod drill;
 mod edict;
 mod exports;
 mod game;

@@ -38,7 +38,8 @@ impl Kind {
         match player.auth_id().as_str() {
             "BOT" | "ID_BOT" => Kind::Bot,
             "HLTV" => Kind::Relay,
-            _ if !player.info(c"*hltv").is_empty() => Kind::Relay,
+            // An ordinary client may send the key too, with a zero.
+            _ if !matches!(&*player.info(c"*hltv"), "" | "0") => Kind::Relay,
             _ => Kind::Human,
         }
     }
@@ -49,6 +50,8 @@ pub struct Seat {
     /// False for humans and for other plugins' bots.
     pub ours: bool,
     pub kind: Kind,
+    /// It is our bot, and we have asked for its kick.
+    pub is_dismissed: bool,
     user_id: i32,
 }
 
@@ -58,11 +61,11 @@ static SEATS: Mutex<[Option<Seat>; MAX_CLIENTS]> = Mutex::new([None; MAX_CLIENTS
 static HOST: Mutex<Option<Slot>> = Mutex::new(Some(Slot(1)));
 
 pub fn get(slot: Slot) -> Option<Seat> {
-    SEATS.lock()[usize::from(slot.0) - 1]
+    SEATS.lock()[slot.index()]
 }
 
 fn set(slot: Slot, seat: Option<Seat>) {
-    SEATS.lock()[usize::from(slot.0) - 1] = seat;
+    SEATS.lock()[slot.index()] = seat;
 }
 
 /// The slots that someone holds, in order.
@@ -92,10 +95,17 @@ pub fn claim(slot: Slot, ours: bool) {
         Some(Seat {
             ours,
             kind: if ours { Kind::Bot } else { Kind::of(player) },
+            is_dismissed: false,
             user_id: player.user_id()?,
         })
     });
     set(slot, seat);
+}
+
+pub fn dismiss(slot: Slot) {
+    if let Some(seat) = &mut SEATS.lock()[slot.index()] {
+        seat.is_dismissed = true;
+    }
 }
 
 /// Asks the engine, and empties a seat whose holder has gone.

@@ -16,10 +16,10 @@ use super::inbox::{self, Inbox};
 use super::outbox::{self, Place};
 use super::play::Play;
 use super::{
-    VERSION, clients, engine, logging, office, outside, presence, seats, typing, unsupported,
+    VERSION, clients, drill, engine, logging, office, outside, presence, seats, typing, unsupported,
 };
 use crate::actuation::Command;
-use crate::admin::{Admin, Asker, Member, Reply, Settings, Situation, Source};
+use crate::admin::{Admin, Asker, Drill, Member, Reply, Settings, Situation, Source};
 use crate::outside::Switchboard;
 use crate::sensing::Slot;
 
@@ -84,7 +84,7 @@ pub fn start(role: &'static str) -> Option<Settings> {
     server.capable = engine::check_slots();
     let settings = server.admin.settings.clone();
     *SERVER.lock() = Some(server);
-    logging::flush();
+    logging::settle();
     Some(settings)
 }
 
@@ -109,6 +109,7 @@ pub fn stop() {
     };
     kick_all();
     contain(|| drop(server));
+    drill::cancel();
     seats::clear();
     outbox::clear();
     office::tidings::forget_map();
@@ -128,12 +129,15 @@ pub fn map_loaded() {
 
 /// May come twice.
 pub fn map_ended() {
+    clients::kick_ghosts();
     seats::clear();
     outbox::clear();
     inbox::lock().forget_map();
-    with_server(|server| server.enter(Phase::BetweenMaps));
+    contain(|| with_server(|server| server.enter(Phase::BetweenMaps)));
     office::tidings::forget_map();
-    logging::flush();
+    // Now, so that a fault in this map's end does not cost the bots the next.
+    recover();
+    logging::settle();
 }
 
 pub fn frame() {
@@ -208,6 +212,9 @@ fn recover() {
     kick_all();
     contain(|| {
         with_server(|server| {
+            if let Phase::Playing(play) = &mut server.phase {
+                play.level.abandon();
+            }
             if !matches!(server.phase, Phase::Fresh | Phase::BetweenMaps) {
                 server.enter(Phase::Resting(
                     "after a fault, bots stay out until the next map",
@@ -215,8 +222,9 @@ fn recover() {
             }
         })
     });
-    // Dropping a broken level may panic again, which is not news.
-    border::take_panic();
+    if let Some(panic) = border::take_panic() {
+        log::error!("a fault in RACC while the bots left: {}", panic.text);
+    }
 }
 
 /// True if the command was for us, and must be kept from the game.
@@ -298,6 +306,7 @@ impl Server {
     fn think(&mut self) -> (Option<Member>, Vec<(Slot, Command)>) {
         let now = engine::time();
         self.poll_cvars();
+        clients::repeat_kicks(now);
         match self.phase {
             Phase::Fresh => self.phase = Phase::Settling { at: now },
             Phase::Settling { at } if now != at => self.phase = self.open_map(),
@@ -309,6 +318,7 @@ impl Server {
             Phase::Playing(play) => {
                 self.switchboard.listen(Some((&play.map, &mut play.level)));
                 let newcomer = play.think(now, &mut self.admin, &mut commands);
+                drill::strike(Drill::Frame);
                 self.switchboard.tell(&mut play.level, &play.events);
                 newcomer
             }
@@ -374,7 +384,7 @@ impl Server {
                 let obstacle = situation.obstacle.unwrap_or_default();
                 format!("`racc {}` needs a running map: {obstacle}", usage.name)
             }
-            Ok(Reply::Drill) => panic!("this is a drill"),
+            Ok(Reply::Drill(place)) => drill::order(place),
             Err(refusal) => refusal.to_string(),
         }
     }

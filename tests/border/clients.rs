@@ -72,6 +72,29 @@ fn a_bot_kicked_by_the_engine_stays_away_and_its_slot_is_left_alone() {
 }
 
 #[test]
+fn a_kick_that_the_engine_loses_is_repeated() {
+    let server = setup(Mode::Proxy).start().unwrap();
+    for line in ["racc kick One", "racc drill frame"] {
+        let bot = add(&server, "One");
+        server.run(0.5);
+        server.command(line);
+        server.frame();
+        server.lose_queue();
+        server.run(0.5);
+        assert_eq!(server.players(), [bot]);
+        assert!(server.run_until(1.0, || server.players().is_empty()));
+    }
+}
+
+#[test]
+fn a_client_who_says_that_he_is_no_relay_is_a_human() {
+    let server = setup(Mode::Proxy).start().unwrap();
+    server.join_human_with("Human", &[("*hltv", "0")]);
+    server.run(0.3);
+    assert_says(&server.command("racc status"), "0 watch and 1 are human");
+}
+
+#[test]
 fn those_who_leave_are_missed_even_if_metamod_swallows_the_disconnect() {
     let server = setup(Mode::Metamod).flavour(Flavour::Xash).start().unwrap();
     // SAFETY: Metamod's own table.

@@ -74,6 +74,25 @@ fn a_name_stays_text_from_joining_to_leaving() {
 }
 
 #[test]
+fn a_name_in_an_old_code_page_keeps_its_letters_in_chat() {
+    let server = setup(Mode::Proxy)
+        .file("addons/racc/chat.txt", "[hello]\nhi {them}")
+        .command("racc set chat_hello 100; racc set chat_idle 0; racc set hold_fire on")
+        .start()
+        .unwrap();
+    add(&server, "One");
+    // Those who come as a map starts are not greeted.
+    server.age(30.0);
+    let human = server.join_human("Human");
+    // SAFETY: every engine has this slot, and it takes a C string.
+    let name = server
+        .engine(|table| unsafe { (*table).pfnAllocString.unwrap()(c"Ren\xe9e caf\xe9".as_ptr()) });
+    server.disguise(human, move |vars| vars.netname = name);
+    server.run(5.0);
+    assert_says(&server.console(), "One: hi Renée café");
+}
+
+#[test]
 fn a_name_that_the_engine_alters_is_reported_and_still_answers() {
     let server = setup(Mode::Proxy).start().unwrap();
     assert_says(&server.command("racc add name=a%s%nb"), "added a%s%nb");

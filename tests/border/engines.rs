@@ -1,6 +1,6 @@
 //! Engines differ: in their tables, their stacks and their clocks.
 
-use racc_harness::{Mode, Quirks, Server, Setup};
+use racc_harness::{Call, Mode, Quirks, Server, Setup};
 
 use crate::support::{add, assert_plays, assert_says, every_way, names, setup};
 
@@ -134,10 +134,14 @@ fn the_game_finds_the_clock_as_the_engine_left_it() {
 #[test]
 fn the_games_private_data_is_never_read() {
     let server = racc_libraries::setup(Mode::Proxy)
-        .command("racc set quota 4")
+        .command("racc set quota 4; racc set wait_for_mesh on")
+        .cvar("mp_fraglimit", 2)
+        .cvar("mp_chattime", 1)
+        .file("mapcycle.txt", "racc_arena")
+        .frame_msec(30.0)
         .start()
         .unwrap();
-    for _ in 0..2000 {
+    let has_ended = server.run_until(120.0, || {
         for entity in server
             .entities()
             .into_iter()
@@ -146,8 +150,11 @@ fn the_games_private_data_is_never_read() {
             // SAFETY: a live edict. Neither the fake game nor the fake engine follows this pointer.
             unsafe { (*server.edict(entity)).pvPrivateData = std::ptr::dangling_mut() };
         }
-        server.frame();
-    }
+        let mut log = server.take_log().into_iter();
+        log.any(|entry| matches!(entry.call, Call::ChangeLevel(_)))
+    });
+    assert!(has_ended, "nobody has reached the frag limit");
+    server.run(1.0);
     assert_eq!(server.players().len(), 4);
     assert_plays(&server, 4);
 }

@@ -9,11 +9,14 @@ use crate::support::{MAP, add, assert_plays, assert_says, every_way, joined, nam
 
 #[test]
 fn after_a_panic_the_bots_sit_the_map_out_and_the_game_goes_on() {
-    for setup in every_way() {
+    let places = [
+        "command", "frame", "hook", "join", "hook", "join", "command", "frame",
+    ];
+    for (place, setup) in places.into_iter().zip(every_way().chain(every_way())) {
         let server = setup.start().unwrap();
         let human = server.join_human("Human");
         add(&server, "One");
-        server.command("racc drill");
+        server.command(&format!("racc add name=Two; racc drill {place}"));
         server.run(1.0);
         assert_eq!(names(&server), ["Human"]);
         assert_eq!(
@@ -37,6 +40,19 @@ fn after_a_panic_the_bots_sit_the_map_out_and_the_game_goes_on() {
 
         server.command(&format!("changelevel {MAP}"));
         assert_plays(&server, joined(&server, "One"));
+    }
+}
+
+#[test]
+fn a_panic_in_the_background_or_as_a_map_ends_costs_the_bots_nothing() {
+    for place in ["background", "map_end"] {
+        let server = setup(Mode::Metamod).start().unwrap();
+        let bot = add(&server, "One");
+        server.command(&format!("racc drill {place}"));
+        assert_plays(&server, bot);
+        server.command(&format!("changelevel {MAP}"));
+        assert_plays(&server, joined(&server, "One"));
+        assert_eq!(server.console().matches("this is a drill").count(), 1);
     }
 }
 

@@ -76,6 +76,17 @@ fn messages_and_every_route_of_sound_arrive_whatever_their_ids() {
 }
 
 #[test]
+fn ids_are_known_when_another_plugin_has_answered_in_the_engines_place() {
+    let quirks = Quirks {
+        superseded: true,
+        ..Quirks::default()
+    };
+    let events = overheard(&setup(Mode::Metamod).quirks(quirks).start().unwrap());
+    assert_heard(&events, "Weapon", "events/glock");
+    assert_says(&events, "Hud(Slot(2), Clip { weapon: 2");
+}
+
+#[test]
 fn after_a_late_load_messages_are_known_and_gunfire_is_nameless() {
     let server = setup(Mode::MetamodLate).start().unwrap();
     server.run(1.0);

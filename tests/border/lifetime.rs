@@ -1,12 +1,11 @@
 //! Map changes, late loads, unloads and restarts.
 
-use std::fs;
-
-use racc_ffi::{Meta_DetachFn, PNL_FILE_NEWER, PT_CHANGELEVEL};
-use racc_harness::{Mode, Server, our_map};
+use racc_ffi::{FL_FAKECLIENT, Meta_DetachFn, PNL_FILE_NEWER, PT_CHANGELEVEL};
+use racc_harness::{Mode, our_map};
 
 use crate::support::{
-    ByHand, MAP, add, alone, assert_plays, assert_says, every_way, joined, names, setup,
+    ByHand, EXACT_HEAP, MAP, add, alone, assert_plays, assert_says, count, every_way, heap_bytes,
+    joined, names, setup,
 };
 
 #[test]
@@ -23,6 +22,19 @@ fn bots_come_back_after_either_kind_of_map_change() {
             assert_says(&server.command("racc list"), "expert");
             assert_says(&server.command("racc status"), &server.map_name());
         }
+    }
+}
+
+#[test]
+fn a_bot_that_has_just_lost_its_flag_does_not_haunt_the_next_map() {
+    for setup in every_way() {
+        let server = setup.start().unwrap();
+        let bot = add(&server, "One");
+        server.edit(bot, |vars| vars.flags &= !FL_FAKECLIENT);
+        server.command(&format!("changelevel {MAP}"));
+        server.run(0.5);
+        assert_eq!(names(&server), ["One"]);
+        assert_plays(&server, joined(&server, "One"));
     }
 }
 
@@ -62,22 +74,9 @@ fn a_reload_for_a_newer_file_is_declined_and_the_bots_play_on() {
     assert_plays(&server, bot);
 }
 
-fn heap_bytes(server: &Server) -> usize {
-    server.take_log();
-    server.take_console();
-    // SAFETY: it only reads the allocator's counters.
-    let heap = unsafe { libc::mallinfo() };
-    (heap.uordblks + heap.hblkhd) as usize
-}
-
-fn count(folder: &str) -> usize {
-    fs::read_dir(folder).unwrap().count()
-}
-
 #[test]
 fn five_hundred_map_changes_and_reloads_leave_nothing_behind() {
-    // The allocator counts what its caches hold as in use.
-    if !alone(&[("GLIBC_TUNABLES", "glibc.malloc.tcache_count=0")]) {
+    if !alone(&[EXACT_HEAP]) {
         return;
     }
     let server = setup(Mode::MetamodLate).start().unwrap();

@@ -89,14 +89,41 @@ pub fn bytes(library: Library) -> Vec<u8> {
     }
 }
 
+/// For [`alone`]. Otherwise the allocator counts what its caches hold as in use.
+pub const EXACT_HEAP: (&str, &str) = ("GLIBC_TUNABLES", "glibc.malloc.tcache_count=0");
+
+pub fn heap_bytes(server: &Server) -> usize {
+    server.take_log();
+    server.take_console();
+    // SAFETY: it only reads the allocator's counters.
+    let heap = unsafe { libc::mallinfo() };
+    (heap.uordblks + heap.hblkhd) as usize
+}
+
+pub fn count(folder: impl AsRef<Path>) -> usize {
+    fs::read_dir(folder).unwrap().count()
+}
+
+/// Runs the calling test, as the last arguments of `wrapper` if there is one.
+pub fn this_test(wrapper: &[&str]) -> Command {
+    let mut words = (wrapper.iter().map(PathBuf::from)).chain([env::current_exe().unwrap()]);
+    let mut command = Command::new(words.next().unwrap());
+    command.args(words);
+    command.args(["--exact", thread::current().name().unwrap(), "--nocapture"]);
+    command
+}
+
 /// Runs the calling test again in a process of its own, and returns true in that process.
 pub fn alone(variables: &[(&str, &str)]) -> bool {
+    alone_under(&[], variables)
+}
+
+pub fn alone_under(wrapper: &[&str], variables: &[(&str, &str)]) -> bool {
     const SIGN: &str = "RACC_TEST_IS_ALONE";
     if env::var_os(SIGN).is_some() {
         return true;
     }
-    let output = Command::new(env::current_exe().unwrap())
-        .args(["--exact", thread::current().name().unwrap(), "--nocapture"])
+    let output = this_test(wrapper)
         .env(SIGN, "1")
         .envs(variables.iter().copied())
         .output()

@@ -16,9 +16,10 @@ pub use easel::draw;
 pub use guides::guide;
 pub use signpost::own_path;
 
+use super::border::contain;
 use super::console::Live;
-use super::engine;
-use crate::admin::{Outcome, Refusal, Reply, Settings};
+use super::{drill, engine};
+use crate::admin::{Drill, Outcome, Refusal, Reply, Settings};
 use crate::atlas::{Finder, Gazetteer, Keeper, Present, Question, Recent};
 use crate::level::Level;
 use crate::sensing::{Event, SoundOrigin};
@@ -134,7 +135,11 @@ impl Office {
 impl Drop for Office {
     /// A death in the map's last frame counts too.
     fn drop(&mut self) {
-        self.read_tidings(engine::time(), false);
+        // It may be dropped because of a panic, and a second one would then end the process.
+        contain(|| {
+            drill::strike(Drill::MapEnd);
+            self.read_tidings(engine::time(), false);
+        });
     }
 }
 

@@ -44,6 +44,8 @@ pub struct Quirks {
     pub first_message_id: Option<i32>,
     /// The player in the first slot runs the server.
     pub listen_server: bool,
+    /// Under Metamod, another plugin answers the game's calls in the engine's place.
+    pub superseded: bool,
 }
 
 /// The shortest tables and a misaligned stack, with even frames.
@@ -57,6 +59,7 @@ impl Default for Quirks {
             stack_skew: 4,
             first_message_id: None,
             listen_server: false,
+            superseded: false,
         }
     }
 }

@@ -31,7 +31,7 @@ const ENGINE_HOOK_SLOTS: usize = 158;
 
 pub struct Metamod {
     /// What the game calls.
-    pub(super) relays: Fenced,
+    relays: Fenced,
     /// What the plugin calls. No hook sees these calls.
     direct: Fenced,
     services: enginefuncs_t,
@@ -41,6 +41,7 @@ pub struct Metamod {
     /// For each table, the hooks before and after.
     hooks: [[Blank; 2]; 3],
     globals: Shared<meta_globals_t>,
+    leftover: Cell<u64>,
     /// The engine function whose hook is running.
     hooking: Cell<Option<&'static str>>,
 }
@@ -71,8 +72,13 @@ impl Metamod {
             utilities: utilities::table(),
             hooks: lengths.map(|slots| [Blank::new(slots), Blank::new(slots)]),
             globals: Shared::default(),
+            leftover: Cell::new(0x5A5A_5A5A_5A5A_5A5A),
             hooking: Cell::new(None),
         }
+    }
+
+    pub fn relays(&self) -> *mut enginefuncs_t {
+        self.relays.raw()
     }
 
     pub fn hooking(&self) -> Option<&'static str> {
@@ -173,10 +179,14 @@ impl Engine {
         let outer = metamod.globals.with(|globals| *globals);
         let (mut status, mut replacement) = (MRES_UNSET, None::<R>);
         let mut run = |hook: F, orig_ret: *mut R, most: i32| {
-            let override_ret = replacement
-                .as_mut()
-                .map_or(ptr::null_mut(), ptr::from_mut)
-                .cast();
+            if self.setup.quirks.superseded && table == ENGINE && !orig_ret.is_null() {
+                status = MRES_SUPERCEDE;
+            }
+            // Unless a result is overridden, this is left pointing at whatever an earlier call had.
+            let override_ret = match &mut replacement {
+                Some(result) if status == MRES_OVERRIDE => ptr::from_mut(result).cast(),
+                _ => metamod.leftover.as_ptr().cast(),
+            };
             metamod.globals.with(|globals| {
                 *globals = meta_globals_t {
                     status,

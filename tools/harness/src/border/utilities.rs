@@ -72,7 +72,7 @@ pub fn table() -> mutil_funcs_t {
             game: Out<*mut DLL_FUNCTIONS>,
             new_game: Out<*mut NEW_DLL_FUNCTIONS>
         ) {
-            services.set(engine.metamod.relays.raw::<enginefuncs_t>());
+            services.set(engine.metamod.relays());
             game.set(engine.game.functions());
             new_game.set(engine.game.tables.new_functions.raw::<NEW_DLL_FUNCTIONS>());
         }

@@ -143,6 +143,7 @@ impl Engine {
 
     /// As on a real server, the slot keeps whatever its last player left in it.
     pub fn create_fake_client(&self, name: &str) -> Option<Edict> {
+        self.take_disguise_off();
         if self.level.count.get() == 0 {
             self.fault("pfnCreateFakeClient: no map is loaded");
             return None;

@@ -82,7 +82,9 @@ impl Engine {
         self.send_held_inputs(true);
 
         self.reset_time();
+        self.put_disguise_on();
         self.call_start_frame();
+        self.take_disguise_off();
         self.reset_time();
         script();
         self.send_held_inputs(false);

@@ -110,6 +110,10 @@ impl Console {
             .extend(commands_in(text).map(String::from));
     }
 
+    pub fn lose_queue(&self) {
+        self.buffer.take();
+    }
+
     pub fn forget_plugin_commands(&self) {
         self.commands
             .borrow_mut()

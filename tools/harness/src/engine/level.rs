@@ -68,6 +68,7 @@ impl Engine {
             .from(0)
             .for_each(|edict| self.free_private_data(edict));
         self.links.clear();
+        self.disguise.wanted.take();
         self.edicts.renew(1 + self.setup.slots);
         self.strings.renew();
         self.level.name.replace(name.into());

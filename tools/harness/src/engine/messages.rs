@@ -79,6 +79,7 @@ impl Engine {
     }
 
     pub fn begin_message(&self, dest: i32, id: i32, origin: Option<Vec3>, player: Option<Edict>) {
+        self.take_disguise_off();
         self.forbid_in_hook("pfnMessageBegin");
         let name = self
             .messages

@@ -6,6 +6,7 @@
 mod clients;
 mod clock;
 mod console;
+mod disguise;
 mod entities;
 mod folder;
 pub mod info;
@@ -45,6 +46,7 @@ pub struct Engine {
     pub cvars: Cvars,
     pub clock: clock::Clock,
     pub console: console::Console,
+    pub disguise: disguise::Disguise,
     pub messages: messages::Messages,
     pub sets: search::Sets,
     pub links: Links,
@@ -74,6 +76,7 @@ impl Engine {
             cvars: Cvars::new(),
             clock: clock::Clock::new(&setup),
             console: Default::default(),
+            disguise: Default::default(),
             messages: Default::default(),
             sets: Default::default(),
             links: Links::default(),

@@ -24,6 +24,7 @@ macro_rules! copy_state {
 impl Engine {
     /// `RunPlayerMove`.
     pub fn run_bot_move(&self, bot: Edict, input: Input, msec: u8) {
+        self.take_disguise_off();
         let problem = match self.connected(bot) {
             Some(client) if client.is_human() => "is a human",
             None => "is not a connected client",

@@ -53,6 +53,16 @@ impl Server {
         self.handle(entity).edit(|vars| *vars = changed);
     }
 
+    /// From now until [`Server::unmask`] or the map's end, the plugin finds the entity changed at the
+    /// start of each frame. The game does not, so the values may be such as would end it.
+    pub fn disguise(&self, entity: usize, change: impl Fn(&mut entvars_t) + 'static) {
+        (self.engine.disguise.wanted).replace(Some((entity, Box::new(change))));
+    }
+
+    pub fn unmask(&self) {
+        self.engine.disguise.wanted.take();
+    }
+
     pub fn relink(&self, entity: usize) {
         self.enter(|engine| engine.link(self.handle(entity)));
     }

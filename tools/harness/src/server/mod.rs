@@ -13,7 +13,7 @@ use racc_ffi::{DLL_FUNCTIONS, enginefuncs_t, globalvars_t};
 
 use crate::border;
 use crate::engine::{Engine, Folder};
-use crate::{Entry, Error, Fault, Setup};
+use crate::{Entry, Error, Fault, Mode, Setup};
 
 /// How much of the console a failing test shows.
 const CONSOLE_LINES_SHOWN: usize = 20;
@@ -129,6 +129,11 @@ impl Server {
         self.engine.clock.hitch.set(Some(seconds));
     }
 
+    /// Moves the map's clock on, as if the map had been running for that much longer.
+    pub fn age(&self, seconds: f64) {
+        self.engine.clock.now.update(|now| now + seconds);
+    }
+
     pub fn try_frame(&self) -> Result<(), Fault> {
         self.attempt(|| self.frame())
     }
@@ -167,6 +172,11 @@ impl Server {
     /// Leaves a line for the start of the next frame, as `ServerCommand` does.
     pub fn queue(&self, line: &str) {
         self.engine.console.queue(line);
+    }
+
+    /// Drops the commands that are waiting, as an engine does when its buffer overflows.
+    pub fn lose_queue(&self) {
+        self.engine.console.lose_queue();
     }
 
     /// All that has been printed.
@@ -215,6 +225,14 @@ impl Server {
     /// that a proxy has patched in.
     pub fn engine<R>(&self, work: impl FnOnce(*mut enginefuncs_t) -> R) -> R {
         self.enter(|engine| work(engine.game.services()))
+    }
+
+    /// For calls through the table that the game holds, which pass the plugin's hooks in any mode.
+    pub fn as_game<R>(&self, work: impl FnOnce(*mut enginefuncs_t) -> R) -> R {
+        self.enter(|engine| match engine.setup.mode {
+            Mode::Metamod | Mode::MetamodLate => work(engine.metamod.relays()),
+            Mode::Proxy | Mode::GameAlone => work(engine.game.services()),
+        })
     }
 
     /// For calls through the table that the engine was given in return.
