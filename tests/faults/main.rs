@@ -1,0 +1,21 @@
+//! What must never bring a server down or lose its data: chaos, long runs, kills and full disks.
+//! docs/faults.md describes these tests.
+
+mod chaos;
+mod endurance;
+mod files;
+mod killing;
+mod mischief;
+mod reports;
+#[allow(dead_code, reason = "it is shared with the border's tests")]
+#[path = "../border/support.rs"]
+mod support;
+
+use racc_harness::{Call, Entry};
+
+/// Deaths at the hands of another player.
+fn kills(log: &[Entry]) -> usize {
+    let is_kill =
+        |entry: &&Entry| matches!(&entry.call, Call::Log(line) if line.contains("\" killed \""));
+    log.iter().filter(is_kill).count()
+}
