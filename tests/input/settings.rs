@@ -139,6 +139,12 @@ fn bots_play_with_whatever_levels_weapons_and_hints_are_accepted() {
 }
 
 #[test]
+fn a_name_that_has_lost_a_letter_is_not_imported() {
+    let converted = convert::names("J\u{fffd}rg\nAda");
+    assert_eq!((converted.kept, converted.notes[0].0), (1, 1));
+}
+
+#[test]
 fn whatever_is_imported_is_read_without_complaint() {
     fuzz(|random, tally| {
         let home = tempfile::tempdir().unwrap();

@@ -112,7 +112,7 @@ pub fn names(text: &str) -> Converted {
     for (number, line) in lines(text).filter(|(_, line)| !is_comment(line)) {
         let name = line.trim_matches('"').replace('\t', " ");
         let name = name[..name.floor_char_boundary(LONGEST_NAME)].trim();
-        let new = match checked_name(name) {
+        let new = match checked_name(name).and(split(&quoted(name))) {
             Ok(_) if seen.insert(name.to_ascii_lowercase()) => Ok(quoted(name)),
             Ok(_) => Err(format!("{name:?} is in the file already")),
             Err(refusal) => Err(refusal.to_string()),
