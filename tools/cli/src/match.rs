@@ -12,6 +12,7 @@ use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
+use racc::map::Map;
 use racc::navigation::Hints;
 use racc::profile::Levels;
 use racc_ffi::MAX_CLIENTS;
@@ -233,7 +234,11 @@ fn describe_server(options: &Options, data: Option<&Path>) -> Result<Setup> {
         .iter()
         .fold(setup, |setup, line| setup.command(line));
     Ok(match &options.map {
-        Some(path) => with_hints(setup.map(path), path)?,
+        Some(path) => {
+            // The built-in server has no limits of its own.
+            Map::read(path).with_context(|| shown(path))?;
+            with_hints(setup.map(path), path)?
+        }
         None => setup.embedded_map(ARENA_FILE, ARENA),
     })
 }

@@ -75,7 +75,7 @@ fn a_bad_map_is_named_with_its_cause() {
         ("missing.bsp", None, "No such file"),
         ("cut.bsp", Some(&arena[..arena.len() / 2]), "truncated"),
         ("text.bsp", Some(b"hello, world\n"), "not a BSP map"),
-        ("empty.bsp", Some(b""), "empty"),
+        ("empty.bsp", Some(b""), "not a BSP map"),
     ];
     for (name, content, cause) in cases {
         let path = folder.path().join(name);

@@ -8,6 +8,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use racc::actuation::Mouse;
+use racc::admin::decode;
+use racc::intake::Intake;
 use racc::navigation::View;
 use racc::profile::{Levels, Skill};
 use racc::sensing::{FAN_RAYS, Fan};
@@ -36,7 +38,8 @@ pub struct Options {
 pub fn run(options: &Options) -> Result<()> {
     let levels = match &options.levels {
         Some(path) => {
-            let read = || anyhow::Ok(Levels::default().amended(&fs::read_to_string(path)?)?);
+            let read =
+                || anyhow::Ok(Levels::default().amended(&decode(&Intake::SETTINGS.read(path)?))?);
             read().with_context(|| path.display().to_string())?
         }
         None => Levels::default(),
