@@ -10,7 +10,6 @@ use std::fs;
 use std::hint::black_box;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::time::Instant;
 
 use bsp::{LIGHTING, WIDEST, furniture, terraces};
 use glam::Vec3;
@@ -25,22 +24,32 @@ use racc::navigation::{Physics, build};
 use racc::sensing::Sample;
 use racc_harness::{Mode, our_map};
 
-/// The least time of three runs, and the most memory. `work` may add a remark.
+/// Of all threads. Unlike the clock, it leaves out what else the machine is doing.
+fn processor_seconds() -> f64 {
+    let mut time = libc::timespec {
+        tv_sec: 0,
+        tv_nsec: 0,
+    };
+    // SAFETY: the pointer is to a `timespec`.
+    unsafe { libc::clock_gettime(libc::CLOCK_PROCESS_CPUTIME_ID, &mut time) };
+    time.tv_sec as f64 + time.tv_nsec as f64 / 1e9
+}
+
+/// The least time of three runs, or of one that is long, and the memory. `work` may add a remark.
 fn measure(what: &str, mut work: impl FnMut() -> String) {
-    if std::env::args()
-        .skip(1)
-        .any(|it| !it.starts_with('-') && !what.contains(&it))
-    {
+    let filter = std::env::args().skip(1).find(|it| !it.starts_with('-'));
+    if filter.is_some_and(|words| !what.contains(&words)) {
         return;
     }
-    let runs = [(); 3].map(|()| {
-        let began = Instant::now();
+    let mut least = f64::INFINITY;
+    for run in 1.. {
+        let began = processor_seconds();
         let (remark, megabytes) = heap::peak(&mut work);
-        (began.elapsed(), megabytes, remark)
-    });
-    let (time, megabytes, remark) = runs.iter().min_by_key(|run| run.0).expect("it has run");
-    let milliseconds = time.as_secs_f64() * 1000.0;
-    println!("| {what}{remark} | {milliseconds:.0} ms | {megabytes:.1} MB |");
+        least = least.min(processor_seconds() - began);
+        if run == 3 || least > 2.0 {
+            return println!("| {what}{remark} | {least:.3} s | {megabytes:.1} MB |");
+        }
+    }
 }
 
 fn mesh_of(map: &Map) -> Mesh {

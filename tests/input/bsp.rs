@@ -129,7 +129,7 @@ impl Trees {
 }
 
 const CELL: i32 = 64;
-/// With this many cells along a side, [`terraces`] has 32,268 nodes of the format's 32,767, and
+/// With this many cells along a side, [`terraces`] has 32,269 nodes of the format's 32,767, and
 /// 64,538 clipnodes of its 65,520.
 pub const WIDEST: i32 = 127;
 

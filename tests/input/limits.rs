@@ -8,7 +8,7 @@ use std::sync::atomic::AtomicBool;
 use std::thread;
 
 use glam::Vec3;
-use racc::admin::review;
+use racc::admin::{Admin, review};
 use racc::atlas::Atlas;
 use racc::intake::Intake;
 use racc::map::{Hull, Map, Optics};
@@ -97,6 +97,17 @@ fn a_server_plays_on_beside_files_that_are_too_large() {
             );
         }
     }
+}
+
+#[test]
+fn a_command_past_its_limit_is_refused_and_the_next_is_obeyed() {
+    let mut admin = Admin::default();
+    let file = format!("set admins {}\nset quota 3", "x".repeat(8192));
+    let [(1, refusal)] = &admin.configure(file.as_bytes())[..] else {
+        panic!("the first line alone is bad");
+    };
+    assert_says(&refusal.0, "longer than 8192 bytes");
+    assert_eq!((admin.settings.admins.len(), admin.settings.quota), (0, 3));
 }
 
 #[test]

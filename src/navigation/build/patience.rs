@@ -8,7 +8,7 @@ use crate::navigation::mesh::{MOST_AREAS, MOST_LINKS};
 
 /// Counts bound the memory and most of the work. This is for what they miss, such as thousands of
 /// entities in one place. The slowest real map takes about a second.
-const LONGEST_BUILD: Duration = Duration::from_secs(60);
+const LONGEST_BUILD: Duration = Duration::from_secs(120);
 
 #[derive(Clone, Copy)]
 pub struct Patience<'c> {

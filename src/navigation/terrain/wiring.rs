@@ -93,14 +93,16 @@ impl<'m> Wiring<'m> {
 
     pub fn switches_for(&self, name: &'m str) -> Vec<Wire> {
         let mut sources = self.sources(name);
+        let pairs = (sources.iter()).filter_map(|&(source, delay)| self.pair_for(source, delay));
+        let pairs: Vec<_> = pairs.take(MOST_SWITCHES).collect();
         sources.sort_by(|a, b| a.1.total_cmp(&b.1));
         let mut wires: Vec<Wire> = Vec::new();
         for (source, delay) in sources
             .into_iter()
             .filter(|source| source.1 <= LONGEST_DELAY)
         {
-            if let Some(switch) = self.switch(source, delay)
-                && wires.len() < MOST_SWITCHES
+            if wires.len() < MOST_SWITCHES
+                && let Some(switch) = self.switch(source, delay)
                 && !wires.iter().any(|wire| wire.switch.bounds == switch.bounds)
             {
                 wires.push(Wire {
@@ -110,12 +112,7 @@ impl<'m> Wiring<'m> {
                 });
             }
         }
-        wires.extend(
-            self.sources(name)
-                .into_iter()
-                .filter_map(|(source, delay)| self.pair_for(source, delay))
-                .take(MOST_SWITCHES),
-        );
+        wires.extend(pairs);
         wires
     }
 
