@@ -74,10 +74,18 @@ fn a_file_past_its_limit_and_a_pipe_are_refused_unread() {
 fn a_server_plays_on_beside_files_that_are_too_large() {
     let server = setup("rooms_senses").start().unwrap();
     server.run(0.1);
+    // By then the first map's files are saved, and the second has nothing to save.
+    server.command("changelevel rooms_senses");
     let files = [
         ("maps/rooms_senses.bsp", "a map"),
         ("maps/rooms_senses.hints.toml", "hints"),
         ("addons/racc/names.txt", "a file of settings"),
+        ("addons/racc/data/atlas/rooms_senses.atlas", "an atlas"),
+        ("addons/racc/data/cache/rooms_senses.mesh", "a cached mesh"),
+        (
+            "addons/racc/data/memory/rooms_senses/bandit.racc",
+            "a bot's memory",
+        ),
     ];
     let size = (64 << 20) + 1;
     for part in [&files[1..], &files[..1]] {
