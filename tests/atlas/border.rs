@@ -220,11 +220,12 @@ fn a_query_from_inside_a_bots_trace_is_busy_and_one_from_inside_its_move_is_answ
         ask_from_inside();
     }
     let folder = tempfile::tempdir().unwrap();
-    let (copy, Library::File(built)) = (folder.path().join("racc.so"), racc_libraries::plugin())
-    else {
-        panic!("this package's tests load the plugin from a file");
-    };
-    fs::copy(built, &copy).unwrap();
+    let copy = folder.path().join("racc.so");
+    match racc_libraries::plugin() {
+        Library::File(built) => _ = fs::copy(built, &copy).unwrap(),
+        Library::Image(image) => fs::write(&copy, image).unwrap(),
+        Library::Linked(_) => unreachable!("the plugin is built on its own"),
+    }
     // SAFETY: our own library, whose exports have the types that Metamod gives them.
     let (_library, exports) = unsafe {
         let library = libloading::Library::new(&copy).unwrap();
