@@ -32,6 +32,7 @@ mod logging;
 mod menus;
 mod messages;
 mod metamod;
+mod meter;
 mod office;
 mod outbox;
 mod outside;

@@ -8,6 +8,7 @@ use std::path::Path;
 use super::cast::Cast;
 use super::engine::{self, Cvar};
 use super::menus::Menus;
+use super::meter::Meter;
 use super::office::Office;
 use super::server::HOME;
 use super::talk::{Scene, Talk};
@@ -41,6 +42,7 @@ pub struct Play {
     pub cast: Cast,
     pub office: Office,
     pub menus: Menus,
+    pub meter: Meter,
     talk: Talk,
     cvars: PhysicsCvars,
     rules: [Option<Cvar>; RULES.len()],
@@ -78,6 +80,7 @@ impl Play {
             level,
             cast: Cast::default(),
             menus: Menus::default(),
+            meter: Meter::default(),
             talk: Talk::new(admin),
             cvars,
             rules: RULES.map(|(name, _)| Cvar::find(name)),

@@ -13,6 +13,7 @@ use super::console::{LIVE_COMMANDS, Live};
 use super::cvars::Cvars;
 use super::edict::Edict;
 use super::inbox::{self, Inbox};
+use super::meter::Stopwatch;
 use super::outbox::{self, Place};
 use super::play::Play;
 use super::{
@@ -141,27 +142,33 @@ pub fn map_ended() {
 }
 
 pub fn frame() {
+    let mut watch = Stopwatch::start();
     if let Some((newcomer, commands)) = contain(|| with_server(Server::think)).flatten() {
         engine::keeping_time(|| {
             if let Some(member) = newcomer {
-                contain(|| join(&member));
+                contain(|| join(&member, &mut watch));
             }
-            contain(|| clients::run(&commands));
+            if !commands.is_empty() {
+                watch.lend(|| contain(|| clients::run(&commands)));
+            }
         });
         with_server(|server| server.commands = commands);
         contain(|| outbox::flush(engine::time()));
     }
     recover();
     logging::flush();
+    with_play(|play, _| play.meter.record(&watch, engine::time()));
 }
 
-fn join(member: &Member) {
-    let outcome = clients::create(&member.shown).and_then(|slot| {
+fn join(member: &Member, watch: &mut Stopwatch) {
+    let created = watch.lend(|| clients::create(&member.shown));
+    let outcome = created.and_then(|slot| {
         with_play(|play, admin| {
             play.cast
                 .seat(member, slot, admin.settings.seed, &mut play.level)
         });
-        clients::connect(slot, member).map(|()| slot)
+        watch.lend(|| clients::connect(slot, member))?;
+        Ok(slot)
     });
     match outcome {
         Ok(slot) => {
@@ -440,7 +447,7 @@ impl Server {
             let census = play.cast.census();
             format!(
                 "map {}: {}\n{} of our bots and {} other players in {} slots; {} events lost\n\
-                 quota {}; of the others, {} play, {} watch and {} are human",
+                 quota {}; of the others, {} play, {} watch and {} are human\n{}",
                 play.map,
                 play.level.status(),
                 situation.seated.len(),
@@ -451,6 +458,7 @@ impl Server {
                 census.players,
                 census.watchers,
                 census.humans,
+                play.meter,
             )
         } else {
             let obstacle = match self.phase {
