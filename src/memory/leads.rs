@@ -54,6 +54,8 @@ impl Lead {
 #[derive(Default)]
 pub struct Leads {
     trails: ArrayVec<Lead, 6>,
+    /// By slot, the time of each player's last obituary. A report of him may still be on its way.
+    died_at: [f64; 32],
     /// A point on the side that it was last hit from, and when.
     pub wound: Option<(Vec3, f64)>,
 }
@@ -90,6 +92,7 @@ impl Leads {
         for obituary in &percepts.obituaries {
             self.wound = self.wound.filter(|_| obituary.part != Part::Victim);
             self.trails.retain(|lead| lead.who != Some(obituary.victim));
+            self.died_at[obituary.victim.index()] = obituary.when;
         }
         if percepts.looked {
             self.trails.retain(|lead| now - lead.when < GOES_COLD);
@@ -173,10 +176,24 @@ impl Leads {
         }
         for (_, call) in &percepts.calls {
             // It was news when he began to say it.
-            if let Topic::Enemy { is_weak } = call.topic
-                && let Some(lead) = self.follow(call.at, 128.0, Source::Radio, percepts, now - 0.8)
-            {
+            let when = now - 0.8;
+            let Topic::Enemy { seen, is_weak } = call.topic else {
+                continue;
+            };
+            let is_outdated = |who: Slot| {
+                self.died_at[who.index()] > when - 2.0
+                    || self.iter().any(|it| it.who == Some(who) && it.when > when)
+            };
+            if seen.is_some_and(|seen| is_outdated(seen.0)) {
+                continue;
+            }
+            self.trails
+                .retain(|lead| seen.is_none_or(|seen| lead.who != Some(seen.0)));
+            if let Some(lead) = self.follow(call.at, 128.0, Source::Radio, percepts, when) {
                 lead.is_weak = is_weak;
+                if let Some((who, weapon)) = seen.filter(|_| lead.who.is_none()) {
+                    (lead.who, lead.weapon) = (Some(who), weapon);
+                }
             }
         }
     }

@@ -220,7 +220,7 @@ impl Lore {
             .filter(|call| call.1.topic == Topic::Danger)
         {
             if let Some(post) = mesh.post_at(call.at) {
-                self.fear(post, 0.4, now);
+                self.fear(post, 0.15, now);
             }
         }
         if let Some(here) = here.filter(|here| self.footprints.last() != Some(here)) {

@@ -18,8 +18,6 @@ const PACK_LASTS: f64 = 25.0;
 /// Farther off, the ear cannot tell which pickup has been taken.
 const PLACED_BY_EAR: f32 = 400.0;
 const MOST_BELIEFS: usize = 1024;
-/// A bot with no sense of timing expects whatever is gone to be back after this many seconds.
-const UNTIMED: f64 = 6.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct PickupBelief {
@@ -115,6 +113,8 @@ pub struct Pickups {
     /// The places that the next looks check on, and where the choice of them has got to.
     doubts: ArrayVec<Vec3, 2>,
     cursor: usize,
+    /// A place around which nothing lies, and how far, while the beliefs are so many.
+    clearing: (Vec3, f32, usize),
 }
 
 impl Pickups {
@@ -158,6 +158,7 @@ impl Pickups {
         noted: &mut Vec<[f32; 3]>,
     ) {
         self.beliefs.clear();
+        self.clearing = Default::default();
         for pickup in mesh.pickups.iter().take(MOST_BELIEFS) {
             let discovered = noted
                 .extract_if(.., |at| pickup.at.distance((*at).into()) < 1.0)
@@ -181,7 +182,7 @@ impl Pickups {
     fn period(&self, goods: Goods) -> f64 {
         match goods {
             Goods::Pack => f64::INFINITY,
-            _ if self.is_untimed => UNTIMED,
+            _ if self.is_untimed => f64::INFINITY,
             _ => self.periods.of(goods),
         }
     }
@@ -362,18 +363,18 @@ impl Pickups {
                     .position(|belief| belief.at == glimpse.at)
             });
             match (index, glimpse.stocked) {
+                // A weapon is taken from a step away.
+                (Some(index), Some(false)) if glimpse.at.distance(body.feet) < 64.0 => {
+                    self.touch(index, now)
+                }
                 (Some(index), Some(false)) => self.miss(index, now),
                 (Some(index), _) => self.see(self.beliefs[index].goods, glimpse.at, 1.0, mesh, now),
                 (None, _) => {}
             }
         }
-        for index in 0..self.beliefs.len() {
-            let offset = self.beliefs[index].at - body.feet;
-            if offset.x.abs() < 30.0 && offset.y.abs() < 30.0 && (-16.0..70.0).contains(&offset.z) {
-                self.touch(index, now);
-            }
-        }
+        self.feel_around(body.feet, now);
         if percepts.surveyed {
+            let count = self.beliefs.len();
             self.beliefs.retain(|belief| {
                 let unseen = now - belief.last_seen.unwrap_or(0.0);
                 match belief.goods {
@@ -385,8 +386,31 @@ impl Pickups {
                     }
                 }
             });
+            if self.beliefs.len() != count {
+                self.clearing = Default::default();
+            }
             self.choose_doubts(percepts, mesh.zip(here), now);
         }
+    }
+
+    /// Touches what lies at its feet.
+    fn feel_around(&mut self, feet: Vec3, now: f64) {
+        /// The middle of what is within reach, and half its size.
+        const MIDDLE: Vec3 = Vec3::new(0.0, 0.0, 27.0);
+        const REACH: Vec3 = Vec3::new(30.0, 30.0, 43.0);
+        let (centre, room, count) = self.clearing;
+        if count == self.beliefs.len() && (feet - centre).abs().max_element() < room {
+            return;
+        }
+        let mut room = f32::INFINITY;
+        for index in 0..self.beliefs.len() {
+            let gap = ((self.beliefs[index].at - feet - MIDDLE).abs() - REACH).max_element();
+            room = room.min(gap);
+            if gap < 0.0 {
+                self.touch(index, now);
+            }
+        }
+        self.clearing = (feet, room, self.beliefs.len());
     }
 
     /// Those that should be in view and have not been seen, a few at a time.

@@ -18,6 +18,8 @@ const THREATENS_FOR: f32 = 5.0;
 const THREATENS_FROM: f32 = 4.0;
 /// It keeps away from those against whom its odds are worse than this, for so many seconds.
 const SHY_BELOW: f32 = 1.5;
+/// In teamplay half of those that it meets are friends, so it can afford to pick its fights.
+const SHY_IN_A_TEAM_BELOW: f32 = 2.5;
 const MENACES_FOR: f32 = 8.0;
 
 #[derive(Clone, Copy, Debug)]
@@ -98,12 +100,16 @@ impl Outlook {
             hides: situation.faculties.cover,
             ..Menaces::default()
         };
+        let shy_below = match situation.percepts.teammates {
+            0 => SHY_BELOW,
+            _ => SHY_IN_A_TEAM_BELOW,
+        };
         let menaces = leads()
             .filter(|_| situation.faculties.mind && knows_the_map)
             .filter_map(|lead| {
                 let odds = self.strength / Means::of(lead, situation).strength();
                 let weight =
-                    (1.0 - odds / SHY_BELOW) * (1.0 - lead.age(now) / MENACES_FOR).max(0.0);
+                    (1.0 - odds / shy_below) * (1.0 - lead.age(now) / MENACES_FOR).max(0.0);
                 let forecast = self
                     .forecast
                     .as_ref()

@@ -5,7 +5,6 @@ use std::fmt::{self, Write};
 use glam::Vec3;
 
 use super::Mind;
-use crate::map::Goods;
 use crate::memory::{Memory, Source};
 
 struct Place(Vec3);
@@ -116,7 +115,7 @@ impl Mind {
         let mut gone: Vec<_> = memory
             .pickups
             .iter()
-            .filter(|belief| belief.back_at > now && belief.goods != Goods::Pack)
+            .filter(|belief| belief.back_at > now && belief.back_at.is_finite())
             .collect();
         gone.sort_by(|a, b| a.back_at.total_cmp(&b.back_at));
         for belief in gone.into_iter().take(6) {

@@ -1,6 +1,6 @@
 //! What teammates say to each other. Like speech, it comes late and places things only roughly.
 
-use arrayvec::ArrayVec;
+use arrayvec::{ArrayString, ArrayVec};
 use glam::Vec3;
 
 use super::Slot;
@@ -20,8 +20,10 @@ pub struct Call {
 /// What a call says of its place.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Topic {
-    /// With whether he seems badly hurt or hardly armed.
+    /// With who he is and what he holds, if the speaker has seen that, and whether he seems badly
+    /// hurt or hardly armed.
     Enemy {
+        seen: Option<(Slot, ArrayString<16>)>,
         is_weak: bool,
     },
     /// The speaker has been killed there, or has found a body.

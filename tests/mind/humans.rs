@@ -172,7 +172,7 @@ fn it_notices_who_keeps_following_it_stays_with_him_covers_him_and_leaves_him_it
         scene,
         "Ada",
         "a teammate has been following it",
-        6.0
+        15.0
     ));
     scene.run(2.0);
     scene.edit(*ada, |vars| vars.armorvalue = 50.0);

@@ -63,10 +63,7 @@ fn it_times_what_it_hears_taken_and_is_there_when_it_comes_back() {
     });
     assert_eq!(timed.0, Some((19.0, false)));
     assert!(timed.1 < 21.5, "{timed:?}");
-    assert!(
-        untimed.0.is_none_or(|due| due.1 && due.0 < 8.0),
-        "{untimed:?}"
-    );
+    assert_eq!(untimed.0, None);
 }
 
 #[test]

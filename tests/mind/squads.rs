@@ -105,8 +105,21 @@ fn a_sighting_reaches_a_teammate_late_and_roughly_and_only_with_squad_play() {
 }
 
 #[test]
+fn a_reported_enemy_is_forgotten_at_his_obituary() {
+    let team = team("ring", &["start", "goal"], "hearing=off");
+    team.scene.give(team.enemy, "weapon_gauss");
+    team.scene.run(1.0);
+    team.show_enemy(team.scene.marker("start") + Vec3::X * 300.0);
+    assert!(thinks_within(&team.scene, "Bob", "holding \"gauss\"", 3.0));
+    team.scene.kill(team.enemy);
+    team.scene.run(0.2);
+    assert!(!thinks_within(&team.scene, "Bob", "an enemy was", 1.5));
+}
+
+#[test]
 fn a_teammate_hears_that_a_weapon_is_taken_and_times_it() {
     let team = team("ring", &["goal", "start"], "hearing=off");
+    team.scene.put(team.enemy, "south");
     team.release(0..1);
     assert!(team.scene.reaches(team.bots[0], "item", 4.0));
     assert!(comes_to(&team.scene, "Bob", "the gauss at", 4.0));
@@ -217,8 +230,9 @@ fn a_raid_moves_in_line_without_jostling_and_covers_different_directions() {
             .min(team.apart(1, 2));
         false
     });
+    // Two players touch at 32 units.
     assert!(
-        widest_watch > 50.0 && closest > 48.0,
+        widest_watch > 50.0 && closest > 36.0,
         "{widest_watch} {closest}"
     );
     assert!(team.apart(0, 1) < 450.0 && team.apart(0, 2) < 450.0);

@@ -37,13 +37,13 @@ fn standing(topic: Topic) -> (usize, f64) {
         Topic::Explosive => (0, 2.0),
         Topic::Help => (1, 6.0),
         Topic::Enemy { .. } => (2, 1.5),
-        Topic::CoverMe => (3, 5.0),
-        Topic::Raid | Topic::Go { .. } | Topic::Hold | Topic::Disband => (4, 0.0),
-        Topic::Join(_) | Topic::Decline(_) => (5, 0.0),
-        Topic::Danger => (6, 8.0),
-        Topic::Claim { .. } => (7, 2.0),
-        Topic::Here => (8, 2.0),
-        Topic::Taken(_) => (9, 1.0),
+        Topic::Taken(_) => (3, 1.0),
+        Topic::CoverMe => (4, 5.0),
+        Topic::Raid | Topic::Go { .. } | Topic::Hold | Topic::Disband => (5, 0.0),
+        Topic::Join(_) | Topic::Decline(_) => (6, 0.0),
+        Topic::Danger => (7, 8.0),
+        Topic::Claim { .. } => (8, 2.0),
+        Topic::Here => (9, 2.0),
         Topic::Found(_) => (10, 20.0),
     }
 }
@@ -115,7 +115,7 @@ impl Talk {
         if let Some((goods, at, _)) = memory
             .pickups
             .last_taken
-            .filter(|taken| taken.2 == now && is_notable(taken.0))
+            .filter(|taken| now - taken.2 < 0.1 && is_notable(taken.0))
         {
             self.say(Topic::Taken(goods), at, now);
         }
@@ -153,6 +153,7 @@ impl Talk {
         {
             self.say(
                 Topic::Enemy {
+                    seen: lead.who.map(|who| (who, lead.weapon)),
                     is_weak: Means::of(lead, situation).strength() < 0.6,
                 },
                 lead.at,
