@@ -19,6 +19,8 @@ pub struct Trap {
     pick: Pick,
     at: Vec3,
     laid_at: f64,
+    /// Where another lies, which will go off with it.
+    earlier: Option<Vec3>,
     /// When an enemy who is out of sight should be upon it.
     due_at: Option<f64>,
     pressed_at: Option<f64>,
@@ -30,6 +32,7 @@ impl Arms {
             pick: arm.pick,
             at,
             laid_at: now,
+            earlier: None,
             due_at: None,
             pressed_at: None,
         });
@@ -79,8 +82,10 @@ impl Arms {
         let ahead = if arm.owned.held { 0.1 } else { DRAW_SECONDS };
         let is_sprung = enemy.is_some_and(|enemy| is_upon(enemy.at + enemy.velocity * ahead))
             || may_guess && (is_heard || is_due || is_stale);
-        let is_clear = centre.distance(trap.at) > arm.mode.safe_distance(percepts.health)
-            && !self.friends.are_near(trap.at, radius, 0.3, situation);
+        let is_clear = [trap.at].into_iter().chain(trap.earlier).all(|at| {
+            centre.distance(at) > arm.mode.safe_distance(percepts.health)
+                && !self.friends.are_near(at, radius, 0.3, situation)
+        });
         let is_unarmed = || !self.rack.arms(percepts).any(|it| it.mode.kind.is_gun());
         let waits = match intent {
             Intent::Expect { at, .. } => at.distance(trap.at) < radius,
@@ -118,8 +123,14 @@ impl Arms {
         const PRESS: f64 = 0.55;
         if self.rack.has_fired {
             self.swaps_satchel_buttons ^= true;
-            let at = resting_place(&arm.mode, situation);
-            self.set_trap(arm, at, situation.now);
+            self.trap = Some(Trap {
+                at: resting_place(&arm.mode, situation),
+                // It has yet to fly clear.
+                laid_at: situation.now + 0.5,
+                earlier: Some(trap.at),
+                pressed_at: None,
+                ..trap
+            });
             return None;
         }
         let mut button = arm.mode.detonator;
