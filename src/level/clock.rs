@@ -3,17 +3,14 @@
 
 use crate::sensing::Slot;
 
-/// Commands are as many frames apart as fit in this, which gives 30 a second or a few more.
-const LONGEST_WAIT: f64 = 0.0334;
+/// Each command costs the server a move, so a bot sends just over 30 a second.
+const PERIOD: f64 = 1.0 / 30.2;
 /// Time lost in a longer hitch is not made up.
 const LONGEST_COMMAND: f64 = 0.25;
 
 /// Engines count what a new client sends before their first check on him as a lead on the clock,
 /// and freeze him if it is over half a second. That check comes within a second.
 const SETTLING: f64 = 0.6;
-
-/// The usual length of a frame is the mean of about this many.
-const FRAMES_AVERAGED: f64 = 64.0;
 
 pub struct Clock {
     /// The time that the commands so far reach to.
@@ -23,27 +20,19 @@ pub struct Clock {
     /// When the next command is due. It keeps its rhythm however late a command is, or hitches and
     /// uneven frames would bring the bots into step.
     beat: Option<f64>,
-    usual_frame: f64,
-    frames_seen: f64,
 }
 
 impl Clock {
     pub fn new(slot: Slot) -> Clock {
         Clock {
             paid_until: None,
-            head_start: SETTLING + f64::from(slot.0 % 3) * 0.01,
+            head_start: SETTLING + (f64::from(slot.0) * 0.618).fract() * PERIOD,
             beat: None,
-            usual_frame: 0.0,
-            frames_seen: 0.0,
         }
     }
 
     /// The milliseconds of the command that is due, if one is.
     pub fn due(&mut self, now: f64, frame_seconds: f64) -> Option<u8> {
-        if (0.0..LONGEST_WAIT).contains(&frame_seconds) {
-            self.frames_seen = FRAMES_AVERAGED.min(self.frames_seen + 1.0);
-            self.usual_frame += (frame_seconds - self.usual_frame) / self.frames_seen;
-        }
         let paid_until = self.paid_until.get_or_insert(now + self.head_start);
         *paid_until = paid_until.clamp(now - LONGEST_COMMAND, now + self.head_start);
         let owed = now - *paid_until;
@@ -53,18 +42,15 @@ impl Clock {
         while msec > 50 && !msec.is_multiple_of(2 << ((msec - 1) / 50).ilog2()) {
             msec -= 1;
         }
-        if msec == 0 {
-            return None;
-        }
-        let frame = self.usual_frame.max(1e-4);
-        let period = (LONGEST_WAIT / frame).floor() * frame;
-        let beat = self.beat.get_or_insert(*paid_until + period);
+        let beat = self.beat.get_or_insert(*paid_until + PERIOD);
         // The frame that is nearest to the beat takes it.
-        let late = now + frame / 2.0 - *beat;
-        let beats = (late / period).floor() + 1.0;
-        *beat += beats * period;
-        let is_slow = frame > LONGEST_WAIT / 2.0 || frame_seconds > LONGEST_WAIT;
-        (late >= 0.0 || is_slow).then(|| {
+        let late = now + frame_seconds.min(PERIOD) / 2.0 - *beat;
+        if late < -2.0 * PERIOD - self.head_start {
+            // The engine's clock has been put back.
+            *beat = *paid_until + PERIOD;
+        }
+        (late >= 0.0 && msec > 0).then(|| {
+            *beat += ((late / PERIOD).floor() + 1.0) * PERIOD;
             *paid_until += f64::from(msec) / 1000.0;
             msec
         })
@@ -103,13 +89,13 @@ mod tests {
         // The last figure is the most that the longest frame can be expected to get.
         for ((busiest, rate), most) in [
             (load(1.0, even(3100)), 11),
-            (load(1.0, hitched(0.02)), 15),
+            (load(1.0, hitched(0.02)), 11),
             (load(1.0, hitched(0.4)), 11),
             (load(1.0, uneven), 21),
             (load(86_400.0, even(10_000)), 21),
         ] {
             assert!(
-                busiest <= most && (30.0..34.0).contains(&rate),
+                busiest <= most && (30.0..30.5).contains(&rate),
                 "{busiest} at once, {rate} a second"
             );
         }
@@ -125,11 +111,11 @@ mod tests {
                 .collect();
             let total: u32 = commands.iter().copied().map(u32::from).sum();
             assert!(
-                (9965..=10_000).contains(&total),
+                (9920..=10_000).contains(&total),
                 "{total} ms at {rate} frames a second"
             );
             assert!(
-                commands.len() as u32 >= 10 * rate.min(30) - 1,
+                commands.len() as u32 >= 10 * rate.min(30) - 2,
                 "{} commands at {rate}",
                 commands.len()
             );

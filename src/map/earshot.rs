@@ -1,5 +1,7 @@
 //! Where a sound is sent: the engine's potentially audible set, worked out from the map's visibility data.
 
+use std::cmp::Ordering;
+
 use glam::Vec3;
 use goldsrc_rs::bsp;
 
@@ -53,11 +55,22 @@ impl Earshot {
 
     /// Whether some place can be seen from both points. True where the map does not say.
     pub(super) fn joins(&self, hulls: &Hulls, one: Vec3, other: Vec3) -> bool {
-        let rows = self.row(hulls, one).zip(self.row(hulls, other));
-        rows.is_none_or(|(one, other)| one.zip(other).any(|(a, b)| a & b != 0))
+        let Some((mut one, mut other)) = self.row(hulls, one).zip(self.row(hulls, other)) else {
+            return true;
+        };
+        let (mut this, mut that) = (one.next(), other.next());
+        while let Some((a, b)) = this.zip(that) {
+            match a.0.cmp(&b.0) {
+                Ordering::Equal if a.1 & b.1 != 0 => return true,
+                Ordering::Equal | Ordering::Less => this = one.next(),
+                Ordering::Greater => that = other.next(),
+            }
+        }
+        false
     }
 
-    fn row(&self, hulls: &Hulls, point: Vec3) -> Option<impl Iterator<Item = u8>> {
+    /// The bytes that are not zero, each with its place.
+    fn row(&self, hulls: &Hulls, point: Vec3) -> Option<impl Iterator<Item = (usize, u8)>> {
         let mut index = self.root;
         while let Ok(drawn) = u32::try_from(index) {
             let node = hulls.node(drawn);
@@ -68,10 +81,18 @@ impl Earshot {
         let mut packed = self.rows[(*self.offsets.get(!index as usize)?)?..]
             .iter()
             .copied();
-        let runs = std::iter::from_fn(move || match packed.next()? {
-            0 => Some(std::iter::repeat_n(0, packed.next()?.max(1).into())),
-            bits => Some(std::iter::repeat_n(bits, 1)),
-        });
-        Some(runs.flatten().take(self.row_bytes))
+        let (mut place, end) = (0, self.row_bytes);
+        Some(std::iter::from_fn(move || {
+            while place < end {
+                match packed.next()? {
+                    0 => place += usize::from(packed.next()?.max(1)),
+                    bits => {
+                        place += 1;
+                        return Some((place - 1, bits));
+                    }
+                }
+            }
+            None
+        }))
     }
 }

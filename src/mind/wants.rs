@@ -67,8 +67,15 @@ impl<'a> Means<'a> {
             },
             ..Means::STRANGER
         };
-        lead.who
-            .map_or(stranger, |who| Means::seen(who, &lead.weapon, situation))
+        let known = lead
+            .who
+            .map_or(stranger, |who| Means::seen(who, &lead.weapon, situation));
+        Means {
+            health: known
+                .health
+                .min(if lead.is_weak { stranger.health } else { 100.0 }),
+            ..known
+        }
     }
 
     /// Two players' chances in a duel stand about as their strengths do. A stranger's is 1.
@@ -114,13 +121,15 @@ impl<'a> Means<'a> {
                 let denies = situation.faculties.timing
                     && (situation.percepts.teammates == 0 || situation.has_squad())
                     && !situation.rules.weapons_stay;
-                arsenal.worth(belief.goods, kit).max(if denies {
-                    DENIAL * arsenal.power(&name)
-                } else {
-                    0.0
-                })
+                arsenal
+                    .worth(belief.goods, kit, self.firepower)
+                    .max(if denies {
+                        DENIAL * arsenal.power(&name)
+                    } else {
+                        0.0
+                    })
             }
-            (Goods::Ammo(_), Some(kit)) => arsenal.worth(belief.goods, kit),
+            (Goods::Ammo(_), Some(kit)) => arsenal.worth(belief.goods, kit, self.firepower),
             (Goods::Weapon(name), None) => self.worth_of_power(arsenal.power(&name)),
             (Goods::Ammo(_) | Goods::LongJump | Goods::Other, _) => 0.0,
         }

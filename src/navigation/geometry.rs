@@ -138,5 +138,8 @@ impl View {
 
 /// An angle in degrees, brought into -180 to 180.
 pub fn wrap_degrees(angle: f32) -> f32 {
+    if (-180.0..180.0).contains(&angle) {
+        return angle;
+    }
     (angle + 180.0).rem_euclid(360.0) - 180.0
 }

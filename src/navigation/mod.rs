@@ -9,6 +9,7 @@ mod legs;
 pub mod mesh;
 pub mod motion;
 pub mod physics;
+mod planner;
 mod prices;
 pub(crate) mod queue;
 mod search;
@@ -20,4 +21,6 @@ pub use hints::{Hints, HintsError};
 pub(crate) use legs::funnel::first_corner;
 pub use legs::{Instinct, Legs, Outing, Status};
 pub use physics::Physics;
+#[doc(hidden)]
+pub use planner::Planner;
 pub use prices::{Menaces, Preference, Traveller};

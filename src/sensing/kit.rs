@@ -69,7 +69,17 @@ impl Kit {
     }
 
     pub fn weapons(&self) -> impl Iterator<Item = Owned<'_>> {
-        (0..31).filter_map(|id| self.by_id(id))
+        self.ids().filter_map(|id| self.by_id(id))
+    }
+
+    /// The last bit is the suit's.
+    fn ids(&self) -> impl Iterator<Item = u8> + use<> {
+        let mut left = self.owned & (u32::MAX >> 1);
+        std::iter::from_fn(move || {
+            let id = (left != 0).then(|| left.trailing_zeros() as u8)?;
+            left &= left - 1;
+            Some(id)
+        })
     }
 
     pub fn by_id(&self, id: u8) -> Option<Owned<'_>> {

@@ -7,7 +7,7 @@ use super::noticing::Watch;
 use super::screen::Picture;
 use super::{
     Attention, Body, Class, FAN_RAYS, Fan, Glimpse, Hit, Life, Percepts, Ranges, SeenBrush, Slot,
-    Stops, Surroundings, Thing, Trace, World,
+    Stops, Surroundings, Trace, World,
 };
 use crate::navigation::{Bounds, View};
 use crate::profile::Talent;
@@ -157,31 +157,17 @@ impl Eyes<'_> {
 
     /// A pickup's place decides whose turn it is, so those that are hidden take no turn from the rest.
     fn survey(&self, turn: u32, percepts: &mut Percepts) {
-        for thing in self.world.things() {
-            if let Class::Pickup(goods) = thing.class
-                && self.faces(thing.origin)
+        let ahead = self.surroundings.goods.iter().filter(|it| self.faces(it.1));
+        for &(goods, at) in ahead {
+            let (top, distance) = (at + Vec3::Z * 8.0, at.distance(self.own.eyes));
+            let is_near = distance < PICKUP_NEARBY;
+            let cells = (at / 24.0).to_array().map(|axis| axis as i32 as u32);
+            let place = cells.into_iter().fold(0, u32::wrapping_add);
+            if (is_near || place.wrapping_add(turn).is_multiple_of(SURVEYS_IN_A_ROUND))
+                && self.line_to(top).is_some()
+                && (is_near || distance < PICKUP_RANGE * self.surroundings.light(top).sqrt())
             {
-                let cell = (thing.origin / 24.0).floor().element_sum() as i32;
-                let (top, distance) = (
-                    thing.origin + Vec3::Z * 8.0,
-                    thing.origin.distance(self.own.eyes),
-                );
-                let is_near = distance < PICKUP_NEARBY;
-                if (is_near
-                    || cell
-                        .cast_unsigned()
-                        .wrapping_add(turn)
-                        .is_multiple_of(SURVEYS_IN_A_ROUND))
-                    && self.line_to(top).is_some()
-                    && (is_near || distance < PICKUP_RANGE * self.surroundings.light(top).sqrt())
-                {
-                    keep_nearest(
-                        &mut percepts.goods,
-                        (goods, thing.origin),
-                        |seen| seen.1,
-                        self.own.eyes,
-                    );
-                }
+                keep_nearest(&mut percepts.goods, (goods, at), |it| it.1, self.own.eyes);
             }
         }
     }
@@ -194,15 +180,8 @@ impl Eyes<'_> {
             .players()
             .iter()
             .filter(|body| body.life != Life::Alive && body.visible);
-        let left = self
-            .world
-            .things()
-            .iter()
-            .filter(|thing| thing.class == Class::Corpse);
-        for at in dead
-            .map(|body| body.origin)
-            .chain(left.map(|thing| thing.origin))
-        {
+        let left = self.surroundings.corpses.iter().copied();
+        for at in dead.map(|body| body.origin).chain(left) {
             if at.distance(self.own.eyes) < RANGE && self.faces(at) && self.line_to(at).is_some() {
                 keep_nearest(&mut percepts.corpses, at, |&at| at, self.own.eyes);
             }
@@ -270,14 +249,11 @@ impl Eyes<'_> {
     }
 
     fn glimpse(&self, at: Vec3, for_pickup: bool) -> Option<Glimpse> {
-        let lies_there = |thing: &Thing| {
-            matches!(thing.class, Class::Pickup(_))
-                && thing.origin.distance_squared(at) < 24.0 * 24.0
-        };
+        let lies_there = |&(_, place): &(_, Vec3)| place.distance_squared(at) < 24.0 * 24.0;
         let seen = self.faces(at) && self.line_to(at + Vec3::Z * 8.0).is_some();
         seen.then(|| Glimpse {
             at,
-            stocked: for_pickup.then(|| self.world.things().iter().any(lies_there)),
+            stocked: for_pickup.then(|| self.surroundings.goods.iter().any(lies_there)),
         })
     }
 

@@ -6,7 +6,7 @@ use glam::Vec3;
 use super::{
     Class, Event, Life, Roster, SeenMine, Slot, Sound, SoundOrigin, Soundscape, Thing, World,
 };
-use crate::map::Optics;
+use crate::map::{Goods, Optics};
 
 /// Seconds between two passes over the entities. The times are fixed, so that what one bot sees
 /// never depends on what happens elsewhere.
@@ -23,6 +23,8 @@ pub struct Surroundings {
     /// All as they were at `passed_at`.
     pub(super) projectiles: Vec<Thing>,
     pub(super) mines: Vec<SeenMine>,
+    pub(super) goods: Vec<(Goods, Vec3)>,
+    pub(super) corpses: Vec<Vec3>,
     veils: Vec<Thing>,
     passed_at: f64,
     /// For each slot, a running total of the damage that sprays of blood have shown.
@@ -65,10 +67,14 @@ impl Surroundings {
         self.passed_at = now;
         self.projectiles.clear();
         self.mines.clear();
+        self.goods.clear();
+        self.corpses.clear();
         self.veils.clear();
         for thing in world.things() {
             match thing.class {
                 Class::Projectile(_) => self.projectiles.push(*thing),
+                Class::Pickup(goods) => self.goods.push((goods, thing.origin)),
+                Class::Corpse => self.corpses.push(thing.origin),
                 Class::Mine => self.mines.push(SeenMine::of(thing, world)),
                 Class::Brush(_) if thing.veils => self.veils.push(*thing),
                 _ => {}

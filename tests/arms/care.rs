@@ -28,6 +28,7 @@ fn a_rocket_is_not_fired_past_the_edge_of_a_near_wall() {
         range.human,
         range.marker("goal") + Vec3::new(30.0, 50.0, 0.0),
     );
+    range.run(0.15);
     range.command("racc set hold_fire off");
     range.command("racc set log trace");
     range.run(4.0);

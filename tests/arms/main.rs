@@ -83,6 +83,8 @@ impl Range {
     /// Stands the human in front of her, and lets her fire.
     fn open(&self, distance: f32) {
         self.place(self.human, self.off(distance, 0.0));
+        // Until her next look, she takes him to be where he was.
+        self.run(0.15);
         self.take_log();
         self.command("racc set hold_fire off");
     }

@@ -72,7 +72,8 @@ fn past_its_nerve_it_flees_until_it_recovers_unless_it_has_orders() {
             .into_iter()
             .map(|at| at.origin.distance(post.scene.origin(post.human)));
         let farthest = most(distances);
-        assert!(!flees || farthest > 550.0, "{case}: {farthest}");
+        // It began 150 units off, and makes for cover before distance.
+        assert!(!flees || farthest > 400.0, "{case}: {farthest}");
         post.scene.run(4.0);
         post.scene.take_console();
         post.scene.run(1.0);

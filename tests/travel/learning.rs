@@ -197,12 +197,18 @@ fn seconds_through_the_maze(scene: &Scene, options: &str) -> f64 {
 fn a_newcomer_has_to_find_its_way_once_and_knows_it_after_a_restart() {
     let mut scene = peaceful("maze").start();
     let veteran = seconds_through_the_maze(&scene, "name=Old");
-    let first = seconds_through_the_maze(&scene, "name=New knowledge=newcomer");
-    scene = scene.restart();
-    let second = seconds_through_the_maze(&scene, "name=New knowledge=newcomer");
+    let mut tries = Vec::new();
+    for _ in 0..4 {
+        tries.push(seconds_through_the_maze(
+            &scene,
+            "name=New knowledge=newcomer",
+        ));
+        scene = scene.restart();
+    }
+    // With luck it passes the dead end the first time, and tries it for a short cut the next.
     assert!(
-        first > 1.1 * veteran && second < first - 0.5,
-        "{veteran} {first} {second}"
+        tries[0].max(tries[1]) > 1.3 * veteran && tries[3] < 1.15 * veteran,
+        "{veteran} {tries:?}"
     );
 }
 

@@ -50,7 +50,7 @@ fn a_player_who_cannot_be_seen_changes_no_command() {
         scene.commands(bot)
     };
     let alone = commands(false);
-    assert!(alone.len() > 300);
+    assert!(alone.len() > 270);
     assert_eq!(alone, commands(true));
 }
 

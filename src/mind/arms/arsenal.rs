@@ -76,11 +76,11 @@ impl Arsenal {
         kit.weapons().map(power).fold(0.0, f32::max)
     }
 
-    /// How much a weapon or a box of ammunition is wanted, from 0 to about 1.
-    pub fn worth(&self, goods: Goods, kit: &Kit) -> f32 {
+    /// How much a weapon or a box of ammunition is wanted, from 0 to about 1, by the owner of a kit
+    /// that has this [`Arsenal::firepower`].
+    pub fn worth(&self, goods: Goods, kit: &Kit, firepower: f32) -> f32 {
         let unknown = Weapon::default();
-        let gain =
-            |facts: &Weapon| 0.3 * facts.power + 2.0 * (facts.power - self.firepower(kit)).max(0.0);
+        let gain = |facts: &Weapon| 0.3 * facts.power + 2.0 * (facts.power - firepower).max(0.0);
         let refill = |owned: Owned, facts: &Weapon| {
             if is_loaded(&owned, facts) {
                 0.4 * facts.power * shortage(owned.reserve)

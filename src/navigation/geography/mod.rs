@@ -122,12 +122,13 @@ impl Geography {
 
     /// The steps of the quickest way.
     pub fn route(&self, from: PostId, to: PostId) -> impl Iterator<Item = &Step> {
+        let ticks = self.times.toward(to);
         let onward = move |here: PostId| {
-            let left = |step: &Step| step.seconds + self.seconds(step.to, to);
             let steps = self.post(here).steps.iter();
-            steps
-                .filter(|step| self.seconds(step.to, to) < self.seconds(here, to))
-                .min_by(|a, b| left(a).total_cmp(&left(b)))
+            let nearer = steps.filter(|step| ticks[step.to.index()] < ticks[here.index()]);
+            let rest = |step: &Step| f32::from(ticks[step.to.index()]) / times::TICKS_A_SECOND;
+            let timed = nearer.map(|step| (step.seconds + rest(step), step));
+            Some(timed.min_by(|a, b| a.0.total_cmp(&b.0))?.1)
         };
         std::iter::successors(onward(from), move |step| onward(step.to))
     }

@@ -5,12 +5,14 @@ use std::collections::BinaryHeap;
 use super::{Post, PostId};
 use crate::navigation::queue::Queued;
 
-const TICKS_A_SECOND: f32 = 100.0;
+pub const TICKS_A_SECOND: f32 = 100.0;
 const NO_WAY: u16 = u16::MAX;
 
 #[derive(Default)]
 pub struct Times {
+    /// A row for each start, and the same with a row for each end. Whoever keeps to one row stays in the cache.
     ticks: Vec<u16>,
+    by_end: Vec<u16>,
     posts: usize,
 }
 
@@ -44,10 +46,17 @@ impl Times {
                 }
             }
         }
+        let column = |to: usize| ticks.iter().skip(to).step_by(posts.len()).copied();
         Times {
+            by_end: (0..posts.len()).flat_map(column).collect(),
             ticks,
             posts: posts.len(),
         }
+    }
+
+    /// The ticks to one post, by the index of the start. They order as the seconds do.
+    pub fn toward(&self, to: PostId) -> &[u16] {
+        &self.by_end[to.index() * self.posts..][..self.posts]
     }
 
     pub fn seconds(&self, from: PostId, to: PostId) -> f32 {
