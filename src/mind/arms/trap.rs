@@ -49,7 +49,27 @@ impl Arms {
         let mut trap = self.trap.take()?;
         let arm = self.rack.arm(&percepts.kit, trap.pick)?;
         let (radius, centre) = (arm.mode.radius(), body.feet + Vec3::Z * 36.0);
+        // A blast reaches the skin before the centre, and may strike the head.
+        let keep_out = |at: Vec3| Blast {
+            radius: radius + 32.0,
+            ..Blast::of(&arm.mode, at, now, 0.3)
+        };
+        let nearest = |trap: &Trap| {
+            let is_nearer = |at: &Vec3| at.distance(centre) < trap.at.distance(centre);
+            trap.earlier.filter(is_nearer).unwrap_or(trap.at)
+        };
+        let is_clear = |trap: &Trap, situation: &Situation| {
+            [trap.at].into_iter().chain(trap.earlier).all(|at| {
+                centre.distance(at) > radius + 8.0
+                    && !self.friends.are_near(at, radius, 0.3, situation)
+            })
+        };
+        // The finger comes off again if someone has run into the blast meanwhile.
+        trap.pressed_at = trap
+            .pressed_at
+            .filter(|_| self.rack.has_fired || is_clear(&trap, situation));
         if let Some(pressed_at) = trap.pressed_at {
+            self.blast = Some(keep_out(nearest(&trap)));
             return self.detonate(trap, &arm, now - pressed_at, situation);
         }
         let leeway = if now < trap.laid_at + 2.0 {
@@ -82,10 +102,7 @@ impl Arms {
         let ahead = if arm.owned.held { 0.1 } else { DRAW_SECONDS };
         let is_sprung = enemy.is_some_and(|enemy| is_upon(enemy.at + enemy.velocity * ahead))
             || may_guess && (is_heard || is_due || is_stale);
-        let is_clear = [trap.at].into_iter().chain(trap.earlier).all(|at| {
-            centre.distance(at) > arm.mode.safe_distance(percepts.health)
-                && !self.friends.are_near(at, radius, 0.3, situation)
-        });
+        let is_clear = is_clear(&trap, situation);
         let is_unarmed = || !self.rack.arms(percepts).any(|it| it.mode.kind.is_gun());
         let waits = match intent {
             Intent::Expect { at, .. } => at.distance(trap.at) < radius,
@@ -94,7 +111,7 @@ impl Arms {
             Intent::Calm => false,
         };
         if waits || is_sprung {
-            self.blast = Some(Blast::of(&arm.mode, trap.at, now, 0.3));
+            self.blast = Some(keep_out(nearest(&trap)));
         }
         let goes_off = is_sprung && is_clear;
         if goes_off && arm.owned.held && now > trap.laid_at + 0.5 && !self.rack.is_drawing(now) {
