@@ -158,30 +158,31 @@ fn it_notices_who_keeps_following_it_stays_with_him_covers_him_and_leaves_him_it
     let pair = pair("pillars");
     let Pair { scene, ada, human } = &pair;
     // He treads in her steps, some way behind.
-    let mut trail = VecDeque::new();
+    let (mut trail, mut is_noticed) = (VecDeque::new(), false);
     scene.run_until(25.0, || {
         trail.push_back(scene.origin(*ada));
         if let Some(step) = trail.pop_front_if(|step| step.distance(scene.origin(*ada)) > 150.0) {
             scene.place(*human, step);
         }
-        false
+        is_noticed |= pair.chat().iter().any(|line| line.1 == "I am with you.");
+        is_noticed
     });
-    assert!(pair.chat().iter().any(|line| line.1 == "I am with you."));
+    assert!(is_noticed);
 
     assert!(comes_to(
         scene,
         "Ada",
         "a teammate has been following it",
-        15.0
+        6.0
     ));
     scene.run(2.0);
     scene.edit(*ada, |vars| vars.armorvalue = 50.0);
+    // Beside him, and out of her way.
+    let aside = (scene.origin(*human) - scene.origin(*ada)).cross(Vec3::Z);
     lay(
         scene,
         "item_battery",
-        scene
-            .origin(*human)
-            .lerp(scene.marker("start").midpoint(scene.marker("goal")), 0.25),
+        scene.origin(*human) + aside.normalize() * 50.0,
     );
     let mut watches_his_back = false;
     scene.run_until(8.0, || {

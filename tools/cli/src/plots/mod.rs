@@ -19,7 +19,7 @@ use svg::Document;
 use crate::r#match::ARENA;
 use chart::{Axis, COLOURS, Chart};
 
-const MATCH_SECONDS: f64 = 60.0;
+const MATCH_SECONDS: f64 = 120.0;
 const FIGHT_SECONDS: f32 = 12.0;
 
 #[derive(clap::Args)]
@@ -66,7 +66,7 @@ fn play(seed: u64) -> Result<String> {
         .seed(seed)
         .embedded_map("racc_arena.bsp", ARENA)
         .command("racc set wait_for_mesh on; racc set data off; racc set instinct on; racc set log trace")
-        .command(&format!("racc set seed {seed}; racc add name=Subject; racc add; racc add"))
+        .command(&format!("racc set seed {seed}; racc add name=Subject; racc add; racc add; racc add"))
         .start()?;
     server.attempt(|| server.run(MATCH_SECONDS))?;
     Ok(server.console())
