@@ -174,7 +174,10 @@ impl Bot {
             self.memory.enter(mesh, self.profile.knowledge, now);
             self.legs = Some(Legs::new(mesh));
         }
-        let faculties = self.profile.faculties.in_effect();
+        let faculties = match self.profile.faculties.in_effect() {
+            faculties if self.talent.tactics => faculties,
+            faculties => faculties.naive(),
+        };
         self.senses.is_deaf = !faculties.hearing;
         self.memory.pickups.is_untimed = !faculties.timing;
         self.memory.pickups.weapons_stay = moment.rules.weapons_stay;

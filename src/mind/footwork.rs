@@ -33,6 +33,8 @@ pub struct Footwork {
     side: f32,
     side_until: f64,
     swerve: Vec2,
+    /// Its weapon is a club.
+    runs_up: bool,
     /// Where the bot has been dancing about, and since when.
     pitch: Option<(Vec3, f64)>,
     /// It keeps to its errand until this, and shoots as it goes.
@@ -73,8 +75,9 @@ impl Footwork {
             self.choose_side(enemy, situation);
             let toward = heading(body.feet, enemy.last.feet);
             // A blow has to be run up to.
-            let steepest = if ideal < 80.0 { 3.0 } else { CLOSING };
-            let ideal = ideal * if ideal < 80.0 { 1.0 } else { STANDOFF };
+            self.runs_up = ideal < 80.0;
+            let steepest = if self.runs_up { 3.0 } else { CLOSING };
+            let ideal = ideal * if self.runs_up { 1.0 } else { STANDOFF };
             let closing = ((distance - ideal) / 120.0).clamp(-BACKING, steepest);
             let ways = [
                 (self.side, closing),
@@ -99,8 +102,9 @@ impl Footwork {
             };
             (self.side, self.step) = ways.find(|way| is_safe(way.1) && situation.is_open(way.1))?;
         }
+        let stands = !situation.talent.tactics && !self.runs_up;
         Some(Stride {
-            velocity: (self.step * 400.0).extend(0.0),
+            velocity: (self.step * if stands { 0.0 } else { 400.0 }).extend(0.0),
             ..Stride::default()
         })
     }

@@ -71,17 +71,24 @@ impl Faculties {
         Ok(())
     }
 
+    /// What is left to a player who has no tactics.
+    pub fn naive(self) -> Faculties {
+        Faculties {
+            anticipation: false,
+            timing: false,
+            cover: false,
+            ..self
+        }
+    }
+
     /// What is left of the rest when the mind is bare. It keeps its ears.
     pub fn in_effect(self) -> Faculties {
         if self.mind {
             return self;
         }
         Faculties {
-            anticipation: false,
-            timing: false,
-            cover: false,
             squad: false,
-            ..self
+            ..self.naive()
         }
     }
 }

@@ -29,8 +29,12 @@ pub struct Talent {
     pub nerve: f32,
     /// How far off its mark it still fires, in steps of 20 units.
     pub trigger_slack: f32,
+    /// The pause between two short bursts of fire.
+    pub hesitation_seconds: f32,
     /// From 0 to 1: how many of the weapons' finer uses it knows, and how well.
     pub tricks: f32,
+    /// Without them it stands still to shoot, and knows nothing of anticipation, timing and cover.
+    pub tactics: bool,
     /// It steps out of a projectile's way.
     pub dodges: bool,
     pub gauss_jumps: bool,
@@ -60,6 +64,8 @@ impl Talent {
             "recoil_control" => self.recoil_control = number(0.0, 0.9)?,
             "nerve" => self.nerve = number(0.2, 10.0)?,
             "trigger_slack" => self.trigger_slack = number(0.5, 10.0)?,
+            "hesitation_seconds" => self.hesitation_seconds = number(0.0, 5.0)?,
+            "tactics" => self.tactics = flag()?,
             "tricks" => self.tricks = number(0.0, 1.0)?,
             "dodges" => self.dodges = flag()?,
             "gauss_jumps" => self.gauss_jumps = flag()?,

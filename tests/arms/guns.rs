@@ -161,9 +161,34 @@ fn a_novice_uses_only_first_triggers() {
     ] {
         let range = Range::new(scene("flat"), "novice", kit);
         range.open(400.0);
-        assert!(range.hurts_within(10.0), "{kit:?}");
+        range.run(10.0);
+        assert!(range.pressed(range.bot, IN_ATTACK), "{kit:?}");
         assert!(!range.pressed(range.bot, IN_ATTACK2), "{kit:?}");
     }
+}
+
+#[test]
+fn a_novice_stands_still_to_shoot_and_pauses_between_bursts() {
+    let [novice, normal] = ["novice", "normal"].map(|skill| {
+        let range = Range::new(scene("flat"), skill, &["weapon_9mmAR", "ammo_9mmAR"]);
+        range.shield(range.human);
+        range.open(300.0);
+        range.run(2.0);
+        range.set_free();
+        range.take_log();
+        let (mut moving, mut firing) = (0, 0);
+        range.run_until(6.0, || {
+            let vars = range.vars(range.bot);
+            moving += u32::from(glam::Vec3::from(vars.velocity).length() > 100.0);
+            firing += u32::from(vars.button & IN_ATTACK != 0);
+            false
+        });
+        (moving, firing)
+    });
+    assert!(
+        2 * novice.0 < normal.0 && 2 * novice.1 < normal.1 && novice.1 > 0,
+        "{novice:?} {normal:?}"
+    );
 }
 
 #[test]

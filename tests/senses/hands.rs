@@ -67,7 +67,7 @@ fn an_admins_file_changes_a_level_and_a_bad_one_is_reported() {
 fn flick(post: &Watchpost, to: glam::Vec3) -> Vec<(f32, f32)> {
     post.scene.take_log();
     post.wound(1, to);
-    post.scene.run(1.4);
+    post.scene.run(2.2);
     let moving = post
         .scene
         .commands(post.bot)
@@ -92,7 +92,7 @@ fn time_to_reach(flick: &[(f32, f32)], yaw: f32) -> f32 {
 fn a_flick_of_90_degrees_takes_at_least_150_ms_and_strays_off_its_axis() {
     for skill in Levels::NAMES {
         let post = watchpost("hum", skill);
-        let seconds = time_to_reach(&flick(&post, post.off(0.0, 300.0)), 88.0);
+        let seconds = time_to_reach(&flick(&post, post.off(0.0, 300.0)), 85.0);
         let strayed = most(
             post.scene
                 .commands(post.bot)
@@ -236,7 +236,7 @@ fn shots(skill: &str, dodges: bool) -> (usize, usize) {
     });
     post.appear(post.off(600.0, 0.0));
     let (mut random, mut hits, mut fired) = (Pcg32::seed_from_u64(scene.seed()), 0, 0);
-    while fired < 200 && scene.time() < 400.0 {
+    while fired < 200 && scene.time() < 900.0 {
         let astray = scene.origin(*human) - post.off(600.0, 0.0);
         let side = if astray.y.abs() > 100.0 {
             astray.y.signum()

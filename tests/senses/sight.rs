@@ -98,7 +98,7 @@ fn it_sees_only_what_is_on_its_screen_which_narrows_when_zoomed() {
 #[test]
 fn what_is_dark_small_far_still_or_at_the_edge_takes_longer_to_notice() {
     let time = |room, stage: &dyn Fn(&Watchpost)| {
-        let post = watchpost(room, "novice");
+        let post = watchpost(room, "easy");
         stage(&post);
         post.time_to_see(20.0).unwrap()
     };

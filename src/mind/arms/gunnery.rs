@@ -101,6 +101,7 @@ impl Arms {
             && distance < mode.reach
             && is_on_target(mode, &sight, distance, situation)
             && !is_barred
+            && !hesitates(situation)
             && safety::has_room(mode, &flight, mark, percepts);
         if mode.splashes() || mode.charge.is_some() && mode.bounces {
             if wait < 0.15 && sight.error < 0.3 {
@@ -240,6 +241,13 @@ impl Arms {
         }
         arm.trigger()
     }
+}
+
+/// A beginner fires a short burst, and looks to see what it did.
+fn hesitates(situation: &Situation) -> bool {
+    const BURST: f64 = 0.4;
+    let pause = f64::from(situation.talent.hesitation_seconds);
+    pause > 0.0 && (situation.now + f64::from(situation.slot.0)) % (BURST + pause) > BURST
 }
 
 fn is_on_target(mode: &Mode, sight: &Sight, distance: f32, situation: &Situation) -> bool {
