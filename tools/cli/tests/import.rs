@@ -194,6 +194,19 @@ fn an_admins_own_files_are_replaced_only_when_forced() {
 }
 
 #[test]
+fn the_game_library_is_kept_however_it_was_set() {
+    for own in ["set gamedll=dlls/ag.so\n", "RACC_gamedll dlls/ag.so\n"] {
+        let server = jk_botti();
+        let home = server.path().join("valve/addons/racc");
+        fs::create_dir(&home).unwrap();
+        fs::write(home.join("racc.cfg"), own).unwrap();
+        assert_eq!(import(server.path(), &["valve", "--force"]).0, 0);
+        let kept = review(&home).settings.gamedll;
+        assert_eq!(kept, Some("dlls/ag.so".into()), "{own}");
+    }
+}
+
+#[test]
 fn a_wrong_path_is_named_with_the_cause() {
     let game = folder(&[
         ("empty/readme", b"hello"),

@@ -130,10 +130,13 @@ fn import(source: &Source, home: &Path, report: &mut String) -> Result<Option<Ou
 
 /// The lines of an older `racc.cfg` without which a proxy could not start.
 fn game_library(old: &[u8]) -> Vec<String> {
+    let is_the_key = |word: &String| {
+        let word = word.to_ascii_lowercase();
+        matches!(word.split('=').next(), Some("gamedll" | "racc_gamedll"))
+    };
     let names_it = |line: &&str| {
         let words = split(line).unwrap_or_default();
-        !line.trim_start().starts_with('#')
-            && words.iter().any(|it| it.eq_ignore_ascii_case("gamedll"))
+        !line.trim_start().starts_with('#') && words.iter().any(is_the_key)
     };
     let text = decode(old);
     text.lines()
