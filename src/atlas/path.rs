@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::chart::hover;
 use super::finder::{Hop, Route};
-use super::wishes::{Tariff, Wishes};
+use super::wishes::{JUMPS, Tariff, Wishes};
 use super::{Chart, Gazetteer, Present};
 use crate::map::Hull;
 use crate::navigation::first_corner;
@@ -306,11 +306,7 @@ impl<'a> Layer<'a> {
     fn involved(&self, link: &Link) -> Going {
         let has = |travel| link.travel.intersects(travel);
         let (from, to) = link.ends();
-        let jumps = has(Travel::JUMP
-            | Travel::DUCK_JUMP
-            | Travel::GAP_JUMP
-            | Travel::LONG_JUMP
-            | Travel::WATER_JUMP);
+        let jumps = has(JUMPS);
         let descends = from.z - to.z > self.tariff.gazetteer.chart.mesh.physics.step_height;
         let splashes = link.stunt().is_some_and(|stunt| stunt.wet)
             && !self.tariff.gazetteer.chart.facts(link.from).wet;

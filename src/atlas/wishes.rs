@@ -56,7 +56,7 @@ const DEADLY: f32 = 70.0;
 /// Seconds for a ride to get going.
 const BOARDING: f32 = 1.0;
 
-const JUMPS: Travel = Travel::JUMP
+pub(super) const JUMPS: Travel = Travel::JUMP
     .union(Travel::DUCK_JUMP)
     .union(Travel::GAP_JUMP)
     .union(Travel::LONG_JUMP)
