@@ -37,7 +37,7 @@ fn every_test_that_the_manual_names_exists() {
 #[test]
 fn nothing_leaves_a_destructor_on_the_servers_thread() {
     for source in sources("src") {
-        let shipped = source.split("#[cfg(test)]").next().unwrap();
+        let shipped = source.split("mod tests {").next().unwrap();
         for line in shipped
             .lines()
             .filter(|line| !line.trim_start().starts_with("//"))
