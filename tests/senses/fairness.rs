@@ -128,7 +128,6 @@ fn the_same_test_catches_a_leak() {
     assert!(caught >= 15);
 }
 
-/// Field report 21.
 #[test]
 fn a_silent_player_behind_it_an_invisible_one_and_a_spectator_change_nothing() {
     let commands = |x: f32, change: fn(&mut entvars_t)| {

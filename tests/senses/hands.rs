@@ -317,7 +317,6 @@ fn the_aim_goes_on_the_old_way_for_a_moment_after_he_turns_back() {
     );
 }
 
-/// Field report 1.
 #[test]
 fn speed_jump_height_and_turn_time_are_the_same_at_any_frame_rate() {
     let figures = [100.0, 20.0, 512.0, 1000.0, 2000.0].map(|rate| {

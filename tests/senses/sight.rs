@@ -188,7 +188,6 @@ fn a_head_over_a_wall_is_seen_and_a_player_behind_an_illusionary_wall_is_not() {
     assert!(post.scene.pressed(post.bot, IN_ATTACK));
 }
 
-/// Field report 21.
 #[test]
 fn a_player_behind_solid_glass_is_seen_and_not_shot_at() {
     for marker in ["goal", "booth"] {

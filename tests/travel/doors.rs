@@ -33,7 +33,6 @@ fn a_button_is_pressed_whether_it_is_beside_the_door_or_far_off() {
     }
 }
 
-/// Field report 19.
 #[test]
 fn a_locked_door_opens_only_after_the_bot_has_pressed_its_distant_button() {
     let (scene, bot) = cross(peaceful("door_locked"), 25.0);
@@ -68,7 +67,6 @@ fn breakables(scene: &Scene) -> Vec<(usize, f32)> {
         .collect()
 }
 
-/// Field report 20.
 #[test]
 fn of_all_the_breakables_only_the_crate_in_the_way_is_attacked() {
     let scene = peaceful("breakable").start();

@@ -28,7 +28,6 @@ fn seconds_at_the_wall(scene: &Scene, bot: usize) -> f64 {
     scene.track(bot).iter().filter(near).count() as f64 / 100.0
 }
 
-/// Field report 18.
 #[test]
 fn a_way_that_has_become_impossible_is_given_up_logged_and_remembered() {
     let mut scene = peaceful("two_ways").start();

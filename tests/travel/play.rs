@@ -4,7 +4,6 @@ use racc_ffi::{EF_NODRAW, IN_ATTACK};
 use racc_harness::Mode;
 use racc_libraries::{scene, setup};
 
-/// Field report 16.
 #[test]
 fn on_an_unseen_map_bots_arm_themselves_and_score_in_the_first_minute() {
     let server = setup(Mode::Proxy)

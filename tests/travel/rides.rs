@@ -21,7 +21,6 @@ fn a_door_that_serves_as_a_lift_is_started_from_on_board() {
     assert!(scene.pressed(bot, IN_USE));
 }
 
-/// Field report 17.
 #[test]
 fn four_bots_call_a_lift_down_and_all_get_up_unhurt() {
     for seed in 1..=3 {
