@@ -10,9 +10,9 @@ use rand_pcg::Pcg32;
 use crate::actuation::{Command, Keyboard, Keys, Mouse};
 use crate::map::digest;
 use crate::memory::{Memory, Notes};
-use crate::mind::{Arsenal, Errand, Mind, Rules, Situation, Utterance};
+use crate::mind::{Armoury, Arsenal, Errand, Handiwork, Mind, Rules, Situation, Utterance};
 use crate::navigation::mesh::Mesh;
-use crate::navigation::motion::{Posture, keys_for};
+use crate::navigation::motion::{Gaze, Hand, Posture, Stride, keys_for};
 use crate::navigation::{Instinct, Legs, Outing, Physics, Status, View};
 use crate::outside::{Outside, Pause};
 use crate::profile::{Profile, Talent};
@@ -35,6 +35,14 @@ pub struct Moment<'a> {
     pub now: f64,
 }
 
+/// What the mind leaves the body to go on with, while nothing happens between two looks.
+#[derive(Clone, Copy)]
+struct Routine {
+    /// `None` for the way that the legs go.
+    look: Option<Vec3>,
+    keys: Keys,
+}
+
 pub struct Bot {
     pub profile: Profile,
     pub senses: Senses,
@@ -43,11 +51,15 @@ pub struct Bot {
     talent: Talent,
     attention: Attention,
     memory: Memory,
+    armoury: Armoury,
     mind: Mind,
     legs: Option<Legs>,
     status: Status,
     /// The last errand that the legs were given, which they finish a move of before any other.
     errand: Errand,
+    routine: Option<Routine>,
+    /// The seconds for which the mind has been left out.
+    lulled: f32,
     instinct: Instinct,
     mouse: Mouse,
     keyboard: Keyboard,
@@ -65,10 +77,13 @@ impl Bot {
             talent,
             attention: Attention::default(),
             memory: Memory::default(),
+            armoury: Armoury::default(),
             mind: Mind::default(),
             legs: None,
             status: Status::Going,
             errand: Errand::Wander,
+            routine: None,
+            lulled: 0.0,
             instinct: Instinct::default(),
             mouse: Mouse::new(talent),
             keyboard: Keyboard::default(),
@@ -87,6 +102,7 @@ impl Bot {
 
     pub fn obey(&mut self, order: Option<Vec3>) {
         self.mind.obey(order);
+        self.routine = None;
         self.outside.overruled = order.is_some();
     }
 
@@ -162,7 +178,7 @@ impl Bot {
     }
 
     fn live(&mut self, own: &Body, moment: &Moment, seconds: f32) -> Command {
-        let (mesh, now) = (moment.mesh, moment.now);
+        let now = moment.now;
         if self.died_at.take().is_some() {
             self.senses.start_life();
             self.mind.start_life(own.feet());
@@ -170,10 +186,105 @@ impl Bot {
             self.legs.iter_mut().for_each(Legs::halt);
             (self.instinct, self.status) = (Instinct::default(), Status::Going);
         }
-        if let Some(mesh) = mesh.filter(|_| self.legs.is_none()) {
+        if let Some(mesh) = moment.mesh.filter(|_| self.legs.is_none()) {
             self.memory.enter(mesh, self.profile.knowledge, now);
-            self.legs = Some(Legs::new(mesh));
+            (self.legs, self.routine) = (Some(Legs::new(mesh)), None);
         }
+        let hands = Hands {
+            view: self.mouse.view(),
+            charge: self.charge,
+        };
+        (self.senses).sense(
+            moment.world,
+            own,
+            hands,
+            &self.attention,
+            moment.surroundings,
+            now,
+        );
+        let (stride, work) = (self.carry_on(moment, seconds))
+            .unwrap_or_else(|| self.reflect(own.slot, moment, seconds));
+        let ideal = work
+            .look
+            .filter(|look| look.length_squared() > 0.0 && look.is_finite())
+            .map_or(
+                View {
+                    pitch: 0.0,
+                    ..self.mouse.view()
+                },
+                View::along,
+            );
+        let body = Posture {
+            view: self.mouse.turn_toward(ideal, seconds),
+            ..self.senses.percepts().body
+        };
+        let mut keys = work.keys;
+        if !self.outside.steers() {
+            keys |= keys_for(&stride, &body, &moment.physics, &self.keyboard);
+        }
+        if log::log_enabled!(log::Level::Trace) {
+            log::trace!(
+                "{} {now:.2} {body} wants {:.0} with {keys}; {}, {:?}{}",
+                self.profile.name,
+                stride.velocity,
+                self.errand,
+                self.status,
+                self.legs.as_ref().map(Legs::describe).unwrap_or_default()
+            );
+            self.narrate(moment);
+        }
+        Command {
+            keys,
+            typed: work.typed,
+            ..Command::default()
+        }
+    }
+
+    /// Walks on without a thought. `None` if the mind is needed.
+    fn carry_on(&mut self, moment: &Moment, seconds: f32) -> Option<(Stride, Handiwork)> {
+        let (percepts, now) = (self.senses.percepts(), moment.now);
+        let routine = self
+            .routine
+            .filter(|_| percepts.are_uneventful() && !self.outside.has_client())?;
+        let Errand::Go(to, traveller) = self.errand else {
+            return None;
+        };
+        let (legs, layout) = (self.legs.as_mut()?, self.memory.layout.as_mut()?);
+        // The legs ask anew, and what the mind has asked for stands.
+        self.attention.brushes.clear();
+        self.attention.feel = None;
+        let mut outing = Outing {
+            mesh: moment.mesh?,
+            layout,
+            percepts,
+            attention: &mut self.attention,
+            traveller,
+            name: &self.profile.name,
+            now,
+            seconds,
+        };
+        let stride;
+        (stride, self.status) = legs.go(to, &mut outing);
+        self.routine = self
+            .routine
+            .filter(|_| is_plain(&stride, self.status, legs));
+        self.lulled += seconds;
+        let look = match stride.gaze {
+            Gaze::Needed(direction) => Some(direction),
+            Gaze::Ahead(direction) => routine.look.or(Some(direction)),
+            Gaze::Free => routine.look,
+        };
+        let work = Handiwork {
+            look,
+            keys: routine.keys,
+            typed: None,
+        };
+        Some((layout.mines.curb(stride, &percepts.body, now), work))
+    }
+
+    /// Takes the percepts through the memory and the mind to the legs and the hands.
+    fn reflect(&mut self, slot: Slot, moment: &Moment, seconds: f32) -> (Stride, Handiwork) {
+        let (mesh, now) = (moment.mesh, moment.now);
         let faculties = match self.profile.faculties.in_effect() {
             faculties if self.talent.tactics => faculties,
             faculties => faculties.naive(),
@@ -181,18 +292,11 @@ impl Bot {
         self.senses.is_deaf = !faculties.hearing;
         self.memory.pickups.is_untimed = !faculties.timing;
         self.memory.pickups.weapons_stay = moment.rules.weapons_stay;
-        let percepts = self.senses.sense(
-            moment.world,
-            own,
-            Hands {
-                view: self.mouse.view(),
-                charge: self.charge,
-            },
-            &self.attention,
-            moment.surroundings,
-            now,
-        );
+        let percepts = self.senses.percepts();
         self.memory.absorb(percepts, mesh, now);
+        self.mind
+            .read_kit(&mut self.armoury, moment.arsenal, percepts, now);
+        self.mouse.set_sensitivity(percepts.kit.sensitivity());
         if let Some([least, most]) = percepts.recoil {
             self.mouse
                 .recoil(least + (most - least) * self.random.random::<f32>());
@@ -206,18 +310,18 @@ impl Bot {
             status: self.status,
             hold_fire: moment.hold_fire,
             rules: moment.rules,
-            slot: own.slot,
+            slot,
             name: &self.profile.name,
             faculties,
             personality: self.profile.personality,
             arsenal: moment.arsenal,
-
+            armoury: &self.armoury,
             physics: &moment.physics,
             talent: self.talent,
             mouse_lag: self.mouse.lag(),
             random: &mut self.random,
             now,
-            seconds,
+            seconds: seconds + std::mem::take(&mut self.lulled),
         };
         let wanted = self.outside.decide(&mut self.mind, &mut situation);
         let interrupts =
@@ -280,39 +384,24 @@ impl Bot {
             .set_form(self.mind.experience(), self.mind.confidence(&situation));
         self.memory.wonder(percepts, mesh, &mut self.attention);
 
-        let ideal = work
-            .look
-            .filter(|look| look.length_squared() > 0.0 && look.is_finite())
-            .map_or(
-                View {
-                    pitch: 0.0,
-                    ..self.mouse.view()
-                },
-                View::along,
-            );
-        let body = Posture {
-            view: self.mouse.turn_toward(ideal, seconds),
-            ..percepts.body
-        };
-        let mut keys = work.keys;
-        if !self.outside.steers() {
-            keys |= keys_for(&stride, &body, &moment.physics, &self.keyboard);
-        }
-        log::trace!(
-            "{} {now:.2} {body} wants {:.0} with {keys}; {}, {:?}{}",
-            self.profile.name,
-            stride.velocity,
-            self.errand,
-            self.status,
-            self.legs.as_ref().map(Legs::describe).unwrap_or_default()
-        );
-        if log::log_enabled!(log::Level::Trace) {
-            self.narrate(moment);
-        }
-        Command {
-            keys,
-            typed: work.typed,
-            ..Command::default()
-        }
+        let is_routine = self
+            .legs
+            .as_ref()
+            .is_some_and(|legs| is_plain(&stride, self.status, legs))
+            && Keys::RELOAD.contains(work.keys)
+            && self.mind.is_at_ease(now);
+        self.routine = is_routine.then(|| Routine {
+            look: work.look.filter(|&look| stride.gaze != Gaze::Ahead(look)),
+            keys: work.keys,
+        });
+        (stride, work)
     }
+}
+
+/// Whether the legs are on their way, and need neither eyes nor hands for it.
+fn is_plain(stride: &Stride, status: Status, legs: &Legs) -> bool {
+    status == Status::Going
+        && legs.is_walking()
+        && stride.hand == Hand::Idle
+        && !matches!(stride.gaze, Gaze::Needed(_))
 }

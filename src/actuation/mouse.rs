@@ -21,6 +21,8 @@ pub struct Mouse {
     reaction: f32,
     /// The degrees by which a shot has pitched the picture down, while the aim stays where it was.
     kick: f32,
+    /// How far the view turns for a move of the hand, beside the usual.
+    sensitivity: f32,
     talent: Talent,
 }
 
@@ -31,12 +33,17 @@ impl Mouse {
             speed: Vec2::ZERO,
             reaction: talent.hand_speed,
             kick: 0.0,
+            sensitivity: 1.0,
             talent,
         }
     }
 
     pub fn set_talent(&mut self, talent: Talent) {
         self.talent = talent;
+    }
+
+    pub fn set_sensitivity(&mut self, sensitivity: f32) {
+        self.sensitivity = sensitivity;
     }
 
     pub fn view(&self) -> View {
@@ -73,10 +80,10 @@ impl Mouse {
     }
 
     pub fn turn_toward(&mut self, ideal: View, seconds: f32) -> View {
-        let steps = (seconds / STEP).round().max(1.0);
+        let steps = f32::from((seconds / STEP + 0.5) as u16).max(1.0);
         let time = TEMPO * seconds / steps;
         let kept = (self.reaction / 2.0).powf(time);
-        let fastest = self.talent.fastest_turn / TEMPO;
+        let fastest = self.sensitivity * self.talent.fastest_turn / TEMPO;
         for _ in 0..steps as u32 {
             let misled = self.kick * (1.0 - self.talent.recoil_control);
             // As the client lets it fade.

@@ -14,8 +14,10 @@ use crate::profile::Skill;
 use crate::sensing::{Event, Slot};
 
 /// Seconds between joins. Each sends every human a burst of messages, and too many at once
-/// overflow their channels. The roster is reviewed as often.
+/// overflow their channels.
 const JOIN_GAP: f64 = 0.1;
+/// Seconds between reviews while nobody waits to join.
+const BETWEEN_REVIEWS: f64 = 0.25;
 /// Seconds that the quota rests after losing a bot, so that it does not fight another plugin.
 const QUOTA_REST: f64 = 5.0;
 
@@ -114,7 +116,10 @@ impl Cast {
             return None;
         }
         let absent = |member: &&Member| self.playing.iter().all(|&(id, _)| id != member.id);
-        let next = admin.roster.wanted().find(absent)?;
+        let Some(next) = admin.roster.wanted().find(absent) else {
+            self.next_review = now + BETWEEN_REVIEWS;
+            return None;
+        };
         if self.sides.keeps_waiting(next, admin, now) {
             return None;
         }

@@ -35,15 +35,18 @@ impl Edict {
 
     /// The entities after the players, free ones included, up to the first that was never used.
     pub fn others() -> impl Iterator<Item = Edict> {
-        Edict::world()
-            .into_iter()
-            .flat_map(|world| {
-                // SAFETY: the array holds `max_entities` edicts.
-                let at = move |index| Edict(unsafe { world.0.add(index) });
-                (engine::max_clients() + 1..engine::max_entities()).map(at)
-            })
+        let (world, first) = (Edict::world(), engine::max_clients() + 1);
+        // SAFETY: the array holds `max_entities` edicts.
+        let at = move |index| Some(Edict(unsafe { world?.0.add(index) }));
+        (first..engine::max_entities())
+            .map_while(at)
             .take_while(|edict| {
-                edict.read(|edict| edict.serialnumber != 0 || !edict.v.pContainingEntity.is_null())
+                // In the order of their places in memory, as the first two nearly always settle it.
+                edict.read(|it| {
+                    it.serialnumber != 0
+                        || !it.pvPrivateData.is_null()
+                        || !it.v.pContainingEntity.is_null()
+                })
             })
     }
 

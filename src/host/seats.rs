@@ -7,9 +7,9 @@
 
 use std::ffi::CStr;
 
-use parking_lot::Mutex;
 use racc_ffi::{FL_FAKECLIENT, FL_PROXY, MAX_CLIENTS};
 
+use super::border::MainThread;
 use super::edict::Edict;
 use super::engine;
 use crate::sensing::Slot;
@@ -55,26 +55,25 @@ pub struct Seat {
     user_id: i32,
 }
 
-static SEATS: Mutex<[Option<Seat>; MAX_CLIENTS]> = Mutex::new([None; MAX_CLIENTS]);
+static SEATS: [MainThread<Option<Seat>>; MAX_CLIENTS] =
+    [const { MainThread::new(None) }; MAX_CLIENTS];
 
 /// On a listen server. It is the first slot, until an address shows otherwise.
-static HOST: Mutex<Option<Slot>> = Mutex::new(Some(Slot(1)));
+static HOST: MainThread<Option<Slot>> = MainThread::new(Some(Slot(1)));
 
 pub fn get(slot: Slot) -> Option<Seat> {
-    SEATS.lock()[slot.index()]
+    SEATS[slot.index()].get()
 }
 
 fn set(slot: Slot, seat: Option<Seat>) {
-    SEATS.lock()[slot.index()] = seat;
+    SEATS[slot.index()].set(seat);
 }
 
 /// The slots that someone holds, in order.
 pub fn taken() -> impl Iterator<Item = (Slot, Seat)> {
-    let seats = *SEATS.lock();
-    (1..)
+    (1..=MAX_CLIENTS as u8)
         .map(Slot)
-        .zip(seats)
-        .filter_map(|(slot, seat)| Some((slot, seat?)))
+        .filter_map(|slot| Some((slot, get(slot)?)))
 }
 
 pub fn is_ours(slot: Slot) -> bool {
@@ -82,11 +81,11 @@ pub fn is_ours(slot: Slot) -> bool {
 }
 
 pub fn any_ours() -> bool {
-    SEATS.lock().iter().flatten().any(|seat| seat.ours)
+    taken().any(|(_, seat)| seat.ours)
 }
 
 pub fn clear() {
-    SEATS.lock().fill(None);
+    SEATS.iter().for_each(|seat| seat.set(None));
 }
 
 /// Gives the slot to whoever the engine has in it.
@@ -103,9 +102,13 @@ pub fn claim(slot: Slot, ours: bool) {
 }
 
 pub fn dismiss(slot: Slot) {
-    if let Some(seat) = &mut SEATS.lock()[slot.index()] {
-        seat.is_dismissed = true;
-    }
+    set(
+        slot,
+        get(slot).map(|seat| Seat {
+            is_dismissed: true,
+            ..seat
+        }),
+    );
 }
 
 /// Asks the engine, and empties a seat whose holder has gone.
@@ -146,18 +149,17 @@ pub fn human(slot: Slot) -> Option<Edict> {
 
 /// Notes where a client connects from.
 pub fn connecting(slot: Slot, address: &CStr) {
-    let mut host = HOST.lock();
     if address == c"loopback" {
-        *host = Some(slot);
+        HOST.set(Some(slot));
     } else if !address.to_bytes().starts_with(b"127.0.0.1") {
-        host.take_if(|host| *host == slot);
+        HOST.update(|host| host.filter(|&host| host != slot));
     }
 }
 
 /// The player who runs a listen server.
 pub fn host() -> Option<Slot> {
-    let host = *HOST.lock();
-    host.filter(|&host| !engine::is_dedicated() && is_human(host))
+    HOST.get()
+        .filter(|&host| !engine::is_dedicated() && is_human(host))
 }
 
 pub fn entered(player: Edict) {

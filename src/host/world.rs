@@ -4,13 +4,13 @@ use std::cell::{OnceCell, RefCell};
 use std::ffi::{CStr, CString};
 use std::mem;
 
-use arrayvec::{ArrayString, ArrayVec};
+use arrayvec::ArrayString;
 use glam::Vec3;
 use racc_ffi::{
     CONTENTS_EMPTY, DEAD_NO, DEAD_RESPAWNABLE, EF_BRIGHTLIGHT, EF_DIMLIGHT, EF_NODRAW, FL_DUCKING,
-    FL_FROZEN, FL_KILLME, FL_ONGROUND, FL_PROXY, FL_SPECTATOR, MAX_CLIENTS, MOVE_NOMONSTERS,
-    MOVE_NORMAL, MOVETYPE_FLY, SOLID_NOT, TraceResult, edict_t, entvars_t, kRenderNormal,
-    kRenderTransColor, kRenderTransTexture, string_t, vec3_t,
+    FL_FROZEN, FL_KILLME, FL_ONGROUND, FL_PROXY, FL_SPECTATOR, MOVE_NOMONSTERS, MOVE_NORMAL,
+    MOVETYPE_FLY, SOLID_NOT, TraceResult, edict_t, entvars_t, kRenderNormal, kRenderTransColor,
+    kRenderTransTexture, string_t, vec3_t,
 };
 
 use super::border::c_text;
@@ -29,16 +29,17 @@ const MOST_PANES: usize = 4;
 /// What is kept between frames, so that a frame allocates nothing and compares no text.
 #[derive(Default)]
 pub struct Scratch {
+    players: Vec<Body>,
     things: Vec<Thing>,
     /// For each edict after the players.
     classes: Vec<(Identity, Option<Class>)>,
 }
 
 /// An edict's serial number, class name and model.
-type Identity = (i32, string_t, string_t);
+pub type Identity = (i32, string_t, string_t);
 
 pub struct LiveWorld<'a> {
-    players: OnceCell<ArrayVec<Body, MAX_CLIENTS>>,
+    players: OnceCell<Vec<Body>>,
     things: OnceCell<Vec<Thing>>,
     scratch: RefCell<&'a mut Scratch>,
     /// Humans count as spectators.
@@ -58,6 +59,9 @@ impl LiveWorld<'_> {
 
 impl Drop for LiveWorld<'_> {
     fn drop(&mut self) {
+        if let Some(players) = self.players.take() {
+            self.scratch.get_mut().players = players;
+        }
         if let Some(things) = self.things.take() {
             self.scratch.get_mut().things = things;
         }
@@ -101,22 +105,33 @@ impl World for LiveWorld<'_> {
 
     fn players(&self) -> &[Body] {
         self.players.get_or_init(|| {
-            let bodies = seats::taken().filter_map(|(slot, seat)| {
-                Edict::player(slot)?.read(|edict| in_use(edict).then(|| body(slot, seat, &edict.v)))
-            });
-            let ignored = |body: &Body| self.ignores_humans && body.human;
-            bodies
-                .map(|body| Body {
-                    visible: body.visible && !ignored(&body),
-                    ..body
-                })
-                .collect()
+            let mut players = mem::take(&mut self.scratch.borrow_mut().players);
+            players.clear();
+            for (slot, seat) in seats::taken() {
+                let Some(player) = Edict::player(slot).filter(|it| it.read(in_use)) else {
+                    continue;
+                };
+                let body = players.push_mut(player.read(|edict| body(slot, seat, &edict.v)));
+                body.visible &= !(self.ignores_humans && body.human);
+            }
+            players
         })
     }
 
     fn things(&self) -> &[Thing] {
         self.things
             .get_or_init(|| self.scratch.borrow_mut().gather())
+    }
+
+    fn each(&self, class: Class, visit: &mut dyn FnMut(&Thing)) {
+        let scratch = self.scratch.borrow();
+        for (edict, known) in Edict::others().zip(&scratch.classes) {
+            if known.1 == Some(class)
+                && edict.read(|it| in_use(it) && drawn(&it.v) && identity(it) == known.0)
+            {
+                visit(&edict.read(|edict| thing(class, &edict.v)));
+            }
+        }
     }
 
     fn outfit(&self, player: Slot) -> Outfit {
@@ -213,15 +228,22 @@ impl Scratch {
                 if !in_use(edict) || !drawn(vars) {
                     return;
                 }
-                let identity = (edict.serialnumber, vars.classname, vars.model);
-                if known.0 != identity {
-                    *known = (identity, class(vars));
+                if known.0 != identity(edict) {
+                    *known = (identity(edict), class(vars));
                 }
-                things.extend(known.1.map(|class| thing(class, vars)));
+                match known.1 {
+                    Some(Class::Brush(_)) if !veils(vars) => {}
+                    Some(class) => things.push(thing(class, vars)),
+                    None => {}
+                }
             });
         }
         things
     }
+}
+
+pub fn identity(edict: &edict_t) -> Identity {
+    (edict.serialnumber, edict.v.classname, edict.v.model)
 }
 
 pub fn in_use(edict: &edict_t) -> bool {
@@ -268,7 +290,7 @@ fn transparent(vars: &entvars_t) -> bool {
 fn body(slot: Slot, seat: Seat, vars: &entvars_t) -> Body {
     let on_ground = vars.flags & FL_ONGROUND != 0;
     // SAFETY: the engine keeps null or an edict there.
-    let ground = unsafe { Edict::new(vars.groundentity) }.filter(|_| on_ground);
+    let ground = unsafe { Edict::new(vars.groundentity) }.filter(|it| on_ground && !it.is_world());
     let spectating = vars.flags & (FL_SPECTATOR | FL_PROXY) != 0 || vars.iuser1 != 0;
     let faint = vars.rendermode != kRenderNormal && vars.renderamt < FAINTEST_SEEN;
     let origin = vector(vars.origin);
@@ -313,12 +335,16 @@ fn thing(class: Class, vars: &entvars_t) -> Thing {
         min: vector(vars.absmin),
         max: vector(vars.absmax),
         frame: number(vars.frame),
-        // Liquids and ladders keep their contents in `skin`. What turns, such as a fan, has gaps.
-        veils: vars.solid == SOLID_NOT
-            && vars.skin >= CONTENTS_EMPTY
-            && vars.angles == [0.0; 3]
-            && !transparent(vars),
+        veils: veils(vars),
     }
+}
+
+/// Liquids and ladders keep their contents in `skin`. What turns, such as a fan, has gaps.
+fn veils(vars: &entvars_t) -> bool {
+    vars.solid == SOLID_NOT
+        && vars.skin >= CONTENTS_EMPTY
+        && vars.angles == [0.0; 3]
+        && !transparent(vars)
 }
 
 /// The game does produce a NaN now and then, and the bots are promised none.
@@ -327,5 +353,11 @@ fn number(raw: f32) -> f32 {
 }
 
 pub fn vector(raw: vec3_t) -> Vec3 {
-    raw.map(number).into()
+    match Vec3::from(raw) {
+        sound if sound.element_sum().is_finite() => sound,
+        _ => {
+            std::hint::cold_path();
+            raw.map(number).into()
+        }
+    }
 }

@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, VecDeque};
 use std::io::{self, ErrorKind};
 use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, TryRecvError};
+use std::sync::{Arc, LazyLock};
 
+use super::premises::Premises;
 use super::worker::{Worker, collect};
 use crate::intake::{Intake, stays_inside};
 use crate::sensing::{Playing, Sample, Sound, Soundscape, Text};
@@ -12,12 +14,14 @@ use crate::sensing::{Playing, Sample, Sound, Soundscape, Text};
 /// Twice what Xash3D can precache, and eight times what GoldSrc can.
 const MOST_FILES: usize = 4096;
 
-/// `None` if the file is not in the game's own folder.
+/// `None` if the file is not in the game's own folder, and the engine may have it.
 type Answer = Option<Result<Sample, String>>;
 
 pub struct Acoustics {
     /// The game's `sound` folder.
     folder: PathBuf,
+    /// For the worker alone.
+    premises: Arc<LazyLock<Premises, Box<dyn FnOnce() -> Premises + Send>>>,
     /// Each is an estimate until its file has been measured.
     samples: BTreeMap<Text, Sample>,
     awaited: VecDeque<(Text, Receiver<Answer>)>,
@@ -34,9 +38,16 @@ pub struct Means<'a> {
 }
 
 impl Acoustics {
-    pub fn new(folder: PathBuf) -> Acoustics {
+    pub fn new(folder: PathBuf, map: &str) -> Acoustics {
+        let (game, map) = (
+            folder.parent().unwrap_or(&folder).to_owned(),
+            format!("maps/{map}.bsp"),
+        );
         Acoustics {
             folder,
+            premises: Arc::new(LazyLock::new(Box::new(move || {
+                Premises::survey(&game, &map)
+            }))),
             samples: BTreeMap::new(),
             awaited: VecDeque::new(),
         }
@@ -52,25 +63,35 @@ impl Acoustics {
         now: f64,
     ) -> Option<Playing> {
         let file = Text::from(sound.file()?).ok()?;
+        let kind = sound.kind();
         let estimate = || Sample {
             loops,
-            ..sound.kind().estimate()
+            ..kind.estimate()
         };
-        if !self.samples.contains_key(&file) && self.samples.len() < MOST_FILES {
+        let known = self.samples.get(&file).copied();
+        if known.is_none() && self.samples.len() < MOST_FILES {
             self.samples.insert(file, estimate());
             // A name that starts with `!` is a sentence, which has no file of its own.
             if stays_inside(&file) && !file.starts_with('!') {
                 let path = self.folder.join(file.as_str());
-                let answer = means.worker.ask(move || measure(Intake::SOUND.read(&path)));
+                let premises = Arc::clone(&self.premises);
+                let answer = means.worker.ask(move || {
+                    let is_missing = || !premises.may_hold(&format!("sound/{file}"));
+                    measure(Intake::SOUND.read(&path))
+                        .or_else(|| is_missing().then(|| Err("is missing".into())))
+                });
                 self.awaited.push_back((file, answer));
             }
             while means.waits && !self.awaited.is_empty() {
                 self.update(means, soundscape);
             }
         }
-        let sample = self.samples.get(&file).copied().unwrap_or_else(estimate);
+        let sample = known
+            .or_else(|| self.samples.get(&file).copied())
+            .unwrap_or_else(estimate);
         Some(Playing {
             sound: *sound,
+            kind,
             sample,
             since: now,
             withheld: 0,
@@ -153,7 +174,7 @@ mod tests {
         let mut huge = fs::File::create(sounds.join("huge.wav")).unwrap();
         huge.write_all(FILE).unwrap();
         huge.set_len(Intake::SOUND.largest as u64 + 1).unwrap();
-        let mut acoustics = Acoustics::new(sounds);
+        let mut acoustics = Acoustics::new(sounds, "packed");
         let loudness = [
             "*packed.wav",
             "packed.wav",

@@ -4,7 +4,7 @@
 use crate::sensing::Slot;
 
 /// Each command costs the server a move, so a bot sends just over 30 a second.
-const PERIOD: f64 = 1.0 / 30.2;
+const PERIOD: f64 = 1.0 / 30.05;
 /// Time lost in a longer hitch is not made up.
 const LONGEST_COMMAND: f64 = 0.25;
 
@@ -50,7 +50,7 @@ impl Clock {
             *beat = *paid_until + PERIOD;
         }
         (late >= 0.0 && msec > 0).then(|| {
-            *beat += ((late / PERIOD).floor() + 1.0) * PERIOD;
+            *beat += (f64::from((late / PERIOD) as u32) + 1.0) * PERIOD;
             *paid_until += f64::from(msec) / 1000.0;
             msec
         })

@@ -4,6 +4,7 @@ mod acoustics;
 mod airwaves;
 mod cartographer;
 mod clock;
+mod premises;
 mod puzzles;
 mod scenery;
 pub(crate) mod shelf;
@@ -123,7 +124,7 @@ impl Level {
             scenery: Some(worker.ask(move || Scenery::read(&source))),
             loops: Vec::new(),
             airwaves: Default::default(),
-            acoustics: Acoustics::new(map.sounds.clone()),
+            acoustics: Acoustics::new(map.sounds.clone(), &map.name),
             shelf: Shelf::new(&map.name, options.data.clone()),
             cartographer: Cartographer::start(map, options, &worker),
             worker,

@@ -1,7 +1,5 @@
 //! Where a sound is sent: the engine's potentially audible set, worked out from the map's visibility data.
 
-use std::cmp::Ordering;
-
 use glam::Vec3;
 use goldsrc_rs::bsp;
 
@@ -11,6 +9,24 @@ use super::{Hulls, MapError};
 const VISIBILITY: usize = 4;
 /// A node names its leaves in 15 bits.
 const MOST_LEAVES: usize = 1 << 15;
+
+/// The parts of a map that can be seen from a point.
+#[derive(Default)]
+pub struct Vista {
+    /// Where its row begins. `None` where the map does not say.
+    row: Option<usize>,
+    /// A bit for each leaf.
+    leaves: Vec<u64>,
+}
+
+impl Vista {
+    /// Whether some place can be seen from both points, so that the engine sends a sound from one
+    /// to a player at the other. True where the map does not say.
+    pub fn meets(&self, other: &Vista) -> bool {
+        let mut words = self.leaves.iter().zip(&other.leaves);
+        self.row.and(other.row).is_none() || words.any(|(own, other)| own & other != 0)
+    }
+}
 
 pub struct Earshot {
     /// Of each drawn node. A negative one is the complement of a leaf's number.
@@ -53,24 +69,7 @@ impl Earshot {
         })
     }
 
-    /// Whether some place can be seen from both points. True where the map does not say.
-    pub(super) fn joins(&self, hulls: &Hulls, one: Vec3, other: Vec3) -> bool {
-        let Some((mut one, mut other)) = self.row(hulls, one).zip(self.row(hulls, other)) else {
-            return true;
-        };
-        let (mut this, mut that) = (one.next(), other.next());
-        while let Some((a, b)) = this.zip(that) {
-            match a.0.cmp(&b.0) {
-                Ordering::Equal if a.1 & b.1 != 0 => return true,
-                Ordering::Equal | Ordering::Less => this = one.next(),
-                Ordering::Greater => that = other.next(),
-            }
-        }
-        false
-    }
-
-    /// The bytes that are not zero, each with its place.
-    fn row(&self, hulls: &Hulls, point: Vec3) -> Option<impl Iterator<Item = (usize, u8)>> {
+    pub(super) fn place(&self, vista: &mut Vista, hulls: &Hulls, point: Vec3) {
         let mut index = self.root;
         while let Ok(drawn) = u32::try_from(index) {
             let node = hulls.node(drawn);
@@ -78,21 +77,20 @@ impl Earshot {
                 [usize::from(node.normal.dot(point) < node.distance)]
             .into();
         }
-        let mut packed = self.rows[(*self.offsets.get(!index as usize)?)?..]
-            .iter()
-            .copied();
-        let (mut place, end) = (0, self.row_bytes);
-        Some(std::iter::from_fn(move || {
-            while place < end {
-                match packed.next()? {
-                    0 => place += usize::from(packed.next()?.max(1)),
-                    bits => {
-                        place += 1;
-                        return Some((place - 1, bits));
-                    }
-                }
-            }
-            None
-        }))
+        let row = self.offsets.get(!index as usize).copied().flatten();
+        let is_new = std::mem::replace(&mut vista.row, row) != row;
+        let Some(row) = row.filter(|_| is_new) else {
+            return;
+        };
+        vista.leaves.clear();
+        vista.leaves.resize(self.row_bytes.div_ceil(8), 0);
+        let (mut packed, mut place) = (self.rows[row..].iter().copied(), 0);
+        while let Some(bits) = packed.next().filter(|_| place < self.row_bytes) {
+            vista.leaves[place / 8] |= u64::from(bits) << (place % 8 * 8);
+            place += match bits {
+                0 => packed.next().unwrap_or(1).max(1).into(),
+                _ => 1,
+            };
+        }
     }
 }

@@ -9,6 +9,7 @@ mod optics;
 
 use std::path::Path;
 
+pub use earshot::Vista;
 pub use entities::{Entity, KeyValues, MOST_ENTITIES};
 pub use goods::{Goods, GoodsName};
 pub use hull::{Contents, Hull, Hulls, Impact, Model, Node, Root};

@@ -8,7 +8,7 @@ use goldsrc_rs::bsp;
 use zerocopy::little_endian::I32;
 
 use super::bsp::{Lumps, vector};
-use super::earshot::Earshot;
+use super::earshot::{Earshot, Vista};
 use super::hull::MOST_STEPS;
 use super::{Contents, Hull, Hulls, MapError, Model, Root};
 
@@ -102,9 +102,26 @@ impl Optics {
         })
     }
 
-    /// Whether the engine sends a sound from one point to a player at the other.
-    pub fn carries(&self, from: Vec3, to: Vec3) -> bool {
-        self.earshot.joins(&self.hulls, from, to)
+    /// Moves a vista to a point. It keeps its memory, and serves for one map only.
+    pub fn place(&self, vista: &mut Vista, at: Vec3) {
+        self.earshot.place(vista, &self.hulls, at);
+    }
+
+    /// For a point inside one of the world's own walls, the square of the radius of a disc around it
+    /// that is inside too. The disc faces along `normal`.
+    pub fn solid_around(&self, at: Vec3, normal: Vec3) -> Option<f32> {
+        let (mut root, mut room) = (self.world, f32::MAX);
+        loop {
+            let node = match root {
+                Root::Leaf(contents) => return (contents == Contents::Solid).then_some(room),
+                Root::Node(index) => self.hulls.node(index),
+            };
+            let (height, cosine) = (node.normal.dot(at) - node.distance, node.normal.dot(normal));
+            // The allowance is for rounding, where the two planes are nearly parallel.
+            let reach = height * height / (1.000_01 - cosine * cosine).abs();
+            room = if reach < room { reach } else { room };
+            root = node.children[usize::from(height < 0.0)];
+        }
     }
 
     /// The light on the floor under a point, from 0 to 255, which is what clients light a model by.

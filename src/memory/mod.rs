@@ -12,6 +12,7 @@ mod omens;
 mod periods;
 mod pickups;
 mod record;
+mod stock;
 mod survey;
 mod watching;
 
@@ -25,11 +26,15 @@ pub use mates::{Mate, Mates};
 pub use notes::Notes;
 pub use pickups::{PickupBelief, Pickups};
 pub use record::GIVEN_UP;
+pub use stock::MOST_KINDS;
 
 use crate::navigation::geography::PostId;
 use crate::navigation::mesh::Mesh;
 use crate::profile::Knowledge;
 use crate::sensing::{Attention, Part, Percepts};
+
+/// Posts are far enough apart that a bot need not place itself anew before it has gone this far.
+const A_STEP: f32 = 32.0;
 
 #[derive(Default)]
 pub struct Memory {
@@ -42,6 +47,7 @@ pub struct Memory {
     pub layout: Option<Layout>,
     /// The post that it is at, or was last.
     pub here: Option<PostId>,
+    placed_at: Vec3,
     /// Where its feet were at the last command, and where its last life ended.
     feet: Vec3,
     pub died_at: Option<Vec3>,
@@ -101,8 +107,10 @@ impl Memory {
             .map_or(&[][..], |mesh| &mesh.geography.strikes);
         let was_struck = self.omens.absorb(percepts, strikes, was_at, now);
         self.read_obituaries(percepts, mesh, was_at, was_struck, now);
-        if percepts.looked && !percepts.body.is_airborne() {
+        let has_moved = self.here.is_none() || self.feet.distance(self.placed_at) > A_STEP;
+        if percepts.looked && has_moved && !percepts.body.is_airborne() {
             self.here = mesh.and_then(|mesh| mesh.post_at(self.feet).or(self.here));
+            self.placed_at = self.feet;
         }
         self.enemies.absorb(percepts, now);
         self.mates.absorb(percepts, now);

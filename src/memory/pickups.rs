@@ -4,8 +4,9 @@ use arrayvec::{ArrayString, ArrayVec};
 use glam::Vec3;
 
 use super::periods::Periods;
+use super::stock::Stock;
 use crate::map::Goods;
-use crate::navigation::across;
+
 use crate::navigation::geography::PostId;
 use crate::navigation::mesh::{Access, Mesh, Pickup, Traits, Travel};
 use crate::profile::Knowledge;
@@ -14,7 +15,7 @@ use crate::sensing::{Attention, Haul, NoiseKind, Percepts, Topic};
 /// Two sightings this close together are of one pickup.
 const SAME_PLACE: f32 = 24.0;
 /// The game removes a dead player's pack after 120 s, and someone usually takes it sooner.
-const PACK_LASTS: f64 = 25.0;
+const PACK_LASTS: f64 = 45.0;
 /// Farther off, the ear cannot tell which pickup has been taken.
 const PLACED_BY_EAR: f32 = 400.0;
 const MOST_BELIEFS: usize = 1024;
@@ -100,7 +101,9 @@ impl PickupBelief {
 
 #[derive(Default)]
 pub struct Pickups {
-    beliefs: Vec<PickupBelief>,
+    beliefs: Stock,
+    /// The first so many were known on entering the mesh, and are never forgotten.
+    lasting: usize,
     periods: Periods,
     /// It does not keep track of when things come back.
     pub is_untimed: bool,
@@ -113,8 +116,8 @@ pub struct Pickups {
     /// The places that the next looks check on, and where the choice of them has got to.
     doubts: ArrayVec<Vec3, 2>,
     cursor: usize,
-    /// A place around which nothing lies, and how far, while the beliefs are so many.
-    clearing: (Vec3, f32, usize),
+    /// A place around which nothing lies, and how far.
+    clearing: (Vec3, f32),
 }
 
 impl Pickups {
@@ -123,18 +126,28 @@ impl Pickups {
     }
 
     pub fn at(&self, point: Vec3) -> Option<&PickupBelief> {
-        self.beliefs.iter().find(|belief| belief.at == point)
+        Some(&self.beliefs[self.index_at(point)?])
+    }
+
+    pub fn stock(&self) -> &Stock {
+        &self.beliefs
+    }
+
+    fn index_at(&self, point: Vec3) -> Option<usize> {
+        self.beliefs.places().position(|at| at == point)
     }
 
     pub fn shun(&mut self, point: Vec3, until: f64) {
-        for belief in self.beliefs.iter_mut().filter(|belief| belief.at == point) {
-            belief.shunned_until = until;
+        for index in 0..self.beliefs.len() {
+            if self.beliefs[index].at == point {
+                self.beliefs[index].shunned_until = until;
+            }
         }
     }
 
     /// The bot is as near to a place as it can get, so whatever was there is gone.
     pub fn reach(&mut self, point: Vec3, now: f64) {
-        if let Some(index) = self.beliefs.iter().position(|belief| belief.at == point) {
+        if let Some(index) = self.index_at(point) {
             self.touch(index, now);
         }
     }
@@ -157,7 +170,7 @@ impl Pickups {
         knowledge: Knowledge,
         noted: &mut Vec<[f32; 3]>,
     ) {
-        self.beliefs.clear();
+        self.beliefs.sweep(0, |_| true);
         self.clearing = Default::default();
         for pickup in mesh.pickups.iter().take(MOST_BELIEFS) {
             let discovered = noted
@@ -165,18 +178,17 @@ impl Pickups {
                 .count()
                 > 0;
             if discovered || knowledge == Knowledge::Veteran {
-                self.beliefs.push(PickupBelief {
+                self.beliefs.add(PickupBelief {
                     discovered,
                     ..PickupBelief::placed(pickup, mesh)
                 });
             }
         }
+        self.lasting = self.beliefs.len();
     }
 
     pub(super) fn leave_mesh(&mut self) {
-        self.beliefs
-            .iter_mut()
-            .for_each(|belief| belief.post = None);
+        (0..self.beliefs.len()).for_each(|index| self.beliefs[index].post = None);
     }
 
     fn period(&self, goods: Goods) -> f64 {
@@ -242,25 +254,16 @@ impl Pickups {
 
     /// The likeliest pickup to be meant by a rough place.
     fn meant(&self, at: Vec3, blur: f32, fits: impl Fn(&PickupBelief) -> bool) -> Option<usize> {
-        let near = self
-            .beliefs
-            .iter()
-            .enumerate()
-            .filter(|(_, belief)| belief.at.distance_squared(at) < blur * blur && fits(belief));
-        Some(
-            near.min_by(|a, b| a.1.at.distance(at).total_cmp(&b.1.at.distance(at)))?
-                .0,
-        )
+        let off = |&index: &usize| self.beliefs[index].at.distance_squared(at);
+        let near = self.beliefs.near(at, blur);
+        near.filter(|&index| fits(&self.beliefs[index]))
+            .min_by(|a, b| off(a).total_cmp(&off(b)))
     }
 
     pub(super) fn listen(&mut self, percepts: &Percepts, mesh: Option<&Mesh>, now: f64) {
         let feet = percepts.body.feet;
-        for noise in percepts
-            .noises
-            .iter()
-            .filter(|_| !self.is_untimed)
-            .collect::<ArrayVec<_, 16>>()
-        {
+        let is_timed = !self.is_untimed;
+        for noise in percepts.noises.iter().filter(|_| is_timed) {
             let blur = 64.0 + 0.25 * noise.at.distance(feet);
             match noise.kind {
                 NoiseKind::Respawn => {
@@ -334,10 +337,8 @@ impl Pickups {
                         ..PickupBelief::loose(goods, at, mesh)
                     },
                 };
-                (self.beliefs.len() < MOST_BELIEFS).then(|| {
-                    self.beliefs.push(belief);
-                    self.beliefs.len() - 1
-                })
+                self.clearing = Default::default();
+                (self.beliefs.len() < MOST_BELIEFS).then(|| self.beliefs.add(belief))
             });
         if let Some(index) = index {
             self.find(index, now - self.beliefs[index].missed_at < 1.5, now);
@@ -357,11 +358,7 @@ impl Pickups {
             self.see(goods, at, SAME_PLACE, mesh, now);
         }
         for glimpse in &percepts.glimpses {
-            let index = glimpse.stocked.and_then(|_| {
-                self.beliefs
-                    .iter()
-                    .position(|belief| belief.at == glimpse.at)
-            });
+            let index = glimpse.stocked.and_then(|_| self.index_at(glimpse.at));
             match (index, glimpse.stocked) {
                 // A weapon is taken from a step away.
                 (Some(index), Some(false)) if glimpse.at.distance(body.feet) < 64.0 => {
@@ -374,21 +371,14 @@ impl Pickups {
         }
         self.feel_around(body.feet, now);
         if percepts.surveyed {
-            let count = self.beliefs.len();
-            self.beliefs.retain(|belief| {
-                let unseen = now - belief.last_seen.unwrap_or(0.0);
+            self.beliefs.sweep(self.lasting, |belief| {
+                let last_seen = belief.last_seen.unwrap_or(0.0);
                 match belief.goods {
-                    Goods::Pack => belief.back_at.is_finite() && unseen < PACK_LASTS,
+                    Goods::Pack => belief.back_at.is_infinite() || now - last_seen >= PACK_LASTS,
                     // It has had the time to come back, and has been missed since.
-                    _ => {
-                        !(belief.is_loose
-                            && belief.missed_at - belief.last_seen.unwrap_or(0.0) > 35.0)
-                    }
+                    _ => belief.is_loose && belief.missed_at - last_seen > 35.0,
                 }
             });
-            if self.beliefs.len() != count {
-                self.clearing = Default::default();
-            }
             self.choose_doubts(percepts, mesh.zip(here), now);
         }
     }
@@ -398,19 +388,21 @@ impl Pickups {
         /// The middle of what is within reach, and half its size.
         const MIDDLE: Vec3 = Vec3::new(0.0, 0.0, 27.0);
         const REACH: Vec3 = Vec3::new(30.0, 30.0, 43.0);
-        let (centre, room, count) = self.clearing;
-        if count == self.beliefs.len() && (feet - centre).abs().max_element() < room {
+        let (centre, room) = self.clearing;
+        if (feet - centre).abs().max_element() < room {
             return;
         }
+        let mut touched = ArrayVec::<usize, 16>::new();
         let mut room = f32::INFINITY;
-        for index in 0..self.beliefs.len() {
-            let gap = ((self.beliefs[index].at - feet - MIDDLE).abs() - REACH).max_element();
+        for (index, at) in self.beliefs.places().enumerate() {
+            let gap = ((at - feet - MIDDLE).abs() - REACH).max_element();
             room = room.min(gap);
             if gap < 0.0 {
-                self.touch(index, now);
+                _ = touched.try_push(index);
             }
         }
-        self.clearing = (feet, room, self.beliefs.len());
+        touched.into_iter().for_each(|index| self.touch(index, now));
+        self.clearing = (feet, room);
     }
 
     /// Those that should be in view and have not been seen, a few at a time.
@@ -419,17 +411,23 @@ impl Pickups {
         self.doubts.clear();
         let Some((mesh, here)) = place else { return };
         for _ in 0..self.beliefs.len() {
-            self.cursor = (self.cursor + 1) % self.beliefs.len();
-            let belief = &self.beliefs[self.cursor];
-            if belief
-                .post
-                .is_some_and(|post| mesh.geography.sees(here, post))
+            self.cursor = Some(self.cursor + 1)
+                .filter(|&next| next < self.beliefs.len())
+                .unwrap_or(0);
+            let (at, belief) = (self.beliefs.place(self.cursor), &self.beliefs[self.cursor]);
+            let (onward, squared) = (
+                (at - feet).dot(ahead),
+                (at - feet).truncate().length_squared(),
+            );
+            let is_ahead = (squared < 1000.0 * 1000.0) & (onward * onward.abs() > 0.36 * squared);
+            if is_ahead
+                && belief
+                    .post
+                    .is_some_and(|post| mesh.geography.sees(here, post))
                 && !matches!(belief.goods, Goods::Ammo(_) | Goods::Other)
                 && belief.back_at <= now
                 && belief.last_seen.is_none_or(|seen| now - seen > 1.5)
-                && (belief.at - feet).dot(ahead) > 0.6 * across(belief.at, feet)
-                && across(belief.at, feet) < 1000.0
-                && self.doubts.try_push(belief.at).is_err()
+                && self.doubts.try_push(at).is_err()
             {
                 return;
             }

@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use super::Situation;
 use super::bearings::Bearings;
-use super::prospects::{best, prospects};
+use super::prospects::{Worths, best, prospects};
 use super::wants::Means;
 use crate::map::Goods;
 use crate::memory::{Lead, Source};
@@ -58,9 +58,11 @@ impl Forecast {
                     + 4.0 * (geography.seconds(from, next) + geography.seconds(next, post) - direct)
             })
         };
+        let worths = Worths::default();
         let choice = best(prospects(
             situation,
-            Means::of(lead, situation),
+            (0..situation.memory.pickups.stock().len(), 0.0),
+            (Means::of(lead, situation), &worths),
             lead.when,
             seconds_to,
         ))?
@@ -105,6 +107,8 @@ impl Expectation {
             HORIZON
         };
         let (bearings, now) = (situation.bearings()?, situation.now);
+        let least_doubt =
+            |lead: &Lead| 0.5 * lead.age(now) + lead.at.distance(situation.feet()) / 800.0;
         let approach = |lead: &Lead| {
             let from = lead.post.filter(|_| !lead.is_spent)?;
             let is_faced = situation
@@ -121,27 +125,33 @@ impl Expectation {
             {
                 return None;
             }
-            let seconds = |post: &PostId| bearings.geography.seconds(from, *post);
-            let first = bearings
-                .geography
+            let geography = bearings.geography;
+            // Times are never negative, so their bits order as they do.
+            let seconds = |post: &PostId| geography.seconds(from, *post);
+            let first = geography
                 .in_sight(bearings.here)
-                .min_by(|a, b| seconds(a).total_cmp(&seconds(b)))?;
+                .min_by_key(|post| seconds(post).to_bits())?;
             let wait = seconds(&first) - lead.age(now);
             let leaves = lead
                 .velocity
                 .truncate()
                 .dot(heading(lead.at, situation.feet()))
                 < -100.0;
-            let doubt = wait.max(0.0)
-                + 0.5 * lead.age(now)
-                + lead.at.distance(situation.feet()) / 800.0
-                + if leaves { 0.5 } else { 0.0 };
+            let doubt = least_doubt(lead) + wait.max(0.0) + if leaves { 0.5 } else { 0.0 };
             (-OVERDUE..horizon)
                 .contains(&wait)
                 .then_some((doubt, *lead, from, first, wait))
         };
-        let approaches = situation.memory.leads.iter().filter_map(approach);
-        let (_, lead, from, first, wait) = approaches.min_by(|a, b| a.0.total_cmp(&b.0))?;
+        let mut leads: ArrayVec<&Lead, 6> = situation.memory.leads.iter().collect();
+        leads.sort_unstable_by(|a, b| least_doubt(a).total_cmp(&least_doubt(b)));
+        let mut best: Option<(f32, Lead, PostId, PostId, f32)> = None;
+        for lead in leads {
+            let beats = |doubt: f32| best.is_none_or(|best| doubt < best.0);
+            if beats(least_doubt(lead)) {
+                best = approach(lead).filter(|it| beats(it.0)).or(best);
+            }
+        }
+        let (_, lead, from, first, wait) = best?;
         let at = emergence(&lead, from, first, &bearings, situation.feet())?;
         Some(Expectation {
             at: at + Vec3::Z * 40.0,

@@ -129,7 +129,8 @@ impl Situation<'_> {
         const GAUSS_CELLS: u32 = 14;
         let kit = &self.percepts.kit;
         let has_gauss = || {
-            kit.weapon("gauss")
+            self.armoury
+                .gauss(kit)
                 .is_some_and(|gauss| gauss.rounds() >= GAUSS_CELLS)
         };
         let mut equipment = Travel::empty();

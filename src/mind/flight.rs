@@ -10,6 +10,8 @@ use crate::navigation::{Status, heading};
 
 /// Seconds between two choices of a refuge, at least and at most.
 const RECONSIDERS: [f64; 2] = [0.4, 2.0];
+/// It turns to another refuge only if that is this many times as far from the threat.
+const CLEARLY_SAFER: f32 = 1.15;
 /// The areas that a choice looks at.
 const MOST_AREAS: usize = 96;
 
@@ -19,6 +21,8 @@ pub struct Flight {
     choice: Option<(Option<Vec3>, f64)>,
     /// The legs know no way there.
     is_lost: bool,
+    /// What it runs from, which it does not turn back toward when it has lost track of it.
+    from: Option<Vec3>,
 }
 
 impl Flight {
@@ -26,7 +30,10 @@ impl Flight {
     pub fn run(&mut self, outlook: &Outlook, situation: &Situation) -> Option<Errand> {
         let threat = outlook.threat;
         let (body, now) = (&situation.percepts.body, situation.now);
-        let from = threat.map_or(body.feet + body.view.forward(), |threat| threat.at);
+        let known = threat.map(|threat| threat.at).or(self.from);
+        let from = *self
+            .from
+            .insert(known.unwrap_or(body.feet + body.view.forward()));
         let is_under_way = matches!(situation.status, Status::Going | Status::Waiting);
         self.is_lost |= matches!(situation.status, Status::NoRoute | Status::Lost);
         let (refuge, since) = match self.choice {
@@ -50,12 +57,15 @@ impl Flight {
                 let cover = threat
                     .filter(is_exposed)
                     .and_then(|_| cover::find(outlook, 1.5, None, situation));
-                *self.choice.insert((
-                    cover
-                        .map(|it| it.at)
-                        .or_else(|| situation.mesh.map_or(Some(straight_away), on_mesh)),
-                    now,
-                ))
+                let far = || {
+                    let new = situation.mesh.map_or(Some(straight_away), on_mesh)?;
+                    let old = self.choice.and_then(|it| it.0).filter(|_| is_under_way);
+                    let is_as_good =
+                        |old: &Vec3| CLEARLY_SAFER * old.distance(from) > new.distance(from);
+                    Some(old.filter(is_as_good).unwrap_or(new))
+                };
+                let refuge = cover.map(|it| it.at).or_else(far);
+                *self.choice.insert((refuge, now))
             }
         };
         // Without a route it sets off the right way, and then runs where sight leads.

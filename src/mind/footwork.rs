@@ -72,7 +72,7 @@ impl Footwork {
             let ideal = arms
                 .best_range(situation, distance)
                 .filter(|&ideal| distance < DUEL_RANGE.max(2.0 * ideal))?;
-            self.choose_side(enemy, situation);
+            self.choose_side(enemy.last.feet, situation);
             let toward = heading(body.feet, enemy.last.feet);
             // A blow has to be run up to.
             self.runs_up = ideal < 80.0;
@@ -110,7 +110,7 @@ impl Footwork {
     }
 
     /// A runner who is being shot at swerves from side to side, where there is room.
-    pub fn swerve(&mut self, stride: Stride, enemy: &Enemy, situation: &mut Situation) -> Stride {
+    pub fn swerve(&mut self, stride: Stride, enemy: Vec3, situation: &mut Situation) -> Stride {
         let (course, speed) = stride.velocity.truncate().normalize_and_length();
         let is_plain = speed > 200.0
             && situation.percepts.body.on_ground
@@ -123,7 +123,7 @@ impl Footwork {
         if situation.percepts.looked {
             self.choose_side(enemy, situation);
             // Only a change of course across his line of sight throws his aim.
-            let aside = heading(situation.feet(), enemy.last.feet).perp() * self.side;
+            let aside = heading(situation.feet(), enemy).perp() * self.side;
             let swerve = aside.reject_from_normalized(course) * SWERVE;
             self.swerve = if situation.is_open(1.5 * (course + swerve).normalize())
                 && situation.is_open(1.5 * course)
@@ -140,7 +140,7 @@ impl Footwork {
         }
     }
 
-    fn choose_side(&mut self, enemy: &Enemy, situation: &mut Situation) {
+    fn choose_side(&mut self, enemy: Vec3, situation: &mut Situation) {
         let (feet, now) = (situation.feet(), situation.now);
         if now >= self.side_until {
             let first = if situation.random.random_bool(0.5) {
@@ -159,7 +159,7 @@ impl Footwork {
                 now + slowness * situation.random.random_range(SHORTEST_STEP..=LONGEST_STEP);
         }
         // It steps away from a teammate's line of fire, not across it.
-        let aside = heading(feet, enemy.last.feet).perp();
+        let aside = heading(feet, enemy).perp();
         let beside = situation
             .memory
             .mates

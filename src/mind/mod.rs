@@ -29,8 +29,8 @@ use crate::navigation::motion::{Gaze, Hand, Stride};
 use crate::navigation::{Physics, Status, Traveller};
 use crate::profile::{Faculties, Personality, Talent};
 use crate::sensing::{Attention, Percepts, Slot};
+pub use arms::{Armoury, Arsenal, Edition};
 use arms::{Arms, Intent};
-pub use arms::{Arsenal, Edition};
 use goals::{Conduct, Context, Goal, Goals, Task};
 pub use squad::Utterance;
 
@@ -65,6 +65,7 @@ pub struct Situation<'a> {
     pub faculties: Faculties,
     pub personality: Personality,
     pub arsenal: &'a Arsenal,
+    pub armoury: &'a Armoury,
 
     pub physics: &'a Physics,
     pub talent: Talent,
@@ -72,7 +73,7 @@ pub struct Situation<'a> {
     pub mouse_lag: f32,
     pub random: &'a mut Pcg32,
     pub now: f64,
-    /// The length of the command.
+    /// Since it last decided.
     pub seconds: f32,
 }
 
@@ -119,7 +120,7 @@ pub struct Mind {
     range: f32,
     /// It cannot shoot until it has reloaded.
     is_unready: bool,
-    /// What the goals have asked for in this command.
+    /// What the goals have asked for, unless an urge has overruled them.
     conduct: Option<Conduct>,
     footwork: footwork::Footwork,
     watch: watch::Watch,
@@ -188,14 +189,57 @@ impl Mind {
         (0.5 + 0.5 * odds - self.panic.factor() / situation.talent.nerve).clamp(0.0, 1.0)
     }
 
+    /// Whether it would decide as it just has, so long as nothing happens before its next look.
+    fn is_settled(&self) -> bool {
+        self.urge.is_none()
+            && !self.is_stale
+            && self.panic.broke_at().is_none()
+            && !self.arms.wants_still()
+    }
+
+    /// Whether it would also leave its eyes and hands as they are.
+    pub fn is_at_ease(&self, now: f64) -> bool {
+        self.is_settled()
+            && self.target.is_none()
+            && self.reflexes.are_at_rest(now)
+            && self.arms.are_at_rest(now)
+    }
+
     /// What it says to its teammates in this command.
     pub fn utterance(&mut self, now: f64) -> Option<Utterance> {
         self.squad.talk.next(now)
     }
 
+    /// Brings the armoury up to date, which the [`Situation`] then only reads.
+    pub fn read_kit(
+        &mut self,
+        armoury: &mut Armoury,
+        arsenal: &Arsenal,
+        percepts: &Percepts,
+        now: f64,
+    ) {
+        self.arms.read_kit(armoury, arsenal, percepts, now);
+    }
+
     /// The one arbiter of the legs.
     pub fn decide(&mut self, situation: &mut Situation) -> Errand {
         self.take_in(situation);
+        // In a duel the feet change course only with a look.
+        if let Some(conduct) = self.conduct
+            && matches!(conduct.errand, Errand::Step(_))
+            && self.target.is_some()
+            && situation.mesh.is_some()
+            && !situation.percepts.looked
+            && self.is_settled()
+            && self.arms.keep_clear(situation.now).is_none()
+            && self
+                .goals
+                .stack()
+                .last()
+                .is_some_and(|task| task.goal == Goal::Attack)
+        {
+            return conduct.errand;
+        }
         let conduct = self.deliberate(situation);
         let urge = self
             .urge_of(situation)
@@ -225,14 +269,14 @@ impl Mind {
         let target = foremost.filter(|enemy| {
             !situation.hold_fire && enemy.last.in_the_clear && now - enemy.last_seen < LINGER
         });
-        let is_news = |lead: &crate::memory::Lead| {
-            lead.when > self.reviewed_at && self.outlook.threat.is_none()
-        };
+        let is_news = |lead: &crate::memory::Lead| lead.when > self.reviewed_at;
+        let may_wait = now < self.reviewed_at + 2.0 * BETWEEN_REVIEWS;
         self.is_stale |= target.map(|it| it.last.who) != self.target.map(|it| it.last.who)
-            || percepts.hurt_from.is_some()
+            || percepts.hurt_from.is_some() && (target.is_none() || !may_wait)
             || percepts.remark.is_some()
-            || situation.memory.leads.iter().any(is_news)
-                && now > self.reviewed_at + 2.0 * BETWEEN_REVIEWS;
+            || !may_wait
+                && self.outlook.threat.is_none()
+                && situation.memory.leads.iter().any(is_news);
         self.target = target;
         self.fought += target.map_or(0.0, |_| situation.seconds);
         self.squad.listen(&self.outlook, situation);
@@ -317,6 +361,9 @@ impl Mind {
             .panic
             .broke_at()
             .is_some_and(|since| now - since >= situation.talent.reaction_seconds.into());
+        if !flees {
+            self.flight = Default::default();
+        }
         step.or_else(|| {
             Some((
                 "flee",
@@ -330,14 +377,14 @@ impl Mind {
         let is_free =
             situation.faculties.mind && situation.talent.dodges && self.goals.order().is_none();
         match self.target.filter(|_| is_free) {
-            Some(enemy) => self.footwork.swerve(stride, &enemy, situation),
+            Some(enemy) => self.footwork.swerve(stride, enemy.last.feet, situation),
             None => stride,
         }
     }
 
     /// The one arbiter of the gaze and the trigger, given what the legs ask of them.
     pub fn handle(&mut self, stride: &Stride, situation: &mut Situation) -> Handiwork {
-        let conduct = self.conduct.take();
+        let conduct = self.conduct;
         let uses = conduct.is_some_and(|conduct| conduct.uses);
         let intent = self.intent(stride, uses, situation);
         let mut work = self.arms.handle(

@@ -127,12 +127,12 @@ impl Outlook {
 
     /// Under threat, it sweeps its view for edges now and then. Call for every command.
     pub fn scan(&mut self, situation: &mut Situation) {
-        const BETWEEN_FANS: f64 = 0.3;
+        const BETWEEN_FANS: f64 = 0.45;
         let (percepts, now) = (situation.percepts, situation.now);
         if let Some(fan) = percepts.fan.filter(|_| percepts.looked) {
             (self.corners, self.fanned_at) =
                 (corners(&fan, situation.feet()).take(8).collect(), now);
-        } else if now > self.fanned_at + 3.0 * BETWEEN_FANS {
+        } else if now > self.fanned_at + 2.0 * BETWEEN_FANS {
             self.corners.clear();
         }
         // In a fight that it is winning, it has eyes only for the enemy.

@@ -1,11 +1,10 @@
 //! The scorer of pickups: which is most worth the way, for the bot or for someone that it imagines.
 
-use arrayvec::ArrayVec;
+use std::cell::Cell;
 
 use super::Situation;
 use super::wants::Means;
-use crate::map::Goods;
-use crate::memory::PickupBelief;
+use crate::memory::{MOST_KINDS, PickupBelief};
 
 /// Setting out at all costs about this many seconds of attention.
 const OVERHEAD: f32 = 2.0;
@@ -18,6 +17,8 @@ const WAITING_ON_A_GUESS: f32 = 3.0;
 #[derive(Clone, Copy)]
 pub struct Prospect<'a> {
     pub belief: &'a PickupBelief,
+    /// In the stock of beliefs.
+    pub index: usize,
     pub worth: f32,
     /// For the way.
     pub seconds: f32,
@@ -25,28 +26,38 @@ pub struct Prospect<'a> {
     pub appeal: f32,
 }
 
-/// Every pickup that someone wants and `seconds_to` has a way to. His way starts at `from_when`.
+/// What each kind of weapon and ammunition has been found to be worth to someone. A map has many
+/// of each kind, and their worth is dear to work out.
+pub struct Worths([Cell<f32>; MOST_KINDS]);
+
+impl Default for Worths {
+    fn default() -> Worths {
+        Worths([const { Cell::new(f32::NAN) }; MOST_KINDS])
+    }
+}
+
+/// Of the beliefs with some indices, each that is worth more than `least` to someone, and that
+/// `seconds_to` has a way to. His way starts at `from_when`.
 pub fn prospects<'a>(
     situation: &'a Situation,
-    means: Means<'a>,
+    (among, least): (impl Iterator<Item = usize>, f32),
+    (means, Worths(known)): (Means<'a>, &'a Worths),
     from_when: f64,
-    seconds_to: impl Fn(&PickupBelief) -> Option<f32> + 'a,
+    seconds_to: impl Fn(&PickupBelief) -> Option<f32>,
 ) -> impl Iterator<Item = Prospect<'a>> {
-    // A map has many of each kind, and their worth is dear to work out.
-    let mut known = ArrayVec::<(Goods, f32), 32>::new();
-    situation.memory.pickups.iter().filter_map(move |belief| {
-        let seconds = seconds_to(belief)
-            .filter(|seconds| seconds.is_finite() && belief.back_at.is_finite())?;
-        let worth = match known.iter().find(|known| known.0 == belief.goods) {
-            Some(known) => known.1,
-            None => {
-                let worth = means.worth(belief, situation);
-                if matches!(belief.goods, Goods::Weapon(_) | Goods::Ammo(_)) {
-                    _ = known.try_push((belief.goods, worth));
-                }
-                worth
-            }
-        };
+    let stock = situation.memory.pickups.stock();
+
+    among.filter_map(move |index| {
+        let (belief, kind) = (&stock[index], stock.kind(index));
+        let worth = kind
+            .map(|kind| known[kind].get())
+            .filter(|worth| !worth.is_nan());
+        let worth = worth.unwrap_or_else(|| means.worth(belief, situation));
+        kind.inspect(|&kind| known[kind].set(worth));
+        if worth <= least || belief.back_at.is_infinite() {
+            return None;
+        }
+        let seconds = seconds_to(belief).filter(|seconds| seconds.is_finite())?;
         let early = (belief.back_at - from_when) as f32 - seconds;
         let unwatched = (from_when
             - belief
@@ -67,8 +78,9 @@ pub fn prospects<'a>(
             } else {
                 WAITING
             };
-        (worth > 0.0).then_some(Prospect {
+        Some(Prospect {
             belief,
+            index,
             worth,
             seconds,
             appeal: worth * chance / (OVERHEAD + seconds + wait),

@@ -105,7 +105,12 @@ impl Reflexes {
         glance.map(|glance| glance.direction)
     }
 
-    /// The same, for a hit alone.
+    /// Whether no start is on its way, and nothing is about to blow up.
+    pub fn are_at_rest(&self, now: f64) -> bool {
+        self.explosive.is_none() && self.glance.is_none_or(|glance| glance.from <= now)
+    }
+
+    /// Where a hit has it look.
     pub fn wince(&self, now: f64) -> Option<Vec3> {
         self.glance(now, false)
             .filter(|_| self.glance.is_some_and(|glance| glance.is_wound))

@@ -44,7 +44,7 @@ impl<'a> Means<'a> {
         Means {
             health: percepts.health,
             armour: percepts.armour,
-            firepower: situation.arsenal.firepower(&percepts.kit),
+            firepower: situation.armoury.firepower(&percepts.kit),
             kit: Some(&percepts.kit),
         }
     }

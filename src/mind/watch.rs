@@ -83,8 +83,8 @@ fn likeliest(course: Vec2, situation: &Situation) -> Option<Vec3> {
             * (1.0 + AHEAD * onward)
             * NEAR
             / (NEAR + distance);
-        let sector = &mut sectors
-            [(way.truncate().to_angle().rem_euclid(TAU) / TAU * SECTORS as f32) as usize % SECTORS];
+        let turns = 1.0 + libm::atan2f(way.y, way.x) / TAU;
+        let sector = &mut sectors[(turns * SECTORS as f32) as usize % SECTORS];
         *sector = (sector.0 + weight, sector.1 + way * weight);
     }
     let view = |middle: usize| {

@@ -1,6 +1,7 @@
 //! Boxes, segments and angles.
 
 use glam::{Vec2, Vec3};
+use libm::{acosf, atan2f};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -109,10 +110,10 @@ pub struct View {
 
 impl View {
     pub fn along(direction: Vec3) -> View {
-        let pitch = (-direction.z).atan2(direction.truncate().length());
+        let pitch = atan2f(-direction.z, direction.truncate().length());
         View {
             pitch: pitch.to_degrees(),
-            yaw: direction.y.atan2(direction.x).to_degrees(),
+            yaw: atan2f(direction.y, direction.x).to_degrees(),
         }
     }
 
@@ -128,11 +129,8 @@ impl View {
 
     /// The angle to a direction, in degrees.
     pub fn degrees_from(self, direction: Vec3) -> f32 {
-        self.forward()
-            .dot(direction.normalize_or_zero())
-            .clamp(-1.0, 1.0)
-            .acos()
-            .to_degrees()
+        let cosine = self.forward().dot(direction.normalize_or_zero());
+        acosf(cosine.clamp(-1.0, 1.0)).to_degrees()
     }
 }
 

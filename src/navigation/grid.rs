@@ -7,7 +7,26 @@ use super::Bounds;
 /// Cells grow on huge maps, so that there are never more than this many along a side.
 const MOST_CELLS: f32 = 128.0;
 /// And they grow where many boxes are huge, so that all cells together list no more than this.
-const MOST_ENTRIES: usize = 1 << 21;
+const MOST_ENTRIES: usize = 1 << 20;
+
+/// A box grown to whole units. Each entry has one, so that most are ruled out without a look elsewhere.
+#[derive(Clone, Copy)]
+struct Rough([[i16; 3]; 2]);
+
+impl Rough {
+    fn of(bounds: &Bounds) -> Rough {
+        Rough(
+            [bounds.min - 1.0, bounds.max + 1.0]
+                .map(|corner| corner.to_array().map(|axis| axis as i16)),
+        )
+    }
+
+    fn touches(self, Rough([min, max]): Rough) -> bool {
+        (0..3).fold(true, |touches, axis| {
+            touches & (self.0[0][axis] <= max[axis]) & (self.0[1][axis] >= min[axis])
+        })
+    }
+}
 
 #[derive(Default)]
 pub struct Grid {
@@ -16,7 +35,7 @@ pub struct Grid {
     size: [usize; 2],
     /// Where each cell's entries begin.
     starts: Vec<u32>,
-    entries: Vec<u32>,
+    entries: Vec<(u32, Rough)>,
     boxes: Vec<Bounds>,
 }
 
@@ -51,7 +70,10 @@ impl Grid {
         grid.starts = cells
             .map(|cell| filed.partition_point(|entry| entry.0 < cell) as u32)
             .collect();
-        grid.entries = filed.into_iter().map(|entry| entry.1).collect();
+        grid.entries = filed
+            .into_iter()
+            .map(|(_, index)| (index, Rough::of(&boxes[index as usize])))
+            .collect();
         grid.boxes = boxes;
         grid
     }
@@ -86,15 +108,17 @@ impl Grid {
             self.cell_of(within.min.truncate()),
             self.cell_of(within.max.truncate()),
         );
+        let rough = Rough::of(&within);
         for y in low.1..high.1 + 1 {
             for x in low.0..high.0 + 1 {
                 let cell = y * self.size[0] + x;
-                for &index in
+                for &(index, own) in
                     &self.entries[self.starts[cell] as usize..self.starts[cell + 1] as usize]
                 {
                     let bounds = &self.boxes[index as usize];
                     // A box is filed in many cells, and reported from the first that both share.
-                    if bounds.touches(&within)
+                    if own.touches(rough)
+                        && bounds.touches(&within)
                         && (low == high
                             || self.cell_of(bounds.min.max(within.min).truncate()) == (x, y))
                     {

@@ -1,6 +1,7 @@
 //! Getting about: the mesh and its builder, the search for a route, and the legs that follow one.
 
 mod build;
+mod ends;
 pub mod geography;
 mod geometry;
 pub(crate) mod grid;

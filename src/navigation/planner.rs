@@ -3,9 +3,10 @@
 use glam::Vec3;
 
 use super::Traveller;
+use super::ends::ends_for;
 use super::mesh::{Mesh, Spot};
 use super::prices::Prices;
-use super::search::{Outcome, Search, ends_for};
+use super::search::{Outcome, Search};
 use crate::memory::Memory;
 use crate::profile::Knowledge;
 
@@ -39,7 +40,7 @@ impl Planner<'_> {
             },
             now: 0.0,
         };
-        self.search.start(self.mesh, from, 0.0, ends);
+        self.search.start(&prices, from, 0.0, ends);
         matches!(self.search.run(&prices, u32::MAX), Outcome::Found(_))
             .then(|| self.search.backtrack().count())
     }

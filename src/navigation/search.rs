@@ -2,35 +2,28 @@
 
 use std::collections::BinaryHeap;
 
-use arrayvec::ArrayVec;
 use glam::{Vec2, Vec3};
 
-use super::mesh::{AreaId, LinkId, Mesh, Pickup, Spot, Traits};
+use super::ends::{End, Ends};
+use super::geography::PostId;
+use super::mesh::{Area, AreaId, Link, LinkId, Mesh, Spot, Traits};
 use super::physics::BREATH;
-use super::prices::Prices;
+use super::prices::{Preference, Price, Prices};
 use super::queue::Queued;
-use super::{Bounds, across};
 
-/// A place under water is reached anew for each this many seconds of breath used, since the
-/// quickest way there may not leave enough for what follows.
+/// The quickest way to an area may not do for what follows, so some are reached anew in this many
+/// steps: under water by the breath that is used, and in a drift by how far downstream it enters.
+const STEPS: u32 = 8;
 const BREATH_STEP: f32 = 3.0;
-const BREATH_STEPS: u32 = 8;
 /// Each second without air costs about four points of health.
 const DROWNING_COST: f32 = 6.0;
 /// The way through unknown ground is guessed to be this much longer than the straight line.
 const UNKNOWN_WINDING: f32 = 1.5;
 
-/// One of the places at which a route may end.
-#[derive(Clone, Copy, Debug)]
-pub struct End {
-    pub spot: Spot,
-    /// Added to the cost of ending here.
-    pub handicap: f32,
-    /// What is sought is overhead.
-    pub jump: bool,
-}
-
-pub type Ends = ArrayVec<End, 12>;
+/// A way is a detour if the geography has it take this many times the quickest, and so many seconds more.
+const DETOUR: [f32; 2] = [1.1, 1.0];
+/// The rest of a detour is expected to cost this much for each second.
+const DETOUR_COST: f32 = 1.15;
 
 pub enum Outcome {
     Unfinished,
@@ -53,7 +46,7 @@ struct Node {
 
 pub struct Search {
     nodes: Vec<Node>,
-    /// For each area, its first node. One under water has a node for each step of breath.
+    /// For each area, its first node. Some have one for each of [`STEPS`].
     first_nodes: Vec<u32>,
     open: BinaryHeap<Queued<(u32, AreaId)>>,
     stamp: u32,
@@ -62,18 +55,17 @@ pub struct Search {
     /// The least distance to the goal from where any teleport ends.
     from_teleport: f32,
     best: Option<(f32, u32, Option<End>)>,
+    /// The goal's post, and the seconds beyond which a way there is a detour.
+    bearing: Option<(PostId, f32)>,
 }
 
 impl Search {
     pub fn new(mesh: &Mesh) -> Search {
         let mut count = 0;
-        let sizes = mesh.areas.iter().map(|area| {
-            if area.is(Traits::SUBMERGED) {
-                BREATH_STEPS
-            } else {
-                1
-            }
-        });
+        let sizes = mesh
+            .areas
+            .iter()
+            .map(|area| if has_steps(area) { STEPS } else { 1 });
         let first_nodes = sizes
             .map(|size| {
                 count += size;
@@ -90,11 +82,14 @@ impl Search {
             goal: Vec3::ZERO,
             from_teleport: 0.0,
             best: None,
+            bearing: None,
         }
     }
 
     /// `breath` is the seconds already spent under water. There must be at least one end.
-    pub fn start(&mut self, mesh: &Mesh, from: Spot, breath: f32, ends: Ends) {
+    pub fn start(&mut self, prices: &Prices, from: Spot, breath: f32, ends: Ends) {
+        let mesh = prices.mesh;
+        self.bearing = bearing(prices, from, ends[0].spot);
         (self.stamp, self.goal, self.best) = (self.stamp.wrapping_add(1), ends[0].spot.at, None);
         self.ends = ends;
         self.from_teleport = mesh
@@ -123,15 +118,29 @@ impl Search {
                 .filter(|next| self.best.is_none_or(|best| next.cost < best.0));
             let Some(Queued {
                 item: (index, area),
-                ..
+                cost,
             }) = next
             else {
                 return self
                     .best
                     .map_or(Outcome::NoRoute, |best| Outcome::Found(best.2));
             };
-            if !std::mem::replace(&mut self.nodes[index as usize].closed, true) {
-                self.expand(prices, index, area);
+            let node = &self.nodes[index as usize];
+            if node.closed {
+                continue;
+            }
+            match self
+                .cost_of_detour(prices.mesh, area, node)
+                .filter(|&dearer| dearer > cost)
+            {
+                Some(cost) => self.open.push(Queued {
+                    cost,
+                    item: (index, area),
+                }),
+                None => {
+                    self.nodes[index as usize].closed = true;
+                    self.expand(prices, index, area);
+                }
             }
         }
         Outcome::Unfinished
@@ -141,6 +150,15 @@ impl Search {
     pub fn backtrack(&self) -> impl Iterator<Item = LinkId> {
         let last = self.best.and_then(|best| self.nodes[best.1 as usize].from);
         std::iter::successors(last, |step| self.nodes[step.0 as usize].from).map(|step| step.1)
+    }
+
+    /// The geography is too coarse to choose between ways that are much alike. It only puts off
+    /// those that are plainly longer, which the straight line would have the search try.
+    fn cost_of_detour(&self, mesh: &Mesh, area: AreaId, node: &Node) -> Option<f32> {
+        let (goal, longest) = self.bearing?;
+        let rest = (mesh.geography).seconds_toward(goal, mesh.geography.post_in(area, node.entry)?);
+        (rest.is_finite() && node.seconds + rest > longest)
+            .then_some(node.cost + DETOUR_COST * rest)
     }
 
     fn settle_for(&mut self, cost: f32, index: u32, end: Option<End>) {
@@ -166,31 +184,17 @@ impl Search {
             self.settle_for(node.cost + walk.cost + end.handicap, index, Some(end));
         }
         for (link_id, link) in prices.layout.links_from(mesh, id) {
-            let dives = mesh.areas[link.to].is(Traits::SUBMERGED);
             let known = &self.nodes[self.first_nodes[link.to.index()] as usize];
-            if !dives && known.stamp == self.stamp && known.closed {
+            if known.stamp == self.stamp && known.closed && !has_steps(&mesh.areas[link.to]) {
                 continue;
             }
-            // In a drift, the way across may have to slant downstream.
-            let slants = [0.0, 0.25, 1.0]
-                .into_iter()
-                .take(if area.ground.drift == Vec2::ZERO {
-                    1
-                } else {
-                    3
-                });
-            let passages = slants.map(|seconds| {
-                link.passage(node.entry + (area.ground.drift * seconds).extend(0.0))
-            });
-            let Some((walk, exit)) = passages
-                .filter_map(|(entry, exit)| Some((prices.crossing(area, node.entry, entry)?, exit)))
-                .min_by(|a, b| a.0.cost.total_cmp(&b.0.cost))
-            else {
+            let Some((walk, exit)) = self.way_into(prices, link, node.entry) else {
                 continue;
             };
             let Some(way) = prices.link(link_id, link, node.seconds + walk.seconds) else {
                 continue;
             };
+            let dives = mesh.areas[link.to].is(Traits::SUBMERGED);
             let held = match (area.is(Traits::SUBMERGED), dives) {
                 (true, _) => node.breath + walk.seconds + way.seconds,
                 (false, true) => way.seconds,
@@ -221,13 +225,28 @@ impl Search {
         }
     }
 
-    fn offer(&mut self, mesh: &Mesh, area: AreaId, node: Node) {
-        let step = if mesh.areas[area].is(Traits::SUBMERGED) {
-            ((node.breath / BREATH_STEP) as u32).min(BREATH_STEPS - 1)
-        } else {
-            0
+    /// The walk from `entry` to a link, and where the link then comes out.
+    fn way_into(&self, prices: &Prices, link: &Link, entry: Vec3) -> Option<(Price, Vec3)> {
+        let [area, next] = [link.from, link.to].map(|id| &prices.mesh.areas[id]);
+        let toward = |aim: Vec3| {
+            let (start, exit) = link.passage(aim);
+            // In a drift, the goal can be made from only some of its area.
+            let mut ends = self.ends.iter().filter(|end| end.spot.area == link.to);
+            let misses = next.ground.drift != Vec2::ZERO
+                && ends.any(|end| prices.crossing(next, exit, end.spot.at).is_none());
+            Some((prices.crossing(area, entry, start)?, exit)).filter(|_| !misses)
         };
-        let index = self.first_nodes[area.index()] + step;
+        if area.ground.drift == Vec2::ZERO {
+            return toward(entry);
+        }
+        // The way across may have to slant downstream, or to line up with the goal.
+        let drift = area.ground.drift.extend(0.0);
+        let aims = [entry, entry + 0.25 * drift, entry + drift, self.goal];
+        (aims.into_iter().filter_map(toward)).min_by(|a, b| a.0.cost.total_cmp(&b.0.cost))
+    }
+
+    fn offer(&mut self, mesh: &Mesh, area: AreaId, node: Node) {
+        let index = self.first_nodes[area.index()] + step_in(&mesh.areas[area], &node);
         let known = &mut self.nodes[index as usize];
         if known.stamp != self.stamp || !known.closed && node.cost < known.cost {
             *known = Node {
@@ -251,54 +270,33 @@ impl Search {
     }
 }
 
-/// The places from which a player is at a point, or as near to it as he can get.
-pub fn ends_for(mesh: &Mesh, point: Vec3) -> Ends {
-    let mut ends = Ends::new();
-    let mut offer = |end: End| {
-        let place = ends.partition_point(|other| other.handicap <= end.handicap);
-        if place < ends.capacity() {
-            ends.truncate(ends.capacity() - 1);
-            ends.insert(place, end);
-        }
+fn has_steps(area: &Area) -> bool {
+    area.is(Traits::SUBMERGED) || area.ground.drift != Vec2::ZERO
+}
+
+fn step_in(area: &Area, node: &Node) -> u32 {
+    let step = if area.is(Traits::SUBMERGED) {
+        node.breath / BREATH_STEP
+    } else if has_steps(area) {
+        let along = |point: &Vec2| point.dot(area.ground.drift);
+        let first = area.corners.iter().map(along).fold(f32::MAX, f32::min);
+        let last = area.corners.iter().map(along).fold(f32::MIN, f32::max);
+        STEPS as f32 * (along(&node.entry.truncate()) - first) / (last - first)
+    } else {
+        0.0
     };
-    let mut any_reachable = false;
-    mesh.areas
-        .each_within_reach(point, Pickup::REACHES[0], |spot, jump| {
-            let area = &mesh.areas[spot.area];
-            let offset = point - spot.at;
-            let handicap = offset.truncate().length() / 40.0
-                + (offset.z - 18.0).abs() / 100.0
-                + if jump { 3.0 } else { 0.0 };
-            let handicap = handicap
-                + if offset.truncate().abs().max_element() > Pickup::REACHES[1] {
-                    20.0
-                } else {
-                    0.0
-                };
-            any_reachable |= area.is(Traits::REACHABLE);
-            offer(End {
-                spot,
-                handicap: handicap + if area.is(Traits::REACHABLE) { 0.0 } else { 5.0 },
-                jump,
-            });
-        });
-    if !any_reachable {
-        // The nearest ground will have to do.
-        mesh.areas.each(
-            Bounds::from(point).reaching(160.0, 110.0, 120.0),
-            |id, area| {
-                let at = area.nearest(point.truncate());
-                if area.is(Traits::REACHABLE) && across(at, point) < 160.0 {
-                    offer(End {
-                        spot: Spot { area: id, at },
-                        handicap: 10.0 + at.distance(point) / 8.0,
-                        jump: false,
-                    });
-                }
-            },
-        );
-    }
-    ends
+    (step as u32).min(STEPS - 1)
+}
+
+/// An order gets the very best route, and a newcomer cannot picture the ways.
+fn bearing(prices: &Prices, from: Spot, to: Spot) -> Option<(PostId, f32)> {
+    let (traveller, geography) = (&prices.traveller, &prices.mesh.geography);
+    let is_free = !traveller.dogged
+        && traveller.preference != Preference::Shortest
+        && prices.layout.survey.knows_most();
+    let goal = geography.post_in(to.area, to.at).filter(|_| is_free)?;
+    let quickest = geography.seconds_toward(goal, geography.post_in(from.area, from.at)?);
+    Some((goal, DETOUR[0] * quickest + DETOUR[1]))
 }
 
 #[cfg(test)]
@@ -306,6 +304,7 @@ mod tests {
     use super::*;
     use crate::map::Map;
     use crate::memory::Memory;
+    use crate::navigation::ends::ends_for;
     use crate::navigation::mesh::Travel;
     use crate::navigation::{Physics, Preference, Traveller, build};
     use crate::profile::Knowledge;
@@ -349,7 +348,7 @@ mod tests {
         };
         let (mut search, goal) = (Search::new(&mesh), feet("goal") - Vec3::X * short);
         search.start(
-            &mesh,
+            &prices,
             mesh.areas.underfoot(feet("start")).unwrap(),
             0.0,
             ends_for(&mesh, goal),

@@ -66,6 +66,10 @@ pub(super) struct Session {
 }
 
 impl Outside {
+    pub fn has_client(&self) -> bool {
+        self.session.is_some()
+    }
+
     /// Whether the client works the keys that move, so that the legs must leave them alone.
     pub fn steers(&self) -> bool {
         self.standing().is_some_and(|act| act.legs.is_none())

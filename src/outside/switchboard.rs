@@ -33,6 +33,8 @@ pub struct Switchboard {
     trouble: Option<(String, bool)>,
     strangers: Vec<Client>,
     clients: Vec<Client>,
+    /// There were clients in the last frame, so that a bot may still have a session.
+    had_clients: bool,
     last_id: u64,
     last_round: Option<Instant>,
 }
@@ -182,6 +184,10 @@ impl Switchboard {
         let Some((map, level)) = stage else {
             return serve(&mut self.clients, |it| it.remind("no map is being played"));
         };
+        if !std::mem::replace(&mut self.had_clients, !self.clients.is_empty()) && !self.had_clients
+        {
+            return;
+        }
         for (_, bot) in level.bots() {
             let is_here = |id| self.clients.iter().any(|client| client.id == id);
             bot.outside.session.take_if(|it| !is_here(it.client));
@@ -190,7 +196,8 @@ impl Switchboard {
             let mut wishes = clients.iter().filter_map(|client| client.wants.as_deref());
             wishes.any(|wish| wish.eq_ignore_ascii_case(name))
         };
-        let reserved: u32 = (level.bots().filter(|_| !self.clients.is_empty()))
+        let reserved: u32 = level
+            .bots()
             .filter(|(_, bot)| is_reserved(&bot.profile.name, &self.clients))
             .fold(0, |slots, (slot, _)| slots | 1 << slot.index());
         serve(&mut self.clients, |client| {

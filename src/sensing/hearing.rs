@@ -21,15 +21,24 @@ impl Hearing {
     /// Call before the sound is added to the soundscape.
     pub fn hear(&mut self, new: &Playing, soundscape: &Soundscape, ears: Ears) {
         let (level, now) = (new.level(ears), new.since);
-        if level < QUIET
-            || level
-                < MASKED_BELOW * soundscape.floor(ears, now, |old| !old.gives_way_to(&new.sound))
-        {
+        if level < QUIET {
             return;
         }
-        let rise = level / soundscape.floor(ears, now, |_| true);
+        let (mut before, mut beside) = (QUIET * QUIET, QUIET * QUIET);
+        for (old, power) in soundscape.powers(ears, now) {
+            before += power;
+            beside += if old.gives_way_to(&new.sound) {
+                0.0
+            } else {
+                power
+            };
+        }
+        if level < MASKED_BELOW * beside.sqrt() {
+            return;
+        }
+        let rise = level / before.sqrt();
         let noise = Noise {
-            kind: new.sound.kind(),
+            kind: new.kind,
             at: place_roughly(new.sound.at, ears.at),
             loudness: level,
             surprise: rise.log(SHARPEST_RISE).clamp(0.0, 1.0),

@@ -10,8 +10,10 @@ pub struct Kit {
     reserves: [u8; 32],
     owned: u32,
     held: Option<u8>,
+    edition: u32,
     pub has_long_jump: bool,
-    pub zoomed: bool,
+    /// The field of view in degrees, while it is narrower than usual.
+    zoom: Option<u8>,
 }
 
 /// A weapon that the bot has.
@@ -46,6 +48,8 @@ impl Owned<'_> {
 impl Kit {
     pub(super) fn read(&mut self, hud: &Hud) {
         let index = |id: u8| usize::from(id % 32);
+        let is_news = matches!(hud, Hud::Reset | Hud::Weapon(_) | Hud::Reserve { .. });
+        self.edition = self.edition.wrapping_add(is_news.into());
         match *hud {
             Hud::Reset => (self.reserves, self.has_long_jump) = ([0; 32], false),
             Hud::Weapon(listing) => self.listings[index(listing.id)] = Some(listing),
@@ -59,13 +63,32 @@ impl Kit {
             }
             Hud::Reserve { ammo, rounds } => self.reserves[index(ammo)] = rounds,
             Hud::Item(class) => self.has_long_jump |= class.as_str() == "item_longjump",
-            Hud::FieldOfView(degrees) => self.zoomed = (1..90).contains(&degrees),
+            Hud::FieldOfView(degrees) => {
+                self.zoom = Some(degrees).filter(|it| (1..90).contains(it))
+            }
             Hud::Damage { .. } | Hud::Fade { .. } => {}
         }
     }
 
     pub(super) fn set_owned(&mut self, weapons: u32) {
+        self.edition = self.edition.wrapping_add((self.owned != weapons).into());
         self.owned = weapons;
+    }
+
+    /// Changes with the weapons, and with the spare rounds.
+    pub fn edition(&self) -> u32 {
+        self.edition
+    }
+
+    pub fn is_zoomed(&self) -> bool {
+        self.zoom.is_some()
+    }
+
+    /// How far the view turns for a move of the hand, beside the usual. A client slows the mouse
+    /// under a zoom, by the stock `zoom_sensitivity_ratio`.
+    pub fn sensitivity(&self) -> f32 {
+        self.zoom
+            .map_or(1.0, |degrees| (1.2 * f32::from(degrees) / 90.0).min(1.0))
     }
 
     pub fn weapons(&self) -> impl Iterator<Item = Owned<'_>> {

@@ -11,6 +11,7 @@ mod projectile;
 mod radio;
 mod roster;
 mod screen;
+mod shadows;
 mod sight;
 mod sights;
 mod sounds;
@@ -38,10 +39,16 @@ pub use surroundings::Surroundings;
 pub use wav::{Sample, WavError};
 pub use world::{Body, Class, Hit, Life, Outfit, Slot, Stops, Thing, Trace, World};
 
+use glam::Vec3;
+
+use crate::map::Vista;
 use crate::navigation::View;
 use crate::navigation::motion::Posture;
 use crate::profile::Talent;
 use soundscape::Ears;
+
+/// Which sounds the engine sends to a player changes little within this distance.
+const VISTA_HOLDS: f32 = 64.0;
 
 /// What a bot knows from its own hands.
 #[derive(Clone, Copy)]
@@ -60,7 +67,10 @@ pub struct Senses {
     pub is_deaf: bool,
     screen: screen::Screen,
     sight: sight::Sight,
+    shadows: shadows::Shadows,
     hearing: hearing::Hearing,
+    vista: Vista,
+    vista_at: Option<Vec3>,
     touch: touch::Touch,
     news: news::News,
     radio: radio::Radio,
@@ -78,7 +88,10 @@ impl Senses {
             is_deaf: false,
             screen: Default::default(),
             sight: Default::default(),
+            shadows: Default::default(),
             hearing: Default::default(),
+            vista: Default::default(),
+            vista_at: None,
             touch: Default::default(),
             news: Default::default(),
             radio: Default::default(),
@@ -117,12 +130,12 @@ impl Senses {
         }
     }
 
-    /// Call before the sound is added to the soundscape.
+    /// Call after the surroundings have noticed the sound, and before it is added to their soundscape.
     pub fn hear(&mut self, new: &mut Playing, surroundings: &Surroundings) {
         let ears = self.ears();
         if new.sound.by == Some(self.slot) {
             self.recoil = new.sound.recoil().or(self.recoil);
-        } else if new.level(ears) > 0.0 && !surroundings.carries(&new.sound, ears.at) {
+        } else if new.level(ears) > 0.0 && !surroundings.carries(&new.sound, &self.vista) {
             new.withheld |= 1 << self.slot.index();
         } else if !self.is_deaf {
             self.news.hear(&new.sound);
@@ -132,7 +145,7 @@ impl Senses {
 
     /// The noise that a sound has to stand out from.
     pub fn floor(&self, soundscape: &Soundscape, now: f64) -> f32 {
-        soundscape.floor(self.ears(), now, |_| true)
+        soundscape.floor(self.ears(), now)
     }
 
     pub fn percepts(&self) -> &Percepts {
@@ -195,6 +208,7 @@ impl Senses {
         if percepts.looked {
             let picture = self.screen.picture(view, now);
             let eyes = sight::Eyes {
+                shadows: &self.shadows,
                 world,
                 surroundings,
                 own,
@@ -204,6 +218,14 @@ impl Senses {
                 now,
             };
             self.sight.look(&eyes, attention, percepts);
+            if let Some(optics) = &surroundings.optics
+                && self
+                    .vista_at
+                    .is_none_or(|at| at.distance(own.eyes) > VISTA_HOLDS)
+            {
+                optics.place(&mut self.vista, own.eyes);
+                self.vista_at = Some(own.eyes);
+            }
             let ears = Ears {
                 of: self.slot,
                 at: own.eyes,
@@ -223,10 +245,11 @@ impl Senses {
                 );
             percepts.teammates = surroundings.roster.teammates(self.slot);
             let is_mate = |other: &Body| percepts.teammates & 1 << other.slot.index() != 0;
-            percepts.has_human_teammate = world
-                .players()
-                .iter()
-                .any(|other| other.human && is_mate(other));
+            percepts.has_human_teammate = percepts.teammates != 0
+                && world
+                    .players()
+                    .iter()
+                    .any(|other| other.human && is_mate(other));
         }
         percepts
     }

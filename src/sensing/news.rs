@@ -84,7 +84,8 @@ impl News {
         percepts: &mut Percepts,
     ) {
         const WITHIN_ARMS_LENGTH: f32 = 110.0;
-        percepts.obituaries = self.obituaries.take();
+        percepts.obituaries.clear();
+        percepts.obituaries.extend(self.obituaries.drain(..));
         percepts.remark = None;
         while let Some((by, remark)) = self.remarks.pop_at(0) {
             let is_meant = |speaker: &Body| {

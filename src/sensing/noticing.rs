@@ -48,6 +48,7 @@ pub struct Watch {
     part: Part,
     blood: u32,
     outfit: Outfit,
+    light: f32,
     next_appraisal: f64,
 }
 
@@ -92,6 +93,10 @@ impl Watch {
             0
         };
         (self.last_seen, self.part, self.blood) = (now, part, blood);
+        // The light matters only until he has caught the eye.
+        if self.awareness < 1.0 || now >= self.next_appraisal {
+            self.light = eyes.surroundings.light(other.origin);
+        }
         if now >= self.next_appraisal {
             (self.outfit, self.next_appraisal) =
                 (eyes.world.outfit(other.slot), now + BETWEEN_APPRAISALS);
@@ -108,11 +113,7 @@ impl Watch {
             on_ground: other.on_ground,
             exposed,
             in_the_clear: !line.glazed,
-            light: if shines {
-                1.0
-            } else {
-                eyes.surroundings.light(other.origin)
-            },
+            light: if shines { 1.0 } else { self.light },
             size: 2.0
                 * Hull::of_player(other.ducked).half_size().z
                 * if part == Part::Chest { 1.0 } else { 0.25 },
@@ -133,7 +134,7 @@ impl Watch {
 fn obscurity(seen: &SeenPlayer, distance: f32, eccentricity: f32) -> f32 {
     /// A standing player is plain within 500 units.
     const PLAIN_SIZE: f32 = 72.0 / 500.0;
-    let dark = 1.0 + 15.0 * (1.0 - seen.light).powi(2);
+    let dark = 1.0 + 8.0 * (1.0 - seen.light).powi(2);
     let small = (PLAIN_SIZE * distance / seen.size).max(1.0);
     let still = 2.5 - 1.5 * (seen.velocity.length() / 100.0).min(1.0);
     let aside = 1.0 + 3.0 * eccentricity * eccentricity;

@@ -68,6 +68,21 @@ pub struct Percepts {
     pub obstacle: Option<(u16, Vec3)>,
 }
 
+impl Percepts {
+    /// Whether this command has brought nothing but the body's own motion.
+    pub fn are_uneventful(&self) -> bool {
+        !self.looked
+            && self.noises.is_empty()
+            && self.obituaries.is_empty()
+            && self.calls.is_empty()
+            && self.remark.is_none()
+            && self.recoil.is_none()
+            && self.died == 0
+            && self.hurt_from.is_none()
+            && self.feeling == Feeling::default()
+    }
+}
+
 /// What the bot wants its next look to include. It sees them only if a player would.
 #[derive(Default)]
 pub struct Attention {
@@ -123,7 +138,7 @@ pub struct SeenProjectile {
 }
 
 /// What the body has been through since the last command.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Feeling {
     /// Other players' steps, and bullets or blows, close by.
     pub steps: u8,

@@ -97,6 +97,11 @@ impl Picture {
         self.cover > 0.85
     }
 
+    /// Whether no part of a player whose centre is there can be ahead.
+    pub fn is_behind(&self, offset: Vec3) -> bool {
+        offset.dot(self.forward) < -48.0
+    }
+
     /// How far out a direction is, from 0 at the crosshair to 1 at the edge. `None` off the screen.
     pub fn eccentricity(&self, offset: Vec3) -> Option<f32> {
         let ahead = offset.dot(self.forward) / self.zoom;

@@ -5,6 +5,7 @@ use glam::Vec3;
 
 use super::noticing::Watch;
 use super::screen::Picture;
+use super::shadows::Shadows;
 use super::{
     Attention, Body, Class, FAN_RAYS, Fan, Glimpse, Hit, Life, Percepts, Ranges, SeenBrush, Slot,
     Stops, Surroundings, Trace, World,
@@ -35,6 +36,7 @@ pub struct Sight {
 pub struct Eyes<'a> {
     pub world: &'a dyn World,
     pub surroundings: &'a Surroundings,
+    pub shadows: &'a Shadows,
     pub own: &'a Body,
     pub talent: &'a Talent,
     pub view: View,
@@ -79,7 +81,8 @@ impl Sight {
             .world
             .players()
             .iter()
-            .take(percepts.players.capacity());
+            .take(percepts.players.capacity())
+            .filter(|other| !eyes.picture.is_behind(other.origin - eyes.own.eyes));
         percepts
             .players
             .extend(players.filter_map(|other| {
@@ -150,9 +153,13 @@ impl Eyes<'_> {
 
     /// `None` if something that cannot be seen through is in the way.
     pub(super) fn line_to(&self, point: Vec3) -> Option<Trace> {
-        Some(self.trace(point, Stops::OpaqueWalls)).filter(|line| {
-            line.fraction == 1.0 && !self.surroundings.is_veiled(self.own.eyes, point)
-        })
+        let (from, optics) = (self.own.eyes, self.surroundings.optics.as_ref());
+        if optics.is_some_and(|optics| self.shadows.hide(from, point, optics)) {
+            return None;
+        }
+        let line = self.trace(point, Stops::OpaqueWalls);
+        self.shadows.note(from, point, &line);
+        (line.fraction == 1.0 && !self.surroundings.is_veiled(from, point)).then_some(line)
     }
 
     /// A pickup's place decides whose turn it is, so those that are hidden take no turn from the rest.
@@ -229,11 +236,9 @@ impl Eyes<'_> {
         if place.distance(eyes) > PICKUP_RANGE {
             return None;
         }
-        let thing = self
-            .world
-            .things()
-            .iter()
-            .find(|thing| thing.class == Class::Brush(model));
+        let mut thing = None;
+        self.world
+            .each(Class::Brush(model), &mut |it| thing = thing.or(Some(*it)));
         let seen = self.own.standing_on == Some(model)
             || in_view(place)
             || thing.is_some_and(|thing| {

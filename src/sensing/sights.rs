@@ -38,13 +38,14 @@ impl Eyes<'_> {
             pitch: self.own.view.x,
             yaw: self.own.view.y,
         };
-        self.world.things().iter().any(|thing| {
-            let offset = thing.origin - self.own.eyes;
-            thing.class == Class::Dot
-                && crosshair.degrees_from(offset) < 8.0
+        let mut is_on = false;
+        self.world.each(Class::Dot, &mut |dot| {
+            let offset = dot.origin - self.own.eyes;
+            is_on |= crosshair.degrees_from(offset) < 8.0
                 && self
-                    .line_to(thing.origin - offset.normalize_or_zero() * 8.0)
-                    .is_some()
-        })
+                    .line_to(dot.origin - offset.normalize_or_zero() * 8.0)
+                    .is_some();
+        });
+        is_on
     }
 }

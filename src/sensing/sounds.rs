@@ -110,10 +110,8 @@ const SHOTS: [Shot; 27] = [
 impl Sound {
     /// An event that is not known, such as a mod's, is taken for a pistol's.
     fn shot(&self) -> &'static Shot {
-        let event = self
-            .name
-            .trim_start_matches("events/")
-            .trim_end_matches(".sc");
+        let event = self.name.strip_prefix("events/").unwrap_or(&self.name);
+        let event = event.strip_suffix(".sc").unwrap_or(event);
         SHOTS
             .iter()
             .find(|shot| shot.0 == event)

@@ -19,6 +19,7 @@ const LOOP_WEIGHT: f32 = 0.6;
 #[derive(Clone, Copy)]
 pub struct Playing {
     pub sound: Sound,
+    pub kind: NoiseKind,
     pub sample: Sample,
     /// Infinitely long ago for a loop that the map starts with.
     pub since: f64,
@@ -113,32 +114,28 @@ impl Soundscape {
                 && playing.since.is_finite()
                 && !playing.is_over(now)
                 && playing.level(ears) > QUIET
-                && playing.sound.kind() == NoiseKind::Ambience
-                && playing.level(ears) > MASKED_BELOW * self.floor(ears, now, |_| true)
+                && playing.kind == NoiseKind::Ambience
+                && playing.level(ears) > MASKED_BELOW * self.floor(ears, now)
         });
         heard.map(|playing| Signature::of(&playing.sound.name))
     }
 
-    /// The noise of the sounds that `counts` accepts. Unrelated sounds add by their power.
-    pub fn floor(&self, ears: Ears, now: f64, counts: impl Fn(&Playing) -> bool) -> f32 {
-        let levels = self
-            .0
-            .iter()
-            .filter(|playing| !playing.is_over(now) && counts(playing))
-            .map(|playing| {
-                if playing.sound.by == Some(ears.of) {
-                    playing.level_at_source() * OWN_WEIGHT
-                } else {
-                    playing.level(ears)
-                        * if playing.sample.loops {
-                            LOOP_WEIGHT
-                        } else {
-                            1.0
-                        }
-                }
-            });
-        levels
-            .fold(QUIET * QUIET, |power, level| power + level * level)
-            .sqrt()
+    /// The noise of all that is playing. Unrelated sounds add by their power.
+    pub fn floor(&self, ears: Ears, now: f64) -> f32 {
+        let powers = self.powers(ears, now).map(|(_, power)| power);
+        (QUIET * QUIET + powers.sum::<f32>()).sqrt()
+    }
+
+    /// Each sound that is playing, with what it adds to the square of the floor.
+    pub fn powers(&self, ears: Ears, now: f64) -> impl Iterator<Item = (&Playing, f32)> {
+        let playing = self.0.iter().filter(move |playing| !playing.is_over(now));
+        playing.map(move |playing| {
+            let level = match playing.sample.loops {
+                _ if playing.sound.by == Some(ears.of) => playing.level_at_source() * OWN_WEIGHT,
+                true => playing.level(ears) * LOOP_WEIGHT,
+                false => playing.level(ears),
+            };
+            (playing, level * level)
+        })
     }
 }

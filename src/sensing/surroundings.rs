@@ -6,7 +6,7 @@ use glam::Vec3;
 use super::{
     Class, Event, Life, Roster, SeenMine, Slot, Sound, SoundOrigin, Soundscape, Thing, World,
 };
-use crate::map::{Goods, Optics};
+use crate::map::{Goods, Optics, Vista};
 
 /// Seconds between two passes over the entities. The times are fixed, so that what one bot sees
 /// never depends on what happens elsewhere.
@@ -20,13 +20,15 @@ pub struct Surroundings {
     pub soundscape: Soundscape,
     /// `None` until the map has been read, and if it cannot be.
     pub optics: Option<Optics>,
-    /// All as they were at `passed_at`.
+    /// All as they were at the last pass, whose number follows.
     pub(super) projectiles: Vec<Thing>,
     pub(super) mines: Vec<SeenMine>,
     pub(super) goods: Vec<(Goods, Vec3)>,
     pub(super) corpses: Vec<Vec3>,
     veils: Vec<Thing>,
-    passed_at: f64,
+    pass: Option<u32>,
+    /// From the place of the latest sound.
+    source: Vista,
     /// For each slot, a running total of the damage that sprays of blood have shown.
     blood: [u32; 32],
     flashes_until: [f64; 32],
@@ -49,22 +51,23 @@ impl Surroundings {
                     self.blood[slot.index()] = self.blood(slot).wrapping_add(damage.into());
                 }
             }
-            Event::Sound(sound)
-                if sound.origin == SoundOrigin::Weapon
-                    && sound.recoil().is_some()
-                    && let Some(shooter) = sound.by =>
-            {
-                self.flashes_until[shooter.index()] = now + 0.15;
+            Event::Sound(ref sound) => {
+                if let Some(optics) = &self.optics {
+                    optics.place(&mut self.source, sound.at);
+                }
+                if let Some(shooter) = sound.by.filter(|_| sound.recoil().is_some()) {
+                    self.flashes_until[shooter.index()] = now + 0.15;
+                }
             }
             _ => {}
         }
     }
 
     pub fn update(&mut self, world: &dyn World, now: f64) {
-        if (now / BETWEEN_PASSES).floor() == (self.passed_at / BETWEEN_PASSES).floor() {
+        let pass = Some((now / BETWEEN_PASSES) as u32);
+        if std::mem::replace(&mut self.pass, pass) == pass {
             return;
         }
-        self.passed_at = now;
         self.projectiles.clear();
         self.mines.clear();
         self.goods.clear();
@@ -86,13 +89,10 @@ impl Surroundings {
         self.blood[of.index()]
     }
 
-    /// Ambient sounds are sent to everyone.
-    pub(super) fn carries(&self, sound: &Sound, ears: Vec3) -> bool {
-        sound.origin == SoundOrigin::Ambient
-            || self
-                .optics
-                .as_ref()
-                .is_none_or(|optics| optics.carries(sound.at, ears))
+    /// Whether the engine would send the sound that was last noticed to a listener. Ambient sounds
+    /// are sent to everyone.
+    pub(super) fn carries(&self, sound: &Sound, listener: &Vista) -> bool {
+        sound.origin == SoundOrigin::Ambient || self.source.meets(listener)
     }
 
     /// Whether a muzzle flash lights a player.

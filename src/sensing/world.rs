@@ -34,9 +34,16 @@ pub trait World {
     /// Everyone who is connected, in the order of their slots.
     fn players(&self) -> &[Body];
 
-    /// The other entities that have a class of interest. Those that are not drawn are left out.
-    /// The list is gathered on a frame's first call, so frames in which nobody looks cost nothing.
+    /// The other entities that have a class of interest. Those that are not drawn are left out, and
+    /// brushes that veil nothing may be.
     fn things(&self) -> &[Thing];
+
+    /// Visits the drawn entities of one class. One that has appeared since [`World::things`] was
+    /// last called may be missed.
+    fn each(&self, class: Class, visit: &mut dyn FnMut(&Thing)) {
+        let things = self.things().iter();
+        things.filter(|it| it.class == class).for_each(visit);
+    }
 
     fn outfit(&self, player: Slot) -> Outfit;
 

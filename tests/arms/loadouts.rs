@@ -1,4 +1,4 @@
-//! Field report 23: whatever a bot is left with, it fights with that.
+//! Whatever a bot is left with, it fights with that.
 
 use racc_ffi::{IN_ATTACK, IN_ATTACK2};
 

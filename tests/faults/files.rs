@@ -7,6 +7,9 @@ use std::process::Command;
 use std::sync::LazyLock;
 use std::{fs, ptr};
 
+use glam::Vec3;
+use racc::map::Map;
+
 use racc::atlas::Atlas;
 use racc_harness::{Mode, Server, our_map};
 
@@ -70,13 +73,21 @@ pub fn start(data: &Path, gravity: u32) -> Server {
         .unwrap()
 }
 
-/// Gives both bots and the atlas something new to save.
+/// Gives both bots and the atlas something new to save: a room that the first visit did not see, and two deaths.
 pub fn play(server: &Server) {
+    play_in(server, "hum");
+}
+
+fn play_in(server: &Server, room: &str) {
+    let map = Map::read(&our_map(MAP)).unwrap();
+    let start = map.named(&format!("{room}.start")).unwrap().origin();
     server.run(2.0);
-    for name in ["Ada", "Bob"] {
-        server.kill(joined(server, name));
-    }
-    server.run(3.0);
+    let bots = ["Ada", "Bob"].map(|name| joined(server, name));
+    server.place(bots[0], start);
+    server.place(bots[1], start + Vec3::X * 64.0);
+    server.run(1.0);
+    bots.into_iter().for_each(|bot| server.kill(bot));
+    server.run(2.0);
 }
 
 pub fn end_map(server: &Server) {
@@ -87,7 +98,7 @@ pub fn end_map(server: &Server) {
 pub fn first_visit() -> Files {
     static FILES: LazyLock<Files> = LazyLock::new(|| {
         let data = tempfile::tempdir().unwrap();
-        play(&start(data.path(), 800));
+        play_in(&start(data.path(), 800), "dark");
         read_all(data.path())
     });
     assert_eq!(FILES.len(), 4, "{:?}", FILES.keys());
@@ -100,7 +111,9 @@ pub fn second_visit(before: &Files) -> Files {
     write_all(data.path(), before);
     play(&start(data.path(), 700));
     let after = read_all(data.path());
-    assert!(before.iter().all(|(name, old)| after[name] != *old));
+    for (name, old) in before {
+        assert!(after[name] != *old, "{name:?} has nothing new");
+    }
     after
 }
 

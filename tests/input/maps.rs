@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use racc::atlas::Chart;
-use racc::map::{KeyValues, Map};
+use racc::map::{KeyValues, Map, Vista};
 use racc::navigation::geography::Geography;
 use rand::RngExt;
 use rand::seq::{IndexedMutRandom, IndexedRandom};
@@ -87,7 +87,11 @@ fn damage_bytes(original: &[u8], random: &mut Pcg32) -> Option<Map> {
                     .light(from)
                     .is_none_or(|light| (0.0..=255.0).contains(&light))
             );
-            assert_eq!(optics.carries(from, to), optics.carries(to, from));
+            let [mut one, mut other] = [(); 2].map(|()| Vista::default());
+            optics.place(&mut one, from);
+            optics.place(&mut other, to);
+            assert_eq!(one.meets(&other), other.meets(&one));
+            optics.solid_around(from, to.normalize());
             optics.covers(model, from, to);
         }
     }

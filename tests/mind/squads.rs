@@ -208,21 +208,29 @@ fn a_raid_moves_in_line_without_jostling_and_covers_different_directions() {
             team.scene.marker("start") + Vec3::new(1100.0 + x, 200.0, 0.0),
         );
     }
+    // Whoever comes to lead has to have seen the prize.
+    team.bots
+        .iter()
+        .for_each(|&bot| team.scene.face(bot, 0.0, 10.0));
+    team.scene.run(2.0);
     team.release(0..3);
-    assert!(comes_to(
-        &team.scene,
-        "Cy",
-        "it keeps its place in the raid",
-        15.0
-    ));
+    let names = ["Ada", "Bob", "Cy"];
+    let follows =
+        |index: &usize| super::thoughts(&team.scene, names[*index]).contains("it keeps its place");
+    let followers = (0..150).find_map(|_| {
+        team.scene.run(0.1);
+        <[usize; 2]>::try_from(Vec::from_iter((0..3).filter(follows))).ok()
+    });
+    let followers = followers.expect("two of the three follow");
     team.scene.run(1.5);
     let (mut widest_watch, mut closest) = (0.0_f32, f32::INFINITY);
     team.scene.run_until(1.5, || {
-        let [bob, cy] = [1, 2].map(|index| Vec3::from(team.scene.vars(team.bots[index]).v_angle));
+        let [one, other] =
+            followers.map(|index| Vec3::from(team.scene.vars(team.bots[index]).v_angle));
         widest_watch = widest_watch.max(degrees_off(
-            bob,
+            one,
             Vec3::ZERO,
-            glam::Vec2::from_angle(cy.y.to_radians()).extend(0.0),
+            glam::Vec2::from_angle(other.y.to_radians()).extend(0.0),
         ));
         closest = closest
             .min(team.apart(0, 1))

@@ -22,7 +22,6 @@ fn it_predicts_what_a_lost_enemy_wants_and_gets_there_by_a_shorter_way() {
         play.scene.face(play.ada, 0.0, -90.0);
         play.show_enemy(play.scene.marker("south_door"));
         assert!(play.scene.walk(play.enemy, "bend", 0, 3.0));
-        play.scene.command("racc goto Ada");
         play.scene.hold(
             play.enemy,
             racc_harness::Input {
@@ -30,6 +29,10 @@ fn it_predicts_what_a_lost_enemy_wants_and_gets_there_by_a_shorter_way() {
                 ..Default::default()
             },
         );
+        // A duel would have it step this way or that, and be too late for the other way.
+        assert!(play.scene.run_until(1.0, || !play.is_exposed()));
+        play.scene.run(0.2);
+        play.scene.command("racc goto Ada");
         assert_eq!(play.ever_thinks("he will go for the gauss", 1.5), predicts);
         if predicts {
             play.scene.run(3.5);

@@ -349,7 +349,11 @@ fn speed_jump_height_and_turn_time_are_the_same_at_any_frame_rate() {
         let feet = |sample: &racc_harness::Sample| {
             sample.origin.z - if sample.is_ducked { 0.0 } else { 18.0 }
         };
-        let height = most(track.iter().map(feet)) - feet(&track[0]);
+        // It may land on the ledge before the top of its arc, so that is worked out from its speed.
+        let top = |sample: &racc_harness::Sample| {
+            feet(sample) + sample.velocity.z.max(0.0).powi(2) / (2.0 * 800.0)
+        };
+        let height = most(track.iter().map(top)) - feet(&track[0]);
         println!("{rate} frames a second: speed {speed:.1}, jump {height:.1}, turn {turn:.3}");
         [speed, height, turn]
     });

@@ -165,7 +165,7 @@ fn a_sound_is_measured_once_from_its_file_and_estimated_without_one() {
         (
             measured,
             post.figures("hears Gunfire", "loudness"),
-            noisy as f32 / 30.2 / 3.0,
+            noisy as f32 / 30.0 / 3.0,
         )
     };
     // At 625 units a shot has fallen to half.

@@ -1,6 +1,9 @@
 //! Water, and the things that hurt.
 
 use crate::{cross, ever, passed, peaceful};
+use racc::map::Map;
+use racc::navigation::{Physics, Planner, build};
+use racc_harness::test_data;
 
 #[test]
 fn a_flooded_tunnel_is_swum() {
@@ -42,5 +45,21 @@ fn a_crusher_is_timed() {
             !ever(&scene, bot, |sample| sample.health < 100.0),
             "{delay}"
         );
+    }
+}
+
+/// The quickest way into the stream that it lies in enters downstream of it.
+#[test]
+fn a_pickup_in_a_stream_that_no_swimmer_can_stem_has_a_way_from_every_spawn() {
+    let Some(data) = test_data() else { return };
+    let map = Map::read(&data.join("maps/undertow.bsp")).unwrap();
+    let mesh = build(&map, Physics::STOCK, &Default::default()).unwrap();
+    let mut planner = Planner::new(&mesh);
+    let rocket_launcher = [0.0, 0.0, -128.0].into();
+    let stream = mesh.areas.underfoot(rocket_launcher).unwrap().area;
+    assert!(mesh.areas[stream].ground.drift.length() > mesh.physics.max_speed);
+    for spawn in &mesh.spawns {
+        let links = planner.plan(spawn.spot.unwrap(), rocket_launcher);
+        assert!(links.is_some(), "from {}", spawn.origin);
     }
 }

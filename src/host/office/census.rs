@@ -4,7 +4,7 @@ use glam::Vec3;
 use racc_ffi::{
     DEAD_NO, EF_NODRAW, FL_FLY, FL_FROZEN, FL_KILLME, FL_MONSTER, FL_ONGROUND, FL_PROXY,
     FL_SPECTATOR, FL_SWIM, IN_BACK, IN_FORWARD, IN_MOVELEFT, IN_MOVERIGHT, MOVETYPE_FLY,
-    MOVETYPE_FOLLOW, MOVETYPE_NOCLIP, SOLID_NOT, edict_t, entvars_t, string_t,
+    MOVETYPE_FOLLOW, MOVETYPE_NOCLIP, SOLID_NOT, edict_t, entvars_t,
 };
 
 use super::tidings::Obituary;
@@ -12,7 +12,7 @@ use crate::atlas::{
     self, Cause, Keeper, Kill, LOOK_EVERY, Look, Name, Occupant, Point, Pose, Present,
 };
 use crate::host::edict::Edict;
-use crate::host::world::{drawn, in_use, vector};
+use crate::host::world::{Identity, drawn, identity, in_use, vector};
 use crate::host::{engine, seats};
 use crate::map::Goods;
 use crate::sensing::{Class, Slot};
@@ -27,8 +27,7 @@ const GIB_HEALTH: f32 = -40.0;
 /// What is known of one edict after the players.
 #[derive(Clone, Copy, Default)]
 struct Entry {
-    /// Its serial number, class name and model.
-    identity: (i32, string_t, string_t),
+    identity: Identity,
     class: Option<Class>,
     name: Name,
     /// Whose it was when it was first seen, and where he stood.
@@ -113,16 +112,21 @@ impl Census {
         };
     }
 
-    /// Calls `visit` with each edict's entry, brought up to date, and the entry as it was.
+    /// Calls `visit` for each edict but those that lie as they did, with its entry, brought up to
+    /// date, and the entry as it was.
     fn each(&mut self, mut visit: impl FnMut(u16, Edict, &mut Entry, &Entry)) {
         self.entries
             .resize(engine::max_entities(), Entry::default());
         let first = engine::max_clients() + 1;
         let entries = self.entries.iter_mut().zip(0..).skip(first);
         for (edict, (entry, index)) in Edict::others().zip(entries) {
+            let is_same = entry.identity == edict.read(identity);
+            let is_monster = entry.class.is_none() && entry.standing.is_some();
+            if is_same && !is_monster && entry.standing == entry.standing_now(edict) {
+                continue;
+            }
             let before = *entry;
-            let identity = edict.read(identity);
-            if entry.identity != identity {
+            if !is_same {
                 *entry = Entry::of(edict, &before);
             }
             visit(index, edict, entry, &before);
@@ -253,10 +257,6 @@ impl Entry {
             None => feet(edict),
         })
     }
-}
-
-fn identity(edict: &edict_t) -> (i32, string_t, string_t) {
-    (edict.serialnumber, edict.v.classname, edict.v.model)
 }
 
 fn class_name(vars: &entvars_t) -> Name {

@@ -71,6 +71,25 @@ impl Track {
         Some((place + velocity * (now - sighting.at) as f32, velocity))
     }
 
+    /// How far it has risen since it was last seen, and how fast it rises now. Anyone can follow the
+    /// arc of a jump, once the jump has sunk in.
+    pub fn arc(&self, delay: f32, now: f64) -> Option<(f32, f32)> {
+        let settled = self.0.iter().rposition(|it| now - it.at >= delay.into())?;
+        let [.., before, latest] = &self.0[..] else {
+            return None;
+        };
+        let fall = (before.velocity.z - latest.velocity.z) / (latest.at - before.at) as f32;
+        let is_aloft = self.0[settled..]
+            .iter()
+            .chain([before])
+            .all(|it| it.velocity.z != 0.0);
+        let (rising, seconds) = (latest.velocity.z, ((now - latest.at) as f32).min(0.1));
+        (is_aloft && fall >= 0.0).then_some((
+            (rising - 0.5 * fall * seconds) * seconds,
+            rising - fall * seconds,
+        ))
+    }
+
     /// The mean of its velocities: the way that it is making, under its dodging.
     pub fn drift(&self) -> Vec3 {
         let sum: Vec3 = self.0.iter().map(|it| it.velocity.with_z(0.0)).sum();
@@ -108,7 +127,8 @@ impl Wrist {
             let sweep = (velocity.reject_from(offset).length() / distance)
                 .to_degrees()
                 .min(90.0);
-            let spread = situation.talent.tremor + 2.0 * situation.talent.hand_leak * sweep;
+            let tremor = situation.talent.tremor * situation.percepts.kit.sensitivity();
+            let spread = tremor + 2.0 * situation.talent.hand_leak * sweep;
             let mut draw = || situation.random.random_range(-1.0..1.0_f32) * spread;
             self.tremor = Vec2::new(draw(), draw() * 0.6);
             self.changes_at = situation.now + 0.3;
@@ -122,10 +142,43 @@ impl Wrist {
             .forward()
         };
         // A hand that tracks a target leads it by as much as it trails.
-        let lead = (velocity - body.velocity).with_z(0.0) * situation.mouse_lag;
+        let lead = (velocity - body.velocity) * situation.mouse_lag;
         Sight {
             look: shaken(offset + lead),
             error: body.view.degrees_from(shaken(offset)).to_radians(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Seen ten times a second, and in the air for the last so many sightings.
+    fn jumper(aloft: u8, gravity: f32) -> Track {
+        let mut track = Track::default();
+        for look in 0..=5 {
+            let seconds = 0.1 * (f32::from(look + aloft) - 5.0);
+            let rising = if seconds > 0.0 {
+                270.0 - gravity * seconds
+            } else {
+                0.0
+            };
+            track.see(Vec3::ZERO, Vec3::Z * rising, 0.1 * f64::from(look));
+        }
+        track
+    }
+
+    #[test]
+    fn a_jump_is_followed_in_any_gravity_but_only_once_it_has_sunk_in() {
+        for gravity in [800.0, 160.0] {
+            assert_eq!(jumper(2, gravity).arc(0.18, 0.55), None);
+            let (risen, rising) = jumper(3, gravity).arc(0.18, 0.55).unwrap();
+            assert!((rising - (270.0 - 0.35 * gravity)).abs() < 0.1, "{rising}");
+            assert!(
+                (risen - 0.05 * (270.0 - 0.325 * gravity)).abs() < 0.1,
+                "{risen}"
+            );
         }
     }
 }

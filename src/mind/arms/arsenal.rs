@@ -66,18 +66,8 @@ impl Arsenal {
         }
     }
 
-    /// The power of the best weapon that has ammunition.
-    pub fn firepower(&self, kit: &Kit) -> f32 {
-        let power = |owned: Owned| match self.facts(owned.name()) {
-            Some(facts) if is_loaded(&owned, facts) => facts.power,
-            None if owned.reserve.is_some() && owned.rounds() > 0 => Weapon::default().power,
-            _ => 0.0,
-        };
-        kit.weapons().map(power).fold(0.0, f32::max)
-    }
-
     /// How much a weapon or a box of ammunition is wanted, from 0 to about 1, by the owner of a kit
-    /// that has this [`Arsenal::firepower`].
+    /// that has this firepower.
     pub fn worth(&self, goods: Goods, kit: &Kit, firepower: f32) -> f32 {
         let unknown = Weapon::default();
         let gain = |facts: &Weapon| 0.3 * facts.power + 2.0 * (facts.power - firepower).max(0.0);
@@ -118,7 +108,7 @@ impl Arsenal {
     }
 }
 
-fn is_loaded(owned: &Owned, facts: &Weapon) -> bool {
+pub(super) fn is_loaded(owned: &Owned, facts: &Weapon) -> bool {
     let needed = facts.mode(Button::Primary).map_or(1.0, |mode| mode.rounds);
     facts.regrow_seconds.is_some() || owned.rounds() as f32 >= needed
 }

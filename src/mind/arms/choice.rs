@@ -2,8 +2,9 @@
 
 use std::f32::consts::FRAC_PI_2;
 
+use super::armoury::Arm;
 use super::facts::{Button, Kind, Mode, Steering, Switch};
-use super::rack::{Arm, Rack};
+use super::rack::Rack;
 use crate::mind::Situation;
 
 /// Half the width and half the height of what a bullet can hit of a player.
@@ -43,7 +44,8 @@ impl Quarry {
 
 /// Whether this bot would think of using a mode.
 pub fn is_known(arm: &Arm, situation: &Situation) -> bool {
-    let is_second = arm.pick.button == Button::Secondary && arm.facts.modes[0].is_some();
+    let is_second =
+        arm.pick.button == Button::Secondary && arm.facts.mode(Button::Primary).is_some();
     if !situation.faculties.mind {
         return arm.mode.kind.is_gun() && !is_second;
     }
@@ -79,7 +81,12 @@ fn promise(mode: &Mode, quarry: &Quarry, situation: &Situation) -> (f32, f32) {
     };
     let lag = talent.tracking_seconds + 0.04 + situation.mouse_lag;
     let dodge = quarry.pace * (DODGING * lag + 0.45 * flight);
-    let shake = 0.6 * talent.tremor.to_radians() * distance;
+    let steadied = if mode.switch == Some(Switch::Zoom) {
+        0.4
+    } else {
+        1.0
+    };
+    let shake = 0.6 * steadied * talent.tremor.to_radians() * distance;
     // The game adds two even draws, whose deviation is 0.41 of the largest.
     let scatter = mode.spread * 0.41 * distance;
     let variances = [
@@ -104,7 +111,7 @@ pub fn seconds_to_kill(
     quarry: &Quarry,
     situation: &Situation,
 ) -> Option<f32> {
-    let mode = &arm.mode;
+    let mode = arm.mode;
     let nearest = mode.safe_distance(situation.percepts.health);
     let distance = quarry.distance.min(mode.reach).max(nearest);
     // He does not wait to be walked up to, or away from.
@@ -188,7 +195,8 @@ pub fn best<'k>(
         };
         Some((arm, cost))
     };
-    rack.arms(situation.percepts)
+    situation
+        .arms()
         .filter(|arm| is_known(arm, situation))
         .filter_map(cost)
         .min_by(|a, b| a.1.total_cmp(&b.1))

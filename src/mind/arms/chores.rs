@@ -3,10 +3,11 @@
 use glam::Vec3;
 
 use super::aim::Mark;
+use super::armoury::{Arm, Pick};
 use super::ballistics::Flight;
 use super::choice::{self, Quarry};
 use super::facts::{Button, Kind, Switch};
-use super::rack::{Arm, DRAW_SECONDS, Pick};
+use super::rack::DRAW_SECONDS;
 use super::{Arms, Blast, Intent, Task, safety};
 use crate::actuation::Keys;
 use crate::mind::{Handiwork, Situation};
@@ -27,8 +28,7 @@ impl Arms {
                     button: Button::Secondary,
                 });
                 let kicks = |arm: &Arm| arm.mode.kick > 0.0;
-                let gun =
-                    picks.find_map(|pick| self.rack.arm(&percepts.kit, pick).filter(kicks))?;
+                let gun = picks.find_map(|pick| situation.arm(pick).filter(kicks))?;
                 work.typed = self.rack.draw(&gun, now);
                 let is_out = gun.owned.held && !self.rack.is_drawing(now);
                 work.keys.set(gun.trigger(), charging && is_out);
@@ -44,7 +44,7 @@ impl Arms {
                     work.keys = self.rack.reload(&tool, now);
                 } else if tool.owned.held
                     && is_aimed
-                    && !self.friends.are_in_the_way(&tool.mode, &line, situation)
+                    && !self.friends.are_in_the_way(tool.mode, &line, situation)
                 {
                     work.keys = tool.trigger();
                 }
@@ -63,13 +63,13 @@ impl Arms {
             _ => 4.0,
         };
         let is_fit = |arm: &Arm| {
-            let mode = &arm.mode;
+            let mode = arm.mode;
             let is_plain = mode.kind.is_gun() && mode.charge.is_none() && mode.switch.is_none();
             is_plain
                 && mode.gravity == 0.0
                 && distance >= mode.safe_distance(situation.percepts.health)
         };
-        let tools = self.rack.arms(situation.percepts).filter(is_fit);
+        let tools = situation.arms().filter(is_fit);
         tools.min_by(|a, b| cost(a).total_cmp(&cost(b)))
     }
 
@@ -82,7 +82,7 @@ impl Arms {
             splash: 0.0,
         };
         let thrift = |arm: &Arm, wait: f32| {
-            let mode = &arm.mode;
+            let mode = arm.mode;
             let is_simple = matches!(mode.kind, Kind::Bullet | Kind::Melee)
                 && mode.charge.is_none()
                 && mode.switch != Some(Switch::Zoom);
@@ -201,7 +201,7 @@ impl Arms {
                 .map(|arm| arm.pick);
         }
         let pick = self.gunnery.charging.map(|it| it.0).or(self.readied);
-        let Some(arm) = pick.and_then(|pick| self.rack.arm(&percepts.kit, pick)) else {
+        let Some(arm) = pick.and_then(|pick| situation.arm(pick)) else {
             return work;
         };
         self.task = Task::Ready;
@@ -238,7 +238,6 @@ impl Arms {
         within: f32,
         situation: &Situation<'k>,
     ) -> Option<Arm<'k>> {
-        let percepts = situation.percepts;
         let spare = |arm: &Arm, wait: f32| {
             let charging = arm
                 .mode
@@ -268,8 +267,8 @@ impl Arms {
                 && (arm.owned.held
                     || is_nearly_empty && is_quick && arm.facts.power > 0.7 * best.facts.power)
         };
-        self.rack
-            .arms(percepts)
+        situation
+            .arms()
             .filter(needs_turn)
             .max_by_key(|arm| arm.owned.held)
             .or(Some(best))

@@ -3,10 +3,10 @@
 use glam::Vec3;
 
 use super::aim::Mark;
+use super::armoury::{Arm, Pick};
 use super::ballistics::Flight;
 use super::choice::{self, ARMOUR, Quarry};
 use super::facts::{Kind, Switch};
-use super::rack::{Arm, Pick};
 use super::{Arms, Task, safety};
 use crate::memory::Enemy;
 use crate::mind::{Handiwork, Situation};
@@ -15,6 +15,10 @@ use crate::sensing::SeenPlayer;
 
 /// The seconds by which another mode must be better, to be worth changing one's mind for.
 const SECOND_THOUGHTS: f32 = 0.15;
+
+/// And by which another weapon must be, beyond its drawing, or each step nearer or farther would
+/// have the bot change again.
+const FUMBLING: f32 = 0.35;
 
 /// The mode that was chosen for a fight.
 #[derive(Clone, Copy)]
@@ -34,16 +38,22 @@ impl Arms {
         self.track.see(seen.feet, seen.velocity, enemy.last_seen);
         let delay = situation.talent.tracking_seconds;
         let (feet, velocity) = self.track.belief(delay, situation.now)?;
+        let skill = if situation.faculties.mind {
+            situation.talent.tricks
+        } else {
+            0.0
+        };
+        let (risen, rising) = self.track.arc(delay, situation.now).unwrap_or_default();
         let is_whole = seen.size >= 36.0;
         // With more skill, the aim creeps up from the chest toward the head.
-        let rise = match (is_whole && situation.faculties.mind, seen.ducked) {
-            (true, false) => 12.0 * situation.talent.tricks,
-            (true, true) => 4.0 * situation.talent.tricks,
+        let rise = match (is_whole, seen.ducked) {
+            (true, false) => 12.0,
+            (true, true) => 4.0,
             (false, _) => 0.0,
         };
         Some(Mark {
-            at: feet + (seen.exposed - seen.feet) + Vec3::Z * rise,
-            velocity,
+            at: feet + (seen.exposed - seen.feet) + Vec3::Z * (rise + risen) * skill,
+            velocity: velocity.with_z(rising * skill),
             floor: (is_whole && seen.on_ground && feet.z < eyes.z - 16.0).then_some(feet.z),
             in_view: enemy.in_view,
         })
@@ -57,8 +67,14 @@ impl Arms {
     ) -> Option<Handiwork> {
         let (percepts, now) = (situation.percepts, situation.now);
         let health = situation.memory.enemies.health(enemy.last.who, now) + ARMOUR;
-        let is_fresh = self.choice.is_some_and(|choice| now - choice.at < 0.2);
-        if percepts.looked || self.rack.has_fired || !is_fresh {
+        let age = self.choice.map_or(f64::INFINITY, |choice| now - choice.at);
+        let is_fresh = age < 0.25;
+        // Between the shots of a quick weapon there is no time to think again.
+        let has_pause = || {
+            let arm = self.choice.and_then(|it| situation.arm(it.pick));
+            arm.is_none_or(|arm| arm.loaded() < 1.0 || arm.mode.seconds > 0.15)
+        };
+        if percepts.looked && age > 0.12 || self.rack.has_fired && has_pause() || !is_fresh {
             let quarry = Quarry {
                 distance: mark.at.distance(percepts.body.eyes()),
                 health,
@@ -71,7 +87,7 @@ impl Arms {
             self.choice = self.choose(&quarry, mark, situation);
         }
         let choice = self.choice?;
-        let arm = self.rack.arm(&percepts.kit, choice.pick)?;
+        let arm = situation.arm(choice.pick)?;
         self.task = Task::Fighting(choice.seconds_to_kill);
         if arm.mode.kind.is_gun() {
             self.ploy = None;
@@ -95,7 +111,7 @@ impl Arms {
         }
         let line = Flight::instant(mark.at - percepts.body.eyes());
         let adjust = |arm: &Arm, wait: f32| {
-            let mode = &arm.mode;
+            let mode = arm.mode;
             let is_cramped = mode.splashes() && now < self.cramped_until;
             let harms = mode.blast > 0.0
                 && self
@@ -114,9 +130,10 @@ impl Arms {
                 .is_none();
             let is_spare = mode.kind.is_gun() || self.may_lay(arm, situation);
             let unzooming =
-                arm.owned.held && percepts.kit.zoomed && mode.switch != Some(Switch::Zoom);
+                arm.owned.held && percepts.kit.is_zoomed() && mode.switch != Some(Switch::Zoom);
             let is_new = last.is_some_and(|last| last.pick != arm.pick);
             let delay = SECOND_THOUGHTS * f32::from(is_new)
+                + FUMBLING * f32::from(!arm.owned.held)
                 + 0.5 * f32::from(unzooming)
                 + 3.0 * f32::from(is_cramped)
                 + 2.0 * f32::from(mode.splashes() && safety::can_hurt_friends(situation))

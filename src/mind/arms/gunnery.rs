@@ -3,9 +3,10 @@
 use glam::Vec3;
 
 use super::aim::{Mark, Sight};
+use super::armoury::{Arm, Pick};
 use super::ballistics::Flight;
 use super::facts::{Button, Kind, Mode, Steering, Switch};
-use super::rack::{Arm, Pick, is_switched_on};
+use super::rack::is_switched_on;
 use super::{Arms, Blast, Task, choice, safety};
 use crate::actuation::{Keys, Typed};
 use crate::mind::{Handiwork, Situation};
@@ -36,8 +37,8 @@ impl Gunnery {
 impl Arms {
     /// Notes what has become of the last pull of the trigger.
     pub(super) fn follow_shot(&mut self, situation: &Situation) {
-        let (kit, now, gunnery) = (&situation.percepts.kit, situation.now, &mut self.gunnery);
-        let in_hand = |pick: Pick| self.rack.arm(kit, pick).filter(|arm| arm.owned.held);
+        let (now, gunnery) = (situation.now, &mut self.gunnery);
+        let in_hand = |pick: Pick| situation.arm(pick).filter(|arm| arm.owned.held);
         if let Some((pick, blast)) = gunnery.meant.take()
             && let Some(arm) = in_hand(pick)
         {
@@ -69,7 +70,7 @@ impl Arms {
         health: f32,
         situation: &mut Situation,
     ) -> Handiwork {
-        let (percepts, now, mode) = (situation.percepts, situation.now, &arm.mode);
+        let (percepts, now, mode) = (situation.percepts, situation.now, arm.mode);
         let solved = self.flight(mode, mark, situation);
         let flight = solved.unwrap_or(Flight::instant(mark.at - percepts.body.eyes()));
         let sight = self.wrist.point(flight.aim, mark.velocity, situation);
@@ -101,7 +102,7 @@ impl Arms {
             && distance < mode.reach
             && is_on_target(mode, &sight, distance, situation)
             && !is_barred
-            && !hesitates(situation)
+            && (mode.charge.is_some() || !hesitates(situation))
             && safety::has_room(mode, &flight, mark, percepts);
         if mode.splashes() || mode.charge.is_some() && mode.bounces {
             if wait < 0.15 && sight.error < 0.3 {
@@ -124,7 +125,7 @@ impl Arms {
         if may_switch {
             work.keys = self.switch(arm, wants_on, situation);
         }
-        let awaits_zoom = mode.switch == Some(Switch::Zoom) && !percepts.kit.zoomed;
+        let awaits_zoom = mode.switch == Some(Switch::Zoom) && !percepts.kit.is_zoomed();
         if fires && !awaits_zoom {
             work.keys |= arm.trigger();
             if mode.splashes() {
@@ -154,6 +155,7 @@ impl Arms {
         let seconds = mode.delay + offset.length() / mode.speed;
         let course = mark
             .velocity
+            .with_z(0.0)
             .lerp(self.track.drift(), (seconds - 0.2).clamp(0.0, 1.0));
         let lead = match mode.steering {
             Steering::Straight => course * (0.5 + 0.5 * tricks) * (1.0 - 0.25 * seconds).max(0.5),
@@ -233,7 +235,7 @@ impl Arms {
         }
         if seconds > 0.8 * limit {
             // Putting it away loses the charge with no kick, and no shot at nobody knows whom.
-            let others = self.rack.arms(situation.percepts);
+            let others = situation.arms();
             let other = others
                 .filter(|other| other.pick.id != arm.pick.id)
                 .max_by(|a, b| a.facts.power.total_cmp(&b.facts.power));

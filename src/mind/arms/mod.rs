@@ -1,6 +1,7 @@
 //! Weapons: which to hold, where to aim it, and when to pull which trigger.
 
 mod aim;
+mod armoury;
 mod arsenal;
 mod ballistics;
 mod choice;
@@ -24,10 +25,11 @@ use super::{Handiwork, Situation};
 use crate::actuation::Keys;
 use crate::memory::Enemy;
 use crate::navigation::motion::Hand;
-use crate::sensing::{Slot, Text};
+use crate::sensing::{Percepts, Slot, Text};
+pub use armoury::Armoury;
+use armoury::Pick;
 pub use arsenal::{Arsenal, Edition, SIDEARM};
 use facts::{Button, Kind, Mode};
-use rack::Pick;
 
 /// What the rest of the mind wants of the weapons.
 #[derive(Clone, Copy, Debug)]
@@ -119,7 +121,7 @@ pub struct Arms {
 }
 
 impl Arms {
-    /// What it has learnt of weapons outlasts a death, and so do its mines.
+    /// What it has learnt of fights outlasts a death, and so do its mines.
     pub fn start_life(&mut self) {
         const MIDDLING: f32 = 450.0;
         let mut old = std::mem::take(self);
@@ -135,11 +137,23 @@ impl Arms {
         };
     }
 
+    /// Reads the display, and learns from it. Call it for every command, before anything else.
+    pub fn read_kit(
+        &mut self,
+        armoury: &mut Armoury,
+        arsenal: &Arsenal,
+        percepts: &Percepts,
+        now: f64,
+    ) {
+        armoury.update(percepts, arsenal);
+        self.rack.update(armoury, percepts, now);
+    }
+
     /// Aims and pulls the triggers. Call it for every command. With no `look`, the gaze is free.
     pub fn handle(&mut self, intent: Intent, hand: Hand, situation: &mut Situation) -> Handiwork {
         self.take_in(situation);
         let mut work = self.work(intent, hand, situation);
-        work.keys = self.rack.press(work.keys);
+        work.keys = self.rack.press(work.keys, situation.armoury);
         situation.attention.ranges |= self.feels_for_walls;
         work
     }
@@ -148,7 +162,7 @@ impl Arms {
         /// A line that stays blocked for this long is not about to clear.
         const CRAMPED: f64 = 0.35;
         let (percepts, now) = (situation.percepts, situation.now);
-        self.rack.update(situation);
+
         self.friends.update(percepts, now);
         self.follow_shot(situation);
         self.task = Task::Idle;
@@ -217,7 +231,7 @@ impl Arms {
     /// The distance to keep from an enemy who is now at this one. `None` if nothing can hurt him.
     pub fn best_range(&self, situation: &Situation, distance: f32) -> Option<f32> {
         let chosen = self.choice.filter(|choice| situation.now - choice.at < 0.3);
-        let arm = chosen.and_then(|choice| self.rack.arm(&situation.percepts.kit, choice.pick));
+        let arm = chosen.and_then(|choice| situation.arm(choice.pick));
         let quarry = choice::Quarry::typical(distance);
         let best = || Some(choice::best(&self.rack, &quarry, situation, |_, wait| Some(wait))?.0);
         arm.or_else(best).map(|arm| arm.mode.range())
@@ -232,9 +246,9 @@ impl Arms {
     pub fn is_unready(&self, situation: &Situation) -> bool {
         /// A shorter wait is not worth going anywhere for.
         const LONG: f32 = 0.8;
-        let (kit, now) = (&situation.percepts.kit, situation.now);
+        let now = situation.now;
         let chosen = self.choice.filter(|choice| now - choice.at < 0.3);
-        let arm = chosen.map_or_else(|| self.rack.held(kit), |it| self.rack.arm(kit, it.pick));
+        let arm = chosen.map_or_else(|| situation.arm_in_hand(), |it| situation.arm(it.pick));
         arm.is_some_and(|arm| {
             let reloads = arm.loaded() < 1.0 || arm.owned.held && self.rack.is_reloading();
             reloads
@@ -248,6 +262,14 @@ impl Arms {
     pub fn keep_clear(&self, now: f64) -> Option<(Vec3, f32)> {
         let blast = self.blast.filter(|blast| now < blast.until)?;
         Some((blast.at, blast.radius))
+    }
+
+    /// Whether the hands only hold a weapon, or reload it.
+    pub fn are_at_rest(&self, now: f64) -> bool {
+        matches!(self.task, Task::Idle | Task::Ready)
+            && self.gunnery.charging.is_none()
+            && self.trap.is_none()
+            && self.keep_clear(now).is_none()
     }
 
     /// Whether what the hands are doing needs the legs to stop.

@@ -4,9 +4,9 @@ use glam::Vec3;
 use rand::RngExt;
 
 use super::aim::Mark;
+use super::armoury::{Arm, Pick};
 use super::ballistics::Flight;
 use super::facts::{Kind, Mode};
-use super::rack::{Arm, Pick};
 use super::{Arms, Blast, Intent, Task, choice, safety};
 use crate::actuation::Keys;
 use crate::mind::{Handiwork, Situation};
@@ -70,6 +70,11 @@ impl Arms {
         if !situation.faculties.mind || situation.hold_fire || tricks < CUNNING {
             return;
         }
+        let is_thrown = |arm: &Arm| !arm.mode.kind.is_gun() || arm.mode.gravity > 0.0;
+        if !situation.arms().any(|arm| is_thrown(&arm)) {
+            self.next_scheme = now + 0.5;
+            return;
+        }
         let eyes = percepts.body.eyes();
         let mut wall = None;
         if matches!(intent, Intent::Calm) && now >= self.next_mine {
@@ -78,7 +83,7 @@ impl Arms {
         // Whoever is out of sight could be a teammate, or be near one.
         let is_blind_fire_safe = !safety::can_hurt_friends(situation);
         let suit = |arm: &Arm| {
-            let (mode, safe) = (&arm.mode, arm.mode.radius());
+            let (mode, safe) = (arm.mode, arm.mode.radius());
             let is_within =
                 |at: Vec3, least: f32, most: f32| (least..most).contains(&at.distance(eyes));
             match (mode.kind, intent) {
@@ -112,10 +117,9 @@ impl Arms {
                 _ => None,
             }
         };
-        let idea = self
-            .rack
-            .arms(percepts)
-            .filter(|arm| !arm.mode.kind.is_gun() || arm.mode.gravity > 0.0)
+        let idea = situation
+            .arms()
+            .filter(is_thrown)
             .filter(|arm| self.may_lay(arm, situation) && choice::is_known(arm, situation))
             .find_map(|arm| Some((arm, suit(&arm)?)));
         if let Some((arm, at)) = idea {
@@ -133,11 +137,7 @@ impl Arms {
     fn wall_to_mine(&mut self, situation: &mut Situation) -> Option<Vec3> {
         const NARROW: f32 = 170.0;
         let (percepts, body) = (situation.percepts, &situation.percepts.body);
-        let has_mine = || {
-            self.rack
-                .arms(percepts)
-                .any(|arm| arm.mode.kind == Kind::Mine)
-        };
+        let has_mine = || situation.arms().any(|arm| arm.mode.kind == Kind::Mine);
         if body.velocity.truncate().dot(body.view.level()) < 200.0 || !has_mine() {
             self.next_mine = situation.now + 0.5;
             return None;
@@ -157,9 +157,9 @@ impl Arms {
         enemy: Option<&Mark>,
         situation: &mut Situation,
     ) -> Option<Handiwork> {
-        let (percepts, now) = (situation.percepts, situation.now);
+        let now = situation.now;
         let mut ploy = self.ploy.take()?;
-        let arm = self.rack.arm(&percepts.kit, ploy.pick)?;
+        let arm = situation.arm(ploy.pick)?;
         self.task = Task::Scheming(ploy.kind);
         if let Some(enemy) = enemy {
             (ploy.at, ploy.is_planted) = (enemy.at, false);
@@ -167,7 +167,7 @@ impl Arms {
         if self.rack.has_fired && arm.owned.held {
             ploy.thrown += 1;
             if ploy.kind == Kind::Satchel {
-                self.set_trap(&arm, resting_place(&arm.mode, situation), now);
+                self.set_trap(&arm, resting_place(arm.mode, situation), now);
             }
         }
         let is_done = ploy.thrown >= if ploy.kind == Kind::Creature { PACK } else { 1 };
@@ -190,7 +190,7 @@ impl Arms {
         // The last mine takes its counter with it, so a mine is taken as laid at the press.
         let is_stuck = ploy.kind == Kind::Mine && work.is_some_and(|work| !work.keys.is_empty());
         if is_stuck {
-            self.note_mine(&arm.mode, ploy.at, situation);
+            self.note_mine(arm.mode, ploy.at, situation);
         }
         self.ploy = work.filter(|_| !is_stuck).map(|_| ploy);
         work
@@ -208,7 +208,7 @@ impl Arms {
         /// With this much of the fuse left, it goes wherever the bot is looking.
         const LAST_MOMENT: f32 = 0.7;
         let (percepts, body, now) = (situation.percepts, &situation.percepts.body, situation.now);
-        let (mode, offset) = (&arm.mode, mark.at - body.eyes());
+        let (mode, offset) = (arm.mode, mark.at - body.eyes());
         let drift = if is_threatened {
             self.track.drift() * 0.6
         } else {
@@ -243,11 +243,7 @@ impl Arms {
             }
         }
         // Less skill lets go sooner, and so does having a gun to get back to.
-        let has_gun = || {
-            self.rack
-                .arms(percepts)
-                .any(|it| it.mode.kind == Kind::Bullet)
-        };
+        let has_gun = || situation.arms().any(|it| it.mode.kind == Kind::Bullet);
         let early = 1.2 * (1.0 - situation.talent.tricks);
         let is_due = left <= flight.seconds.max(LAST_MOMENT) + early || is_threatened && has_gun();
         let is_aimed = sight.error < 0.04 * situation.talent.trigger_slack;

@@ -3,8 +3,10 @@
 use glam::Vec3;
 
 use super::aim::Mark;
+use super::armoury::{Arm, Pick};
+use super::facts::Mode;
 use super::ploy::resting_place;
-use super::rack::{Arm, DRAW_SECONDS, Pick};
+use super::rack::DRAW_SECONDS;
 use super::{Arms, Blast, Intent, Task, safety};
 use crate::mind::{Handiwork, Situation};
 use crate::sensing::Projectile;
@@ -26,7 +28,45 @@ pub struct Trap {
     pressed_at: Option<f64>,
 }
 
+impl Trap {
+    fn satchels(&self) -> impl Iterator<Item = Vec3> {
+        [self.at].into_iter().chain(self.earlier)
+    }
+
+    /// Of the satchel nearest to the bot.
+    fn blast(&self, mode: &Mode, situation: &Situation) -> Blast {
+        let off = |at: &Vec3| at.distance(centre(situation));
+        let nearest = self.satchels().min_by(|a, b| off(a).total_cmp(&off(b)));
+        // A blast reaches the skin before the centre, and may strike the head.
+        Blast {
+            radius: mode.radius() + 32.0,
+            ..Blast::of(mode, nearest.unwrap_or(self.at), situation.now, 0.3)
+        }
+    }
+
+    /// Where it is seen to lie, or to be coming to rest.
+    fn sighted(&self, situation: &Situation) -> Option<Vec3> {
+        let is_fresh = situation.now < self.laid_at + 2.0;
+        let seen = situation.percepts.projectiles.iter();
+        seen.filter(|it| it.kind == Projectile::Satchel)
+            .map(|it| it.at + it.velocity.with_z(0.0) * 0.3)
+            .find(|at| at.distance(self.at) < if is_fresh { 400.0 } else { 200.0 })
+    }
+}
+
+fn centre(situation: &Situation) -> Vec3 {
+    situation.feet() + Vec3::Z * 36.0
+}
+
 impl Arms {
+    /// Whether the bot and its teammates are out of harm's way.
+    fn is_clear_of(&self, trap: &Trap, radius: f32, situation: &Situation) -> bool {
+        trap.satchels().all(|at| {
+            centre(situation).distance(at) > radius + 8.0
+                && !self.friends.are_near(at, radius, 0.3, situation)
+        })
+    }
+
     pub(super) fn set_trap(&mut self, arm: &Arm, at: Vec3, now: f64) {
         self.trap = Some(Trap {
             pick: arm.pick,
@@ -47,44 +87,17 @@ impl Arms {
     ) -> Option<Handiwork> {
         let (percepts, body, now) = (situation.percepts, &situation.percepts.body, situation.now);
         let mut trap = self.trap.take()?;
-        let arm = self.rack.arm(&percepts.kit, trap.pick)?;
-        let (radius, centre) = (arm.mode.radius(), body.feet + Vec3::Z * 36.0);
-        // A blast reaches the skin before the centre, and may strike the head.
-        let keep_out = |at: Vec3| Blast {
-            radius: radius + 32.0,
-            ..Blast::of(&arm.mode, at, now, 0.3)
-        };
-        let nearest = |trap: &Trap| {
-            let is_nearer = |at: &Vec3| at.distance(centre) < trap.at.distance(centre);
-            trap.earlier.filter(is_nearer).unwrap_or(trap.at)
-        };
-        let is_clear = |trap: &Trap, situation: &Situation| {
-            [trap.at].into_iter().chain(trap.earlier).all(|at| {
-                centre.distance(at) > radius + 8.0
-                    && !self.friends.are_near(at, radius, 0.3, situation)
-            })
-        };
+        let arm = situation.arm(trap.pick)?;
+        let radius = arm.mode.radius();
         // The finger comes off again if someone has run into the blast meanwhile.
         trap.pressed_at = trap
             .pressed_at
-            .filter(|_| self.rack.has_fired || is_clear(&trap, situation));
+            .filter(|_| self.rack.has_fired || self.is_clear_of(&trap, radius, situation));
         if let Some(pressed_at) = trap.pressed_at {
-            self.blast = Some(keep_out(nearest(&trap)));
+            self.blast = Some(trap.blast(arm.mode, situation));
             return self.detonate(trap, &arm, now - pressed_at, situation);
         }
-        let leeway = if now < trap.laid_at + 2.0 {
-            400.0
-        } else {
-            200.0
-        };
-        let satchels = percepts
-            .projectiles
-            .iter()
-            .filter(|it| it.kind == Projectile::Satchel);
-        let seen = satchels
-            .map(|seen| seen.at + seen.velocity.with_z(0.0) * 0.3)
-            .find(|at| at.distance(trap.at) < leeway);
-        trap.at = seen.unwrap_or(trap.at);
+        trap.at = trap.sighted(situation).unwrap_or(trap.at);
 
         let is_upon = |place: Vec3| place.distance(trap.at) < WORTHWHILE * radius;
         let mut noises = percepts.noises.iter();
@@ -102,8 +115,8 @@ impl Arms {
         let ahead = if arm.owned.held { 0.1 } else { DRAW_SECONDS };
         let is_sprung = enemy.is_some_and(|enemy| is_upon(enemy.at + enemy.velocity * ahead))
             || may_guess && (is_heard || is_due || is_stale);
-        let is_clear = is_clear(&trap, situation);
-        let is_unarmed = || !self.rack.arms(percepts).any(|it| it.mode.kind.is_gun());
+
+        let is_unarmed = || !situation.arms().any(|it| it.mode.kind.is_gun());
         let waits = match intent {
             Intent::Expect { at, .. } => at.distance(trap.at) < radius,
             Intent::Withdraw { .. } => trap.due_at.is_some_and(|due| now < due + 1.5),
@@ -111,9 +124,9 @@ impl Arms {
             Intent::Calm => false,
         };
         if waits || is_sprung {
-            self.blast = Some(keep_out(nearest(&trap)));
+            self.blast = Some(trap.blast(arm.mode, situation));
         }
-        let goes_off = is_sprung && is_clear;
+        let goes_off = is_sprung && self.is_clear_of(&trap, radius, situation);
         if goes_off && arm.owned.held && now > trap.laid_at + 0.5 && !self.rack.is_drawing(now) {
             trap.pressed_at = Some(now);
         }
@@ -141,7 +154,7 @@ impl Arms {
         if self.rack.has_fired {
             self.swaps_satchel_buttons ^= true;
             self.trap = Some(Trap {
-                at: resting_place(&arm.mode, situation),
+                at: resting_place(arm.mode, situation),
                 // It has yet to fly clear.
                 laid_at: situation.now + 0.5,
                 earlier: Some(trap.at),

@@ -16,7 +16,7 @@ use crate::profile::Leaning;
 const AMBUSH_ABOVE: f32 = 0.7;
 const INTERCEPT_UTILITY: f32 = 0.4;
 /// Heading a runner off is this many times as good as chasing him.
-const HEADING_OFF: f32 = 1.3;
+pub const HEADING_OFF: f32 = 1.3;
 const DOORWAY_UTILITY: f32 = 0.3;
 const CAMP_UTILITY: f32 = 0.5;
 /// It wants to be in place this many seconds before he comes.

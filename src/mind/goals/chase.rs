@@ -22,7 +22,8 @@ const OUTNUMBERED: f32 = 1.2;
 const REPORT_GOES_COLD: f32 = 7.0;
 const REPORT_DRAWS_FROM: f32 = 12.0;
 
-pub fn propose(context: &Context, situation: &Situation) -> Option<Task> {
+/// It may leave out a chase that scores less than `least`.
+pub fn propose(least: f32, context: &Context, situation: &Situation) -> Option<Task> {
     let now = situation.now;
     let keenness = 0.7 + 0.7 * situation.personality.share(Leaning::Achiever)
         - 0.6 * situation.personality.share(Leaning::Explorer);
@@ -43,7 +44,7 @@ pub fn propose(context: &Context, situation: &Situation) -> Option<Task> {
             && !lead.is_spent
             && !situation.may_be_a_mate(lead)
             && !situation.hold_fire
-            && score > 0.0)
+            && score > least)
             .then_some((score, *lead, seconds))
     };
     let (score, lead, seconds) = situation

@@ -1,11 +1,12 @@
 //! Collect: go after what is needed, be there when it comes back, and take what is wanted in passing.
 
 use arrayvec::ArrayVec;
+use glam::Vec3;
 
 use super::{Context, Goal, Next, Task, travel};
 use crate::map::Goods;
 use crate::memory::PickupBelief;
-use crate::mind::prospects::{Prospect, best, prospects};
+use crate::mind::prospects::{Prospect, Worths, prospects};
 use crate::mind::squad::is_left_to_a_mate;
 use crate::mind::wants::{Means, NEEDED};
 use crate::mind::{Errand, Situation};
@@ -27,20 +28,28 @@ pub const PERIL: f32 = 1.2;
 /// It waits for a pickup no longer than this.
 pub const PATIENCE: f64 = 5.0;
 
-/// What the bot itself could go and get within so many seconds.
-fn own_prospects<'a>(situation: &'a Situation, within: f32) -> impl Iterator<Item = Prospect<'a>> {
+/// Seconds between two times that it goes over every pickup, in a duel and otherwise.
+const BETWEEN_STOCKTAKINGS: [f64; 2] = [0.6, 1.5];
+const MOST_LIKELY: usize = 5;
+
+/// What the bot itself could go and get within so many seconds. See [`prospects`] for `choice`.
+fn own_prospects<'a>(
+    situation: &'a Situation,
+    worths: &'a Worths,
+    choice: (impl Iterator<Item = usize>, f32),
+    within: f32,
+) -> impl Iterator<Item = Prospect<'a>> {
     let (feet, now, equipment) = (situation.feet(), situation.now, situation.equipment());
-    let (bearings, reach) = (situation.bearings(), within * situation.physics.max_speed);
+    let bearings = situation.bearings();
     let seconds_to = move |belief: &PickupBelief| {
         // Without a mesh, only what is in sight on this floor can be walked to.
         let in_sight = || {
             belief.last_seen.is_some_and(|seen| now - seen < 1.5)
                 && (belief.at.z - feet.z).abs() < 48.0
         };
-        let is_possible = belief.at.distance_squared(feet) < reach * reach
-            && belief
-                .equipment
-                .is_some_and(|needs| equipment.contains(needs))
+        let is_possible = belief
+            .equipment
+            .is_some_and(|needs| equipment.contains(needs))
             && belief.shunned_until <= now
             && (situation.mesh.is_some() || in_sight());
         let seconds = is_possible.then(|| match bearings.zip(belief.post) {
@@ -51,60 +60,120 @@ fn own_prospects<'a>(situation: &'a Situation, within: f32) -> impl Iterator<Ite
             seconds < within && belief.back_at < now + f64::from(seconds) + PATIENCE
         })
     };
-    prospects(situation, Means::own(situation), now, seconds_to)
-        .filter(|prospect| !is_left_to_a_mate(prospect, situation))
+    prospects(
+        situation,
+        choice,
+        (Means::own(situation), worths),
+        now,
+        seconds_to,
+    )
+    .filter(|prospect| !is_left_to_a_mate(prospect, situation))
+}
+
+/// The indices of the pickups that could be within so many seconds.
+fn around(situation: &Situation, seconds: f32) -> impl Iterator<Item = usize> {
+    let stock = situation.memory.pickups.stock();
+    stock.near(situation.feet(), seconds * situation.physics.max_speed)
+}
+
+/// The pickups that came out best when it last went over them all. While little changes, it
+/// thinks of no others.
+#[derive(Default)]
+pub struct Shortlist {
+    indices: ArrayVec<usize, MOST_LIKELY>,
+    grounds: Grounds,
+    until: f64,
+    worths: Worths,
+    /// The edition of the kit that those are for, and its firepower.
+    kit: (u32, f32),
+}
+
+#[derive(Default, PartialEq)]
+struct Grounds {
+    edition: u32,
+    in_duel: bool,
+    /// In quarters.
+    health: u8,
+    denied: Option<Vec3>,
 }
 
 /// The best pickup, and the one that it is already after.
 pub fn propose<'a>(
+    shortlist: &'a mut Shortlist,
     top: Option<&Task>,
     context: &Context,
     situation: &'a Situation,
 ) -> impl Iterator<Item = Task> + use<> {
+    let kit = &situation.percepts.kit;
+    let kit = (kit.edition(), situation.armoury.firepower(kit));
+    if std::mem::replace(&mut shortlist.kit, kit) != kit {
+        shortlist.worths = Worths::default();
+    }
     let (now, in_duel, bearings) = (
         situation.now,
         context.footwork.is_some(),
         situation.bearings(),
     );
-    let denied = context
-        .outlook
-        .forecast
-        .as_ref()
-        .map(|forecast| (forecast.wants.1, forecast.route[forecast.route.len() - 1].1));
-    let mut present = None;
-    let weighed = own_prospects(situation, if in_duel { FARTHEST_UNDER_FIRE } else { 60.0 })
-        .filter_map(|mut prospect| {
-            let (at, is_present) = (
-                prospect.belief.at,
-                top.is_some_and(|top| top.goal == Goal::Collect && top.at == prospect.belief.at),
-            );
-            let forestalls = denied
-                .is_some_and(|(his, when)| his == at && now + f64::from(prospect.seconds) < when);
-            let dread = bearings
-                .zip(prospect.belief.post)
-                .filter(|_| situation.faculties.mind);
-            let risk = dread.map_or(0.0, |(bearings, post)| {
-                DREAD * bearings.lore.dread(post, now)
-            });
-            // Chance keeps bots from all wanting the same thing. It is drawn once, and spread by place.
-            let whim = if is_present {
-                1.15
-            } else {
-                0.85 + 0.3 * (context.whim + at.element_sum() * 0.377).rem_euclid(1.0)
-            };
-            prospect.appeal *= whim * (1.0 - risk) * if forestalls { 2.0 } else { 1.0 };
-            (prospect.worth >= NEEDED || is_present).then_some((prospect, is_present))
+    let (stock, forecast) = (
+        situation.memory.pickups.stock(),
+        context.outlook.forecast.as_ref(),
+    );
+    let denied = forecast.map(|it| (it.wants.1, it.route[it.route.len() - 1].1));
+    let sought = top
+        .filter(|top| top.goal == Goal::Collect)
+        .map(|top| top.at);
+    let within = if in_duel { FARTHEST_UNDER_FIRE } else { 60.0 };
+    let weigh = |prospect: Prospect<'a>| {
+        let at = prospect.belief.at;
+        let forestalls =
+            denied.is_some_and(|(his, when)| his == at && now + f64::from(prospect.seconds) < when);
+        let place = bearings
+            .zip(prospect.belief.post)
+            .filter(|_| situation.faculties.mind);
+        let risk = place.map_or(0.0, |(bearings, post)| {
+            DREAD * bearings.lore.dread(post, now)
         });
-    // Only the likeliest are worth thinking the way through for.
-    let mut likeliest = ArrayVec::<Prospect, 5>::new();
-    for (prospect, is_present) in weighed {
-        let place = likeliest.partition_point(|other| other.appeal >= prospect.appeal);
-        if is_present {
-            present = Some(prospect);
-        } else if place < likeliest.capacity() {
-            likeliest.truncate(likeliest.capacity() - 1);
-            likeliest.insert(place, prospect);
+        // Chance keeps bots from all wanting the same thing. It is drawn once, and spread by place.
+        let draw = ((context.whim + at.element_sum() * 0.377) * 256.0) as i32 as u8;
+        let whim = if sought == Some(at) {
+            1.15
+        } else {
+            0.85 + 0.3 * f32::from(draw) / 256.0
+        };
+        Prospect {
+            appeal: prospect.appeal * whim * (1.0 - risk) * if forestalls { 2.0 } else { 1.0 },
+            ..prospect
         }
+    };
+    let mut likeliest = ArrayVec::<Prospect, MOST_LIKELY>::new();
+    let mut rank = |prospect: Prospect<'a>| {
+        let prospect = weigh(prospect);
+        let beats = |other: &Prospect| prospect.appeal > other.appeal;
+        if sought != Some(prospect.belief.at) && likeliest.get(MOST_LIKELY - 1).is_none_or(beats) {
+            likeliest.truncate(MOST_LIKELY - 1);
+            likeliest.insert(likeliest.partition_point(|other| !beats(other)), prospect);
+        }
+    };
+    let grounds = Grounds {
+        edition: stock.edition(),
+        in_duel,
+        health: (situation.percepts.health / 25.0) as u8,
+        denied: denied.map(|denied| denied.0),
+    };
+    if top.is_some() && now < shortlist.until && grounds == shortlist.grounds {
+        let indices = shortlist.indices.iter().copied();
+        own_prospects(situation, &shortlist.worths, (indices, NEEDED), within).for_each(&mut rank);
+    } else {
+        own_prospects(
+            situation,
+            &shortlist.worths,
+            (around(situation, within), NEEDED),
+            within,
+        )
+        .for_each(&mut rank);
+        shortlist.indices = likeliest.iter().map(|prospect| prospect.index).collect();
+        shortlist.grounds = grounds;
+        shortlist.until = now + BETWEEN_STOCKTAKINGS[usize::from(!in_duel)];
     }
     let heed = |prospect: Prospect<'a>| {
         let peril = bearings
@@ -117,7 +186,26 @@ pub fn propose<'a>(
             ..prospect
         }
     };
-    let (best, present) = (best(likeliest.into_iter().map(heed)), present.map(heed));
+    let present = sought.and_then(|at| {
+        own_prospects(
+            situation,
+            &shortlist.worths,
+            (stock.near(at, 0.0), 0.0),
+            within,
+        )
+        .last()
+    });
+    let present = present.map(weigh).map(heed);
+    // Only those that could still come first are worth thinking the way through for.
+    let mut best: Option<Prospect> = None;
+    for prospect in likeliest {
+        let leads = |it: &Prospect| best.is_none_or(|best| it.appeal > best.appeal);
+        best = Some(prospect)
+            .filter(leads)
+            .map(heed)
+            .filter(leads)
+            .or(best);
+    }
     [best, present]
         .map(|prospect| {
             let Prospect {
@@ -163,6 +251,7 @@ pub fn propose<'a>(
 
 /// `innermost` is what the bot is doing for the goal `top`.
 pub fn in_passing(
+    shortlist: &Shortlist,
     top: &Task,
     innermost: Option<&Task>,
     context: &Context,
@@ -191,11 +280,12 @@ pub fn in_passing(
     let price = PASSING_WORTH
         * (1.0 + 2.0 * top.score.min(1.0))
         * if context.target.is_some() { 1.5 } else { 1.0 };
-    let near = own_prospects(situation, within).filter(|prospect| {
-        prospect.belief.back_at <= situation.now
-            && prospect.belief.at != top.at
-            && prospect.worth > price * detour(prospect)
-    });
+    let stock = situation.memory.pickups.stock();
+    let stocked = around(situation, within).filter(|&index| stock[index].back_at <= situation.now);
+    let near =
+        own_prospects(situation, &shortlist.worths, (stocked, 0.0), within).filter(|prospect| {
+            prospect.belief.at != top.at && prospect.worth > price * detour(prospect)
+        });
     let belief = near.min_by(|a, b| a.seconds.total_cmp(&b.seconds))?.belief;
     Some(Task::new(Goal::Collect, belief.at, "it is on the way").lasting(3.0, situation.now))
 }

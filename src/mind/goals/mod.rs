@@ -63,6 +63,7 @@ pub struct Goals {
     shunned: ArrayVec<(Vec3, f64), 8>,
     whim: f32,
     camps_from: f64,
+    shortlist: collect::Shortlist,
     hunt: roam::Hunt,
     charging: recharge::Charging,
     plight: Plight,
@@ -219,12 +220,17 @@ impl Goals {
         let (top, now) = (self.top().copied(), situation.now);
         // Cover on its way serves as well as cover behind it.
         let is_dashing = matches!(self.stack[..], [top, dash] if top.goal != Goal::Attack && dash.goal == Goal::TakeCover);
+        if top.is_some_and(|top| top.goal == Goal::Ambush) {
+            self.camps_from = now + BETWEEN_CAMPS;
+        }
+        self.shunned.retain(|shunned| now < shunned.1);
         let mut proposals = ArrayVec::<Task, 16>::new();
         if let Some(order) = self.order {
             proposals.push(Task::new(Goal::Obey, order, "it has an order").scoring(f32::MAX));
         } else {
             let stroll = top.is_none().then(|| roam::stroll(situation)).flatten();
             proposals.extend(stroll.into_iter().chain(collect::propose(
+                &mut self.shortlist,
                 top.as_ref(),
                 context,
                 situation,
@@ -239,11 +245,21 @@ impl Goals {
             );
             if context.footwork.is_none() {
                 let is_busy_with = |goal: Goal| top.is_some_and(|top| top.goal == goal);
-                proposals.extend(recharge::propose(top.as_ref(), context, situation));
-                if is_busy_with(Goal::Ambush) {
-                    self.camps_from = now + BETWEEN_CAMPS;
-                }
-                let chase = chase::propose(context, situation);
+                // What cannot come first is not worth working out, unless it is the present goal.
+                let bar = |proposals: &[Task], goal: Goal| {
+                    let rivals = proposals
+                        .iter()
+                        .filter(|task| !is_busy_with(goal) && !self.shuns(task));
+                    rivals.map(|task| task.score).fold(0.0, f32::max)
+                };
+                let least = bar(&proposals, Goal::Recharge);
+                proposals.extend(recharge::propose(top.as_ref(), least, context, situation));
+
+                let chase = chase::propose(
+                    bar(&proposals, Goal::Chase) / ambush::HEADING_OFF,
+                    context,
+                    situation,
+                );
                 proposals.extend(chase);
                 proposals.extend(roam::shy_away(situation));
                 if !is_busy_with(Goal::Ambush) || context.outlook.threat.is_some() {
@@ -257,12 +273,12 @@ impl Goals {
                 if top.is_none_or(|top| {
                     top.goal != Goal::Hunt && HYSTERESIS * top.score < roam::BEST_HUNT
                 }) {
-                    proposals.extend(self.hunt.propose(context, situation));
+                    let least = bar(&proposals, Goal::Hunt);
+                    proposals.extend(self.hunt.propose(least, context, situation));
                 }
             }
         }
-        self.shunned.retain(|shunned| now < shunned.1);
-        proposals.retain(|task| self.shunned.iter().all(|shunned| shunned.0 != task.at));
+        proposals.retain(|task| !self.shuns(task));
         // The present goal is weighed anew if it is proposed again, and otherwise keeps its score.
         let is_same = |task: &Task, top: &Task| {
             task.goal == top.goal
@@ -308,8 +324,13 @@ impl Goals {
         }
         self.proposals = proposals;
         if let Some(top) = self.top().filter(|_| self.distraction.is_none()) {
-            self.distraction = collect::in_passing(top, self.stack.last(), context, situation);
+            self.distraction =
+                collect::in_passing(&self.shortlist, top, self.stack.last(), context, situation);
         }
+    }
+
+    fn shuns(&self, task: &Task) -> bool {
+        self.shunned.iter().any(|shunned| shunned.0 == task.at)
     }
 
     fn adopt(&mut self, task: Task) {

@@ -30,43 +30,53 @@ fn level(of: Charge, situation: &Situation) -> f32 {
     }
 }
 
-pub fn propose(top: Option<&Task>, context: &Context, situation: &Situation) -> Option<Task> {
-    let (bearings, means, now) = (situation.bearings()?, Means::own(situation), situation.now);
-    let chargers = bearings
+/// The best charger, if it scores more than `least`.
+pub fn propose(
+    top: Option<&Task>,
+    mut least: f32,
+    context: &Context,
+    situation: &Situation,
+) -> Option<Task> {
+    let (bearings, now) = (situation.bearings()?, situation.now);
+    let (means, outlook) = (Means::own(situation), context.outlook);
+    let mut best = None;
+    for (charger, &full_at) in bearings
         .geography
         .chargers
         .iter()
-        .zip(&bearings.lore.chargers);
-    let tasks = chargers.filter_map(|(charger, &full_at)| {
-        let seconds = bearings.seconds_to(charger.stance, charger.post);
+        .zip(&bearings.lore.chargers)
+    {
         let points = stock(charger.gives)
             .0
             .min(100.0 - level(charger.gives, situation));
         let worth = means.worth_of_charge(charger.gives, points);
         let is_present = top.is_some_and(|top| top.at == charger.stance);
-        let is_watched = context
-            .outlook
-            .threat
-            .is_some_and(|threat| bearings.in_sight(threat.at, charger.stance));
-        (bearings.knows(charger.post)
-            && full_at < now + f64::from(seconds)
-            && (worth > NEEDED || is_present)
-            && !is_watched)
-            .then(|| {
-                let why = if charger.gives == Charge::Health {
-                    "it is hurt"
-                } else {
-                    "it needs armour"
-                };
-                let appeal = STOCKED * worth
-                    / (2.0 + seconds + EXPOSED * points / RATE)
-                    / (1.0 + PERIL * context.outlook.peril_on_way(charger.post, &bearings));
-                let task = Task::new(Goal::Recharge, charger.stance, why).watching(charger.face);
-                task.scoring(UTILITY * appeal * if is_present { 1.3 } else { 1.0 })
-                    .lasting(15.0 + 2.0 * seconds, now)
-            })
-    });
-    tasks.max_by(|a, b| a.score.total_cmp(&b.score))
+        let seconds = bearings.seconds_to(charger.stance, charger.post);
+        let appeal = STOCKED * worth / (2.0 + seconds + EXPOSED * points / RATE);
+        let at_best = UTILITY * appeal * if is_present { 1.3 } else { 1.0 };
+        let is_stocked = bearings.knows(charger.post) && full_at < now + f64::from(seconds);
+        if at_best <= least || !is_stocked || worth <= NEEDED && !is_present {
+            continue;
+        }
+        let score = at_best / (1.0 + PERIL * outlook.peril_on_way(charger.post, &bearings));
+        let is_watched = || {
+            outlook
+                .threat
+                .is_some_and(|threat| bearings.in_sight(threat.at, charger.stance))
+        };
+        if score > least && !is_watched() {
+            let why = match charger.gives {
+                Charge::Health => "it is hurt",
+                Charge::Armour => "it needs armour",
+            };
+            let task = Task::new(Goal::Recharge, charger.stance, why).watching(charger.face);
+            (best, least) = (
+                Some(task.scoring(score).lasting(15.0 + 2.0 * seconds, now)),
+                score,
+            );
+        }
+    }
+    best
 }
 
 #[derive(Default)]

@@ -151,7 +151,8 @@ impl Hunt {
         }
     }
 
-    pub fn propose(&self, context: &Context, situation: &Situation) -> Option<Task> {
+    /// It may leave out a hunt that scores less than `least`.
+    pub fn propose(&self, least: f32, context: &Context, situation: &Situation) -> Option<Task> {
         /// By then he has armed himself and gone.
         const STILL_AT_SPAWN: f64 = 5.0;
         let (strength, now) = (context.outlook.strength, situation.now);
@@ -193,8 +194,12 @@ impl Hunt {
                 );
             }
         }
+        if HUNT_UTILITY * keenness < least {
+            return None;
+        }
         let promise = |&post: &PostId| {
-            let whim = 0.7 + 0.6 * (context.whim + post.index() as f32 * 0.618).fract();
+            let draw = ((context.whim + post.index() as f32 * 0.618) * 256.0) as i32 as u8;
+            let whim = 0.7 + 0.6 * f32::from(draw) / 256.0;
             let staleness = (lore.seconds_since_visit(post, now) / 20.0).min(1.0);
             lore.traffic(bearings.mesh, post) * whim * staleness
                 / (6.0 + geography.seconds(bearings.here, post))

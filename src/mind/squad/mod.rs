@@ -33,6 +33,7 @@ pub struct Squad {
     escort: escort::Escort,
     /// What it is doing for a teammate who has called.
     favour: Option<Task>,
+    had_squad: bool,
 }
 
 impl Squad {
@@ -44,13 +45,15 @@ impl Squad {
 
     /// Call for every command.
     pub fn listen(&mut self, outlook: &Outlook, situation: &mut Situation) {
-        if !situation.has_squad() {
+        if std::mem::replace(&mut self.had_squad, situation.has_squad()) && !self.had_squad {
             (
                 self.favour,
                 self.raid,
                 self.escort,
                 situation.memory.mates.ward,
             ) = Default::default();
+        }
+        if !self.had_squad {
             return;
         }
         self.escort.take_in(&mut self.talk, situation);

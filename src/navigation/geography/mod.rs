@@ -120,6 +120,11 @@ impl Geography {
         self.times.seconds(from, to)
     }
 
+    /// The same, and quicker for many starts and one end.
+    pub fn seconds_toward(&self, to: PostId, from: PostId) -> f32 {
+        times::seconds(self.times.toward(to)[from.index()])
+    }
+
     /// The steps of the quickest way.
     pub fn route(&self, from: PostId, to: PostId) -> impl Iterator<Item = &Step> {
         let ticks = self.times.toward(to);

@@ -60,9 +60,13 @@ impl Times {
     }
 
     pub fn seconds(&self, from: PostId, to: PostId) -> f32 {
-        match self.ticks[from.index() * self.posts + to.index()] {
-            NO_WAY => f32::INFINITY,
-            ticks => f32::from(ticks) / TICKS_A_SECOND,
-        }
+        seconds(self.ticks[from.index() * self.posts + to.index()])
+    }
+}
+
+pub fn seconds(ticks: u16) -> f32 {
+    match ticks {
+        NO_WAY => f32::INFINITY,
+        ticks => f32::from(ticks) / TICKS_A_SECOND,
     }
 }

@@ -16,10 +16,11 @@ use glam::Vec3;
 
 pub use instinct::Instinct;
 
+use super::ends::{End, Ends, ends_for};
 use super::mesh::{Area, Link, LinkId, Mesh, MoverId, Need, Spot, Traits, Travel};
 use super::motion::{Posture, Stride};
 use super::prices::{Prices, Traveller};
-use super::search::{End, Ends, Outcome, Search, ends_for};
+use super::search::{Outcome, Search};
 use crate::memory::Layout;
 use crate::sensing::{Attention, Percepts};
 use blame::blame;
@@ -48,6 +49,15 @@ pub struct Outing<'a> {
 impl Outing<'_> {
     fn body(&self) -> &Posture {
         &self.percepts.body
+    }
+
+    fn prices(&self) -> Prices<'_> {
+        Prices {
+            mesh: self.mesh,
+            layout: self.layout,
+            traveller: self.traveller,
+            now: self.now,
+        }
     }
 
     fn mover_underfoot(&self) -> Option<MoverId> {
@@ -249,17 +259,11 @@ impl Legs {
                 if ends.is_empty() {
                     return Some((idle, self.stump(Status::NoRoute, outing)));
                 }
-                self.search.start(outing.mesh, here, self.breath, ends);
+                self.search.start(&outing.prices(), here, self.breath, ends);
                 (self.route.area, self.phase) = (here.area, Phase::Searching);
             }
         }
-        let prices = Prices {
-            mesh: outing.mesh,
-            layout: outing.layout,
-            traveller: outing.traveller,
-            now: outing.now,
-        };
-        match self.search.run(&prices, SEARCH_BUDGET) {
+        match self.search.run(&outing.prices(), SEARCH_BUDGET) {
             Outcome::Unfinished => Some((idle, Status::Going)),
             Outcome::NoRoute if self.errands.is_empty() => {
                 Some((idle, self.stump(Status::NoRoute, outing)))

@@ -2,8 +2,8 @@
 
 use super::Outing;
 use crate::navigation::across;
+use crate::navigation::ends::End;
 use crate::navigation::mesh::{AreaId, LinkId, Traits, Way};
-use crate::navigation::search::End;
 
 /// How many areas ahead the bot is looked for.
 const LOOKAHEAD: usize = 8;

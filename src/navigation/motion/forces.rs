@@ -39,10 +39,15 @@ pub fn rubbed(velocity: Vec2, grip: f32, seconds: f32) -> Vec2 {
 }
 
 pub fn pushed(velocity: Vec2, wish: Vec2, on_ground: bool, seconds: f32) -> Vec2 {
-    let (direction, speed) = wish.normalize_and_length();
-    if speed == 0.0 {
-        return velocity;
-    }
+    pushed_along(velocity, wish.normalize_and_length(), on_ground, seconds)
+}
+
+pub fn pushed_along(
+    velocity: Vec2,
+    (direction, speed): (Vec2, f32),
+    on_ground: bool,
+    seconds: f32,
+) -> Vec2 {
     let ceiling = if on_ground {
         speed
     } else {

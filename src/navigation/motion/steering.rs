@@ -1,12 +1,14 @@
 //! Picks the keys that best give a wanted velocity, wherever the eyes point.
 
+use std::f32::consts::{FRAC_1_SQRT_2, SQRT_2};
+
 use glam::{Vec2, Vec3};
 
-use super::forces::{axes, climbed, pushed, rubbed, wish};
+use super::forces::{axes, climbed, pushed_along, rubbed};
 use super::{Posture, Stride};
 use crate::actuation::{Keyboard, Keys};
 use crate::navigation::Physics;
-use crate::navigation::physics::LADDER_SPEED;
+use crate::navigation::physics::{DUCKED_PACE, LADDER_SPEED};
 
 /// A key stays down for two commands or more, so its effect is judged over most of that.
 const FORESIGHT: f32 = 0.045;
@@ -22,6 +24,21 @@ const DIRECTIONS: [Keys; 9] = [
     Keys::BACK.union(Keys::LEFT),
     Keys::BACK.union(Keys::RIGHT),
 ];
+/// For each of those, the way that it asks for, as ahead and right, and its speed beside one key's.
+const WAYS: [(Vec2, f32); 9] = {
+    const SLANT: f32 = FRAC_1_SQRT_2;
+    [
+        (Vec2::ZERO, 0.0),
+        (Vec2::X, 1.0),
+        (Vec2::NEG_X, 1.0),
+        (Vec2::NEG_Y, 1.0),
+        (Vec2::Y, 1.0),
+        (Vec2::new(SLANT, -SLANT), SQRT_2),
+        (Vec2::new(SLANT, SLANT), SQRT_2),
+        (Vec2::new(-SLANT, -SLANT), SQRT_2),
+        (Vec2::new(-SLANT, SLANT), SQRT_2),
+    ]
+};
 const STEERING: Keys = Keys::FORWARD
     .union(Keys::BACK)
     .union(Keys::LEFT)
@@ -48,18 +65,20 @@ pub fn keys_for(
     keys
 }
 
-/// The choice with the least error, among those that the fingers are free to make.
-fn best(
-    choices: impl Iterator<Item = Keys>,
-    keyboard: &Keyboard,
-    error: impl Fn(Keys) -> f32,
-) -> Keys {
-    let possible =
-        choices.filter(|&keys| !(keys ^ keyboard.held()).intersects(keyboard.busy() & STEERING));
-    let least = possible
-        .map(|keys| (error(keys), keys))
-        .min_by(|a, b| a.0.total_cmp(&b.0));
-    least.map_or(Keys::empty(), |least| least.1)
+/// The choice with the least error, among those that the fingers are free to make. `error` also
+/// gets its place in [`DIRECTIONS`].
+fn best(may_walk: bool, keyboard: &Keyboard, error: impl Fn(Keys, usize) -> f32) -> Keys {
+    let mut best = (f32::INFINITY, Keys::empty());
+    for pace in &[Keys::empty(), Keys::WALK][..=usize::from(may_walk)] {
+        for (index, direction) in DIRECTIONS.into_iter().enumerate() {
+            let keys = direction | *pace;
+            if !(keys ^ keyboard.held()).intersects(keyboard.busy() & STEERING) {
+                let error = error(keys, index);
+                best = if error < best.0 { (error, keys) } else { best };
+            }
+        }
+    }
+    best.1
 }
 
 fn running(stride: &Stride, posture: &Posture, physics: &Physics, keyboard: &Keyboard) -> Keys {
@@ -71,23 +90,18 @@ fn running(stride: &Stride, posture: &Posture, physics: &Physics, keyboard: &Key
         velocity = rubbed(velocity, 1.0, FORESIGHT);
     }
     let (forward, right) = axes(posture.view);
-    let heading = wanted.normalize_or_zero();
+    let [wanted, velocity] = [wanted, velocity].map(|it| Vec2::new(it.dot(forward), it.dot(right)));
+    // Leaning the right way costs nothing, and carries a jump over a lip that it has hit.
+    let leaning = wanted.normalize_or_zero() / physics.max_speed;
     let flat_out = posture.on_ground && wanted.length() > 0.9 * physics.max_speed;
-    let gently = DIRECTIONS
-        .iter()
-        .take(if flat_out && !keyboard.busy().contains(Keys::WALK) {
-            0
-        } else {
-            9
-        });
-    let choices = DIRECTIONS
-        .into_iter()
-        .chain(gently.map(|&keys| keys | Keys::WALK));
-    best(choices, keyboard, |keys| {
-        let wish = wish(keys, forward.extend(0.0), right, posture, physics).truncate();
-        // Leaning the right way costs nothing, and carries a jump over a lip that it has hit.
-        let lean = wish.dot(heading) / physics.max_speed;
-        pushed(velocity, wish, posture.on_ground, FORESIGHT).distance(wanted) - lean
+    let may_walk = !flat_out || keyboard.busy().contains(Keys::WALK);
+    let pace = if posture.ducked { DUCKED_PACE } else { 1.0 };
+    best(may_walk, keyboard, |keys, index| {
+        let ((way, share), [one_key, ..]) =
+            (WAYS[index], (keys & Keys::WALK | Keys::FORWARD).wish());
+        let speed = (share * one_key).min(physics.max_speed) * pace;
+        let outcome = pushed_along(velocity, (way, speed), posture.on_ground, FORESIGHT);
+        outcome.distance(wanted) - speed * way.dot(leaning)
     })
 }
 
@@ -96,16 +110,14 @@ fn climbing(stride: &Stride, posture: &Posture, keyboard: &Keyboard) -> Keys {
         .ladder
         .try_normalize()
         .unwrap_or_else(|| -posture.view.level());
-    let choices = DIRECTIONS
-        .into_iter()
-        .chain(DIRECTIONS.map(|keys| keys | Keys::WALK));
+
     // The keys give full speed or none, so a slow wish is judged by its direction.
     let wanted = if stride.velocity.length() < 30.0 {
         Vec3::ZERO
     } else {
         stride.velocity.clamp_length_min(LADDER_SPEED)
     };
-    best(choices, keyboard, |keys| {
+    best(true, keyboard, |keys, _| {
         climbed(keys, posture, normal.extend(0.0)).distance(wanted)
     })
 }
