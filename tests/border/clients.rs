@@ -35,6 +35,9 @@ fn a_turn_by_the_game_is_taken_up_and_the_view_is_free_again() {
     server.run(2.0);
     server.face(bot, 0.0, 123.0);
     assert!(server.run_until(0.1, || server.vars(bot).fixangle == 0));
+    // One command's turn of the mouse may have come on top.
+    let yaw = server.vars(bot).v_angle[1];
+    assert!((yaw - 123.0).abs() < 25.0, "{yaw}");
 }
 
 #[test]

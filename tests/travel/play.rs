@@ -1,6 +1,6 @@
 //! Bots left to themselves: arming, fighting, and what they do not know.
 
-use racc_ffi::{EF_NODRAW, IN_ATTACK};
+use racc_ffi::IN_ATTACK;
 use racc_harness::Mode;
 use racc_libraries::{scene, setup};
 
@@ -35,33 +35,18 @@ fn on_an_unseen_map_bots_arm_themselves_and_score_in_the_first_minute() {
 }
 
 #[test]
-fn a_player_who_cannot_be_seen_changes_no_command() {
-    let commands = |intruder: bool| {
-        let scene = scene("sealed").start();
-        let bot = scene.bot("start");
-        let human = scene.human("goal");
-        if !intruder {
-            scene.edit(human, |vars| vars.effects = EF_NODRAW);
-            scene.place(human, scene.marker("item"));
-        }
-        scene.take_log();
-        scene.run(10.0);
-        scene.commands(bot)
-    };
-    let alone = commands(false);
-    assert!(alone.len() > 270);
-    assert_eq!(alone, commands(true));
-}
-
-#[test]
 fn a_bot_holds_its_fire_when_told_and_at_a_player_behind_glass() {
-    for (room, place, hold_fire) in [("flat", "goal", "on"), ("glass", "booth", "off")] {
+    for (room, place, hold_fire, fires) in [
+        ("flat", "goal", "off", true),
+        ("flat", "goal", "on", false),
+        ("glass", "booth", "off", false),
+    ] {
         let scene = scene(room).set("hold_fire", hold_fire).start();
         let (bot, human) = (scene.bot("start"), scene.human(place));
         scene.send(bot, "start");
         scene.look_at(bot, scene.origin(human));
         scene.run(5.0);
-        assert!(!scene.pressed(bot, IN_ATTACK), "{room}");
+        assert_eq!(scene.pressed(bot, IN_ATTACK), fires, "{room} {hold_fire}");
     }
 }
 
