@@ -44,6 +44,7 @@ mod seats;
 mod server;
 mod sides;
 mod talk;
+mod turnstile;
 mod typing;
 mod unsupported;
 mod world;

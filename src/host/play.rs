@@ -5,7 +5,10 @@
 use std::ffi::{CStr, CString};
 use std::path::Path;
 
+use racc_ffi::DEAD_RESPAWNABLE;
+
 use super::cast::Cast;
+use super::edict::Edict;
 use super::engine::{self, Cvar};
 use super::menus::Menus;
 use super::meter::Meter;
@@ -121,6 +124,9 @@ impl Play {
         let world = LiveWorld::new(&mut self.scratch, ignores_humans);
         self.level
             .frame(now, &world, &self.events, &self.options, commands);
+        drop(world);
+        let turnstile = &self.scratch.turnstile;
+        commands.retain(|&(slot, _)| turnstile.admits(slot, now) || !awaits_respawn(slot));
         self.office
             .frame(now, &mut self.level, &self.events, &admin.settings);
         let scene = Scene {
@@ -133,6 +139,10 @@ impl Play {
         self.talk.update(&self.events, &scene, commands);
         newcomer
     }
+}
+
+fn awaits_respawn(slot: Slot) -> bool {
+    Edict::player(slot).is_some_and(|bot| bot.read(|bot| bot.v.deadflag == DEAD_RESPAWNABLE))
 }
 
 /// The anniversary update brought the game mode that this variable turns on.

@@ -9,14 +9,15 @@ use glam::Vec3;
 use racc_ffi::{
     CONTENTS_EMPTY, DEAD_NO, DEAD_RESPAWNABLE, EF_BRIGHTLIGHT, EF_DIMLIGHT, EF_NODRAW, FL_DUCKING,
     FL_FROZEN, FL_KILLME, FL_ONGROUND, FL_PROXY, FL_SPECTATOR, MOVE_NOMONSTERS, MOVE_NORMAL,
-    MOVETYPE_FLY, SOLID_NOT, TraceResult, edict_t, entvars_t, kRenderNormal, kRenderTransColor,
-    kRenderTransTexture, string_t, vec3_t,
+    MOVETYPE_FLY, SOLID_BBOX, SOLID_NOT, SOLID_SLIDEBOX, TraceResult, edict_t, entvars_t,
+    kRenderNormal, kRenderTransColor, kRenderTransTexture, string_t, vec3_t,
 };
 
 use super::border::c_text;
 use super::edict::Edict;
 use super::engine;
 use super::seats::{self, Kind, Seat};
+use super::turnstile::Turnstile;
 use crate::navigation::physics::SLOWEST;
 use crate::sensing::{Body, Class, Hit, Life, Outfit, Slot, Stops, Text, Thing, Trace, World};
 
@@ -33,6 +34,8 @@ pub struct Scratch {
     things: Vec<Thing>,
     /// For each edict after the players.
     classes: Vec<(Identity, Option<Class>)>,
+    /// Told of the entities whenever the things are gathered.
+    pub turnstile: Turnstile,
 }
 
 /// An edict's serial number, class name and model.
@@ -222,12 +225,15 @@ impl Scratch {
         things.clear();
         self.classes
             .resize(engine::max_entities(), Default::default());
+        let (mut used, mut solids) = (engine::max_clients() + 1, 0);
         for (edict, known) in Edict::others().zip(&mut self.classes) {
             edict.read(|edict| {
                 let vars = &edict.v;
+                used += usize::from(edict.free == 0 && !edict.pvPrivateData.is_null());
                 if !in_use(edict) || !drawn(vars) {
                     return;
                 }
+                solids += usize::from([SOLID_BBOX, SOLID_SLIDEBOX].contains(&vars.solid));
                 if known.0 != identity(edict) {
                     *known = (identity(edict), class(vars));
                 }
@@ -238,6 +244,8 @@ impl Scratch {
                 }
             });
         }
+        self.turnstile
+            .count(engine::max_entities().saturating_sub(used), solids);
         things
     }
 }

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::fs;
 
+use racc_ffi::{MOVETYPE_NONE, SOLID_NOT, SOLID_SLIDEBOX};
 use racc_harness::{Call, Entry, Mode, Server, Setup, our_map};
 
 use crate::kills;
-use crate::support::{EXACT_HEAP, MAP, alone, count, heap_bytes};
+use crate::support::{EXACT_HEAP, MAP, add, alone, assert_says, count, heap_bytes, setup};
 
 const ARENA: &str = "racc_arena";
 const BOTS: usize = 31;
@@ -140,4 +141,31 @@ fn while_a_map_runs_the_servers_thread_leaves_the_disk_to_others() {
     let home = server.game_dir().join("addons/racc");
     assert_eq!(count(home.join("data/memory").join(MAP)), 1);
     assert!(home.join(format!("data/atlas/{MAP}.atlas")).exists());
+}
+
+#[test]
+fn dead_bots_wait_while_the_engine_has_no_room_for_more_gibs() {
+    for is_solid in [true, false] {
+        let server = setup(Mode::Metamod).start().unwrap();
+        let bot = add(&server, "One");
+        server.run(2.0);
+        let free = || server.globals().maxEntities as usize - server.entities().len();
+        let mut litter = Vec::new();
+        while free() > 100 && (!is_solid || litter.len() < 450) {
+            let piece = server
+                .spawn("item_battery", &[("origin", "0 0 3000")])
+                .unwrap();
+            server.edit(piece, |vars| {
+                (vars.movetype, vars.nextthink) = (MOVETYPE_NONE, 0.0);
+                vars.solid = if is_solid { SOLID_SLIDEBOX } else { SOLID_NOT };
+            });
+            litter.push(piece);
+        }
+        server.kill(bot);
+        // The game would force it back after five seconds.
+        assert!(!server.run_until(10.0, || server.health(bot) > 0.0));
+        assert_says(&server.console(), "dead bots wait to come back");
+        litter.into_iter().for_each(|piece| server.remove(piece));
+        assert!(server.run_until(1.0, || server.health(bot) > 0.0));
+    }
 }

@@ -345,7 +345,10 @@ impl Goals {
     }
 
     pub fn pursue(&mut self, context: &Context, situation: &mut Situation) -> Conduct {
-        if self.travels
+        // Whatever it means to do, a mine's beam may pen it in.
+        let layout = situation.memory.layout.as_ref();
+        let is_penned = layout.is_some_and(|it| it.mines.barring(situation.now).is_some());
+        if (self.travels || is_penned)
             && self
                 .plight
                 .calls_for_instinct(situation, self.order.is_some())
