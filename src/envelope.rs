@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use xxhash_rust::xxh64::Xxh64;
 
 use crate::map::digest;
 
@@ -18,19 +19,38 @@ pub enum Unopened {
     OtherVersion(u32),
 }
 
+impl Unopened {
+    pub const UNDECODABLE: Unopened = Unopened::Damaged("its content cannot be decoded");
+}
+
+pub fn encode(content: &impl Serialize) -> Vec<u8> {
+    postcard::to_stdvec(content).expect("plain data always serialises")
+}
+
 impl Envelope {
     pub fn seal(&self, content: &impl Serialize) -> Vec<u8> {
-        let body = postcard::to_stdvec(content).expect("plain data always serialises");
+        let body = encode(content);
+        [self.heading(&[&body]), body].concat()
+    }
+
+    /// What goes in front of encoded content, which may come in parts.
+    pub fn heading(&self, body: &[&[u8]]) -> Vec<u8> {
+        let mut checksum = Xxh64::new(0);
+        body.iter().for_each(|part| checksum.update(part));
         [
             &self.magic[..],
             &self.version.to_le_bytes(),
-            &digest(0, &body).to_le_bytes(),
-            &body,
+            &checksum.digest().to_le_bytes(),
         ]
         .concat()
     }
 
     pub fn open<T: DeserializeOwned>(&self, bytes: &[u8]) -> Result<T, Unopened> {
+        postcard::from_bytes(self.body(bytes)?).map_err(|_| Unopened::UNDECODABLE)
+    }
+
+    /// The content, checked but not decoded.
+    pub fn body<'a>(&self, bytes: &'a [u8]) -> Result<&'a [u8], Unopened> {
         let cut_short = || Unopened::Damaged("it is cut short");
         let rest = bytes.strip_prefix(&self.magic).ok_or(Unopened::Damaged(
             "it does not begin as its kind of file does",
@@ -43,6 +63,6 @@ impl Envelope {
         if u64::from_le_bytes(*checksum) != digest(0, body) {
             return Err(Unopened::Damaged("its checksum is wrong"));
         }
-        postcard::from_bytes(body).map_err(|_| Unopened::Damaged("its content cannot be decoded"))
+        Ok(body)
     }
 }

@@ -3,7 +3,7 @@
 
 use std::fs::{self, File};
 use std::hash::{BuildHasher, RandomState};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::Path;
 use std::time::Duration;
 
@@ -21,28 +21,35 @@ pub struct Kind<T> {
 }
 
 impl<T> Kind<T> {
-    /// `None` if there is no file, or if it was damaged and has been set aside. After an error,
-    /// which names the file, nothing may be saved over it.
+    /// See [`load`].
     pub fn load(&self, path: &Path) -> Result<Option<T>, String> {
-        let shown = path.display();
-        let bytes = match self.intake.read(path) {
-            Err(error) if is_absence(&error) => return Ok(None),
-            bytes => bytes.map_err(|error| format!("{shown} cannot be read: {error}"))?,
-        };
-        match (self.open)(&bytes) {
-            Err(cause @ Unopened::Damaged(_)) => set_aside(path, &cause).map(|()| None),
-            content => content.map(Some).map_err(|why| format!("{shown} {why}")),
-        }
+        load(path, self.intake, |bytes| (self.open)(&bytes))
     }
 
     /// Refuses content that [`Kind::load`] would refuse, so that a good file is not lost to a bad one.
     pub fn save(&self, path: &Path, bytes: &[u8]) -> Result<(), String> {
         let shown = path.display();
-        (self.intake.admit(bytes.len()))
-            .map_err(|why| format!("{shown} cannot be written: {why}"))?;
         (self.open)(bytes)
             .map_err(|why| format!("{shown} is not replaced, since its new content {why}"))?;
-        write_whole(path, bytes)
+        write_parts(path, self.intake, &[bytes])
+    }
+}
+
+/// `None` if there is no file, or if it was damaged and has been set aside. After an error, which
+/// names the file, nothing may be saved over it.
+pub fn load<T>(
+    path: &Path,
+    intake: Intake,
+    open: impl FnOnce(Vec<u8>) -> Result<T, Unopened>,
+) -> Result<Option<T>, String> {
+    let shown = path.display();
+    let bytes = match intake.read(path) {
+        Err(error) if is_absence(&error) => return Ok(None),
+        bytes => bytes.map_err(|error| format!("{shown} cannot be read: {error}"))?,
+    };
+    match open(bytes) {
+        Err(cause @ Unopened::Damaged(_)) => set_aside(path, &cause).map(|()| None),
+        content => content.map(Some).map_err(|why| format!("{shown} {why}")),
     }
 }
 
@@ -65,16 +72,29 @@ fn set_aside(path: &Path, cause: &Unopened) -> Result<(), String> {
 
 /// Whoever reads the file finds the old content or the new, whenever the server is stopped.
 pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), String> {
+    replace(path, &[bytes])
+}
+
+/// Like [`write_whole`], for content in parts. It is refused if it would be too large to load.
+pub fn write_parts(path: &Path, intake: Intake, parts: &[&[u8]]) -> Result<(), String> {
+    (intake.admit(parts.iter().map(|part| part.len()).sum()))
+        .map_err(|why| format!("{} cannot be written: {why}", path.display()))?;
+    replace(path, parts)
+}
+
+fn replace(path: &Path, parts: &[&[u8]]) -> Result<(), String> {
     let write = || {
         let folder = path.parent().unwrap_or(Path::new("."));
         fs::create_dir_all(folder)?;
         sweep(folder);
-        let mut draft = tempfile::Builder::new()
+        let draft = tempfile::Builder::new()
             .prefix(DRAFT)
             .make_in(folder, |path| File::create_new(path))?;
         // Through the file itself, whose errors do not name the draft.
-        draft.as_file_mut().write_all(bytes)?;
-        draft.as_file().sync_all()?;
+        let mut out = BufWriter::new(draft.as_file());
+        parts.iter().try_for_each(|part| out.write_all(part))?;
+        out.into_inner()?.sync_all()?;
+
         draft.persist(path).map(drop).map_err(io::Error::from)
     };
     write().map_err(|error: io::Error| format!("{} cannot be written: {error}", path.display()))

@@ -7,15 +7,12 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 use std::{io, mem, process, thread};
 
+use super::ledger::Ledger;
 use super::witness::Observation;
-use super::{Atlas, Visit};
+use super::{Atlas, OtherMap, Visit};
 use crate::intake::Intake;
-use crate::storage::Kind;
+use crate::storage;
 
-const ATLAS: Kind<Atlas> = Kind {
-    intake: Intake::ATLAS,
-    open: Atlas::from_bytes,
-};
 /// A long stay is cut into visits of this size, so that the oldest can be forgotten one by one.
 const LARGEST_VISIT: usize = Atlas::MOST_ENTRIES / 16;
 /// How long another server may hold the file. A save takes well under a second.
@@ -51,8 +48,8 @@ impl Archive {
             self.visit.record.note(observation);
         }
         if self.visit.record.entries() >= LARGEST_VISIT {
-            self.unsaved = self.with_own(self.blank());
-            self.visit = Visit::default();
+            self.stamp(None);
+            self.unsaved.add(mem::take(&mut self.visit));
         }
     }
 
@@ -67,7 +64,7 @@ impl Archive {
     }
 
     /// All that is known, and a complaint if that leaves the file out.
-    pub fn everything(&mut self) -> (Atlas, Result<(), String>) {
+    pub fn everything(&mut self) -> (Ledger, Result<(), String>) {
         let stored = self.path.as_deref().map(|path| self.read(path));
         match stored.unwrap_or(Ok(self.blank())) {
             Ok(stored) => (self.with_own(stored), Ok(())),
@@ -102,42 +99,49 @@ impl Archive {
             }
         };
         let stored = self.read(path)?;
-        ATLAS.save(path, &self.with_own(stored).to_bytes())?;
-        (self.unsaved, self.has_news) = (self.blank(), false);
+        self.with_own(stored).write(path)?;
+        self.unsaved = Atlas::new(self.unsaved.map(), Vec::new());
+        self.has_news = false;
         Ok(())
     }
 
-    fn blank(&self) -> Atlas {
-        Atlas::new(self.unsaved.map(), Vec::new())
+    fn blank(&self) -> Ledger {
+        Ledger::blank(self.unsaved.map())
     }
 
     /// A damaged file is set aside, and counts as absent.
-    fn read(&self, path: &Path) -> Result<Atlas, String> {
+    fn read(&self, path: &Path) -> Result<Ledger, String> {
         let refusal = |cause| format!("{cause}; it is left alone, and the atlas is not saved");
-        let mut atlas = self.blank();
-        if let Some(stored) = ATLAS.load(path).map_err(refusal)? {
-            (atlas.merge(stored))
-                .map_err(|other| refusal(format!("{} {other}", path.display())))?;
+        let stored = storage::load(path, Intake::ATLAS, Ledger::open).map_err(refusal)?;
+        let stored = stored.unwrap_or_else(|| self.blank());
+        if stored.map() != self.unsaved.map() {
+            let other = OtherMap {
+                ours: self.unsaved.map().into(),
+                theirs: stored.map().into(),
+            };
+            return Err(refusal(format!("{} {other}", path.display())));
         }
-        Ok(atlas)
+        Ok(stored)
     }
 
-    fn with_own(&mut self, stored: Atlas) -> Atlas {
+    fn with_own(&mut self, mut stored: Ledger) -> Ledger {
+        self.stamp(stored.latest());
+        let own = Some(&self.visit).filter(|visit| visit.record.entries() > 0);
+        stored.enter(self.unsaved.visits().iter().chain(own));
+        stored
+    }
+
+    /// Gives the visit its identity, once. It begins after the `latest` in the file, since with a slow
+    /// clock a full atlas would forget each new visit at once.
+    fn stamp(&mut self, latest: Option<u64>) {
         if self.visit.began == 0 {
             let clock = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
-            // With a slow clock, a full atlas would forget each new visit at once.
-            let newest = [&stored, &self.unsaved]
-                .into_iter()
-                .filter_map(|atlas| atlas.visits().first());
-            let after = newest.map(|visit| visit.began.saturating_add(1));
-            self.visit.began = after.fold(clock.as_secs().max(1), u64::max);
+            let latest = latest.max(self.unsaved.visits().first().map(|visit| visit.began));
+            let after = latest.unwrap_or(0).saturating_add(1);
+            self.visit.began = clock.as_secs().max(after);
             self.visit.id = RandomState::new().hash_one((clock, process::id()));
         }
         self.visit.build = self.build;
-        let own = Some(&self.visit).filter(|visit| visit.record.entries() > 0);
-        let mut visits = stored.into_visits();
-        visits.extend(self.unsaved.visits().iter().chain(own).cloned());
-        Atlas::new(self.unsaved.map(), visits)
     }
 
     fn once(&mut self, outcome: Result<(), String>) -> Result<(), String> {

@@ -9,7 +9,7 @@ use crate::intake::Intake;
 use crate::level::shelf::file_name;
 use crate::storage::write_whole;
 
-const ENVELOPE: Envelope = Envelope {
+pub(super) const ENVELOPE: Envelope = Envelope {
     magic: *b"RACCATLS",
     version: 1,
 };
@@ -32,6 +32,13 @@ pub fn path_in(data: &Path, map: &str) -> PathBuf {
         .join(file_name(&map.to_lowercase(), ".atlas"))
 }
 
+pub(super) fn admit_name(map: &str) -> Result<(), Unopened> {
+    match map.len() {
+        ..=LONGEST_NAME => Ok(()),
+        _ => Err(Unopened::Damaged("its map's name is too long for a file's")),
+    }
+}
+
 impl Atlas {
     pub fn read(path: &Path) -> Result<Atlas, FileError> {
         let bytes = Intake::ATLAS.read(path).map_err(FileError::Unreadable)?;
@@ -40,9 +47,7 @@ impl Atlas {
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Atlas, Unopened> {
         let mut atlas: Atlas = ENVELOPE.open(bytes)?;
-        if atlas.map().len() > LONGEST_NAME {
-            return Err(Unopened::Damaged("its map's name is too long for a file's"));
-        }
+        admit_name(atlas.map())?;
         atlas.tidy(Atlas::MOST_ENTRIES);
         Ok(atlas)
     }

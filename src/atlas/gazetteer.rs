@@ -6,7 +6,7 @@ use super::lore::Lore;
 use super::recent::Recent;
 use super::wishes::Tariff;
 use super::witness::Observation;
-use super::{Chart, Finder, Occupant, Path, Present, Record, Wishes};
+use super::{Chart, Finder, Occupant, Path, Present, Record, Visit, Wishes};
 use crate::navigation::mesh::{AreaId, Traits};
 
 /// For how many seconds a kill is recent, and a move or a noise.
@@ -72,6 +72,21 @@ impl Gazetteer {
             lore: Lore::new(&chart, record),
             chart,
         }
+    }
+
+    /// The same as one made from their sum. They come oldest first, and their kills, which are most of
+    /// a large atlas, are never all held at once.
+    pub(super) fn of_visits(chart: Chart, visits: impl Iterator<Item = Visit>) -> Gazetteer {
+        let mut rest = Record::default();
+        let mut lore = Lore::new(&chart, &rest);
+        for Visit { mut record, .. } in visits {
+            for kill in record.kills.drain(..) {
+                lore.learn(&chart, &Observation::Kill(kill));
+            }
+            rest.add(&record);
+        }
+        lore.study(&chart, &rest);
+        Gazetteer { chart, lore }
     }
 
     pub(super) fn learn(&mut self, observation: &Observation) {

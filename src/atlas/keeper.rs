@@ -125,14 +125,16 @@ impl Keeper {
         let (source, (deliver, deliveries)) = (Arc::clone(source), channel());
         self.order = Some(deliveries);
         self.give(move |archive| {
-            let (atlas, outcome) = archive.everything();
-            let record = atlas.total_on(&mesh, archive.build);
+            let (ledger, outcome) = archive.everything();
             let optics = source
                 .bsp
                 .as_deref()
                 .and_then(|bsp| Optics::parse(bsp).ok());
-            let chart = Chart::new(mesh, source.parse()?, optics.as_ref());
-            _ = deliver.send(Gazetteer::new(chart, &record));
+            let chart = Chart::new(Arc::clone(&mesh), source.parse()?, optics.as_ref());
+            let visits = ledger
+                .visits()
+                .filter(|it| it.counts_on(&mesh, archive.build));
+            _ = deliver.send(Gazetteer::of_visits(chart, visits));
             outcome
         });
     }

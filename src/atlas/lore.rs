@@ -63,14 +63,18 @@ impl Lore {
         for mark in chart.mesh.landmarks.marked(MarkKind::Avoid) {
             lore.each_near(chart, mark.spot.at, |area| area.is_shunned = true);
         }
+        lore.study(chart, record);
+        lore
+    }
+
+    pub fn study(&mut self, chart: &Chart, record: &Record) {
         let ground = (record.ground.iter()).map(|(&cell, &it)| Observation::Ground(cell, it));
         let moves = (record.moves.iter()).map(|(&(from, to), &it)| Observation::Move(from, to, it));
         let lives = (record.spawns.iter()).map(|(&at, &it)| Observation::Life(at, it));
         let kills = record.kills.iter().copied().map(Observation::Kill);
         for observation in ground.chain(moves).chain(lives).chain(kills) {
-            lore.learn(chart, &observation);
+            self.learn(chart, &observation);
         }
-        lore
     }
 
     pub fn learn(&mut self, chart: &Chart, observation: &Observation) {

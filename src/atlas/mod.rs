@@ -11,6 +11,7 @@ mod finder;
 mod gazetteer;
 pub(crate) mod guide;
 mod keeper;
+mod ledger;
 mod lore;
 mod path;
 mod present;

@@ -9,6 +9,9 @@ use crate::navigation::mesh::Mesh;
 
 /// A visit to another build of the map counts if this share of its traffic is still on a floor.
 const STILL_FITS: f64 = 0.75;
+/// The most that a file's visits may weigh. The visit that crosses the bound is kept, so as long as
+/// none is larger than the bound itself, every merger of files that open will open too.
+pub(super) const MOST_STORED: usize = 2 * Atlas::MOST_ENTRIES;
 
 /// One server's stay on the map. Only that server adds to it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,17 +26,30 @@ pub struct Visit {
 }
 
 impl Visit {
-    fn key(&self) -> (u64, u64) {
+    pub(super) fn key(&self) -> (u64, u64) {
         (self.began, self.id)
     }
 
-    fn weight(&self) -> usize {
+    pub(super) fn weight(&self) -> usize {
         self.record.entries() + 1
     }
 
+    /// What it counts for against [`MOST_STORED`]. One that is over the bound alone is too much.
+    pub(super) fn stored_weight(&self) -> usize {
+        match self.record.entries() {
+            ..=Atlas::MOST_ENTRIES => self.weight(),
+            _ => MOST_STORED + 1,
+        }
+    }
+
     /// Greater for a later copy of the same visit, and equal only for an equal one.
-    fn progress(&self) -> impl Ord {
+    pub(super) fn progress(&self) -> impl Ord {
         (self.weight(), &self.record, self.build)
+    }
+
+    /// Whether it bears on the map as it is now.
+    pub(super) fn counts_on(&self, mesh: &Mesh, build: u64) -> bool {
+        self.build == build || self.fits(mesh)
     }
 
     fn fits(&self, mesh: &Mesh) -> bool {
@@ -55,14 +71,18 @@ pub struct Atlas {
     visits: Vec<Visit>,
 }
 
-/// The visit that crosses the bound is kept. So long as none is larger than the bound itself, every
-/// merger of files that open will open too.
 fn within_twice_the_bound<'de, D: Deserializer<'de>>(source: D) -> Result<Vec<Visit>, D::Error> {
-    const MOST: usize = 2 * Atlas::MOST_ENTRIES;
-    weighing(source, MOST, |visit: &Visit| match visit.record.entries() {
-        ..=Atlas::MOST_ENTRIES => visit.weight(),
-        _ => MOST + 1,
-    })
+    weighing(source, MOST_STORED, Visit::stored_weight)
+}
+
+/// Of visits with the newest first. The one that crosses the bound is kept. Otherwise a small, older
+/// one could take its place in one order of merging and not in another.
+pub(super) fn forget_oldest<T>(visits: &mut Vec<T>, weight: fn(&T) -> usize, most_entries: usize) {
+    let mut newer = 0;
+    visits.retain(|visit| {
+        newer += weight(visit);
+        newer - weight(visit) < most_entries
+    });
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -95,8 +115,9 @@ impl Atlas {
         &self.visits
     }
 
-    pub(super) fn into_visits(self) -> Vec<Visit> {
-        self.visits
+    pub(super) fn add(&mut self, visit: Visit) {
+        self.visits.push(visit);
+        self.tidy(Atlas::MOST_ENTRIES);
     }
 
     pub fn merge(&mut self, other: Atlas) -> Result<(), OtherMap> {
@@ -116,17 +137,11 @@ impl Atlas {
         Ok(())
     }
 
-    /// The visit that crosses the bound is kept. Otherwise a small, older one could take its
-    /// place in one order of merging and not in another.
     pub(super) fn tidy(&mut self, most_entries: usize) {
         self.visits
             .sort_by(|a, b| (b.key(), b.progress()).cmp(&(a.key(), a.progress())));
         self.visits.dedup_by_key(|visit| visit.key());
-        let mut newer = 0;
-        self.visits.retain(|visit| {
-            newer += visit.weight();
-            newer - visit.weight() < most_entries
-        });
+        forget_oldest(&mut self.visits, Visit::weight, most_entries);
     }
 
     /// The sum of all visits.
@@ -137,7 +152,7 @@ impl Atlas {
     /// The sum of the visits that bear on the map as it is now: those to this `build`, which is
     /// `map::digest(0, file)`, and those to other builds whose traffic still lies on its floors.
     pub fn total_on(&self, mesh: &Mesh, build: u64) -> Record {
-        self.sum(|visit| visit.build == build || visit.fits(mesh))
+        self.sum(|visit| visit.counts_on(mesh, build))
     }
 
     fn sum(&self, counts: impl Fn(&Visit) -> bool) -> Record {

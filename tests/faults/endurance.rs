@@ -1,8 +1,9 @@
 //! The short form of a long run: a full server stays as it began.
 
 use std::collections::BTreeMap;
-use std::fs;
+use std::{env, fs};
 
+use racc::atlas::{self, Atlas, Cause, Kill, Point, Record, Visit};
 use racc_ffi::{MOVETYPE_NONE, SOLID_NOT, SOLID_SLIDEBOX};
 use racc_harness::{Call, Entry, Mode, Server, Setup, our_map};
 
@@ -110,6 +111,69 @@ fn when_the_clock_has_grown_coarse_bots_play_and_cost_as_before() {
     });
     assert!(fresh.0 > 12 && 2 * old.0 > fresh.0);
     assert!(old.1 <= 2 * fresh.1 + 2 && old.2 < fresh.2 + 2_000_000);
+}
+
+/// In bytes.
+fn peak_memory() -> u64 {
+    let status = fs::read_to_string("/proc/self/status").unwrap();
+    let mut words = status
+        .split_whitespace()
+        .skip_while(|&word| word != "VmHWM:");
+    1024 * words.nth(1).unwrap().parse::<u64>().unwrap()
+}
+
+fn full_atlas() -> Atlas {
+    let kill = Kill {
+        victim: Point([100, 100, 0]),
+        killer: Some(Point([200, 100, 0])),
+        cause: Cause::Enemy,
+        weapon: atlas::name("shotgun"),
+        gibbed: false,
+        of_monster: false,
+    };
+    let visit = |began| Visit {
+        began,
+        record: Record {
+            kills: vec![kill; Atlas::MOST_ENTRIES / 16],
+            ..Record::default()
+        },
+        ..Visit::default()
+    };
+    Atlas::new(MAP, (1..=16).map(visit).collect())
+}
+
+#[test]
+fn a_full_atlas_is_read_and_saved_in_little_more_memory_than_its_file() {
+    // It is made in another process than the one that is measured.
+    let Some(full) = env::var_os("RACC_TEST_ATLAS") else {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&file, full_atlas().to_bytes()).unwrap();
+        alone(&[("RACC_TEST_ATLAS", file.path().to_str().unwrap())]);
+        return;
+    };
+    let server = setup(Mode::Metamod)
+        .command("racc set wait_for_mesh on")
+        .start()
+        .unwrap();
+    let visit = || {
+        add(&server, "One");
+        server.run(2.0);
+        server.command("racc kick all");
+        server.command(&format!("map {MAP}"));
+    };
+    visit();
+    let path = (server.game_dir()).join(format!("addons/racc/data/atlas/{MAP}.atlas"));
+    let (before, size) = (peak_memory(), fs::copy(full, &path).unwrap());
+    visit();
+    visit();
+    let added = peak_memory() - before;
+    println!("{added} bytes added, for a file of {size}");
+    assert!(added < size + 6_000_000);
+    let saved = Atlas::read(&path).unwrap();
+    assert_eq!(
+        (saved.visits().len(), saved.total().kills.len()),
+        (18, Atlas::MOST_ENTRIES)
+    );
 }
 
 /// Reads and writes that this thread has asked of the system. Counting takes some itself.
