@@ -1,12 +1,13 @@
 //! The folder `addons/racc/` as an admin gets it: the library, the tool, samples and documents.
 
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{fs, thread};
 
 use anyhow::{Context, Result};
 
 use crate::platform::Platform;
 use crate::toolchain::{GLIBC, Toolchain};
+use crate::training::Training;
 use crate::{archive, inspect, licences, root, run, target_folder};
 
 /// Named in every build, so that cargo picks the same features each time and compiles nothing twice.
@@ -22,12 +23,17 @@ pub struct Libraries {
 
 /// Returns copies, which later builds leave alone.
 pub fn build_libraries(toolchain: &Toolchain) -> Result<Libraries> {
-    run(toolchain.cargo("build").args(PACKAGES).arg("--lib"))?;
-    let keep = |name: &str| -> Result<PathBuf> {
-        let (built, kept) = (
-            toolchain.library(name),
-            toolchain.built(&format!("{name}.image")),
-        );
+    let training = Training::for_platform(toolchain.platform)?;
+    // Each keeps one core busy. The tool needs the plain build, trained or not.
+    let (plain, trained) = thread::scope(|scope| {
+        let plain = scope.spawn(|| run(toolchain.cargo("build").args(PACKAGES).arg("--lib")));
+        let trained = training.map(|training| training.build(toolchain));
+        (plain.join().expect("it only runs cargo"), trained)
+    });
+    plain?;
+    let plugin = trained.unwrap_or_else(|| Ok(toolchain.library("racc")))?;
+    let keep = |built: PathBuf, name: &str| -> Result<PathBuf> {
+        let kept = toolchain.built(&format!("{name}.image"));
         // A newer time would have the tool built again.
         if fs::read(&kept).ok() != Some(fs::read(&built)?) {
             copy(&built, &kept)?;
@@ -35,8 +41,8 @@ pub fn build_libraries(toolchain: &Toolchain) -> Result<Libraries> {
         Ok(kept)
     };
     Ok(Libraries {
-        plugin: keep("racc")?,
-        game: keep("racc_game")?,
+        plugin: keep(plugin, "racc")?,
+        game: keep(toolchain.library("racc_game"), "racc_game")?,
     })
 }
 

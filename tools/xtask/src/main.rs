@@ -6,6 +6,7 @@ mod inspect;
 mod licences;
 mod platform;
 mod toolchain;
+mod training;
 mod trial;
 
 use std::path::{Path, PathBuf};
@@ -16,6 +17,7 @@ use clap::Parser;
 
 use platform::Platform;
 use toolchain::Toolchain;
+use training::Training;
 
 /// The test programs, by package, whose outcome depends on the word size.
 const I386_TESTS: [(&str, &str); 3] = [
@@ -36,6 +38,9 @@ enum Task {
     Build {
         #[arg(default_value = "linux-i386")]
         platform: Platform,
+        /// Skip the training: it builds in half the time, and bots take about a tenth more CPU
+        #[arg(long)]
+        untrained: bool,
     },
     /// Checks the exports and the runtime needs of a library, as `dist` does
     Inspect {
@@ -58,19 +63,33 @@ enum Task {
 fn main() -> Result<()> {
     match Task::parse() {
         Task::Dist { platforms } => platforms.into_iter().try_for_each(dist::dist),
-        Task::Build { platform } => build(platform),
+        Task::Build {
+            platform,
+            untrained,
+        } => build(platform, untrained),
         Task::Inspect { platform, library } => inspect::library(platform, &library, true),
         Task::TestDist { platforms } => platforms.into_iter().try_for_each(trial::run),
         Task::TestI386 { filter } => test_i386(&filter),
     }
 }
 
-fn build(platform: Platform) -> Result<()> {
+fn build(platform: Platform, untrained: bool) -> Result<()> {
     let toolchain = Toolchain::local(platform)?;
-    run(toolchain
-        .cargo("build")
-        .args(["--lib", "--package", "racc"]))?;
-    println!("{}", toolchain.library("racc").display());
+    let training = if untrained {
+        None
+    } else {
+        Training::for_platform(platform)?
+    };
+    let library = match training {
+        Some(training) => training.build(&toolchain)?,
+        None => {
+            run(toolchain
+                .cargo("build")
+                .args(["--lib", "--package", "racc"]))?;
+            toolchain.library("racc")
+        }
+    };
+    println!("{}", library.display());
     Ok(())
 }
 

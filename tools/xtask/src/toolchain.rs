@@ -16,7 +16,7 @@ pub const GLIBC: &str = "2.17";
 /// Names the `library` folder of Rust's source, for a toolchain that has no rust-src of its own.
 const SOURCE_VARIABLE: &str = "__CARGO_TESTS_ONLY_SRC_ROOT";
 const MINGW: &str = "i686-w64-mingw32-gcc";
-const SETUP: &str = "On Debian, `.ci/setup` installs all that is needed";
+pub const SETUP: &str = "On Debian, `.ci/setup` installs all that is needed";
 
 pub struct Toolchain {
     pub platform: Platform,
@@ -31,7 +31,11 @@ pub struct Toolchain {
 impl Toolchain {
     /// Links with this machine's C compiler.
     pub fn local(platform: Platform) -> Result<Toolchain> {
-        Toolchain::new(platform, None, target_folder())
+        Toolchain::local_in(platform, target_folder())
+    }
+
+    pub fn local_in(platform: Platform, folder: PathBuf) -> Result<Toolchain> {
+        Toolchain::new(platform, None, folder)
     }
 
     /// Links so that old servers can load the result, if the tools for that are installed.
@@ -108,16 +112,29 @@ impl Toolchain {
 
     /// Where cargo leaves a program.
     pub fn built(&self, name: &str) -> PathBuf {
+        self.built_in("release", name)
+    }
+
+    pub fn built_in(&self, profile: &str, name: &str) -> PathBuf {
         let folder = self.folder.join(self.platform.target());
-        folder.join("release").join(name)
+        folder
+            .join(if profile == "dev" { "debug" } else { profile })
+            .join(name)
     }
 
     /// Where cargo leaves a crate's shared library.
     pub fn library(&self, name: &str) -> PathBuf {
-        self.built(&match self.platform.is_windows() {
-            true => format!("{name}.dll"),
-            false => format!("lib{name}.so"),
-        })
+        self.library_in("release", name)
+    }
+
+    pub fn library_in(&self, profile: &str, name: &str) -> PathBuf {
+        self.built_in(
+            profile,
+            &match self.platform.is_windows() {
+                true => format!("{name}.dll"),
+                false => format!("lib{name}.so"),
+            },
+        )
     }
 
     fn startup_folder(&self) -> PathBuf {
@@ -158,7 +175,7 @@ pub fn find_program(name: &str) -> Option<PathBuf> {
         .find(|path| path.is_file())
 }
 
-fn links_i386() -> Result<bool> {
+pub fn links_i386() -> Result<bool> {
     let folder = tempfile::tempdir()?;
     fs::write(
         folder.path().join("empty.c"),
@@ -172,13 +189,20 @@ fn links_i386() -> Result<bool> {
     Ok(outcome.is_ok_and(|outcome| outcome.status.success()))
 }
 
+fn ask_rustc(question: &str) -> Result<String> {
+    output(program("RUSTC", "rustc").arg(question))
+}
+
+pub fn sysroot() -> Result<PathBuf> {
+    Ok(ask_rustc("--print=sysroot")?.trim().into())
+}
+
 fn source_if_needed(target: &str) -> Result<Option<PathBuf>> {
-    let ask = |question: &str| output(program("RUSTC", "rustc").arg(question));
-    let sysroot = PathBuf::from(ask("--print=sysroot")?.trim());
+    let sysroot = sysroot()?;
     if sysroot.join("lib/rustlib").join(target).is_dir() {
         return Ok(None);
     }
-    let version = ask("--version")?;
+    let version = ask_rustc("--version")?;
     let version = version.split(' ').nth(1).unwrap_or_default();
     let prefixes = [sysroot, cache().join(format!("rust-src-{version}"))];
     let usual = prefixes.map(|prefix| prefix.join("lib/rustlib/src/rust/library"));
