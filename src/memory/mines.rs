@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 use glam::Vec3;
 
-use crate::navigation::motion::{Posture, Stride};
+use crate::navigation::motion::{Posture, Stride, Vault};
 use crate::navigation::nearest_share;
 use crate::sensing::{Attention, Percepts, SeenMine};
 
@@ -11,13 +11,27 @@ use crate::sensing::{Attention, Percepts, SeenMine};
 const FORGOTTEN: f64 = 120.0;
 /// A beam this near to a player's middle, seen from above, may touch him.
 const GIRTH: f32 = 26.0;
+/// Seconds for which a mine that has stopped the bot counts as being in its way.
+const BARS_FOR: f64 = 4.0;
+/// Stopped again and again for this many seconds, it has found no way round and no shot. It waits
+/// for the second figure if the beam does not lie level across its way, since it will hardly get past.
+const PENNED_AFTER: [f64; 2] = [2.0, 7.0];
+
+#[derive(Clone, Copy)]
+struct Barring {
+    mine: Vec3,
+    /// When its beam first stopped the bot, and last.
+    since: f64,
+    last: f64,
+}
 
 #[derive(Default)]
 pub struct Mines {
     /// Each with when it was last seen.
     known: ArrayVec<(SeenMine, f64), 12>,
-    /// The mine whose beam last stopped the bot, and when.
-    barring: Option<(Vec3, f64)>,
+    barring: Option<Barring>,
+    vault: Option<Vault>,
+    surprises: u8,
 }
 
 impl Mines {
@@ -42,7 +56,7 @@ impl Mines {
             self.known.push((seen, now));
         }
         let is_known = |at: Vec3| self.known.iter().any(|known| is_same(known.0.at, at));
-        self.barring = self.barring.filter(|barring| is_known(barring.0));
+        self.barring = self.barring.filter(|barring| is_known(barring.mine));
     }
 
     /// Asks the next look whether the nearest is still there.
@@ -62,24 +76,55 @@ impl Mines {
 
     /// The mine that has stood in the bot's way within the last few seconds.
     pub fn barring(&self, now: f64) -> Option<Vec3> {
-        let (at, _) = self.barring.filter(|barring| now < barring.1 + 4.0)?;
-        Some(at)
+        self.stopped_by(now).map(|barring| barring.mine)
     }
 
-    /// The stride, or one that backs off if that one would soon break a beam.
+    /// Changes whenever a beam first stops the bot, whose route is then worth planning again.
+    pub fn surprises(&self) -> u8 {
+        self.surprises
+    }
+
+    fn stopped_by(&self, now: f64) -> Option<Barring> {
+        self.barring.filter(|barring| now < barring.last + BARS_FOR)
+    }
+
+    /// The stride, or one that backs off if that one would soon break a beam. Once the bot is
+    /// penned in, it is one that goes over the beam or under it.
     pub fn curb(&mut self, stride: Stride, body: &Posture, now: f64) -> Stride {
         /// Seconds that it takes to stop, with some to spare.
         const BRAKING: f32 = 0.2;
         if self.known.is_empty() {
             return stride;
         }
+        if let Some(vault) = &mut self.vault {
+            match vault.step(stride, body, now) {
+                Some(step) => return step,
+                None => (self.vault, self.barring) = (None, None),
+            }
+        }
         let way = stride.velocity.with_z(0.0).normalize_or_zero();
         let ahead = body.feet + way * 16.0 + body.velocity.with_z(0.0) * BRAKING;
         for (mine, _) in &self.known {
-            let away = (body.feet - mine.nearest(body.feet + Vec3::Z * 36.0)).with_z(0.0);
+            let point = mine.nearest(body.feet + Vec3::Z * 36.0);
+            let away = (body.feet - point).with_z(0.0);
             let closes = away.dot(ahead - body.feet) < 0.0 && away.length() > GIRTH / 2.0;
             if closes && is_broken(mine, body.feet, ahead) {
-                self.barring = Some((mine.at, now));
+                let before = self.stopped_by(now).filter(|it| it.mine == mine.at);
+                let since = before.map_or(now, |it| it.since);
+                self.barring = Some(Barring {
+                    mine: mine.at,
+                    since,
+                    last: now,
+                });
+                self.surprises = self.surprises.wrapping_add(before.is_none().into());
+                let beam = (mine.end - mine.at).normalize_or_zero();
+                let is_awry = beam.z.abs() > 0.3 || beam.dot(away).abs() > 0.2 * away.length();
+                if now > since + PENNED_AFTER[usize::from(is_awry)]
+                    && body.on_ground
+                    && way.dot(away) < -0.5 * away.length()
+                {
+                    self.vault = Some(Vault::new(point, body, now));
+                }
                 return Stride {
                     velocity: away.normalize_or_zero() * 200.0,
                     jump: false,

@@ -72,16 +72,21 @@ fn a_snark_that_comes_for_it_is_shot() {
 
 /// The human mines the left wall at a place, and leaves.
 fn mine(range: &Range, at: Vec3) {
+    mine_at_height(range, at, 0.0);
+    range.put(range.human, "detour");
+}
+
+/// `rise` is how far above his middle he aims.
+fn mine_at_height(range: &Range, at: Vec3, rise: f32) {
     range.give(range.human, "weapon_tripmine");
     range.client_command(range.human, "weapon_tripmine");
     range.place(range.human, at);
-    range.look_at(range.human, at + Vec3::Y * 64.0);
+    range.look_at(range.human, at + Vec3::new(0.0, 64.0, rise));
     range.run(0.8);
     range.press(range.human, IN_ATTACK);
     assert!(range.run_until(1.0, || !range.find("monster_tripmine").is_empty()));
     range.press(range.human, 0);
     range.edit(range.human, |vars| vars.effects |= EF_NODRAW);
-    range.put(range.human, "detour");
 }
 
 #[test]
@@ -105,6 +110,22 @@ fn with_no_gun_it_goes_round_a_mined_corridor() {
     range.send(range.bot, "goal");
     assert!(range.reaches(range.bot, "goal", 15.0) && range.is_unhurt());
     assert_eq!(range.find("monster_tripmine").len(), 1);
+}
+
+#[test]
+fn penned_in_by_a_mine_it_jumps_a_low_beam_and_ducks_under_a_high_one() {
+    for rise in [-20.0, -5.0, 3.0, 12.0, 28.0] {
+        let range = Range::new(scene("corner"), "expert", &[]);
+        mine_at_height(&range, range.off(200.0, 0.0), rise);
+        range.place(range.human, range.marker("goal") + Vec3::X * 40.0);
+        range.run(3.0);
+        range.send(range.bot, "goal");
+        assert!(
+            range.reaches(range.bot, "goal", 9.0) && range.is_unhurt(),
+            "{rise}"
+        );
+        assert_eq!(range.find("monster_tripmine").len(), 1, "{rise}");
+    }
 }
 
 #[test]

@@ -188,10 +188,11 @@ impl Legs {
         {
             self.replan();
         }
+        let revision = (outing.traveller.revision).wrapping_add(outing.layout.mines.surprises());
         if self.performing.is_none()
             && body.on_ground
             && self.errands.is_empty()
-            && std::mem::replace(&mut self.revision, outing.traveller.revision) != self.revision
+            && std::mem::replace(&mut self.revision, revision) != self.revision
         {
             self.replan();
         }

@@ -5,6 +5,7 @@ mod dummy;
 mod forces;
 mod pilot;
 mod steering;
+mod vault;
 
 use std::fmt;
 
@@ -13,6 +14,7 @@ use glam::{Vec2, Vec3};
 pub use dummy::{Dummy, TICK};
 pub use pilot::{Pilot, Progress, steer_in_air};
 pub use steering::keys_for;
+pub use vault::Vault;
 
 use super::{View, physics};
 
