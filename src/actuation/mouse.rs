@@ -160,6 +160,24 @@ mod tests {
     }
 
     #[test]
+    fn under_a_zoom_the_same_hand_turns_more_slowly() {
+        let [plain, zoomed] = [1.0, 0.25].map(|sensitivity| {
+            let mut mouse = mouse();
+            mouse.set_sensitivity(sensitivity);
+            mouse
+                .turn_toward(
+                    View {
+                        pitch: 0.0,
+                        yaw: 170.0,
+                    },
+                    0.2,
+                )
+                .yaw
+        });
+        assert!(zoomed > 0.0 && zoomed < plain / 2.0, "{plain} {zoomed}");
+    }
+
+    #[test]
     fn a_turn_is_the_same_at_any_command_rate() {
         assert!((yaw_after(0.15, 3) - yaw_after(0.15, 15)).abs() < 0.5);
     }

@@ -305,6 +305,7 @@ mod tests {
     use crate::map::Map;
     use crate::memory::Memory;
     use crate::navigation::ends::ends_for;
+    use crate::navigation::geography::Geography;
     use crate::navigation::mesh::Travel;
     use crate::navigation::{Physics, Preference, Traveller, build};
     use crate::profile::Knowledge;
@@ -406,6 +407,47 @@ mod tests {
         assert!(
             travel(Preference::Safest).contains(Travel::STAIRS)
                 && !travel(Preference::Safest).contains(Travel::DROP)
+        );
+    }
+
+    #[test]
+    fn putting_off_detours_saves_steps_and_costs_the_routes_little() {
+        let map = Map::parse(include_bytes!("../../maps/racc_arena.bsp")).unwrap();
+        let mut mesh = build(&map, Physics::STOCK, &Default::default()).unwrap();
+        mesh.geography = Geography::survey(&map, &mesh, &Default::default());
+        let mut memory = Memory::default();
+        memory.enter(&mesh, Knowledge::Veteran, 0.0);
+        let prices = Prices {
+            mesh: &mesh,
+            layout: memory.layout.as_ref().unwrap(),
+            traveller: Traveller {
+                health: 100.0,
+                ..Traveller::default()
+            },
+            now: 0.0,
+        };
+        let spawns = (map.entities.iter()).filter(|it| it.class() == "info_player_deathmatch");
+        let spots = Vec::from_iter(
+            spawns.filter_map(|it| mesh.areas.underfoot(it.origin() - Vec3::Z * 36.0)),
+        );
+        let [with, without] = [true, false].map(|puts_off| {
+            let (mut reached, mut cost) = (0, 0.0);
+            for (&from, to) in spots
+                .iter()
+                .flat_map(|from| spots.iter().map(move |to| (from, to)))
+            {
+                let mut search = Search::new(&mesh);
+                search.start(&prices, from, 0.0, ends_for(&mesh, to.at));
+                search.bearing = search.bearing.filter(|_| puts_off);
+                search.run(&prices, 100_000);
+                reached += search.nodes.iter().filter(|node| node.closed).count();
+                cost += search.best.unwrap().0;
+            }
+            (reached, cost)
+        });
+        assert!(
+            10 * with.0 < 9 * without.0 && with.1 < 1.05 * without.1,
+            "{with:?} {without:?}"
         );
     }
 

@@ -314,7 +314,9 @@ fn a_full_disk_loses_nothing_that_was_saved() {
         .arg("true")
         .output();
     if !trial.is_ok_and(|it| it.status.success()) {
-        return println!("skipped: this system does not let a test mount a disk of its own");
+        // The test runner would swallow `eprintln!`.
+        let notice = "skipped the full disk: this system does not let a test mount one\n";
+        return std::io::Write::write_all(&mut std::io::stderr(), notice.as_bytes()).unwrap();
     }
     if !alone_under(&NAMESPACE, &[]) {
         return;

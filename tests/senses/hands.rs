@@ -327,12 +327,13 @@ fn speed_jump_height_and_turn_time_are_the_same_at_any_frame_rate() {
         let Watchpost { scene, bot, human } = &post;
         scene.command("racc set log info");
         scene.kick(*human);
-        scene.hitch(0.4);
-        scene.run(2.0);
+        scene.run(2.4);
         let turn = time_to_reach(&flick(&post, post.off(0.0, 300.0)), 70.0);
         scene.put(*bot, "start");
         scene.run(0.5);
         scene.send(*bot, "goal");
+        assert!(scene.run_until(3.0, || scene.origin(*bot).x > post.off(2.0, 0.0).x));
+        scene.hitch(0.4);
         assert!(scene.reaches(*bot, "goal", 6.0));
         let mut track = scene.track(*bot);
         track.dedup_by_key(|sample| sample.origin);
@@ -345,7 +346,7 @@ fn speed_jump_height_and_turn_time_are_the_same_at_any_frame_rate() {
                 (post.off(x, 0.0).x - pair[0].origin.x) / (pair[1].origin.x - pair[0].origin.x);
             pair[0].time + (pair[1].time - pair[0].time) * f64::from(share)
         };
-        let speed = 160.0 / (passes(220.0) - passes(60.0)) as f32;
+        let speed = 120.0 / (passes(220.0) - passes(100.0)) as f32;
         let feet = |sample: &racc_harness::Sample| {
             sample.origin.z - if sample.is_ducked { 0.0 } else { 18.0 }
         };
