@@ -20,6 +20,17 @@ pub enum Skill {
     Expert,
 }
 
+impl Skill {
+    /// From the weakest up.
+    pub const ALL: [Skill; 5] = [
+        Skill::Novice,
+        Skill::Easy,
+        Skill::Normal,
+        Skill::Hard,
+        Skill::Expert,
+    ];
+}
+
 /// What a bot knows of a map before it has walked it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Knowledge {

@@ -3,13 +3,6 @@
 use super::Roster;
 use crate::profile::Skill;
 
-const LADDER: [Skill; 5] = [
-    Skill::Novice,
-    Skill::Easy,
-    Skill::Normal,
-    Skill::Hard,
-    Skill::Expert,
-];
 /// A lead of this many kills moves every bot by one level. A matter of taste.
 const KILLS_A_LEVEL: usize = 6;
 
@@ -27,7 +20,7 @@ impl Rating {
     /// A fight between a human and a bot that adapts has ended.
     pub fn record(&mut self, human_won: bool) {
         self.0 = match human_won {
-            true => (self.0 + 1).min((LADDER.len() - 1) * KILLS_A_LEVEL),
+            true => (self.0 + 1).min((Skill::ALL.len() - 1) * KILLS_A_LEVEL),
             false => self.0.saturating_sub(1),
         };
     }
@@ -38,7 +31,7 @@ impl Rating {
         let adapting = (roster.members.iter_mut()).filter(|it| it.adapts && it.absence.is_none());
         for (index, member) in adapting.enumerate() {
             let head_start = (2 * index + 1) * KILLS_A_LEVEL / (2 * count);
-            member.skill = LADDER[(self.0 + head_start) / KILLS_A_LEVEL];
+            member.skill = Skill::ALL[(self.0 + head_start) / KILLS_A_LEVEL];
         }
     }
 }

@@ -6,7 +6,7 @@ use racc_ffi::MAX_CLIENTS;
 
 use crate::sensing::Slot;
 
-/// GoldSrc writes past the end of a list when more than 600 solid entities are near a player. Some of
+/// ReHLDS writes past the end of a list when more than 600 solid entities are near a player. Some of
 /// those are players and brushes.
 const MOST_SOLIDS: usize = 550;
 /// With room for fewer entities no bot comes back, and with room for under twice as many they take turns.

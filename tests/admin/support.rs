@@ -2,6 +2,7 @@
 
 use racc_ffi::IN_ATTACK;
 use racc_harness::{Arg, Call, Entry, Input, Message, Mode, Scene, Server, Setup, our_map};
+pub use racc_libraries::assert_says;
 
 /// Small, so that their meshes cost the tests little.
 pub const MAP: &str = "rooms_senses";
@@ -34,11 +35,6 @@ pub fn names(server: &Server) -> Vec<String> {
 
 pub fn bots(server: &Server) -> usize {
     server.command("racc list").matches("] slot ").count()
-}
-
-#[track_caller]
-pub fn assert_says(text: &str, wanted: &str) {
-    assert!(text.contains(wanted), "{wanted:?} is not in:\n{text}");
 }
 
 /// The messages of one kind since the log was last taken, each with its time.

@@ -8,6 +8,7 @@ use libloading::os::unix::{Library, RTLD_LAZY};
 use racc::atlas::{self, Atlas, Cause, Kill, Point, Record, Visit};
 use racc_ffi::api::*;
 use racc_harness::{Scene, Server, Stage};
+pub use racc_libraries::assert_says;
 use racc_libraries::scene;
 
 pub type Answer<T> = Result<T, racc_status>;
@@ -227,9 +228,4 @@ pub fn assert_about(found: f32, expected: f32, within: f32) {
         (found - expected).abs() <= within,
         "{found} is not {expected}"
     );
-}
-
-#[track_caller]
-pub fn assert_says(text: &str, words: &str) {
-    assert!(text.contains(words), "no {words:?} in:\n{text}");
 }

@@ -24,10 +24,10 @@ fn a_class_that_we_never_heard_of_spawns_in_a_map_and_in_play() {
     assert!(racc_ffi::entity_classes().all(|class| class != "racc_test_widget"));
     for flavour in [Flavour::GoldSrc, Flavour::Xash] {
         let server = setup(Mode::Proxy).flavour(flavour).start().unwrap();
-        for widget in [
-            server.spawn("racc_test_widget", &[]),
-            create_named(&server, c"racc_test_widget"),
-        ] {
+        let placed = server.spawn("racc_test_widget", &[]);
+        // The class's own Spawn sets this.
+        assert_eq!(server.health(placed.unwrap()), 42.0);
+        for widget in [placed, create_named(&server, c"racc_test_widget")] {
             assert!(server.has_private_data(widget.unwrap()));
             assert_eq!(server.class(widget.unwrap()), "racc_test_widget");
         }

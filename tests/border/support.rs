@@ -9,6 +9,7 @@ use racc_ffi::{
     DLL_FUNCTIONS, GetEntityAPI2Fn, GiveFnptrsToDllFn, INTERFACE_VERSION, globalvars_t,
 };
 use racc_harness::{Call, Flavour, Library, Mode, Server, Setup, our_map};
+pub use racc_libraries::assert_says;
 
 /// A bot that has just joined sends its first command within this many seconds.
 pub const SETTLING: f64 = 0.7;
@@ -74,11 +75,6 @@ pub fn assert_plays(server: &Server, bot: usize) {
         (1850..=2150).contains(&msec),
         "{msec} ms of commands in 2 s"
     );
-}
-
-#[track_caller]
-pub fn assert_says(text: &str, wanted: &str) {
-    assert!(text.contains(wanted), "{wanted:?} is not in:\n{text}");
 }
 
 pub fn bytes(library: Library) -> Vec<u8> {

@@ -22,6 +22,7 @@ use racc::map::Map;
 use racc::navigation::mesh::Mesh;
 use racc::navigation::{BuildError, Physics};
 use racc_harness::{Mode, Server, Setup, our_map};
+use racc_libraries::assert_says;
 
 fn map_file(name: &str) -> Vec<u8> {
     fs::read(our_map(name)).unwrap()
@@ -51,9 +52,4 @@ fn assert_no_fault(server: &Server) -> String {
     assert!(!signs.iter().any(|it| console.contains(it)), "{console}");
     server.take_log();
     console
-}
-
-#[track_caller]
-fn assert_says(text: &str, wanted: &str) {
-    assert!(text.contains(wanted), "{wanted:?} is not in:\n{text}");
 }

@@ -13,30 +13,35 @@ use crate::navigation::physics::{DUCKED_PACE, LADDER_SPEED};
 /// A key stays down for two commands or more, so its effect is judged over most of that.
 const FORESIGHT: f32 = 0.045;
 
-const DIRECTIONS: [Keys; 9] = [
-    Keys::empty(),
-    Keys::FORWARD,
-    Keys::BACK,
-    Keys::LEFT,
-    Keys::RIGHT,
-    Keys::FORWARD.union(Keys::LEFT),
-    Keys::FORWARD.union(Keys::RIGHT),
-    Keys::BACK.union(Keys::LEFT),
-    Keys::BACK.union(Keys::RIGHT),
-];
-/// For each of those, the way that it asks for, as ahead and right, and its speed beside one key's.
-const WAYS: [(Vec2, f32); 9] = {
+/// Each set of keys, the way that it asks for as ahead and right, and its speed beside one key's.
+const DIRECTIONS: [(Keys, Vec2, f32); 9] = {
     const SLANT: f32 = FRAC_1_SQRT_2;
     [
-        (Vec2::ZERO, 0.0),
-        (Vec2::X, 1.0),
-        (Vec2::NEG_X, 1.0),
-        (Vec2::NEG_Y, 1.0),
-        (Vec2::Y, 1.0),
-        (Vec2::new(SLANT, -SLANT), SQRT_2),
-        (Vec2::new(SLANT, SLANT), SQRT_2),
-        (Vec2::new(-SLANT, -SLANT), SQRT_2),
-        (Vec2::new(-SLANT, SLANT), SQRT_2),
+        (Keys::empty(), Vec2::ZERO, 0.0),
+        (Keys::FORWARD, Vec2::X, 1.0),
+        (Keys::BACK, Vec2::NEG_X, 1.0),
+        (Keys::LEFT, Vec2::NEG_Y, 1.0),
+        (Keys::RIGHT, Vec2::Y, 1.0),
+        (
+            Keys::FORWARD.union(Keys::LEFT),
+            Vec2::new(SLANT, -SLANT),
+            SQRT_2,
+        ),
+        (
+            Keys::FORWARD.union(Keys::RIGHT),
+            Vec2::new(SLANT, SLANT),
+            SQRT_2,
+        ),
+        (
+            Keys::BACK.union(Keys::LEFT),
+            Vec2::new(-SLANT, -SLANT),
+            SQRT_2,
+        ),
+        (
+            Keys::BACK.union(Keys::RIGHT),
+            Vec2::new(-SLANT, SLANT),
+            SQRT_2,
+        ),
     ]
 };
 const STEERING: Keys = Keys::FORWARD
@@ -70,7 +75,7 @@ pub fn keys_for(
 fn best(may_walk: bool, keyboard: &Keyboard, error: impl Fn(Keys, usize) -> f32) -> Keys {
     let mut best = (f32::INFINITY, Keys::empty());
     for pace in &[Keys::empty(), Keys::WALK][..=usize::from(may_walk)] {
-        for (index, direction) in DIRECTIONS.into_iter().enumerate() {
+        for (index, (direction, ..)) in DIRECTIONS.into_iter().enumerate() {
             let keys = direction | *pace;
             if !(keys ^ keyboard.held()).intersects(keyboard.busy() & STEERING) {
                 let error = error(keys, index);
@@ -97,8 +102,8 @@ fn running(stride: &Stride, posture: &Posture, physics: &Physics, keyboard: &Key
     let may_walk = !flat_out || keyboard.busy().contains(Keys::WALK);
     let pace = if posture.ducked { DUCKED_PACE } else { 1.0 };
     best(may_walk, keyboard, |keys, index| {
-        let ((way, share), [one_key, ..]) =
-            (WAYS[index], (keys & Keys::WALK | Keys::FORWARD).wish());
+        let (_, way, share) = DIRECTIONS[index];
+        let [one_key, ..] = (keys & Keys::WALK | Keys::FORWARD).wish();
         let speed = (share * one_key).min(physics.max_speed) * pace;
         let outcome = pushed_along(velocity, (way, speed), posture.on_ground, FORESIGHT);
         outcome.distance(wanted) - speed * way.dot(leaning)

@@ -48,3 +48,8 @@ pub fn setup(mode: Mode) -> Setup {
 pub fn scene(room: &str) -> Stage {
     Stage::new(setup(Mode::Proxy), room)
 }
+
+#[track_caller]
+pub fn assert_says(text: &str, wanted: &str) {
+    assert!(text.contains(wanted), "{wanted:?} is not in:\n{text}");
+}

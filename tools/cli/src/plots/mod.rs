@@ -217,14 +217,8 @@ fn flicks(levels: &Levels) -> Document {
             },
         ],
     );
-    let skills = [
-        Skill::Novice,
-        Skill::Easy,
-        Skill::Normal,
-        Skill::Hard,
-        Skill::Expert,
-    ];
-    for ((skill, name), colour) in skills.into_iter().zip(Levels::NAMES).zip(COLOURS) {
+
+    for ((skill, name), colour) in Skill::ALL.into_iter().zip(Levels::NAMES).zip(COLOURS) {
         let mut mouse = Mouse::new(levels.talent(skill));
         let points = (0..=700).step_by(STEP_MS.into()).map(|ms: u16| {
             let yaw = mouse.view().yaw;

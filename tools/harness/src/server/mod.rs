@@ -134,10 +134,6 @@ impl Server {
         self.engine.clock.now.update(|now| now + seconds);
     }
 
-    pub fn try_frame(&self) -> Result<(), Fault> {
-        self.attempt(|| self.frame())
-    }
-
     /// Runs a frame, with `script` where a plugin's StartFrame would be: before anything but the
     /// humans has moved.
     pub fn frame_with(&self, script: impl FnOnce()) {
