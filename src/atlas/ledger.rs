@@ -55,7 +55,6 @@ impl Ledger {
     pub fn blank(map: &str) -> Ledger {
         Ledger {
             map: map.to_owned(),
-
             pages: Vec::new(),
         }
     }

@@ -217,7 +217,6 @@ fn flicks(levels: &Levels) -> Document {
             },
         ],
     );
-
     for ((skill, name), colour) in Skill::ALL.into_iter().zip(Levels::NAMES).zip(COLOURS) {
         let mut mouse = Mouse::new(levels.talent(skill));
         let points = (0..=700).step_by(STEP_MS.into()).map(|ms: u16| {
