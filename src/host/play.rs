@@ -185,6 +185,6 @@ fn physics(cvars: &PhysicsCvars) -> Physics {
         gravity,
         max_speed,
         step_height,
-        realistic_falls: falls != 0.0,
+        falls: [crate::level::Falls::Flat, crate::level::Falls::BySpeed][usize::from(falls != 0.0)],
     }
 }

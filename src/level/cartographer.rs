@@ -20,7 +20,7 @@ use crate::storage::{Kind, write_whole};
 /// The version goes up with any change to the mesh's types.
 const ENVELOPE: Envelope = Envelope {
     magic: *b"RACCMESH",
-    version: 2,
+    version: 3,
 };
 /// A mesh and its key. That of an earlier version is of no use, and is replaced.
 const CACHE: Kind<Option<(u64, Mesh)>> = Kind {

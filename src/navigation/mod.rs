@@ -21,7 +21,7 @@ pub use geometry::{Bounds, View, across, heading, nearest_share, wrap_degrees};
 pub use hints::{Hints, HintsError};
 pub(crate) use legs::funnel::first_corner;
 pub use legs::{Instinct, Legs, Outing, Status};
-pub use physics::Physics;
+pub use physics::{Falls, Physics};
 #[doc(hidden)]
 pub use planner::Planner;
 pub use prices::{Menaces, Preference, Traveller};

@@ -33,8 +33,18 @@ pub struct Physics {
     pub max_speed: f32,
     /// `sv_stepsize`.
     pub step_height: f32,
-    /// `mp_falldamage` is set.
-    pub realistic_falls: bool,
+    /// `mp_falldamage`.
+    pub falls: Falls,
+}
+
+/// What a landing above the safe speed costs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Falls {
+    /// Ten points, from any height.
+    Flat,
+    BySpeed,
+    Harmless,
 }
 
 impl Physics {
@@ -43,7 +53,7 @@ impl Physics {
         gravity: 800.0,
         max_speed: 270.0,
         step_height: 18.0,
-        realistic_falls: false,
+        falls: Falls::Flat,
     };
 
     /// The nearest settings under which routes can be worked out.
@@ -61,10 +71,10 @@ impl Physics {
     /// Health lost by landing at this downward speed.
     pub fn fall_damage(&self, speed: f32) -> f32 {
         const SAFE: f32 = 580.0;
-        match (speed > SAFE, self.realistic_falls) {
-            (false, _) => 0.0,
-            (true, false) => 10.0,
-            (true, true) => (speed - SAFE) * 100.0 / 444.0,
+        match self.falls {
+            Falls::Flat if speed > SAFE => 10.0,
+            Falls::BySpeed if speed > SAFE => (speed - SAFE) * 100.0 / 444.0,
+            Falls::Flat | Falls::BySpeed | Falls::Harmless => 0.0,
         }
     }
 }

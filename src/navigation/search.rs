@@ -307,7 +307,7 @@ mod tests {
     use crate::navigation::ends::ends_for;
     use crate::navigation::geography::Geography;
     use crate::navigation::mesh::Travel;
-    use crate::navigation::{Physics, Preference, Traveller, build};
+    use crate::navigation::{Falls, Physics, Preference, Traveller, build};
     use crate::profile::Knowledge;
 
     struct Found {
@@ -408,6 +408,39 @@ mod tests {
             travel(Preference::Safest).contains(Travel::STAIRS)
                 && !travel(Preference::Safest).contains(Travel::DROP)
         );
+    }
+
+    #[test]
+    fn a_bot_near_death_takes_a_long_drop_only_where_falls_are_harmless() {
+        let map = Map::parse(include_bytes!("../../maps/rooms_jump.bsp")).unwrap();
+        let [start, goal] = ["drop_choice.start", "drop_choice.goal"]
+            .map(|marker| map.named(marker).unwrap().origin() - Vec3::Z * 36.0);
+        let drops = [Falls::Flat, Falls::BySpeed, Falls::Harmless].map(|falls| {
+            let physics = Physics {
+                falls,
+                ..Physics::STOCK
+            };
+            let mesh = build(&map, physics, &Default::default()).unwrap();
+            let mut memory = Memory::default();
+            memory.enter(&mesh, Knowledge::Veteran, 0.0);
+            let prices = Prices {
+                mesh: &mesh,
+                layout: memory.layout.as_ref().unwrap(),
+                traveller: Traveller {
+                    health: 5.0,
+                    ..Traveller::default()
+                },
+                now: 0.0,
+            };
+            let (mut search, ends) = (Search::new(&mesh), ends_for(&mesh, goal - Vec3::X * 180.0));
+            search.start(&prices, mesh.areas.underfoot(start).unwrap(), 0.0, ends);
+            assert!(matches!(search.run(&prices, 1000), Outcome::Found(_)));
+            let mut ends = search
+                .backtrack()
+                .map(|id| mesh.links[id.0 as usize].ends());
+            ends.any(|(from, to)| from.z - to.z > 250.0)
+        });
+        assert_eq!(drops, [false, false, true]);
     }
 
     #[test]

@@ -226,9 +226,19 @@ fn pickups_that_take_equipment_say_which() {
 #[test]
 fn the_report_gives_the_settings_that_were_used() {
     let senses = report("rooms_senses", &["--step-height", "8", "--realistic-falls"]);
-    let expected =
-        json!({"gravity": 800.0, "max_speed": 270.0, "step_height": 8.0, "realistic_falls": true});
+    let expected = json!({
+        "gravity": 800.0,
+        "max_speed": 270.0,
+        "step_height": 8.0,
+        "falls": "by_speed",
+        "realistic_falls": true,
+    });
     assert_eq!(senses["physics"], expected);
+    for (options, rule) in [(&[][..], "flat"), (&["--falls", "harmless"], "harmless")] {
+        let physics = &report("rooms_senses", options)["physics"];
+        assert_eq!(physics["falls"], rule);
+        assert_eq!(physics["realistic_falls"], false);
+    }
 }
 
 #[test]

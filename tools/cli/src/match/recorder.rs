@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use glam::Vec3;
 use racc::atlas::{self, Atlas, Record, Visit};
-use racc::navigation::Physics;
+use racc::navigation::{Falls, Physics};
 use racc::sensing::Fan;
 use racc_ffi::{DEAD_NO, IN_ATTACK, IN_ATTACK2, MOVE_NOMONSTERS};
 use racc_harness::{Hull, Server};
@@ -51,7 +51,10 @@ fn physics(server: &Server) -> Physics {
         gravity: cvar("sv_gravity", Physics::STOCK.gravity),
         max_speed: cvar("sv_maxspeed", Physics::STOCK.max_speed),
         step_height: cvar("sv_stepsize", Physics::STOCK.step_height),
-        realistic_falls: cvar("mp_falldamage", 0.0) != 0.0,
+        falls: match cvar("mp_falldamage", 0.0) {
+            0.0 => Falls::Flat,
+            _ => Falls::BySpeed,
+        },
     };
     physics.workable()
 }

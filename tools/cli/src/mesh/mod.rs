@@ -13,10 +13,11 @@ use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use anyhow::{Result, anyhow};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use racc::map::Map;
 use racc::navigation::mesh::Mesh;
-use racc::navigation::{Physics, build_with};
+use racc::navigation::{Falls, Physics, build_with};
 
 use crate::hints;
 use files::Pictures;
@@ -55,9 +56,17 @@ pub struct Recipe {
     /// The server's sv_stepsize
     #[arg(long, value_name = "N", default_value_t = Physics::STOCK.step_height, value_parser = setting(|physics| &mut physics.step_height))]
     step_height: f32,
-    /// A longer fall hurts more, as with mp_falldamage 1
-    #[arg(long)]
+    /// What a long fall costs: mp_falldamage 0, 1, and Bugfixed HL's 2
+    #[arg(long, value_name = "RULE", default_value = "flat", value_parser = fall_rule())]
+    falls: Falls,
+    /// The same as --falls by_speed
+    #[arg(long, conflicts_with = "falls")]
     realistic_falls: bool,
+}
+
+fn fall_rule() -> impl TypedValueParser<Value = Falls> {
+    PossibleValuesParser::new(["flat", "by_speed", "harmless"])
+        .try_map(|name| serde_json::from_value(name.into()))
 }
 
 /// A parser that refuses the values which the builder would silently change.
@@ -82,7 +91,8 @@ impl From<Physics> for Recipe {
             gravity: physics.gravity,
             max_speed: physics.max_speed,
             step_height: physics.step_height,
-            realistic_falls: physics.realistic_falls,
+            falls: physics.falls,
+            realistic_falls: false,
         }
     }
 }
@@ -93,7 +103,10 @@ impl Recipe {
             gravity: self.gravity,
             max_speed: self.max_speed,
             step_height: self.step_height,
-            realistic_falls: self.realistic_falls,
+            falls: match self.realistic_falls {
+                true => Falls::BySpeed,
+                false => self.falls,
+            },
         }
     }
 

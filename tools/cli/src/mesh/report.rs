@@ -6,8 +6,8 @@ use std::path::Path;
 use std::time::Duration;
 
 use glam::Vec3;
-use racc::navigation::Physics;
 use racc::navigation::mesh::{Access, Mesh, Obstacle, Pickup, Spawn, Traits, Travel};
+use racc::navigation::{Falls, Physics};
 use serde::Serialize;
 
 use super::text::shown;
@@ -25,7 +25,7 @@ pub struct Report {
     spawns_reachable: usize,
     seconds: f64,
     bytes: usize,
-    physics: Physics,
+    physics: Settings,
     /// A link counts under each kind of travel that it involves.
     links_by_travel: BTreeMap<String, usize>,
     need_equipment: Vec<Site>,
@@ -33,6 +33,13 @@ pub struct Report {
     /// The names that the hints give.
     places: Vec<String>,
     misfit_hints: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Settings {
+    #[serde(flatten)]
+    physics: Physics,
+    realistic_falls: bool,
 }
 
 /// A pickup or a spawn point.
@@ -162,7 +169,10 @@ impl Report {
             spawns_reachable: joined.len(),
             seconds: took.as_micros() as f64 / 1e6,
             bytes: mesh.bytes(),
-            physics: mesh.physics,
+            physics: Settings {
+                physics: mesh.physics,
+                realistic_falls: mesh.physics.falls == Falls::BySpeed,
+            },
             links_by_travel,
             need_equipment: reachable,
             unreachable,
