@@ -9,7 +9,7 @@ use std::mem;
 use parking_lot::{Mutex, MutexGuard};
 
 use super::messages::Messages;
-use crate::map::KeyValues;
+use crate::map::{KeyValues, entity_text};
 use crate::sensing::{Event, Text};
 
 /// A bot's first command brings about 60 events, and a busy frame with 31 bots fewer than that.
@@ -101,7 +101,7 @@ impl Inbox {
             self.entities.push(KeyValues::new());
         }
         if let Some(entity) = self.entities.last_mut() {
-            entity.push((key.to_string_lossy().into(), value.to_string_lossy().into()));
+            entity.push([key, value].map(|text| entity_text(text.to_bytes())).into());
             self.keys += 1;
         }
     }

@@ -15,6 +15,12 @@ const LONGEST_WORD: usize = 4096;
 /// An entity's keys and values, in the order given.
 pub type KeyValues = Vec<(String, String)>;
 
+/// A key or a value. Entity text is bytes in no encoding, so each byte becomes the character with
+/// its number, and names that differ stay different.
+pub fn entity_text(bytes: &[u8]) -> String {
+    encoding_rs::mem::decode_latin1(&bytes[..bytes.len().min(LONGEST_WORD)]).into_owned()
+}
+
 #[derive(Clone, Debug)]
 pub struct Entity(KeyValues);
 
@@ -75,7 +81,12 @@ impl Entity {
             .rev()
             .find_map(|(key, value)| match key.as_str() {
                 "angles" => Some(vector(value)),
-                "angle" => Some(Vec3::Y * number(value)),
+                // The engine turns this key into the other, and takes any negative angle as vertical.
+                "angle" => Some(match number(value) {
+                    yaw if yaw >= 0.0 => Vec3::Y * yaw,
+                    up if up.trunc() == -1.0 => Vec3::X * -90.0,
+                    _ => Vec3::X * 90.0,
+                }),
                 _ => None,
             });
         match angles.unwrap_or_default() {
@@ -99,7 +110,7 @@ impl Entity {
 /// Reads as much of a number as there is, as `atof` does, within what a map can mean.
 fn number(text: &str) -> f32 {
     const LARGEST: f32 = 1.0e7;
-    let text = text.trim_start();
+    let text = text.trim_ascii_start();
     let digits = text
         .bytes()
         .take(32)
@@ -112,7 +123,7 @@ fn number(text: &str) -> f32 {
 }
 
 fn vector(text: &str) -> Vec3 {
-    let mut parts = text.split_whitespace().map(number);
+    let mut parts = text.split_ascii_whitespace().map(number);
     Vec3::from_array(std::array::from_fn(|_| parts.next().unwrap_or(0.0)))
 }
 
@@ -183,11 +194,9 @@ pub(super) fn parse(lump: &[u8]) -> Result<Vec<KeyValues>, MapError> {
                 entities.push(std::mem::take(&mut pairs));
             }
             Token::Word(bytes) => {
-                // Latin-1 keeps names apart whatever their real encoding.
-                let kept = bytes.iter().copied().take(LONGEST_WORD);
-                let word: String = kept.map(char::from).collect();
+                let word = entity_text(bytes);
                 match key.take() {
-                    None => key = Some(word.trim_end().to_owned()),
+                    None => key = Some(word.trim_end_matches(' ').to_owned()),
                     Some(key) => pairs.push((key, word)),
                 }
                 check_keys(&pairs)?;
@@ -227,6 +236,13 @@ mod tests {
     }
 
     #[test]
+    fn keys_that_differ_in_any_byte_stay_apart() {
+        let entities = read(b"{ \"t\xe0\" 1 \"t\xe9\" 2 \"t\xa0\" 3 \"t\x85\" 4 \"t \" 5 }");
+        let keys = Vec::from_iter(entities[0].pairs().map(|pair| pair.0));
+        assert_eq!(keys, ["t\u{e0}", "t\u{e9}", "t\u{a0}", "t\u{85}", "t"]);
+    }
+
+    #[test]
     fn numbers_are_read_as_the_game_reads_them() {
         assert_eq!(
             [" 12.5units", "-3", "x", "1e", "nan"].map(number),
@@ -235,8 +251,10 @@ mod tests {
     }
 
     #[test]
-    fn angle_minus_one_points_up() {
-        let door = Entity::new(vec![("angle".into(), "-1".into())]);
-        assert!(door.direction().abs_diff_eq(Vec3::Z, 1e-6));
+    fn angle_minus_one_points_up_and_any_other_negative_one_down() {
+        for (angle, way) in [("-1", Vec3::Z), ("-2", -Vec3::Z), ("-90", -Vec3::Z)] {
+            let door = Entity::new(vec![("angle".into(), angle.into())]);
+            assert!(door.direction().abs_diff_eq(way, 1e-6), "{angle}");
+        }
     }
 }

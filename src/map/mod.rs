@@ -10,7 +10,7 @@ mod optics;
 use std::path::Path;
 
 pub use earshot::Vista;
-pub use entities::{Entity, KeyValues, MOST_ENTITIES};
+pub use entities::{Entity, KeyValues, MOST_ENTITIES, entity_text};
 pub use goods::{Goods, GoodsName};
 pub use hull::{Contents, Hull, Hulls, Impact, Model, Node, Root};
 pub use optics::Optics;

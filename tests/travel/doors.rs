@@ -1,9 +1,9 @@
 //! Doors, their switches, and things that have to be broken.
 
 use racc_ffi::{IN_ATTACK, IN_USE};
-use racc_harness::Scene;
+use racc_harness::{EditedMap, Scene};
 
-use crate::{cross, passed, peaceful};
+use crate::{cross, edited, is_reachable, passed, peaceful};
 
 #[test]
 fn sliding_and_hinged_doors_are_walked_into() {
@@ -42,6 +42,23 @@ fn a_locked_door_opens_only_after_the_bot_has_pressed_its_distant_button() {
         .find(|sample| sample.buttons & IN_USE != 0)
         .expect("it used its key");
     assert!(press.origin.distance(scene.marker("button")) < 64.0);
+}
+
+#[test]
+fn names_that_differ_only_in_bytes_outside_ascii_are_kept_apart_by_the_tool_and_the_server() {
+    let map = EditedMap::new("rooms_doors")
+        .edit("*7", "targetname=t\u{fc}r")
+        .edit("*8", "target=t\u{f6}r");
+    assert!(!is_reachable(&map, "door_remote.goal"));
+    let scene = edited("door_remote", &map).start();
+    let bot = scene.bot("start");
+    scene.send(bot, "goal");
+    scene.run(5.0);
+    assert!(!passed(&scene, bot, "button"));
+    assert!(is_reachable(
+        &map.edit("*8", "target=t\u{fc}r"),
+        "door_remote.goal"
+    ));
 }
 
 #[test]

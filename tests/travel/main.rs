@@ -8,11 +8,31 @@ mod manners;
 mod play;
 mod rides;
 
-use racc_harness::{Sample, Scene, Stage};
+use racc::map::Map;
+use racc::navigation::mesh::{Access, Mesh};
+use racc::navigation::{Physics, build};
+use racc_harness::{EditedMap, Sample, Scene, Stage};
 
 /// A room in which bots leave other players alone.
 fn peaceful(room: &str) -> Stage {
     racc_libraries::scene(room).set("hold_fire", "on")
+}
+
+/// The same, on an edited copy of the room's map.
+fn edited(room: &str, map: &EditedMap) -> Stage {
+    peaceful(room).setup(|setup| setup.embedded_map("edited.bsp", map.bytes().leak()))
+}
+
+fn mesh_of(map: &EditedMap) -> Mesh {
+    let map = Map::parse(&map.bytes()).unwrap();
+    build(&map, Physics::STOCK, &Default::default()).unwrap()
+}
+
+/// Whether the mesh has a way to a pickup that is put at a marker.
+fn is_reachable(map: &EditedMap, marker: &str) -> bool {
+    let mesh = mesh_of(&map.clone().edit(marker, "classname=item_marker"));
+    let pickup = mesh.pickups.iter().find(|it| it.class == "item_marker");
+    matches!(pickup.unwrap().access, Access::Open { .. })
 }
 
 /// Sends a bot from a room's start to its goal, and fails unless it gets there in time, unhurt.

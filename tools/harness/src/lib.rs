@@ -10,6 +10,8 @@ mod bsp;
 #[forbid(unsafe_code)]
 mod data;
 #[forbid(unsafe_code)]
+mod edited_map;
+#[forbid(unsafe_code)]
 mod engine;
 #[forbid(unsafe_code)]
 mod error;
@@ -29,6 +31,7 @@ mod setup;
 pub use border::Library;
 pub use bsp::{BspError, Hull, Trace};
 pub use data::{our_map, test_data};
+pub use edited_map::EditedMap;
 pub use error::{Error, Fault};
 pub use log::{Arg, Call, Entry, Event, Input, Message, Route, Sound};
 pub use scene::{Sample, Scene, Stage};

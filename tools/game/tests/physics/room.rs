@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use glam::Vec3;
 use racc_ffi::*;
-use racc_harness::{Call, Input, Mode, Server};
+use racc_harness::{Call, EditedMap, Input, Mode, Server};
 
 pub const EAST: f32 = 0.0;
 pub const NORTH: f32 = 90.0;
@@ -19,53 +19,28 @@ pub fn near(actual: f32, expected: f32, tolerance: f32) {
     );
 }
 
-/// A map whose entities can still be changed. Keys are written `key=value; key=value`.
+/// A map whose entities can still be changed, as in [`EditedMap`].
 pub struct Plan {
-    bsp: Vec<u8>,
-    /// The lines of each entity.
-    entities: Vec<Vec<String>>,
+    map: EditedMap,
     cvars: Vec<(&'static str, f32)>,
 }
 
 /// The plan of `maps/rooms_<name>.bsp`.
 pub fn rooms(name: &str) -> Plan {
-    let bsp = std::fs::read(racc_harness::our_map(&format!("rooms_{name}"))).unwrap();
-    let word = |at: usize| u32::from_le_bytes(bsp[at..at + 4].try_into().unwrap()) as usize;
-    let text = String::from_utf8_lossy(&bsp[word(4)..][..word(8)]);
-    let pairs = |block: &str| {
-        let lines = block.lines().filter(|line| line.starts_with('"'));
-        lines.map(String::from).collect()
-    };
     Plan {
-        entities: text.split("{\n").skip(1).map(pairs).collect(),
-        bsp,
+        map: EditedMap::new(&format!("rooms_{name}")),
         cvars: Vec::new(),
     }
 }
 
-fn set_keys(entity: &mut Vec<String>, keys: &str) {
-    for (key, value) in keys.split("; ").map(|pair| pair.split_once('=').unwrap()) {
-        entity.retain(|line| !line.starts_with(&format!("\"{key}\" ")));
-        if !value.is_empty() {
-            entity.push(format!("\"{key}\" \"{value}\""));
-        }
-    }
-}
-
 impl Plan {
-    /// Sets keys of the first entity that has `value`, such as a model or a name. Empty ones go.
     pub fn edit(mut self, value: &str, keys: &str) -> Self {
-        let ending = format!(" \"{value}\"");
-        let is_it = |line: &String| line.ends_with(&ending) && !line.starts_with("\"target\"");
-        let entity = self.entities.iter_mut().find(|it| it.iter().any(is_it));
-        set_keys(entity.expect("the map has that entity"), keys);
+        self.map = self.map.edit(value, keys);
         self
     }
 
     pub fn with(mut self, class: &str, keys: &str) -> Self {
-        let mut entity = Vec::new();
-        set_keys(&mut entity, &format!("classname={class}; {keys}"));
-        self.entities.push(entity);
+        self.map = self.map.with(class, keys);
         self
     }
 
@@ -79,15 +54,10 @@ impl Plan {
         self
     }
 
-    pub fn start(mut self) -> Room {
-        let block = |lines: &Vec<String>| format!("{{\n{}\n}}\n", lines.join("\n"));
-        let text = String::from_iter(self.entities.iter().map(block)) + "\0";
-        let lump = [self.bsp.len(), text.len()].map(|word| (word as u32).to_le_bytes());
-        self.bsp[4..12].copy_from_slice(lump.as_flattened());
-        self.bsp.extend(text.bytes());
+    pub fn start(self) -> Room {
         let folder = tempfile::tempdir().unwrap();
         let file = folder.path().join("edited.bsp");
-        std::fs::write(&file, self.bsp).unwrap();
+        std::fs::write(&file, self.map.bytes()).unwrap();
         let mut setup = racc_libraries::setup(Mode::GameAlone).map(file);
         for (name, value) in self.cvars {
             setup = setup.cvar(name, value);
