@@ -14,6 +14,7 @@ mod portals;
 mod reach;
 mod rehearsal;
 mod rides;
+mod spawns;
 mod switches;
 
 use std::sync::atomic::AtomicBool;
@@ -63,7 +64,7 @@ pub fn build_with(
     let mut draft = Draft::new(&terrain, areas, landmarks, patience);
     portals::link(&mut draft, &borders)?;
     rides::link(&mut draft)?;
-    let spawns = reach::spawns(&mut draft)?;
+    let spawns = spawns::find(&mut draft)?;
     hinted::link_and_mark(&mut draft, hints);
     explore(&mut draft, &leaps::Brinks::new(borders.brinks))?;
     switches::assign(&mut draft)?;

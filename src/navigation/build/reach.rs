@@ -13,39 +13,6 @@ use crate::navigation::mesh::{
 };
 use crate::navigation::terrain::{Poses, Terrain};
 
-pub fn spawns(draft: &mut Draft) -> Result<Vec<Spawn>, BuildError> {
-    let map = draft.terrain.map;
-    let of_class = |class: &'static str| {
-        map.entities
-            .iter()
-            .filter(move |entity| entity.class() == class && entity.in_deathmatch())
-    };
-    let class = if of_class("info_player_deathmatch").next().is_some() {
-        "info_player_deathmatch"
-    } else {
-        "info_player_start"
-    };
-    let spawns = of_class(class).map(|entity| {
-        let (origin, feet) = (entity.origin(), entity.origin() - Vec3::Z * 35.0);
-        let landing = draft.put_down(feet, 1.0);
-        landing.inspect(|&(spot, gravity)| draft.reach(spot.area, gravity));
-        let obstacle = if draft
-            .terrain
-            .fits(Hull::Ducked, feet + Vec3::Z * 18.0, &Poses::default())
-        {
-            Obstacle::NoFooting
-        } else {
-            Obstacle::InSolid
-        };
-        draft.check().map(|()| Spawn {
-            origin,
-            spot: landing.map(|landing| landing.0),
-            obstacle: landing.is_none().then_some(obstacle),
-        })
-    });
-    spawns.collect()
-}
-
 /// How an area was first reached.
 type Flood = Vec<Option<Access>>;
 
@@ -122,7 +89,7 @@ pub fn finish(draft: Draft, mut spawns: Vec<Spawn>) -> Result<Mesh, BuildError> 
             .spot
             .is_some_and(|spot| !leads_to_heart[spot.area.index()])
     }) {
-        spawn.obstacle = Some(Obstacle::NoWayOut);
+        spawn.obstacle.get_or_insert(Obstacle::NoWayOut);
     }
     Ok(Mesh { spawns, ..mesh })
 }

@@ -47,6 +47,10 @@ pub enum Access {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Obstacle {
     InSolid,
+    /// For a spawn point: a player appears this far into the floor.
+    Sunk {
+        depth: u8,
+    },
     /// It is over a pit, or a place that kills.
     NoFooting,
     /// The way needs the brush entity with this model to move.
@@ -66,6 +70,10 @@ impl fmt::Display for Obstacle {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match *self {
             Obstacle::InSolid => write!(out, "it is inside a wall or outside the map"),
+            Obstacle::Sunk { depth } => write!(
+                out,
+                "it is sunk in the floor, and has to be {depth} higher for a player to fit"
+            ),
             Obstacle::NoFooting => {
                 write!(out, "there is no safe place to stand within reach of it")
             }

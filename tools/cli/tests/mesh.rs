@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use racc_harness::{our_map, test_data};
+use racc_harness::{EditedMap, our_map, test_data};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -168,6 +168,55 @@ fn spawns_in_rooms_of_their_own_are_listed() {
     let sites = senses["unreachable"].as_array().unwrap().iter();
     let spawns = sites.filter(|site| site["class"] == "spawn" && site["obstacle"] == "no_way_out");
     assert_eq!(spawns.count(), 6);
+}
+
+fn report_on(map: &EditedMap) -> Value {
+    let desk = Desk::new().with("a.bsp", map.bytes());
+    desk.succeed(&["a.bsp", "--json"]).reports().remove(0)
+}
+
+/// A map whose only spawn points are these, each given by its class and its height over the floor
+/// of one room, which has a battery.
+fn with_spawns(spawns: &[(&str, i32)]) -> Value {
+    let map = EditedMap::new("rooms_doors")
+        .without("info_player_deathmatch")
+        .without("info_player_start")
+        .edit("door_touch.goal", "classname=item_battery");
+    report_on(&spawns.iter().fold(map, |map, (class, height)| {
+        map.with(class, &format!("origin=-1856 -1792 {height}"))
+    }))
+}
+
+#[test]
+fn team_spawns_are_spawns() {
+    let counts = |spawns: &[(&str, i32)]| {
+        let report = with_spawns(spawns);
+        ["spawns", "spawns_reachable", "pickups_reachable"].map(|field| count(&report, field))
+    };
+    for class in ["info_player_team1", "ctf_redspawn", "info_ctfspawn"] {
+        assert_eq!(counts(&[(class, 36)]), [1, 1, 1], "{class}");
+    }
+    let [team, plain, start] = [
+        "info_player_team2",
+        "info_player_deathmatch",
+        "info_player_start",
+    ]
+    .map(|class| (class, 36));
+    assert_eq!(counts(&[team, (plain.0, 3000), start]), [2, 1, 1]);
+    assert_eq!(counts(&[team, start, start]), [2, 2, 1]);
+}
+
+#[test]
+fn a_spawn_that_is_sunk_in_the_floor_is_listed_and_not_counted() {
+    let report = with_spawns(&[36, 35, 32, 16, 0].map(|height| ("info_player_deathmatch", height)));
+    assert_eq!([&report["spawns"], &report["spawns_reachable"]], [5, 2]);
+    let sites = report["unreachable"].as_array().unwrap();
+    assert_eq!(sites.len(), 3);
+    for (site, depth) in sites.iter().zip([3, 19, 35]) {
+        assert_eq!([&site["class"], &site["obstacle"]], ["spawn", "in_solid"]);
+        let reason = site["reason"].as_str().unwrap();
+        assert!(reason.contains(&format!("be {depth} higher")), "{reason}");
+    }
 }
 
 /// The jumping rooms, with the goal of one of them turned into a pickup.

@@ -82,7 +82,7 @@ impl From<Obstacle> for Standing {
     fn from(obstacle: Obstacle) -> Standing {
         Standing::Barred {
             obstacle: match obstacle {
-                Obstacle::InSolid => "in_solid",
+                Obstacle::InSolid | Obstacle::Sunk { .. } => "in_solid",
                 Obstacle::NoFooting => "no_footing",
                 Obstacle::Mover { .. } => "mover",
                 Obstacle::Gap { .. } => "gap",
