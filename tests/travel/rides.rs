@@ -2,7 +2,9 @@
 
 use racc_ffi::IN_USE;
 
-use crate::{cross, ever, passed, peaceful};
+use racc_harness::EditedMap;
+
+use crate::{cross, edited, ever, is_reachable, passed, peaceful};
 
 #[test]
 fn a_platform_and_a_door_that_rises_when_stood_on_are_ridden() {
@@ -82,4 +84,28 @@ fn a_teleporter_is_taken() {
 fn a_push_pad_is_steered_off_onto_a_ledge() {
     let (scene, bot) = cross(peaceful("push_pad"), 7.0);
     assert!(ever(&scene, bot, |sample| sample.velocity.z > 300.0));
+}
+
+#[test]
+fn a_vehicle_or_a_piece_of_track_is_floor_and_obstacle() {
+    for class in ["func_vehicle", "func_trackchange", "func_trackautochange"] {
+        let keys = format!("classname={class}");
+        let bridge = EditedMap::new("rooms_jump")
+            .without("item_longjump")
+            .without("weapon_gauss");
+        let bridge = bridge.edit("hidden_bridge_span", &keys);
+        assert!(is_reachable(&bridge, "hidden_bridge.goal"), "{class}");
+        cross(edited("hidden_bridge", &bridge), 6.0);
+        let plug = EditedMap::new("rooms_doors").edit("*1", &format!("{keys}; angles="));
+        assert!(!is_reachable(&plug, "door_touch.goal"), "{class}");
+    }
+}
+
+#[test]
+fn a_piece_of_track_that_a_button_raises_is_a_lift() {
+    let keys = "classname=func_trackchange; origin=0 0 192; height=192; spawnflags=8; angles=";
+    let map = EditedMap::new("rooms_rides").edit("lift_door_lift", keys);
+    cross(edited("lift_door", &map), 12.0);
+    let automatic = map.edit("lift_door_lift", "classname=func_trackautochange");
+    assert!(!is_reachable(&automatic, "lift_door.goal"));
 }

@@ -47,7 +47,8 @@ pub fn plan(
         "func_door_rotating" if solid_door => Some(subject.rotating_door()),
         "func_plat" | "func_platrot" => Some(subject.plat()),
         "func_train" if !entity.flag(8) => Some(subject.train()),
-        "func_tracktrain" if !entity.flag(8) => Some(subject.parked_track_train()),
+        "func_tracktrain" | "func_vehicle" if !entity.flag(8) => Some(subject.parked_track_train()),
+        "func_trackchange" | "func_trackautochange" => Some(subject.track_change()),
         "func_breakable" => subject.breakable(),
         "func_pushable" if entity.flag(128) => subject.breakable(),
         "func_wall_toggle" => Some(subject.toggled(MoverKind::Wall, entity.flag(1))),
@@ -82,6 +83,15 @@ pub fn liquid_offset(entity: &Entity, model: &Model) -> Vec3 {
 fn slide(entity: &Entity, model: &Model) -> Vec3 {
     let direction = entity.direction();
     direction * (direction.abs().dot(model.max - model.min) - entity.number("lip"))
+}
+
+/// Which of its pitch, yaw and roll something turns by.
+fn axis(entity: &Entity) -> Vec3 {
+    match (entity.flag(64), entity.flag(128)) {
+        (true, _) => Vec3::Z,
+        (_, true) => Vec3::X,
+        _ => Vec3::Y,
+    }
 }
 
 impl Subject<'_> {
@@ -148,13 +158,8 @@ impl Subject<'_> {
 
     fn rotating_door(&self) -> Plan {
         let entity = self.entity;
-        let axis = match (entity.flag(64), entity.flag(128)) {
-            (true, _) => Vec3::Z,
-            (_, true) => Vec3::X,
-            _ => Vec3::Y,
-        };
         let degrees = entity.number("distance") * if entity.flag(2) { -1.0 } else { 1.0 };
-        let ends = [entity.angles(), entity.angles() + axis * degrees];
+        let ends = [entity.angles(), entity.angles() + axis(entity) * degrees];
         self.door(
             ends.map(|angles| self.place(entity.origin(), angles)),
             degrees,
@@ -193,9 +198,36 @@ impl Subject<'_> {
         self.plan(MoverKind::Door, ends.map(Some).into(), travel, drive, wires)
     }
 
+    /// How far a platform goes down from where the map shows it.
+    fn descent(&self) -> f32 {
+        let height = self.model.max.z - self.model.min.z;
+        self.entity.number_or("height", height - 6.0)
+    }
+
+    /// A platform for a piece of track, which is turned at the top. Only its train moves the automatic kind.
+    fn track_change(&self) -> Plan {
+        let (entity, degrees) = (self.entity, self.entity.number("rotation"));
+        let (descent, distance) = match entity.flag(16) {
+            true => (0.0, degrees),
+            false => (self.descent(), self.descent()),
+        };
+        let mut ends = [
+            self.place(entity.origin(), axis(entity) * degrees),
+            self.place(entity.origin() - Vec3::Z * descent, Vec3::ZERO),
+        ];
+        if entity.flag(8) {
+            ends.reverse();
+        }
+        let (stops, wires) = match entity.class() {
+            "func_trackchange" => (ends.map(Some).into(), self.remote_wires()),
+            _ => (vec![Some(ends[0])], Vec::new()),
+        };
+        let travel = distance / entity.number_or("speed", 150.0);
+        self.plan(MoverKind::Lift, stops, travel, Drive::Toggles, wires)
+    }
+
     fn plat(&self) -> Plan {
-        let entity = self.entity;
-        let height = entity.number_or("height", self.model.max.z - self.model.min.z - 6.0);
+        let (entity, height) = (self.entity, self.descent());
         let (top, bottom) = (
             self.home(),
             self.place(entity.origin() - Vec3::Z * height, Vec3::ZERO),
@@ -274,22 +306,23 @@ impl Subject<'_> {
         self.plan(MoverKind::Train, stops, travel, drive, wires)
     }
 
-    /// Bots do not drive: a track train is an obstacle where it is parked.
+    /// Bots do not drive: a track train or a vehicle is floor and obstacle where it is parked.
     fn parked_track_train(&self) -> Plan {
         let track = self
             .entity
             .text("target")
-            .and_then(|name| self.map.named(name));
+            .and_then(|name| self.map.named(name))
+            .filter(|track| track.class() == "path_track");
         let ahead = track.and_then(|track| self.map.named(track.text("target")?));
         let origin = track.map_or(self.entity.origin(), |track| {
             track.origin() + Vec3::Z * self.entity.number("height")
         });
-        let yaw = ahead.map_or(0.0, |ahead| {
-            (origin - ahead.origin()).truncate().to_angle().to_degrees()
+        let angles = ahead.map_or(self.entity.angles(), |ahead| {
+            Vec3::Y * (origin - ahead.origin()).truncate().to_angle().to_degrees()
         });
         self.plan(
             MoverKind::Train,
-            vec![Some(self.place(origin, Vec3::Y * yaw))],
+            vec![Some(self.place(origin, angles))],
             0.0,
             Drive::Stays,
             Vec::new(),

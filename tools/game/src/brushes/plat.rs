@@ -7,9 +7,17 @@ use super::travel::{End, Phase, Pose, Shuttle, Shuttles};
 export_classes! {
     func_plat => Blueprint::of(Plat::new),
     func_platrot => Blueprint::of(Plat::turning),
+    func_trackchange => Blueprint::of(Plat::with_track),
+    // In the real game its train sets it going.
+    func_trackautochange => Blueprint::of(|me, keys| {
+        Plat::with_track(me, keys);
+        Inert
+    }),
 }
 
 const TOGGLES: i32 = 1;
+const TRACK_STARTS_AT_BOTTOM: i32 = 8;
+const TRACK_ONLY_TURNS: i32 = 16;
 
 const WAIT_AT_TOP: f32 = 3.0;
 /// It stays up until this long after the last rider has left.
@@ -59,6 +67,31 @@ impl Plat {
         if plat.parked.get() {
             me.set_angles(plat.twist);
         }
+        plat
+    }
+
+    /// A piece of track, which each signal sends to its other end. It takes no train along.
+    fn with_track(me: Ent, keys: &Keys) -> Self {
+        me.embody(SOLID_BSP, MOVETYPE_PUSH);
+        me.speed_or(150.0);
+        let drop = match me.has_spawnflag(TRACK_ONLY_TURNS) {
+            true => 0.0,
+            false => keys.number_or("height", me.size().z - 8.0),
+        };
+        let (top, bottom) = (me.origin(), me.origin() - Vec3::Z * drop);
+        let (start, origin) = match me.has_spawnflag(TRACK_STARTS_AT_BOTTOM) {
+            true => (End::Home, bottom),
+            false => (End::Away, top),
+        };
+        let plat = Self {
+            shuttle: Shuttle::new(Pose::At(bottom), Pose::At(top), start),
+            twist: me.axis() * keys.number("rotation"),
+            motor: Motor::of_platform(keys, CHAN_WEAPON),
+            parked: Cell::new(false),
+        };
+        me.set_spawnflags(me.spawnflags() | TOGGLES);
+        me.set_origin(origin);
+        me.set_angles(plat.angles_at(start));
         plat
     }
 

@@ -8,6 +8,8 @@ use super::travel::Pose;
 
 export_classes! {
     func_tracktrain => Blueprint::of(TrackTrain::new),
+    // In the real game its driver steers it off its track.
+    func_vehicle => Blueprint::of(TrackTrain::new),
     func_traincontrols => Blueprint::of(controls),
 }
 

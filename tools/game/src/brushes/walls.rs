@@ -9,10 +9,6 @@ export_classes! {
     func_illusionary => Blueprint::of(illusion),
     func_ladder => Blueprint::of(ladder),
     func_conveyor => Blueprint::of(conveyor),
-
-    // These move in the real game. Here they only keep their place in the floor.
-    func_trackchange => Blueprint::of(wall),
-    func_trackautochange => Blueprint::of(wall),
 }
 
 const STARTS_OFF: i32 = 1;
