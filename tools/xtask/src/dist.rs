@@ -22,8 +22,11 @@ pub struct Libraries {
 }
 
 /// Returns copies, which later builds leave alone.
-pub fn build_libraries(toolchain: &Toolchain) -> Result<Libraries> {
-    let training = Training::for_platform(toolchain.platform)?;
+pub fn build_libraries(toolchain: &Toolchain, untrained: bool) -> Result<Libraries> {
+    let training = match untrained {
+        true => None,
+        false => Training::for_platform(toolchain.platform)?,
+    };
     // Each keeps one core busy. The tool needs the plain build, trained or not.
     let (plain, trained) = thread::scope(|scope| {
         let plain = scope.spawn(|| run(toolchain.cargo("build").args(PACKAGES).arg("--lib")));
@@ -46,9 +49,9 @@ pub fn build_libraries(toolchain: &Toolchain) -> Result<Libraries> {
     })
 }
 
-pub fn dist(platform: Platform) -> Result<()> {
+pub fn dist(platform: Platform, untrained: bool) -> Result<()> {
     let toolchain = Toolchain::for_shipping(platform)?;
-    let libraries = build_libraries(&toolchain)?;
+    let libraries = build_libraries(&toolchain, untrained)?;
     run(toolchain
         .cargo("build")
         .args(PACKAGES)

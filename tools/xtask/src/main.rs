@@ -33,6 +33,9 @@ enum Task {
     Dist {
         #[arg(default_value = "linux-i386")]
         platforms: Vec<Platform>,
+        /// Skip the training: it builds in half the time, and bots take about a tenth more CPU
+        #[arg(long)]
+        untrained: bool,
     },
     /// Builds the library alone, for a server on this machine, and prints its path
     Build {
@@ -54,6 +57,9 @@ enum Task {
     },
     /// Runs the tests of the C border as i386 programs, against the i386 library
     TestI386 {
+        /// Test the library that `dist --untrained` ships
+        #[arg(long)]
+        untrained: bool,
         /// Passed to the test programs: part of a test's name, for instance
         #[arg(allow_hyphen_values = true)]
         filter: Vec<String>,
@@ -62,14 +68,19 @@ enum Task {
 
 fn main() -> Result<()> {
     match Task::parse() {
-        Task::Dist { platforms } => platforms.into_iter().try_for_each(dist::dist),
+        Task::Dist {
+            platforms,
+            untrained,
+        } => platforms
+            .into_iter()
+            .try_for_each(|it| dist::dist(it, untrained)),
         Task::Build {
             platform,
             untrained,
         } => build(platform, untrained),
         Task::Inspect { platform, library } => inspect::library(platform, &library, true),
         Task::TestDist { platforms } => platforms.into_iter().try_for_each(trial::run),
-        Task::TestI386 { filter } => test_i386(&filter),
+        Task::TestI386 { untrained, filter } => test_i386(untrained, &filter),
     }
 }
 
@@ -94,9 +105,9 @@ fn build(platform: Platform, untrained: bool) -> Result<()> {
 }
 
 /// The library under test is the one that `dist` ships.
-fn test_i386(filter: &[String]) -> Result<()> {
+fn test_i386(untrained: bool, filter: &[String]) -> Result<()> {
     let platform = Platform::LinuxI386;
-    let libraries = dist::build_libraries(&Toolchain::for_shipping(platform)?)?;
+    let libraries = dist::build_libraries(&Toolchain::for_shipping(platform)?, untrained)?;
     // The time goes in the libraries and the harness, so nothing else is worth optimising.
     let profile = [
         "debug=false",
