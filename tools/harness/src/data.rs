@@ -29,14 +29,24 @@ pub fn test_data() -> Option<PathBuf> {
     if folder.is_dir() {
         return Some(folder);
     }
-    let reason = format!("no test data in {}; set RACC_TEST_DATA", folder.display());
+    skip(&format!(
+        "no test data in {}; set RACC_TEST_DATA",
+        folder.display()
+    ));
+    None
+}
+
+/// Says that the running test is skipped.
+///
+/// # Panics
+/// If `CI` is set.
+pub fn skip(reason: &str) {
     assert!(env::var_os("CI").is_none(), "{reason}");
     let thread = std::thread::current();
     // The test runner would swallow `eprintln!` from a test that passes.
-    let _ = writeln!(
+    _ = writeln!(
         stderr(),
         "skipped {}: {reason}",
         thread.name().unwrap_or("a test")
     );
-    None
 }

@@ -30,7 +30,7 @@ mod setup;
 
 pub use border::Library;
 pub use bsp::{BspError, Hull, Trace};
-pub use data::{our_map, test_data};
+pub use data::{our_map, skip, test_data};
 pub use edited_map::EditedMap;
 pub use error::{Error, Fault};
 pub use log::{Arg, Call, Entry, Event, Input, Message, Route, Sound};

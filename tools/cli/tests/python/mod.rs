@@ -1,7 +1,6 @@
 //! Runs Python for the tests that need a browser or Soar.
 
 use std::env;
-use std::io::{Write, stderr};
 use std::process::Command;
 
 /// `RACC_PYTHON`, or `python3`, if it can run `probe`. If not, says that the test is skipped.
@@ -18,10 +17,8 @@ pub fn with(needs: &str, probe: &str) -> Option<Command> {
     if probed.is_ok_and(|output| output.status.success()) {
         return Some(python());
     }
-    let reason = format!("it needs {needs}; RACC_PYTHON may name another Python");
-    assert!(env::var_os("CI").is_none(), "{reason}");
-    let thread = std::thread::current();
-    // The test runner would swallow `eprintln!` from a test that passes.
-    _ = writeln!(stderr(), "skipped {}: {reason}", thread.name()?);
+    racc_harness::skip(&format!(
+        "it needs {needs}; RACC_PYTHON may name another Python"
+    ));
     None
 }
