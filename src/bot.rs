@@ -67,6 +67,8 @@ pub struct Bot {
     random: Pcg32,
     /// `None` while it is alive. Joining counts as a death, so that every life starts alike.
     died_at: Option<f64>,
+    /// Of those that may bring it back.
+    next_key: usize,
 }
 
 impl Bot {
@@ -90,6 +92,7 @@ impl Bot {
             charge: 0.0,
             random: Pcg32::seed_from_u64(digest(profile.seed, profile.name.as_bytes())),
             died_at: Some(0.0),
+            next_key: 0,
             profile,
         }
     }
@@ -163,16 +166,26 @@ impl Bot {
         }
     }
 
-    /// Dead, frozen, or at the scoreboard. The game goes on at a fresh press.
+    /// Dead, frozen, or at the scoreboard. The game goes on at a fresh press, but not every game at
+    /// every key, so it tries one after another.
     fn wait(&mut self, life: Life, moment: &Moment) -> Command {
         const MOURNING: f64 = 0.6;
+        const KEYS: [Keys; 3] = [Keys::JUMP, Keys::ATTACK, Keys::USE];
         self.outside.pause(Pause::of(life, moment.intermission));
         let since = moment.now - *self.died_at.get_or_insert(moment.now);
-        let presses = since > MOURNING
-            && (life == Life::Respawnable || moment.intermission)
-            && !self.keyboard.held().contains(Keys::JUMP);
+        let may_press = since > MOURNING && (life == Life::Respawnable || moment.intermission);
+        let is_down = self.keyboard.held().contains(KEYS[self.next_key]);
+        self.next_key = match may_press {
+            true => (self.next_key + usize::from(is_down)) % KEYS.len(),
+            false => 0,
+        };
+        let presses = may_press && self.keyboard.held().is_empty();
         Command {
-            keys: if presses { Keys::JUMP } else { Keys::empty() },
+            keys: if presses {
+                KEYS[self.next_key]
+            } else {
+                Keys::empty()
+            },
             ..Command::default()
         }
     }
@@ -383,6 +396,9 @@ impl Bot {
         self.mouse
             .set_form(self.mind.experience(), self.mind.confidence(&situation));
         self.memory.wonder(percepts, mesh, &mut self.attention);
+        if work.keys.contains(Keys::ATTACK) || percepts.recoil.is_some() {
+            self.memory.enemies.note_shot(now);
+        }
 
         let is_routine = self
             .legs

@@ -1,4 +1,4 @@
-//! The frame around every stored file: what it is, its version, and a checksum of its content.
+//! The frame around every stored file: what it is, its version, and a checksum of both.
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -8,7 +8,11 @@ use crate::map::digest;
 
 pub struct Envelope {
     pub magic: [u8; 8],
+    /// The version that is written. It seeds the checksum, in this release and every later one, so
+    /// that a damaged version is told from a later one.
     pub version: u32,
+    /// An earlier version that is still read, whose checksum has the seed 0.
+    pub former: Option<u32>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -27,6 +31,10 @@ pub fn encode(content: &impl Serialize) -> Vec<u8> {
     postcard::to_stdvec(content).expect("plain data always serialises")
 }
 
+pub fn decode<T: DeserializeOwned>(body: &[u8]) -> Result<T, Unopened> {
+    postcard::from_bytes(body).map_err(|_| Unopened::UNDECODABLE)
+}
+
 impl Envelope {
     pub fn seal(&self, content: &impl Serialize) -> Vec<u8> {
         let body = encode(content);
@@ -35,7 +43,7 @@ impl Envelope {
 
     /// What goes in front of encoded content, which may come in parts.
     pub fn heading(&self, body: &[&[u8]]) -> Vec<u8> {
-        let mut checksum = Xxh64::new(0);
+        let mut checksum = Xxh64::new(self.version.into());
         body.iter().for_each(|part| checksum.update(part));
         [
             &self.magic[..],
@@ -45,24 +53,28 @@ impl Envelope {
         .concat()
     }
 
+    /// For content that is laid out alike in both versions.
     pub fn open<T: DeserializeOwned>(&self, bytes: &[u8]) -> Result<T, Unopened> {
-        postcard::from_bytes(self.body(bytes)?).map_err(|_| Unopened::UNDECODABLE)
+        decode(self.body(bytes)?.1)
     }
 
-    /// The content, checked but not decoded.
-    pub fn body<'a>(&self, bytes: &'a [u8]) -> Result<&'a [u8], Unopened> {
+    /// The version, and the content, checked but not decoded.
+    pub fn body<'a>(&self, bytes: &'a [u8]) -> Result<(u32, &'a [u8]), Unopened> {
         let cut_short = || Unopened::Damaged("it is cut short");
         let rest = bytes.strip_prefix(&self.magic).ok_or(Unopened::Damaged(
             "it does not begin as its kind of file does",
         ))?;
         let (version, rest) = rest.split_first_chunk().ok_or_else(cut_short)?;
-        if u32::from_le_bytes(*version) != self.version {
-            return Err(Unopened::OtherVersion(u32::from_le_bytes(*version)));
-        }
         let (checksum, body) = rest.split_first_chunk().ok_or_else(cut_short)?;
-        if u64::from_le_bytes(*checksum) != digest(0, body) {
+        let version = u32::from_le_bytes(*version);
+        let is_former = Some(version) == self.former;
+        let seed = if is_former { 0 } else { version };
+        if version == 0 || u64::from_le_bytes(*checksum) != digest(seed.into(), body) {
             return Err(Unopened::Damaged("its checksum is wrong"));
         }
-        Ok(body)
+        match is_former || version == self.version {
+            true => Ok((version, body)),
+            false => Err(Unopened::OtherVersion(version)),
+        }
     }
 }

@@ -10,6 +10,7 @@ pub mod admin;
 pub mod atlas;
 mod bot;
 mod envelope;
+pub mod games;
 mod host;
 pub mod intake;
 pub mod level;

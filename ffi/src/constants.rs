@@ -77,6 +77,7 @@ pub const kRenderTransTexture: i32 = 2;
 pub const kRenderGlow: i32 = 3;
 pub const kRenderTransAlpha: i32 = 4;
 pub const kRenderTransAdd: i32 = 5;
+pub const kRenderFxGlowShell: i32 = 19;
 
 // `entvars_t::spawnflags`, for every class
 pub const SF_NOT_DEATHMATCH: i32 = 1 << 11;

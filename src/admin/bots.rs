@@ -30,6 +30,26 @@ impl Admin {
             Layer::Map => Origin::Map,
             _ => Origin::Console,
         };
+        // Some engines run `server.cfg` on every map, and its line must not add a bot each time.
+        let load =
+            (situation.is_loading && origin == Origin::Console && name.is_none()).then(|| {
+                (
+                    options.clone(),
+                    self.maps + u64::from(situation.obstacle.is_some()),
+                )
+            });
+        for member in &mut self.roster.members {
+            if let Some((earlier, now)) = member.typed_at_load.as_mut().zip(load.as_ref())
+                && earlier.0 == now.0
+                && earlier.1 < now.1
+            {
+                earlier.1 = now.1;
+                return say(format!(
+                    "{} was added by this line for an earlier map",
+                    member.shown
+                ));
+            }
+        }
         // It takes the place of a namesake who is there only for the quota.
         self.roster.members.retain(|it| {
             let is_namesake = name.as_ref().is_some_and(|name| it.answers_to(name));
@@ -45,6 +65,7 @@ impl Admin {
             return say(format!("{} is back", kicked.shown));
         }
         let member = (self.roster).add(name, options, origin, &self.settings, &situation.others)?;
+        member.typed_at_load = load;
         let reply = match situation.obstacle {
             Some(obstacle) => format!("added {}, who must wait: {obstacle}", member.shown),
             None => format!("added {}", member.shown),
@@ -120,6 +141,17 @@ impl Admin {
         ))
     }
 
+    /// The setting has come from `server.cfg`, after `racc.cfg` had added its bots.
+    pub(super) fn give_default_skill(&mut self) {
+        let level = SKILLS.name(self.settings.skill);
+        for member in &mut self.roster.members {
+            let listed = self.roster.troupe.options(&member.name);
+            if !(listed.into_iter().chain([&member.options])).any(|it| it.has("skill")) {
+                _ = member.conform("skill", level);
+            }
+        }
+    }
+
     pub(super) fn change_team(&mut self, name: &str, team: &str, situation: &Situation) -> Outcome {
         let member = self.own_bot(name, situation)?;
         member.amend("team", team)?;
@@ -164,7 +196,10 @@ impl Admin {
                 skill_of(member),
                 KNOWLEDGE.name(member.knowledge),
                 team.map_or("-", String::as_str),
-                member.shown,
+                member
+                    .presence
+                    .as_ref()
+                    .map_or(&*member.shown, |it| &it.name),
                 mind_of(member),
             )
         })))

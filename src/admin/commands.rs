@@ -10,6 +10,8 @@ use crate::sensing::Slot;
 #[derive(Clone, Default)]
 pub struct Situation {
     pub source: Source,
+    /// A map is loading, so that a line at the console may be one of `server.cfg`.
+    pub is_loading: bool,
     /// Why no bot can join just now.
     pub obstacle: Option<&'static str>,
     /// The name of the game, if no bot can ever join it.
@@ -332,7 +334,7 @@ impl Admin {
         };
         if key.eq_ignore_ascii_case("all") {
             for setting in Setting::all().filter(may_reset) {
-                self.forget(Layer::Console, Some(setting.key));
+                self.forget_typed(setting.key);
             }
             return say("the settings are as the files have them".into());
         }
@@ -340,13 +342,17 @@ impl Admin {
         if !may_reset(&setting) {
             console_only(setting.key, situation)?;
         }
-        self.forget(Layer::Console, Some(setting.key));
+        self.forget_typed(setting.key);
         say(self.provenance(setting))
     }
 
     fn explain(&self, setting: Setting) -> String {
         let value = setting.show(&self.settings);
-        format!("{} is {value} ({})", setting.key, setting.about)
+        format!(
+            "{} is {value} ({})",
+            setting.key,
+            setting.meaning(&self.settings)
+        )
     }
 }
 

@@ -5,7 +5,8 @@ use std::{fs, io};
 
 use super::layers::Layer;
 use super::member::Origin;
-use super::text::{decode, guessed_code_page};
+use super::settings::Setting;
+use super::text::decode;
 use super::troupe::Troupe;
 use super::{Admin, Complaints, Phrases, Refusal, Settings, Situation, Source, tables};
 use crate::intake::{Intake, stays_inside};
@@ -89,12 +90,6 @@ impl File {
     /// Returns the number of faults.
     fn report(&self, complaints: &Complaints) -> usize {
         let (path, faults) = (self.path.display(), self.faults(complaints));
-        if let Some(code_page) = guessed_code_page(&self.content) {
-            log::info!(
-                "{path} is not UTF-8, and was read as {code_page}; if that is wrong, save it as \
-                 UTF-8 or add a line such as `// encoding: windows-1250`"
-            );
-        }
         for fault in faults.iter().take(MOST_COMPLAINTS) {
             log::warn!("{fault}");
         }
@@ -109,6 +104,9 @@ impl File {
 pub struct Review {
     /// By `racc.cfg` alone.
     pub settings: Settings,
+    /// Where the quota comes from, in a sentence, and how many bots `racc.cfg` adds.
+    pub quota: String,
+    pub bots: usize,
     /// Each names its file and its line.
     pub faults: Vec<String>,
 }
@@ -124,10 +122,11 @@ pub fn review(home: &Path) -> Review {
         (file, complaints)
     }));
     read.push(File::open(home, "weapons.toml").map(|file| {
-        let (_, complaints) = amended_weapons(&file, Edition::Anniversary);
+        let (_, complaints) = amended_weapons(&file, Edition::Anniversary, &[]);
         (file, complaints)
     }));
-    let settings = admin.settings.clone();
+    let (settings, bots) = (admin.settings.clone(), admin.roster.members().len());
+    let quota = Setting::find("quota").map(|it| admin.provenance(it));
     let maps = find(home, "maps").and_then(|folder| fs::read_dir(folder).ok());
     let mut maps: Vec<_> = maps
         .into_iter()
@@ -149,6 +148,8 @@ pub fn review(home: &Path) -> Review {
     let faults = (read.iter().flatten()).flat_map(|(file, complaints)| file.faults(complaints));
     Review {
         settings,
+        quota: quota.unwrap_or_default(),
+        bots,
         faults: faults.collect(),
     }
 }
@@ -163,27 +164,28 @@ pub fn read_levels(home: &Path) -> Levels {
     levels
 }
 
-/// The built-in weapons, with whatever `weapons.toml` changes.
-pub fn read_weapons(home: &Path, edition: Edition) -> Arsenal {
-    let Some(file) = File::open(home, "weapons.toml") else {
-        return Arsenal::built_in(edition);
-    };
-    let (arsenal, complaints) = amended_weapons(&file, edition);
-    file.report(&complaints);
-    arsenal
+/// The built-in weapons, with the server's `changes` and whatever `weapons.toml` changes.
+pub fn read_weapons(home: &Path, edition: Edition, changes: &[String]) -> Arsenal {
+    let own = File::open(home, "weapons.toml").and_then(|file| {
+        let (arsenal, complaints) = amended_weapons(&file, edition, changes);
+        file.report(&complaints);
+        arsenal
+    });
+    own.unwrap_or_else(|| Arsenal::built_in(edition).changed(changes))
 }
 
 /// Half of a weapon's facts could be worse than none, so a file with a fault is left out whole.
-fn amended_weapons(file: &File, edition: Edition) -> (Arsenal, Complaints) {
-    match Arsenal::with_file(&decode(&file.content), edition) {
-        Ok(arsenal) => (arsenal, Vec::new()),
-        Err(_) if file.error.is_some() => (Arsenal::built_in(edition), Vec::new()),
+fn amended_weapons(
+    file: &File,
+    edition: Edition,
+    changes: &[String],
+) -> (Option<Arsenal>, Complaints) {
+    match Arsenal::with_file(&decode(&file.content), edition, changes) {
+        Ok(arsenal) => (Some(arsenal), Vec::new()),
+        Err(_) if file.error.is_some() => (None, Vec::new()),
         Err(error) => {
             let refusal = format!("{}; the built-in weapons are used", error.cause);
-            (
-                Arsenal::built_in(edition),
-                vec![(error.line, Refusal(refusal))],
-            )
+            (None, vec![(error.line, Refusal(refusal))])
         }
     }
 }

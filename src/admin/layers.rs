@@ -1,7 +1,7 @@
-//! Where each setting's value comes from: the defaults, `racc.cfg`, the map's file, the console.
+//! Where each setting's value comes from: the defaults, `racc.cfg`, `server.cfg`, the map's file, the console.
 
 use super::settings::Setting;
-use super::{Admin, Refusal, Settings};
+use super::{Admin, Refusal, Settings, Situation};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Source {
@@ -10,11 +10,14 @@ pub enum Source {
     OwnBots,
     /// A line of `racc.cfg`.
     Main(usize),
+    /// A variable that was set as a map loaded, as `server.cfg` sets it.
+    ServerFile,
     /// A line of the map's file.
     Map(usize),
     /// The server's console, or rcon.
     #[default]
     Console,
+    /// A variable that was set in mid-map.
     Cvar,
     /// A player's console, or the menu.
     Player,
@@ -25,6 +28,7 @@ pub enum Source {
 pub enum Layer {
     Defaults,
     Main,
+    Server,
     Map,
     Console,
 }
@@ -34,6 +38,7 @@ impl Source {
         match self {
             Source::Default | Source::OwnBots => Layer::Defaults,
             Source::Main(_) => Layer::Main,
+            Source::ServerFile => Layer::Server,
             Source::Map(_) => Layer::Map,
             Source::Console | Source::Cvar | Source::Player => Layer::Console,
         }
@@ -100,7 +105,7 @@ impl Admin {
             Source::Main(line) => format!("from racc.cfg, line {line}"),
             Source::Map(line) => format!("from {}, line {line}", self.files.of_map()),
             Source::Console => "from the console".into(),
-            Source::Cvar => format!("from the variable racc_{}", setting.key),
+            Source::Cvar | Source::ServerFile => format!("from the variable racc_{}", setting.key),
             Source::Player => "from a player's console or menu".into(),
         };
         format!(
@@ -116,7 +121,31 @@ impl Admin {
     }
 
     /// A setting's variable has been given a value.
-    pub fn follow_cvar(&mut self, key: &str, word: &str) -> Result<(), Refusal> {
-        self.put(Setting::find(key)?, word, Source::Cvar)
+    pub fn follow_cvar(&mut self, key: &str, word: &str, source: Source) -> Result<(), Refusal> {
+        let setting = Setting::find(key)?;
+        self.put(setting, word, source)?;
+        match (source, key) {
+            (Source::ServerFile, _) => {
+                self.forget(Layer::Console, Some(key));
+                if key == "skill" {
+                    self.give_default_skill();
+                }
+            }
+            (_, "skill") => {
+                let situation = Situation {
+                    source,
+                    ..Situation::default()
+                };
+                self.change_skill("all", word, &situation)?;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Gives a setting back to RACC's own files.
+    pub(super) fn forget_typed(&mut self, key: &str) {
+        self.forget(Layer::Console, Some(key));
+        self.forget(Layer::Server, Some(key));
     }
 }

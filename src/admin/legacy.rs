@@ -3,7 +3,7 @@
 use super::Refusal;
 pub use super::config::commands;
 use super::names::checked_team;
-pub use super::text::{guessed_code_page, straighten};
+pub use super::text::straighten;
 use super::words::{bad_value, switch_word, whole};
 
 /// By their numbers, where 1 is best.

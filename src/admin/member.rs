@@ -7,6 +7,7 @@ use super::settings::{KNOWLEDGE, SKILLS, SWITCH, set_faculty};
 use super::words::{bad_value, number, suggestion};
 use super::{Refusal, Settings};
 use crate::profile::{Faculties, Knowledge, Personality, Profile, Skill};
+use crate::sensing::Text;
 
 const OPTIONS: [&str; 9] = [
     "name",
@@ -49,6 +50,14 @@ pub enum Absence {
     ThisMap,
 }
 
+/// What the server has made of a member. An admin or a plugin may rename a bot, or have it watch.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Presence {
+    pub name: Text,
+    pub user_id: i32,
+    pub watches: bool,
+}
+
 /// Keys and values that are known to be valid.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Options(Vec<(String, String)>);
@@ -71,8 +80,13 @@ pub struct Member {
     pub yields: bool,
     pub origin: Origin,
     pub absence: Option<Absence>,
+    /// `None` until it has joined this map.
+    pub presence: Option<Presence>,
     /// What it was given by name, as against by the settings or the file of names.
     pub(super) options: Options,
+    /// For one that was added at the console as a map loaded: the options, and the number of the
+    /// last map for which they were typed.
+    pub(super) typed_at_load: Option<(Options, u64)>,
     /// The last `goto`, until the host passes it on.
     pub order: Option<Order>,
 }
@@ -80,6 +94,10 @@ pub struct Member {
 impl Options {
     pub fn keys() -> impl Iterator<Item = &'static str> {
         OPTIONS.into_iter().chain(Faculties::NAMES.map(|it| it.0))
+    }
+
+    pub(super) fn has(&self, key: &str) -> bool {
+        self.0.iter().any(|it| it.0 == key)
     }
 
     pub fn checked<'a>(
@@ -109,7 +127,9 @@ impl Member {
             yields: false,
             origin,
             absence: None,
+            presence: None,
             options: Options::default(),
+            typed_at_load: None,
             order: None,
         }
     }
@@ -130,6 +150,17 @@ impl Member {
         [&self.name, &self.shown]
             .iter()
             .any(|own| own.eq_ignore_ascii_case(name))
+    }
+
+    /// By the name that it has now, or by `#` and its user id, as the engine's `status` shows them.
+    pub(super) fn is_seen_as(&self, name: &str) -> bool {
+        let user_id = name.strip_prefix('#').and_then(|id| id.parse().ok());
+        (self.presence)
+            .is_some_and(|it| it.name.eq_ignore_ascii_case(name) || Some(it.user_id) == user_id)
+    }
+
+    pub(super) fn watches(&self) -> bool {
+        self.presence.is_some_and(|it| it.watches)
     }
 
     pub(super) fn apply(&mut self, options: &Options) {

@@ -9,7 +9,6 @@ mod bots;
 mod commands;
 mod config;
 mod files;
-mod games;
 mod layers;
 pub mod legacy;
 mod member;
@@ -30,9 +29,8 @@ mod words;
 
 pub use commands::{Asker, Command, Drill, Outcome, Reply, Situation, Usage};
 pub use files::{Review, find, read_levels, read_weapons, review};
-pub use games::unsupported_game;
 pub use layers::Source;
-pub use member::{Member, MemberId, Order};
+pub use member::{Member, MemberId, Order, Presence};
 pub use menu::{Choice, Page};
 pub use names::checked_name;
 pub use phrases::{Blanks, Moment, Phrases};
@@ -41,7 +39,7 @@ pub use rating::Rating;
 pub use roster::Roster;
 pub use settings::Settings;
 pub use teams::Teams;
-pub use text::decode;
+pub use text::{check_letters, decode, decode_as, numbered};
 pub use words::{place, split};
 
 #[derive(Default)]

@@ -1,7 +1,7 @@
 //! What bots are called and how they look, and which names and teams an engine can carry.
 
 use super::Refusal;
-use super::words::bad_value;
+use super::words::{bad_value, switch};
 
 /// Taken in order, so that the same bots come back after a restart to what they have learnt.
 #[rustfmt::skip]
@@ -34,6 +34,7 @@ const LONGEST_NAME: usize = 31;
 const LONGEST_TEAM: usize = 15;
 /// It leaves room for names to differ.
 const LONGEST_PREFIX: usize = 15;
+const USUAL_PREFIX: &str = "[BOT] ";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Look {
@@ -65,6 +66,10 @@ fn fits_info(text: &str, longest: usize) -> bool {
 }
 
 pub fn checked_name(name: &str) -> Result<String, Refusal> {
+    if name.eq_ignore_ascii_case("all") {
+        let expected = "any other name, since commands take that word for every bot";
+        return Err(bad_value("name", name, expected));
+    }
     if fits_info(name, LONGEST_NAME) {
         return Ok(name.into());
     }
@@ -76,8 +81,10 @@ pub fn checked_name(name: &str) -> Result<String, Refusal> {
 
 /// A space at its end is kept.
 pub fn checked_prefix(prefix: &str) -> Result<String, String> {
-    if prefix.is_empty() || prefix.eq_ignore_ascii_case("none") {
-        return Ok(String::new());
+    match switch(prefix) {
+        Some(true) => return Ok(USUAL_PREFIX.into()),
+        off if off.is_some() || prefix.is_empty() => return Ok(String::new()),
+        _ => {}
     }
     // A name that follows may begin with a dot.
     if fits_info(&format!("{prefix}."), LONGEST_PREFIX + 1) {

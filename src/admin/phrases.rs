@@ -1,6 +1,6 @@
 //! `chat.txt`: what bots may say at each kind of moment.
 
-use super::text::numbered;
+use super::text::{check_letters, numbered};
 use super::words::{Choices, bad_value, suggestion};
 use super::{Complaints, Refusal};
 
@@ -133,6 +133,7 @@ fn parts(mut line: &str) -> impl Iterator<Item = Result<&str, &str>> {
 
 /// Quotes round a whole line are dropped, which lets it begin with `#`, `//` or `[`.
 fn checked(line: &str, moment: Moment) -> Result<String, Refusal> {
+    check_letters(line)?;
     let inner = line
         .strip_prefix('"')
         .and_then(|rest| rest.strip_suffix('"'));

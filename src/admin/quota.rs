@@ -4,9 +4,10 @@ use super::layers::Layer;
 use super::member::{Absence, Member, Options, Origin};
 use super::{Admin, Settings};
 
-/// Everyone on the server but our own bots.
+/// Everyone on the server but those of our own bots that play.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Census {
+    /// Those that the quota may fill.
     pub slots: usize,
     /// Humans who play or are connecting, and other plugins' bots.
     pub players: usize,
@@ -30,11 +31,12 @@ impl Census {
 }
 
 impl Admin {
-    /// Adds or drops bots until the quota is met. Of those who may be dropped, it takes the one who
+    /// Drops bots, and adds them if it `may_add`, until the quota is met. Of those who may be dropped, it takes the one who
     /// is most `spare`, and the newest among equals. `others` gives the other players' names.
     pub fn fill(
         &mut self,
         census: &Census,
+        may_add: bool,
         others: &dyn Fn() -> Vec<String>,
         spare: &dyn Fn(&Member) -> usize,
     ) {
@@ -46,9 +48,12 @@ impl Admin {
         if !binds {
             (roster.members.iter_mut().filter(has_made_way)).for_each(|it| it.absence = None);
         }
-        while roster.wanted().count() > wanted
+        // One that has been made to watch is no player, and stays for as long as any bot is wanted.
+        let counts = |member: &&Member| wanted == 0 || !member.watches();
+        while roster.wanted().filter(counts).count() > wanted
             && let Some(leaver) = roster
                 .wanted()
+                .filter(counts)
                 .filter(|it| it.origin == Origin::Quota || it.yields && binds)
                 .max_by_key(|it| (it.origin == Origin::Quota, spare(it)))
         {
@@ -57,10 +62,10 @@ impl Admin {
                 let leaver = roster.remove(id).map(|it| (it.name, it.options));
                 roster.former.splice(..0, leaver);
             } else if let Some(leaver) = roster.get(id) {
-                leaver.absence = Some(Absence::MadeWay);
+                (leaver.absence, leaver.presence) = (Some(Absence::MadeWay), None);
             }
         }
-        while roster.wanted().count() < wanted {
+        while may_add && roster.playing().count() < wanted {
             if let Some(member) = roster.members.iter_mut().find(has_made_way) {
                 member.absence = None;
             } else if roster

@@ -29,6 +29,11 @@ impl Roster {
             .filter(|member| member.absence.is_none())
     }
 
+    /// Those of the wanted who are not among the spectators.
+    pub fn playing(&self) -> impl Iterator<Item = &Member> {
+        self.wanted().filter(|member| !member.watches())
+    }
+
     pub fn member(&self, id: MemberId) -> Option<&Member> {
         self.members.iter().find(|member| member.id == id)
     }
@@ -44,6 +49,7 @@ impl Roster {
 
     pub fn named(&mut self, name: &str) -> Result<&mut Member, Refusal> {
         let place = self.members.iter().position(|it| it.answers_to(name));
+        let place = place.or_else(|| self.members.iter().position(|it| it.is_seen_as(name)));
         let place = place.ok_or_else(|| {
             let hint = suggestion(name, self.members.iter().map(|member| &member.name));
             Refusal(format!("no bot is called {name:?}{hint}: see `racc list`"))
@@ -121,6 +127,7 @@ impl Roster {
         let fillers = self.members.extract_if(.., |it| it.origin == Origin::Quota);
         self.former
             .splice(..0, fillers.map(|it| (it.name, it.options)));
+        self.members.iter_mut().for_each(|it| it.presence = None);
         self.undo_map_file();
     }
 

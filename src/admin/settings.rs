@@ -9,7 +9,7 @@ use log::LevelFilter;
 use super::Refusal;
 use super::names::checked_prefix;
 use super::roster::MOST_PLAYERS;
-use super::words::{Choices, SECRET, bad_value, number, suggestion, switch_word};
+use super::words::{Choices, SECRET, bad_value, number, suggestion, switch, switch_word, whole};
 use crate::outside::{Secret, parse_address, parse_timeout};
 use crate::profile::{Faculties, Knowledge, Skill};
 
@@ -18,6 +18,8 @@ use crate::profile::{Faculties, Knowledge, Skill};
 pub const CONSOLE_ONLY: &[&str] = &[
     "admins", "data", "gamedll", "outside_listen", SECRET, "outside_lockstep", "outside_timeout",
 ];
+
+const DATA: &str = "addons/racc/data";
 
 /// `None` follows how the humans are doing.
 pub const SKILLS: Choices<Option<Skill>> = Choices(&[
@@ -34,6 +36,7 @@ pub const KNOWLEDGE: Choices<Knowledge> = Choices(&[
 ]);
 pub const SWITCH: Choices<bool> = Choices(&[("on", true), ("off", false)]);
 const LOG_LEVELS: Choices<LevelFilter> = Choices(&[
+    ("off", LevelFilter::Off),
     ("error", LevelFilter::Error),
     ("warn", LevelFilter::Warn),
     ("info", LevelFilter::Info),
@@ -106,7 +109,7 @@ impl Default for Settings {
             admins: Vec::new(),
             instinct: false,
             wait_for_mesh: false,
-            data: Some("addons/racc/data".into()),
+            data: Some(DATA.into()),
             gamedll: None,
             log: LevelFilter::Info,
             outside_listen: None,
@@ -128,7 +131,8 @@ impl Settings {
 #[derive(Clone, Copy)]
 pub struct Setting {
     pub key: &'static str,
-    pub about: &'static str,
+    /// For a switch, what holds while it is on, a `|`, and what holds while it is off.
+    about: &'static str,
     /// Both are given the key.
     show: fn(&Settings, &str) -> String,
     /// The error says what the setting takes.
@@ -160,42 +164,55 @@ const SETTINGS: &[Setting] = &[
     setting!(min_bots, players, usize::to_string,
         "with a quota, this many bots stay however many people play"),
     setting!(free_slots, players, usize::to_string, "the quota leaves this many slots free"),
-    setting!(wait_for_human, SWITCH, "the quota's bots play only while a human is there"),
+    setting!(wait_for_human, SWITCH,
+        "the quota's bots play only while a human is there|the quota's bots play whether or not a human is there"),
     setting!(skill, SKILLS, "the level of bots that are added from now on"),
     setting!(knowledge, KNOWLEDGE, "what bots added from now on know of a map"),
     setting!(prefix, checked_prefix, show_prefix, "goes in front of the names that RACC chooses"),
-    setting!(balance, SWITCH, "bots join and change teams to keep them even"),
+    setting!(balance, SWITCH,
+        "bots join and change teams to keep them even|bots stay on the team of their model"),
     setting!(avoid_teams, |word| list(word, "teams"), show_list,
         "the teams that the balance keeps bots out of"),
-    setting!(chat, SWITCH, "bots make small talk"),
+    setting!(chat, SWITCH,
+        "bots make small talk|bots make no small talk"),
     setting!(chat_idle, percent, u8::to_string, "a bot's chance of a remark in 30 seconds, of 100"),
     setting!(chat_hello, percent, u8::to_string, "the chance that a newcomer is greeted, of 100"),
     setting!(chat_kill, percent, u8::to_string, "the chance of a remark on a kill, of 100"),
     setting!(chat_death, percent, u8::to_string, "the chance of a remark on dying, of 100"),
     setting!(chat_end, percent, u8::to_string, "a bot's chance of a remark as a map ends, of 100"),
-    setting!(hold_fire, SWITCH, "bots attack no player"),
-    setting!(ignore_humans, SWITCH, "bots neither see nor hear humans"),
-    setting!(radio, SWITCH, "bots pass news to human teammates in team chat"),
-    setting!(atlas, SWITCH, "the atlas learns from players and monsters"),
-    setting!(guide, SWITCH, "players may ask to be led to items and places"),
+    setting!(hold_fire, SWITCH,
+        "bots attack no player|bots attack their enemies"),
+    setting!(ignore_humans, SWITCH,
+        "bots neither see nor hear humans|bots see and hear humans"),
+    setting!(radio, SWITCH,
+        "bots pass news to human teammates in team chat|bots type no news for human teammates"),
+    setting!(atlas, SWITCH,
+        "the atlas learns from players and monsters|the atlas learns nothing new"),
+    setting!(guide, SWITCH,
+        "players may ask to be led to items and places|nobody is led to items and places"),
     setting!(admins, |word| list(word, "auth ids such as STEAM_0:1:234"), show_list,
         "the players who may use these commands"),
-    setting!(instinct, SWITCH, "bots move by sight alone, without the mesh"),
+    setting!(instinct, SWITCH,
+        "bots move by sight alone, without the mesh|bots find their way by the mesh"),
     setting!(seed, |word| number(word, u64::MAX), u64::to_string,
         "decides the luck of bots that join from now on"),
-    setting!(wait_for_mesh, SWITCH, "the server waits for the mesh, so that a seed replays"),
-    setting!(data, |word| path(word, "a folder", "off"), |path| show_path(path, "off"),
+    setting!(wait_for_mesh, SWITCH,
+        "the server waits for the mesh, so that a seed replays|the server runs on while the mesh is built"),
+    setting!(data, |word| path(word, "a folder", "off", Some(DATA)), |path| show_path(path, "off"),
         "the folder for meshes and memories"),
-    setting!(gamedll, |word| path(word, "a file", "auto"), |path| show_path(path, "auto"),
+    setting!(gamedll, |word| path(word, "a file", "auto", None), |path| show_path(path, "auto"),
         "the game library that the proxy loads"),
-    setting!(log, LOG_LEVELS, "how much is logged"),
-    setting!(outside_listen, parse_address,
+    setting!(log, |word| LOG_LEVELS.parse(if switch(word) == Some(true) { "info" } else { word }),
+        |level: &_| LOG_LEVELS.name(*level), "how much is logged"),
+    // Any number is a port, 0 and 1 too.
+    setting!(outside_listen, |word| parse_address(whole::<u16>(word).map_or(switch_word(word), |_| word)),
         |address: &Option<SocketAddr>| address.map_or("off".into(), |it| it.to_string()),
         "the port on which outside programs may connect, to be bots' minds"),
-    setting!(outside_secret, Secret::parse,
+    setting!(outside_secret, |word| Secret::parse(switch_word(word)),
         |secret: &Option<Secret>| if secret.is_some() { "hidden" } else { "off" },
         "what an outside mind must know to be let in"),
-    setting!(outside_lockstep, SWITCH, "the server waits for each outside mind's answer"),
+    setting!(outside_lockstep, SWITCH,
+        "the server waits for each outside mind's answer|the server does not wait for outside minds"),
     setting!(outside_timeout, parse_timeout, Duration::as_secs_f64,
         "the seconds after which a silent outside mind is dropped"),
 ];
@@ -230,6 +247,15 @@ impl Setting {
         (self.show)(settings, self.key)
     }
 
+    /// What holds at its present value.
+    pub fn meaning(&self, settings: &Settings) -> &'static str {
+        match self.about.split_once('|') {
+            Some((_, off)) if self.show(settings) == "off" => off,
+            Some((on, _)) => on,
+            None => self.about,
+        }
+    }
+
     pub fn set(&self, settings: &mut Settings, word: &str) -> Result<(), Refusal> {
         (self.parse)(settings, self.key, word).map_err(|expected| match self.key {
             SECRET => Refusal(format!("{SECRET} takes {expected}")),
@@ -243,11 +269,19 @@ pub fn set_faculty(faculties: &mut Faculties, key: &str, word: &str) -> Result<(
 }
 
 fn players(word: &str) -> Result<usize, String> {
-    number(word, MOST_PLAYERS)
+    number(off_as_zero(word), MOST_PLAYERS)
 }
 
 fn percent(word: &str) -> Result<u8, String> {
-    number(word.trim_end_matches('%'), 100)
+    number(off_as_zero(word.trim_end_matches('%')), 100)
+}
+
+fn off_as_zero(word: &str) -> &str {
+    if switch(word) == Some(false) {
+        "0"
+    } else {
+        word
+    }
 }
 
 fn show_prefix(prefix: &str) -> String {
@@ -261,10 +295,10 @@ fn show_prefix(prefix: &str) -> String {
 fn list(word: &str, kind: &str) -> Result<Vec<String>, String> {
     let items = word.split([',', ';', ' ']).filter(|item| !item.is_empty());
     match word {
-        _ if word.contains(char::is_control) => {
+        _ if word.contains(char::is_control) || switch(word) == Some(true) => {
             Err(format!("{kind}, with commas between, or none"))
         }
-        _ if word.eq_ignore_ascii_case("none") => Ok(Vec::new()),
+        _ if switch(word) == Some(false) => Ok(Vec::new()),
         _ => Ok(items.map(String::from).collect()),
     }
 }
@@ -277,9 +311,18 @@ fn show_list(items: &[String]) -> String {
     }
 }
 
-fn path(word: &str, kind: &str, none: &str) -> Result<Option<PathBuf>, String> {
+/// The path is `usual` for a word that means on.
+fn path(
+    word: &str,
+    kind: &str,
+    none: &str,
+    usual: Option<&str>,
+) -> Result<Option<PathBuf>, String> {
     if word.is_empty() || word.contains(char::is_control) {
         return Err(format!("{kind}, or {none}"));
+    }
+    if let Some(on) = switch(word) {
+        return Ok(usual.filter(|_| on).map(PathBuf::from));
     }
     // Settings are copied between systems, and Windows takes either slash.
     Ok((!word.eq_ignore_ascii_case(none)).then(|| word.replace('\\', "/").into()))

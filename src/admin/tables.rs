@@ -1,6 +1,6 @@
 //! A TOML file of sections and values, read a line at a time, so that a bad line spoils no other.
 
-use super::text::{numbered, straighten};
+use super::text::{check_letters, numbered, straighten};
 use super::words::whole;
 use super::{Complaints, Refusal};
 
@@ -16,6 +16,10 @@ pub fn amended<T: Clone>(
     let mut section = Some(String::new());
     for (number, line) in numbered(text) {
         let tidied = tidy(line);
+        if let Err(refusal) = check_letters(&tidied) {
+            complaints.push((number, refusal));
+            continue;
+        }
         if let Some(version) = tidied.strip_prefix("version = ") {
             if whole(version) != Some(1) {
                 let refusal = "this RACC reads `version = 1` only, so the file is left out";

@@ -68,9 +68,13 @@ impl Teams {
             .map_or(0, |team| self.size(team, players))
     }
 
-    /// Those that the game has listed, and those that it has put someone on since.
+    /// Those that the game has listed, and those that it has put someone on since. Where it has
+    /// listed enough, a model that has only been asked for is no team.
     fn names(&self, players: &[Slot]) -> impl Iterator<Item = &str> {
-        let formed = players.iter().filter_map(|&slot| self.expected(slot));
+        let formed = players.iter().filter_map(|&slot| match self.listed.len() {
+            ..2 => self.expected(slot),
+            _ => self.of(slot),
+        });
         let all = self.listed.iter().map(Text::as_str).chain(formed);
         all.filter(|team| self.teamplay == Some(true) && !team.is_empty())
     }

@@ -193,7 +193,7 @@ fn the_quota_makes_way_for_people_but_never_drops_a_bot_added_by_hand() {
             watchers: 0,
             humans: people,
         };
-        admin.fill(&census, &Vec::new, &|_| 0);
+        admin.fill(&census, true, &Vec::new, &|_| 0);
         assert_eq!(names(&admin).len(), bots, "with {people} people");
         assert_eq!(names(&admin)[0], "Mine");
     }
@@ -207,13 +207,12 @@ fn a_settings_file_means_the_same_however_it_was_saved() {
     let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
     let utf16 =
         |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
-    let files: [Vec<u8>; 7] = [
+    let files: [Vec<u8>; 6] = [
         text.trim_end().into(),
         text.replace('\n', "\r").into(),
         windows.clone().into(),
         utf16(&windows, u16::to_le_bytes),
         utf16(&windows, u16::to_be_bytes),
-        utf16(text, u16::to_le_bytes),
         [b"// caf\xe9\n", text.as_bytes()].concat(),
     ];
     for file in files {
@@ -261,20 +260,92 @@ fn a_setting_may_be_spelt_as_people_spell_it() {
 }
 
 #[test]
-fn names_in_a_legacy_code_page_keep_their_letters() {
-    use encoding_rs::{GBK, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252};
-    for (code_page, text) in [
-        (WINDOWS_1252, "Jörg\nAndré\nSeñor Muñoz\n"),
-        (WINDOWS_1251, "Ёжик\nВасилий\nСнайпер\n"),
-        (WINDOWS_1250, "Łukasz\nPaweł\nMałgośka Żółć\n"),
-        (GBK, "小明\n神枪手\n我是机器人\n"),
-        (WINDOWS_1250, "// Encoding: cp1250\nČ\n"),
-    ] {
-        let file = code_page.encode(text).0;
-        assert_eq!(decode(&file), text);
-        let mixed = [&file, "Ünï".as_bytes()].concat();
-        assert_eq!(decode(&mixed), format!("{text}Ünï"));
+fn a_line_that_is_not_utf_8_is_refused_by_its_number_and_the_others_are_read() {
+    let file = b"// caf\xe9\nadd name=J\xf6rg\nadd name=J\xc3\xbcrgen // \xe9\n";
+    let mut admin = Admin::default();
+    let complaints = admin.configure(file);
+    assert_eq!(names(&admin), ["Jürgen"]);
+    assert!(matches!(&complaints[..], [(2, refusal)] if refusal.0.contains("not UTF-8")));
+
+    let (_, names) = troupe::Troupe::read(&decode(b"Ada\nJ\xf6rg"));
+    let (_, chat) = Phrases::read(&decode(b"[idle]\nol\xe9"));
+    let unmarked_utf_16 = Admin::default().configure(b"// \nc\0h\0a\0t\0 \x000\0");
+    for complaints in [names, chat, unmarked_utf_16] {
+        assert!(matches!(&complaints[..], [(2, refusal)] if refusal.0.contains("not UTF-8")));
     }
+}
+
+#[test]
+fn every_setting_takes_every_spelling_of_on_and_off_alike() {
+    for setting in settings::Setting::all() {
+        let after = |word: &str| {
+            let mut settings = Settings::default();
+            setting.set(&mut settings, word).ok().map(|()| settings)
+        };
+        for word in ["OFF", "no", "False", "none"] {
+            assert_eq!(after(word), after("off"), "{} {word}", setting.key);
+        }
+        for word in ["ON", "Yes", "true"] {
+            assert_eq!(after(word), after("on"), "{} {word}", setting.key);
+        }
+        // To some settings these are numbers.
+        if after("2").is_none() || ["data", "gamedll", "prefix", "admins"].contains(&setting.key) {
+            assert_eq!(
+                [after("0"), after("1")],
+                [after("off"), after("on")],
+                "{}",
+                setting.key
+            );
+        }
+    }
+    let admin = after(&["set data 0", "set prefix off", "set quota off"]);
+    let Settings {
+        data,
+        prefix,
+        quota,
+        ..
+    } = admin.settings;
+    assert_eq!((data, &*prefix, quota), (None, "", 0));
+    assert_eq!(
+        after(&["set data off", "set data on"]).settings,
+        Settings::default()
+    );
+}
+
+#[test]
+fn the_reply_to_a_switch_says_what_holds_now() {
+    let mut admin = Admin::default();
+    for setting in settings::Setting::all() {
+        let [on, off] = ["on", "off"].map(|word| {
+            let Ok(Reply::Say(reply)) = admin.run(
+                &format!("set {} {word}", setting.key),
+                &Situation::default(),
+            ) else {
+                return None;
+            };
+            Some(
+                reply
+                    .strip_prefix(&format!("{} is {word} (", setting.key))?
+                    .to_owned(),
+            )
+        });
+        assert!(on.is_none() || on != off, "{}", setting.key);
+    }
+    assert_eq!(
+        admin.run("set hold_fire off", &Situation::default()),
+        Ok(Reply::Say(
+            "hold_fire is off (bots attack their enemies)".into()
+        ))
+    );
+}
+
+#[test]
+fn no_bot_may_be_called_all() {
+    let mut admin = Admin::default();
+    let refusal = admin
+        .run("add name=ALL", &Situation::default())
+        .unwrap_err();
+    assert!(refusal.0.contains("every bot") && names(&admin).is_empty());
 }
 
 #[test]

@@ -8,6 +8,7 @@ use std::str::FromStr;
 use glam::Vec3;
 
 use super::Refusal;
+use super::text::check_letters;
 
 /// No engine can place anything this far from the origin.
 const FARTHEST: f32 = 1e6;
@@ -37,11 +38,7 @@ pub fn split(line: &str) -> Result<Vec<String>, Refusal> {
         if quoted {
             return Err(Refusal(format!("a quote is not closed in {shown:?}")));
         }
-        if word.contains(char::REPLACEMENT_CHARACTER) {
-            return Err(Refusal(format!(
-                "{shown:?} has lost a letter to a wrong encoding: write it again in UTF-8"
-            )));
-        }
+        check_letters(word)?;
         words.push(word.replace('"', ""));
         rest = after.trim_start();
     }
@@ -74,16 +71,20 @@ fn bare(word: &str) -> &str {
     word.trim().trim_matches('\'')
 }
 
+/// What a word means that means on or off. Every setting takes the same ones.
+pub fn switch(word: &str) -> Option<bool> {
+    let is_one_of = |words: &[&str]| words.iter().any(|it| it.eq_ignore_ascii_case(bare(word)));
+    match whole::<u8>(word) {
+        Some(number @ (0 | 1)) => Some(number == 1),
+        _ if is_one_of(&["on", "yes", "true"]) => Some(true),
+        _ if is_one_of(&["off", "no", "false", "none"]) => Some(false),
+        _ => None,
+    }
+}
+
 /// `on` or `off` for the other words that mean them, and any other word as it is.
 pub fn switch_word(word: &str) -> &str {
-    let is_one_of = |words: [&str; 3]| words.iter().any(|it| it.eq_ignore_ascii_case(bare(word)));
-    match whole::<u8>(word) {
-        Some(0) => "off",
-        Some(1) => "on",
-        _ if is_one_of(["on", "yes", "true"]) => "on",
-        _ if is_one_of(["off", "no", "false"]) => "off",
-        _ => word,
-    }
+    switch(word).map_or(word, |on| if on { "on" } else { "off" })
 }
 
 /// `6`, and also `6.0` or `6,00`. Three zeros may be thousands, and so are refused, while the six

@@ -1,22 +1,19 @@
 //! This server's visit, and the file that it shares with other visits and other servers.
 //! Everything here runs on the worker thread.
 
-use std::fs::{self, File, TryLockError};
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
-use std::{io, mem, process, thread};
+use std::time::SystemTime;
+use std::{fs, mem, process};
 
 use super::ledger::Ledger;
 use super::witness::Observation;
 use super::{Atlas, OtherMap, Visit};
 use crate::intake::Intake;
-use crate::storage;
+use crate::storage::{self, Complaint, Turn, left_beside};
 
 /// A long stay is cut into visits of this size, so that the oldest can be forgotten one by one.
 const LARGEST_VISIT: usize = Atlas::MOST_ENTRIES / 16;
-/// How long another server may hold the file. A save takes well under a second.
-const PATIENCE: Duration = Duration::from_secs(3);
 
 pub struct Archive {
     pub build: u64,
@@ -26,8 +23,8 @@ pub struct Archive {
     /// Earlier parts of this stay that may not be in the file.
     unsaved: Atlas,
     has_news: bool,
-    /// So that a fault which lasts is reported once.
-    last_complaint: Option<String>,
+    /// Where the news was last left, because another program held the lock.
+    beside: Option<PathBuf>,
 }
 
 impl Archive {
@@ -38,7 +35,7 @@ impl Archive {
             visit: Visit::default(),
             unsaved: Atlas::new(map, Vec::new()),
             has_news: false,
-            last_complaint: None,
+            beside: None,
         }
     }
 
@@ -54,7 +51,7 @@ impl Archive {
     }
 
     /// What has been seen so far goes to the old place.
-    pub fn move_to(&mut self, path: Option<PathBuf>) -> Result<(), String> {
+    pub fn move_to(&mut self, path: Option<PathBuf>) -> Result<(), Complaint> {
         let saved = self.save();
         *self = Archive {
             build: self.build,
@@ -64,45 +61,42 @@ impl Archive {
     }
 
     /// All that is known, and a complaint if that leaves the file out.
-    pub fn everything(&mut self) -> (Ledger, Result<(), String>) {
-        let stored = self.path.as_deref().map(|path| self.read(path));
+    pub fn everything(&mut self) -> (Ledger, Result<(), Complaint>) {
+        let stored = (self.path.as_deref()).map(|path| self.read_all(path, &left_beside(path)));
         match stored.unwrap_or(Ok(self.blank())) {
             Ok(stored) => (self.with_own(stored), Ok(())),
-            Err(cause) => (self.with_own(self.blank()), self.once(Err(cause))),
+            Err(cause) => (self.with_own(self.blank()), Err(cause.into())),
         }
     }
 
-    pub fn save(&mut self) -> Result<(), String> {
+    /// Reads the file again under a lock, so that what another server has saved meanwhile is kept.
+    pub fn save(&mut self) -> Result<(), Complaint> {
         let Some(path) = self.path.clone().filter(|_| self.has_news) else {
             return Ok(());
         };
-        let outcome = self.save_to(&path);
-        self.once(outcome)
+        match Turn::take(&path, &path)? {
+            Turn::Missed(beside) => {
+                self.with_own(self.blank()).write(&beside)?;
+                // The new file holds all that the last did.
+                self.beside.replace(beside).map(fs::remove_file);
+            }
+            Turn::Taken(holder) => {
+                let stored = self.read_all(&path, &holder.beside)?;
+                self.with_own(stored).write(&path)?;
+                holder.remove_beside();
+                self.unsaved = Atlas::new(self.unsaved.map(), Vec::new());
+                self.has_news = false;
+            }
+        }
+        Ok(())
     }
 
-    /// Reads the file again under a lock, so that what another server has saved meanwhile is kept.
-    fn save_to(&mut self, path: &Path) -> Result<(), String> {
-        let shown = path.display();
-        let _lock = match lock(path) {
-            Ok(lock) => lock,
-            Err(TryLockError::Error(error)) => {
-                return Err(format!("{shown} cannot be written: {error}"));
-            }
-            Err(TryLockError::WouldBlock) => {
-                let own = self.with_own(self.blank());
-                let beside = path.with_extension(format!("{:016x}.atlas", self.visit.id));
-                own.write(&beside)?;
-                return Err(format!(
-                    "{shown} is locked by another program, so the news is in {}; `racc merge` joins them",
-                    beside.display()
-                ));
-            }
-        };
-        let stored = self.read(path)?;
-        self.with_own(stored).write(path)?;
-        self.unsaved = Atlas::new(self.unsaved.map(), Vec::new());
-        self.has_news = false;
-        Ok(())
+    fn read_all(&self, path: &Path, beside: &[PathBuf]) -> Result<Ledger, String> {
+        let mut all = self.read(path)?;
+        for path in beside {
+            all.merge(self.read(path)?);
+        }
+        Ok(all)
     }
 
     fn blank(&self) -> Ledger {
@@ -143,38 +137,4 @@ impl Archive {
         }
         self.visit.build = self.build;
     }
-
-    fn once(&mut self, outcome: Result<(), String>) -> Result<(), String> {
-        let before = mem::replace(&mut self.last_complaint, outcome.clone().err());
-        if before == self.last_complaint {
-            Ok(())
-        } else {
-            outcome
-        }
-    }
-}
-
-/// Held until the file is dropped, or the process ends. Where the file system has no locks, the
-/// save goes ahead without one.
-pub fn lock(atlas: &Path) -> Result<File, TryLockError> {
-    const PAUSE: Duration = Duration::from_millis(10);
-    let open = || -> io::Result<File> {
-        fs::create_dir_all(atlas.parent().unwrap_or(Path::new(".")))?;
-        let path = atlas.with_added_extension("lock");
-        // Another user's lock file can still be locked.
-        let opened = File::options()
-            .write(true)
-            .create(true)
-            .truncate(false)
-            .open(&path);
-        opened.or_else(|error| File::open(&path).map_err(|_| error))
-    };
-    let file = open().map_err(TryLockError::Error)?;
-    for _ in 0..PATIENCE.div_duration_f32(PAUSE) as u32 {
-        match file.try_lock() {
-            Err(TryLockError::WouldBlock) => thread::sleep(PAUSE),
-            Ok(()) | Err(TryLockError::Error(_)) => return Ok(file),
-        }
-    }
-    Err(TryLockError::WouldBlock)
 }

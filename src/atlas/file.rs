@@ -1,17 +1,20 @@
 //! An atlas as a file.
 
+use std::fs::{File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use super::Atlas;
-use crate::envelope::{Envelope, Unopened};
+use super::{Atlas, Visit};
+use crate::envelope::{Envelope, Unopened, decode};
 use crate::intake::Intake;
 use crate::level::shelf::file_name;
-use crate::storage::write_whole;
+use crate::storage::{self, write_whole};
 
 pub(super) const ENVELOPE: Envelope = Envelope {
     magic: *b"RACCATLS",
-    version: 1,
+    version: 2,
+    former: Some(1),
 };
 
 /// In bytes.
@@ -32,6 +35,20 @@ pub fn path_in(data: &Path, map: &str) -> PathBuf {
         .join(file_name(&map.to_lowercase(), ".atlas"))
 }
 
+/// Keeps servers from saving to an atlas, until the file is dropped.
+pub fn lock(atlas: &Path) -> Result<File, TryLockError> {
+    storage::lock(atlas, Duration::from_secs(3))
+}
+
+/// For the weapons that themselves count as what did the harm, version 1 has the place where the
+/// weapon was picked up as the killer's. Those kills stay, with their killers' places unknown.
+pub(super) fn migrate(visit: &mut Visit, version: u32) {
+    const MISPLACED: [&str; 3] = ["crossbow", "gauss", "egon"];
+    for kill in visit.record.kills.iter_mut().filter(|_| version == 1) {
+        kill.killer.take_if(|_| MISPLACED.contains(&&*kill.weapon));
+    }
+}
+
 pub(super) fn admit_name(map: &str) -> Result<(), Unopened> {
     match map.len() {
         ..=LONGEST_NAME => Ok(()),
@@ -46,7 +63,9 @@ impl Atlas {
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Atlas, Unopened> {
-        let mut atlas: Atlas = ENVELOPE.open(bytes)?;
+        let (version, body) = ENVELOPE.body(bytes)?;
+        let mut atlas: Atlas = decode(body)?;
+        atlas.visits.iter_mut().for_each(|it| migrate(it, version));
         admit_name(atlas.map())?;
         atlas.tidy(Atlas::MOST_ENTRIES);
         Ok(atlas)
@@ -58,6 +77,6 @@ impl Atlas {
 
     /// Atomically. The error names the file.
     pub fn write(&self, path: &Path) -> Result<(), String> {
-        write_whole(path, &self.to_bytes())
+        write_whole(path, &self.to_bytes()).map_err(|complaint| complaint.to_string())
     }
 }

@@ -70,6 +70,7 @@ fn meant(mesh: &Mesh, asked: &str) -> Result<String, Vec<String>> {
     let classes = [
         nickname.unwrap_or_else(|| asked.to_lowercase()),
         format!("weapon_{word}"),
+        (word.strip_suffix("ammo")).map_or(String::new(), |name| format!("ammo_{name}")),
     ];
     let by_class = mesh.pickups.iter().find(|pickup| {
         let is_known = pickup.goods != Goods::Other;

@@ -14,16 +14,15 @@ use super::recent::Recent;
 use super::witness::{Journal, Look, Observation, Witness};
 use super::{Chart, Gazetteer, Kill, Name, Point, path_in};
 use crate::level::MapSource;
-use crate::level::worker::{Worker, collect};
+use crate::level::worker::{Workers, collect};
 use crate::map::{Optics, digest};
 use crate::navigation::mesh::Mesh;
+use crate::storage::{Complaint, SAVE_EVERY};
 
-/// In case the server is stopped without warning.
-const SAVE_EVERY: f64 = 300.0;
 /// Observations that go to the worker together. The list has room for a busy frame beyond this.
 const BATCH: usize = 1024;
 
-/// Dropping it saves the atlas and joins the worker thread.
+/// Dropping it saves the atlas.
 pub struct Keeper {
     map: String,
     path: Option<PathBuf>,
@@ -38,12 +37,12 @@ pub struct Keeper {
     order: Option<Receiver<Gazetteer>>,
     gazetteer: Option<Gazetteer>,
     archive: Arc<Mutex<Archive>>,
-    worker: Worker,
+    workers: Arc<Workers>,
 }
 
 impl Keeper {
     /// With no `data` folder, it learns for as long as the map lasts.
-    pub fn start(source: &Arc<MapSource>, data: Option<&Path>) -> Keeper {
+    pub fn start(source: &Arc<MapSource>, data: Option<&Path>, workers: Arc<Workers>) -> Keeper {
         let path = data.map(|data| path_in(data, &source.name));
         let keeper = Keeper {
             archive: Arc::new(Mutex::new(Archive::new(&source.name, path.clone()))),
@@ -57,7 +56,7 @@ impl Keeper {
             mesh: None,
             order: None,
             gazetteer: None,
-            worker: Worker::start(),
+            workers,
         };
         let source = Arc::clone(source);
         keeper.give(move |archive| {
@@ -122,9 +121,13 @@ impl Keeper {
             self.gazetteer = None;
             return;
         };
-        let (source, (deliver, deliveries)) = (Arc::clone(source), channel());
+        let (source, (deliver, deliveries)) = (Arc::downgrade(source), channel());
         self.order = Some(deliveries);
         self.give(move |archive| {
+            // The map may be over already.
+            let Some(source) = source.upgrade() else {
+                return Ok(());
+            };
             let (ledger, outcome) = archive.everything();
             let optics = source
                 .bsp
@@ -150,9 +153,9 @@ impl Keeper {
         }
     }
 
-    fn give(&self, job: impl FnOnce(&mut Archive) -> Result<(), String> + Send + 'static) {
+    fn give(&self, job: impl FnOnce(&mut Archive) -> Result<(), Complaint> + Send + 'static) {
         let archive = Arc::clone(&self.archive);
-        self.worker.give(move || job(&mut archive.lock()));
+        self.workers.atlas.give(move || job(&mut archive.lock()));
     }
 
     fn witnessing(&mut self, now: f64) -> (&mut Witness, Journal<'_>) {

@@ -10,12 +10,12 @@ use std::rc::Rc;
 
 use serde::Deserialize;
 
-use super::file::{ENVELOPE, admit_name};
+use super::file::{ENVELOPE, admit_name, migrate};
 use super::visits::{MOST_STORED, forget_oldest};
 use super::{Atlas, Visit};
 use crate::envelope::{Unopened, encode};
 use crate::intake::Intake;
-use crate::storage::write_parts;
+use crate::storage::{Complaint, write_parts};
 
 pub struct Ledger {
     map: String,
@@ -42,6 +42,12 @@ impl Page {
         }
     }
 
+    fn encoding(visit: &Visit) -> Page {
+        let bytes = encode(visit);
+        let place = 0..bytes.len();
+        Page::of(visit, Rc::new(bytes), place)
+    }
+
     fn bytes(&self) -> &[u8] {
         &self.block[self.place.clone()]
     }
@@ -62,19 +68,23 @@ impl Ledger {
     /// Takes and refuses the same files as [`Atlas::from_bytes`].
     pub fn open(bytes: Vec<u8>) -> Result<Ledger, Unopened> {
         let bytes = Rc::new(bytes);
-        let mut rest = ENVELOPE.body(&bytes)?;
+        let (version, mut rest) = ENVELOPE.body(&bytes)?;
         let (map, count): (String, usize) = take(&mut rest)?;
         admit_name(&map)?;
         let (mut pages, mut total) = (Vec::new(), 0);
         for _ in 0..count {
             let start = bytes.len() - rest.len();
-            let visit: Visit = take(&mut rest)?;
+            let mut visit: Visit = take(&mut rest)?;
             total += visit.stored_weight();
             if total > MOST_STORED {
                 return Err(Unopened::UNDECODABLE);
             }
-            let place = start..bytes.len() - rest.len();
-            pages.push(Page::of(&visit, Rc::clone(&bytes), place));
+            pages.push(if version == ENVELOPE.version {
+                Page::of(&visit, Rc::clone(&bytes), start..bytes.len() - rest.len())
+            } else {
+                migrate(&mut visit, version);
+                Page::encoding(&visit)
+            });
         }
         let mut ledger = Ledger { map, pages };
         ledger.tidy();
@@ -92,11 +102,13 @@ impl Ledger {
 
     /// Like [`Atlas::merge`].
     pub fn enter<'a>(&mut self, visits: impl IntoIterator<Item = &'a Visit>) {
-        for visit in visits {
-            let bytes = encode(visit);
-            let place = 0..bytes.len();
-            self.pages.push(Page::of(visit, Rc::new(bytes), place));
-        }
+        self.pages.extend(visits.into_iter().map(Page::encoding));
+        self.tidy();
+    }
+
+    /// Of another file for the same map.
+    pub fn merge(&mut self, other: Ledger) {
+        self.pages.extend(other.pages);
         self.tidy();
     }
 
@@ -106,7 +118,7 @@ impl Ledger {
     }
 
     /// Atomically. The error names the file.
-    pub fn write(&self, path: &Path) -> Result<(), String> {
+    pub fn write(&self, path: &Path) -> Result<(), Complaint> {
         let head = encode(&(&self.map, self.pages.len()));
         let mut parts = vec![&head[..]];
         parts.extend(self.pages.iter().map(Page::bytes));

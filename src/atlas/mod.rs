@@ -25,9 +25,8 @@ mod visits;
 mod wishes;
 mod witness;
 
-pub use archive::lock;
 pub use chart::Chart;
-pub use file::{FileError, path_in};
+pub use file::{FileError, lock, path_in};
 pub use finder::Finder;
 pub use gazetteer::{Features, Gazetteer, Unanswered};
 pub(crate) use keeper::Keeper;

@@ -68,7 +68,7 @@ pub struct Atlas {
     map: String,
     /// The newest first.
     #[serde(deserialize_with = "within_twice_the_bound")]
-    visits: Vec<Visit>,
+    pub(super) visits: Vec<Visit>,
 }
 
 fn within_twice_the_bound<'de, D: Deserializer<'de>>(source: D) -> Result<Vec<Visit>, D::Error> {

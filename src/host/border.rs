@@ -2,8 +2,9 @@
 
 use std::cell::Cell;
 use std::ffi::{CStr, c_char};
-use std::ops::Deref;
+use std::ops::{Deref, Range};
 use std::panic::{self, AssertUnwindSafe};
+use std::ptr;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -166,4 +167,27 @@ pub unsafe fn copy_slots<T>(hooks: &T, source: &T, target: *mut T) {
             }
         }
     }
+}
+
+/// Looks through memory for a table that is like `model` in the slots that `hooks` fills.
+///
+/// # Safety
+/// `T` is a table of function pointers, and the memory is readable.
+pub unsafe fn find_table<T>(hooks: &T, model: &T, memory: Range<usize>) -> Option<*mut T> {
+    const SLOT: usize = size_of::<usize>();
+    // SAFETY: the caller's promise. Another thread may be writing to memory that is no table.
+    let read = |table: usize, slot: usize| unsafe {
+        ptr::with_exposed_provenance::<usize>(table + slot * SLOT).read_volatile()
+    };
+    let [hooks, model] = [hooks, model].map(|table| (&raw const *table).expose_provenance());
+    let slots = (0..size_of::<T>() / SLOT).filter(|&slot| read(hooks, slot) != 0);
+    let (first, last) = (slots.clone().next()?, slots.clone().next_back()?);
+    if slots.clone().any(|slot| read(model, slot) == 0) {
+        return None;
+    }
+    let starts = memory.start.next_multiple_of(SLOT)..=memory.end.checked_sub((last + 1) * SLOT)?;
+    let is_alike = |table, slot| read(table, slot) == read(model, slot);
+    (starts.step_by(SLOT))
+        .find(|&table| is_alike(table, first) && slots.clone().all(|slot| is_alike(table, slot)))
+        .map(ptr::with_exposed_provenance_mut)
 }

@@ -4,11 +4,14 @@
 
 use racc_ffi::MAX_CLIENTS;
 
+use super::backoff::Backoff;
 use super::census::Count;
 use super::clients::{self, JoinError, KICK_PATIENCE};
+use super::edict::Edict;
 use super::sides::Sides;
-use super::{drill, engine, seats};
-use crate::admin::{Admin, Census, Drill, Member, MemberId, Order, Roster};
+use super::{drill, engine, plugins, seats};
+use crate::admin::{Admin, Census, Drill, Member, MemberId, Order, Presence, Roster};
+use crate::games::Variables;
 use crate::level::Level;
 use crate::profile::Skill;
 use crate::sensing::{Event, Slot};
@@ -18,8 +21,8 @@ use crate::sensing::{Event, Slot};
 const JOIN_GAP: f64 = 0.1;
 /// Seconds between reviews while nobody waits to join.
 const BETWEEN_REVIEWS: f64 = 0.25;
-/// Seconds that the quota rests after losing a bot, so that it does not fight another plugin.
-const QUOTA_REST: f64 = 5.0;
+/// A bot that is kicked within so many seconds of joining was not wanted.
+const PROBATION: f64 = 10.0;
 
 #[derive(Default)]
 pub struct Cast {
@@ -31,7 +34,11 @@ pub struct Cast {
     last_kick: Option<f64>,
     next_review: f64,
     next_join: f64,
-    next_fill: f64,
+    /// By slot.
+    joined_at: [f64; MAX_CLIENTS],
+    backoff: Backoff,
+    /// The bot that the log has said to be waiting for a slot.
+    waiting: Option<MemberId>,
 }
 
 impl Cast {
@@ -70,11 +77,20 @@ impl Cast {
         self.next_review = 0.0;
     }
 
-    /// Sees off those who have gone or should go, and returns the next who should join.
-    pub fn update(&mut self, now: f64, admin: &mut Admin, level: &mut Level) -> Option<Member> {
+    /// Sees off those who have gone or should go, and returns the next who should join, once it
+    /// `has_room` to spawn.
+    pub fn update(
+        &mut self,
+        now: f64,
+        admin: &mut Admin,
+        level: &mut Level,
+        variables: &impl Variables,
+        has_room: impl FnOnce() -> bool,
+    ) -> Option<Member> {
         let due = now >= self.next_review;
         if due {
             seats::confirm_all();
+            plugins::keep_up();
         }
         self.playing.retain(|&(id, slot)| {
             let here = seats::is_ours(slot);
@@ -84,7 +100,10 @@ impl Cast {
                 level.leave(slot);
                 if let Some(member) = admin.roster.remove(id) {
                     log::info!("{} was dropped by the server", member.shown);
-                    self.next_fill = now + QUOTA_REST;
+                    match now < self.joined_at[slot.index()] + PROBATION {
+                        true => self.backoff.note_refusal(seats::taken().count(), now),
+                        false => self.backoff.note_kick(now),
+                    }
                 }
             }
             here
@@ -94,11 +113,10 @@ impl Cast {
         }
         self.next_review = now + JOIN_GAP;
 
-        self.count.take(now);
+        self.count.take(now, variables, self.backoff.ceiling(now));
         self.sides.foresee(&self.count.players);
-        if now >= self.next_fill {
-            self.fill(admin);
-        }
+        self.note_presence(&mut admin.roster);
+        self.fill(admin, !self.backoff.rests(now));
         admin.rating.grade(&mut admin.roster);
         self.follow(now, &mut admin.roster, level);
         self.sides
@@ -120,7 +138,16 @@ impl Cast {
             self.next_review = now + BETWEEN_REVIEWS;
             return None;
         };
-        if self.sides.keeps_waiting(next, admin, now) {
+        if self.count.taken >= self.count.public {
+            if self.waiting.replace(next.id) != Some(next.id) {
+                log::info!(
+                    "{} joins when a slot is free: the server is full",
+                    next.shown
+                );
+            }
+            return None;
+        }
+        if self.sides.keeps_waiting(next, admin, now) || !has_room() {
             return None;
         }
         self.next_join = now + JOIN_GAP;
@@ -129,8 +156,21 @@ impl Cast {
         Some(next)
     }
 
-    /// Makes the roster meet the quota.
-    pub fn fill(&self, admin: &mut Admin) {
+    /// Tells the roster what has become of its members on the server.
+    fn note_presence(&self, roster: &mut Roster) {
+        for &(id, slot) in &self.playing {
+            if let Some((member, bot)) = roster.get(id).zip(Edict::player(slot)) {
+                member.presence = Some(Presence {
+                    name: bot.short_name(),
+                    user_id: bot.user_id().unwrap_or_default(),
+                    watches: !self.count.players.contains(&slot),
+                });
+            }
+        }
+    }
+
+    /// Makes the roster meet the quota, or only keep within it.
+    pub fn fill(&self, admin: &mut Admin, may_add: bool) {
         // One who has not joined is missed the least, and then one of the largest team.
         let spare = |member: &Member| {
             let seat = self.playing.iter().find(|seat| seat.0 == member.id);
@@ -138,7 +178,7 @@ impl Cast {
                 self.sides.teams.company(it.1, &self.count.players)
             })
         };
-        admin.fill(&self.count.census, &seats::other_names, &spare);
+        admin.fill(&self.count.census, may_add, &seats::other_names, &spare);
     }
 
     /// Kicks those who are off the roster, and gives the others their orders.
@@ -171,6 +211,7 @@ impl Cast {
             level.leave(slot);
         }
         self.playing.push((member.id, slot));
+        self.joined_at[slot.index()] = engine::time();
         self.skills[slot.index()] = member.skill;
         self.sides.joined(slot, member, engine::time());
         level.join(slot, member.profile(seed));
@@ -184,10 +225,15 @@ impl Cast {
         roster: &mut Roster,
         level: &mut Level,
     ) {
-        log::warn!("{} cannot join: {why}", member.shown);
         let now = engine::time();
+        if let JoinError::Full = why {
+            // The engine holds a slot for a while after its player has gone.
+            self.next_join = now + KICK_PATIENCE;
+            return;
+        }
+        log::warn!("{} cannot join: {why}", member.shown);
         roster.remove(member.id);
-        self.next_fill = now + QUOTA_REST;
+        self.backoff.note_refusal(self.count.taken, now);
         self.follow(now, roster, level);
     }
 }

@@ -36,7 +36,7 @@ static LAST_KICK: MainThread<Option<f64>> = MainThread::new(None);
 
 #[derive(Debug, thiserror::Error)]
 pub enum JoinError {
-    #[error("the server is full; raise maxplayers, or kick someone")]
+    #[error("the server is full")]
     Full,
     #[error("the game has no `player` class")]
     NoPlayerClass,

@@ -6,7 +6,7 @@ use racc_ffi::{FCVAR_EXTDLL, cvar_t};
 
 use super::border::MainThread;
 use super::engine::Cvar;
-use crate::admin::{Admin, decode};
+use crate::admin::{Admin, Source};
 
 /// Each is `racc_` and a setting's key.
 const NAMES: [&CStr; 10] = [
@@ -54,12 +54,13 @@ impl Cvars {
     }
 
     /// Takes up what has been typed. If anything was, [`Cvars::publish`] should follow.
-    pub fn poll(&mut self, admin: &mut Admin) -> bool {
+    pub fn poll(&mut self, admin: &mut Admin, source: Source) -> bool {
         let mut changed = false;
         for mirror in &mut self.0 {
             let news = |text: &CStr| (text != &*mirror.written).then(|| text.to_owned());
             if let Some(text) = mirror.cvar.with_text(news) {
-                if let Err(refusal) = admin.follow_cvar(key(mirror.name), &decode(text.to_bytes()))
+                if let Err(refusal) =
+                    admin.follow_cvar(key(mirror.name), &text.to_string_lossy(), source)
                 {
                     log::warn!("{}: {refusal}", mirror.name.to_string_lossy());
                 }

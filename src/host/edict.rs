@@ -3,11 +3,10 @@
 use std::ffi::CStr;
 use std::ptr::NonNull;
 
-use racc_ffi::{edict_t, entvars_t};
+use racc_ffi::{FL_SPECTATOR, edict_t, entvars_t};
 
 use super::border::c_text;
 use super::{engine, inbox};
-use crate::admin::decode;
 use crate::sensing::{Slot, Text};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -84,10 +83,10 @@ impl Edict {
         (user_id >= 0 && info != Some(0)).then_some(user_id)
     }
 
-    /// A player's name, as the engine shows it. An old client sends it in its own code page.
+    /// A player's name, as the engine shows it.
     pub fn name(self) -> String {
         let name = self.read(|player| player.v.netname);
-        engine::with_string(name, |name| decode(name.to_bytes()))
+        engine::with_string(name, |name| name.to_string_lossy().into())
     }
 
     /// The same, without taking memory.
@@ -111,6 +110,17 @@ impl Edict {
     pub fn auth_id(self) -> Text {
         // SAFETY: a player's edict goes in. Out come null or a C string, which is copied at once.
         inbox::short_text(unsafe { c_text(engine!(pfnGetPlayerAuthId(self.raw()))) })
+    }
+
+    /// A player who is among the spectators.
+    pub fn spectates(self) -> bool {
+        self.read(|player| player.v.flags & FL_SPECTATOR != 0 || player.v.iuser1 != 0)
+    }
+
+    /// Whether the game has told a player's client that he has the long jump.
+    pub fn has_long_jump(self) -> bool {
+        // SAFETY: a player's edict and a C string go in. Out come null or a C string.
+        unsafe { c_text(engine!(pfnGetPhysicsKeyValue(self.raw(), c"slj".as_ptr()))) == c"1" }
     }
 
     pub fn raw(self) -> *mut edict_t {

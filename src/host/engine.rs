@@ -7,7 +7,6 @@ use std::ptr::{self, NonNull};
 use racc_ffi::{ENGINE_SLOTS_LEAST, cvar_t, enginefuncs_t, globalvars_t, string_t};
 
 use super::border::{MainThread, c_text};
-use crate::admin::decode;
 use crate::intake::{Intake, stays_inside};
 
 /// Only the slots that every engine has are filled.
@@ -165,7 +164,9 @@ pub fn command_verb() -> String {
 /// What follows the first word of the running console command.
 pub fn command_line() -> String {
     // SAFETY: null or a C string, copied at once.
-    decode(unsafe { c_text(engine!(pfnCmd_Args())) }.to_bytes())
+    unsafe { c_text(engine!(pfnCmd_Args())) }
+        .to_string_lossy()
+        .into()
 }
 
 /// Queues the kick. A user id is never given out again, so it cannot hit a later arrival.

@@ -70,7 +70,7 @@ pub fn entity_sound(entity: Option<Edict>, at: Option<Vec3>, sample: Sample) {
 pub fn weapon_event(invoker: Option<Edict>, index: u16, at: Option<Vec3>) {
     if let Some(at) = at.filter(|&at| at != Vec3::ZERO).or(invoker.map(centre)) {
         let name = inbox::lock().event_file(index);
-        note(Sound {
+        let sound = Sound {
             origin: SoundOrigin::Weapon,
             name,
             at,
@@ -78,7 +78,10 @@ pub fn weapon_event(invoker: Option<Edict>, index: u16, at: Option<Vec3>) {
             volume: VOL_NORM,
             attenuation: ATTN_NORM,
             stops: false,
-        });
+        };
+        if sound.is_shot() {
+            note(sound);
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use std::ffi::c_char;
 use glam::Vec3;
 use racc_ffi::{
     DLL_FUNCTIONS, KeyValueData, MRES_IGNORED, MRES_SUPERCEDE, MSG_ONE, MSG_ONE_UNRELIABLE,
-    edict_t, enginefuncs_t, playermove_t, qboolean, vec3_t,
+    edict_t, enginefuncs_t, playermove_t, qboolean, usercmd_t, vec3_t,
 };
 
 use super::border::{c_text, contain};
@@ -16,7 +16,7 @@ use super::hearing::{self, Sample};
 use super::inbox::{self, short_text};
 use super::messages::Field;
 use super::office::tidings;
-use super::{drill, metamod, proxy, seats, server, typing};
+use super::{drill, metamod, pause, proxy, seats, server, spread, typing};
 use crate::admin::Drill;
 use crate::sensing::Event;
 
@@ -57,6 +57,7 @@ pub const GAME: DLL_FUNCTIONS = DLL_FUNCTIONS {
     pfnClientPutInServer: Some(client_put_in_server),
     pfnClientDisconnect: Some(client_disconnect),
     pfnClientCommand: Some(client_command),
+    pfnCmdStart: Some(cmd_start),
     pfnPM_Move: Some(pm_move),
     ..DLL_FUNCTIONS::ZERO
 };
@@ -85,6 +86,11 @@ fn answer<R: Default>(own: Option<R>, call: impl FnOnce() -> R) -> R {
         }
         None => pass_on(call),
     }
+}
+
+/// A plugin that filters chat may have put its own words in place of a bot's.
+fn unless_replaced<R>(words: Option<R>) -> Option<R> {
+    words.filter(|_| !metamod::is_superseded())
 }
 
 /// Hooks that look at the arguments first. Whatever becomes of the body, the call goes on.
@@ -148,17 +154,20 @@ watch! {
         destination: i32, id: i32, at: *const vec3_t, player: *mut edict_t,
     ) for engine!(pfnMessageBegin) {
         // SAFETY: the game passes an edict.
-        let bot = unsafe { Edict::new(player) }
+        let slot = unsafe { Edict::new(player) }
             .filter(|_| matches!(destination, MSG_ONE | MSG_ONE_UNRELIABLE))
-            .and_then(Edict::slot)
-            .filter(|&slot| seats::is_ours(slot));
-        inbox::lock().messages.begin(id, bot);
+            .and_then(Edict::slot);
+        let mut inbox = inbox::lock();
+        inbox.note_menu(id, slot);
+        inbox.messages.begin(id, slot.filter(|&slot| seats::is_ours(slot)));
     }
 
     fn message_end() for engine!(pfnMessageEnd) {
         let mut inbox = inbox::lock();
         drill::strike(Drill::Hook);
-        if let Some(event) = inbox.messages.end() {
+        // A plugin that holds back the teams sends its own.
+        let stands = |event: &Event| !(event.tells_of_teams() && metamod::is_superseded());
+        if let Some(event) = inbox.messages.end().filter(stands) {
             if let Event::Death { killer, victim } = event {
                 tidings::death(killer, victim, inbox.messages.last_text());
             }
@@ -243,6 +252,19 @@ entries! {
         }
     }
 
+    unsafe extern "C" fn cmd_start(player: *const edict_t, command: *const usercmd_t, seed: u32) {
+        // SAFETY: the engine passes an edict and a command, which are passed on unchanged.
+        unsafe {
+            let slot = Edict::new(player).and_then(Edict::slot);
+            if let Some((slot, command)) = slot.zip(command.as_ref()) {
+                contain(|| pause::note_command(slot, command.msec));
+            }
+            let start = |seed| game!(direct.pfnCmdStart(player, command, seed));
+            let needs_seed = seed == 0 && slot.is_some_and(seats::is_ours) && !metamod::is_superseded();
+            answer(needs_seed.then(|| start(spread::next_seed())), || start(seed));
+        }
+    }
+
     unsafe extern "C" fn pm_move(movement: *mut playermove_t, server: qboolean) {
         // SAFETY: the engine's own arguments, passed on unchanged.
         unsafe {
@@ -265,7 +287,7 @@ entries! {
             let id = metamod::result().unwrap_or_else(|| engine!(pfnRegUserMsg(name, size)));
             (id, c_text(name))
         };
-        contain(|| inbox::lock().messages.register(name, id));
+        contain(|| inbox::lock().register_message(name, id));
         id
     }
 
@@ -291,16 +313,16 @@ entries! {
 
     unsafe extern "C" fn cmd_args() -> *const c_char {
         // SAFETY: no arguments.
-        answer(typing::arguments(), || unsafe { engine!(pfnCmd_Args()) })
+        answer(unless_replaced(typing::arguments()), || unsafe { engine!(pfnCmd_Args()) })
     }
 
     unsafe extern "C" fn cmd_argv(index: i32) -> *const c_char {
         // SAFETY: the game's own argument.
-        answer(typing::word(index), || unsafe { engine!(pfnCmd_Argv(index)) })
+        answer(unless_replaced(typing::word(index)), || unsafe { engine!(pfnCmd_Argv(index)) })
     }
 
     unsafe extern "C" fn cmd_argc() -> i32 {
         // SAFETY: no arguments.
-        answer(typing::count(), || unsafe { engine!(pfnCmd_Argc()) })
+        answer(unless_replaced(typing::count()), || unsafe { engine!(pfnCmd_Argc()) })
     }
 }

@@ -6,11 +6,13 @@
 use std::ffi::CStr;
 use std::mem;
 
+use arrayvec::ArrayVec;
 use parking_lot::{Mutex, MutexGuard};
+use racc_ffi::MAX_CLIENTS;
 
 use super::messages::Messages;
 use crate::map::{KeyValues, entity_text};
-use crate::sensing::{Event, Text};
+use crate::sensing::{Event, Slot, Text};
 
 /// A bot's first command brings about 60 events, and a busy frame with 31 bots fewer than that.
 const MOST_EVENTS: usize = 1024;
@@ -26,6 +28,12 @@ pub struct Inbox {
     /// Events that found the inbox full.
     pub lost: u64,
     pub messages: Messages,
+    /// Those that other plugins send. Of these only teams are heeded, since plugins send many of the
+    /// game's own again.
+    pub plugin_messages: Messages,
+    pub has_plugin_teams: bool,
+    /// A bit for each slot on whose screen another's menu has taken the place of ours.
+    pub other_menus: u32,
     event_files: [Text; MOST_EVENT_FILES],
     entities: Vec<KeyValues>,
     keys: usize,
@@ -55,6 +63,9 @@ impl Inbox {
         events: Vec::new(),
         lost: 0,
         messages: Messages::NEW,
+        plugin_messages: Messages::NEW,
+        has_plugin_teams: false,
+        other_menus: 0,
         event_files: [Text::new_const(); MOST_EVENT_FILES],
         entities: Vec::new(),
         keys: 0,
@@ -76,8 +87,34 @@ impl Inbox {
     /// Hands over the new events, and keeps the memory of the old.
     pub fn exchange(&mut self, events: &mut Vec<Event>) {
         events.clear();
-        events.reserve(MOST_EVENTS);
+        // With room for one more, which says whether there are teams.
+        events.reserve(MOST_EVENTS + 1);
         mem::swap(&mut self.events, events);
+    }
+
+    pub fn register_message(&mut self, name: &CStr, id: i32) {
+        self.messages.register(name, id);
+        self.plugin_messages.register(name, id);
+    }
+
+    /// A message has begun, for one player or for all.
+    pub fn note_menu(&mut self, id: i32, player: Option<Slot>) {
+        if self.messages.id(c"ShowMenu") == Some(id) {
+            self.other_menus |= player.map_or(u32::MAX, |slot| 1 << slot.index());
+        }
+    }
+
+    pub fn end_plugin_message(&mut self) {
+        if let Some(event) = self.plugin_messages.end().filter(Event::tells_of_teams) {
+            self.has_plugin_teams |= matches!(event, Event::Team { name, .. } if !name.is_empty());
+            self.push(event);
+        }
+    }
+
+    /// The teams, if the game or a plugin has listed them since the last call.
+    pub fn take_teams(&mut self) -> Option<ArrayVec<Text, MAX_CLIENTS>> {
+        let games = self.messages.take_teams();
+        self.plugin_messages.take_teams().or(games)
     }
 
     pub fn name_event_file(&mut self, index: u16, path: &CStr) {
@@ -116,6 +153,7 @@ impl Inbox {
     pub fn forget_map(&mut self) {
         *self = Inbox {
             messages: mem::replace(&mut self.messages, Messages::NEW),
+            plugin_messages: mem::replace(&mut self.plugin_messages, Messages::NEW),
             ..Inbox::EMPTY
         };
     }

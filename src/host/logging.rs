@@ -5,7 +5,7 @@
 
 #![forbid(unsafe_code)]
 
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io::{self, LineWriter, Write};
 use std::mem;
 use std::path::{Path, PathBuf};
@@ -29,7 +29,7 @@ static HAS_NEWS: AtomicBool = AtomicBool::new(false);
 static CONSOLE: Mutex<Vec<u8>> = Mutex::new(Vec::new());
 /// `None` while there is no file.
 static DIARY: Mutex<Option<Arc<Diary>>> = Mutex::new(None);
-/// From a map's first line to its end.
+/// From the first line that a running server logs.
 static WORKER: Mutex<Option<Worker>> = Mutex::new(None);
 
 pub fn start() {
@@ -72,7 +72,7 @@ pub fn flush() {
     }
 }
 
-/// For when no map is running: it waits for the file, and leaves no thread.
+/// For loading and unloading: it waits for the file, and leaves no thread.
 pub fn settle() {
     drop(shared(&WORKER).take());
     diary().inspect(|diary| diary.write());
@@ -137,7 +137,6 @@ struct Diary {
     path: PathBuf,
     lines: Mutex<Vec<u8>>,
     is_queued: AtomicBool,
-    file: Mutex<Option<File>>,
     has_complained: AtomicBool,
 }
 
@@ -167,15 +166,16 @@ impl Diary {
         }
     }
 
+    /// The file is opened anew each time, since another server may have set it aside.
     fn append(&self, bytes: &[u8]) -> io::Result<()> {
-        let mut kept = shared(&self.file);
-        let mut file = kept.take().map_or_else(|| open(&self.path), Ok)?;
+        let mut file = open(&self.path)?;
         file.write_all(bytes)?;
-        if !bytes.ends_with(b"\n") || file.metadata()?.len() < FILE_BYTES as u64 {
-            *kept = Some(file);
+        let is_full = || fs::metadata(&self.path).is_ok_and(|it| it.len() >= FILE_BYTES as u64);
+        // Only one server may set a file aside, or the second would replace it with a new, short one.
+        let has_lock = || !matches!(file.try_lock(), Err(TryLockError::WouldBlock));
+        if !(bytes.ends_with(b"\n") && is_full() && has_lock() && is_full()) {
             return Ok(());
         }
-        drop(file);
         // Where it cannot be set aside, it starts again: the bound matters more than old lines.
         fs::rename(&self.path, self.path.with_extension("old.log"))
             .or_else(|_| File::create(&self.path).map(drop))
@@ -184,7 +184,11 @@ impl Diary {
 
 fn open(path: &Path) -> io::Result<File> {
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    File::options().create(true).append(true).open(path)
+    let mut options = File::options();
+    // The log may be a pipe that nobody reads.
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, libc::O_NONBLOCK);
+    options.create(true).append(true).open(path)
 }
 
 #[cfg(test)]
@@ -192,12 +196,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_file_stays_bounded_and_keeps_the_latest_lines() {
+    fn the_file_stays_bounded_and_keeps_the_latest_lines_of_all_who_share_it() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("new/racc.log");
-        let diary = Diary::new(path.clone());
+        let diaries = [(); 2].map(|()| Diary::new(path.clone()));
         let line = |number| format!("{number:9999}\n");
         for number in 0..500 {
+            let diary = &diaries[number % 2];
             diary.note(line(number).as_bytes());
             diary.write();
         }

@@ -5,7 +5,7 @@
 use super::console::Live;
 use super::edict::Edict;
 use super::outbox::{self, MENU_SECONDS, Place};
-use super::{engine, seats};
+use super::{engine, inbox, seats};
 use crate::admin::{Admin, Census, Outcome, Page, Reply};
 use crate::sensing::Slot;
 
@@ -63,7 +63,9 @@ impl Menus {
     /// Returns the page that the player had before him.
     pub fn close(&mut self, slot: Slot) -> Option<Page> {
         let open = self.open.extract_if(.., |open| open.slot == slot).last()?;
-        (open.user_id == user_id(slot) && engine::time() < open.until).then_some(open.page)
+        let is_replaced = inbox::lock().other_menus & 1 << slot.index() != 0;
+        (!is_replaced && open.user_id == user_id(slot) && engine::time() < open.until)
+            .then_some(open.page)
     }
 }
 

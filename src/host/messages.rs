@@ -13,7 +13,7 @@ use racc_ffi::{
     TE_EXPLOSION,
 };
 
-use super::unsupported::SIGNS;
+use crate::games::UNSUPPORTED;
 use crate::sensing::{Event, Hud, Slot, Sound, SoundOrigin, Text, WeaponListing};
 
 #[derive(Clone, Copy, Debug)]
@@ -36,7 +36,7 @@ enum Decoder {
 use Decoder::{Private, Public};
 
 /// By name, since ids differ between engines and games.
-const USER_MESSAGES: [(&CStr, Decoder); 18] = [
+const USER_MESSAGES: [(&CStr, Decoder); 13] = [
     (c"DeathMsg", Public(death)),
     (c"GameMode", Public(game_mode)),
     (c"TeamInfo", Public(team)),
@@ -44,24 +44,21 @@ const USER_MESSAGES: [(&CStr, Decoder); 18] = [
     (c"WeaponList", Private(weapon_list)),
     (c"CurWeapon", Private(clip)),
     (c"AmmoX", Private(reserve)),
-    (c"ItemPickup", Private(item)),
     (c"Damage", Private(damage)),
     (c"SetFOV", Private(field_of_view)),
     (c"ScreenFade", Private(fade)),
     (c"TeamNames", Decoder::Teams),
-    // Of these it matters only whether the game has them.
-    (SIGNS[0], Private(|_| None)),
-    (SIGNS[1], Private(|_| None)),
-    (SIGNS[2], Private(|_| None)),
-    (SIGNS[3], Private(|_| None)),
     // These we only send.
     (c"SayText", Private(|_| None)),
     (c"ShowMenu", Private(|_| None)),
 ];
 
-/// The message that the game is writing.
+/// After ours come those by which games are known.
+const KNOWN: usize = USER_MESSAGES.len() + UNSUPPORTED.len();
+
+/// The message that the game, or a plugin, is writing.
 pub struct Messages {
-    ids: [Option<i32>; USER_MESSAGES.len()],
+    ids: [Option<i32>; KNOWN],
     /// With the bot that it is for. `None` while the message is of no interest.
     open: Option<(Decoder, Option<Slot>)>,
     /// As many as the longest message that we read has.
@@ -71,14 +68,15 @@ pub struct Messages {
 
 impl Messages {
     pub const NEW: Messages = Messages {
-        ids: [None; USER_MESSAGES.len()],
+        ids: [None; KNOWN],
         open: None,
         fields: ArrayVec::new_const(),
         teams: None,
     };
 
     pub fn names() -> impl Iterator<Item = &'static CStr> {
-        USER_MESSAGES.into_iter().map(|(name, _)| name)
+        let signs = UNSUPPORTED.iter().filter_map(|game| game.message);
+        USER_MESSAGES.into_iter().map(|(name, _)| name).chain(signs)
     }
 
     pub fn register(&mut self, name: &CStr, id: i32) {
@@ -102,7 +100,7 @@ impl Messages {
             SVC_INTERMISSION => Some(Public(|_| Some(Event::Intermission))),
             SVC_TEMPENTITY => Some(Public(|fields| explosion(fields).or_else(|| blood(fields)))),
             _ => (self.ids.iter().position(|&known| known == Some(id)))
-                .map(|place| USER_MESSAGES[place].1),
+                .and_then(|place| Some(USER_MESSAGES.get(place)?.1)),
         };
         self.open = decoder.map(|decoder| (decoder, bot));
         self.fields.clear();
@@ -213,17 +211,22 @@ fn blood(fields: &[Field]) -> Option<Event> {
 }
 
 fn weapon_list(fields: &[Field]) -> Option<Hud> {
-    read!(fields: Field::Text(class), Int(first), Int(most), Int(second), Int(most2), _, _, Int(id));
+    const LIMITED_IN_WORLD: i32 = 8;
+    read!(fields: Field::Text(class), Int(first), Int(most), Int(second), Int(most2), _, _, Int(id), Int(flags));
     let ammo = [(first, most), (second, most2)];
     Some(Hud::Weapon(WeaponListing {
         class,
         id: weapon_id(id)?,
         ammo: ammo.map(|(index, most)| Some((ammo_index(index)?, count(most)))),
+        never_stays: flags & LIMITED_IN_WORLD != 0,
     }))
 }
 
 fn clip(fields: &[Field]) -> Option<Hud> {
     read!(fields: Int(state), Int(id), Int(rounds));
+    if state == 0 && matches!(id, -1 | 0 | 255) {
+        return Some(Hud::Disarmed);
+    }
     Some(Hud::Clip {
         weapon: weapon_id(id)?,
         held: state != 0,
@@ -237,11 +240,6 @@ fn reserve(fields: &[Field]) -> Option<Hud> {
         ammo: ammo_index(ammo)?,
         rounds: count(rounds),
     })
-}
-
-fn item(fields: &[Field]) -> Option<Hud> {
-    read!(fields: Field::Text(class));
-    Some(Hud::Item(class))
 }
 
 fn damage(fields: &[Field]) -> Option<Hud> {
@@ -312,6 +310,7 @@ mod tests {
                 class: text("weapon_357"),
                 id: 3,
                 ammo: [Some((4, 36)), None],
+                never_stays: false,
             };
             assert_eq!(
                 hud(c"WeaponList", &fields.concat()),
@@ -328,11 +327,11 @@ mod tests {
 
     #[test]
     fn what_is_out_of_range_or_of_another_shape_is_dropped() {
-        assert_eq!(hud(c"CurWeapon", &ints(&[0, 255, 255])), None);
-        assert_eq!(hud(c"CurWeapon", &ints(&[0, 0, 0])), None);
+        assert_eq!(hud(c"CurWeapon", &ints(&[1, 255, 255])), None);
+        assert_eq!(hud(c"CurWeapon", &ints(&[0, 31, 0])), None);
         assert_eq!(hud(c"AmmoX", &ints(&[32, 5])), None);
         assert_eq!(hud(c"AmmoX", &ints(&[2])), None);
-        assert_eq!(hud(c"ItemPickup", &ints(&[1; 200])), None);
+        assert_eq!(hud(c"WeaponList", &ints(&[1; 200])), None);
         assert_eq!(decode(c"DeathMsg", None, &ints(&[1, 33])), None);
     }
 

@@ -5,7 +5,7 @@ use std::{mem, ptr};
 
 use racc_ffi::{
     DLL_FUNCTIONS, ENGINE_INTERFACE_VERSION, INTERFACE_VERSION, META_FUNCTIONS,
-    META_INTERFACE_VERSION, MRES_IGNORED, MRES_OVERRIDE, NEW_DLL_FUNCTIONS,
+    META_INTERFACE_VERSION, MRES_IGNORED, MRES_OVERRIDE, MRES_SUPERCEDE, NEW_DLL_FUNCTIONS,
     NEW_DLL_FUNCTIONS_VERSION, PNL_FILE_NEWER, PT_ANYTIME, enginefuncs_t, gamedll_funcs_t,
     meta_globals_t, mutil_funcs_t, plid_t, plugin_info_t,
 };
@@ -56,6 +56,36 @@ pub fn report(outcome: i32) -> bool {
     unsafe { GLOBALS.get().as_mut() }
         .map(|globals| globals.mres = outcome)
         .is_some()
+}
+
+pub fn is_attached() -> bool {
+    !GLOBALS.get().is_null()
+}
+
+/// Whether a plugin before us has kept the running call from the engine or the game.
+pub fn is_superseded() -> bool {
+    // SAFETY: Metamod's record is valid while we are attached.
+    unsafe { GLOBALS.get().as_ref() }.is_some_and(|globals| globals.status == MRES_SUPERCEDE)
+}
+
+/// The engine's functions as the game has them: past every plugin's hooks.
+pub fn public_engine() -> *const enginefuncs_t {
+    let mut table = ptr::null_mut();
+    if is_attached() {
+        // SAFETY: we are attached, and any of the three may be null.
+        unsafe {
+            utility!(pfnGetHookTables(
+                &mut table,
+                ptr::null_mut(),
+                ptr::null_mut()
+            ))
+        };
+    }
+    if table.is_null() {
+        engine::TABLE.as_ptr()
+    } else {
+        table
+    }
 }
 
 /// What the caller will get from the call that has just been made. `None` without Metamod.
@@ -193,7 +223,7 @@ entries! {
             // After a late load, the game has registered its messages already.
             for name in Messages::names() {
                 let id = utility!(pfnGetUserMsgID(name.as_ptr(), ptr::null_mut()));
-                inbox::lock().messages.register(name, id);
+                inbox::lock().register_message(name, id);
             }
         }
         1
@@ -207,7 +237,7 @@ entries! {
             engine::print("a newer library takes effect when the server restarts");
             return 0;
         }
-        if !GLOBALS.get().is_null() {
+        if is_attached() {
             contain(server::stop);
             game::forget();
             GLOBALS.set(ptr::null_mut());

@@ -14,6 +14,7 @@ mod border;
 #[macro_use]
 mod engine;
 
+mod backoff;
 mod cast;
 mod census;
 mod clients;
@@ -36,17 +37,22 @@ mod meter;
 mod office;
 mod outbox;
 mod outside;
+mod pause;
 mod plans;
 mod play;
+mod plugin_memory;
+mod plugins;
 mod presence;
 mod proxy;
 mod seats;
 mod server;
 mod sides;
+mod spawn_points;
+mod spread;
 mod talk;
 mod turnstile;
 mod typing;
-mod unsupported;
+mod variables;
 mod world;
 
 const VERSION: &std::ffi::CStr = match std::ffi::CStr::from_bytes_with_nul(

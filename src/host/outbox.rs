@@ -2,14 +2,15 @@
 //! drops a player whose reliable channel overflows.
 
 use std::collections::VecDeque;
-use std::ffi::{CStr, CString};
+use std::ffi::CString;
 use std::ptr;
 
+use arrayvec::ArrayVec;
 use parking_lot::Mutex;
-use racc_ffi::{MSG_ONE, print_center, print_console};
+use racc_ffi::{MAX_CLIENTS, MSG_ONE, print_center, print_console};
 
 use super::edict::Edict;
-use super::{inbox, seats};
+use super::{inbox, metamod, seats};
 use crate::sensing::Slot;
 
 /// The slowest `rate` that clients use is 2,500 bytes a second.
@@ -75,7 +76,7 @@ pub fn tell(slot: Slot, place: Place, text: &str) -> bool {
 fn pieces(place: Place, text: &str) -> Vec<Piece> {
     let text = text.replace(|letter: char| letter.is_control() && letter != '\n', " ");
     let parts: Vec<String> = match place {
-        Place::Chat => (text.lines().flat_map(cut).map(|part| part + "\n")).collect(),
+        Place::Chat => (text.lines().flat_map(wrap).map(|part| part + "\n")).collect(),
         Place::Centre => cut(&text).take(1).collect(),
         Place::Console => cut(&format!("{}\n", text.trim_end())).collect(),
         Place::Menu(_) => cut(&text).collect(),
@@ -97,50 +98,87 @@ fn cut(mut text: &str) -> impl Iterator<Item = String> {
     })
 }
 
+/// Each part is a line on the screen, so it ends after an item of a list, or else between words.
+fn wrap(mut text: &str) -> impl Iterator<Item = String> {
+    std::iter::from_fn(move || {
+        let most = &text[..text.floor_char_boundary(LONGEST_PIECE)];
+        let gap = (most.rfind(", ").map(|at| at + 1)).or(most.rfind(' '));
+        let end = gap.filter(|&at| at > 0 && most != text);
+        let (part, rest) = text.split_at(end.unwrap_or(most.len()));
+        text = rest.trim_start();
+        (!part.is_empty()).then(|| part.into())
+    })
+}
+
 /// Sends each player at most one piece. Not from inside a hook, where a message may be open.
 pub fn flush(now: f64) {
+    let mut due = ArrayVec::<_, MAX_CLIENTS>::new();
     QUEUES.lock().retain_mut(|queue| {
         if now < queue.free_at {
             return true;
         }
         let player = seats::human(queue.slot).filter(|it| it.user_id() == Some(queue.user_id));
-        let next = player.zip(queue.pieces.pop_front());
-        next.inspect(|(player, piece)| {
-            queue.free_at = now + (piece.text.count_bytes() + 8) as f64 / BYTES_A_SECOND;
-            send(*player, piece);
-        })
-        .is_some()
+        let Some(piece) = player.and(queue.pieces.pop_front()) else {
+            return false;
+        };
+        queue.free_at = now + (piece.text.count_bytes() + 8) as f64 / BYTES_A_SECOND;
+        due.try_push((queue.slot, piece)).is_ok()
     });
+    for (slot, piece) in due {
+        match (seats::human(slot), piece.place) {
+            (Some(player), Place::Menu(keys)) if show_menu(player, keys, &piece) => {
+                inbox::lock().other_menus &= !(1 << slot.index());
+            }
+            (Some(player), _) => send(player, &piece),
+            (None, _) => {}
+        }
+    }
 }
 
 pub fn clear() {
     *QUEUES.lock() = Vec::new();
 }
 
-fn send(player: Edict, piece: &Piece) {
-    let text = piece.text.as_ptr();
-    let begin = |name: &CStr| {
-        let id = inbox::lock().messages.id(name);
-        // SAFETY: a message that the game has registered, for a player.
-        id.inspect(|&id| unsafe {
-            engine!(pfnMessageBegin(MSG_ONE, id, ptr::null(), player.raw()))
-        })
-        .is_some()
+/// It goes past the other plugins, so that they know their own menu to be gone. False in a game
+/// that has no menus.
+fn show_menu(player: Edict, keys: u16, piece: &Piece) -> bool {
+    let Some(id) = inbox::lock().messages.id(c"ShowMenu") else {
+        return false;
     };
-    // SAFETY: a human's edict, and a C string that no callee takes as a format. The fields are
-    // those of the game's messages.
+    let table = metamod::public_engine();
+    // SAFETY: slots that every table has, a human's edict, and the fields of the game's message.
     unsafe {
-        match piece.place {
-            Place::Chat if begin(c"SayText") => engine!(pfnWriteByte(0)),
-            Place::Menu(keys) if begin(c"ShowMenu") => {
-                engine!(pfnWriteShort(keys.into()));
-                engine!(pfnWriteChar(MENU_SECONDS.into()));
-                engine!(pfnWriteByte(piece.continued.into()));
+        (*table)
+            .pfnMessageBegin
+            .map(|begin| begin(MSG_ONE, id, ptr::null(), player.raw()));
+        (*table).pfnWriteShort.map(|write| write(keys.into()));
+        (*table)
+            .pfnWriteChar
+            .map(|write| write(MENU_SECONDS.into()));
+        (*table)
+            .pfnWriteByte
+            .map(|write| write(piece.continued.into()));
+        (*table)
+            .pfnWriteString
+            .map(|write| write(piece.text.as_ptr()));
+        (*table).pfnMessageEnd.map(|end| end()).is_some()
+    }
+}
+
+fn send(player: Edict, piece: &Piece) {
+    let (text, chat) = (piece.text.as_ptr(), inbox::lock().messages.id(c"SayText"));
+    // SAFETY: a human's edict, and a C string that no callee takes as a format. The fields are
+    // those of the game's message.
+    unsafe {
+        match (piece.place, chat) {
+            (Place::Chat, Some(id)) => {
+                engine!(pfnMessageBegin(MSG_ONE, id, ptr::null(), player.raw()));
+                engine!(pfnWriteByte(0));
+                engine!(pfnWriteString(text));
+                engine!(pfnMessageEnd());
             }
-            Place::Centre => return engine!(pfnClientPrintf(player.raw(), print_center, text)),
-            _ => return engine!(pfnClientPrintf(player.raw(), print_console, text)),
+            (Place::Centre, _) => engine!(pfnClientPrintf(player.raw(), print_center, text)),
+            _ => engine!(pfnClientPrintf(player.raw(), print_console, text)),
         }
-        engine!(pfnWriteString(text));
-        engine!(pfnMessageEnd());
     }
 }

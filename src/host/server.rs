@@ -4,6 +4,7 @@
 
 use std::mem;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use parking_lot::Mutex;
 use racc_ffi::enginefuncs_t;
@@ -17,15 +18,19 @@ use super::meter::Stopwatch;
 use super::outbox::{self, Place};
 use super::play::Play;
 use super::{
-    VERSION, clients, drill, engine, logging, office, outside, presence, seats, typing, unsupported,
+    VERSION, clients, drill, engine, logging, office, outside, plugins, presence, seats, typing,
 };
 use crate::actuation::Command;
 use crate::admin::{Admin, Asker, Drill, Member, Reply, Settings, Situation, Source};
+use crate::games::Unsupported;
+use crate::level::worker::Workers;
 use crate::outside::Switchboard;
 use crate::sensing::Slot;
 
 /// In the game's folder.
 pub const HOME: &str = "addons/racc";
+/// Seconds into a map. What the console is given before then is taken to come from `server.cfg`.
+const SERVER_FILES_RUN_FOR: f64 = 0.5;
 
 enum Phase {
     /// No map has been seen to load. If a frame comes, the library was loaded late.
@@ -52,6 +57,8 @@ struct Server {
     phase: Phase,
     switchboard: Switchboard,
     commands: Vec<(Slot, Command)>,
+    /// From the first map on.
+    workers: Option<Arc<Workers>>,
 }
 
 static SERVER: Mutex<Option<Server>> = Mutex::new(None);
@@ -80,6 +87,7 @@ pub fn start(role: &'static str) -> Option<Settings> {
         phase: Phase::Fresh,
         switchboard: Switchboard::default(),
         commands: Vec::new(),
+        workers: None,
     };
     server.configure();
     server.capable = engine::check_slots();
@@ -110,6 +118,7 @@ pub fn stop() {
     };
     kick_all();
     contain(|| drop(server));
+    plugins::release();
     drill::cancel();
     seats::clear();
     outbox::clear();
@@ -138,7 +147,15 @@ pub fn map_ended() {
     office::tidings::forget_map();
     // Now, so that a fault in this map's end does not cost the bots the next.
     recover();
-    logging::settle();
+    logging::flush();
+    with_server(|server| {
+        if let Some(workers) = &server.workers
+            && server.admin.settings.wait_for_mesh
+        {
+            workers.wait();
+            logging::settle();
+        }
+    });
 }
 
 pub fn frame() {
@@ -236,6 +253,9 @@ fn recover() {
 
 /// True if the command was for us, and must be kept from the game.
 pub fn client_command(slot: Slot) -> bool {
+    if typing::count().is_some() {
+        return false;
+    }
     let (verb, line) = (engine::command_verb(), engine::command_line());
     typing::overhear_command(slot, &verb, &line);
     let taken = match verb.as_str() {
@@ -279,15 +299,28 @@ impl Server {
             log::info!("{banner}");
         });
         self.apply_settings();
-        self.refuse(unsupported::by_name(&self.game_folder));
+        let name = self.game_folder.file_name().unwrap_or_default();
+        self.refuse(Unsupported::by_folder(&name.to_string_lossy()));
     }
 
-    fn refuse(&mut self, game: Option<&'static str>) {
-        self.unsupported = game.inspect(|game| log::warn!("{game}: {}", unsupported::OBSTACLE));
+    fn refuse(&mut self, game: Option<&Unsupported>) {
+        self.unsupported = game.inspect(|game| log::warn!("{game}")).map(|it| it.name);
+    }
+
+    fn is_loading(&self) -> bool {
+        match &self.phase {
+            Phase::Playing(play) => engine::time() - play.began <= SERVER_FILES_RUN_FOR,
+            _ => true,
+        }
     }
 
     fn poll_cvars(&mut self) {
-        if self.cvars.poll(&mut self.admin) {
+        let source = if self.is_loading() {
+            Source::ServerFile
+        } else {
+            Source::Cvar
+        };
+        if self.cvars.poll(&mut self.admin, source) {
             self.apply_settings();
         }
     }
@@ -339,10 +372,11 @@ impl Server {
 
     fn open_map(&mut self) -> Phase {
         if self.unsupported.is_none() {
-            self.refuse(unsupported::by_messages());
+            let has = |name: &_| inbox::lock().messages.id(name).is_some();
+            self.refuse(Unsupported::by_messages(has));
         }
         let reason = if self.unsupported.is_some() {
-            unsupported::OBSTACLE
+            Unsupported::OBSTACLE
         } else if !self.capable {
             "this engine lacks functions that bots need"
         } else if !engine::is_deathmatch() {
@@ -355,8 +389,10 @@ impl Server {
             self.admin
                 .start_map(&engine::map_name().to_string_lossy(), &situation);
             self.apply_settings();
-            inbox::lock().messages.take_teams();
-            return Phase::Playing(Box::new(Play::start(&self.admin, &self.game_folder)));
+            inbox::lock().take_teams();
+            let workers = self.workers.get_or_insert_with(|| Workers::start().into());
+            let play = Play::start(&self.admin, &self.game_folder, workers);
+            return Phase::Playing(Box::new(play));
         };
         inbox::lock().forget_map();
         Phase::Resting(reason)
@@ -418,9 +454,9 @@ impl Server {
             if let Some(reply) = replies.collect::<Vec<_>>().last() {
                 outbox::tell(slot, Place::Chat, reply);
             }
-            if let Phase::Playing(play) = &mut self.phase {
-                play.cast.fill(&mut self.admin);
-                play.menus.open(slot, choice.then, &self.admin, &census);
+            if let (Phase::Playing(play), Some(page)) = (&mut self.phase, choice.then) {
+                play.cast.fill(&mut self.admin, true);
+                play.menus.open(slot, page, &self.admin, &census);
             }
         }
         Some(())
@@ -436,6 +472,7 @@ impl Server {
 
     fn situation(&self) -> Situation {
         let mut situation = Situation {
+            is_loading: self.is_loading(),
             unsupported: self.unsupported,
             ..Situation::default()
         };
@@ -463,7 +500,7 @@ impl Server {
         } else {
             let obstacle = match self.phase {
                 Phase::Resting(reason) => reason,
-                _ if self.unsupported.is_some() => unsupported::OBSTACLE,
+                _ if self.unsupported.is_some() => Unsupported::OBSTACLE,
                 Phase::Settling { .. } => "the map is loading",
                 _ => "no map is ready; if none is loaded, `map NAME` starts one",
             };

@@ -68,14 +68,17 @@ impl Sides {
             .into()
     }
 
-    /// Forgets those who have gone. A human who is connecting is expected on his model's team, so
-    /// that the bot who makes way for him leaves that team.
+    /// Forgets those who have gone. One who is connecting, or waits for his first round, is expected
+    /// on his model's team, so that the bot who makes way for him leaves that team.
     pub fn foresee(&mut self, players: &[Slot]) {
         let slots = (1..=MAX_CLIENTS as u8).map(Slot);
         for slot in slots.filter(|&slot| seats::get(slot).is_none()) {
             self.teams.vacate(slot);
         }
-        for &slot in players.iter().filter(|&&slot| !seats::is_ours(slot)) {
+        for &slot in players
+            .iter()
+            .filter(|slot| self.requests[slot.index()].open.is_none() || !seats::is_ours(**slot))
+        {
             if self.teams.teamplay == Some(true) && self.teams.of(slot).is_none() {
                 let model = Edict::player(slot).map(|player| player.info(c"model"));
                 let team = model.as_deref().filter(|model| self.teams.lists(model));
@@ -105,7 +108,7 @@ impl Sides {
     }
 
     pub fn update(&mut self, now: f64, admin: &Admin, bots: &[(MemberId, Slot)], players: &[Slot]) {
-        if let Some(listed) = inbox::lock().messages.take_teams() {
+        if let Some(listed) = inbox::lock().take_teams() {
             self.teams.listed = listed;
         }
         let members =

@@ -6,7 +6,7 @@ use std::io::Write;
 use super::border::MainThread;
 use super::edict::Edict;
 use super::game::game;
-use super::inbox;
+use super::{inbox, plugins};
 use crate::actuation::Typed;
 use crate::sensing::{Event, Slot, Speech};
 
@@ -43,13 +43,18 @@ fn command(bot: Edict, verb: &str, argument: &str) {
     }
     WORDS.set(words);
     COUNT.set(1 + i32::from(!argument.is_empty()));
-    // Not past other plugins: they would ask the engine, and get someone else's last words.
     // SAFETY: our bot's edict.
-    unsafe { game!(direct.pfnClientCommand(bot.raw())) };
+    unsafe {
+        // A plugin that is out of reach would ask the engine, and get someone else's last words.
+        match plugins::keep_up() {
+            true => game!(public.pfnClientCommand(bot.raw())),
+            false => game!(direct.pfnClientCommand(bot.raw())),
+        }
+    }
     COUNT.set(0);
 }
 
-/// While a bot types, what the game must get in place of the engine's `Cmd_Argc`.
+/// While a bot types, what the game and other plugins must get in place of the engine's `Cmd_Argc`.
 pub fn count() -> Option<i32> {
     Some(COUNT.get()).filter(|&count| count > 0)
 }

@@ -10,7 +10,8 @@ use racc_ffi::{
     CONTENTS_EMPTY, DEAD_NO, DEAD_RESPAWNABLE, EF_BRIGHTLIGHT, EF_DIMLIGHT, EF_NODRAW, FL_DUCKING,
     FL_FROZEN, FL_KILLME, FL_ONGROUND, FL_PROXY, FL_SPECTATOR, MOVE_NOMONSTERS, MOVE_NORMAL,
     MOVETYPE_FLY, SOLID_BBOX, SOLID_NOT, SOLID_SLIDEBOX, TraceResult, edict_t, entvars_t,
-    kRenderNormal, kRenderTransColor, kRenderTransTexture, string_t, vec3_t,
+    kRenderFxGlowShell, kRenderNormal, kRenderTransAlpha, kRenderTransColor, kRenderTransTexture,
+    string_t, vec3_t,
 };
 
 use super::border::c_text;
@@ -23,6 +24,8 @@ use crate::sensing::{Body, Class, Hit, Life, Outfit, Slot, Stops, Text, Thing, T
 
 /// Of 255. A player who is drawn fainter than this is taken to be invisible.
 const FAINTEST_SEEN: f32 = 16.0;
+/// Nothing can be made out through a brush that is drawn this strongly.
+const NEARLY_OPAQUE: f32 = 255.0 - FAINTEST_SEEN;
 
 /// Through more panes than this, nothing can be made out.
 const MOST_PANES: usize = 4;
@@ -156,6 +159,10 @@ impl World for LiveWorld<'_> {
         }
     }
 
+    fn has_long_jump(&self, player: Slot) -> bool {
+        Edict::player(player).is_some_and(Edict::has_long_jump)
+    }
+
     fn name(&self, player: Slot) -> Text {
         Edict::player(player)
             .map(Edict::short_name)
@@ -238,7 +245,7 @@ impl Scratch {
                     *known = (identity(edict), class(vars));
                 }
                 match known.1 {
-                    Some(Class::Brush(_)) if !veils(vars) => {}
+                    Some(Class::Brush(_)) if !veils(vars) && !is_cut_out(vars) => {}
                     Some(class) => things.push(thing(class, vars)),
                     None => {}
                 }
@@ -292,7 +299,12 @@ fn hit(entity: Option<Edict>) -> Hit {
 
 fn transparent(vars: &entvars_t) -> bool {
     let blended = [kRenderTransColor, kRenderTransTexture].contains(&vars.rendermode);
-    vars.rendermode != kRenderNormal && !(blended && vars.renderamt >= 255.0)
+    vars.rendermode != kRenderNormal && !(blended && vars.renderamt >= NEARLY_OPAQUE)
+}
+
+/// Such a brush passes for transparent here, and the senses look at its textures.
+fn is_cut_out(vars: &entvars_t) -> bool {
+    vars.rendermode == kRenderTransAlpha && vars.renderamt > 0.0
 }
 
 fn body(slot: Slot, seat: Seat, vars: &entvars_t) -> Body {
@@ -313,6 +325,7 @@ fn body(slot: Slot, seat: Seat, vars: &entvars_t) -> Body {
         },
         visible: drawn(vars) && !spectating && !faint,
         glows: vars.effects & (EF_BRIGHTLIGHT | EF_DIMLIGHT) != 0,
+        has_aura: vars.renderfx == kRenderFxGlowShell || transparent(vars),
         origin,
         eyes: vector((origin + Vec3::from(vars.view_ofs)).into()),
         velocity: vector(vars.velocity),
@@ -344,6 +357,7 @@ fn thing(class: Class, vars: &entvars_t) -> Thing {
         max: vector(vars.absmax),
         frame: number(vars.frame),
         veils: veils(vars),
+        is_cut_out: is_cut_out(vars),
     }
 }
 
@@ -351,7 +365,7 @@ fn thing(class: Class, vars: &entvars_t) -> Thing {
 fn veils(vars: &entvars_t) -> bool {
     vars.solid == SOLID_NOT
         && vars.skin >= CONTENTS_EMPTY
-        && vars.angles == [0.0; 3]
+        && vars.avelocity == [0.0; 3]
         && !transparent(vars)
 }
 

@@ -9,7 +9,7 @@ use std::time::Instant;
 use super::shelf::file_name;
 use super::worker::{Worker, collect};
 use super::{MapSource, Options, Physics};
-use crate::envelope::{Envelope, Unopened};
+use crate::envelope::{Envelope, Unopened, decode};
 use crate::intake::Intake;
 use crate::map::digest;
 use crate::navigation::build_with;
@@ -21,13 +21,16 @@ use crate::storage::{Kind, write_whole};
 const ENVELOPE: Envelope = Envelope {
     magic: *b"RACCMESH",
     version: 3,
+    former: Some(2),
 };
 /// A mesh and its key. That of an earlier version is of no use, and is replaced.
 const CACHE: Kind<Option<(u64, Mesh)>> = Kind {
     intake: Intake::MESH,
-    open: |bytes| match ENVELOPE.open(bytes) {
-        Err(Unopened::OtherVersion(version)) if version < ENVELOPE.version => Ok(None),
-        content => content.map(Some),
+    open: |bytes| match ENVELOPE.body(bytes) {
+        Ok((version, _)) | Err(Unopened::OtherVersion(version)) if version < ENVELOPE.version => {
+            Ok(None)
+        }
+        content => decode(content?.1).map(Some),
     },
 };
 /// An admin who is trying out settings should not start a build with each.
@@ -135,17 +138,20 @@ impl Cartographer {
         (self.physics, self.changed_at, self.state) =
             (options.physics, None, "the mesh is being built".into());
         let (source, physics, cancel) = (
-            Arc::clone(&self.source),
+            Arc::downgrade(&self.source),
             options.physics,
             Arc::new(AtomicBool::new(false)),
         );
-        let cache: Option<PathBuf> = options
-            .data
-            .as_ref()
-            .map(|data| data.join("cache").join(file_name(&source.name, ".mesh")));
+        let cache: Option<PathBuf> = options.data.as_ref().map(|data| {
+            data.join("cache")
+                .join(file_name(&self.source.name, ".mesh"))
+        });
         let (deliver, deliveries) = channel();
         self.order = Some((deliveries, Arc::clone(&cancel)));
         worker.give(move || {
+            let Some(source) = source.upgrade().filter(|_| !cancel.load(Ordering::Relaxed)) else {
+                return Ok(());
+            };
             let mut to_save = None;
             _ = deliver.send(survey(
                 &source,

@@ -27,16 +27,14 @@ use crate::navigation::physics::SLOWEST;
 pub use crate::navigation::{Falls, Physics};
 use crate::profile::{Levels, Profile, Skill};
 use crate::sensing::{Event, Playing, Slot, Sound, Surroundings, Text, World};
+use crate::storage::SAVE_EVERY;
 use acoustics::{Acoustics, Means};
 use cartographer::Cartographer;
 use clock::Clock;
 use puzzles::Puzzles;
 use scenery::Scenery;
 use shelf::{Loan, Shelf};
-use worker::{Worker, collect};
-
-/// How often each bot's memory is saved, in case the server is stopped without warning.
-const SAVE_EVERY: f64 = 300.0;
+use worker::{Workers, collect};
 
 /// The map as the server loaded it.
 pub struct MapSource {
@@ -72,6 +70,8 @@ pub struct Options {
     /// Attack no player. Obstacles may still be broken.
     pub hold_fire: bool,
     pub rules: Rules,
+    /// The people are frozen though frames go on, so bots send no commands either.
+    pub paused: bool,
     /// Teammates' useful news goes to humans as team chat.
     pub radio: bool,
     /// Move by sight alone, even when there is a mesh.
@@ -90,7 +90,7 @@ struct Seat {
     saved_at: Option<f64>,
 }
 
-/// Dropping a level saves what its bots have learnt and joins its worker thread.
+/// Dropping a level saves what its bots have learnt.
 pub struct Level {
     seats: Vec<Seat>,
     levels: Levels,
@@ -98,36 +98,44 @@ pub struct Level {
     puzzles: Puzzles,
     surroundings: Surroundings,
     /// Until it has come.
-    scenery: Option<Receiver<Scenery>>,
+    scenery: Option<Receiver<Option<Scenery>>>,
     /// The sounds that the map means to loop.
     loops: Vec<Text>,
     acoustics: Acoustics,
     airwaves: airwaves::Airwaves,
     cartographer: Cartographer,
     shelf: Shelf,
-    worker: Worker,
+    workers: Arc<Workers>,
     intermission: bool,
     now: f64,
 }
 
 impl Level {
     /// Never fails: with a bad map the cause is logged, and bots move by sight alone.
-    pub fn start(map: MapSource, levels: Levels, arsenal: Arsenal, options: &Options) -> Level {
-        let (worker, map) = (Worker::start(), Arc::new(map));
-        let source = Arc::clone(&map);
+    pub(crate) fn start(
+        map: MapSource,
+        levels: Levels,
+        arsenal: Arsenal,
+        options: &Options,
+        workers: Arc<Workers>,
+    ) -> Level {
+        let map = Arc::new(map);
+        // Nothing is read, or kept, for a map that has ended before its turn.
+        let source = Arc::downgrade(&map);
+        let scenery = move || source.upgrade().map(|it| Scenery::read(&it));
         Level {
             seats: Vec::new(),
             levels,
             arsenal,
             puzzles: Puzzles::new(&map),
             surroundings: Surroundings::default(),
-            scenery: Some(worker.ask(move || Scenery::read(&source))),
+            scenery: Some(workers.files.ask(scenery)),
             loops: Vec::new(),
             airwaves: Default::default(),
             acoustics: Acoustics::new(map.sounds.clone(), &map.name),
             shelf: Shelf::new(&map.name, options.data.clone()),
-            cartographer: Cartographer::start(map, options, &worker),
-            worker,
+            cartographer: Cartographer::start(map, options, &workers.meshes),
+            workers,
             intermission: false,
             now: 0.0,
         }
@@ -138,7 +146,7 @@ impl Level {
         self.leave(slot);
         self.seats.push(Seat {
             slot,
-            loan: self.shelf.fetch(&profile.name, &self.worker),
+            loan: self.shelf.fetch(&profile.name, &self.workers.files),
             bot: Bot::new(slot, self.levels.talent(profile.skill), profile),
             clock: Clock::new(slot),
             saved_at: None,
@@ -150,7 +158,7 @@ impl Level {
             self.shelf.put(
                 &seat.loan,
                 seat.bot.notes(self.cartographer.mesh(), self.now),
-                &self.worker,
+                &self.workers.files,
             );
         }
     }
@@ -223,7 +231,7 @@ impl Level {
             }
         }
         self.shelf.move_to(options.data.as_deref());
-        if let Some(old) = self.cartographer.update(options, &self.worker, now) {
+        if let Some(old) = self.cartographer.update(options, &self.workers.meshes, now) {
             self.seats
                 .iter_mut()
                 .for_each(|seat| seat.bot.leave_mesh(&old, now));
@@ -243,6 +251,7 @@ impl Level {
         for index in 0..self.seats.len() {
             let seat = &mut self.seats[index];
             if let Some(msec) = seat.clock.due(now, frame_seconds)
+                && !options.paused
                 && let Some(own) = world.players().iter().find(|body| body.slot == seat.slot)
             {
                 let mut command = seat.bot.think(own, &moment, msec);
@@ -264,7 +273,7 @@ impl Level {
             self.shelf.put(
                 &seat.loan,
                 seat.bot.notes(self.cartographer.mesh(), now),
-                &self.worker,
+                &self.workers.files,
             );
         }
     }
@@ -274,13 +283,13 @@ impl Level {
         let (surroundings, now) = (&mut self.surroundings, self.now);
         let means = Means {
             load: &|path| world.load(path),
-            worker: &self.worker,
+            worker: &self.workers.files,
             waits,
         };
         if let Some(scenery) = self
             .scenery
             .as_ref()
-            .and_then(|answers| collect(answers, waits).ok())
+            .and_then(|answers| collect(answers, waits).ok()?)
         {
             (self.scenery, surroundings.optics) = (None, scenery.optics);
             self.loops = scenery.loops.iter().map(|(sound, _)| sound.name).collect();

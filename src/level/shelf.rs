@@ -1,22 +1,27 @@
 //! Keeps what each bot has learnt of this map, in a file under the bot's name.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::fmt::Write as _;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, TryRecvError};
+use std::sync::mpsc::{Receiver, TryRecvError, channel};
 
 use parking_lot::Mutex;
 
 use super::worker::{Worker, collect};
 use crate::intake::Intake;
 use crate::map::digest;
-use crate::memory::Notes;
-use crate::storage::Kind;
+use crate::memory::{Notes, Revision};
+use crate::storage::{Complaint, Kind, Turn, left_beside};
 
 const MEMORY: Kind<Notes> = Kind {
     intake: Intake::MEMORY,
     open: Notes::from_bytes,
+};
+/// What is left beside a memory while another program holds the lock.
+const REVISION: Kind<Revision> = Kind {
+    intake: Intake::MEMORY,
+    open: Revision::from_bytes,
 };
 
 /// The worker reads and writes in order, so a bot that rejoins gets what it left with.
@@ -30,9 +35,9 @@ pub struct Loan {
     bot: String,
     /// Until its notes have come.
     awaited: Option<Receiver<Notes>>,
-    /// For the worker: the files whose content this bot has been given, or that it began. No other
-    /// is replaced, so that nothing learnt is lost.
-    owned: Arc<Mutex<BTreeSet<PathBuf>>>,
+    /// For the worker: the bot's notes as they were when it last read or saved each file. Whatever
+    /// else is in the file by the next save is another server's, and stays.
+    last: Arc<Mutex<BTreeMap<PathBuf, Notes>>>,
 }
 
 impl Loan {
@@ -71,22 +76,21 @@ impl Shelf {
     }
 
     pub fn fetch(&self, bot: &str, worker: &Worker) -> Loan {
-        let owned = Arc::<Mutex<BTreeSet<_>>>::default();
+        let last = Arc::<Mutex<BTreeMap<_, _>>>::default();
         let awaited = self.path(bot).map(|path| {
-            let (bot, owned) = (bot.to_owned(), Arc::clone(&owned));
-            worker.ask(move || {
-                let found = MEMORY.load(&path);
-                match &found {
-                    Ok(_) => _ = owned.lock().insert(path),
-                    Err(cause) => log::warn!("{}", left_alone(cause, &bot)),
-                }
-                found.ok().flatten().unwrap_or_default()
-            })
+            let (last, (deliver, deliveries)) = (Arc::clone(&last), channel());
+            worker.give(move || {
+                let notes = read(&path, &left_beside(&path))?;
+                last.lock().insert(path, notes.clone());
+                _ = deliver.send(notes);
+                Ok(())
+            });
+            deliveries
         });
         Loan {
             bot: bot.into(),
             awaited,
-            owned,
+            last,
         }
     }
 
@@ -95,24 +99,46 @@ impl Shelf {
         let Some(path) = self.path(&loan.bot).filter(|_| has_news) else {
             return;
         };
-        let (bot, owned) = (loan.bot.clone(), Arc::clone(&loan.owned));
+        let last = Arc::clone(&loan.last);
         worker.give(move || {
-            let mut owned = owned.lock();
-            // Another server, perhaps of a later release, may have written it since it was read.
-            match (MEMORY.load(&path), owned.remove(&path)) {
-                (Err(cause), true) => Err(left_alone(&cause, &bot)),
-                (Err(_) | Ok(Some(_)), false) => Ok(()),
-                (Ok(_), _) => {
-                    owned.insert(path.clone());
-                    MEMORY.save(&path, &notes.to_bytes())
-                }
+            let mut last = last.lock();
+            let revision = Revision {
+                before: last.get(&path).cloned().unwrap_or_default(),
+                after: notes,
+            };
+            if revision.before != revision.after || !path.exists() {
+                save(&path, &revision)?;
+                last.insert(path, revision.after);
             }
+            Ok(())
         });
     }
 }
 
-fn left_alone(cause: &str, bot: &str) -> String {
-    format!("{cause}; it is left alone, and what {bot} learns on this map is not saved")
+/// A memory, with the revisions that wait `beside` it.
+fn read(path: &Path, beside: &[PathBuf]) -> Result<Notes, String> {
+    let left_alone =
+        |cause| format!("{cause}; it is left alone, and what that bot learns here is not saved");
+    let mut notes = MEMORY.load(path).map_err(left_alone)?.unwrap_or_default();
+    for path in beside {
+        if let Some(revision) = REVISION.load(path).map_err(left_alone)? {
+            notes = revision.apply_to(&notes);
+        }
+    }
+    Ok(notes)
+}
+
+/// One lock serves all the memories of a map.
+fn save(path: &Path, revision: &Revision) -> Result<(), Complaint> {
+    match Turn::take(path, path.parent().unwrap_or(path))? {
+        Turn::Missed(beside) => REVISION.save(&beside, &revision.to_bytes()),
+        Turn::Taken(holder) => {
+            let notes = revision.apply_to(&read(path, &holder.beside)?);
+            MEMORY.save(path, &notes.to_bytes())?;
+            holder.remove_beside();
+            Ok(())
+        }
+    }
 }
 
 /// A name that is safe in any file system and that no other name gives, even where case is ignored.
@@ -134,56 +160,84 @@ pub fn file_name(name: &str, extension: &str) -> String {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeSet;
     use std::fs;
+    use std::time::Duration;
 
     use super::*;
-    use crate::storage::write_whole;
+    use crate::envelope::Envelope;
+    use crate::storage::lock;
 
-    const OLD: &[u8] = include_bytes!("../../tests/samples/memory-v1.racc");
-    const NEW: &[u8] = include_bytes!("../../tests/samples/memory-v2.racc");
+    /// Notes of nothing but these areas.
+    fn notes(areas: &[f32]) -> Notes {
+        let envelope = Envelope {
+            magic: *b"RACCMEMO",
+            version: 3,
+            former: None,
+        };
+        let areas = Vec::from_iter(areas.iter().map(|&at| [at; 3]));
+        Notes::from_bytes(&envelope.seal(&(areas, [0_usize; 7]))).unwrap()
+    }
 
-    /// What Ada's file holds after `visit`, if it held `OLD` before.
-    fn after(visit: impl FnOnce(&mut Shelf, &Worker)) -> Vec<u8> {
+    /// What Ada's file holds after `visit`, if it held the area 1 before. No other file is left.
+    fn after(visit: impl FnOnce(&mut Shelf, &Worker)) -> Notes {
         let data = tempfile::tempdir().unwrap();
         let mut shelf = Shelf::new("arena", Some(data.path().into()));
         let path = shelf.path("Ada").unwrap();
-        write_whole(&path, OLD).unwrap();
+        MEMORY.save(&path, &notes(&[1.0]).to_bytes()).unwrap();
         visit(&mut shelf, &Worker::start());
-        fs::read(path).unwrap()
+        assert_eq!(fs::read_dir(path.parent().unwrap()).unwrap().count(), 1);
+        MEMORY.load(&path).unwrap().unwrap()
     }
 
-    fn notes(bytes: &[u8]) -> Notes {
-        Notes::from_bytes(bytes).unwrap()
+    fn joined(shelf: &Shelf, worker: &Worker) -> (Loan, Notes) {
+        let mut loan = shelf.fetch("Ada", worker);
+        let notes = loan.arrival(true).unwrap();
+        (loan, notes)
     }
 
     #[test]
     fn a_bot_that_rejoins_at_once_gets_what_it_left_with() {
         let saved = after(|shelf, worker| {
-            let mut loan = shelf.fetch("Ada", worker);
-            assert_eq!(loan.arrival(true), Some(notes(OLD)));
-            shelf.put(&loan, notes(NEW), worker);
-            assert_eq!(shelf.fetch("Ada", worker).arrival(true), Some(notes(NEW)));
+            let (loan, known) = joined(shelf, worker);
+            assert_eq!(known, notes(&[1.0]));
+            shelf.put(&loan, notes(&[2.0]), worker);
+            assert_eq!(joined(shelf, worker).1, notes(&[2.0]));
         });
-        assert_eq!(saved, NEW);
+        assert_eq!(saved, notes(&[2.0]));
     }
 
     #[test]
     fn a_bot_that_leaves_before_its_notes_have_come_replaces_nothing() {
         let saved =
-            after(|shelf, worker| shelf.put(&shelf.fetch("Ada", worker), notes(NEW), worker));
-        assert_eq!(saved, OLD);
+            after(|shelf, worker| shelf.put(&shelf.fetch("Ada", worker), notes(&[2.0]), worker));
+        assert_eq!(saved, notes(&[1.0]));
     }
 
     #[test]
-    fn a_bot_that_joined_while_the_data_was_off_replaces_nothing() {
+    fn a_bot_that_joined_while_the_data_was_off_adds_to_its_file() {
         let saved = after(|shelf, worker| {
-            shelf.fetch("Ada", worker).arrival(true);
             let data = shelf.data.take();
             let loan = shelf.fetch("Ada", worker);
             shelf.move_to(data.as_deref());
-            shelf.put(&loan, notes(NEW), worker);
+            shelf.put(&loan, notes(&[2.0]), worker);
         });
-        assert_eq!(saved, OLD);
+        assert_eq!(saved, notes(&[1.0, 2.0]));
+    }
+
+    #[test]
+    fn what_is_saved_while_another_holds_the_lock_is_read_and_then_joined() {
+        let saved = after(|shelf, worker| {
+            let [(one, _), (other, _)] = [(); 2].map(|()| joined(shelf, worker));
+            let path = shelf.path("Ada").unwrap();
+            let held = lock(path.parent().unwrap(), Duration::from_secs(1)).unwrap();
+            shelf.put(&one, notes(&[1.0, 2.0]), worker);
+            assert_eq!(joined(shelf, worker).1, notes(&[1.0, 2.0]));
+            assert_eq!(MEMORY.load(&path), Ok(Some(notes(&[1.0]))));
+            drop(held);
+            shelf.put(&other, notes(&[1.0, 3.0]), worker);
+        });
+        assert_eq!(saved, notes(&[2.0, 1.0, 3.0]));
     }
 
     #[test]

@@ -32,41 +32,42 @@ const ALIASES: [(&str, &str); 7] = [
     ("egonclip", "gaussclip"),
 ];
 
-/// What players call the weapons whose classes do not say.
-const NICKNAMES: [(&str, &str); 8] = [
-    ("9mmhandgun", "pistol"),
-    ("357", "magnum"),
-    ("9mmAR", "MP5"),
-    ("rpg", "RPG"),
-    ("hornetgun", "hivehand"),
-    ("handgrenade", "grenades"),
-    ("ARgrenades", "MP5 grenades"),
-    ("gaussclip", "uranium"),
+/// What players call the weapons and the ammunition whose classes do not say.
+#[rustfmt::skip]
+const WEAPON_NAMES: [(&str, &str); 13] = [
+    ("9mmhandgun", "pistol"), ("357", "magnum"), ("9mmAR", "MP5"), ("rpg", "RPG"),
+    ("hornetgun", "hivehand"), ("handgrenade", "grenades"), ("egon", "gluon gun"),
+    ("pipewrench", "wrench"), ("eagle", "Desert Eagle"), ("m249", "M249"),
+    ("sniperrifle", "sniper rifle"), ("shockrifle", "shock rifle"), ("sporelauncher", "spore launcher"),
+];
+#[rustfmt::skip]
+const AMMO_NAMES: [(&str, &str); 11] = [
+    ("9mmclip", "pistol ammo"), ("9mmAR", "MP5 ammo"), ("9mmbox", "box of 9mm ammo"),
+    ("357", "magnum ammo"), ("ARgrenades", "MP5 grenades"), ("buckshot", "buckshot"),
+    ("gaussclip", "uranium"), ("rpgclip", "rockets"), ("556", "M249 ammo"),
+    ("762", "sniper rifle ammo"), ("spore", "spores"),
 ];
 
 impl fmt::Display for Goods {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(
-            out,
-            "{}{}",
-            self.name(),
-            if matches!(self, Goods::Ammo(_)) {
-                " ammo"
-            } else {
-                ""
+        match self {
+            Goods::Ammo(class) if !AMMO_NAMES.iter().any(|it| it.0 == class.as_str()) => {
+                write!(out, "{class} ammo")
             }
-        )
+            _ => out.write_str(self.name()),
+        }
     }
 }
 
 impl Goods {
     /// What players call it.
     fn name(&self) -> &str {
+        let listed = |names: &[(&str, &'static str)], class: &str| {
+            Some(names.iter().find(|known| known.0 == class)?.1)
+        };
         match self {
-            Goods::Weapon(name) | Goods::Ammo(name) => NICKNAMES
-                .iter()
-                .find(|known| known.0 == name.as_str())
-                .map_or(name, |known| known.1),
+            Goods::Weapon(class) => listed(&WEAPON_NAMES, class).unwrap_or(class),
+            Goods::Ammo(class) => listed(&AMMO_NAMES, class).unwrap_or(class),
             Goods::Health => "health kit",
             Goods::Battery => "battery",
             Goods::LongJump => "long jump",

@@ -6,6 +6,7 @@ mod entities;
 mod goods;
 mod hull;
 mod optics;
+mod textures;
 
 use std::path::Path;
 
@@ -32,7 +33,7 @@ pub struct Map {
 #[derive(Debug, thiserror::Error)]
 pub enum MapError {
     #[error("cannot be read: {0}")]
-    Unreadable(#[from] std::io::Error),
+    Unreadable(std::io::Error),
     #[error("is not a BSP map")]
     NotBsp,
     #[error("is in the {0} format, and only BSP versions 29 and 30 are supported")]
@@ -47,6 +48,13 @@ pub enum MapError {
     Damaged(String),
     #[error("is too large: it has over {most} {what}")]
     TooMany { what: &'static str, most: usize },
+}
+
+/// Not as its source, or a report of the whole chain would give the cause twice.
+impl From<std::io::Error> for MapError {
+    fn from(cause: std::io::Error) -> Self {
+        Self::Unreadable(cause)
+    }
 }
 
 impl Map {

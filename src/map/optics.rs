@@ -10,6 +10,7 @@ use zerocopy::little_endian::I32;
 use super::bsp::{Lumps, vector};
 use super::earshot::{Earshot, Vista};
 use super::hull::MOST_STEPS;
+use super::textures::have_holes;
 use super::{Contents, Hull, Hulls, MapError, Model, Root};
 
 const VERTICES: usize = 3;
@@ -32,6 +33,9 @@ pub struct Optics {
     earshot: Earshot,
     /// `None` for a model with no faces.
     models: Vec<Option<Model>>,
+    /// For each face, and for each model whether any of its faces has.
+    has_holes: Vec<bool>,
+    model_has_holes: Vec<bool>,
     world: Root,
     /// The faces that lie on each drawn node.
     spans: Vec<Range<usize>>,
@@ -52,6 +56,15 @@ struct Lightmap {
     offset: usize,
 }
 
+impl Lightmap {
+    /// In the grid, if the point is on the face or within a sample of it.
+    fn place(&self, point: Vec3) -> Option<Vec2> {
+        let place = Vec2::from(self.axes.map(|axis| axis.dot(point.extend(1.0))));
+        let last = Vec2::new(self.width as f32, self.height as f32) - 1.0;
+        (place.cmpge(Vec2::ZERO).all() && place.cmple(last).all()).then_some(place)
+    }
+}
+
 impl Optics {
     pub fn parse(bytes: &[u8]) -> Result<Optics, MapError> {
         let lumps = Lumps::find(bytes)?;
@@ -64,12 +77,15 @@ impl Optics {
             is_extended: lumps.is_extended(),
             has_face_infos: lumps.has_face_infos(),
         };
-        let faces: Vec<_> = lumps
-            .records(FACES)?
-            .iter()
-            .take(MOST_FACES)
-            .map(|face| surfaces.lightmap(face))
-            .collect();
+        let stored_faces = lumps.records::<bsp::Face>(FACES)?.iter().take(MOST_FACES);
+        let faces = Vec::from_iter(stored_faces.clone().map(|face| surfaces.lightmap(face)));
+        let textures = have_holes(&lumps);
+        let has_holes = Vec::from_iter(stored_faces.map(|face| {
+            let info = surfaces
+                .textures
+                .get(usize::from(face.texture_info_id.get()));
+            info.and_then(|it| textures.get(it.texture_id.get() as usize)) == Some(&true)
+        }));
         let samples: &[u8] = lumps.records(LIGHTING)?;
         // Some Half-Life maps carry Quake's version number, so the lump's size decides.
         let needed: u64 = faces
@@ -81,6 +97,13 @@ impl Optics {
         let nodes: &[bsp::Node] = lumps.records(super::bsp::NODES)?;
         let records: &[bsp::Model] = lumps.records(super::bsp::MODELS)?;
         Ok(Optics {
+            model_has_holes: Vec::from_iter(records.iter().map(|model| {
+                let own = has_holes
+                    .get(model.first_face_id.get() as usize..)
+                    .unwrap_or_default();
+                own[..own.len().min(model.faces_num.get() as usize)].contains(&true)
+            })),
+            has_holes,
             world: models[0].root(Hull::Point),
             models: models
                 .into_iter()
@@ -173,11 +196,7 @@ impl Optics {
     }
 
     fn sample(&self, face: &Lightmap, point: Vec3) -> Option<f32> {
-        let place = Vec2::from(face.axes.map(|axis| axis.dot(point.extend(1.0))));
-        let last = Vec2::new(face.width as f32, face.height as f32) - 1.0;
-        if !(place.cmpge(Vec2::ZERO).all() && place.cmple(last).all()) {
-            return None;
-        }
+        let place = face.place(point)?;
         let cell = place.y.round() as usize * face.width + place.x.round() as usize;
         let grids = self.samples.get(face.offset..).unwrap_or_default();
         let brightest = |style: usize| {
@@ -195,11 +214,43 @@ impl Optics {
     }
 
     /// Whether a brush model stands between two points, given from its origin. From inside a brush
-    /// its faces are not drawn.
-    pub fn covers(&self, model: u16, from: Vec3, to: Vec3) -> bool {
-        let model = self.models.get(usize::from(model)).copied().flatten();
-        let impact = model.and_then(|model| self.hulls.trace(model.root(Hull::Point), from, to));
+    /// its faces are not drawn. If it `is_cut_out`, the faces that have holes hide nothing.
+    pub fn covers(&self, model: u16, [from, to]: [Vec3; 2], is_cut_out: bool) -> bool {
+        let Some(Some(shape)) = self.models.get(usize::from(model)) else {
+            return false;
+        };
+        let root = shape.root(Hull::Point);
+        if is_cut_out && self.model_has_holes[usize::from(model)] {
+            return self.meets_whole_face(root, [from, to], &mut 0);
+        }
+        let impact = self.hulls.trace(root, from, to);
         impact.is_some_and(|impact| impact.normal != Vec3::ZERO)
+    }
+
+    /// Whether a line crosses a face with no holes.
+    fn meets_whole_face(&self, root: Root, [from, to]: [Vec3; 2], steps: &mut u32) -> bool {
+        *steps += 1;
+        let (Root::Node(index), ..=MOST_STEPS) = (root, *steps) else {
+            return false;
+        };
+        let node = self.hulls.node(index);
+        let [start, end] = [from, to].map(|point| node.normal.dot(point) - node.distance);
+        let near = usize::from(start < 0.0);
+        if (start < 0.0) == (end < 0.0) {
+            return self.meets_whole_face(node.children[near], [from, to], steps);
+        }
+        let crossing = from.lerp(to, start / (start - end));
+        let span = self.spans.get(index as usize).cloned().unwrap_or_default();
+        *steps += span.len() as u32;
+        let is_met = |&face: &usize| {
+            let face = self.faces.get(face).and_then(Option::as_ref);
+            face.is_some_and(|face| face.place(crossing).is_some())
+        };
+        // The grids of neighbours overlap, and there the holes win.
+        let has_holes = span.filter(is_met).map(|face| self.has_holes[face]).max();
+        has_holes == Some(false)
+            || self.meets_whole_face(node.children[near], [from, crossing], steps)
+            || self.meets_whole_face(node.children[1 - near], [crossing, to], steps)
     }
 }
 

@@ -1,5 +1,6 @@
 //! The enemy that a bot has its mind on, and how hurt each seems.
 
+use super::protection::Protection;
 use crate::navigation::{View, heading};
 use crate::sensing::{Percepts, SeenPlayer, Slot};
 
@@ -23,6 +24,7 @@ pub struct Enemies {
     pub foremost: Option<Enemy>,
     /// By slot: the damage that his blood has shown, and when he was last seen.
     wounds: [(f32, f64); 32],
+    protection: [Protection; 32],
 }
 
 impl Enemies {
@@ -32,16 +34,24 @@ impl Enemies {
         (100.0 - damage + HEALING * (now - when) as f32).clamp(1.0, 100.0)
     }
 
+    /// The bot has pulled the trigger.
+    pub fn note_shot(&mut self, now: f64) {
+        if let Some(enemy) = self.foremost.filter(|enemy| enemy.in_view) {
+            self.protection[enemy.last.who.index()].note_shot(now);
+        }
+    }
+
     pub(super) fn absorb(&mut self, percepts: &Percepts, now: f64) {
         let feet = percepts.body.feet;
         for seen in percepts.players.iter().filter(|_| percepts.looked) {
             self.wounds[seen.who.index()] = (100.0 - self.health(seen.who, now) + seen.bled, now);
+            self.protection[seen.who.index()].see(seen, now);
         }
         if percepts.died != 0 {
             let has_died = |index: usize| percepts.died & 1 << index != 0;
-            (0..32)
-                .filter(|&index| has_died(index))
-                .for_each(|index| self.wounds[index].0 = 0.0);
+            (0..32).filter(|&index| has_died(index)).for_each(|index| {
+                (self.wounds[index].0, self.protection[index]) = Default::default()
+            });
             self.foremost = self
                 .foremost
                 .filter(|enemy| !has_died(enemy.last.who.index()));
@@ -49,6 +59,8 @@ impl Enemies {
         if !percepts.looked {
             return;
         }
+        let is_protected = |who: Slot| self.protection[who.index()].holds(now);
+        self.foremost = self.foremost.filter(|it| !is_protected(it.last.who));
         let known = self
             .foremost
             .filter(|known| now - known.last_seen < STILL_EXPECTED);
@@ -75,7 +87,7 @@ impl Enemies {
         match percepts
             .players
             .iter()
-            .filter(|seen| !seen.friend)
+            .filter(|seen| !seen.friend && !is_protected(seen.who))
             .min_by(|a, b| remoteness(a).total_cmp(&remoteness(b)))
         {
             Some(seen) => {

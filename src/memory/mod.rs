@@ -11,7 +11,9 @@ mod notes;
 mod omens;
 mod periods;
 mod pickups;
+mod protection;
 mod record;
+mod revision;
 mod stock;
 mod survey;
 mod watching;
@@ -26,6 +28,7 @@ pub use mates::{Mate, Mates};
 pub use notes::Notes;
 pub use pickups::{PickupBelief, Pickups};
 pub use record::GIVEN_UP;
+pub use revision::Revision;
 pub use stock::MOST_KINDS;
 
 use crate::navigation::geography::PostId;

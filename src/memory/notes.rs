@@ -9,7 +9,8 @@ use crate::navigation::mesh::Footprint;
 
 const ENVELOPE: Envelope = Envelope {
     magic: *b"RACCMEMO",
-    version: 2,
+    version: 3,
+    former: Some(2),
 };
 /// Of each kind of note. The oldest that have no place on the mesh go first.
 const MOST_NOTES: usize = 20_000;
@@ -34,15 +35,6 @@ pub struct Notes {
     pub(super) spawns: Vec<Point>,
     pub(super) omens: Vec<OmenNote>,
 }
-
-/// The first four lists, which were all that version 1 had.
-#[derive(Deserialize)]
-struct Version1(
-    Vec<Point>,
-    Vec<Point>,
-    Vec<MoveNote>,
-    #[serde(deserialize_with = "few_trails")] Vec<Vec<PrintNote>>,
-);
 
 /// A trail has under a hundred footprints.
 fn few_trails<'de, D: Deserializer<'de>>(source: D) -> Result<Vec<Vec<PrintNote>>, D::Error> {
@@ -107,23 +99,7 @@ impl Notes {
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Notes, Unopened> {
-        let notes = match ENVELOPE.open(bytes) {
-            Err(Unopened::OtherVersion(version @ 1)) => {
-                let Version1(areas, pickups, moves, trails) = Envelope {
-                    version,
-                    ..ENVELOPE
-                }
-                .open(bytes)?;
-                Notes {
-                    areas,
-                    pickups,
-                    moves,
-                    trails,
-                    ..Notes::default()
-                }
-            }
-            notes => notes?,
-        };
+        let notes: Notes = ENVELOPE.open(bytes)?;
         let struck = notes
             .omens
             .iter()
@@ -181,9 +157,11 @@ impl Notes {
 mod tests {
     use super::*;
 
-    const VERSION_1: &[u8] = include_bytes!("../../tests/samples/memory-v1.racc");
-
-    const VERSION_2: &[u8] = include_bytes!("../../tests/samples/memory-v2.racc");
+    /// Of versions 2 and 3.
+    const SAMPLES: [&[u8]; 2] = [
+        include_bytes!("../../tests/samples/memory-v2.racc"),
+        include_bytes!("../../tests/samples/memory-v3.racc"),
+    ];
 
     fn sample() -> Notes {
         Notes {
@@ -204,7 +182,7 @@ mod tests {
     }
 
     #[test]
-    fn a_file_of_version_2_opens_whole() {
+    fn a_file_of_each_version_opens_whole() {
         let notes = Notes {
             haunts: vec![([1.0, 1.0, 2.0], 3.5)],
             deaths: vec![DeathNote {
@@ -222,25 +200,24 @@ mod tests {
             }],
             ..sample()
         };
-        assert_eq!(Notes::from_bytes(VERSION_2).unwrap(), notes);
+        for file in SAMPLES {
+            assert_eq!(Notes::from_bytes(file).unwrap(), notes);
+        }
+        assert_eq!(notes.to_bytes(), SAMPLES[1]);
     }
 
     #[test]
-    fn a_file_of_version_1_opens_whole() {
-        assert_eq!(Notes::from_bytes(VERSION_1).unwrap(), sample());
-        assert_eq!(Notes::from_bytes(&sample().to_bytes()).unwrap(), sample());
-    }
-
-    #[test]
-    fn every_cut_and_every_changed_byte_is_refused() {
-        for index in 0..VERSION_1.len() {
-            let mut changed = VERSION_1.to_vec();
-            changed[index] ^= 4;
-            assert!(
-                Notes::from_bytes(&changed).is_err()
-                    && Notes::from_bytes(&VERSION_1[..index]).is_err(),
-                "byte {index}"
-            );
+    fn every_cut_and_every_changed_bit_is_taken_for_damage() {
+        let is_damaged = |file: &[u8]| matches!(Notes::from_bytes(file), Err(Unopened::Damaged(_)));
+        for file in SAMPLES {
+            for (index, bit) in (0..8 * file.len()).map(|bit| (bit / 8, bit % 8)) {
+                let mut changed = file.to_vec();
+                changed[index] ^= 1 << bit;
+                assert!(
+                    is_damaged(&changed) && is_damaged(&file[..index]),
+                    "byte {index}"
+                );
+            }
         }
     }
 

@@ -5,7 +5,7 @@ use glam::Vec3;
 
 use super::periods::Periods;
 use super::stock::Stock;
-use crate::map::Goods;
+use crate::map::{Goods, GoodsName};
 
 use crate::navigation::geography::PostId;
 use crate::navigation::mesh::{Access, Mesh, Pickup, Traits, Travel};
@@ -109,6 +109,8 @@ pub struct Pickups {
     pub is_untimed: bool,
     /// `mp_weaponstay`.
     pub weapons_stay: bool,
+    /// The weapons that it has seen which go all the same.
+    never_staying: ArrayVec<GoodsName, 8>,
     /// What it has last taken itself, where and when.
     pub last_taken: Option<(Goods, Vec3, f64)>,
     /// Where enemies have been seen to fall, and what each held.
@@ -206,13 +208,16 @@ impl Pickups {
             (when + period, Some(when).filter(|_| !self.is_untimed));
     }
 
+    fn stays(&self, weapon: GoodsName) -> bool {
+        self.weapons_stay && !self.never_staying.contains(&weapon)
+    }
+
     fn touch(&mut self, index: usize, now: f64) {
         let belief = &self.beliefs[index];
         match belief.last_seen {
             _ if belief.back_at > now
-                || self.weapons_stay
-                    && belief.last_seen.is_some()
-                    && matches!(belief.goods, Goods::Weapon(_)) => {}
+                || belief.last_seen.is_some()
+                    && matches!(belief.goods, Goods::Weapon(name) if self.stays(name)) => {}
             Some(seen) if now - seen < 2.5 && seen > belief.missed_at => {
                 self.last_taken = Some((belief.goods, belief.at, now));
                 self.take(index, now);
@@ -355,6 +360,12 @@ impl Pickups {
     ) {
         let body = &percepts.body;
         for &(goods, at) in &percepts.goods {
+            if let Goods::Weapon(name) = goods
+                && self.stays(name)
+                && !percepts.kit.may_stay(&name)
+            {
+                _ = self.never_staying.try_push(name);
+            }
             self.see(goods, at, SAME_PLACE, mesh, now);
         }
         for glimpse in &percepts.glimpses {

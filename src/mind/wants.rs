@@ -105,6 +105,8 @@ impl<'a> Means<'a> {
     /// From 0 to about 1, with that of its like beside it.
     pub fn worth(&self, belief: &PickupBelief, situation: &Situation) -> f32 {
         let (arsenal, doses) = (situation.arsenal, DOSE * f32::from(1 + belief.company));
+        let stays =
+            |name: &str| situation.rules.weapons_stay && situation.percepts.kit.may_stay(name);
         match (belief.goods, self.kit) {
             (Goods::Health, _) => self.worth_of_charge(Charge::Health, doses),
             (Goods::Battery, _) => self.worth_of_charge(Charge::Armour, doses),
@@ -112,15 +114,11 @@ impl<'a> Means<'a> {
             (Goods::Pack, _) => {
                 0.1 + self.worth_of_power(belief.holds.map_or(0.5, |held| arsenal.power(&held)))
             }
-            (Goods::Weapon(name), Some(kit))
-                if situation.rules.weapons_stay && kit.weapon(&name).is_some() =>
-            {
-                0.0
-            }
+            (Goods::Weapon(name), Some(kit)) if stays(&name) && kit.weapon(&name).is_some() => 0.0,
             (Goods::Weapon(name), Some(kit)) => {
                 let denies = situation.faculties.timing
                     && (situation.percepts.teammates == 0 || situation.has_squad())
-                    && !situation.rules.weapons_stay;
+                    && !stays(&name);
                 arsenal
                     .worth(belief.goods, kit, self.firepower)
                     .max(if denies {

@@ -92,7 +92,7 @@ struct PlaceEntry {
 #[derive(Debug, thiserror::Error)]
 pub enum HintsError {
     #[error("cannot be read: {0}")]
-    Unreadable(#[from] std::io::Error),
+    Unreadable(std::io::Error),
     #[error("line {line}: {cause}")]
     Syntax { line: usize, cause: String },
     #[error("is in version {0} of its format, which this release does not read")]
@@ -103,6 +103,13 @@ pub enum HintsError {
         number: usize,
         cause: &'static str,
     },
+}
+
+/// Not as its source, or a report of the whole chain would give the cause twice.
+impl From<std::io::Error> for HintsError {
+    fn from(cause: std::io::Error) -> Self {
+        Self::Unreadable(cause)
+    }
 }
 
 impl Hints {

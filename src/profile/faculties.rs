@@ -26,6 +26,7 @@ impl Default for Faculties {
 
 impl Faculties {
     /// Each key, with what it is about.
+    /// What holds while a switch is off follows a `|`.
     pub const NAMES: [(&str, &str); 6] = [
         (
             "mind",
@@ -33,12 +34,21 @@ impl Faculties {
         ),
         (
             "anticipation",
-            "bots predict where an enemy goes and appears",
+            "bots predict where an enemy goes and appears|bots predict nothing of an enemy",
         ),
-        ("timing", "bots keep track of when pickups come back"),
-        ("cover", "bots take cover, and keep out of a threat's sight"),
-        ("hearing", "bots heed sounds"),
-        ("squad", "teammates talk and act together"),
+        (
+            "timing",
+            "bots keep track of when pickups come back|bots do not time pickups",
+        ),
+        (
+            "cover",
+            "bots take cover, and keep out of a threat's sight|bots take no cover",
+        ),
+        ("hearing", "bots heed sounds|bots heed no sounds"),
+        (
+            "squad",
+            "teammates talk and act together|teammates each play alone",
+        ),
     ];
 
     /// A key's switch, with its words for off and on.
@@ -64,8 +74,8 @@ impl Faculties {
     pub fn set(&mut self, key: &str, word: &str) -> Result<(), String> {
         let (switch, [off, on]) = self.switch(key).ok_or("nothing")?;
         *switch = match word.to_ascii_lowercase().as_str() {
-            word if word == on || word == "1" => true,
-            word if word == off || word == "0" => false,
+            word if word == on || word == "on" => true,
+            word if word == off || word == "off" => false,
             _ => return Err(format!("{on} or {off}")),
         };
         Ok(())

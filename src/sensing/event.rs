@@ -42,6 +42,12 @@ pub enum Event {
     Sound(Sound),
 }
 
+impl Event {
+    pub fn tells_of_teams(&self) -> bool {
+        matches!(self, Event::Teamplay(_) | Event::Team { .. })
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Hud {
     /// `ResetHUD`, at each spawn.
@@ -56,8 +62,8 @@ pub enum Hud {
     },
     /// `AmmoX`, for ammunition indices below 32.
     Reserve { ammo: u8, rounds: u8 },
-    /// `ItemPickup`, with the item's class.
-    Item(Text),
+    /// `CurWeapon` with no weapon: at a death, or when all are taken away.
+    Disarmed,
     /// `Damage`, when some health was lost. `from` is the centre of what did it.
     Damage { health: u8, from: Vec3 },
     /// `SetFOV`, in degrees; 0 is the default.
@@ -78,6 +84,8 @@ pub struct WeaponListing {
     pub id: u8,
     /// The index (below 32) and the most that can be carried of each fire mode's ammunition.
     pub ammo: [Option<(u8, u8)>; 2],
+    /// It is taken away like ammunition even under `mp_weaponstay`, as grenades and mines are.
+    pub never_stays: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

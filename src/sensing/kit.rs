@@ -51,7 +51,8 @@ impl Kit {
         let is_news = matches!(hud, Hud::Reset | Hud::Weapon(_) | Hud::Reserve { .. });
         self.edition = self.edition.wrapping_add(is_news.into());
         match *hud {
-            Hud::Reset => (self.reserves, self.has_long_jump) = ([0; 32], false),
+            Hud::Reset => self.reserves = [0; 32],
+            Hud::Disarmed => self.held = None,
             Hud::Weapon(listing) => self.listings[index(listing.id)] = Some(listing),
             Hud::Clip {
                 weapon,
@@ -59,10 +60,13 @@ impl Kit {
                 rounds,
             } => {
                 self.clips[index(weapon)] = rounds;
-                self.held = if held { Some(weapon) } else { self.held };
+                self.held = if held {
+                    Some(weapon)
+                } else {
+                    self.held.filter(|&id| id != weapon)
+                };
             }
             Hud::Reserve { ammo, rounds } => self.reserves[index(ammo)] = rounds,
-            Hud::Item(class) => self.has_long_jump |= class.as_str() == "item_longjump",
             Hud::FieldOfView(degrees) => {
                 self.zoom = Some(degrees).filter(|it| (1..90).contains(it))
             }
@@ -70,7 +74,9 @@ impl Kit {
         }
     }
 
+    /// What is in its hands is its own, though the game may leave out the bit, as for the Buster.
     pub(super) fn set_owned(&mut self, weapons: u32) {
+        let weapons = weapons | self.held.map_or(0, |id| 1 << (id % 32));
         self.edition = self.edition.wrapping_add((self.owned != weapons).into());
         self.owned = weapons;
     }
@@ -125,6 +131,12 @@ impl Kit {
 
     pub fn held(&self) -> Option<Owned<'_>> {
         self.by_id(self.held?)
+    }
+
+    /// Whether `mp_weaponstay` leaves a weapon of this name in its place.
+    pub fn may_stay(&self, name: &str) -> bool {
+        let mut listings = self.listings.iter().flatten();
+        !listings.any(|it| it.never_stays && it.class.strip_prefix("weapon_") == Some(name))
     }
 
     pub fn weapon(&self, name: &str) -> Option<Owned<'_>> {

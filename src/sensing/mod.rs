@@ -206,6 +206,7 @@ impl Senses {
             .next();
         percepts.looked = self.sight.is_due(self.slot, now);
         if percepts.looked {
+            percepts.kit.has_long_jump = world.has_long_jump(self.slot);
             let picture = self.screen.picture(view, now);
             let eyes = sight::Eyes {
                 shadows: &self.shadows,

@@ -118,6 +118,7 @@ impl Watch {
                 * Hull::of_player(other.ducked).half_size().z
                 * if part == Part::Chest { 1.0 } else { 0.25 },
             outfit: self.outfit,
+            has_aura: other.has_aura,
             bled: bled as f32,
         };
         let seconds = eyes.talent.notice_seconds

@@ -122,6 +122,8 @@ pub struct SeenPlayer {
     /// The height of what shows of him.
     pub size: f32,
     pub outfit: Outfit,
+    /// He has a glowing shell, or can be seen through.
+    pub has_aura: bool,
     /// The damage that his blood has shown since the last look.
     pub bled: f32,
 }

@@ -107,15 +107,27 @@ const SHOTS: [Shot; 27] = [
     ("penguinfire", SILENCE, STEADY),
 ];
 
+/// These events only change the pitch of a sound that has been heard to begin.
+const ENGINES: [&str; 2] = ["train", "vehicle"];
+
 impl Sound {
-    /// An event that is not known, such as a mod's, is taken for a pistol's.
-    fn shot(&self) -> &'static Shot {
+    fn event(&self) -> &str {
         let event = self.name.strip_prefix("events/").unwrap_or(&self.name);
-        let event = event.strip_suffix(".sc").unwrap_or(event);
-        SHOTS
-            .iter()
-            .find(|shot| shot.0 == event)
-            .unwrap_or(&SHOTS[0])
+        event.strip_suffix(".sc").unwrap_or(event)
+    }
+
+    fn known_shot(&self) -> Option<&'static Shot> {
+        SHOTS.iter().find(|shot| shot.0 == self.event())
+    }
+
+    /// Whether an event is a weapon's. One that is not known, such as a mod's, is if a player set it off.
+    pub fn is_shot(&self) -> bool {
+        self.known_shot().is_some() || self.by.is_some() && !ENGINES.contains(&self.event())
+    }
+
+    /// An unknown weapon is taken for a pistol.
+    fn shot(&self) -> &'static Shot {
+        self.known_shot().unwrap_or(&SHOTS[0])
     }
 
     /// Under `sound/`. `None` for silence.

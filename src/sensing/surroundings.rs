@@ -1,7 +1,7 @@
 //! What every bot's senses draw on, worked out once for all of them. Like the live world, it holds
 //! things that a given bot cannot sense, and only the senses read it.
 
-use glam::Vec3;
+use glam::{EulerRot, Quat, Vec3};
 
 use super::{
     Class, Event, Life, Roster, SeenMine, Slot, Sound, SoundOrigin, Soundscape, Thing, World,
@@ -79,7 +79,7 @@ impl Surroundings {
                 Class::Pickup(goods) => self.goods.push((goods, thing.origin)),
                 Class::Corpse => self.corpses.push(thing.origin),
                 Class::Mine => self.mines.push(SeenMine::of(thing, world)),
-                Class::Brush(_) if thing.veils => self.veils.push(*thing),
+                Class::Brush(_) if thing.veils || thing.is_cut_out => self.veils.push(*thing),
                 _ => {}
             }
         }
@@ -106,8 +106,8 @@ impl Surroundings {
         light.map_or(1.0, |light| (light / WELL_LIT).min(1.0))
     }
 
-    /// Whether a wall that traces pass through hides one point from another. Without the map, its
-    /// whole box does.
+    /// Whether a wall that lines of sight are traced through hides one point from another. Without
+    /// the map, the whole box of one that veils does.
     pub(super) fn is_veiled(&self, from: Vec3, to: Vec3) -> bool {
         let pace = (to - from).recip();
         self.veils.iter().any(|veil| {
@@ -116,9 +116,12 @@ impl Surroundings {
             enters.max(0.0) <= leaves.min(1.0)
                 && match (&self.optics, veil.class) {
                     (Some(optics), Class::Brush(model)) => {
-                        optics.covers(model, from - veil.origin, to - veil.origin)
+                        let [pitch, yaw, roll] = veil.angles.to_array().map(f32::to_radians);
+                        let back = Quat::from_euler(EulerRot::ZYX, yaw, pitch, roll).inverse();
+                        let line = [from, to].map(|point| back * (point - veil.origin));
+                        optics.covers(model, line, veil.is_cut_out)
                     }
-                    _ => enters > 0.0,
+                    _ => veil.veils && enters > 0.0,
                 }
         })
     }

@@ -35,7 +35,7 @@ pub trait World {
     fn players(&self) -> &[Body];
 
     /// The other entities that have a class of interest. Those that are not drawn are left out, and
-    /// brushes that veil nothing may be.
+    /// brushes that neither veil nor are cut out may be.
     fn things(&self) -> &[Thing];
 
     /// Visits the drawn entities of one class. One that has appeared since [`World::things`] was
@@ -46,6 +46,9 @@ pub trait World {
     }
 
     fn outfit(&self, player: Slot) -> Outfit;
+
+    /// By the physics key `slj`, which the player's own client is sent.
+    fn has_long_jump(&self, player: Slot) -> bool;
 
     /// As the scoreboard shows it.
     fn name(&self, player: Slot) -> Text;
@@ -111,6 +114,8 @@ pub struct Body {
     pub visible: bool,
     /// It carries a light, such as the flashlight.
     pub glows: bool,
+    /// It has a glowing shell or can be seen through, as those who are protected often are.
+    pub has_aura: bool,
     /// The centre of its box.
     pub origin: Vec3,
     pub eyes: Vec3,
@@ -170,6 +175,8 @@ pub struct Thing {
     pub frame: f32,
     /// It hides what is behind it and stops no trace, as a `func_illusionary` does.
     pub veils: bool,
+    /// It is a brush that is drawn solid but for the holes in its textures, if they have any.
+    pub is_cut_out: bool,
 }
 
 /// What sort of thing an entity is. The host asks once for each entity and keeps the answer.

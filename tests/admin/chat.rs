@@ -141,7 +141,7 @@ fn thirty_one_bots_who_join_and_chat_at_once_do_not_flood_a_human() {
     };
     let (mut busiest, mut joined) = (0, 1);
     // A client that acknowledges only twice a second.
-    for _ in 0..16 {
+    for _ in 0..30 {
         server.run(0.5);
         let bytes = server.take_log().into_iter().map(|entry| match entry.call {
             Call::Message(it) if it.dest == racc_ffi::MSG_ALL || it.ent == Some(human) => {

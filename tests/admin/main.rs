@@ -7,5 +7,6 @@ mod levels;
 mod players;
 mod quota;
 mod settings;
+mod slots;
 mod support;
 mod teams;

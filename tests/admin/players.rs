@@ -111,25 +111,29 @@ fn the_host_of_a_listen_server_runs_the_bots_from_a_menu() {
         server.client_command(guest, "menuselect 4");
         assert_says(&shown(), "RACC: 1 bot\n\n1. Add a bot\n2. Remove a bot\n");
 
-        for (key, count) in [
-            (1, 2),
-            (2, 1),
-            (3, 5),
-            (4, 0),
-            (2, 0),
-            (1, 1),
-            (1, 2),
-            (2, 1),
+        // A stock client has no other keys than these.
+        for (keys, count) in [
+            (&[1][..], 2),
+            (&[2], 1),
+            (&[4, 1], 5),
+            (&[4, 2, 2, 4], 5),
+            (&[4, 2, 1], 0),
+            (&[2], 0),
+            (&[1], 1),
+            (&[1], 2),
+            (&[2], 1),
         ] {
-            assert_says(&press(key), &format!("RACC: {count} bot"));
-            assert_eq!(bots(&server), count, "after {key}");
+            let pages = Vec::from_iter(keys.iter().copied().map(press));
+            assert!(pages.iter().all(|page| !page.contains("6. ")));
+            assert_says(pages.last().unwrap(), &format!("RACC: {count} bot"));
+            assert_eq!(bots(&server), count, "after {keys:?}");
         }
-        assert_says(&press(5), "4. hard");
-        assert_says(&press(4), "5. Level: hard");
+        assert_says(&[3, 4].map(press)[1], "1. hard");
+        assert_says(&press(1), "3. Level: hard");
         assert_says(&server.command("racc list"), " hard ");
-        assert_says(&press(6), "6. Chat: off");
-        assert_eq!(press(10), "");
-        assert_eq!((press(4), bots(&server)), (String::new(), 1));
+        assert_says(&[4, 3, 1].map(press)[2], "1. Chat: off");
+        assert_eq!([4, 4, 5].map(press)[2], "");
+        assert_eq!((press(1), bots(&server)), (String::new(), 1));
     }
 }
 

@@ -159,7 +159,8 @@ fn twelve_bots_from_three_names_keep_one_prefix_over_ten_maps() {
         .start()
         .unwrap();
     server.join_human("[bot] TAKEN");
-    server.run(1.5);
+    let is_full = || server.players().len() == 13;
+    assert!(server.run_until(10.0, is_full));
     let first = names(&server);
     assert_eq!(
         first[..4],
@@ -180,6 +181,7 @@ fn twelve_bots_from_three_names_keep_one_prefix_over_ten_maps() {
     );
     for _ in 0..10 {
         change_level(&server, MAP);
+        server.run_until(10.0, is_full);
         assert_eq!(names(&server), first);
         assert_eq!(
             ["model", "topcolor", "*bot"].map(|key| server.info(3, key)),

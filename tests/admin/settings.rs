@@ -281,3 +281,45 @@ fn the_manual_has_every_command_option_setting_and_variable_and_no_others() {
         );
     }
 }
+
+#[test]
+fn a_maps_file_beats_a_variable_from_server_cfg_on_its_map_alone() {
+    let server = setup("").file("addons/racc/maps/rooms_senses.cfg", "set quota 2");
+    let server = started(server.command("racc_quota 5"));
+    assert_eq!(bots(&server), 2);
+    for (map, wanted) in [("rooms_walk", 5), ("rooms_senses", 2)] {
+        server.command(&format!("changelevel {map}"));
+        // Some engines run the file again as each map begins.
+        server.run(0.1);
+        server.command("racc_quota 5");
+        server.run(3.0);
+        assert_eq!(bots(&server), wanted);
+    }
+    server.command("racc_quota 3");
+    server.run(1.0);
+    assert_eq!(bots(&server), 3);
+}
+
+#[test]
+fn the_variable_for_the_level_changes_the_bots_that_play() {
+    let settings = "add name=Ada; add name=Bob skill=expert";
+    let server = started(setup(settings).command("racc_skill easy"));
+    let count = |level| server.command("racc list").matches(level).count();
+    assert_eq!([" easy ", " expert "].map(count), [1, 1]);
+    server.command("racc_skill hard");
+    assert_eq!(count(" hard "), 2);
+}
+
+#[test]
+fn the_bots_that_server_cfg_adds_on_every_map_do_not_multiply() {
+    let lines = "racc add; racc add; racc add skill=hard";
+    let server = started(setup("set quota 0").command(lines));
+    for _ in 0..3 {
+        server.command(&format!("changelevel rooms_walk; {lines}"));
+        server.run(1.5);
+        assert_eq!(bots(&server), 3);
+    }
+    server.command("racc add");
+    server.run(0.5);
+    assert_eq!(bots(&server), 4);
+}

@@ -149,3 +149,28 @@ fn friend_and_foe_go_by_the_games_messages_and_not_by_models() {
         assert_eq!(is_attacked(5.0), is_foe, "on {team}");
     }
 }
+
+#[test]
+fn spectators_who_wait_for_a_round_count_for_their_teams() {
+    let server = started(teamplay("set quota 4", "robo;gina"));
+    let is_robo = |player: &usize| server.info(*player, "team") == "robo";
+    for player in server.players().into_iter().filter(is_robo) {
+        server.kill(player);
+        server.run(0.3);
+        server.edit(player, |vars| vars.iuser1 = 1);
+        // SAFETY: every engine has these slots, and they are given the fields of the game's message.
+        server.as_game(|table| unsafe {
+            let id = (*table).pfnRegUserMsg.unwrap()(c"TeamInfo".as_ptr(), -1);
+            let nowhere = std::ptr::null_mut();
+            (*table).pfnMessageBegin.unwrap()(racc_ffi::MSG_ALL, id, std::ptr::null(), nowhere);
+            (*table).pfnWriteByte.unwrap()(player as i32);
+            (*table).pfnWriteString.unwrap()(c"".as_ptr());
+            (*table).pfnMessageEnd.unwrap()();
+        });
+    }
+    server.run(15.0);
+    assert_eq!(
+        (sizes(&server, ["robo", "gina"]), changes(&server)),
+        ([2, 2], 0)
+    );
+}

@@ -69,3 +69,64 @@ fn the_log_names_unknown_weapons_and_pickups_once_a_map() {
         assert_eq!(range.console().matches(words).count(), 1, "{words}");
     }
 }
+
+#[test]
+fn the_buster_fires_the_gun_that_has_no_weapon_bit() {
+    let stage = racc_libraries::scene("flat").cvar("sv_busters", 1);
+    let range = crate::Range::new(stage, "expert", &["weapon_egon"]);
+    assert_eq!(range.vars(range.bot).weapons << 1, 0);
+    range.open(300.0);
+    assert!(range.kills_within(4.0));
+}
+
+#[test]
+fn it_stops_shooting_a_player_whose_aura_protects_him_until_that_is_gone() {
+    // Some protection lets a player bleed, and some does not.
+    for bleeds in [false, true] {
+        let range = crate::range(&["weapon_9mmAR", "ammo_9mmbox"]);
+        range.shield(range.human);
+        range.edit(range.human, |vars| {
+            (vars.renderfx, vars.takedamage) = (racc_ffi::kRenderFxGlowShell, f32::from(bleeds));
+        });
+        range.open(300.0);
+        range.run(10.0);
+        let shots = range.shots().len();
+        assert!((4..48).contains(&shots), "{shots} shots");
+        range.edit(range.human, |vars| {
+            (vars.renderfx, vars.takedamage) = (0, 2.0);
+            vars.flags &= !racc_ffi::FL_GODMODE;
+        });
+        assert!(range.hurts_within(2.5));
+    }
+}
+
+#[test]
+fn an_aura_alone_protects_nobody() {
+    let range = crate::range(&["weapon_9mmAR", "ammo_9mmbox"]);
+    range.edit(range.human, |vars| {
+        (vars.renderfx, vars.armorvalue) = (racc_ffi::kRenderFxGlowShell, 100.0);
+    });
+    range.open(150.0);
+    assert!(range.kills_within(5.0));
+}
+
+#[test]
+fn its_bullets_scatter_on_goldsrc_as_a_players_do() {
+    for mode in [racc_harness::Mode::Proxy, racc_harness::Mode::Metamod] {
+        let scene = racc_libraries::scene("flat").mode(mode).start();
+        let (human, bot) = (scene.human("goal"), scene.bot("start"));
+        scene.give(bot, "weapon_9mmAR");
+        scene.edit(human, |vars| vars.flags |= racc_ffi::FL_GODMODE);
+        scene.place(human, scene.marker("start") + glam::Vec3::X * 300.0);
+        scene.run(5.0);
+        // A shot's event carries the spread, for the clients to draw.
+        let leftward = |entry: racc_harness::Entry| match entry.call {
+            racc_harness::Call::Event(event) if event.name.ends_with("mp5.sc") => {
+                Some(event.floats[0] < 0.0)
+            }
+            _ => None,
+        };
+        let sides = Vec::from_iter(scene.take_log().into_iter().filter_map(leftward));
+        assert!(sides.contains(&true) && sides.contains(&false), "{sides:?}");
+    }
+}

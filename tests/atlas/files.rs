@@ -34,7 +34,7 @@ fn with_file(content: &[u8]) -> Room {
 fn it_is_saved_during_a_long_map_and_nothing_is_counted_twice() {
     let room = Room::of(scene("flat").setup(|setup| setup.frame_msec(100.0)));
     room.die_at("start");
-    room.run(301.0);
+    room.run(58.0);
     // A new mesh waits for the worker, and so for the save.
     room.set_cvar("sv_gravity", 400);
     room.run(2.0);
@@ -68,13 +68,49 @@ fn servers_that_share_a_folder_lose_nothing() {
 }
 
 #[test]
-fn while_another_program_holds_the_lock_the_news_goes_beside_the_file() {
+fn while_another_program_holds_the_lock_the_news_waits_beside_the_file() {
     let room = room("flat");
-    let _held = atlas::lock(&room.atlas_path()).unwrap();
+    let held = atlas::lock(&room.atlas_path()).unwrap();
     room.die_at("start");
     room.reload();
-    assert_says(&room.console(), "is locked by another program");
     assert_eq!(deaths(&files_beside(&room.atlas_path(), ".atlas")[0]), 1);
+    assert_eq!(room.kills("start").deaths, 1);
+    drop(held);
+    room.die_at("start");
+    room.reload();
+    assert_eq!(deaths(&room.atlas_path()), 2);
+    assert!(files_beside(&room.atlas_path(), ".atlas").is_empty());
+}
+
+#[test]
+fn the_wrong_places_in_version_1_feed_no_answer_and_its_kills_stay() {
+    let with = |weapon| atlas::Kill {
+        weapon: atlas::name(weapon),
+        ..kill(Vec3::ONE, Vec3::ZERO)
+    };
+    let record = Record {
+        kills: ["crossbow", "gauss", "egon", "bolt", "357"]
+            .map(with)
+            .into(),
+        ..Record::default()
+    };
+    let visit = Visit {
+        began: 1,
+        record,
+        ..Visit::default()
+    };
+    let current = Atlas::new("rooms_walk", vec![visit]).to_bytes();
+    let checksum = racc::map::digest(0, &current[20..]).to_le_bytes();
+    let former = [b"RACCATLS\x01\0\0\0", &checksum[..], &current[20..]].concat();
+    let known = |atlas: Atlas| {
+        let kills = &atlas.visits().last().unwrap().record.kills;
+        Vec::from_iter(kills.iter().map(|kill| kill.line_of_fire().is_some()))
+    };
+    assert_eq!(known(Atlas::from_bytes(&current).unwrap()), [true; 5]);
+    let saved_again = Atlas::read(&with_file(&former).atlas_path());
+    for atlas in [Atlas::from_bytes(&former).unwrap(), saved_again.unwrap()] {
+        assert_eq!(known(atlas), [false, false, false, true, true]);
+    }
 }
 
 #[test]
@@ -92,9 +128,11 @@ fn a_damaged_file_is_set_aside_and_a_new_one_begun() {
 #[test]
 fn a_file_of_a_later_version_or_of_another_map_is_left_alone() {
     let mut later = Atlas::new("rooms_walk", vec![]).to_bytes();
-    later[8] = 2;
+    later[8] = 3;
+    let checksum = racc::map::digest(3, &later[20..]);
+    later[12..20].copy_from_slice(&checksum.to_le_bytes());
     for (content, cause) in [
-        (later, "version 2"),
+        (later, "version 3"),
         (
             Atlas::new("elsewhere", vec![]).to_bytes(),
             "for the map \"elsewhere\"",

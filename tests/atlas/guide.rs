@@ -128,12 +128,13 @@ fn items_are_asked_for_in_chat_by_any_usual_name() {
     let room = room("maze");
     let human = room.human("start");
     for (asked, reply) in [
-        ("!guide", "MP5, battery, buckshot ammo, health kit, shotgun"),
+        ("!guide", "MP5, battery, buckshot, health kit, shotgun"),
         ("!guide %s%n", "knows the way to"),
         ("/GUIDE 9mmar", "Leading you to MP5"),
         ("!guide health", "Leading you to health kit"),
         ("!guide armor", "Leading you to battery"),
-        ("!guide shot", "Which one? buckshot ammo, shotgun"),
+        ("!guide shot", "Which one? buckshot, shotgun"),
+        ("!guide buckshot ammo", "Leading you to buckshot"),
         ("!guide weapon_shotgun", "Leading you to shotgun"),
     ] {
         assert_says(&said_in_chat(&room, human, asked), reply);
@@ -181,5 +182,23 @@ fn it_stops_when_he_or_the_admin_says_so_or_he_leaves() {
     assert_eq!(
         shown(&room).unwrap(),
         "the guide is switched off on this server"
+    );
+}
+
+#[test]
+fn a_long_list_is_cut_between_its_names() {
+    let room = room("maze");
+    let names = Vec::from_iter((10..60).map(|number| format!("Upper hall {number}")));
+    let place = |name| {
+        format!(
+            "[[place]]\nname = \"{name}\"\n{}\n",
+            box_around(room.feet("goal"), 32.0)
+        )
+    };
+    room.give_hints(&String::from_iter(names.iter().map(place)));
+    let list = said_in_chat(&room, room.human("start"), "!guide");
+    assert!(
+        list.lines().count() > 5 && names.iter().all(|name| list.contains(name)),
+        "{list}"
     );
 }

@@ -97,6 +97,25 @@ fn a_projectile_counts_from_where_it_was_fired() {
 }
 
 #[test]
+fn a_weapon_in_the_hands_counts_from_where_it_was_fired_and_not_where_it_was_taken() {
+    let room = room("flat");
+    let (killer, victim) = (room.human("start"), room.human("goal"));
+    room.place(killer, room.marker("start") + Vec3::new(200.0, 0.0, 0.1));
+    room.give(killer, "weapon_crossbow");
+    room.client_command(killer, "weapon_crossbow");
+    room.run(2.0);
+    room.put(killer, "start");
+    room.look_at(killer, room.origin(victim));
+    for buttons in [racc_ffi::IN_ATTACK2, 0, IN_ATTACK] {
+        room.press(killer, buttons);
+        room.run(0.6);
+    }
+    let kill = room.saved().kills[0];
+    assert_eq!(kill.weapon.as_str(), "crossbow");
+    assert_near(kill.killer.unwrap().at(), room.feet("start"), 2.0);
+}
+
+#[test]
 fn a_harmless_drop_worked_and_a_harmful_one_failed() {
     for (name, depth, is_good) in [("drop", 128.0, true), ("drop_choice", 288.0, false)] {
         let room = room(name);

@@ -106,10 +106,11 @@ fn an_atlas_of_another_map_is_refused_by_name() {
     );
 }
 
+const VERSION_2: &[u8] = include_bytes!("../samples/atlas-v2.atlas");
 const VERSION_1: &[u8] = include_bytes!("../samples/atlas-v1.atlas");
 
 #[test]
-fn a_file_of_version_1_opens_whole() {
+fn a_file_of_each_version_opens_whole() {
     let outcomes = |good, bad| Outcomes { good, bad };
     let record = Record {
         seconds: 600,
@@ -147,7 +148,10 @@ fn a_file_of_version_1_opens_whole() {
             record,
         }],
     );
-    assert_eq!(Atlas::from_bytes(VERSION_1).unwrap(), sample);
+    for file in [VERSION_1, VERSION_2] {
+        assert_eq!(Atlas::from_bytes(file).unwrap(), sample);
+    }
+    assert_eq!(sample.to_bytes(), VERSION_2);
 }
 
 #[test]

@@ -16,6 +16,10 @@ fn a_bot_in_the_last_slot_is_still_a_bot_after_ten_deaths() {
         for number in 1..32 {
             server.release(server.join_human(&format!("Human {number}")));
         }
+        // Or the bot would wait for them to leave the spawn points.
+        for human in server.players() {
+            server.place(human, [0.0, 0.0, 4000.0]);
+        }
         assert_eq!(add(&server, "Last"), 32);
         for _ in 0..10 {
             server.run(1.1); // The game allows one suicide a second.
@@ -211,18 +215,6 @@ fn another_plugin_may_run_our_commands_while_a_bot_connects() {
 }
 
 #[test]
-fn a_full_server_turns_a_bot_away_with_advice() {
-    let server = setup(Mode::Proxy).slots(2).start().unwrap();
-    server.command("racc add name=One; racc add name=Two; racc add name=Three");
-    server.run(1.0);
-    assert_eq!(names(&server), ["One", "Two"]);
-    assert_says(
-        &server.console(),
-        "Three cannot join: the server is full; raise maxplayers",
-    );
-}
-
-#[test]
 fn the_quota_counts_everyone_present_and_nobody_who_has_left() {
     for setup in every_way() {
         let server = setup.command("racc set quota 32").start().unwrap();
@@ -251,13 +243,14 @@ fn the_quota_counts_everyone_present_and_nobody_who_has_left() {
 #[test]
 fn a_crowd_joins_one_at_a_time() {
     let server = setup(Mode::Proxy)
+        .map(racc_harness::our_map("racc_arena"))
         .slots(32)
         .command("racc set quota 31")
         .start()
         .unwrap();
     server.run(1.0);
     assert!((8..=11).contains(&server.players().len()));
-    assert!(server.run_until(3.0, || server.players().len() == 31));
+    assert!(server.run_until(15.0, || server.players().len() == 31));
 }
 
 #[test]

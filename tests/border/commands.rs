@@ -74,7 +74,7 @@ fn a_name_stays_text_from_joining_to_leaving() {
 }
 
 #[test]
-fn a_name_in_an_old_code_page_keeps_its_letters_in_chat() {
+fn a_name_that_is_not_utf_8_is_said_as_far_as_it_can_be_read() {
     let server = setup(Mode::Proxy)
         .file("addons/racc/chat.txt", "[hello]\nhi {them}")
         .command("racc set chat_hello 100; racc set chat_idle 0; racc set hold_fire on")
@@ -89,7 +89,7 @@ fn a_name_in_an_old_code_page_keeps_its_letters_in_chat() {
         .engine(|table| unsafe { (*table).pfnAllocString.unwrap()(c"Ren\xe9e caf\xe9".as_ptr()) });
     server.disguise(human, move |vars| vars.netname = name);
     server.run(5.0);
-    assert_says(&server.console(), "One: hi Renée café");
+    assert_says(&server.console(), "One: hi Ren\u{fffd}e caf\u{fffd}");
 }
 
 #[test]

@@ -8,5 +8,6 @@ mod faults;
 mod hearing;
 mod lifetime;
 mod loading;
+mod plugins;
 mod proxy;
 mod support;

@@ -199,8 +199,13 @@ pub fn write(server: &Server, name: &str, content: impl AsRef<[u8]>) -> PathBuf 
 
 /// Builds `old_game.c` with these definitions.
 pub fn old_game(server: &Server, definitions: &[&str]) -> PathBuf {
-    let source = write(server, "old_game.c", include_str!("old_game.c"));
-    let library = server.game_dir().join("dlls/old.so");
+    compile(server, "old", include_str!("old_game.c"), definitions)
+}
+
+/// Makes `dlls/NAME.so` of C source.
+pub fn compile(server: &Server, name: &str, source: &str, definitions: &[&str]) -> PathBuf {
+    let source = write(server, &format!("{name}.c"), source);
+    let library = server.game_dir().join(format!("dlls/{name}.so"));
     let status = Command::new(env::var_os("CC").unwrap_or("cc".into()))
         .args(cfg!(target_arch = "x86").then_some("-m32"))
         .args(["-shared", "-fPIC", "-o"])

@@ -30,7 +30,7 @@ pub fn paths_in(folder: &Path) -> Vec<PathBuf> {
     entries.flat_map(|entry| within(entry.path())).collect()
 }
 
-/// Without the atlas's lock, which holds nothing.
+/// Without the locks, which hold nothing.
 pub fn read_all(data: &Path) -> Files {
     let paths = paths_in(data)
         .into_iter()
@@ -57,6 +57,13 @@ fn is_a(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|it| it == extension)
 }
 
+/// Makes a file one of another version, whose checksum has this seed.
+fn reseal(file: &mut [u8], version: u8, seed: u64) {
+    let checksum = racc::map::digest(seed, &file[20..]);
+    file[8] = version;
+    file[12..20].copy_from_slice(&checksum.to_le_bytes());
+}
+
 /// A server that has yet to run a frame. Another `gravity` makes another mesh, and another match.
 pub fn start(data: &Path, gravity: u32) -> Server {
     let settings = format!(
@@ -78,7 +85,7 @@ pub fn play(server: &Server) {
     play_in(server, "hum");
 }
 
-fn play_in(server: &Server, room: &str) {
+pub fn play_in(server: &Server, room: &str) {
     let map = Map::read(&our_map(MAP)).unwrap();
     let start = map.named(&format!("{room}.start")).unwrap().origin();
     server.run(2.0);
@@ -142,12 +149,13 @@ pub fn assert_old_or_new(data: &Path, before: &Files, after: &Files) -> usize {
 #[test]
 fn every_damaged_file_is_kept_however_often_it_comes_and_a_new_one_begun() {
     let (data, good) = (tempfile::tempdir().unwrap(), first_visit());
-    let ways: [fn(&mut Vec<u8>); 5] = [
+    let ways: [fn(&mut Vec<u8>); 6] = [
         |bytes| bytes.clear(),
         |bytes| bytes.clear(),
         |bytes| bytes.truncate(bytes.len() - 1),
         |bytes| bytes.fill(0),
         |bytes| bytes[25] ^= 1,
+        |bytes| bytes[8] += 1,
     ];
     let (server, mut all_damaged) = (start(data.path(), 800), Vec::new());
     for damage in ways {
@@ -174,7 +182,7 @@ fn every_damaged_file_is_kept_however_often_it_comes_and_a_new_one_begun() {
 #[test]
 fn files_of_a_later_release_are_left_alone_even_if_they_come_in_mid_map() {
     let mut later = first_visit();
-    later.values_mut().for_each(|bytes| bytes[8] += 1);
+    later.values_mut().for_each(|bytes| reseal(bytes, 9, 9));
     for is_there_from_the_start in [true, false] {
         let data = tempfile::tempdir().unwrap();
         let server = start(data.path(), 800);
@@ -201,7 +209,7 @@ fn a_mesh_of_an_earlier_release_is_replaced() {
     let (data, mut files) = (tempfile::tempdir().unwrap(), first_visit());
     files.retain(|name, _| is_a(name, "mesh"));
     let current = files.clone();
-    files.values_mut().for_each(|bytes| bytes[8] -= 1);
+    files.values_mut().for_each(|bytes| reseal(bytes, 2, 0));
     write_all(data.path(), &files);
     start(data.path(), 800).run(0.1);
     assert!(read_all(data.path()) == current);
@@ -276,7 +284,7 @@ fn survive_a_full_disk(data: &Path, rooms: &[usize], cause: &str, limit: impl Fn
                 .console()
                 .matches(&format!("cannot be written: {cause}"))
                 .count(),
-            4 - saved
+            1
         );
         assert!(read_all(data).keys().eq(before.keys()), "a draft is left");
     }
@@ -286,12 +294,12 @@ fn survive_a_full_disk(data: &Path, rooms: &[usize], cause: &str, limit: impl Fn
     let server = start(data, 700);
     limit(Some(0));
     play(&server);
-    server.age(301.0);
+    server.age(59.0);
     server.run(0.1);
     // A new mesh waits for the workers, and so for the saves.
     server.set_cvar("sv_gravity", 600);
     assert_plays(&server, joined(&server, "Ada"));
-    assert_says(&server.console(), ".atlas cannot be written");
+    assert_says(&server.console(), " cannot be written");
     // The newest mesh may be on its way to the disk by now.
     let learnt = || before.iter().filter(|(name, _)| !is_a(name, "mesh"));
     assert!(learnt().all(|(name, old)| fs::read(data.join(name)).unwrap() == *old));
@@ -314,9 +322,7 @@ fn a_full_disk_loses_nothing_that_was_saved() {
         .arg("true")
         .output();
     if !trial.is_ok_and(|it| it.status.success()) {
-        // The test runner would swallow `eprintln!`.
-        let notice = "skipped the full disk: this system does not let a test mount one\n";
-        return std::io::Write::write_all(&mut std::io::stderr(), notice.as_bytes()).unwrap();
+        return racc_harness::skip("this system does not let a test mount a disk");
     }
     if !alone_under(&NAMESPACE, &[]) {
         return;

@@ -7,6 +7,7 @@ mod files;
 mod killing;
 mod mischief;
 mod reports;
+mod sharing;
 #[allow(dead_code, reason = "it is shared with the border's tests")]
 #[path = "../border/support.rs"]
 mod support;

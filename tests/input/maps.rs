@@ -92,7 +92,7 @@ fn damage_bytes(original: &[u8], random: &mut Pcg32) -> Option<Map> {
             optics.place(&mut other, to);
             assert_eq!(one.meets(&other), other.meets(&one));
             optics.solid_around(from, to.normalize());
-            optics.covers(model, from, to);
+            _ = [false, true].map(|is_cut_out| optics.covers(model, [from, to], is_cut_out));
         }
     }
     Map::parse(&bytes).ok()

@@ -105,7 +105,7 @@ fn bots_play_with_whatever_levels_weapons_and_hints_are_accepted() {
             tally.note(Levels::default().amended(&decode(file)).is_ok())
         });
         let weapons = pile_up(WEAPONS.into(), (200, edit), random, |file| {
-            tally.note(Arsenal::with_file(&decode(file), Edition::Classic).is_ok())
+            tally.note(Arsenal::with_file(&decode(file), Edition::Classic, &[]).is_ok())
         });
         let hints = pile_up(HINTS.into(), (60, edit), random, |file| {
             tally.note(Hints::parse(file).is_ok())

@@ -54,7 +54,7 @@ fn bots_play_with_whatever_memory_opens() {
         let originals = [
             fs::read(path(BOTS[0])).unwrap(),
             fs::read(path(BOTS[2])).unwrap(),
-            include_bytes!("../samples/memory-v1.racc").into(),
+            include_bytes!("../samples/memory-v3.racc").into(),
             include_bytes!("../samples/memory-v2.racc").into(),
         ];
         server.command("racc kick all");

@@ -147,3 +147,16 @@ fn it_comes_back_by_another_way_to_where_it_was_killed() {
     assert!(play.scene.reaches(play.ada, "item", 15.0));
     assert!(play.passed("south") && !play.passed("north"));
 }
+
+#[test]
+fn it_takes_more_satchels_and_times_them_though_weapons_stay() {
+    let prized = "version = 1\nweapon_satchel.power = 1";
+    let stage = scene("ring").setup(|setup| setup.file("addons/racc/weapons.toml", prized));
+    let play = Play::new(stage.cvar("mp_weaponstay", 1), "");
+    play.scene.give(play.ada, "weapon_satchel");
+    let place = play.scene.marker("north_door") + Vec3::new(-90.0, 15.0, 0.0);
+    lay(&play.scene, "weapon_satchel", place);
+    play.scene.run(1.0);
+    play.release();
+    assert!(play.ever_thinks(" is back in ", 4.0));
+}

@@ -184,3 +184,30 @@ fn a_sound_is_measured_once_from_its_file_and_estimated_without_one() {
         );
     }
 }
+
+#[test]
+fn a_trains_event_is_no_shot_and_a_mods_unknown_weapon_is() {
+    for (event, by_player, is_shot) in [
+        (c"events/train.sc", false, false),
+        (c"events/vehicle.sc", true, false),
+        (c"events/fountain.sc", false, false),
+        (c"events/railgun.sc", true, true),
+    ] {
+        let post = watchpost("flat", "expert");
+        let source = if by_player {
+            post.human
+        } else {
+            post.scene.find("info_target")[0]
+        };
+        let (at, source) = (post.off(200.0, 0.0).to_array(), post.scene.edict(source));
+        // SAFETY: every engine has these slots, and they are given what they expect.
+        post.scene.while_loading(|table| unsafe {
+            let index = (*table).pfnPrecacheEvent.unwrap()(1, event.as_ptr());
+            (*table).pfnPlaybackEvent.unwrap()(
+                0, source, index, 0.0, &at, &[0.0; 3], 0.0, 0.0, 0, 0, 0, 0,
+            );
+        });
+        post.scene.run(1.0);
+        assert_eq!(!post.told("Gunfire").is_empty(), is_shot, "{event:?}");
+    }
+}

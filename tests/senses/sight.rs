@@ -311,3 +311,53 @@ fn the_spawns_of_real_maps_have_light_on_their_floors() {
         Optics::parse(&std::fs::read(data.join("maps/the_cube_ultimate.bsp")).unwrap()).unwrap();
     assert_eq!(unlit.light(glam::Vec3::ZERO), None);
 }
+
+#[test]
+fn a_brush_that_is_drawn_solid_hides_a_player_whatever_its_render_mode() {
+    use racc_ffi::{kRenderTransAlpha, kRenderTransTexture};
+    for (mode, amount, is_seen) in [
+        (kRenderTransAlpha, 255.0, false),
+        (kRenderTransTexture, 250.0, false),
+        (kRenderTransAlpha, 0.0, true),
+    ] {
+        let post = watchpost("glass", "expert");
+        for pane in post.scene.find("func_wall") {
+            (post.scene).edit(pane, |vars| {
+                (vars.rendermode, vars.renderamt) = (mode, amount)
+            });
+        }
+        post.scene.run(0.2);
+        post.scene.look_at(post.bot, post.scene.marker("goal"));
+        post.appear(post.scene.marker("goal"));
+        assert_eq!(post.time_to_see(2.0).is_some(), is_seen, "{mode} {amount}");
+    }
+}
+
+#[test]
+fn real_fences_are_seen_through_and_real_walls_of_the_same_render_mode_are_not() {
+    let Some(data) = racc_harness::test_data() else {
+        return;
+    };
+    // Of each map's brushes in that mode, the share that hides what is behind its middle.
+    let hiding = |name: &str| {
+        let bytes = std::fs::read(data.join("maps").join(name)).unwrap();
+        let map = racc::map::Map::parse(&bytes).unwrap();
+        let optics = racc::map::Optics::parse(&bytes).unwrap();
+        let hides = Vec::from_iter(map.entities.iter().filter_map(|entity| {
+            let model = entity
+                .text("model")?
+                .strip_prefix('*')?
+                .parse::<u16>()
+                .ok()?;
+            let shape = map.models[usize::from(model)];
+            let (size, middle) = (shape.max - shape.min, shape.min.midpoint(shape.max));
+            let across = glam::Vec3::AXES[size.min_position()] * (size.min_element() + 8.0);
+            let line = [middle - across, middle + across];
+            (entity.text("rendermode") == Some("4") && optics.covers(model, line, false))
+                .then(|| optics.covers(model, line, true))
+        }));
+        [true, false].map(|kind| hides.iter().filter(|&&it| it == kind).count())
+    };
+    let ([walls, _], [_, fences]) = (hiding("twin.bsp"), hiding("boot_camp.bsp"));
+    assert!(walls > 0 && fences > 5, "{walls} walls and {fences} fences");
+}

@@ -44,6 +44,8 @@ pub struct Inflictor {
     name: Name,
     /// Where it stands, if it is a monster or a player.
     feet: Option<Vec3>,
+    /// It is a weapon in somebody's hands, and so was never launched.
+    is_carried: bool,
 }
 
 impl Inflictor {
@@ -57,6 +59,7 @@ impl Inflictor {
             serial,
             name,
             feet: (is_actor(edict) && Class::of(&name, "").is_none()).then(|| feet(edict)),
+            is_carried: edict.read(|it| it.v.movetype == MOVETYPE_FOLLOW),
         })
     }
 }
@@ -170,7 +173,8 @@ impl Census {
     /// The game decides whether to leave a body after it has announced the death.
     pub fn inquest(&self, obituary: &Obituary, may_look: bool) -> Kill {
         let body = may_look.then(|| Edict::player(obituary.victim)).flatten();
-        let launch = obituary.inflictor.and_then(|inflictor| {
+        let launched = obituary.inflictor.filter(|it| !it.is_carried);
+        let launch = launched.and_then(|inflictor| {
             let entry = self.entries.get(usize::from(inflictor.index))?;
             entry
                 .launch

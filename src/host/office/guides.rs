@@ -77,7 +77,7 @@ impl Guides {
 
     /// His own words are never repeated to him.
     fn ask(&mut self, slot: Slot, asked: &str, gazetteer: Option<&Gazetteer>) -> String {
-        const MOST_LISTED: usize = 40;
+        const MOST_LISTED: usize = 200;
         let (Some(gazetteer), Some(user_id)) =
             (gazetteer, seats::human(slot).and_then(Edict::user_id))
         else {

@@ -10,6 +10,7 @@ mod signpost;
 pub mod tidings;
 
 use std::path::Path;
+use std::sync::Arc;
 
 pub use api::note_thread;
 pub use easel::draw;
@@ -22,6 +23,7 @@ use super::{drill, engine};
 use crate::admin::{Drill, Outcome, Refusal, Reply, Settings};
 use crate::atlas::{Finder, Gazetteer, Keeper, Present, Question, Recent};
 use crate::level::Level;
+use crate::level::worker::Workers;
 use crate::sensing::{Event, SoundOrigin};
 use census::Census;
 use easel::Easels;
@@ -59,10 +61,10 @@ impl Desk<'_> {
 }
 
 impl Office {
-    pub fn open(level: &Level, data: Option<&Path>) -> Office {
+    pub fn open(level: &Level, data: Option<&Path>, workers: Arc<Workers>) -> Office {
         tidings::discard();
         Office {
-            keeper: Keeper::start(level.source(), data),
+            keeper: Keeper::start(level.source(), data, workers),
             census: Census::default(),
             present: Present::default(),
             finder: Finder::default(),

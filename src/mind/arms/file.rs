@@ -60,13 +60,23 @@ impl Arsenal {
         arsenal
     }
 
-    /// The built-in facts with those of a file. The file may overrule the edition that was `seen`.
-    pub fn with_file(file: &str, seen: Edition) -> Outcome<Arsenal> {
+    /// With the server's own changes, each a line of a file. One that is out of range is left out.
+    pub fn changed(self, changes: &[String]) -> Arsenal {
+        changes.iter().fold(self, |arsenal, line| {
+            let (file, mut changed) = (format!("version = 1\n{line}"), arsenal.clone());
+            let outcome = parse(&file).and_then(|it| changed.amend(&file, &it, Edition::Classic));
+            outcome.map_or(arsenal, |()| changed)
+        })
+    }
+
+    /// The built-in facts with the server's `changes`, and then those of a file. The file may
+    /// overrule the edition that was `seen`.
+    pub fn with_file(file: &str, seen: Edition, changes: &[String]) -> Outcome<Arsenal> {
         let table = parse(file)?;
         let forced = fields(file, &table).find(|field| field.key == "edition");
         let forced = forced.map(|field| field.choice(&EDITIONS)).transpose()?;
         let read = |edition| {
-            let mut arsenal = Arsenal::built_in(edition);
+            let mut arsenal = Arsenal::built_in(edition).changed(changes);
             arsenal.amend(file, &table, edition).map(|()| arsenal)
         };
         // A fault is reported even if it is in the part for the other edition.
@@ -319,7 +329,7 @@ mod tests {
     #[test]
     fn a_file_of_version_1_adds_and_changes_only_what_it_names() {
         let file = include_str!("../../../tests/samples/weapons-v1.toml");
-        let mut read = Arsenal::with_file(file, Edition::Anniversary).unwrap();
+        let mut read = Arsenal::with_file(file, Edition::Anniversary, &[]).unwrap();
         let added = read.entries.pop().unwrap();
         assert_eq!((added.name.as_str(), added.facts.clip), ("nailgun", 30));
         assert_eq!(added.facts.modes[0].unwrap().speed, 1500.0);
@@ -339,7 +349,7 @@ mod tests {
     #[test]
     fn a_bad_file_is_refused_with_its_line_and_cause() {
         let refusal = |file: &str| {
-            let read = Arsenal::with_file(file, Edition::Anniversary);
+            let read = Arsenal::with_file(file, Edition::Anniversary, &[]);
             read.unwrap_err().to_string()
         };
         assert!(refusal("").starts_with("line 1: the file must begin"));

@@ -70,6 +70,7 @@ impl Tableau {
             life: Life::Alive,
             visible: true,
             glows: false,
+            has_aura: false,
             origin: spawn.origin,
             eyes: spawn.origin + Vec3::Z * 28.0,
             velocity: Vec3::ZERO,
@@ -96,6 +97,7 @@ impl Tableau {
             max: pickup.at,
             frame: 0.0,
             veils: false,
+            is_cut_out: false,
         });
         Tableau {
             players: players.collect(),
@@ -129,6 +131,10 @@ impl World for Tableau {
 
     fn outfit(&self, _: Slot) -> Outfit {
         Outfit::default()
+    }
+
+    fn has_long_jump(&self, _: Slot) -> bool {
+        false
     }
 
     fn name(&self, _: Slot) -> Text {

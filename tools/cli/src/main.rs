@@ -1,9 +1,22 @@
 //! The `racc` tool. It exits with 0 on success, 1 on a bad file or a failed run, and 2 on bad usage.
 #![forbid(unsafe_code)]
+#![deny(
+    clippy::print_stdout,
+    clippy::print_stderr,
+    reason = "they panic on a closed pipe"
+)]
+
+/// Writes to stderr, if that is still open.
+macro_rules! note {
+    ($($format:tt)*) => {
+        _ = std::io::Write::write_fmt(&mut std::io::stderr(), format_args!($($format)*))
+    };
+}
 
 mod hints;
 mod import;
 mod install;
+mod interruption;
 mod r#match;
 mod merge;
 mod mesh;
@@ -52,7 +65,7 @@ fn main() -> ExitCode {
     let is_closed_pipe = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
     match outcome {
         Err(error) if !error.downcast_ref().is_some_and(is_closed_pipe) => {
-            eprintln!("racc: {error:#}");
+            note!("racc: {error:#}\n");
             ExitCode::FAILURE
         }
         Err(_) => ExitCode::SUCCESS,

@@ -19,6 +19,7 @@ use racc_ffi::MAX_CLIENTS;
 use racc_harness::{Arg, Call, Flavour, Mode, Server, Setup};
 use serde::Serialize;
 
+use crate::interruption;
 use crate::mesh::shown;
 use crate::report::check_writable;
 use crate::report::replay::Recording;
@@ -295,7 +296,7 @@ fn play(
         bots: Vec::new(),
     };
     if let Some(clients) = options.outside {
-        eprint!("{}", news(&server.take_console(), options));
+        note!("{}", news(&server.take_console(), options));
         for name in lobby::wait(server, clients.into())? {
             outcome.score(name).outside = true;
         }
@@ -322,9 +323,10 @@ fn play(
         });
         let console = news(&server.take_console(), options);
         if !console.is_empty() {
-            bar.suspend(|| eprint!("{console}"));
+            bar.suspend(|| note!("{console}"));
         }
         played?;
+        interruption::check()?;
         bar.set_message(outcome.kills().to_string());
         bar.inc(1);
     }
@@ -369,6 +371,7 @@ pub fn run(options: &Options) -> Result<()> {
         clap::Error::raw(conflict, "--outside cannot be more than --bots\n").exit();
     }
     options.report.as_deref().map(check_writable).transpose()?;
+    interruption::catch()?;
     // A report's heat maps come from the atlas, which needs a folder.
     let scratch = options
         .report

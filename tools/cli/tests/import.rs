@@ -150,12 +150,14 @@ fn hpb_bots_files_are_found_however_they_were_saved() {
             b"J\xf6rg\r\nAndr\xe9\r\n",
         ),
     ]);
-    let (status, report) = import(game.path(), &["."]);
+    let (_, report) = import(game.path(), &[".", "--dry-run"]);
+    assert!(report.contains("NAMES.TXT:2: it is not UTF-8"), "{report}");
+    assert_eq!(import(game.path(), &[".", "--encoding", "klingon"]).0, 2);
+    let (status, report) = import(game.path(), &[".", "--encoding", "latin1"]);
     assert!(
         status == 0 && report.contains("HPB_bot.cfg:2: bot_strafe_percent"),
         "{report}"
     );
-    assert!(report.contains("read as windows-1252"), "{report}");
     let lines = |name| live_lines(&game.path().join("addons/racc").join(name));
     assert_eq!(lines("racc.cfg"), ["set quota 0", "set skill easy"]);
     assert_eq!(lines("maps/frenzy.cfg"), ["set quota 0; kick all"]);
@@ -225,4 +227,17 @@ fn a_wrong_path_is_named_with_the_cause() {
         assert!(status == 1 && message.contains(cause), "{path}: {message}");
     }
     assert_eq!(import(game.path(), &[]).0, 2);
+}
+
+#[test]
+fn one_of_our_own_files_is_converted_in_place_and_the_old_one_kept() {
+    let (name, old) = ("addons/racc/names.txt", b"\xa8\xe6\xe8\xea skill=hard\r\n");
+    let game = folder(&[(name, old)]);
+    for outcome in ["is UTF-8 now", "is UTF-8 already"] {
+        let (status, report) = import(game.path(), &["--encoding", "windows-1251", name]);
+        assert!(status == 0 && report.contains(outcome), "{report}");
+    }
+    let path = game.path().join(name);
+    assert_eq!(live_lines(&path), ["Ёжик skill=hard"]);
+    assert_eq!(fs::read(path.with_added_extension("bak")).unwrap(), old);
 }

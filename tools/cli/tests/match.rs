@@ -84,7 +84,8 @@ fn a_bad_map_is_named_with_its_cause() {
         let message = String::from_utf8_lossy(&output.stderr);
         assert_eq!(output.status.code(), Some(1), "{message}");
         assert!(
-            message.contains(&format!("{}: ", path.display())) && message.contains(cause),
+            message.contains(&format!("{}: ", path.display()))
+                && message.matches(cause).count() == 1,
             "{message}"
         );
         assert!(output.stdout.is_empty());
@@ -131,4 +132,45 @@ fn every_deathmatch_map_plays() {
         assert_eq!(outcome["map"].as_str(), map.file_stem().unwrap().to_str());
         assert_eq!(outcome["bots"].as_array().unwrap().len(), 8);
     }
+}
+
+#[test]
+fn a_closed_stderr_changes_no_exit_status() {
+    for (arguments, status) in [
+        (&["missing.bsp"][..], 1),
+        (&["--verbose", "--minutes=0.05"], 0),
+    ] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let mut command = Command::new(env!("CARGO_BIN_EXE_racc"));
+        let output = command.arg("match").args(arguments).stderr(writer).output();
+        assert_eq!(output.unwrap().status.code(), Some(status));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_leaves_nothing_behind() {
+    use std::io::BufRead;
+    let folder = tempfile::tempdir().unwrap();
+    let mut child = Command::new(env!("CARGO_BIN_EXE_racc"))
+        .args(["match", "--verbose", "--minutes=600"])
+        .env("TMPDIR", folder.path())
+        .stderr(std::process::Stdio::piped())
+        .spawn()
+        .unwrap();
+    let mut lines = std::io::BufReader::new(child.stderr.take().unwrap()).lines();
+    lines.next().unwrap().unwrap();
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    // SAFETY: it only sends a signal, to our own child.
+    unsafe { libc::kill(child.id() as i32, libc::SIGINT) };
+    assert!(
+        lines
+            .last()
+            .unwrap()
+            .unwrap()
+            .ends_with("it was interrupted")
+    );
+    assert_eq!(child.wait().unwrap().code(), Some(1));
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
 }

@@ -25,7 +25,9 @@ settings! {
     WEAPON_STAY c"mp_weaponstay" c"0",
     FORCE_RESPAWN c"mp_forcerespawn" c"1",
     FLASHLIGHT c"mp_flashlight" c"0",
-    // Its presence marks the anniversary game. The mode itself is left out.
+    // Its presence marks the anniversary game. Of the mode there is only the gun that has no bit.
     BUSTERS c"sv_busters" c"0",
     HOP_CAP c"mp_bhopcap" c"1",
+    // Our own: see `rules::imitation`.
+    IMITATE c"fake_imitate" c"",
 }

@@ -20,7 +20,14 @@ pub enum Error {
     #[error("{}: {cause}", path.display())]
     Library { path: PathBuf, cause: String },
     #[error("the server died: {0}")]
-    Fault(#[from] Fault),
+    Fault(Fault),
+}
+
+/// Not as its source, or a report of the whole chain would give the cause twice.
+impl From<Fault> for Error {
+    fn from(cause: Fault) -> Self {
+        Self::Fault(cause)
+    }
 }
 
 impl Error {

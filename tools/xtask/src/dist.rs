@@ -12,7 +12,13 @@ use crate::{archive, inspect, licences, root, run, target_folder};
 
 /// Named in every build, so that cargo picks the same features each time and compiles nothing twice.
 const PACKAGES: [&str; 3] = ["-pracc", "-pracc-game", "-pracc-cli"];
-const FILES: [&str; 4] = ["README.md", "LICENSE-MIT", "LICENSE-APACHE", "ffi/racc.h"];
+const FILES: [&str; 5] = [
+    "README.md",
+    "CHANGELOG.md",
+    "LICENSE-MIT",
+    "LICENSE-APACHE",
+    "ffi/racc.h",
+];
 /// The endings of the files in `examples/` that RACC itself reads.
 const SETTINGS: [&str; 3] = ["cfg", "toml", "txt"];
 

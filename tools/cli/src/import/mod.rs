@@ -8,8 +8,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use racc::admin::legacy::guessed_code_page;
-use racc::admin::{decode, find, split};
+use encoding_rs::{Encoding, UTF_8};
+use racc::admin::{check_letters, decode, decode_as, find, split};
 use racc::intake::Intake;
 
 use sources::{Kind, Source};
@@ -28,6 +28,33 @@ pub struct Options {
     /// Replace files that differ, keeping each as NAME.bak
     #[arg(long)]
     force: bool,
+    /// The encoding of files that are not UTF-8, such as windows-1251. RACC's own files that are
+    /// named are converted in place, each kept as NAME.bak
+    #[arg(long, value_name = "NAME", value_parser = encoding)]
+    encoding: Option<&'static Encoding>,
+}
+
+fn encoding(name: &str) -> Result<&'static Encoding, &'static str> {
+    Encoding::for_label_no_replacement(name.as_bytes())
+        .ok_or("it takes a name such as windows-1252, windows-1251, shift_jis or utf-16")
+}
+
+impl Options {
+    /// A file that is UTF-8 already stays as it is.
+    fn read(&self, path: &Path) -> Result<(Vec<u8>, String)> {
+        let shown = path.display();
+        let content =
+            (Intake::SETTINGS.read(path)).with_context(|| format!("cannot read {shown}"))?;
+        let encoding = self
+            .encoding
+            .filter(|_| check_letters(&decode(&content)).is_err());
+        let text = decode_as(encoding.unwrap_or(UTF_8), &content);
+        ensure!(
+            !text.contains('\0'),
+            "{shown} is not a text file, or is UTF-16: give --encoding utf-16"
+        );
+        Ok((content, text))
+    }
 }
 
 struct Output {
@@ -56,6 +83,9 @@ impl Output {
 }
 
 pub fn run(options: &Options) -> Result<()> {
+    if options.encoding.is_some() && options.paths.iter().all(|path| is_ours(path)) {
+        return options.paths.iter().try_for_each(|it| recode(it, options));
+    }
     let sources = sources::gather(&options.paths)?;
     let home = match &options.to {
         Some(home) => home.clone(),
@@ -64,7 +94,7 @@ pub fn run(options: &Options) -> Result<()> {
     let mut report = String::new();
     let mut outputs = Vec::new();
     for source in &sources {
-        outputs.extend(import(source, &home, &mut report)?);
+        outputs.extend(import(source, &home, options, &mut report)?);
     }
     if !options.dry_run {
         if let Some(output) = outputs.iter().find(|it| it.replaces() && !options.force) {
@@ -85,17 +115,41 @@ pub fn run(options: &Options) -> Result<()> {
     Ok(writeln!(io::stdout(), "{report}{ending}")?)
 }
 
-fn import(source: &Source, home: &Path, report: &mut String) -> Result<Option<Output>> {
+fn is_ours(file: &Path) -> bool {
+    let file = std::path::absolute(file).unwrap_or_default();
+    file.is_file() && file.ancestors().any(|it| it.ends_with("addons/racc"))
+}
+
+fn recode(path: &Path, options: &Options) -> Result<()> {
+    let (shown, (old, text)) = (path.display(), options.read(path)?);
+    ensure!(
+        check_letters(&text).is_ok(),
+        "{shown} is not in that encoding"
+    );
+    let outcome = if text == decode(&old) {
+        "is UTF-8 already"
+    } else if options.dry_run {
+        "would be converted"
+    } else {
+        let (path, old) = (path.into(), Some(old));
+        (Output { path, text, old }.write()).with_context(|| format!("cannot write {shown}"))?;
+        "is UTF-8 now"
+    };
+    Ok(writeln!(io::stdout(), "{shown} {outcome}")?)
+}
+
+fn import(
+    source: &Source,
+    home: &Path,
+    options: &Options,
+    report: &mut String,
+) -> Result<Option<Output>> {
     let shown = source.path.display();
     let Some(name) = source.kind.target() else {
         *report += &format!("{shown}: it has no equivalent: bots spray no logos\n");
         return Ok(None);
     };
-    let content = Intake::SETTINGS
-        .read(&source.path)
-        .with_context(|| format!("cannot read {shown}"))?;
-    let text = decode(&content);
-    ensure!(!text.contains('\0'), "{shown} is not a text file");
+    let (_, text) = options.read(&source.path)?;
     let path = find(home, &name).unwrap_or_else(|| home.join(&name));
     let old = (path
         .exists()
@@ -118,9 +172,6 @@ fn import(source: &Source, home: &Path, report: &mut String) -> Result<Option<Ou
         converted.kept,
         converted.notes.len()
     );
-    if let Some(code_page) = guessed_code_page(&content) {
-        *report += &format!("{shown}: it is not UTF-8, and was read as {code_page}\n");
-    }
     for (line, note) in &converted.notes {
         *report += &format!("{shown}:{line}: {note}\n");
     }

@@ -83,7 +83,7 @@ pub fn run(options: &Options) -> Result<()> {
         for finding in doctor::examine(&game, target, options.launch.metamod)? {
             can_play &= !matches!(finding, Finding::Problem(_));
             if !matches!(finding, Finding::Fine(_)) {
-                eprintln!("{finding}");
+                note!("{finding}\n");
             }
         }
         if can_play && !is_current {

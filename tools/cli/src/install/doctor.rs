@@ -30,7 +30,7 @@ pub struct Options {
 
 pub enum Finding {
     Fine(String),
-    /// The bots play all the same.
+    /// RACC loads all the same.
     Warning(String),
     Problem(String),
 }
@@ -56,7 +56,7 @@ pub fn run(options: &Options) -> Result<ExitCode> {
     let mut status = ExitCode::SUCCESS;
     for finding in findings {
         if let Finding::Problem(_) = finding {
-            eprintln!("{finding}");
+            note!("{finding}\n");
             status = ExitCode::FAILURE;
         } else {
             writeln!(out, "{finding}")?;
@@ -334,6 +334,9 @@ impl Doctor<'_> {
     fn own_files(&mut self) {
         for fault in std::mem::take(&mut self.review.faults) {
             self.problem(fault);
+        }
+        for warning in super::overlooked::warnings(self.game, &self.review) {
+            self.warn(warning);
         }
         if let Err(error) = Record::read(self.game) {
             self.warn(format!("{error:#}"));

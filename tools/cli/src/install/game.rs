@@ -116,15 +116,8 @@ impl Game {
     }
 
     /// The name of the game, if it is one that the bots cannot play.
-    pub fn unsupported(&self) -> Option<String> {
-        let entries = self
-            .list()
-            .into_iter()
-            .flatten()
-            .flat_map(|list| list.entries());
-        let mut titles = entries.filter(|entry| entry.key == "game" || entry.key == "title");
-        let title = titles.next().map(|entry| entry.value).unwrap_or_default();
-        racc::admin::unsupported_game(&self.name(), &title).map(Into::into)
+    pub fn unsupported(&self) -> Option<&'static str> {
+        racc::games::Unsupported::by_folder(&self.name()).map(|game| game.name)
     }
 
     /// Those of `liblist.gam` and `gameinfo.txt` that exist, in the letter case that they have.

@@ -7,6 +7,7 @@ mod doctor;
 mod game;
 mod list;
 mod metamod;
+mod overlooked;
 mod package;
 mod plan;
 mod record;
@@ -42,7 +43,7 @@ pub fn run(command: &Command) -> Result<ExitCode> {
     };
     match outcome {
         Err(error) if error.is::<game::Ambiguous>() => {
-            eprintln!("racc: {error}");
+            note!("racc: {error}\n");
             Ok(ExitCode::from(2))
         }
         outcome => outcome,

@@ -11,11 +11,12 @@ use super::Target;
 use super::game::Game;
 
 /// The rest of an archive, besides the samples. An unpacked one may be in use, and hold an admin's files.
-const PACKED: [&str; 9] = [
+const PACKED: [&str; 10] = [
     "racc",
     "racc.exe",
     "racc.h",
     "README.md",
+    "CHANGELOG.md",
     "LICENSE-MIT",
     "LICENSE-APACHE",
     "LICENSE-THIRD-PARTY",

@@ -42,7 +42,7 @@ pub fn wait(server: &Server, clients: usize) -> Result<Vec<String>> {
             bail!("{first}");
         };
         if !std::mem::replace(&mut has_said, true) {
-            eprintln!("waiting for {clients} outside mind(s) on {address}");
+            note!("waiting for {clients} outside mind(s) on {address}\n");
         }
         let seats = lines.filter_map(|line| line.split_once(' ')?.1.strip_prefix("plays "));
         let names: Vec<_> = seats.map(String::from).collect();
@@ -50,6 +50,7 @@ pub fn wait(server: &Server, clients: usize) -> Result<Vec<String>> {
         if names.len() >= clients {
             return Ok(names);
         }
+        crate::interruption::check()?;
         sleep(Duration::from_millis(20));
     }
 }

@@ -137,7 +137,7 @@ impl Failures<'_> {
         let complain = |error: &anyhow::Error| {
             self.status = ExitCode::FAILURE;
             self.bar
-                .suspend(|| eprintln!("racc: {}: {error:#}", shown(path)));
+                .suspend(|| note!("racc: {}: {error:#}\n", shown(path)));
         };
         outcome.inspect_err(complain).ok()
     }

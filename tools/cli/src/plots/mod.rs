@@ -45,7 +45,9 @@ pub fn run(options: &Options) -> Result<()> {
         None => Levels::default(),
     };
     fs::create_dir_all(&options.folder).with_context(|| options.folder.display().to_string())?;
+    crate::interruption::catch()?;
     let console = play(options.seed)?;
+    crate::interruption::check()?;
     let story: Vec<_> = console.lines().filter_map(Told::read).collect();
     for (name, plot) in [
         ("fan.svg", fan(&story)?),

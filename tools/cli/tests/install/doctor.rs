@@ -172,3 +172,41 @@ fn what_leaves_bots_playing_is_only_a_warning() {
         &["warning: addons/metamod/plugins.ini:1 loads addons/jk_botti"],
     );
 }
+
+#[test]
+fn why_there_are_no_bots_is_named() {
+    for (file, content, explanation) in [
+        (
+            SETTINGS,
+            "// None\nset quota 0",
+            "quota is 0, from racc.cfg, line 2",
+        ),
+        (
+            "valve/server.cfg",
+            "racc_quota \"0\"",
+            "quota is 0, from server.cfg",
+        ),
+        (
+            "valve/addons/racc/racc.sample.cfg",
+            "set quota 9",
+            "racc.sample.cfg has been edited",
+        ),
+        (
+            "valve/racc.cfg",
+            "set quota 9",
+            "valve/racc.cfg is never read",
+        ),
+        (
+            "valve/addons/racc/racc/RACC.cfg",
+            "set quota 9",
+            "RACC.cfg is never read",
+        ),
+    ] {
+        let server = Server::plain().installed();
+        server.write(file, content);
+        assert_says(&server.run("doctor", 0), &["warning", explanation]);
+    }
+    let server = Server::plain().installed();
+    server.write(SETTINGS, "set quota 0\nadd");
+    assert!(!server.run("doctor", 0).contains("warning"));
+}

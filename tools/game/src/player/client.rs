@@ -6,6 +6,7 @@ use super::{Person, Player};
 use crate::border::cvar;
 use crate::messages::{self, Byte, Msg, Place, Text, To};
 use crate::prelude::*;
+use crate::rules::imitation::{Imitated, imitated};
 use crate::rules::{round, score, teams};
 
 pub fn put_in_server(me: Ent) {
@@ -27,7 +28,14 @@ impl Player {
         let news = format!("{} has joined the game\n", self.ent.netname());
         messages::notify(To::All, Place::Corner, &news);
         self.log("entered the game");
-        self.tell(Msg::GameMode, &[Byte(teams::is_on().into())]);
+        let claims_teams = imitated() == Imitated::Bugfixed && !teams::is_on();
+        self.tell(
+            Msg::GameMode,
+            &[Byte((teams::is_on() || claims_teams).into())],
+        );
+        if claims_teams {
+            Msg::TeamInfo.send(To::All, &[messages::index(self.ent), Text("Players")]);
+        }
         score::publish(self);
         self.tell(
             Msg::ServerName,

@@ -2,6 +2,7 @@
 
 use super::Player;
 use crate::prelude::*;
+use crate::rules::imitation::{Imitated, imitated};
 use crate::rules::round;
 use crate::{brushes, settings};
 
@@ -68,10 +69,10 @@ impl Player {
         if speed <= SAFE_FALL_SPEED || me.watertype() == CONTENTS_WATER {
             return;
         }
-        let amount = if settings::FALL_DAMAGE.number() as i32 == 1 {
-            100.0 * (speed - SAFE_FALL_SPEED) / (FATAL_FALL_SPEED - SAFE_FALL_SPEED)
-        } else {
-            10.0
+        let amount = match (settings::FALL_DAMAGE.number() as i32, imitated()) {
+            (1, _) => 100.0 * (speed - SAFE_FALL_SPEED) / (FATAL_FALL_SPEED - SAFE_FALL_SPEED),
+            (2, Imitated::Bugfixed) => return,
+            _ => 10.0,
         };
         if amount > me.health() {
             Sound::new(super::death::SPLAT).play(me, CHAN_ITEM);

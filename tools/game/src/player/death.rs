@@ -5,6 +5,7 @@ use crate::border::Global;
 use crate::markers::Viewpoint;
 use crate::messages::{Byte, Msg};
 use crate::prelude::*;
+use crate::rules::imitation::{Imitated, imitated};
 use crate::rules::score;
 use crate::settings;
 
@@ -122,6 +123,10 @@ impl Player {
         me.add_effect(EF_NOINTERP);
 
         let is_pressing = me.button() & !IN_SCORE != 0;
+        let asks = match imitated() {
+            Imitated::AdrenalineGamer => me.button() & (IN_ATTACK | IN_USE) != 0,
+            _ => is_pressing,
+        };
         if me.deadflag() != DEAD_RESPAWNABLE {
             me.set_deadflag(if is_pressing {
                 DEAD_DEAD
@@ -132,8 +137,7 @@ impl Player {
                 since: time(),
                 ..progress
             });
-        } else if is_pressing || (settings::FORCE_RESPAWN.is_on() && waited > FORCED_RESPAWN_AFTER)
-        {
+        } else if asks || (settings::FORCE_RESPAWN.is_on() && waited > FORCED_RESPAWN_AFTER) {
             me.set_button(0);
             if !progress.is_onlooker {
                 self.leave_corpse();

@@ -1,5 +1,6 @@
 //! The rules of deathmatch and teamplay: who scores, where players appear, and when a map ends.
 
+pub mod imitation;
 mod map_cycle;
 mod map_rules;
 pub mod round;
@@ -13,6 +14,7 @@ use crate::settings;
 pub use map_rules::equip;
 
 pub fn start_map(map_teams: &teams::MapTeams) {
+    imitation::start_map();
     teams::start_map(map_teams);
     round::start_map();
     spawning::start_map();

@@ -145,7 +145,9 @@ impl Player {
         let spec = weapon.spec;
         pickups::hide_with(weapon.ent, self.ent, MOVETYPE_FOLLOW);
         weapon.told.set(None);
-        self.ent.set_weapons(self.ent.weapons() | 1 << spec.id);
+        if !(spec.class == "weapon_egon" && crate::settings::BUSTERS.is_on()) {
+            self.ent.set_weapons(self.ent.weapons() | 1 << spec.id);
+        }
         let place = self
             .inventory
             .weapons

@@ -81,6 +81,10 @@ impl Metamod {
         self.relays.raw()
     }
 
+    pub fn direct(&self) -> *mut enginefuncs_t {
+        self.direct.raw()
+    }
+
     pub fn hooking(&self) -> Option<&'static str> {
         self.hooking.get()
     }

@@ -22,6 +22,8 @@ pub struct Clock {
     pub last_check: Cell<f64>,
     /// The length of the next frame alone.
     pub hitch: Cell<Option<f64>>,
+    /// On Xash: frames go on, and the commands of humans are emptied.
+    pub is_paused: Cell<bool>,
     usual_step: f64,
     /// A stream of its own, so that uneven frames do not take the game's chances.
     jitter: Option<RefCell<Pcg32>>,
@@ -35,6 +37,7 @@ impl Clock {
             uptime: Cell::new(0.0),
             last_check: Cell::new(0.0),
             hitch: Cell::new(None),
+            is_paused: Cell::new(false),
             usual_step: setup.frame_seconds,
             jitter: setup
                 .quirks

@@ -179,6 +179,9 @@ impl Engine {
             ("changelevel", _) => self.change_map(argument, true),
             ("map", _) => self.change_map(argument, false),
             ("kick", _) => self.kick(argument, words.get(2)),
+            ("pause", _) if self.setup.flavour == crate::Flavour::Xash => {
+                self.clock.is_paused.update(|is_paused| !is_paused);
+            }
             ("exec", _) => self.exec(argument),
             ("echo", _) => {
                 let said: Vec<_> = (1..words.words.len())

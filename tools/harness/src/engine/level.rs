@@ -32,6 +32,13 @@ impl Engine {
         self.level.strings_at_start.get().is_none()
     }
 
+    pub fn as_if_loading<R>(&self, work: impl FnOnce() -> R) -> R {
+        let strings = self.level.strings_at_start.take();
+        let result = work();
+        self.level.strings_at_start.set(strings);
+        result
+    }
+
     pub fn start_map(&self, name: &str, map: Rc<Map>) {
         self.clear_map(name);
         self.map.replace(map.clone());

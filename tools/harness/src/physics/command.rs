@@ -67,7 +67,18 @@ impl Engine {
                     held: Some(input),
                     owed: owed - f64::from(msec),
                 }));
-                if msec > 0 {
+                if is_human && self.clock.is_paused.get() {
+                    let Input { pitch, yaw, .. } = input;
+                    self.run_scripted_move(
+                        player,
+                        Input {
+                            pitch,
+                            yaw,
+                            ..Input::default()
+                        },
+                        0,
+                    );
+                } else if msec > 0 {
                     self.run_scripted_move(player, input, msec);
                 }
             }

@@ -231,6 +231,16 @@ impl Server {
         })
     }
 
+    /// Like [`Server::as_game`], with leave to precache.
+    pub fn while_loading<R>(&self, work: impl FnOnce(*mut enginefuncs_t) -> R) -> R {
+        self.engine.as_if_loading(|| self.as_game(work))
+    }
+
+    /// For calls through the table that Metamod gives its plugins, which pass no hook.
+    pub fn as_plugin<R>(&self, work: impl FnOnce(*mut enginefuncs_t) -> R) -> R {
+        self.enter(|engine| work(engine.metamod.direct()))
+    }
+
     /// For calls through the table that the engine was given in return.
     pub fn game<R>(&self, work: impl FnOnce(*mut DLL_FUNCTIONS) -> R) -> R {
         self.enter(|engine| work(engine.game.functions()))

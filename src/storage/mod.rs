@@ -1,6 +1,8 @@
 //! The rules for every file that we save: a damaged one is set aside, one that cannot be understood
 //! is left alone, and a save replaces a file whole or not at all. This is for worker threads.
 
+mod shared;
+
 use std::fs::{self, File};
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, BufWriter, ErrorKind, Write};
@@ -9,10 +11,40 @@ use std::time::Duration;
 
 use crate::envelope::Unopened;
 use crate::intake::Intake;
+pub use shared::{Turn, left_beside, lock};
 
+/// Seconds between saves of what is learnt, so that a server that is killed loses under a minute.
+pub const SAVE_EVERY: f64 = 45.0;
 const DRAFT: &str = ".racc-draft-";
 /// A draft of this age was left by a process that was killed.
 const ABANDONED_AFTER: Duration = Duration::from_secs(3600);
+
+/// Why a file was not saved or not read, as a warning for the log.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{text}")]
+pub struct Complaint {
+    text: String,
+    /// The same for every file that one fault, such as a full disk, keeps from being written.
+    pub cause: String,
+}
+
+impl Complaint {
+    fn unwritable(path: &Path, error: &io::Error) -> Complaint {
+        Complaint {
+            text: format!("{} cannot be written: {error}", path.display()),
+            cause: error.kind().to_string(),
+        }
+    }
+}
+
+impl From<String> for Complaint {
+    fn from(text: String) -> Complaint {
+        Complaint {
+            cause: text.clone(),
+            text,
+        }
+    }
+}
 
 /// A kind of stored file.
 pub struct Kind<T> {
@@ -27,7 +59,7 @@ impl<T> Kind<T> {
     }
 
     /// Refuses content that [`Kind::load`] would refuse, so that a good file is not lost to a bad one.
-    pub fn save(&self, path: &Path, bytes: &[u8]) -> Result<(), String> {
+    pub fn save(&self, path: &Path, bytes: &[u8]) -> Result<(), Complaint> {
         let shown = path.display();
         (self.open)(bytes)
             .map_err(|why| format!("{shown} is not replaced, since its new content {why}"))?;
@@ -71,18 +103,18 @@ fn set_aside(path: &Path, cause: &Unopened) -> Result<(), String> {
 }
 
 /// Whoever reads the file finds the old content or the new, whenever the server is stopped.
-pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), String> {
+pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), Complaint> {
     replace(path, &[bytes])
 }
 
 /// Like [`write_whole`], for content in parts. It is refused if it would be too large to load.
-pub fn write_parts(path: &Path, intake: Intake, parts: &[&[u8]]) -> Result<(), String> {
+pub fn write_parts(path: &Path, intake: Intake, parts: &[&[u8]]) -> Result<(), Complaint> {
     (intake.admit(parts.iter().map(|part| part.len()).sum()))
         .map_err(|why| format!("{} cannot be written: {why}", path.display()))?;
     replace(path, parts)
 }
 
-fn replace(path: &Path, parts: &[&[u8]]) -> Result<(), String> {
+fn replace(path: &Path, parts: &[&[u8]]) -> Result<(), Complaint> {
     let write = || {
         let folder = path.parent().unwrap_or(Path::new("."));
         fs::create_dir_all(folder)?;
@@ -97,7 +129,7 @@ fn replace(path: &Path, parts: &[&[u8]]) -> Result<(), String> {
 
         draft.persist(path).map(drop).map_err(io::Error::from)
     };
-    write().map_err(|error: io::Error| format!("{} cannot be written: {error}", path.display()))
+    write().map_err(|error| Complaint::unwritable(path, &error))
 }
 
 fn sweep(folder: &Path) {
@@ -127,7 +159,12 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("file");
         even.save(&path, b"good").unwrap();
-        assert!(even.save(&path, b"bad").unwrap_err().contains("it is odd"));
+        assert!(
+            even.save(&path, b"bad")
+                .unwrap_err()
+                .text
+                .contains("it is odd")
+        );
         assert!(even.save(&path, &vec![0; 1 << 20]).is_err());
         assert_eq!(even.load(&path), Ok(Some(4)));
     }
