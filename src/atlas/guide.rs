@@ -6,7 +6,7 @@ use glam::Vec3;
 use super::wishes::Tariff;
 use super::{Finder, Gazetteer, Going, Path, Present, Waypoint, Wishes};
 use crate::map::Goods;
-use crate::navigation::mesh::{Action, Mesh, MoverId, Need, Pickup, Spot, Traits};
+use crate::navigation::mesh::{Action, Mesh, Need, Pickup, Spot, Switch, Traits};
 use crate::navigation::{View, across, heading, wrap_degrees};
 
 /// Areas searched in one frame.
@@ -104,10 +104,10 @@ pub enum Direction {
 
 pub struct Tour {
     pub name: String,
-    /// While the way to a switch is being sought: how it is worked, and whose key it is.
-    errand: Option<(Action, Option<MoverId>)>,
-    /// The mover whose key he has been led to.
-    unlocked: Option<MoverId>,
+    /// While the way to a switch is being sought: how it is worked, and the switch if it is a key.
+    errand: Option<(Action, Option<Switch>)>,
+    /// The keys that he has been led to.
+    unlocked: Vec<Switch>,
 }
 
 impl Tour {
@@ -116,7 +116,7 @@ impl Tour {
         Ok(Tour {
             name: meant(mesh, asked)?,
             errand: None,
-            unlocked: None,
+            unlocked: Vec::new(),
         })
     }
 
@@ -180,8 +180,8 @@ impl Tour {
         let length = path.length(Going::empty());
         let is_there = length <= ARRIVED && (route.end.at.z - walker.feet.z).abs() < 72.0;
         let words = match self.errand {
-            Some((action, key_to)) if is_there => {
-                self.unlocked = key_to.or(self.unlocked);
+            Some((action, key)) if is_there => {
+                self.unlocked.extend(key);
                 match action {
                     Action::Use => "press the button",
                     Action::Shoot => "shoot the button",
@@ -214,12 +214,12 @@ impl Tour {
 
     /// Where he has to go first, to have a mover move.
     fn take_on(&mut self, need: &Need) -> Option<Spot> {
-        let mover = Some(need.stop.mover);
-        let (stance, switch, key_to) = match need.key.filter(|_| self.unlocked != mover) {
-            Some(key) => (key.stance, key.switch, mover),
+        let mut keys = need.keys();
+        let (stance, switch, key) = match keys.find(|key| !self.unlocked.contains(&key.switch)) {
+            Some(key) => (key.stance, key.switch, Some(key.switch)),
             None => (need.stance?, need.switch?, None),
         };
-        self.errand = Some((switch.action, key_to));
+        self.errand = Some((switch.action, key));
         Some(stance)
     }
 }

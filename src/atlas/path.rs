@@ -167,7 +167,9 @@ impl Path {
     pub(super) fn errand(&self, chart: &Chart, present: &Present) -> Option<Need> {
         let needs = self.gated(chart).filter_map(|link| link.need.as_deref());
         needs.copied().find(|need| {
-            need.stance.or(need.key.map(|key| key.stance)).is_some()
+            need.stance
+                .or(need.keys().next().map(|key| key.stance))
+                .is_some()
                 && present.comes_in(&chart.mesh, need).is_none()
         })
     }

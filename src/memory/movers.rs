@@ -1,8 +1,10 @@
 //! Where a bot believes each door, lift and train to be, from its own last sighting.
 
+use arrayvec::ArrayVec;
 use glam::Vec3;
 
-use crate::navigation::mesh::{Drive, Key, Mesh, Mover, MoverId, MoverKind, Need, Stop};
+use crate::navigation::Bounds;
+use crate::navigation::mesh::{Drive, Key, Mesh, Mover, MoverId, MoverKind, Need, Stop, Switch};
 use crate::sensing::SeenBrush;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -16,25 +18,28 @@ struct Belief {
     stirred: Option<f64>,
     /// The stop that the bot has sent it to, and when it should be there.
     sent: Option<(u8, f64)>,
-    /// Until when its lock is believed to be open.
-    unlocked_until: f64,
 }
 
-pub struct MoverBeliefs(Vec<Belief>);
+pub struct MoverBeliefs {
+    each: Vec<Belief>,
+    /// The switches of locks that the bot has worked, and until when each is believed to be on.
+    worked: ArrayVec<(Bounds, f64), 32>,
+}
 
 impl MoverBeliefs {
     pub(super) fn new(mesh: &Mesh) -> MoverBeliefs {
-        MoverBeliefs(vec![
-            Belief {
-                stop: Some(0),
-                ..Belief::default()
-            };
-            mesh.movers.len()
-        ])
+        let at_home = Belief {
+            stop: Some(0),
+            ..Belief::default()
+        };
+        MoverBeliefs {
+            each: vec![at_home; mesh.movers.len()],
+            worked: ArrayVec::new(),
+        }
     }
 
     fn of(&self, id: MoverId) -> &Belief {
-        &self.0[usize::from(id.0)]
+        &self.each[usize::from(id.0)]
     }
 
     pub(super) fn see(&mut self, mesh: &Mesh, seen: &SeenBrush, now: f64) {
@@ -45,7 +50,7 @@ impl MoverBeliefs {
             return;
         };
         let (belief, stop) = (
-            &mut self.0[usize::from(id.0)],
+            &mut self.each[usize::from(id.0)],
             stop_of(mesh.mover(id), seen.pose),
         );
         let (origin, angles) = seen.pose.unwrap_or_default();
@@ -68,20 +73,52 @@ impl MoverBeliefs {
         };
     }
 
-    /// The bot has worked a switch.
-    pub fn expect(&mut self, stop: Stop, due: f64) {
-        self.0[usize::from(stop.mover.0)].sent = Some((stop.index, due));
+    /// The bot has worked a switch for a stop. It knows what else that switch opens.
+    pub fn expect(&mut self, mesh: &Mesh, switch: &Switch, stop: Stop, now: f64) {
+        let needs = mesh.links.iter().filter_map(|link| link.need.as_deref());
+        for need in needs {
+            let mover = mesh.mover(need.stop.mover);
+            let opens = mover.kind == MoverKind::Field || mover.drive != Drive::Toggles;
+            if let Some(own) = need.switch.filter(|own| own.bounds == switch.bounds)
+                && (need.stop == stop
+                    || opens && need.stop.index > 0 && self.is_unlocked(need, now))
+            {
+                let due = now + f64::from(own.delay + mover.travel);
+                self.each[usize::from(need.stop.mover.0)].sent = Some((need.stop.index, due));
+            }
+        }
     }
 
-    /// The bot has worked a key, or with `until` in the past, has found the lock shut.
-    pub fn unlock(&mut self, id: MoverId, until: f64) {
-        self.0[usize::from(id.0)].unlocked_until = until;
+    /// The bot has worked one of the switches of a lock.
+    pub fn turn_on(&mut self, switch: &Switch, now: f64) {
+        (self.worked).retain(|(bounds, until)| *bounds != switch.bounds && now < *until);
+        self.worked.drain(..usize::from(self.worked.is_full()));
+        self.worked
+            .push((switch.bounds, now + f64::from(switch.holds)));
     }
 
-    /// The key that has still to be worked for a need, if there is one.
-    pub fn key_for(&self, need: &Need, now: f64) -> Option<Key> {
-        need.key
-            .filter(|_| now >= self.of(need.stop.mover).unlocked_until)
+    /// The seconds for which a switch that the bot has worked is still on.
+    pub fn on_for(&self, switch: &Switch, now: f64) -> f32 {
+        let worked = self.worked.iter().find(|it| it.0 == switch.bounds);
+        worked.map_or(0.0, |it| (it.1 - now).max(0.0) as f32)
+    }
+
+    /// The bot has found a lock shut, so it no longer trusts the keys that should have stayed on.
+    pub fn doubt_keys(&mut self, need: &Need) {
+        self.worked.retain(|(bounds, until)| {
+            until.is_finite() || need.keys().all(|key| key.switch.bounds != *bounds)
+        });
+    }
+
+    pub fn is_unlocked(&self, need: &Need, now: f64) -> bool {
+        need.keys().all(|key| self.on_for(&key.switch, now) > 0.0)
+    }
+
+    /// The keys to work for a need. Once a timed one has run out, all the timed ones are begun anew.
+    pub fn keys_for(&self, need: &Need, now: f64) -> impl DoubleEndedIterator<Item = Key> {
+        let is_locked = !self.is_unlocked(need, now);
+        (need.keys().copied())
+            .filter(move |key| is_locked && self.on_for(&key.switch, now).is_finite())
     }
 
     /// Whether the bot is looking at it there now. A field cannot be seen, and is taken on trust.

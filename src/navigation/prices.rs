@@ -4,7 +4,6 @@ use glam::{Vec2, Vec3};
 
 use super::geography::{Geography, PostId};
 use super::mesh::{Area, AreaId, Link, LinkId, Mesh, Need, Stunt, Traits, Travel, Way};
-use super::physics::{DUCKED_PACE, SWIMMING_PACE};
 use crate::memory::{GIVEN_UP, Layout};
 
 /// What a route is chosen for.
@@ -109,17 +108,7 @@ impl Prices<'_> {
     /// `None` against a drift that is too strong.
     pub fn crossing(&self, area: &Area, from: Vec3, to: Vec3) -> Option<Price> {
         let (distance, run) = (from.distance(to), self.mesh.physics.max_speed);
-        let mut speed = run;
-        speed *= if area.is(Traits::CROUCH) {
-            DUCKED_PACE
-        } else {
-            1.0
-        };
-        speed *= if area.is(Traits::WATER) {
-            SWIMMING_PACE
-        } else {
-            1.0
-        };
+        let mut speed = area.pace(&self.mesh.physics);
         let drift = area.ground.drift;
         if drift != Vec2::ZERO && distance > 8.0 {
             let way = (to - from).truncate().normalize_or_zero();

@@ -4,6 +4,7 @@ mod doors;
 mod hazards;
 mod learning;
 mod legs;
+mod locks;
 mod manners;
 mod play;
 mod rides;

@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use super::BuildError;
 use super::patience::Patience;
 use crate::navigation::mesh::{
-    AreaId, Areas, Landmarks, Link, MoverKind, Need, Stop, Stunt, Traits, Travel, Way,
+    AreaId, Areas, Keys, Landmarks, Link, MoverKind, Need, Stop, Stunt, Traits, Travel, Way,
 };
 use crate::navigation::queue::Queued;
 use crate::navigation::terrain::Terrain;
@@ -153,7 +153,7 @@ impl<'t> Draft<'t> {
                 stop,
                 switch: None,
                 stance: None,
-                key: None,
+                keys: Keys::default(),
                 seconds: 0.0,
             }));
             trouble += if stop.index > 0 { MOVER_SECONDS } else { 0.0 };

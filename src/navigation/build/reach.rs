@@ -121,7 +121,7 @@ fn is_workable(mesh: &Mesh, link: &Link, reached: impl Fn(AreaId) -> bool) -> bo
             && need
                 .stance
                 .into_iter()
-                .chain(need.key.map(|key| key.stance))
+                .chain(need.keys().map(|key| key.stance))
                 .all(|stance| reached(stance.area));
         switched
             || need.stop.index == 0

@@ -7,10 +7,9 @@ use glam::Vec3;
 use super::BuildError;
 use super::draft::Draft;
 use crate::map::Hull;
-use crate::navigation::geometry::across;
 use crate::navigation::mesh::{
-    Action, Area, AreaId, Drive, Key, Link, Mover, MoverId, MoverKind, Need, Place, Spot, Switch,
-    Traits, Travel, Way,
+    Action, Area, AreaId, Drive, Key, Keys, Link, Mover, MoverId, MoverKind, Need, Place, Spot,
+    Switch, Traits, Travel, Way,
 };
 use crate::navigation::queue::Queued;
 use crate::navigation::terrain::{Poses, Wire};
@@ -22,20 +21,49 @@ const SHOOTING_RANGE: f32 = 700.0;
 /// The longest walk from a switch to what it opens.
 const LONGEST_ERRAND: f32 = 40.0;
 
-/// A real path takes about this share of the time of one from centre to centre.
-const DIRECTNESS: f32 = 0.7;
+/// A taut path takes about this share of the time of one through the nearest point of each portal.
+const DIRECTNESS: f32 = 0.9;
+/// Seconds to stop at a switch, work it and set off again.
+const HANDLING: f32 = 0.5;
 
 /// The places where a switch can be worked, and the ways from them and to them. Each of the two
 /// searches goes only as far as it is asked to, so a map may have thousands of switches.
-#[derive(Clone)]
 struct Survey {
     mover: MoverId,
+    switch: Switch,
     stances: Vec<Spot>,
-    /// For each area, the seconds from the nearest stance, and that stance.
-    ways: Vec<Option<(f32, Spot)>>,
-    outward: BinaryHeap<Queued<(AreaId, Spot)>>,
+    /// For each area, the way from the nearest stance.
+    ways: Vec<Option<Arrival>>,
+    outward: BinaryHeap<Queued<Arrival>>,
     leads_there: Vec<bool>,
     inward: VecDeque<AreaId>,
+}
+
+/// Where a way from a stance enters an area, and after how long.
+#[derive(Clone, Copy)]
+struct Arrival {
+    stance: Spot,
+    entry: Spot,
+    seconds: f32,
+}
+
+/// The surveys of one mover's switches. Each is made when first wanted, and kept for its other links.
+struct Surveys {
+    mover: MoverId,
+    made: Vec<Survey>,
+}
+
+impl Surveys {
+    fn of(&mut self, draft: &Draft, switch: &Switch) -> &mut Survey {
+        let is_it = |survey: &Survey| {
+            (survey.switch.bounds, survey.switch.action) == (switch.bounds, switch.action)
+        };
+        let index = self.made.iter().position(is_it).unwrap_or_else(|| {
+            self.made.push(Survey::new(draft, self.mover, switch));
+            self.made.len() - 1
+        });
+        &mut self.made[index]
+    }
 }
 
 pub fn assign(draft: &mut Draft) -> Result<(), BuildError> {
@@ -50,7 +78,10 @@ pub fn assign(draft: &mut Draft) -> Result<(), BuildError> {
             draft.terrain.mover(id),
             &draft.terrain.wires[usize::from(id.0)],
         );
-        let mut surveys: Vec<[Option<Survey>; 2]> = vec![[None, None]; wires.len()];
+        let mut surveys = Surveys {
+            mover: id,
+            made: Vec::new(),
+        };
         for index in links {
             let link = &draft.links[index];
             let Some(need) = link.need.as_deref().copied() else {
@@ -65,8 +96,7 @@ pub fn assign(draft: &mut Draft) -> Result<(), BuildError> {
             {
                 let options = wires
                     .iter()
-                    .zip(&mut surveys)
-                    .filter_map(|(wire, surveys)| by_wire(draft, link, need, wire, surveys));
+                    .filter_map(|wire| by_wire(draft, link, need, wire, &mut surveys));
                 best = options
                     .min_by(|a, b| a.seconds.total_cmp(&b.seconds))
                     .unwrap_or(best);
@@ -82,14 +112,13 @@ pub fn assign(draft: &mut Draft) -> Result<(), BuildError> {
     Ok(())
 }
 
-/// How one wire meets a link's need, if it can. The surveys of its switch and of its key are made
-/// when first wanted, and kept for the mover's other links.
+/// How one wire meets a link's need, if it can.
 fn by_wire(
     draft: &Draft,
     link: &Link,
     need: Need,
     wire: &Wire,
-    [survey, key_survey]: &mut [Option<Survey>; 2],
+    surveys: &mut Surveys,
 ) -> Option<Need> {
     let id = need.stop.mover;
     let (mover, mut switch) = (draft.terrain.mover(id), wire.switch);
@@ -99,34 +128,57 @@ fn by_wire(
         }
         (None, 0.0)
     } else {
-        let survey = survey.get_or_insert_with(|| Survey::new(draft, id, &wire.switch));
+        let survey = surveys.of(draft, &wire.switch);
         let (stance, walk) = errand(draft, link, mover, wire, survey)?;
         (Some(stance), walk)
     };
-    let (key, unlocking) = match wire.key {
-        Some((switch, holds)) => {
-            let survey = key_survey.get_or_insert_with(|| Survey::new(draft, id, &switch));
-            let (seconds, stance) =
-                survey.way_to(draft, stance.map_or(link.from, |stance| stance.area))?;
-            let unlocking = Some(seconds * DIRECTNESS + 0.6).filter(|&seconds| seconds < holds)?;
-            (
-                Some(Key {
-                    switch,
-                    stance,
-                    holds,
-                }),
-                unlocking,
-            )
-        }
-        None => (None, 0.0),
-    };
+    let last = stance.unwrap_or(Spot {
+        area: link.from,
+        at: link.ends().0,
+    });
+    let (order, unlocking) = order_of(draft, &wire.keys, last, wire.switch.delay, surveys)?;
+    let keys: Keys = std::array::from_fn(|index| order.get(index).copied());
     let wait = wire.switch.delay + if link.is_ride() { 0.0 } else { mover.travel };
     Some(Need {
         switch: Some(switch),
         stance,
-        key,
+        keys,
         seconds: 0.2 + unlocking + walk + walk.max(wait),
         ..need
+    })
+}
+
+/// An order in which keys can be worked so that all are still on `after` seconds after getting to
+/// `end`, and the seconds that it takes.
+fn order_of(
+    draft: &Draft,
+    keys: &[Switch],
+    end: Spot,
+    after: f32,
+    surveys: &mut Surveys,
+) -> Option<(Vec<Key>, f32)> {
+    if keys.is_empty() {
+        return Some((Vec::new(), 0.0));
+    }
+    let mut choices = Vec::new();
+    for (index, switch) in keys.iter().enumerate() {
+        if let Some((walk, stance)) = surveys.of(draft, switch).way_to(draft, end) {
+            choices.push((index, stance, walk + HANDLING));
+        }
+    }
+    // The one that holds least goes last, and of those that hold alike the nearest.
+    choices.sort_by(|a, b| {
+        keys[a.0]
+            .holds
+            .total_cmp(&keys[b.0].holds)
+            .then(a.2.total_cmp(&b.2))
+    });
+    choices.into_iter().find_map(|(index, stance, seconds)| {
+        let switch = Some(keys[index]).filter(|key| after + seconds < key.holds)?;
+        let others = [&keys[..index], &keys[index + 1..]].concat();
+        let (mut order, before) = order_of(draft, &others, stance, after + seconds, surveys)?;
+        order.push(Key { switch, stance });
+        Some((order, before + seconds))
     })
 }
 
@@ -209,12 +261,13 @@ fn errand(
         };
         return nearest(true).or_else(|| nearest(false).filter(in_time));
     }
-    let (seconds, stance) = survey.way_to(draft, link.from)?;
-    let walk = if seconds < 2.0 {
-        seconds.min(1.5 * across(stance.at, entry) / speed)
-    } else {
-        seconds * DIRECTNESS
-    };
+    let (walk, stance) = survey.way_to(
+        draft,
+        Spot {
+            area: link.from,
+            at: entry,
+        },
+    )?;
     let window = match mover.drive {
         Drive::Returns { wait } => wire.switch.delay + mover.travel * 1.2 + wait,
         _ => LONGEST_ERRAND,
@@ -228,10 +281,15 @@ impl Survey {
         // The nearer to the switch, the surer the press or the shot.
         let handicapped = stances.iter().map(|&stance| Queued {
             cost: switch.bounds.distance(stance.at + Vec3::Z * 36.0) / 400.0,
-            item: (stance.area, stance),
+            item: Arrival {
+                stance,
+                entry: stance,
+                seconds: 0.0,
+            },
         });
         Survey {
             mover,
+            switch: *switch,
             ways: vec![None; draft.areas.len()],
             outward: handicapped.collect(),
             leads_there: vec![false; draft.areas.len()],
@@ -240,9 +298,12 @@ impl Survey {
         }
     }
 
-    /// The seconds from the nearest stance to an area, and that stance.
-    fn way_to(&mut self, draft: &Draft, area: AreaId) -> Option<(f32, Spot)> {
-        let mover = self.mover;
+    /// The seconds from the nearest stance to a spot, and that stance.
+    fn way_to(&mut self, draft: &Draft, to: Spot) -> Option<(f32, Spot)> {
+        let (mover, area) = (self.mover, to.area);
+        let walk = |from: Spot, to: Vec3| {
+            DIRECTNESS * from.at.distance(to) / draft.areas[from.area].pace(&draft.terrain.physics)
+        };
         let depends = |area: AreaId| {
             let mut needs = draft.areas[area].ground.needs();
             needs.any(|stop| stop.mover == mover && stop.index > 0)
@@ -254,21 +315,31 @@ impl Survey {
         while ways[area.index()].is_none() {
             let Queued {
                 cost,
-                item: (next, stance),
+                item: arrival,
             } = self.outward.pop()?;
+            let next = arrival.entry.area;
             if ways[next.index()].is_some() || cost >= LONGEST_ERRAND || depends(next) {
                 continue;
             }
-            ways[next.index()] = Some((cost, stance));
+            ways[next.index()] = Some(arrival);
             let onward = draft.edges[next.index()].iter().filter(|edge| {
                 let need = draft.links[edge.link as usize].need.as_ref();
                 ways[edge.to.index()].is_none()
                     && !edge.equipped
                     && need.is_none_or(|need| need.stop.mover != mover || need.stop.index == 0)
             });
-            self.outward.extend(onward.map(|edge| Queued {
-                cost: cost + edge.seconds,
-                item: (edge.to, stance),
+            self.outward.extend(onward.map(|edge| {
+                let link = &draft.links[edge.link as usize];
+                let (start, at) = link.passage(arrival.entry.at);
+                let seconds = walk(arrival.entry, start) + link.seconds;
+                Queued {
+                    cost: cost + seconds,
+                    item: Arrival {
+                        entry: Spot { area: edge.to, at },
+                        seconds: arrival.seconds + seconds,
+                        ..arrival
+                    },
+                }
             }));
         }
         // It is no use to someone who cannot get to it, such as one who is shut in.
@@ -278,7 +349,7 @@ impl Survey {
                 self.inward.extend(&draft.incoming[next.index()]);
             }
         }
-        ways[area.index()]
+        ways[area.index()].map(|way| (way.seconds + walk(way.entry, to.at), way.stance))
     }
 }
 

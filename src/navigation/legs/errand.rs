@@ -7,7 +7,7 @@ use super::{Outing, Step};
 use crate::map::Hull;
 use crate::navigation::heading;
 use crate::navigation::mesh::{
-    Action, Drive, LinkId, MoverId, MoverKind, Need, Switch, Traits, Way,
+    Action, Drive, LinkId, MoverId, MoverKind, Need, Spot, Stop, Switch, Traits, Way,
 };
 use crate::navigation::motion::{Gaze, Hand, Stride};
 
@@ -17,6 +17,51 @@ const WAIT_CLEAR: f32 = 44.0;
 const AT_HAND: f32 = 36.0;
 /// Beyond this, a mover is not yet worth a look.
 const WATCH_FROM: f32 = 300.0;
+/// Seconds allowed for a timed button to come out later than is believed.
+const COMING_OUT: f64 = 0.2;
+
+/// A switch to go and work.
+#[derive(Clone, Copy)]
+pub struct Errand {
+    pub switch: Switch,
+    pub stance: Spot,
+    pub purpose: Purpose,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    Move(Stop),
+    /// It is one of a lock's switches, and not the last.
+    Unlock(Stop),
+    /// It is the last.
+    MoveUnlocked(Stop),
+}
+
+impl Errand {
+    pub fn stop(&self) -> Option<Stop> {
+        match self.purpose {
+            Purpose::Move(stop) | Purpose::Unlock(stop) | Purpose::MoveUnlocked(stop) => Some(stop),
+        }
+    }
+}
+
+/// What there is to do for a need, the first last.
+pub fn all_for(need: &Need, outing: &Outing) -> impl Iterator<Item = Errand> {
+    let last = need.switch.zip(need.stance).map(|(switch, stance)| Errand {
+        switch,
+        stance,
+        purpose: match need.keys().next() {
+            Some(_) => Purpose::MoveUnlocked(need.stop),
+            None => Purpose::Move(need.stop),
+        },
+    });
+    let keys = outing.layout.movers.keys_for(need, outing.now).rev();
+    last.into_iter().chain(keys.map(|key| Errand {
+        switch: key.switch,
+        stance: key.stance,
+        purpose: Purpose::Unlock(need.stop),
+    }))
+}
 
 pub enum Clearance {
     Clear,
@@ -43,7 +88,7 @@ pub fn first_on(route: &Route, outing: &Outing) -> Option<Need> {
         let link = outing.link(id);
         let need = link.need.as_deref()?;
         if (need.stance.is_none() || link.is_ride())
-            && outing.layout.movers.key_for(need, outing.now).is_none()
+            && outing.layout.movers.is_unlocked(need, outing.now)
         {
             return None;
         }
@@ -192,8 +237,13 @@ impl Worker {
     }
 
     /// Works a switch at the end of an errand. `None` while the bot should walk on to it.
-    pub fn work_remote(&mut self, need: &Need, arrived: bool, outing: &mut Outing) -> Option<Step> {
-        let switch = need.switch?;
+    pub fn work_remote(
+        &mut self,
+        errand: &Errand,
+        arrived: bool,
+        outing: &mut Outing,
+    ) -> Option<Step> {
+        let switch = errand.switch;
         let (body, now) = (*outing.body(), outing.now);
         let in_place = match switch.action {
             Action::Use => {
@@ -203,37 +253,37 @@ impl Worker {
                         .distance(Hull::of_player(body.ducked).centre(body.feet))
                         < 48.0
             }
-            _ => {
-                arrived
-                    || need
-                        .stance
-                        .is_some_and(|stance| body.feet.distance(stance.at) < 14.0)
-            }
+            _ => arrived || body.feet.distance(errand.stance.at) < 14.0,
         };
-        attend(need.stop.mover, need.stop.index, outing);
-        let mover = outing.mesh.mover(need.stop.mover);
-        // Someone else has worked it, and a second press might send it back.
-        if outing
-            .layout
-            .movers
-            .wait_for(outing.mesh, need.stop, now)
-            .is_some()
-        {
-            return Some(Step::Replan);
-        } else if !in_place && self.trying == 0.0 {
+        if let Some(stop) = errand.stop() {
+            attend(stop.mover, stop.index, outing);
+            // Someone else has worked it, and a second press might send it back.
+            if (outing.layout.movers.wait_for(outing.mesh, stop, now)).is_some() {
+                return Some(Step::Replan);
+            }
+        }
+        if !in_place && self.trying == 0.0 {
             return None;
         }
+        // A timed button does nothing until it has come out again.
+        let on_for = outing.layout.movers.on_for(&switch, now - COMING_OUT);
+        if on_for > 0.0 && on_for.is_finite() {
+            return Some(Step::Wait(Stride {
+                gaze: Gaze::Ahead(switch.bounds.centre() - body.eyes()),
+                duck: body.ducked,
+                ..Stride::default()
+            }));
+        }
         let (stride, done) = self.work(&switch, outing);
-        match need.key.filter(|key| key.switch == switch) {
-            _ if !done => return Some(Step::Wait(stride)),
-            Some(key) => outing
-                .layout
-                .movers
-                .unlock(need.stop.mover, now + f64::from(key.holds)),
-            None => outing
-                .layout
-                .movers
-                .expect(need.stop, now + f64::from(switch.delay + mover.travel)),
+        if !done {
+            return Some(Step::Wait(stride));
+        }
+        let movers = &mut outing.layout.movers;
+        if let Purpose::Unlock(_) | Purpose::MoveUnlocked(_) = errand.purpose {
+            movers.turn_on(&switch, now);
+        }
+        if let Purpose::Move(stop) | Purpose::MoveUnlocked(stop) = errand.purpose {
+            movers.expect(outing.mesh, &switch, stop, now);
         }
         Some(Step::Replan)
     }
@@ -265,6 +315,10 @@ impl Worker {
         let aimed = |within: f32| body.view.degrees_from(target - body.eyes()) < within;
         let (begins, lasts) = match switch.action {
             Action::Use => (aimed(20.0) && !outing.traveller.hands_busy, 0.08),
+            // One hit works a button that comes out again, and what it opens may soon shut.
+            Action::Shoot if switch.holds.is_finite() => {
+                (aimed(2.0) && !outing.traveller.hands_busy, 0.7)
+            }
             Action::Shoot => (aimed(2.0), 1.5),
             Action::Touch => (
                 true,

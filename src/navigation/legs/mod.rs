@@ -17,13 +17,14 @@ use glam::Vec3;
 pub use instinct::Instinct;
 
 use super::ends::{End, Ends, ends_for};
-use super::mesh::{Area, Link, LinkId, Mesh, MoverId, Need, Spot, Traits, Travel};
+use super::mesh::{Area, Link, LinkId, MOST_KEYS, Mesh, MoverId, Spot, Traits, Travel};
 use super::motion::{Posture, Stride};
 use super::prices::{Prices, Traveller};
 use super::search::{Outcome, Search};
 use crate::memory::Layout;
 use crate::sensing::{Attention, Percepts};
 use blame::blame;
+use errand::Errand;
 use moves::Move;
 use route::Route;
 
@@ -116,7 +117,7 @@ pub struct Legs {
     performing: Option<Move>,
     walker: walk::Walker,
     /// Switches to work before going on, the most urgent last.
-    errands: ArrayVec<Need, 4>,
+    errands: ArrayVec<Errand, { 2 * (MOST_KEYS + 1) }>,
     hand: errand::Worker,
     /// Seconds under water.
     breath: f32,
@@ -249,7 +250,7 @@ impl Legs {
                 let Some(here) = locate(outing) else {
                     return Some(self.walker.regain_footing(outing));
                 };
-                let ends = match self.errands.last().and_then(|errand| errand.stance) {
+                let ends = match self.errands.last().map(|errand| errand.stance) {
                     Some(spot) => Ends::from_iter([End {
                         spot,
                         handicap: 0.0,
@@ -311,18 +312,15 @@ impl Legs {
         }
         if let Some(need) = errand::first_on(&self.route, outing) {
             self.replan();
-            if self.errands.iter().any(|other| other.stop == need.stop)
-                || self.errands.remaining_capacity() < 2
+            if self
+                .errands
+                .iter()
+                .any(|other| other.stop() == Some(need.stop))
+                || self.errands.remaining_capacity() <= need.keys().count()
             {
                 self.abandon_errand(outing);
             } else {
-                let key = outing.layout.movers.key_for(&need, outing.now);
-                self.errands.extend(need.stance.map(|_| need));
-                self.errands.extend(key.map(|key| Need {
-                    switch: Some(key.switch),
-                    stance: Some(key.stance),
-                    ..need
-                }));
+                self.errands.extend(errand::all_for(&need, outing));
             }
             return Some(Status::Going);
         }
@@ -334,10 +332,11 @@ impl Legs {
 
     /// The switch cannot be got to, so neither can anything else that needs it from there.
     fn abandon_errand(&mut self, outing: &mut Outing) {
-        if let Some(need) = self.errands.pop() {
+        if let Some(errand) = self.errands.pop() {
             let alike = |link: &Link| {
                 link.need.as_ref().is_some_and(|other| {
-                    other.stop == need.stop && (other.stance == need.stance || other.key.is_some())
+                    Some(other.stop) == errand.stop()
+                        && (other.stance == Some(errand.stance) || other.keys().next().is_some())
                 })
             };
             for (id, _) in (0..)
@@ -359,18 +358,17 @@ impl Legs {
         if self.performing.is_none() {
             let errand = self.errands.last().copied();
             let goal = errand
-                .and_then(|need| need.stance)
-                .map(|stance| stance.at)
+                .map(|errand| errand.stance.at)
                 .or(self.destination)
                 .unwrap_or_default();
             match self.walker.walk(&mut self.route, goal, outing) {
                 walk::Leg::Step(step @ Step::Take(_))
                     if self.route.next().is_none()
-                        && let Some(need) = errand =>
+                        && let Some(errand) = errand =>
                 {
                     let Some(done) =
                         self.hand
-                            .work_remote(&need, self.walker.has_arrived(), outing)
+                            .work_remote(&errand, self.walker.has_arrived(), outing)
                     else {
                         return step;
                     };
@@ -402,7 +400,7 @@ impl Legs {
             }
             Step::Failed => {
                 if let Some(need) = outing.link(link).need.as_deref().copied() {
-                    outing.layout.movers.unlock(need.stop.mover, 0.0);
+                    outing.layout.movers.doubt_keys(&need);
                 }
                 blame(link, outing);
             }

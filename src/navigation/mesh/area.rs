@@ -4,8 +4,9 @@ use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::Stop;
-use crate::navigation::Bounds;
 use crate::navigation::geometry::nearest_share;
+use crate::navigation::physics::{DUCKED_PACE, SWIMMING_PACE};
+use crate::navigation::{Bounds, Physics};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct AreaId(pub u32);
@@ -91,6 +92,12 @@ pub struct Area {
 impl Area {
     pub fn is(&self, traits: Traits) -> bool {
         self.ground.traits.intersects(traits)
+    }
+
+    /// A player's top speed here, without any drift.
+    pub fn pace(&self, physics: &Physics) -> f32 {
+        let share = |traits, share| if self.is(traits) { share } else { 1.0 };
+        physics.max_speed * share(Traits::CROUCH, DUCKED_PACE) * share(Traits::WATER, SWIMMING_PACE)
     }
 
     /// The point of the area's plane over or under `point`.

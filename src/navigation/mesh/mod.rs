@@ -15,7 +15,9 @@ pub use area::{Area, AreaId, Ground, Spot, Traits};
 pub use areas::Areas;
 pub use landmarks::{Landmarks, Mark, MarkKind, NamedPlace};
 pub use link::{Footprint, Launch, Link, LinkId, Stunt, Travel, Way};
-pub use mover::{Action, Drive, Key, Mover, MoverId, MoverKind, Need, Place, Stop, Switch};
+pub use mover::{
+    Action, Drive, Key, Keys, MOST_KEYS, Mover, MoverId, MoverKind, Need, Place, Stop, Switch,
+};
 pub use site::{Access, Obstacle, Pickup, Spawn};
 
 use super::Physics;

@@ -101,6 +101,8 @@ pub struct Switch {
     pub bounds: Bounds,
     /// Seconds until the mover starts.
     pub delay: f32,
+    /// Seconds from being worked until it is off again. Infinite for one that stays on.
+    pub holds: f32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -115,9 +117,12 @@ pub enum Action {
 pub struct Key {
     pub switch: Switch,
     pub stance: Spot,
-    /// The seconds until it locks again.
-    pub holds: f32,
 }
+
+pub const MOST_KEYS: usize = 5;
+
+/// In the order in which they are worked.
+pub type Keys = [Option<Key>; MOST_KEYS];
 
 /// What a link asks of a mover, and how to get it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -128,7 +133,13 @@ pub struct Need {
     /// Where to work the switch from, if not from the link itself.
     pub stance: Option<Spot>,
     /// What has to be worked first, for the switch to have any effect.
-    pub key: Option<Key>,
+    pub keys: Keys,
     /// The detour to the switch and the wait after it.
     pub seconds: f32,
+}
+
+impl Need {
+    pub fn keys(&self) -> impl DoubleEndedIterator<Item = &Key> {
+        self.keys.iter().flatten()
+    }
 }

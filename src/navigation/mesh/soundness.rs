@@ -31,7 +31,7 @@ fn is_box(bounds: Bounds) -> bool {
 }
 
 fn is_switch(switch: Switch) -> bool {
-    is_box(switch.bounds) && is_amount(switch.delay)
+    is_box(switch.bounds) && is_amount(switch.delay) && switch.holds > 0.0
 }
 
 fn is_mover(mover: &Mover) -> bool {
@@ -138,8 +138,6 @@ impl Mesh {
             && is_amount(need.seconds)
             && need.switch.is_none_or(is_switch)
             && need.stance.is_none_or(|stance| self.has_spot(stance))
-            && (need.key).is_none_or(|key| {
-                is_switch(key.switch) && self.has_spot(key.stance) && key.holds > 0.0
-            })
+            && (need.keys()).all(|key| is_switch(key.switch) && self.has_spot(key.stance))
     }
 }

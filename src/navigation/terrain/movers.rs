@@ -53,14 +53,9 @@ pub fn plan(
         "func_pushable" if entity.flag(128) => subject.breakable(),
         "func_wall_toggle" => Some(subject.toggled(MoverKind::Wall, entity.flag(1))),
         "trigger_teleport" => Some(Plan {
-            wires: wiring
-                .keys_to(entity)?
-                .into_iter()
-                .map(|(switch, _)| Wire {
-                    switch,
-                    remote: true,
-                    key: None,
-                })
+            wires: (wiring.keys_to(entity)?.iter())
+                .flat_map(|set| Wire::completing(set))
+                .take(MOST_WIRES)
                 .collect(),
             ..subject.toggled(MoverKind::Field, true)
         }),
@@ -144,9 +139,10 @@ impl Subject<'_> {
                 action,
                 bounds: place.bounds,
                 delay: 0.0,
+                holds: f32::INFINITY,
             },
             remote: false,
-            key: None,
+            keys: Vec::new(),
         }
     }
 
@@ -177,15 +173,8 @@ impl Subject<'_> {
         } else if entity.name().is_none() {
             wires.push(self.own_wire(Action::Touch, &ends[0]));
         }
-        if let Some(keys) = self.wiring.keys_to(entity) {
-            wires = keys
-                .into_iter()
-                .flat_map(|key| {
-                    wires.iter().map(move |wire| Wire {
-                        key: Some(key),
-                        ..*wire
-                    })
-                })
+        if let Some(lock) = self.wiring.keys_to(entity) {
+            wires = (wires.iter().flat_map(|wire| wire.behind(&lock)))
                 .take(MOST_WIRES)
                 .collect();
         }

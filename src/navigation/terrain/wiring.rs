@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use super::Brush;
 use crate::map::{Entity, Map};
-use crate::navigation::mesh::{Action, Switch};
+use crate::navigation::mesh::{Action, MOST_KEYS, Switch};
 
 /// Beyond this, a switch is a trap or a timer and not a way to open something.
 const LONGEST_DELAY: f32 = 12.0;
@@ -14,13 +14,38 @@ const MOST_SWITCHES: usize = 8;
 /// Of one name. It keeps thousands of entities that all call each other from taking their square.
 const MOST_SOURCES: usize = 256;
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Wire {
     pub switch: Switch,
     /// False where the switch is the mover itself.
     pub remote: bool,
-    /// A switch that must be worked first, and the seconds for which it then holds.
-    pub key: Option<(Switch, f32)>,
+    /// The switches that must all be on when it is worked.
+    pub keys: Vec<Switch>,
+}
+
+impl Wire {
+    /// The same behind a lock: once for each set of switches that opens the lock.
+    pub fn behind(&self, lock: &[Vec<Switch>]) -> impl Iterator<Item = Wire> {
+        let wires = lock.iter().map(|keys| {
+            let is_new = |key: &&Switch| !self.keys.contains(key);
+            Wire {
+                keys: (self.keys.iter().chain(keys.iter().filter(is_new)))
+                    .copied()
+                    .collect(),
+                ..*self
+            }
+        });
+        wires.filter(|wire| wire.keys.len() <= MOST_KEYS)
+    }
+
+    /// The ways to get all of a set of switches on, each with another of them as the last.
+    pub fn completing(set: &[Switch]) -> impl Iterator<Item = Wire> {
+        (0..set.len()).map(|last| Wire {
+            switch: set[last],
+            remote: true,
+            keys: [&set[..last], &set[last + 1..]].concat(),
+        })
+    }
 }
 
 pub struct Wiring<'m> {
@@ -64,6 +89,14 @@ impl<'m> Wiring<'m> {
         self.callers.get(name).map_or(&[], Vec::as_slice)
     }
 
+    /// The name of an entity that passes on whatever signal it gets.
+    fn relayed(&self, entity: &'m Entity) -> Option<&'m str> {
+        entity.name().filter(|own| match entity.class() {
+            "multisource" => self.callers(own).len() == 1,
+            class => ["multi_manager", "trigger_relay", "func_button"].contains(&class),
+        })
+    }
+
     /// Everything that sets off `name`, directly or through relays, with the delay on the way.
     pub fn sources(&self, name: &'m str) -> Vec<(&'m Entity, f32)> {
         let (mut found, mut open, mut seen) =
@@ -71,13 +104,7 @@ impl<'m> Wiring<'m> {
         while let Some((name, later)) = open.pop() {
             for &(caller, delay) in self.callers(name).iter().take(MOST_SOURCES - found.len()) {
                 found.push((caller, later + delay));
-                let relays = match (caller.class(), caller.name()) {
-                    ("multisource", Some(own)) => self.callers(own).len() == 1,
-                    (class, _) => {
-                        ["multi_manager", "trigger_relay", "func_button"].contains(&class)
-                    }
-                };
-                if let Some(own) = caller.name().filter(|&own| relays && seen.insert(own)) {
+                if let Some(own) = self.relayed(caller).filter(|&own| seen.insert(own)) {
                     open.push((own, later + delay));
                 }
             }
@@ -93,76 +120,105 @@ impl<'m> Wiring<'m> {
 
     pub fn switches_for(&self, name: &'m str) -> Vec<Wire> {
         let mut sources = self.sources(name);
-        let pairs = (sources.iter()).filter_map(|&(source, delay)| self.pair_for(source, delay));
-        let pairs: Vec<_> = pairs.take(MOST_SWITCHES).collect();
+        sources.retain(|source| source.1 <= LONGEST_DELAY);
         sources.sort_by(|a, b| a.1.total_cmp(&b.1));
         let mut wires: Vec<Wire> = Vec::new();
-        for (source, delay) in sources
-            .into_iter()
-            .filter(|source| source.1 <= LONGEST_DELAY)
-        {
+        for &(source, delay) in &sources {
             if wires.len() < MOST_SWITCHES
                 && let Some(switch) = self.switch(source, delay)
                 && !wires.iter().any(|wire| wire.switch.bounds == switch.bounds)
             {
-                wires.push(Wire {
+                let wire = Wire {
                     switch,
                     remote: true,
-                    key: None,
-                });
+                    keys: Vec::new(),
+                };
+                match self.keys_to(source) {
+                    Some(lock) => wires.extend(wire.behind(&lock)),
+                    None => wires.push(wire),
+                }
             }
         }
-        wires.extend(pairs);
+        let locks = sources.iter().filter(|(source, _)| {
+            source.class() == "multisource" && self.relayed(source).is_none()
+        });
+        for &(lock, delay) in locks.take(MOST_SWITCHES) {
+            let sets = lock
+                .name()
+                .map(|name| self.openers(name))
+                .unwrap_or_default();
+            let ways = sets.iter().flat_map(|set| Wire::completing(set));
+            wires.extend(ways.take(MOST_SWITCHES).map(|mut wire| {
+                wire.switch.delay += delay;
+                wire
+            }));
+        }
         wires
     }
 
-    /// The way to set off a multisource that takes two switches: first the one that holds longer.
-    fn pair_for(&self, lock: &'m Entity, delay: f32) -> Option<Wire> {
-        let &[(one, _), (other, _)] =
-            self.callers(lock.name().filter(|_| lock.class() == "multisource")?)
-        else {
-            return None;
-        };
-        let (first, last) = if holds(one) >= holds(other) {
-            (one, other)
-        } else {
-            (other, one)
-        };
-        Some(Wire {
-            switch: self.switch(last, delay)?,
-            remote: true,
-            key: Some((self.switch(first, 0.0)?, holds(first))),
-        })
+    /// For an entity whose master starts locked, the sets of switches that unlock it.
+    pub fn keys_to(&self, entity: &'m Entity) -> Option<Vec<Vec<Switch>>> {
+        let master = entity.text("master")?;
+        let locks = self.map.named(master)?.class() == "multisource";
+        (locks.then(|| self.openers(master))).filter(|sets| !sets.iter().any(Vec::is_empty))
     }
 
-    /// The name of an entity's master, if it has one that starts locked.
-    fn lock_on(&self, entity: &'m Entity) -> Option<&'m str> {
-        let name = entity.text("master")?;
-        let locks = self.map.named(name)?.class() == "multisource";
-        (locks && !self.callers(name).is_empty() && !self.fires_at_start(name)).then_some(name)
+    /// The sets of switches that turn on every input of a multisource that is not on by itself.
+    fn openers(&self, lock: &'m str) -> Vec<Vec<Switch>> {
+        /// The game counts no more.
+        const MOST_INPUTS: usize = 32;
+        let mut sets = vec![Vec::new()];
+        let inputs = self.callers(lock).chunk_by(|a, b| std::ptr::eq(a.0, b.0));
+        for signals in inputs.take(MOST_INPUTS) {
+            let input = signals[0].0;
+            let is_on = input.class() == "trigger_auto"
+                || self
+                    .relayed(input)
+                    .is_some_and(|own| self.fires_at_start(own));
+            if is_on {
+                continue;
+            }
+            let switches = self.switches_of_input(signals);
+            let longer = sets.iter().flat_map(|set| {
+                switches
+                    .iter()
+                    .map(move |switch| match set.contains(switch) {
+                        true => set.clone(),
+                        false => [set, &[*switch][..]].concat(),
+                    })
+            });
+            sets = (longer.filter(|set| set.len() <= MOST_KEYS + 1))
+                .take(MOST_SWITCHES)
+                .collect();
+            if sets.is_empty() {
+                break;
+            }
+        }
+        sets
     }
 
-    /// For a locked entity, the switches that unlock it, each with the seconds for which it does.
-    /// A lock that takes several has none.
-    pub fn keys_to(&self, entity: &'m Entity) -> Option<Vec<(Switch, f32)>> {
-        let master = self.lock_on(entity)?;
-        let sources = self
-            .sources(master)
-            .into_iter()
-            .filter(|_| self.callers(master).len() == 1);
-        let keys = sources.filter_map(|(source, delay)| {
-            // Only a button that is wired straight to a lock takes back its signal as it comes out.
-            let is_direct = source.text("target") == Some(master);
-            Some((
-                self.switch(source, delay)?,
-                if is_direct {
-                    holds(source)
-                } else {
-                    f32::INFINITY
-                },
-            ))
+    /// The switches that turn on one input of a multisource, given the signals that it sends.
+    fn switches_of_input(&self, signals: &[(&'m Entity, f32)]) -> Vec<Switch> {
+        let mut delays = Vec::from_iter(signals.iter().map(|signal| signal.1));
+        delays.sort_by(f32::total_cmp);
+        let (input, on) = (signals[0].0, delays[0]);
+        // A button takes back its signal as it comes out, and a manager by sending it again.
+        let own = self.switch(input, on);
+        let off =
+            (own.map(|button| button.holds).or(delays.get(1).copied())).unwrap_or(f32::INFINITY);
+        let sources = self.relayed(input).map(|name| self.sources(name));
+        let indirect = sources.into_iter().flatten().filter_map(|(source, delay)| {
+            let switch = self.switch(source, delay + on)?;
+            Some(Switch {
+                holds: switch.delay - on + off,
+                ..switch
+            })
         });
-        Some(keys.take(MOST_SWITCHES).collect())
+        let switches = own.into_iter().chain(indirect);
+        switches
+            .filter(|switch| switch.holds > 0.0)
+            .take(MOST_SWITCHES)
+            .collect()
     }
 
     fn switch(&self, entity: &Entity, delay: f32) -> Option<Switch> {
@@ -196,12 +252,13 @@ impl<'m> Wiring<'m> {
             action,
             bounds,
             delay: (delay + stroke).clamp(0.0, LONGEST_DELAY),
+            holds: 2.0 * stroke + stays_in(entity),
         })
     }
 }
 
-/// The seconds for which a switch stays on.
-fn holds(switch: &Entity) -> f32 {
+/// The seconds for which a switch stays in, between its two strokes.
+fn stays_in(switch: &Entity) -> f32 {
     let comes_out = switch.class().ends_with("button") && !switch.flag(32);
     Some(switch.number_or("wait", 1.0))
         .filter(|&wait| comes_out && wait > 0.0)

@@ -1,0 +1,82 @@
+//! Locks of several switches, some of which stay on only for a while.
+
+use racc_harness::EditedMap;
+
+use crate::{cross, edited, is_reachable};
+
+/// The room's own button is 450 units from its door. Others are moved in from other rooms: one to
+/// beside the door, and one to half way.
+fn with_buttons(waits: &[i32]) -> EditedMap {
+    let places = [
+        ("*10", "0 0 0"),
+        ("*5", "-1792 512 0"),
+        ("*8", "896 -200 0"),
+    ];
+    let buttons = places.iter().zip(waits);
+    buttons.fold(
+        EditedMap::new("rooms_doors"),
+        |map, ((model, origin), wait)| {
+            map.edit(
+                model,
+                &format!("origin={origin}; wait={wait}; target=door_locked_master"),
+            )
+        },
+    )
+}
+
+/// The lock opens the door, where otherwise it only lets it be opened.
+fn opening(map: EditedMap) -> EditedMap {
+    map.edit("*9", "master=; targetname=gate")
+        .edit("multisource", "target=gate")
+}
+
+#[test]
+fn the_buttons_of_a_lock_are_pressed_in_an_order_that_keeps_all_on() {
+    for waits in [&[6, 3][..], &[3, 12], &[8, 2, 5], &[-1, 2, 4]] {
+        for map in [with_buttons(waits), opening(with_buttons(waits))] {
+            assert!(is_reachable(&map, "door_locked.goal"), "{waits:?}");
+            cross(edited("door_locked", &map), 16.0);
+        }
+    }
+}
+
+#[test]
+fn buttons_that_come_out_too_soon_open_nothing() {
+    let map = with_buttons(&[1, 1]);
+    assert!(!is_reachable(&map, "door_locked.goal"));
+    assert!(!is_reachable(&opening(map), "door_locked.goal"));
+}
+
+#[test]
+fn a_bot_that_is_held_up_between_two_buttons_begins_again() {
+    let scene = edited("door_locked", &with_buttons(&[5, 6])).start();
+    let bot = scene.bot("start");
+    scene.send(bot, "goal");
+    assert!(scene.run_until(8.0, || scene.pressed(bot, racc_ffi::IN_USE)));
+    scene.run(0.3);
+    scene.send(bot, "start");
+    scene.run(4.0);
+    scene.send(bot, "goal");
+    assert!(scene.reaches(bot, "goal", 20.0));
+}
+
+#[test]
+fn a_button_that_is_locked_itself_is_unlocked_first() {
+    let map = EditedMap::new("rooms_doors")
+        .edit("*9", "master=; targetname=gate")
+        .edit(
+            "*5",
+            "origin=-1792 512 0; target=gate; master=door_locked_master",
+        );
+    cross(edited("door_locked", &map), 12.0);
+    let keyless = map.edit("*10", "origin=0 0 2000");
+    assert!(!is_reachable(&keyless, "door_locked.goal"));
+}
+
+#[test]
+fn one_press_serves_for_all_the_doors_that_it_opens() {
+    let map = EditedMap::new("rooms_doors")
+        .edit("*7", "wait=5")
+        .edit("*1", "origin=96 512 0; targetname=door_remote_door; wait=5");
+    cross(edited("door_remote", &map), 9.0);
+}
