@@ -1,6 +1,6 @@
 //! Doors, their switches, and things that have to be broken.
 
-use racc_ffi::{IN_ATTACK, IN_USE};
+use racc_ffi::{IN_ATTACK, IN_JUMP, IN_USE};
 use racc_harness::{EditedMap, Scene};
 
 use crate::{cross, edited, is_reachable, passed, peaceful};
@@ -59,6 +59,16 @@ fn names_that_differ_only_in_bytes_outside_ascii_are_kept_apart_by_the_tool_and_
         &map.edit("*8", "target=t\u{fc}r"),
         "door_remote.goal"
     ));
+}
+
+#[test]
+fn a_button_that_is_too_high_to_press_is_jumped_for() {
+    let raised = |height| {
+        EditedMap::new("rooms_doors").edit("*12", &format!("health=; origin=0 0 {height}"))
+    };
+    let (scene, bot) = cross(edited("door_shoot", &raised(-80)), 8.0);
+    assert!(scene.pressed(bot, IN_JUMP) && scene.pressed(bot, IN_USE));
+    assert!(!is_reachable(&raised(-40), "door_shoot.goal"));
 }
 
 #[test]

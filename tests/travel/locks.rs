@@ -10,7 +10,7 @@ fn with_buttons(waits: &[i32]) -> EditedMap {
     let places = [
         ("*10", "0 0 0"),
         ("*5", "-1792 512 0"),
-        ("*8", "896 -200 0"),
+        ("*8", "576 -200 0"),
     ];
     let buttons = places.iter().zip(waits);
     buttons.fold(

@@ -1,6 +1,7 @@
 //! Bots go wherever a player can: one scene for each way of travelling, in our test rooms.
 
 mod doors;
+mod equipment;
 mod hazards;
 mod learning;
 mod legs;

@@ -1,5 +1,8 @@
 //! Floods the finished links from the spawn points, to say what can be reached and why not.
 
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+
 use glam::Vec3;
 
 use super::BuildError;
@@ -17,6 +20,7 @@ use crate::navigation::terrain::{Poses, Terrain};
 type Flood = Vec<Option<Access>>;
 
 pub fn finish(draft: Draft, mut spawns: Vec<Spawn>) -> Result<Mesh, BuildError> {
+    let dispensers = super::switches::dispensers(&draft);
     let Draft {
         terrain,
         patience,
@@ -57,6 +61,7 @@ pub fn finish(draft: Draft, mut spawns: Vec<Spawn>) -> Result<Mesh, BuildError> 
         movers: terrain.movers.clone(),
         pickups,
         spawns: Vec::new(),
+        dispensers,
         teleports,
         landmarks,
         geography: Default::default(),
@@ -67,15 +72,18 @@ pub fn finish(draft: Draft, mut spawns: Vec<Spawn>) -> Result<Mesh, BuildError> 
         .iter()
         .filter_map(|spawn| Some(spawn.spot?.area))
         .collect();
-    let flood = flood_from(&mesh, &starts, patience)?;
+    let kit = terrain.handouts.at_spawn;
+    let flood = flood_from(&mesh, &starts, kit | terrain.handouts.on_joining, patience)?;
     for index in 0..mesh.pickups.len() {
         mesh.pickups[index].access = access(&mesh, terrain, &flood, &mesh.pickups[index]);
         patience.check()?;
     }
-    let incoming = incoming(&mesh);
-    let heart = heart(&mesh, &incoming, &starts, patience)?;
-    let leads_to_heart = leading_to(&incoming, heart);
-    let leads_on = leading_to(&incoming, starts.into_iter().chain(heart));
+    let equipped = incoming(&mesh, kit);
+    let heart = heart(&mesh, &equipped, &starts, patience)?;
+    let leads_to_heart = leading_to(&equipped, heart);
+    // Not every bot can jump with the gauss gun, and it runs out.
+    let lasting = incoming(&mesh, kit - Travel::GAUSS_JUMP);
+    let leads_on = leading_to(&lasting, starts.into_iter().chain(heart));
     for id in mesh.areas.ids() {
         let traits = &mut mesh.areas[id].ground.traits;
         traits.set(
@@ -84,12 +92,23 @@ pub fn finish(draft: Draft, mut spawns: Vec<Spawn>) -> Result<Mesh, BuildError> 
         );
         traits.set(Traits::TRAP, !leads_on[id.index()]);
     }
-    for spawn in spawns.iter_mut().filter(|spawn| {
-        spawn
-            .spot
-            .is_some_and(|spot| !leads_to_heart[spot.area.index()])
-    }) {
-        spawn.obstacle.get_or_insert(Obstacle::NoWayOut);
+    // The way out may take equipment that lies near the spawn point.
+    let mut ways_out = BTreeMap::new();
+    for spawn in &mut spawns {
+        let Some(Spot { area, .. }) = spawn.spot.filter(|spot| !leads_to_heart[spot.area.index()])
+        else {
+            continue;
+        };
+        if let Entry::Vacant(unknown) = ways_out.entry(area) {
+            let flood = flood_from(&mesh, &[area], kit, patience)?;
+            unknown
+                .insert(heart.is_some_and(|heart| {
+                    matches!(flood[heart.index()], Some(Access::Open { .. }))
+                }));
+        }
+        if !ways_out[&area] {
+            spawn.obstacle.get_or_insert(Obstacle::NoWayOut);
+        }
     }
     Ok(Mesh { spawns, ..mesh })
 }
@@ -129,8 +148,13 @@ fn is_workable(mesh: &Mesh, link: &Link, reached: impl Fn(AreaId) -> bool) -> bo
     })
 }
 
-/// First on foot, then with whatever equipment that reached, and last as if every door were open.
-fn flood_from(mesh: &Mesh, starts: &[AreaId], patience: Patience) -> Result<Flood, BuildError> {
+/// First on foot, then with the `kit` and whatever equipment was reached, and last as if every door were open.
+fn flood_from(
+    mesh: &Mesh,
+    starts: &[AreaId],
+    kit: Travel,
+    patience: Patience,
+) -> Result<Flood, BuildError> {
     let mut flood: Flood = vec![None; mesh.areas.len()];
     for start in starts {
         flood[start.index()] = Some(Access::Open {
@@ -155,7 +179,12 @@ fn flood_from(mesh: &Mesh, starts: &[AreaId], patience: Patience) -> Result<Floo
             !Travel::enabled_by(pickup.goods).is_empty()
                 && best_access(mesh, &flood, pickup).is_some()
         });
-        let found = found.fold(owned, |all, pickup| all | Travel::enabled_by(pickup.goods));
+        let dispensed =
+            (mesh.dispensers.iter()).filter(|it| flood[it.stance.area.index()].is_some());
+        let found: Travel = (found.map(|pickup| Travel::enabled_by(pickup.goods)))
+            .chain(dispensed.map(|it| it.equipment))
+            .chain([owned, kit])
+            .collect();
         match (grew, found == owned) {
             (true, _) => {}
             (false, false) => owned = found,
@@ -251,11 +280,11 @@ fn nearest_reached(mesh: &Mesh, flood: &Flood, point: Vec3) -> Option<Vec3> {
         })
 }
 
-/// For each area, those from which anyone can get to it in one move.
-fn incoming(mesh: &Mesh) -> Vec<Vec<AreaId>> {
+/// For each area, those from which anyone with this kit can get to it in one move.
+fn incoming(mesh: &Mesh, kit: Travel) -> Vec<Vec<AreaId>> {
     let mut incoming = vec![Vec::new(); mesh.areas.len()];
     for link in mesh.links.iter().filter(|link| {
-        !link.travel.intersects(Travel::EQUIPPED) && is_workable(mesh, link, |_| true)
+        kit.contains(link.travel & Travel::EQUIPPED) && is_workable(mesh, link, |_| true)
     }) {
         incoming[link.to.index()].push(link.from);
     }

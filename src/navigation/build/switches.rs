@@ -8,9 +8,10 @@ use super::BuildError;
 use super::draft::Draft;
 use crate::map::Hull;
 use crate::navigation::mesh::{
-    Action, Area, AreaId, Drive, Key, Keys, Link, Mover, MoverId, MoverKind, Need, Place, Spot,
-    Switch, Traits, Travel, Way,
+    Action, Area, AreaId, Dispenser, Drive, Key, Keys, Link, Mover, MoverId, MoverKind, Need,
+    Place, Spot, Switch, Traits, Travel, Way,
 };
+use crate::navigation::physics::JUMP_SPEED;
 use crate::navigation::queue::Queued;
 use crate::navigation::terrain::{Poses, Wire};
 use crate::navigation::{Bounds, physics};
@@ -110,6 +111,22 @@ pub fn assign(draft: &mut Draft) -> Result<(), BuildError> {
         }
     }
     Ok(())
+}
+
+/// Each switch that hands out equipment, at the nearest place from which it can be worked.
+pub fn dispensers(draft: &Draft) -> Vec<Dispenser> {
+    let switched = draft.terrain.handouts.switched.iter();
+    let placed = switched.filter_map(|&(switch, equipment)| {
+        let distance = |stance: &Spot| switch.bounds.centre().distance(stance.at + Vec3::Z * 36.0);
+        let stances = stances(draft, &switch).into_iter();
+        let stance = stances.min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
+        Some(Dispenser {
+            equipment,
+            switch,
+            stance,
+        })
+    });
+    placed.collect()
 }
 
 /// How one wire meets a link's need, if it can.
@@ -353,8 +370,19 @@ impl Survey {
     }
 }
 
-/// The best point of each area from which a switch can be worked.
+/// The best point of each area from which a switch can be worked, with a jump if it must be.
 fn stances(draft: &Draft, switch: &Switch) -> Vec<Spot> {
+    let standing = stances_with(draft, switch, 0.0);
+    if standing.is_empty() && switch.action != Action::Shoot {
+        let height = JUMP_SPEED * JUMP_SPEED / (2.0 * draft.terrain.physics.gravity);
+        stances_with(draft, switch, 0.8 * height)
+    } else {
+        standing
+    }
+}
+
+/// Those for a player who can get `lift` off the ground.
+fn stances_with(draft: &Draft, switch: &Switch, lift: f32) -> Vec<Spot> {
     let (bounds, middle) = (switch.bounds, switch.bounds.centre());
     let reach = match switch.action {
         Action::Touch => 17.0,
@@ -362,9 +390,9 @@ fn stances(draft: &Draft, switch: &Switch) -> Vec<Spot> {
         Action::Shoot => SHOOTING_RANGE,
     };
     let (mut in_sight, mut hidden) = (Vec::new(), Vec::new());
-    draft
-        .areas
-        .each(bounds.reaching(reach, reach + 72.0, reach), |id, area| {
+    draft.areas.each(
+        bounds.reaching(reach, reach + 72.0 + lift, reach),
+        |id, area| {
             let margin = if switch.action == Action::Touch {
                 0.0
             } else {
@@ -372,9 +400,21 @@ fn stances(draft: &Draft, switch: &Switch) -> Vec<Spot> {
             };
             let at = area.well_inside(middle.truncate(), margin);
             let hull = Hull::of_player(area.is(Traits::CROUCH));
+            let top = match lift > 0.0 && !area.is(Traits::CROUCH | Traits::WATER | Traits::LADDER)
+            {
+                true => {
+                    draft
+                        .terrain
+                        .sweep(hull, at + Vec3::Z, at + Vec3::Z * lift, &Poses::default())
+                        .end
+                }
+                false => at,
+            };
             let works = match switch.action {
-                Action::Touch => Bounds::around(hull.centre(at), hull.half_size()).touches(&bounds),
-                _ => bounds.distance(hull.centre(at)) <= reach,
+                Action::Touch => {
+                    Bounds::around(hull.centre(top), hull.half_size()).touches(&bounds)
+                }
+                _ => bounds.distance(hull.centre(top)) <= reach,
             };
             if works && draft.is_reached(id) && !area.is(Traits::TELEPORTER) {
                 let spot = Spot { area: id, at };
@@ -384,7 +424,8 @@ fn stances(draft: &Draft, switch: &Switch) -> Vec<Spot> {
                     hidden.push(spot)
                 }
             }
-        });
+        },
+    );
     // The game lets a player use what he cannot see, and some maps sink their buttons in the wall.
     if in_sight.is_empty() && switch.action == Action::Use {
         hidden

@@ -7,7 +7,7 @@ use super::{Outing, Step};
 use crate::map::Hull;
 use crate::navigation::heading;
 use crate::navigation::mesh::{
-    Action, Drive, LinkId, MoverId, MoverKind, Need, Spot, Stop, Switch, Traits, Way,
+    Action, Drive, LinkId, MoverId, MoverKind, Need, Spot, Stop, Switch, Traits, Travel, Way,
 };
 use crate::navigation::motion::{Gaze, Hand, Stride};
 
@@ -17,6 +17,8 @@ const WAIT_CLEAR: f32 = 44.0;
 const AT_HAND: f32 = 36.0;
 /// Beyond this, a mover is not yet worth a look.
 const WATCH_FROM: f32 = 300.0;
+/// From the player's centre to a switch's box, with a little to spare.
+const USE_REACH: f32 = 62.0;
 /// Seconds allowed for a timed button to come out later than is believed.
 const COMING_OUT: f64 = 0.2;
 
@@ -35,12 +37,14 @@ pub enum Purpose {
     Unlock(Stop),
     /// It is the last.
     MoveUnlocked(Stop),
+    Equip,
 }
 
 impl Errand {
     pub fn stop(&self) -> Option<Stop> {
         match self.purpose {
             Purpose::Move(stop) | Purpose::Unlock(stop) | Purpose::MoveUnlocked(stop) => Some(stop),
+            Purpose::Equip => None,
         }
     }
 }
@@ -61,6 +65,23 @@ pub fn all_for(need: &Need, outing: &Outing) -> impl Iterator<Item = Errand> {
         stance: key.stance,
         purpose: Purpose::Unlock(need.stop),
     }))
+}
+
+/// To the nearest switch that hands out some of this equipment.
+pub fn to_equip(lacking: Travel, outing: &Outing) -> Option<Errand> {
+    let (mesh, feet) = (outing.mesh, outing.body().feet);
+    let useful = (mesh.dispensers.iter()).filter(|it| it.equipment.intersects(lacking));
+    let nearest = useful.min_by(|a, b| {
+        a.stance
+            .at
+            .distance(feet)
+            .total_cmp(&b.stance.at.distance(feet))
+    })?;
+    Some(Errand {
+        switch: nearest.switch,
+        stance: nearest.stance,
+        purpose: Purpose::Equip,
+    })
 }
 
 pub enum Clearance {
@@ -313,7 +334,18 @@ impl Worker {
         self.trying += outing.seconds;
         self.worked = self.worked.map(|since| since + outing.seconds);
         let aimed = |within: f32| body.view.degrees_from(target - body.eyes()) < within;
+        let hull = Hull::of_player(body.ducked);
+        let offset = bounds.nearest(hull.centre(body.feet)) - hull.centre(body.feet);
+        let is_overhead = match switch.action {
+            Action::Use => {
+                offset.length() > USE_REACH && offset.z > offset.truncate().length() / 2.0
+            }
+            Action::Touch => offset.z > hull.half_size().z + 1.0,
+            Action::Shoot => false,
+        };
+        stride.jump = is_overhead && body.on_ground && self.worked.is_none();
         let (begins, lasts) = match switch.action {
+            _ if is_overhead => (false, 0.08),
             Action::Use => (aimed(20.0) && !outing.traveller.hands_busy, 0.08),
             // One hit works a button that comes out again, and what it opens may soon shut.
             Action::Shoot if switch.holds.is_finite() => {

@@ -32,6 +32,8 @@ use route::Route;
 const SEARCH_BUDGET: u32 = 300;
 /// How long a search that found nothing is believed.
 const RETRY_SECONDS: f64 = 1.5;
+/// If a switch has handed out nothing, the mind has this long to find the equipment elsewhere.
+const BETWEEN_DISPENSERS: f64 = 20.0;
 
 /// Everything that the legs go by during one command.
 pub struct Outing<'a> {
@@ -123,6 +125,8 @@ pub struct Legs {
     breath: f32,
     last_feet: Vec3,
     revision: u8,
+    /// When it may next go to a switch for equipment.
+    equips_from: f64,
 }
 
 impl Legs {
@@ -140,6 +144,7 @@ impl Legs {
             breath: 0.0,
             last_feet: Vec3::ZERO,
             revision: 0,
+            equips_from: 0.0,
         }
     }
 
@@ -308,6 +313,16 @@ impl Legs {
             .collect();
         let lacking = (travel & Travel::EQUIPPED) - outing.traveller.equipment;
         if !lacking.is_empty() {
+            if self.errands.is_empty()
+                && outing.now >= self.equips_from
+                && let Some(errand) = errand::to_equip(lacking, outing)
+            {
+                self.errands.push(errand);
+                self.equips_from = outing.now + BETWEEN_DISPENSERS;
+                self.replan();
+                return Some(Status::Going);
+            }
+            self.errands.retain(|errand| errand.stop().is_some());
             return Some(self.stump(Status::Lacks(lacking), outing));
         }
         if let Some(need) = errand::first_on(&self.route, outing) {

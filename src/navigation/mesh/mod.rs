@@ -18,7 +18,7 @@ pub use link::{Footprint, Launch, Link, LinkId, Stunt, Travel, Way};
 pub use mover::{
     Action, Drive, Key, Keys, MOST_KEYS, Mover, MoverId, MoverKind, Need, Place, Stop, Switch,
 };
-pub use site::{Access, Obstacle, Pickup, Spawn};
+pub use site::{Access, Dispenser, Obstacle, Pickup, Spawn};
 
 use super::Physics;
 use super::geography::Geography;
@@ -40,6 +40,7 @@ pub struct Mesh {
     pub movers: Vec<Mover>,
     pub pickups: Vec<Pickup>,
     pub spawns: Vec<Spawn>,
+    pub dispensers: Vec<Dispenser>,
     /// The two ends of each teleport.
     pub teleports: Vec<(Vec3, Vec3)>,
     pub landmarks: Landmarks,
@@ -82,6 +83,7 @@ impl Mesh {
             size_of_val(&self.first_links[..]),
             size_of_val(&self.pickups[..]),
             size_of_val(&self.spawns[..]),
+            size_of_val(&self.dispensers[..]),
             self.movers
                 .iter()
                 .map(|mover| size_of_val(mover) + size_of_val(&mover.stops[..]))

@@ -5,7 +5,7 @@ use std::fmt;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Spot, Travel};
+use super::{Spot, Switch, Travel};
 use crate::map::Goods;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -24,6 +24,15 @@ impl Pickup {
     pub fn reach(&self) -> f32 {
         Pickup::REACHES[usize::from(!matches!(self.goods, Goods::Weapon(_)))]
     }
+}
+
+/// A switch that gives equipment to whoever works it.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Dispenser {
+    /// The kinds of travel that the equipment allows.
+    pub equipment: Travel,
+    pub switch: Switch,
+    pub stance: Spot,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -67,12 +67,14 @@ impl Mesh {
         let pickups = self.pickups.iter().map(|pickup| pickup.at);
         let spawns = self.spawns.iter().map(|spawn| spawn.origin);
         let mut spots = (self.spawns.iter().filter_map(|spawn| spawn.spot))
-            .chain(marks.iter().map(|mark| mark.spot));
+            .chain(marks.iter().map(|mark| mark.spot))
+            .chain(self.dispensers.iter().map(|it| it.stance));
         !self.areas.is_empty()
             && self.is_indexed()
             && self.areas.iter().all(|area| self.is_area(area))
             && self.links.iter().all(|link| self.is_link(link))
             && self.movers.iter().all(is_mover)
+            && self.dispensers.iter().all(|it| is_switch(it.switch))
             && ends.chain(pickups).chain(spawns).all(is_point)
             && spots.all(|spot| self.has_spot(spot))
             && marks.iter().filter_map(|mark| mark.yaw).all(f32::is_finite)

@@ -10,6 +10,8 @@ use crate::navigation::physics::{LADDER_SPEED, flight_seconds};
 
 /// No body moves this far in one command, unless a teleporter has taken it.
 const TELEPORTED: f32 = 150.0;
+/// No swimmer is this fast by himself.
+const SWEPT: f32 = 400.0;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Progress {
@@ -138,10 +140,12 @@ impl Pilot {
         let mut stride = match self.phase {
             Phase::LiningUp => self.toward(self.stunt.start, body, physics),
             Phase::Running => self.run_up(body),
-            Phase::Launching | Phase::Away | Phase::Teleported => match self.verdict(body) {
-                Some(end) => return end,
-                None => self.onward(body, physics),
-            },
+            Phase::Launching | Phase::Away | Phase::Teleported => {
+                match self.verdict(body, moved / seconds) {
+                    Some(end) => return end,
+                    None => self.onward(body, physics),
+                }
+            }
         };
         stride.duck |= self.stunt.crouch && !body.is_airborne();
         stride.gaze = self.gaze(body);
@@ -263,8 +267,8 @@ impl Pilot {
         }
     }
 
-    /// Whether the stunt is over, and how.
-    fn verdict(&self, body: &Posture) -> Option<Progress> {
+    /// Whether the stunt is over, and how. Its `speed` includes whatever carries it.
+    fn verdict(&self, body: &Posture, speed: f32) -> Option<Progress> {
         let stunt = &self.stunt;
         let offset = stunt.landing - body.feet;
         let (apart, level) = (
@@ -289,7 +293,8 @@ impl Pilot {
         let swims_on = body.swims() && (stunt.wet || stunt.launch == Launch::Step) && apart < 200.0;
         let rests = (body.on_ground || body.swims()) && !body.on_ladder;
         let ended = match self.phase {
-            Phase::Teleported => rests,
+            // A current may take it on to another teleporter.
+            Phase::Teleported => rests && (!body.swims() || speed < SWEPT),
             Phase::Away => rests && !walks_on && !swims_on,
             _ => false,
         };

@@ -3,12 +3,14 @@
 
 mod brush;
 mod entities;
+mod equipment;
 mod movers;
 mod wiring;
 
 use glam::Vec3;
 
 pub use brush::Brush;
+use equipment::Handouts;
 pub use wiring::{Wire, Wiring};
 
 use super::grid::Grid;
@@ -31,6 +33,7 @@ pub struct Terrain<'m> {
     pub has_liquid: bool,
     /// The kinds of travel for which the map has the equipment.
     pub equipment: Travel,
+    pub handouts: Handouts,
     solid_grid: Grid,
     volume_grid: Grid,
     whirl_grid: Grid,
@@ -132,6 +135,8 @@ impl Sweep {
 
 impl<'m> Terrain<'m> {
     pub fn new(map: &'m Map, physics: Physics) -> Terrain<'m> {
+        let wiring = Wiring::new(map);
+        let handouts = Handouts::find(map, &wiring);
         let mut terrain = Terrain {
             map,
             physics,
@@ -147,12 +152,13 @@ impl<'m> Terrain<'m> {
                 .iter()
                 .filter_map(|entity| Goods::of(entity.class()))
                 .map(Travel::enabled_by)
+                .chain([handouts.all()])
                 .collect(),
+            handouts,
             solid_grid: Grid::default(),
             volume_grid: Grid::default(),
             whirl_grid: Grid::default(),
         };
-        let wiring = Wiring::new(map);
         for entity in map.entities.iter().filter(|entity| entity.in_deathmatch()) {
             terrain.add_entity(entity, &wiring);
         }

@@ -99,12 +99,49 @@ impl<'m> Wiring<'m> {
 
     /// Everything that sets off `name`, directly or through relays, with the delay on the way.
     pub fn sources(&self, name: &'m str) -> Vec<(&'m Entity, f32)> {
+        self.sources_through(name, |_| true)
+    }
+
+    /// Those whose signal still says which player caused it. A relay and a multisource drop that.
+    fn personal_sources(&self, entity: &'m Entity) -> Vec<(&'m Entity, f32)> {
+        let keeps = |relay: &Entity| relay.class() == "multi_manager";
+        let sources = entity.name().map(|name| self.sources_through(name, keeps));
+        sources.unwrap_or_default()
+    }
+
+    /// How long after the game fires a name for a player an entity acts on him, if it does.
+    pub fn delay_from(&self, event: &str, entity: &'m Entity) -> Option<f32> {
+        let mut sources = self.personal_sources(entity);
+        sources.retain(|source| source.0.class() == "multi_manager");
+        let named = sources.into_iter().chain([(entity, 0.0)]);
+        (named.filter(|source| source.0.name() == Some(event)))
+            .map(|source| source.1)
+            .max_by(f32::total_cmp)
+    }
+
+    /// The unlocked switches that have an entity act on the player who works them.
+    pub fn switches_serving(&self, entity: &'m Entity) -> impl Iterator<Item = Switch> {
+        (self.personal_sources(entity).into_iter())
+            .filter(|(source, _)| {
+                source.class() != "func_breakable" && self.keys_to(source).is_none()
+            })
+            .filter_map(|(source, delay)| self.switch(source, delay))
+    }
+
+    fn sources_through(
+        &self,
+        name: &'m str,
+        passes: impl Fn(&Entity) -> bool,
+    ) -> Vec<(&'m Entity, f32)> {
         let (mut found, mut open, mut seen) =
             (Vec::new(), vec![(name, 0.0)], BTreeSet::from([name]));
         while let Some((name, later)) = open.pop() {
             for &(caller, delay) in self.callers(name).iter().take(MOST_SOURCES - found.len()) {
                 found.push((caller, later + delay));
-                if let Some(own) = self.relayed(caller).filter(|&own| seen.insert(own)) {
+                if let Some(own) = self
+                    .relayed(caller)
+                    .filter(|&own| passes(caller) && seen.insert(own))
+                {
                     open.push((own, later + delay));
                 }
             }
