@@ -1,8 +1,9 @@
 //! Being carried: lifts, trains, belts, winds, pads and teleporters.
 
+use racc::map::Map;
+use racc::navigation::{Physics, build};
 use racc_ffi::IN_USE;
-
-use racc_harness::EditedMap;
+use racc_harness::{EditedMap, test_data};
 
 use crate::{cross, edited, ever, is_reachable, passed, peaceful};
 
@@ -108,4 +109,14 @@ fn a_piece_of_track_that_a_button_raises_is_a_lift() {
     cross(edited("lift_door", &map), 12.0);
     let automatic = map.edit("lift_door_lift", "classname=func_trackautochange");
     assert!(!is_reachable(&automatic, "lift_door.goal"));
+}
+
+/// Its two bases are joined only by pushes into teleporters, which end in pushes over a void.
+#[test]
+fn a_flight_through_pushes_and_teleporters_keeps_its_speed() {
+    let Some(data) = test_data() else { return };
+    let map = Map::read(&data.join("maps/ctf/agctf_wormhole.bsp")).unwrap();
+    let mesh = build(&map, Physics::STOCK, &Default::default()).unwrap();
+    let joined = mesh.spawns.iter().filter(|spawn| spawn.obstacle.is_none());
+    assert_eq!(joined.count(), 16);
 }

@@ -180,15 +180,11 @@ impl Brinks {
             {
                 continue;
             }
-            // From right under an overhang, it would hit its head.
-            let variants = [16.0, 64.0].map(|back| {
-                let mut proposal = up_to(draft, below, brink, back);
-                proposal.stunt.launch = Launch::Gauss {
-                    charge: charge.max(SHORTEST_CHARGE),
-                };
-                proposal
-            });
-            failures.attempt(draft, brink.area, variants);
+            let mut proposal = up_to(draft, below, brink, 16.0);
+            proposal.stunt.launch = Launch::Gauss {
+                charge: charge.max(SHORTEST_CHARGE),
+            };
+            failures.attempt(draft, brink.area, [proposal]);
         }
     }
 

@@ -342,7 +342,10 @@ impl Draft<'_> {
             if !actor.dummy.posture.is_airborne() {
                 break;
             }
-            actor.act(&Stride::default(), &self.terrain.physics);
+            actor.act(
+                &Stride::coasting(&actor.dummy.posture),
+                &self.terrain.physics,
+            );
             self.ticks += 1;
         }
         let body = actor.dummy.posture;

@@ -338,7 +338,11 @@ impl Walker {
             .nearest(body.feet, reach, firm)
             .filter(|_| self.adrift < 4.0)
         else {
-            return (Stride::default(), Status::Lost);
+            let flies = body.is_airborne() && self.adrift < 4.0;
+            return (
+                Stride::coasting(&body),
+                if flies { Status::Going } else { Status::Lost },
+            );
         };
         let target = mesh.areas[spot.area].well_inside(spot.at.truncate(), 16.0);
         let mut stride = Stride::stopping_at(body.feet, target, mesh.physics.max_speed);

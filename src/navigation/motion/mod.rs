@@ -103,6 +103,18 @@ pub enum Hand {
 }
 
 impl Stride {
+    /// In the air it keeps the speed that a push has given it, and otherwise it stops.
+    pub fn coasting(body: &Posture) -> Stride {
+        Stride {
+            velocity: if body.is_airborne() {
+                body.velocity.with_z(0.0)
+            } else {
+                Vec3::ZERO
+            },
+            ..Stride::default()
+        }
+    }
+
     /// Toward a point at up to `speed`, slowing so as to stop on it.
     pub fn stopping_at(feet: Vec3, target: Vec3, speed: f32) -> Stride {
         /// A tap of a key moves a player about this far.

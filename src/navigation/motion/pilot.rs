@@ -304,7 +304,7 @@ impl Pilot {
     fn onward(&self, body: &Posture, physics: &Physics) -> Stride {
         let stunt = &self.stunt;
         if self.phase == Phase::Teleported {
-            return Stride::default();
+            return Stride::coasting(body);
         }
         if self.phase == Phase::Launching && stunt.launch != Launch::Step {
             let duck = stunt.launch == Launch::LongJump;
