@@ -469,6 +469,11 @@ impl Mind {
         let startled = self.reflexes.glance(situation.now, is_on_guard);
         let told = startled
             .or_else(|| self.squad.glance(situation))
+            .or_else(|| {
+                self.goals
+                    .is_waiting(situation)
+                    .then(|| watch::hinted(situation))?
+            })
             .or(watched);
         told.or(stranger.map(|seen| seen.exposed - eyes))
             .or_else(|| {

@@ -17,6 +17,8 @@ const SECTORS: usize = 16;
 const NEAR: f32 = 700.0;
 /// How much more it matters to face the way ahead than a side.
 const AHEAD: f32 = 3.0;
+/// Whoever waits for an enemy sways about this far from his place.
+const AT_A_SPOT: f32 = 80.0;
 
 #[derive(Default)]
 pub struct Watch {
@@ -54,6 +56,16 @@ impl Watch {
         })?;
         Some(point - feet)
     }
+}
+
+/// The way that the hints say to face, for a bot that waits at one of their spots.
+pub fn hinted(situation: &Situation) -> Option<Vec3> {
+    let (marks, feet) = (&situation.mesh?.landmarks.marks, situation.feet());
+    let facings = marks
+        .iter()
+        .filter_map(|mark| Some((mark.spot.at.distance(feet), mark.facing()?)));
+    let (distance, facing) = facings.min_by(|a, b| a.0.total_cmp(&b.0))?;
+    (distance < AT_A_SPOT).then_some(facing.extend(0.0))
 }
 
 /// The middle of the view that takes in the most of the places where players come and go.

@@ -87,6 +87,23 @@ fn marked_spots_are_offered_and_avoided() {
 }
 
 #[test]
+fn a_bot_that_waits_at_a_spot_faces_its_yaw() {
+    for yaw in [90.0, 200.0, -45.0] {
+        let room = room("flat");
+        let at = toml(room.marker("goal"));
+        room.give_hints(&format!(
+            "[[spot]]\nkind = 'ambush'\nat = {at}\nyaw = {yaw}\n"
+        ));
+        let bot = room.bot("start");
+        room.send(bot, "goal");
+        assert!(room.reaches(bot, "goal", 10.0));
+        room.run(2.5);
+        let off = racc::navigation::wrap_degrees(room.vars(bot).v_angle[1] - yaw);
+        assert!(off.abs() < 5.0, "{off} from {yaw}");
+    }
+}
+
+#[test]
 fn a_point_has_the_name_of_the_smallest_place_around_it() {
     let room = room("flat");
     let place = |name, half| {

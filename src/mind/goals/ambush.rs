@@ -9,6 +9,7 @@ use crate::mind::anticipation::Forecast;
 use crate::mind::bearings::Bearings;
 use crate::mind::wants::Means;
 use crate::navigation::geography::PostId;
+use crate::navigation::heading;
 use crate::navigation::mesh::MarkKind;
 use crate::profile::Leaning;
 
@@ -73,7 +74,12 @@ pub fn lurking_place(
     let (geography, target) = (bearings.geography, bearings.at(mark));
     let marked = [MarkKind::Ambush, MarkKind::Hide, MarkKind::Snipe]
         .into_iter()
-        .flat_map(|kind| bearings.mesh.landmarks.marked(kind));
+        .flat_map(|kind| bearings.mesh.landmarks.marked(kind))
+        // It would face the way that the mark says, and has to see the target then.
+        .filter(|mark| {
+            mark.facing()
+                .is_none_or(|way| way.dot(heading(mark.spot.at, target)) > 0.7)
+        });
     let nooks = geography
         .room_of(mark)
         .hiding_places

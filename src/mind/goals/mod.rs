@@ -115,6 +115,14 @@ impl Goals {
         &self.stack
     }
 
+    /// Whether it is where it means to be, with nothing to do but wait.
+    pub fn is_waiting(&self, situation: &Situation) -> bool {
+        self.stack.last().is_some_and(|task| match task.goal {
+            Goal::Obey => self.has_arrived(task, situation),
+            goal => goal == Goal::Wait,
+        })
+    }
+
     pub fn distraction(&self) -> Option<&Task> {
         self.distraction.as_ref()
     }

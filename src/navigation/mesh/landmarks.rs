@@ -1,6 +1,6 @@
 //! What the hints file adds to a mesh besides links: names, marked spots and forbidden ground.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::Spot;
@@ -43,6 +43,12 @@ pub enum MarkKind {
     Snipe,
     Hide,
     Avoid,
+}
+
+impl Mark {
+    pub fn facing(&self) -> Option<Vec2> {
+        self.yaw.map(|yaw| Vec2::from_angle(yaw.to_radians()))
+    }
 }
 
 impl NamedPlace {
