@@ -117,6 +117,6 @@ fn a_flight_through_pushes_and_teleporters_keeps_its_speed() {
     let Some(data) = test_data() else { return };
     let map = Map::read(&data.join("maps/ctf/agctf_wormhole.bsp")).unwrap();
     let mesh = build(&map, Physics::STOCK, &Default::default()).unwrap();
-    let joined = mesh.spawns.iter().filter(|spawn| spawn.obstacle.is_none());
-    assert_eq!(joined.count(), 16);
+    assert!(mesh.spawns.len() > 16);
+    assert!(mesh.spawns.iter().all(|spawn| spawn.obstacle.is_none()));
 }

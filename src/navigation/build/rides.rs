@@ -6,7 +6,9 @@ use super::BuildError;
 use super::draft::Draft;
 use crate::map::Hull;
 use crate::navigation::Bounds;
-use crate::navigation::mesh::{AreaId, Drive, Link, Mover, MoverKind, Stop, Traits, Travel, Way};
+use crate::navigation::mesh::{
+    Area, AreaId, Drive, Link, Mover, MoverKind, Spot, Stop, Traits, Travel, Way,
+};
 use crate::navigation::terrain::{Effect, Poses};
 
 pub fn link(draft: &mut Draft) -> Result<(), BuildError> {
@@ -21,13 +23,7 @@ pub fn link(draft: &mut Draft) -> Result<(), BuildError> {
         let Some((next, offset)) = next_stop(mover, on) else {
             continue;
         };
-        let from = area.well_inside(area.centre.truncate(), 16.0);
-        let Some(to) = draft
-            .areas
-            .nearest(from + offset, [0.0, 1.0, 1.0], |other| {
-                other.ground.on == Some(next)
-            })
-        else {
+        let Some((from, to)) = place_aboard(draft, id, next, offset) else {
             continue;
         };
         let crouch = area.is(Traits::CROUCH) || draft.areas[to.area].is(Traits::CROUCH);
@@ -63,6 +59,27 @@ pub fn link(draft: &mut Draft) -> Result<(), BuildError> {
         }
     }
     Ok(())
+}
+
+/// Where to stand in an area of a mover, and where that is at its next stop. Only part of its deck
+/// may have headroom there.
+fn place_aboard(draft: &Draft, id: AreaId, next: Stop, offset: Vec3) -> Option<(Vec3, Spot)> {
+    let (area, is_deck) = (&draft.areas[id], |other: &Area| {
+        other.ground.on == Some(next)
+    });
+    let middle = area.well_inside(area.centre.truncate(), 16.0);
+    if let Some(to) = draft
+        .areas
+        .nearest(middle + offset, [0.0, 1.0, 1.0], is_deck)
+    {
+        return Some((middle, to));
+    }
+    let near = draft
+        .areas
+        .nearest(middle + offset, [128.0, 1.0, 1.0], is_deck)?;
+    let at = draft.areas[near.area].well_inside(near.at.truncate(), 16.0);
+    let from = at - offset;
+    (area.nearest(from.truncate()).distance(from) < 1.0).then_some((from, Spot { at, ..near }))
 }
 
 /// Where a mover takes its rider from a stop, and how far that is.

@@ -287,8 +287,15 @@ impl Subject<'_> {
             .iter()
             .map(|corner| corner.number("wait"))
             .fold(0.0, f32::max);
+        // It is sent from its first corner, pauses once, and goes on to that corner by itself.
+        let comes_back = stops.len() == 2
+            && ahead.is_some_and(|again| std::ptr::eq(again, corners[0]))
+            && holds(corners[0])
+            && !corners[1..].iter().any(|corner| holds(corner));
         let (drive, wires) = if runs {
             (Drive::Cycles { wait }, Vec::new())
+        } else if comes_back {
+            (Drive::Returns { wait }, self.remote_wires())
         } else {
             (Drive::Toggles, self.remote_wires())
         };
