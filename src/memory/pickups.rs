@@ -27,6 +27,8 @@ pub struct PickupBelief {
     pub post: Option<PostId>,
     /// The kinds of travel that it takes equipment for; `None` if it is not worth trying.
     pub equipment: Option<Travel>,
+    /// The health lost to harmful ground on the way there and back.
+    pub damage: f32,
     /// How many more of its kind lie within a step or two.
     pub company: u8,
     /// For a pack, the weapon that its owner was seen to hold.
@@ -52,6 +54,7 @@ impl PickupBelief {
             at,
             post: mesh.and_then(|mesh| mesh.post_at(at)),
             equipment: Some(Travel::empty()),
+            damage: 0.0,
             company: 0,
             holds: None,
             back_at: 0.0,
@@ -84,6 +87,7 @@ impl PickupBelief {
             |other: &&Pickup| other.goods == pickup.goods && other.at.distance(pickup.at) < 128.0;
         PickupBelief {
             equipment,
+            damage: pickup.damage + pickup.return_damage,
             is_loose: false,
             post: post.map(|post| post.1),
             company: mesh

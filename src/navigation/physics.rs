@@ -20,6 +20,9 @@ pub const SLOWEST: f32 = 30.0;
 pub const LADDER_SPEED: f32 = 200.0;
 /// Seconds under water before a player starts to drown.
 pub const BREATH: f32 = 12.0;
+pub const FULL_HEALTH: f32 = 100.0;
+/// A trigger deals this many seconds' harm at the first touch, and again as often.
+pub const HURT_INTERVAL: f32 = 0.5;
 /// The recoil of the gauss gun for each second of charge, and the longest charge that adds any.
 pub const GAUSS_KICK: f32 = 1000.0 / GAUSS_FULL_CHARGE;
 pub const GAUSS_FULL_CHARGE: f32 = 1.5;
@@ -90,4 +93,9 @@ pub fn flight_seconds(speed: f32, rise: f32, gravity: f32) -> Option<f32> {
     (square >= 0.0)
         .then(|| (speed + square.sqrt()) / gravity)
         .filter(|&seconds| seconds >= 0.0)
+}
+
+/// Whether someone lives through some damage, with a little to spare, since it varies.
+pub fn survives(health: f32, damage: f32) -> bool {
+    damage == 0.0 || damage * 1.1 < health
 }

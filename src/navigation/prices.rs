@@ -4,6 +4,7 @@ use glam::{Vec2, Vec3};
 
 use super::geography::{Geography, PostId};
 use super::mesh::{Area, AreaId, Link, LinkId, Mesh, Need, Stunt, Traits, Travel, Way};
+use super::physics::survives;
 use crate::memory::{GIVEN_UP, Layout};
 
 /// What a route is chosen for.
@@ -67,9 +68,8 @@ pub struct Traveller {
 }
 
 impl Traveller {
-    /// With a little to spare, since a landing varies.
     pub fn survives(&self, damage: f32) -> bool {
-        damage == 0.0 || damage * 1.1 < self.health
+        survives(self.health, damage)
     }
 }
 
@@ -92,6 +92,7 @@ pub struct Prices<'a> {
 pub struct Price {
     pub seconds: f32,
     pub cost: f32,
+    pub damage: f32,
 }
 
 impl Prices<'_> {
@@ -122,8 +123,9 @@ impl Prices<'_> {
             Preference::Safest if area.is(Traits::LEDGE | Traits::SUBMERGED) => seconds * 1.5,
             _ => seconds,
         };
-        let harm = if area.ground.harm > 0.0 {
-            area.ground.harm * (seconds + 0.5) * self.hurt()
+        let damage = area.ground.harm * seconds;
+        let harm = if damage > 0.0 {
+            damage * self.hurt()
         } else {
             0.0
         };
@@ -136,6 +138,7 @@ impl Prices<'_> {
         Some(Price {
             seconds,
             cost: base + harm + hazard,
+            damage,
         })
     }
 
@@ -163,12 +166,18 @@ impl Prices<'_> {
         let (traveller, entry) = (&self.traveller, self.layout.record.get(id));
         let mut price = Price {
             seconds: link.seconds,
+            damage: link
+                .stunt()
+                .map_or_else(|| self.mesh.harm_of(link), |stunt| stunt.damage),
             cost: entry.map_or(0.0, |entry| entry.doubt(self.now)),
         };
         if entry.is_some_and(|entry| {
             entry.is_barred(self.now) || !traveller.dogged && entry.failures(self.now) >= GIVEN_UP
         }) {
             return None;
+        }
+        if price.damage > 0.0 {
+            price.cost += price.damage * self.hurt();
         }
         if let Some(need) = &link.need {
             price.seconds += self.wait(link, need, eta)?;
@@ -201,12 +210,11 @@ impl Prices<'_> {
             Preference::Safest => price.seconds + 5.0 * risk,
             _ => price.seconds + risk,
         };
-        price.cost += damage * self.hurt()
-            + if lacking.is_empty() {
-                0.0
-            } else {
-                FETCHING_SECONDS
-            };
+        price.cost += if lacking.is_empty() {
+            0.0
+        } else {
+            FETCHING_SECONDS
+        };
         price.cost += match (
             link.stunt().is_some_and(|stunt| stunt.shaky),
             entry.is_some_and(|entry| entry.proven),

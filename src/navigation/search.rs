@@ -6,15 +6,17 @@ use glam::{Vec2, Vec3};
 
 use super::ends::{End, Ends};
 use super::geography::PostId;
-use super::mesh::{Area, AreaId, Link, LinkId, Mesh, Spot, Traits};
+use super::mesh::{Area, AreaId, Link, LinkId, Mesh, Pickup, Spot, Traits};
 use super::physics::BREATH;
 use super::prices::{Preference, Price, Prices};
 use super::queue::Queued;
 
 /// The quickest way to an area may not do for what follows, so some are reached anew in this many
-/// steps: under water by the breath that is used, and in a drift by how far downstream it enters.
+/// steps: under water by the breath that is used, in a drift by how far downstream it enters, and
+/// on harmful ground by how near to the goal.
 const STEPS: u32 = 8;
 const BREATH_STEP: f32 = 3.0;
+const HARM_STEP: f32 = 40.0;
 /// Each second without air costs about four points of health.
 const DROWNING_COST: f32 = 6.0;
 /// The way through unknown ground is guessed to be this much longer than the straight line.
@@ -40,6 +42,9 @@ struct Node {
     cost: f32,
     seconds: f32,
     breath: f32,
+    damage: f32,
+    /// It is still on the harmful ground where it began, which has to be left whatever that costs.
+    is_escaping: bool,
     entry: Vec3,
     from: Option<(u32, LinkId)>,
 }
@@ -57,6 +62,8 @@ pub struct Search {
     best: Option<(f32, u32, Option<End>)>,
     /// The goal's post, and the seconds beyond which a way there is a detour.
     bearing: Option<(PostId, f32)>,
+    /// That of the area where it began.
+    return_damage: f32,
 }
 
 impl Search {
@@ -83,6 +90,7 @@ impl Search {
             from_teleport: 0.0,
             best: None,
             bearing: None,
+            return_damage: 0.0,
         }
     }
 
@@ -91,7 +99,7 @@ impl Search {
         let mesh = prices.mesh;
         self.bearing = bearing(prices, from, ends[0].spot);
         (self.stamp, self.goal, self.best) = (self.stamp.wrapping_add(1), ends[0].spot.at, None);
-        self.ends = ends;
+        (self.ends, self.return_damage) = (ends, mesh.areas[from.area].return_damage);
         self.from_teleport = mesh
             .teleports
             .iter()
@@ -104,6 +112,7 @@ impl Search {
             Node {
                 entry: from.at,
                 breath,
+                is_escaping: mesh.areas[from.area].ground.harm > 0.0,
                 ..Node::default()
             },
         );
@@ -161,6 +170,30 @@ impl Search {
             .then_some(node.cost + DETOUR_COST * rest)
     }
 
+    /// Whether the route that was found costs health, or the way back from it does.
+    pub fn is_harmful(&self, mesh: &Mesh) -> bool {
+        self.best.is_some_and(|(_, index, end)| {
+            self.nodes[index as usize].damage > 0.0
+                || end.is_some_and(|end| mesh.areas[end.spot.area].return_damage > 0.0)
+        })
+    }
+
+    /// Under orders it is enough to get there alive. Otherwise it has to get back too.
+    fn can_afford(&self, prices: &Prices, node: &Node, end: Spot) -> bool {
+        let (area, traveller) = (&prices.mesh.areas[end.area], &prices.traveller);
+        let walk = area.damage(
+            node.entry,
+            end.at,
+            Pickup::TOUCHED_FROM,
+            &prices.mesh.physics,
+        );
+        let back = match traveller.dogged {
+            true => 0.0,
+            false => walk + (area.return_damage - self.return_damage).max(0.0),
+        };
+        node.is_escaping || traveller.survives(node.damage + walk + back)
+    }
+
     fn settle_for(&mut self, cost: f32, index: u32, end: Option<End>) {
         if self.best.is_none_or(|best| cost < best.0) {
             self.best = Some((cost, index, end));
@@ -180,6 +213,7 @@ impl Search {
         }
         if let Some(&end) = self.ends.iter().find(|end| end.spot.area == id)
             && let Some(walk) = prices.crossing(area, node.entry, end.spot.at)
+            && self.can_afford(prices, &node, end.spot)
         {
             self.settle_for(node.cost + walk.cost + end.handicap, index, Some(end));
         }
@@ -194,6 +228,14 @@ impl Search {
             let Some(way) = prices.link(link_id, link, node.seconds + walk.seconds) else {
                 continue;
             };
+            let damage = if node.is_escaping {
+                0.0
+            } else {
+                node.damage + walk.damage + way.damage
+            };
+            if !prices.traveller.survives(damage) {
+                continue;
+            }
             let dives = mesh.areas[link.to].is(Traits::SUBMERGED);
             let held = match (area.is(Traits::SUBMERGED), dives) {
                 (true, _) => node.breath + walk.seconds + way.seconds,
@@ -217,6 +259,8 @@ impl Search {
                     cost,
                     seconds,
                     breath,
+                    damage,
+                    is_escaping: node.is_escaping && mesh.areas[link.to].ground.harm > 0.0,
                     entry: exit,
                     from: Some((index, link_id)),
                     ..Node::default()
@@ -246,7 +290,7 @@ impl Search {
     }
 
     fn offer(&mut self, mesh: &Mesh, area: AreaId, node: Node) {
-        let index = self.first_nodes[area.index()] + step_in(&mesh.areas[area], &node);
+        let index = self.first_nodes[area.index()] + step_in(&mesh.areas[area], &node, self.goal);
         let known = &mut self.nodes[index as usize];
         if known.stamp != self.stamp || !known.closed && node.cost < known.cost {
             *known = Node {
@@ -271,11 +315,13 @@ impl Search {
 }
 
 fn has_steps(area: &Area) -> bool {
-    area.is(Traits::SUBMERGED) || area.ground.drift != Vec2::ZERO
+    area.is(Traits::SUBMERGED) || area.ground.drift != Vec2::ZERO || area.ground.harm > 0.0
 }
 
-fn step_in(area: &Area, node: &Node) -> u32 {
-    let step = if area.is(Traits::SUBMERGED) {
+fn step_in(area: &Area, node: &Node, goal: Vec3) -> u32 {
+    let step = if area.ground.harm > 0.0 && area.ground.drift == Vec2::ZERO {
+        node.entry.distance(goal) / HARM_STEP
+    } else if area.is(Traits::SUBMERGED) {
         node.breath / BREATH_STEP
     } else if has_steps(area) {
         let along = |point: &Vec2| point.dot(area.ground.drift);

@@ -77,6 +77,7 @@ fn a_bot_that_is_sent_over_a_wide_gap_goes_to_the_button_that_gives_the_long_jum
     let scene = edited("long_jump", &map).start();
     let bot = scene.bot("start");
     scene.send(bot, "goal");
+    assert!(scene.reaches(bot, "goal", 8.0));
     assert!(scene.reaches(bot, "goal", 12.0));
 }
 

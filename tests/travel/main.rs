@@ -2,6 +2,7 @@
 
 mod doors;
 mod equipment;
+mod harm;
 mod hazards;
 mod learning;
 mod legs;

@@ -25,6 +25,10 @@ const FARTHEST_UNDER_FIRE: f32 = 4.0;
 /// How much it is put off by a recent death at the place, and by each second near a menace on the way.
 const DREAD: f32 = 0.3;
 pub const PERIL: f32 = 1.2;
+/// What a health kit heals.
+const HEALTH_KIT: f32 = 15.0;
+/// A pickup that costs this much health has half the appeal.
+const HALVING_DAMAGE: f32 = 40.0;
 /// It waits for a pickup no longer than this.
 pub const PATIENCE: f64 = 5.0;
 
@@ -68,6 +72,18 @@ fn own_prospects<'a>(
         seconds_to,
     )
     .filter(|prospect| !is_left_to_a_mate(prospect, situation))
+}
+
+/// Whether it would set out for a pickup at its price in health. It never waits on harmful ground.
+fn can_afford(belief: &PickupBelief, situation: &Situation) -> bool {
+    /// The mesh's price is the least that it can cost, and a bot is not that exact.
+    const MARGIN: f32 = 1.3;
+    const RESERVE: f32 = 20.0;
+    let is_worse_than_useless = belief.goods == Goods::Health && belief.damage >= HEALTH_KIT;
+    belief.damage == 0.0
+        || MARGIN * belief.damage + RESERVE < situation.percepts.health
+            && belief.back_at <= situation.now
+            && !is_worse_than_useless
 }
 
 /// The indices of the pickups that could be within so many seconds.
@@ -140,13 +156,20 @@ pub fn propose<'a>(
         } else {
             0.85 + 0.3 * f32::from(draw) / 256.0
         };
+        let price = 1.0 + prospect.belief.damage / HALVING_DAMAGE;
         Prospect {
-            appeal: prospect.appeal * whim * (1.0 - risk) * if forestalls { 2.0 } else { 1.0 },
+            appeal: prospect.appeal / price
+                * whim
+                * (1.0 - risk)
+                * if forestalls { 2.0 } else { 1.0 },
             ..prospect
         }
     };
     let mut likeliest = ArrayVec::<Prospect, MOST_LIKELY>::new();
     let mut rank = |prospect: Prospect<'a>| {
+        if !can_afford(prospect.belief, situation) {
+            return;
+        }
         let prospect = weigh(prospect);
         let beats = |other: &Prospect| prospect.appeal > other.appeal;
         if sought != Some(prospect.belief.at) && likeliest.get(MOST_LIKELY - 1).is_none_or(beats) {
@@ -284,7 +307,9 @@ pub fn in_passing(
     let stocked = around(situation, within).filter(|&index| stock[index].back_at <= situation.now);
     let near =
         own_prospects(situation, &shortlist.worths, (stocked, 0.0), within).filter(|prospect| {
-            prospect.belief.at != top.at && prospect.worth > price * detour(prospect)
+            prospect.belief.at != top.at
+                && prospect.belief.damage == 0.0
+                && prospect.worth > price * detour(prospect)
         });
     let belief = near.min_by(|a, b| a.seconds.total_cmp(&b.seconds))?.belief;
     Some(Task::new(Goal::Collect, belief.at, "it is on the way").lasting(3.0, situation.now))
@@ -314,6 +339,7 @@ pub fn is_over(
         return true;
     };
     let seconds = f64::from(situation.seconds_to(task.at, belief.post));
+    let patience = if belief.damage > 0.0 { 0.0 } else { patience };
     let is_awaited = belief.back_at > now && belief.back_at < now + patience;
     if (is_there || has_reached) && !is_awaited {
         situation.memory.pickups.reach(task.at, now);

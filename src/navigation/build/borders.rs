@@ -108,6 +108,10 @@ impl Edge<'_> {
         &self.areas[self.id].ground
     }
 
+    fn is_deadlier(&self, other: &Area) -> bool {
+        other.ground.is_deadly() && !self.ground().is_deadly()
+    }
+
     fn fence(&self, (low, high): (f32, f32), margin: f32) -> Fence {
         Fence {
             ends: [self.at(low), self.at(high)],
@@ -136,8 +140,10 @@ impl Edge<'_> {
                     return;
                 };
                 borders.crossings.push(crossing);
-                // A mover that is the floor next door may be elsewhere, and a swimmer can go under a surface.
+                // A mover that is the floor next door may be elsewhere, a swimmer can go under a surface,
+                // and deadly ground is jumped like a gap.
                 if other.ground.on.is_none_or(|on| own.on == Some(on))
+                    && !self.is_deadlier(other)
                     && (!other.is(Traits::SURFACE) || own.traits.contains(Traits::SURFACE))
                 {
                     covered.push(span);
@@ -230,8 +236,10 @@ impl Edge<'_> {
         for _ in 0..2 {
             let poses = Poses::default().with(away).with(self.ground().needs());
             let (below, solid) = self.fall(beyond, &poses);
-            let is_fall =
-                below.is_none_or(|below| at.z - below.at.z > self.terrain.physics.step_height);
+            let is_fall = below.is_none_or(|below| {
+                at.z - below.at.z > self.terrain.physics.step_height
+                    || self.is_deadlier(&self.areas[below.area])
+            });
             if is_fall && self.terrain.fits(Hull::Ducked, beyond, &poses) {
                 let low = !self.terrain.fits(Hull::Standing, beyond, &poses);
                 brinks.push(Brink {

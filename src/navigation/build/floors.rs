@@ -10,14 +10,15 @@ use super::polygon::{Linear, Polygon, merged};
 use crate::map::{Contents, Hull};
 use crate::navigation::Bounds;
 use crate::navigation::mesh::{Area, Ground, MoverId, Stop, Traits};
-use crate::navigation::terrain::{Brush, Effect, Poses, Solid, Terrain, Volume};
+use crate::navigation::physics::{FULL_HEALTH, HURT_INTERVAL, survives};
+use crate::navigation::terrain::{Brush, Effect, Poses, Solid, Terrain, Volume, liquid_harm};
 
 /// How far under the surface a swimmer's feet hang.
 pub const DRAUGHT: f32 = 44.0;
-/// Damage each second that no route is worth.
-const DEADLY: f32 = 40.0;
 /// Short areas make for better guesses of distance.
 const LONGEST_AREA: f64 = 384.0;
+/// And for better guesses of damage.
+const LONGEST_HARMFUL_AREA: f64 = 128.0;
 
 /// A plane's worth of floor, cut into pieces.
 struct Floor<'a> {
@@ -118,14 +119,19 @@ fn divide(
         }
     }
     for (ground, pieces) in alike {
+        // A sea of lava stays in large pieces, since most of it is never used.
+        let longest = match ground.harm > 0.0 && !ground.is_deadly() {
+            true => LONGEST_HARMFUL_AREA,
+            false => LONGEST_AREA,
+        };
         for piece in merged(pieces, carver.patience)? {
             // One piece may be as large as the world.
-            let fewest_parts = (piece.size() / LONGEST_AREA.powi(2)) as usize;
+            let fewest_parts = (piece.size() / longest.powi(2)) as usize;
             carver
                 .patience
                 .check_areas(areas.len().saturating_add(fewest_parts))?;
             let mut parts = Vec::new();
-            piece.chopped(LONGEST_AREA, &mut parts);
+            piece.chopped(longest, &mut parts);
             parts.retain(|part| !part.is_hairline());
             areas.extend(parts.iter().map(|part| area(part, height, ground)));
         }
@@ -148,6 +154,7 @@ pub fn area(outline: &Polygon, height: Linear, ground: Ground) -> Area {
         centre: middle.extend(height.at(middle)).as_vec3(),
         slope: height.slope.as_vec2(),
         ground,
+        return_damage: 0.0,
     }
 }
 
@@ -237,13 +244,8 @@ impl<'a> Floor<'a> {
             });
         }
         if terrain.has_liquid {
-            self.mark(
-                &terrain.world,
-                Hull::Point,
-                1.0,
-                |contents| matches!(contents, Contents::Lava | Contents::Slime),
-                |_| None,
-            );
+            self.burn(&terrain.world, |it| it == Contents::Lava, Contents::Lava);
+            self.burn(&terrain.world, |it| it == Contents::Slime, Contents::Slime);
             self.flood(&terrain.world, Contents::is_liquid);
         }
         for volume in terrain.volumes_near(self.bounds) {
@@ -375,6 +377,39 @@ impl<'a> Floor<'a> {
         }
     }
 
+    /// Adds a liquid's harm for each of the feet, the waist and the eyes that are in it.
+    fn burn(&mut self, brush: &Brush, test: fn(Contents) -> bool, liquid: Contents) {
+        let harm = liquid_harm(liquid);
+        let depths = [
+            (1.0, None),
+            (18.0, Some(true)),
+            (30.0, Some(true)),
+            (36.0, Some(false)),
+            (64.0, Some(false)),
+        ];
+        for (depth, crouched) in depths.into_iter().filter(|_| harm > 0.0) {
+            self.mark(brush, Hull::Point, depth, test, |ground| {
+                let applies = crouched.is_none_or(|crouched| {
+                    ground.traits & (Traits::CROUCH | Traits::CAUSTIC)
+                        == Traits::CAUSTIC
+                            | if crouched {
+                                Traits::CROUCH
+                            } else {
+                                Traits::empty()
+                            }
+                });
+                Some(match applies {
+                    true => Ground {
+                        traits: ground.traits | Traits::CAUSTIC,
+                        harm: ground.harm + harm,
+                        ..ground
+                    },
+                    false => ground,
+                })
+            });
+        }
+    }
+
     fn apply(&mut self, volume: &Volume) {
         let inside: fn(Contents) -> bool = |contents| contents != Contents::Empty;
         let with = |ground: Ground, traits| Ground {
@@ -386,7 +421,7 @@ impl<'a> Floor<'a> {
                 harm: ground.harm + rate,
                 ..ground
             })
-            .filter(|ground| ground.harm < DEADLY),
+            .filter(|_| survives(FULL_HEALTH, rate * HURT_INTERVAL)),
             Effect::Teleport { .. } => Some(with(ground, Traits::TELEPORTER)),
             Effect::Gravity(factor) => Some(Ground {
                 gravity: Some(factor),
@@ -418,8 +453,10 @@ impl<'a> Floor<'a> {
             Effect::Liquid(_) => Some(ground),
         };
         match volume.effect {
-            Effect::Liquid(Contents::Water) => self.flood(&volume.brush, inside),
-            Effect::Liquid(_) => self.mark(&volume.brush, Hull::Point, 1.0, inside, |_| None),
+            Effect::Liquid(liquid) => {
+                self.burn(&volume.brush, inside, liquid);
+                self.flood(&volume.brush, inside);
+            }
             _ => {
                 for hull in [Hull::Standing, Hull::Ducked] {
                     let fits = |ground: Ground| {

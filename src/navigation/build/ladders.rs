@@ -118,6 +118,7 @@ fn hold(
         corners: corners.into(),
         centre: feet,
         slope: Vec2::ZERO,
+        return_damage: 0.0,
         ground: Ground {
             traits,
             gate,

@@ -6,6 +6,7 @@ use super::borders::Brink;
 use super::draft::Draft;
 use super::rehearsal::Proposal;
 use crate::map::Hull;
+use crate::navigation::Bounds;
 use crate::navigation::geometry::{across, heading};
 use crate::navigation::mesh::{Area, AreaId, Launch, Spot, Traits, Travel};
 use crate::navigation::physics::{
@@ -185,6 +186,58 @@ impl Brinks {
                 charge: charge.max(SHORTEST_CHARGE),
             };
             failures.attempt(draft, brink.area, [proposal]);
+        }
+    }
+
+    /// The drop or jump that gets to a spot on deadly ground with the least damage.
+    pub fn plunge_to(&self, draft: &mut Draft, target: Spot) {
+        const MOST_BRINKS: usize = 12;
+        let mut brinks: Vec<&Brink> = Vec::new();
+        let within = Bounds::from(target.at).reaching(900.0, 40.0, 1000.0);
+        draft.areas.each(within, |id, area| {
+            if draft.is_reached(id) && !area.ground.is_deadly() && !area.is(Traits::TELEPORTER) {
+                let faces = |brink: &&Brink| heading(brink.at, target.at).dot(brink.out) >= 0.0;
+                brinks.extend(self.of(id).iter().filter(faces));
+            }
+        });
+        let remoteness =
+            |brink: &Brink| across(brink.at, target.at) + (brink.at.z - target.at.z).abs() / 8.0;
+        brinks.sort_by(|a, b| remoteness(a).total_cmp(&remoteness(b)));
+        brinks.retain(|brink| has_headway(draft, brink, target));
+        let long_jump =
+            (draft.terrain.equipment.contains(Travel::LONG_JUMP)).then_some(Launch::LongJump);
+        let (mut tries, mut has_long) = (Vec::new(), false);
+        for brink in brinks.into_iter().take(MOST_BRINKS) {
+            let takeoff = Spot {
+                area: brink.area,
+                at: inside(draft, brink, 4.0),
+            };
+            for launch in [Launch::Step, Launch::Jump].into_iter().chain(long_jump) {
+                let mut proposal = through(brink, draft.propose(takeoff, target));
+                proposal.stunt.launch = launch;
+                draft.give_run_up(&mut proposal, heading(takeoff.at, target.at), RUN_UP);
+                let outcome = draft.rehearse(&proposal);
+                if let Some(landing) = outcome.landing.filter(|_| outcome.arrived) {
+                    let rest = draft.areas[target.area].damage(
+                        landing.at,
+                        target.at,
+                        0.0,
+                        &draft.terrain.physics,
+                    );
+                    tries.push((outcome.damage + rest, proposal, outcome));
+                }
+            }
+        }
+        tries.sort_by(|a, b| a.0.total_cmp(&b.0));
+        for (_, proposal, outcome) in &tries {
+            // One that takes the long jump is no use to a bot without it, so the next is kept too.
+            let is_long = proposal.stunt.launch == Launch::LongJump;
+            if !(is_long && std::mem::replace(&mut has_long, true))
+                && draft.adopt(proposal, outcome)
+                && !is_long
+            {
+                break;
+            }
         }
     }
 

@@ -4,6 +4,7 @@ mod borders;
 mod carver;
 mod draft;
 mod floors;
+mod harm;
 mod hinted;
 mod ladders;
 mod leaps;
@@ -22,7 +23,7 @@ use std::sync::atomic::AtomicBool;
 use draft::Draft;
 use patience::Patience;
 
-use super::mesh::{AreaId, Areas, Mesh};
+use super::mesh::{Access, Area, AreaId, Areas, Mesh};
 use super::terrain::Terrain;
 use super::{Hints, Physics};
 use crate::map::Map;
@@ -52,16 +53,48 @@ pub fn build_with(
 ) -> Result<Mesh, BuildError> {
     let patience = Patience::new(cancel);
     let terrain = Terrain::new(map, physics.workable());
-    let mut areas = floors::find(&terrain, &carver::Carver::new(&map.hulls, patience))?;
+    let floors = floors::find(&terrain, &carver::Carver::new(&map.hulls, patience))?;
+    let (deadly, mut areas): (Vec<_>, _) =
+        floors.into_iter().partition(|area| area.ground.is_deadly());
     areas.extend(ladders::holds(&terrain, patience)?);
+    if deadly.is_empty() {
+        return connect(&terrain, areas, hints, patience);
+    }
+    // Deadly ground is only worth having where it leads to a pickup that cannot be had otherwise.
+    let safe = connect(&terrain, areas.clone(), hints, patience)?;
+    let wanted = harm::near_barred_pickups(deadly, &safe, patience)?;
+    if wanted.is_empty() {
+        return Ok(safe);
+    }
+    areas.extend(wanted);
+    let reachable = |mesh: &Mesh| {
+        mesh.pickups
+            .iter()
+            .filter(|it| matches!(it.access, Access::Open { .. }))
+            .count()
+    };
+    match connect(&terrain, areas, hints, patience) {
+        Ok(wider) if reachable(&wider) > reachable(&safe) => Ok(wider),
+        Err(BuildError::Cancelled) => Err(BuildError::Cancelled),
+        _ => Ok(safe),
+    }
+}
+
+/// Makes a mesh of some areas.
+fn connect<'t>(
+    terrain: &'t Terrain,
+    mut areas: Vec<Area>,
+    hints: &Hints,
+    patience: Patience<'t>,
+) -> Result<Mesh, BuildError> {
     let landmarks = hinted::block(&mut areas, hints, patience)?;
     patience.check_areas(areas.len())?;
     if areas.is_empty() {
         return Err(BuildError::NoFloor);
     }
     let mut areas = Areas::new(areas);
-    let borders = borders::survey(&terrain, &mut areas, patience)?;
-    let mut draft = Draft::new(&terrain, areas, landmarks, patience);
+    let borders = borders::survey(terrain, &mut areas, patience)?;
+    let mut draft = Draft::new(terrain, areas, landmarks, patience);
     portals::link(&mut draft, &borders)?;
     rides::link(&mut draft)?;
     let spawns = spawns::find(&mut draft)?;
@@ -92,10 +125,18 @@ fn explore(draft: &mut Draft, brinks: &leaps::Brinks) -> Result<(), BuildError> 
         &mut |draft, area| brinks.blast_from(draft, area),
     ];
     let mut done = vec![0; stages.len()];
-    while let Some(stage) = done.iter().position(|&done| done < draft.reached.len()) {
-        stages[stage](draft, draft.reached[done[stage]]);
+    let mut spread = |draft: &mut Draft| {
+        while let Some(stage) = done.iter().position(|&done| done < draft.reached.len()) {
+            stages[stage](draft, draft.reached[done[stage]]);
+            draft.check()?;
+            done[stage] += 1;
+        }
+        Ok(())
+    };
+    spread(draft)?;
+    for spot in harm::deadly_footings(draft)? {
+        brinks.plunge_to(draft, spot);
         draft.check()?;
-        done[stage] += 1;
     }
-    Ok(())
+    spread(draft)
 }

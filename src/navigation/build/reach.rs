@@ -7,6 +7,7 @@ use glam::Vec3;
 
 use super::BuildError;
 use super::draft::Draft;
+use super::harm::{Damages, Direction};
 use super::patience::Patience;
 use crate::map::{Entity, Goods, Hull};
 use crate::navigation::Bounds;
@@ -14,10 +15,15 @@ use crate::navigation::geometry::across;
 use crate::navigation::mesh::{
     Access, AreaId, Link, Mesh, Obstacle, Pickup, Spawn, Spot, Traits, Travel,
 };
+use crate::navigation::physics::FULL_HEALTH;
 use crate::navigation::terrain::{Poses, Terrain};
 
 /// How an area was first reached.
 type Flood = Vec<Option<Access>>;
+
+fn is_open(flood: &Flood, area: AreaId) -> bool {
+    matches!(flood[area.index()], Some(Access::Open { .. }))
+}
 
 pub fn finish(draft: Draft, mut spawns: Vec<Spawn>) -> Result<Mesh, BuildError> {
     let dispensers = super::switches::dispensers(&draft);
@@ -47,13 +53,7 @@ pub fn finish(draft: Draft, mut spawns: Vec<Spawn>) -> Result<Mesh, BuildError> 
             teleports.push((from, to));
         }
     }
-    let pickups = terrain
-        .map
-        .entities
-        .iter()
-        .filter_map(|entity| pickup(terrain, entity))
-        .map(|pickup| patience.check().map(|()| pickup))
-        .collect::<Result<_, _>>()?;
+    let pickups = pickups(terrain, patience)?;
     let mut mesh = Mesh {
         physics: terrain.physics,
         areas,
@@ -73,44 +73,82 @@ pub fn finish(draft: Draft, mut spawns: Vec<Spawn>) -> Result<Mesh, BuildError> 
         .filter_map(|spawn| Some(spawn.spot?.area))
         .collect();
     let kit = terrain.handouts.at_spawn;
-    let flood = flood_from(&mesh, &starts, kit | terrain.handouts.on_joining, patience)?;
+    let mut flood = flood_from(&mesh, &starts, kit | terrain.handouts.on_joining, patience)?;
+    let is_reached = |area| is_open(&flood, area);
+    let outward = Damages::find(&mesh, Direction::From, starts.iter().copied(), |link| {
+        is_reached(link.to) && is_workable(&mesh, link, is_reached)
+    });
+    for (id, access) in mesh.areas.ids().zip(&mut flood) {
+        if matches!(access, Some(Access::Open { .. })) && outward.of_area(id).is_none() {
+            *access = Some(Access::Barred(Obstacle::Harm));
+        }
+    }
     for index in 0..mesh.pickups.len() {
-        mesh.pickups[index].access = access(&mesh, terrain, &flood, &mesh.pickups[index]);
+        let pickup = &mesh.pickups[index];
+        let (access, damage) = match (
+            access(&mesh, terrain, &flood, pickup),
+            outward.of_pickup(&mesh, pickup),
+        ) {
+            (Access::Open { .. }, None) => (Access::Barred(Obstacle::Harm), 0.0),
+            (access, damage) => (access, damage.unwrap_or(0.0)),
+        };
+        (mesh.pickups[index].access, mesh.pickups[index].damage) = (access, damage);
         patience.check()?;
     }
-    let equipped = incoming(&mesh, kit);
-    let heart = heart(&mesh, &equipped, &starts, patience)?;
-    let leads_to_heart = leading_to(&equipped, heart);
+    let heart = heart(&mesh, &incoming(&mesh, kit), &starts, patience)?;
+    let to_heart = Damages::find(&mesh, Direction::To, heart, |link| {
+        is_passable(&mesh, link, kit)
+    });
     // Not every bot can jump with the gauss gun, and it runs out.
-    let lasting = incoming(&mesh, kit - Travel::GAUSS_JUMP);
-    let leads_on = leading_to(&lasting, starts.into_iter().chain(heart));
+    let homeward = Damages::find(
+        &mesh,
+        Direction::To,
+        starts.into_iter().chain(heart),
+        |link| is_passable(&mesh, link, kit - Travel::GAUSS_JUMP),
+    );
+    for index in 0..mesh.pickups.len() {
+        let damage = homeward.of_pickup(&mesh, &mesh.pickups[index]);
+        mesh.pickups[index].return_damage = damage.unwrap_or(FULL_HEALTH);
+        patience.check()?;
+    }
     for id in mesh.areas.ids() {
+        mesh.areas[id].return_damage = homeward.of_area(id).unwrap_or(0.0);
         let traits = &mut mesh.areas[id].ground.traits;
-        traits.set(
-            Traits::REACHABLE,
-            matches!(flood[id.index()], Some(Access::Open { .. })),
-        );
-        traits.set(Traits::TRAP, !leads_on[id.index()]);
+        traits.set(Traits::REACHABLE, is_open(&flood, id));
+        traits.set(Traits::TRAP, homeward.of_area(id).is_none());
     }
     // The way out may take equipment that lies near the spawn point.
     let mut ways_out = BTreeMap::new();
     for spawn in &mut spawns {
-        let Some(Spot { area, .. }) = spawn.spot.filter(|spot| !leads_to_heart[spot.area.index()])
+        let Some(Spot { area, .. }) = spawn
+            .spot
+            .filter(|spot| to_heart.of_area(spot.area).is_none())
         else {
             continue;
         };
         if let Entry::Vacant(unknown) = ways_out.entry(area) {
             let flood = flood_from(&mesh, &[area], kit, patience)?;
-            unknown
-                .insert(heart.is_some_and(|heart| {
-                    matches!(flood[heart.index()], Some(Access::Open { .. }))
-                }));
+            let is_reached = |area| is_open(&flood, area);
+            unknown.insert(heart.is_some_and(|heart| {
+                is_reached(heart)
+                    && Damages::find(&mesh, Direction::From, [area], |link| is_reached(link.to))
+                        .of_area(heart)
+                        .is_some()
+            }));
         }
         if !ways_out[&area] {
             spawn.obstacle.get_or_insert(Obstacle::NoWayOut);
         }
     }
     Ok(Mesh { spawns, ..mesh })
+}
+
+/// Each where it comes to rest, and as yet with no way to it.
+pub fn pickups(terrain: &Terrain, patience: Patience) -> Result<Vec<Pickup>, BuildError> {
+    (terrain.map.entities.iter())
+        .filter_map(|entity| pickup(terrain, entity))
+        .map(|pickup| patience.check().map(|()| pickup))
+        .collect()
 }
 
 /// Weapons fall as points, and everything else as a box as wide as a player.
@@ -130,6 +168,8 @@ fn pickup(terrain: &Terrain, entity: &Entity) -> Option<Pickup> {
         goods,
         at,
         access: Access::Barred(Obstacle::NoFooting),
+        damage: 0.0,
+        return_damage: 0.0,
     })
 }
 
@@ -268,7 +308,7 @@ fn nearest_reached(mesh: &Mesh, flood: &Flood, point: Vec3) -> Option<Vec3> {
             let mut found = Vec::new();
             let within = Bounds::around(point, Vec3::splat(reach + 1.0));
             mesh.areas.each(within, |id, area| {
-                if matches!(flood[id.index()], Some(Access::Open { .. })) {
+                if is_open(flood, id) {
                     let ground = area.nearest(point.truncate());
                     found.push((ground.distance(point), id, ground));
                 }
@@ -280,12 +320,18 @@ fn nearest_reached(mesh: &Mesh, flood: &Flood, point: Vec3) -> Option<Vec3> {
         })
 }
 
+fn is_passable(mesh: &Mesh, link: &Link, kit: Travel) -> bool {
+    kit.contains(link.travel & Travel::EQUIPPED) && is_workable(mesh, link, |_| true)
+}
+
 /// For each area, those from which anyone with this kit can get to it in one move.
 fn incoming(mesh: &Mesh, kit: Travel) -> Vec<Vec<AreaId>> {
     let mut incoming = vec![Vec::new(); mesh.areas.len()];
-    for link in mesh.links.iter().filter(|link| {
-        kit.contains(link.travel & Travel::EQUIPPED) && is_workable(mesh, link, |_| true)
-    }) {
+    for link in mesh
+        .links
+        .iter()
+        .filter(|link| is_passable(mesh, link, kit))
+    {
         incoming[link.to.index()].push(link.from);
     }
     incoming

@@ -9,7 +9,7 @@ use crate::navigation::mesh::{Area, AreaId, Launch, Link, Spot, Stop, Stunt, Tra
 use crate::navigation::motion::{
     Dummy, Gaze, Hand, Pilot, Posture, Progress, Stride, TICK, keys_for,
 };
-use crate::navigation::physics::GAUSS_KICK;
+use crate::navigation::physics::{FULL_HEALTH, GAUSS_KICK, survives};
 use crate::navigation::terrain::Poses;
 use crate::navigation::{Physics, View};
 
@@ -20,7 +20,7 @@ const BURDEN: f32 = 1.04;
 const LONGEST_TICKS: u32 = 330;
 /// Ticks for which a landing must hold.
 const SETTLING: u32 = 5;
-/// More than a player would pay for one move.
+/// More than a player would pay for one move, unless it is for what lies on deadly ground.
 const MOST_DAMAGE: f32 = 70.0;
 /// About ten times what the most demanding real map takes. Past it, no more stunts are found.
 const MOST_TICKS: u64 = 10_000_000;
@@ -41,9 +41,9 @@ pub struct Outcome {
     pub travel: Travel,
     /// Every few ticks, where the feet were.
     pub track: Vec<Vec3>,
-    arrived: bool,
+    pub arrived: bool,
     ticks: u32,
-    damage: f32,
+    pub damage: f32,
     gravity: f32,
     bumped: Option<Stop>,
 }
@@ -255,13 +255,15 @@ impl Draft<'_> {
         };
         actor.dummy.has_long_jump = stunt.launch == Launch::LongJump;
         let mut pilot = Pilot::cautious(stunt, CAUTION);
+        let plunges = (proposal.to).is_some_and(|to| self.areas[to].ground.is_deadly());
+        let is_bearable = |damage| damage < MOST_DAMAGE || plunges && survives(FULL_HEALTH, damage);
 
         let end = loop {
             let stride = match pilot.fly(&actor.dummy.posture, &physics, TICK) {
                 Progress::Going(stride)
                     if outcome.ticks < LONGEST_TICKS
                         && pilot.stalled() < 0.35
-                        && actor.dummy.damage < MOST_DAMAGE =>
+                        && is_bearable(actor.dummy.damage) =>
                 {
                     stride
                 }
@@ -289,7 +291,7 @@ impl Draft<'_> {
             outcome.arrived = matches!(end, Progress::Arrived);
             outcome.landing = actor
                 .settle(self, outcome.arrived.then_some(stunt.aim))
-                .filter(|_| actor.dummy.damage < MOST_DAMAGE);
+                .filter(|_| is_bearable(actor.dummy.damage));
             outcome.arrived &= outcome.landing.is_some();
             // Holds lie close together, and so do a floor and the surface over it.
             if let Some(area) = proposal

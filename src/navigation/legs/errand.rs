@@ -321,10 +321,11 @@ impl Worker {
             nearest,
             bounds.centre(),
         );
-        let target = if switch.action == Action::Shoot {
-            target
-        } else {
-            nearest.midpoint(bounds.centre())
+        let target = match switch.action {
+            Action::Shoot => target,
+            // The game asks how nearly a player faces the nearest point of a switch.
+            Action::Use => nearest.move_towards(nearest.midpoint(bounds.centre()), 8.0),
+            Action::Touch => nearest.midpoint(bounds.centre()),
         };
         let mut stride = Stride {
             gaze: Gaze::Needed(target - body.eyes()),
@@ -344,13 +345,13 @@ impl Worker {
             Action::Shoot => false,
         };
         stride.jump = is_overhead && body.on_ground && self.worked.is_none();
+        // A map may start its players with no weapon to draw.
+        let is_ready = !outing.traveller.hands_busy || outing.percepts.kit.held().is_none();
         let (begins, lasts) = match switch.action {
             _ if is_overhead => (false, 0.08),
-            Action::Use => (aimed(20.0) && !outing.traveller.hands_busy, 0.08),
+            Action::Use => (aimed(20.0) && is_ready, 0.08),
             // One hit works a button that comes out again, and what it opens may soon shut.
-            Action::Shoot if switch.holds.is_finite() => {
-                (aimed(2.0) && !outing.traveller.hands_busy, 0.7)
-            }
+            Action::Shoot if switch.holds.is_finite() => (aimed(2.0) && is_ready, 0.7),
             Action::Shoot => (aimed(2.0), 1.5),
             Action::Touch => (
                 true,

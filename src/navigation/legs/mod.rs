@@ -125,6 +125,8 @@ pub struct Legs {
     breath: f32,
     last_feet: Vec3,
     revision: u8,
+    /// The health that a route which costs some was planned with.
+    counts_on: f32,
     /// When it may next go to a switch for equipment.
     equips_from: f64,
 }
@@ -144,6 +146,7 @@ impl Legs {
             breath: 0.0,
             last_feet: Vec3::ZERO,
             revision: 0,
+            counts_on: 0.0,
             equips_from: 0.0,
         }
     }
@@ -199,6 +202,14 @@ impl Legs {
             && body.on_ground
             && self.errands.is_empty()
             && std::mem::replace(&mut self.revision, revision) != self.revision
+        {
+            self.replan();
+        }
+        if outing.traveller.health < self.counts_on
+            && self.phase == Phase::Following
+            && body.on_ground
+            && !self.is_committed()
+            && outing.mesh.areas[self.route.area].ground.harm == 0.0
         {
             self.replan();
         }
@@ -281,6 +292,10 @@ impl Legs {
             }
             Outcome::Found(end) => {
                 self.route.lay(self.search.backtrack(), end);
+                self.counts_on = match self.search.is_harmful(outing.mesh) {
+                    true => outing.traveller.health,
+                    false => 0.0,
+                };
                 self.adopt_route(outing).map(|status| (idle, status))
             }
         }
@@ -387,6 +402,7 @@ impl Legs {
                     else {
                         return step;
                     };
+                    self.walker.stand_by();
                     if matches!(done, Step::Replan) {
                         self.errands.pop();
                     }

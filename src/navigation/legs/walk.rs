@@ -69,6 +69,11 @@ impl Walker {
         self.worker = Worker::default();
     }
 
+    /// The bot has stopped on purpose, so gaining no ground is no failure.
+    pub fn stand_by(&mut self) {
+        self.fruitless = 0.0;
+    }
+
     pub fn has_arrived(&self) -> bool {
         self.arrived
     }

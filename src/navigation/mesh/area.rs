@@ -52,6 +52,8 @@ bitflags::bitflags! {
         const BELT = 1 << 11;
         /// Within the grip of a ladder, which turns a walk into a climb.
         const SNAG = 1 << 12;
+        /// Its harm is that of lava or slime, which comes with each command.
+        const CAUSTIC = 1 << 13;
     }
 }
 
@@ -74,6 +76,11 @@ pub struct Ground {
 }
 
 impl Ground {
+    /// Whether it kills in under three seconds.
+    pub fn is_deadly(&self) -> bool {
+        self.harm >= 40.0
+    }
+
     pub fn needs(&self) -> impl Iterator<Item = Stop> + use<> {
         self.on.into_iter().chain(self.gate)
     }
@@ -87,6 +94,8 @@ pub struct Area {
     /// The rise for each unit of x and of y.
     pub slope: Vec2,
     pub ground: Ground,
+    /// The least health lost to harmful ground on the way from here to where players spawn.
+    pub return_damage: f32,
 }
 
 impl Area {
@@ -98,6 +107,11 @@ impl Area {
     pub fn pace(&self, physics: &Physics) -> f32 {
         let share = |traits, share| if self.is(traits) { share } else { 1.0 };
         physics.max_speed * share(Traits::CROUCH, DUCKED_PACE) * share(Traits::WATER, SWIMMING_PACE)
+    }
+
+    /// The health lost on the way from a point of it to within `short` of another.
+    pub fn damage(&self, from: Vec3, to: Vec3, short: f32, physics: &Physics) -> f32 {
+        self.ground.harm * (from.distance(to) - short).max(0.0) / self.pace(physics)
     }
 
     /// The point of the area's plane over or under `point`.

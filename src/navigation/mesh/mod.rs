@@ -22,6 +22,7 @@ pub use site::{Access, Dispenser, Obstacle, Pickup, Spawn};
 
 use super::Physics;
 use super::geography::Geography;
+use super::physics::HURT_INTERVAL;
 use crate::intake::at_most;
 use crate::map::MOST_ENTITIES;
 
@@ -60,6 +61,17 @@ impl Mesh {
         (first..end)
             .map(LinkId)
             .zip(&self.links[first as usize..end as usize])
+    }
+
+    /// The health that a link costs on its way into, through or out of harmful ground.
+    pub fn harm_of(&self, link: &Link) -> f32 {
+        let [from, to] = [link.from, link.to].map(|id| &self.areas[id].ground);
+        match link.stunt() {
+            _ if from.harm == 0.0 && to.harm == 0.0 => 0.0,
+            Some(stunt) => stunt.damage,
+            None if to.traits.contains(Traits::CAUSTIC) => to.harm * link.seconds,
+            None => (to.harm - from.harm).max(0.0) * HURT_INTERVAL + to.harm * link.seconds,
+        }
     }
 
     pub fn mover(&self, id: MoverId) -> &Mover {

@@ -15,11 +15,17 @@ pub struct Pickup {
     /// Where it comes to rest.
     pub at: Vec3,
     pub access: Access,
+    /// The least health lost to harmful ground on the way to it, and on the way back.
+    pub damage: f32,
+    pub return_damage: f32,
 }
 
 impl Pickup {
     /// How far along an axis a weapon is taken from, and anything else, with a little to spare.
     pub const REACHES: [f32; 2] = [39.0, 31.0];
+
+    /// How far short of it a player who comes from any side has touched it.
+    pub const TOUCHED_FROM: f32 = 28.0;
 
     pub fn reach(&self) -> f32 {
         Pickup::REACHES[usize::from(!matches!(self.goods, Goods::Weapon(_)))]
@@ -62,6 +68,8 @@ pub enum Obstacle {
     },
     /// It is over a pit, or a place that kills.
     NoFooting,
+    /// Harmful ground kills a player before he gets there.
+    Harm,
     /// The way needs the brush entity with this model to move.
     Mover {
         model: u16,
@@ -86,6 +94,7 @@ impl fmt::Display for Obstacle {
             Obstacle::NoFooting => {
                 write!(out, "there is no safe place to stand within reach of it")
             }
+            Obstacle::Harm => write!(out, "the way to it costs more health than a player has"),
             Obstacle::Mover { model } => {
                 write!(
                     out,

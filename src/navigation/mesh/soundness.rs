@@ -75,6 +75,7 @@ impl Mesh {
             && self.links.iter().all(|link| self.is_link(link))
             && self.movers.iter().all(is_mover)
             && self.dispensers.iter().all(|it| is_switch(it.switch))
+            && (self.pickups.iter()).all(|it| is_amount(it.damage) && is_amount(it.return_damage))
             && ends.chain(pickups).chain(spawns).all(is_point)
             && spots.all(|spot| self.has_spot(spot))
             && marks.iter().filter_map(|mark| mark.yaw).all(f32::is_finite)
@@ -118,6 +119,7 @@ impl Mesh {
             && is_flat(ground.drift)
             && is_flat(ground.facing)
             && is_amount(ground.harm)
+            && is_amount(area.return_damage)
             && ground.gravity.is_none_or(is_amount)
             && ground.needs().all(|stop| self.has_stop(stop))
     }

@@ -8,7 +8,7 @@ use super::forces::{axes, climbed, pushed, rubbed, swum, wish};
 use crate::actuation::Keys;
 use crate::map::Hull;
 use crate::navigation::mesh::{Stop, Travel};
-use crate::navigation::physics::{JUMP_SPEED, LONG_JUMP_SPEED, SWIMMING_PACE, TUCK};
+use crate::navigation::physics::{HURT_INTERVAL, JUMP_SPEED, LONG_JUMP_SPEED, SWIMMING_PACE, TUCK};
 use crate::navigation::terrain::{Brush, Effect, Poses, Sweep, Terrain, liquid_harm};
 
 /// The length of a bot's command on a server with the usual frame rate.
@@ -28,6 +28,8 @@ pub struct Dummy<'t> {
     poses: Poses,
     held: Keys,
     ducking_for: u8,
+    /// Seconds until a trigger can hurt it again.
+    spared_for: f32,
     ladder: Option<Brush>,
     /// What pushes and belts add to its velocity.
     carried: Vec3,
@@ -54,6 +56,7 @@ impl<'t> Dummy<'t> {
             poses,
             held: Keys::empty(),
             ducking_for: 0,
+            spared_for: 0.0,
             ladder: None,
             carried: Vec3::ZERO,
             belt: Vec3::ZERO,
@@ -305,12 +308,12 @@ impl<'t> Dummy<'t> {
                 .iter()
                 .take_while(|&&point| self.terrain.liquid(point).is_liquid())
                 .count() as u8;
-            self.damage += liquid_harm(liquid) * TICK;
+            self.damage += liquid_harm(liquid) * f32::from(body.water_level) * TICK;
         }
     }
 
     fn meet_volumes(&mut self) {
-        let (mut push, mut exit) = (self.belt, None);
+        let (mut push, mut exit, mut harm) = (self.belt, None, 0.0);
         self.ladder = None;
         self.terrain.each_volume(
             self.hull(),
@@ -323,12 +326,16 @@ impl<'t> Dummy<'t> {
                     self.travel |= Travel::PUSH;
                 }
                 Effect::Teleport { feet } => exit = Some(feet),
-                // The first touch deals half a second's worth.
-                Effect::Hurt(rate) => self.damage = (self.damage + rate * TICK).max(rate / 2.0),
+                Effect::Hurt(rate) => harm += rate,
                 Effect::Gravity(factor) => self.posture.gravity = factor,
                 Effect::Liquid(_) => {}
             },
         );
+        self.spared_for -= TICK;
+        if harm > 0.0 && self.spared_for <= 0.0 {
+            self.damage += harm * HURT_INTERVAL;
+            self.spared_for = HURT_INTERVAL;
+        }
         if push == Vec3::ZERO {
             self.posture.velocity += self.carried;
         }

@@ -292,12 +292,12 @@ impl<'m> Terrain<'m> {
     }
 }
 
-/// Damage each second from standing in a liquid.
+/// Damage each second from a liquid at the feet. It is twice that at the waist, and thrice at the eyes.
 pub fn liquid_harm(contents: Contents) -> f32 {
-    // The game deals it with every command, 30 times a second or more.
+    // The game deals it with every command, of which a bot sends up to 33 a second.
     match contents {
-        Contents::Lava => 300.0,
-        Contents::Slime => 120.0,
+        Contents::Lava => 330.0,
+        Contents::Slime => 132.0,
         _ => 0.0,
     }
 }

@@ -219,6 +219,26 @@ fn a_spawn_that_is_sunk_in_the_floor_is_listed_and_not_counted() {
     }
 }
 
+#[test]
+fn a_pickup_that_costs_health_is_listed_with_its_price() {
+    let prices = [10, 70].map(|rate| {
+        let map = EditedMap::new("rooms_hazards")
+            .edit("trigger_hurt", &format!("dmg={rate}"))
+            .edit("hurt.harm", "classname=item_battery");
+        let report = report_on(&map);
+        assert_eq!(report["pickups_reachable"], 1);
+        let site = &report["cost_health"][0];
+        (count(site, "damage"), site["round_trip_damage"].as_u64())
+    });
+    let [(mild, Some(both_ways)), (fierce, None)] = prices else {
+        panic!("{prices:?}");
+    };
+    assert!(
+        0 < mild && mild < both_ways && both_ways < fierce,
+        "{prices:?}"
+    );
+}
+
 /// The jumping rooms, with the goal of one of them turned into a pickup.
 fn marker_at_goal(room: &str) -> Desk {
     let mut bytes = bytes_of("rooms_jump");

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use glam::Vec3;
 use racc::navigation::mesh::{Access, Mesh, Obstacle, Pickup, Spawn, Traits, Travel};
+use racc::navigation::physics::{FULL_HEALTH, survives};
 use racc::navigation::{Falls, Physics};
 use serde::Serialize;
 
@@ -29,6 +30,7 @@ pub struct Report {
     /// A link counts under each kind of travel that it involves.
     links_by_travel: BTreeMap<String, usize>,
     need_equipment: Vec<Site>,
+    cost_health: Vec<Site>,
     pub unreachable: Vec<Site>,
     /// The names that the hints give.
     places: Vec<String>,
@@ -50,6 +52,37 @@ pub struct Site {
     pub at: Vec3,
     #[serde(flatten)]
     pub standing: Standing,
+    #[serde(flatten)]
+    price: Option<Price>,
+}
+
+/// The health that harmful ground takes for a pickup.
+#[derive(Serialize)]
+struct Price {
+    damage: u8,
+    /// `None` if nobody gets back alive.
+    round_trip_damage: Option<u8>,
+}
+
+impl Price {
+    fn of(pickup: &Pickup) -> Option<Price> {
+        let both_ways = pickup.damage + pickup.return_damage;
+        let costs = pickup.damage > 0.0 && matches!(pickup.access, Access::Open { .. });
+        costs.then(|| Price {
+            damage: pickup.damage.ceil() as u8,
+            round_trip_damage: survives(FULL_HEALTH, both_ways).then_some(both_ways.ceil() as u8),
+        })
+    }
+}
+
+impl fmt::Display for Price {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "costs {} health", self.damage)?;
+        match self.round_trip_damage {
+            Some(damage) => write!(out, ", and {damage} with the way back"),
+            None => write!(out, ", and there is no way back alive"),
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -84,6 +117,7 @@ impl From<Obstacle> for Standing {
             obstacle: match obstacle {
                 Obstacle::InSolid | Obstacle::Sunk { .. } => "in_solid",
                 Obstacle::NoFooting => "no_footing",
+                Obstacle::Harm => "harm",
                 Obstacle::Mover { .. } => "mover",
                 Obstacle::Gap { .. } => "gap",
                 Obstacle::NoWayOut => "no_way_out",
@@ -98,6 +132,7 @@ impl From<&Pickup> for Site {
         Site {
             class: pickup.class.clone(),
             at: pickup.at,
+            price: Price::of(pickup),
             standing: match pickup.access {
                 Access::Open { equipment } if equipment.is_empty() => Standing::Open,
                 Access::Open { equipment } => Standing::Equipped {
@@ -114,6 +149,7 @@ impl From<&Spawn> for Site {
         Site {
             class: "spawn".into(),
             at: spawn.origin,
+            price: None,
             standing: spawn.obstacle.map_or(Standing::Open, Standing::from),
         }
     }
@@ -129,6 +165,9 @@ impl fmt::Display for Site {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let [x, y, z] = rounded(self.at);
         write!(out, "{} at {x} {y} {z}", shown(&self.class))?;
+        if let Some(price) = &self.price {
+            write!(out, ": {price}")?;
+        }
         match &self.standing {
             Standing::Open => Ok(()),
             Standing::Equipped { equipment } => {
@@ -175,6 +214,9 @@ impl Report {
             },
             links_by_travel,
             need_equipment: reachable,
+            cost_health: (mesh.pickups.iter().map(Site::from))
+                .filter(|site| site.price.is_some())
+                .collect(),
             unreachable,
             places: (mesh.landmarks.places.iter())
                 .map(|place| place.name.clone())
@@ -230,6 +272,7 @@ impl fmt::Display for Report {
         }
         for (heading, sites) in [
             ("need equipment", &self.need_equipment),
+            ("cost health", &self.cost_health),
             ("unreachable", &self.unreachable),
         ] {
             if !sites.is_empty() {
