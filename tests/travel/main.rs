@@ -1,9 +1,12 @@
 //! Bots go wherever a player can: one scene for each way of travelling, in our test rooms.
 
 mod doors;
+mod equipment;
+mod harm;
 mod hazards;
 mod learning;
 mod legs;
+mod locks;
 mod manners;
 mod play;
 mod rides;

@@ -17,13 +17,14 @@ use glam::Vec3;
 pub use instinct::Instinct;
 
 use super::ends::{End, Ends, ends_for};
-use super::mesh::{Area, Link, LinkId, Mesh, MoverId, Need, Spot, Traits, Travel};
+use super::mesh::{Area, Link, LinkId, MOST_KEYS, Mesh, MoverId, Spot, Traits, Travel};
 use super::motion::{Posture, Stride};
 use super::prices::{Prices, Traveller};
 use super::search::{Outcome, Search};
 use crate::memory::Layout;
 use crate::sensing::{Attention, Percepts};
 use blame::blame;
+use errand::Errand;
 use moves::Move;
 use route::Route;
 
@@ -31,6 +32,8 @@ use route::Route;
 const SEARCH_BUDGET: u32 = 300;
 /// How long a search that found nothing is believed.
 const RETRY_SECONDS: f64 = 1.5;
+/// If a switch has handed out nothing, the mind has this long to find the equipment elsewhere.
+const BETWEEN_DISPENSERS: f64 = 20.0;
 
 /// Everything that the legs go by during one command.
 pub struct Outing<'a> {
@@ -116,12 +119,16 @@ pub struct Legs {
     performing: Option<Move>,
     walker: walk::Walker,
     /// Switches to work before going on, the most urgent last.
-    errands: ArrayVec<Need, 4>,
+    errands: ArrayVec<Errand, { 2 * (MOST_KEYS + 1) }>,
     hand: errand::Worker,
     /// Seconds under water.
     breath: f32,
     last_feet: Vec3,
     revision: u8,
+    /// The health that a route which costs some was planned with.
+    counts_on: f32,
+    /// When it may next go to a switch for equipment.
+    equips_from: f64,
 }
 
 impl Legs {
@@ -139,6 +146,8 @@ impl Legs {
             breath: 0.0,
             last_feet: Vec3::ZERO,
             revision: 0,
+            counts_on: 0.0,
+            equips_from: 0.0,
         }
     }
 
@@ -196,6 +205,14 @@ impl Legs {
         {
             self.replan();
         }
+        if outing.traveller.health < self.counts_on
+            && self.phase == Phase::Following
+            && body.on_ground
+            && !self.is_committed()
+            && outing.mesh.areas[self.route.area].ground.harm == 0.0
+        {
+            self.replan();
+        }
         // A finished link leads straight into the next, within one command.
         for _ in 0..3 {
             if let Some(idle) = self.plan(outing) {
@@ -249,7 +266,7 @@ impl Legs {
                 let Some(here) = locate(outing) else {
                     return Some(self.walker.regain_footing(outing));
                 };
-                let ends = match self.errands.last().and_then(|errand| errand.stance) {
+                let ends = match self.errands.last().map(|errand| errand.stance) {
                     Some(spot) => Ends::from_iter([End {
                         spot,
                         handicap: 0.0,
@@ -275,6 +292,10 @@ impl Legs {
             }
             Outcome::Found(end) => {
                 self.route.lay(self.search.backtrack(), end);
+                self.counts_on = match self.search.is_harmful(outing.mesh) {
+                    true => outing.traveller.health,
+                    false => 0.0,
+                };
                 self.adopt_route(outing).map(|status| (idle, status))
             }
         }
@@ -307,22 +328,29 @@ impl Legs {
             .collect();
         let lacking = (travel & Travel::EQUIPPED) - outing.traveller.equipment;
         if !lacking.is_empty() {
+            if self.errands.is_empty()
+                && outing.now >= self.equips_from
+                && let Some(errand) = errand::to_equip(lacking, outing)
+            {
+                self.errands.push(errand);
+                self.equips_from = outing.now + BETWEEN_DISPENSERS;
+                self.replan();
+                return Some(Status::Going);
+            }
+            self.errands.retain(|errand| errand.stop().is_some());
             return Some(self.stump(Status::Lacks(lacking), outing));
         }
         if let Some(need) = errand::first_on(&self.route, outing) {
             self.replan();
-            if self.errands.iter().any(|other| other.stop == need.stop)
-                || self.errands.remaining_capacity() < 2
+            if self
+                .errands
+                .iter()
+                .any(|other| other.stop() == Some(need.stop))
+                || self.errands.remaining_capacity() <= need.keys().count()
             {
                 self.abandon_errand(outing);
             } else {
-                let key = outing.layout.movers.key_for(&need, outing.now);
-                self.errands.extend(need.stance.map(|_| need));
-                self.errands.extend(key.map(|key| Need {
-                    switch: Some(key.switch),
-                    stance: Some(key.stance),
-                    ..need
-                }));
+                self.errands.extend(errand::all_for(&need, outing));
             }
             return Some(Status::Going);
         }
@@ -334,10 +362,11 @@ impl Legs {
 
     /// The switch cannot be got to, so neither can anything else that needs it from there.
     fn abandon_errand(&mut self, outing: &mut Outing) {
-        if let Some(need) = self.errands.pop() {
+        if let Some(errand) = self.errands.pop() {
             let alike = |link: &Link| {
                 link.need.as_ref().is_some_and(|other| {
-                    other.stop == need.stop && (other.stance == need.stance || other.key.is_some())
+                    Some(other.stop) == errand.stop()
+                        && (other.stance == Some(errand.stance) || other.keys().next().is_some())
                 })
             };
             for (id, _) in (0..)
@@ -359,21 +388,21 @@ impl Legs {
         if self.performing.is_none() {
             let errand = self.errands.last().copied();
             let goal = errand
-                .and_then(|need| need.stance)
-                .map(|stance| stance.at)
+                .map(|errand| errand.stance.at)
                 .or(self.destination)
                 .unwrap_or_default();
             match self.walker.walk(&mut self.route, goal, outing) {
                 walk::Leg::Step(step @ Step::Take(_))
                     if self.route.next().is_none()
-                        && let Some(need) = errand =>
+                        && let Some(errand) = errand =>
                 {
                     let Some(done) =
                         self.hand
-                            .work_remote(&need, self.walker.has_arrived(), outing)
+                            .work_remote(&errand, self.walker.has_arrived(), outing)
                     else {
                         return step;
                     };
+                    self.walker.stand_by();
                     if matches!(done, Step::Replan) {
                         self.errands.pop();
                     }
@@ -402,7 +431,7 @@ impl Legs {
             }
             Step::Failed => {
                 if let Some(need) = outing.link(link).need.as_deref().copied() {
-                    outing.layout.movers.unlock(need.stop.mover, 0.0);
+                    outing.layout.movers.doubt_keys(&need);
                 }
                 blame(link, outing);
             }

@@ -69,6 +69,11 @@ impl Walker {
         self.worker = Worker::default();
     }
 
+    /// The bot has stopped on purpose, so gaining no ground is no failure.
+    pub fn stand_by(&mut self) {
+        self.fruitless = 0.0;
+    }
+
     pub fn has_arrived(&self) -> bool {
         self.arrived
     }
@@ -338,7 +343,11 @@ impl Walker {
             .nearest(body.feet, reach, firm)
             .filter(|_| self.adrift < 4.0)
         else {
-            return (Stride::default(), Status::Lost);
+            let flies = body.is_airborne() && self.adrift < 4.0;
+            return (
+                Stride::coasting(&body),
+                if flies { Status::Going } else { Status::Lost },
+            );
         };
         let target = mesh.areas[spot.area].well_inside(spot.at.truncate(), 16.0);
         let mut stride = Stride::stopping_at(body.feet, target, mesh.physics.max_speed);

@@ -15,11 +15,14 @@ pub use area::{Area, AreaId, Ground, Spot, Traits};
 pub use areas::Areas;
 pub use landmarks::{Landmarks, Mark, MarkKind, NamedPlace};
 pub use link::{Footprint, Launch, Link, LinkId, Stunt, Travel, Way};
-pub use mover::{Action, Drive, Key, Mover, MoverId, MoverKind, Need, Place, Stop, Switch};
-pub use site::{Access, Obstacle, Pickup, Spawn};
+pub use mover::{
+    Action, Drive, Key, Keys, MOST_KEYS, Mover, MoverId, MoverKind, Need, Place, Stop, Switch,
+};
+pub use site::{Access, Dispenser, Obstacle, Pickup, Spawn};
 
 use super::Physics;
 use super::geography::Geography;
+use super::physics::HURT_INTERVAL;
 use crate::intake::at_most;
 use crate::map::MOST_ENTITIES;
 
@@ -38,6 +41,7 @@ pub struct Mesh {
     pub movers: Vec<Mover>,
     pub pickups: Vec<Pickup>,
     pub spawns: Vec<Spawn>,
+    pub dispensers: Vec<Dispenser>,
     /// The two ends of each teleport.
     pub teleports: Vec<(Vec3, Vec3)>,
     pub landmarks: Landmarks,
@@ -57,6 +61,17 @@ impl Mesh {
         (first..end)
             .map(LinkId)
             .zip(&self.links[first as usize..end as usize])
+    }
+
+    /// The health that a link costs on its way into, through or out of harmful ground.
+    pub fn harm_of(&self, link: &Link) -> f32 {
+        let [from, to] = [link.from, link.to].map(|id| &self.areas[id].ground);
+        match link.stunt() {
+            _ if from.harm == 0.0 && to.harm == 0.0 => 0.0,
+            Some(stunt) => stunt.damage,
+            None if to.traits.contains(Traits::CAUSTIC) => to.harm * link.seconds,
+            None => (to.harm - from.harm).max(0.0) * HURT_INTERVAL + to.harm * link.seconds,
+        }
     }
 
     pub fn mover(&self, id: MoverId) -> &Mover {
@@ -80,6 +95,7 @@ impl Mesh {
             size_of_val(&self.first_links[..]),
             size_of_val(&self.pickups[..]),
             size_of_val(&self.spawns[..]),
+            size_of_val(&self.dispensers[..]),
             self.movers
                 .iter()
                 .map(|mover| size_of_val(mover) + size_of_val(&mover.stops[..]))

@@ -31,7 +31,7 @@ fn is_box(bounds: Bounds) -> bool {
 }
 
 fn is_switch(switch: Switch) -> bool {
-    is_box(switch.bounds) && is_amount(switch.delay)
+    is_box(switch.bounds) && is_amount(switch.delay) && switch.holds > 0.0
 }
 
 fn is_mover(mover: &Mover) -> bool {
@@ -67,12 +67,15 @@ impl Mesh {
         let pickups = self.pickups.iter().map(|pickup| pickup.at);
         let spawns = self.spawns.iter().map(|spawn| spawn.origin);
         let mut spots = (self.spawns.iter().filter_map(|spawn| spawn.spot))
-            .chain(marks.iter().map(|mark| mark.spot));
+            .chain(marks.iter().map(|mark| mark.spot))
+            .chain(self.dispensers.iter().map(|it| it.stance));
         !self.areas.is_empty()
             && self.is_indexed()
             && self.areas.iter().all(|area| self.is_area(area))
             && self.links.iter().all(|link| self.is_link(link))
             && self.movers.iter().all(is_mover)
+            && self.dispensers.iter().all(|it| is_switch(it.switch))
+            && (self.pickups.iter()).all(|it| is_amount(it.damage) && is_amount(it.return_damage))
             && ends.chain(pickups).chain(spawns).all(is_point)
             && spots.all(|spot| self.has_spot(spot))
             && marks.iter().filter_map(|mark| mark.yaw).all(f32::is_finite)
@@ -116,6 +119,7 @@ impl Mesh {
             && is_flat(ground.drift)
             && is_flat(ground.facing)
             && is_amount(ground.harm)
+            && is_amount(area.return_damage)
             && ground.gravity.is_none_or(is_amount)
             && ground.needs().all(|stop| self.has_stop(stop))
     }
@@ -138,8 +142,6 @@ impl Mesh {
             && is_amount(need.seconds)
             && need.switch.is_none_or(is_switch)
             && need.stance.is_none_or(|stance| self.has_spot(stance))
-            && (need.key).is_none_or(|key| {
-                is_switch(key.switch) && self.has_spot(key.stance) && key.holds > 0.0
-            })
+            && (need.keys()).all(|key| is_switch(key.switch) && self.has_spot(key.stance))
     }
 }
