@@ -146,23 +146,30 @@ fn show_menu(player: Edict, keys: u16, piece: &Piece) -> bool {
         return false;
     };
     let table = metamod::public_engine();
-    // SAFETY: slots that every table has, a human's edict, and the fields of the game's message.
+    // SAFETY: slots that every table has.
+    let slots = unsafe {
+        (
+            (*table).pfnMessageBegin,
+            (*table).pfnWriteShort,
+            (*table).pfnWriteChar,
+            (*table).pfnWriteByte,
+            (*table).pfnWriteString,
+            (*table).pfnMessageEnd,
+        )
+    };
+    let (Some(begin), Some(short), Some(char), Some(byte), Some(text), Some(end)) = slots else {
+        return false;
+    };
+    // SAFETY: a human's edict, and the fields of the game's message.
     unsafe {
-        (*table)
-            .pfnMessageBegin
-            .map(|begin| begin(MSG_ONE, id, ptr::null(), player.raw()));
-        (*table).pfnWriteShort.map(|write| write(keys.into()));
-        (*table)
-            .pfnWriteChar
-            .map(|write| write(MENU_SECONDS.into()));
-        (*table)
-            .pfnWriteByte
-            .map(|write| write(piece.continued.into()));
-        (*table)
-            .pfnWriteString
-            .map(|write| write(piece.text.as_ptr()));
-        (*table).pfnMessageEnd.map(|end| end()).is_some()
+        begin(MSG_ONE, id, ptr::null(), player.raw());
+        short(keys.into());
+        char(MENU_SECONDS.into());
+        byte(piece.continued.into());
+        text(piece.text.as_ptr());
+        end();
     }
+    true
 }
 
 fn send(player: Edict, piece: &Piece) {

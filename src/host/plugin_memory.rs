@@ -138,8 +138,8 @@ mod system {
     /// Plugins are loaded and unloaded by the server's thread alone.
     pub fn each_plugin(mut visit: impl FnMut(Parts)) {
         for library in libraries() {
-            // SAFETY: a handle that the system checks, and a C string.
             let has = |name: &std::ffi::CStr| {
+                // SAFETY: a handle that the system checks, and a C string.
                 unsafe { GetProcAddress(library, name.as_ptr().cast()) }.is_some()
             };
             if !has(PLUGIN) || has(OURS) {
