@@ -6,6 +6,7 @@ use super::BuildError;
 use super::draft::Draft;
 use crate::map::{Entity, Hull, Map};
 use crate::navigation::mesh::{Obstacle, Spawn};
+use crate::navigation::physics::TUCK;
 use crate::navigation::terrain::{Poses, Terrain};
 
 const DEATHMATCH: &str = "info_player_deathmatch";
@@ -26,7 +27,9 @@ const FEET_BELOW: f32 = 35.0;
 pub fn find(draft: &mut Draft) -> Result<Vec<Spawn>, BuildError> {
     let spawns = points(draft.terrain.map).map(|entity| {
         let feet = entity.origin() - Vec3::Z * FEET_BELOW;
-        let landing = draft.put_down(feet, 1.0);
+        let landing = can_get_free(draft.terrain, feet)
+            .then(|| draft.put_down(feet, 1.0))
+            .flatten();
         landing.inspect(|&(spot, gravity)| draft.reach(spot.area, gravity));
         draft.check().map(|()| Spawn {
             origin: entity.origin(),
@@ -50,7 +53,18 @@ fn points(map: &Map) -> impl Iterator<Item = &Entity> {
         .chain(start)
 }
 
-/// A player appears standing, and cannot move while any of him is in solid.
+/// Most games let a stuck player duck, which draws up his feet, and nudge him a little.
+fn can_get_free(terrain: &Terrain, feet: Vec3) -> bool {
+    let aside = [0.0, -2.0, 2.0];
+    let mut nudges = [0.125, 6.0].into_iter().flat_map(|z| {
+        aside
+            .into_iter()
+            .flat_map(move |y| aside.map(|x| Vec3::new(x, y, z + TUCK)))
+    });
+    nudges.any(|nudge| terrain.fits(Hull::Ducked, feet + nudge, &Poses::default()))
+}
+
+/// A player appears standing, and cannot walk while any of him is in solid.
 fn stuck(terrain: &Terrain, feet: Vec3) -> Option<Obstacle> {
     let fits = |lift: &u8| {
         let lifted = feet + Vec3::Z * (f32::from(*lift) + 0.125);

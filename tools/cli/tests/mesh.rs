@@ -217,6 +217,11 @@ fn a_spawn_that_is_sunk_in_the_floor_is_listed_and_not_counted() {
         let reason = site["reason"].as_str().unwrap();
         assert!(reason.contains(&format!("be {depth} higher")), "{reason}");
     }
+    // Ducking frees a player from the first, and nothing from the second.
+    for (height, pickups) in [(24, 1), (4, 0)] {
+        let report = with_spawns(&[("info_player_deathmatch", height)]);
+        assert_eq!(report["pickups_reachable"], pickups);
+    }
 }
 
 #[test]
