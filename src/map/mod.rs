@@ -82,6 +82,11 @@ impl Map {
         })
     }
 
+    /// With the entities of an `.ent` file in place of its own.
+    pub fn with_entity_file(self, path: &Path) -> Result<Map, MapError> {
+        self.with_entities(entities::parse(&Intake::MAP.read(path)?)?)
+    }
+
     /// Changes whenever the file or the entities do.
     pub fn fingerprint(&self) -> u64 {
         let words = self

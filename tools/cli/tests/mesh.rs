@@ -244,6 +244,21 @@ fn a_pickup_that_costs_health_is_listed_with_its_price() {
     );
 }
 
+#[test]
+fn an_entity_file_takes_the_place_of_the_maps_entities() {
+    let entities = r#"{ "classname" "info_player_start" "origin" "-1856 -1792 36" }
+        { "classname" "item_battery" "origin" "-1800 -1792 8" }"#;
+    let desk = Desk::new()
+        .with("a.bsp", bytes_of("rooms_doors"))
+        .with("a.ent", entities);
+    let report = &desk
+        .succeed(&["a.bsp", "--json", "--entities", "a.ent"])
+        .reports()[0];
+    assert_eq!([&report["spawns"], &report["pickups_reachable"]], [1, 1]);
+    desk.run(&["a.bsp", "--entities", "b.ent"])
+        .assert_fails_with("b.ent cannot be read");
+}
+
 /// The jumping rooms, with the goal of one of them turned into a pickup.
 fn marker_at_goal(room: &str) -> Desk {
     let mut bytes = bytes_of("rooms_jump");

@@ -47,6 +47,9 @@ pub struct Recipe {
     /// The hints file [default: MAP.hints.toml beside the map, if there is one]
     #[arg(long, value_name = "FILE")]
     hints: Option<PathBuf>,
+    /// An .ent file that the server loads in place of the map's entities
+    #[arg(long, value_name = "FILE")]
+    entities: Option<PathBuf>,
     /// The server's sv_gravity
     #[arg(long, value_name = "N", default_value_t = Physics::STOCK.gravity, value_parser = setting(|physics| &mut physics.gravity))]
     gravity: f32,
@@ -88,6 +91,7 @@ impl From<Physics> for Recipe {
     fn from(physics: Physics) -> Recipe {
         Recipe {
             hints: None,
+            entities: None,
             gravity: physics.gravity,
             max_speed: physics.max_speed,
             step_height: physics.step_height,
@@ -112,7 +116,11 @@ impl Recipe {
 
     pub fn build(&self, path: &Path) -> Result<Mesh> {
         let attempt = || -> Result<Mesh> {
-            let map = Map::read(path)?;
+            let mut map = Map::read(path)?;
+            if let Some(file) = &self.entities {
+                map = (map.with_entity_file(file))
+                    .map_err(|cause| anyhow!("{} {cause}", shown(file)))?;
+            }
             let hints = hints::for_map(path, self.hints.as_deref())?;
             Ok(build_with(
                 &map,
