@@ -10,7 +10,7 @@ use super::reflex::Reflex;
 use super::route::Route;
 use super::{Outing, Status, Step};
 use crate::navigation::mesh::{Area, LinkId, Traits, Travel, Way};
-use crate::navigation::motion::{Gaze, Hand, Stride};
+use crate::navigation::motion::{Gaze, Hand, Stride, steer_in_air};
 
 use crate::navigation::{across, heading};
 
@@ -23,6 +23,8 @@ const HANDOVER: f32 = 56.0;
 /// How far ahead of a low place the bot ducks.
 const DUCK_AHEAD: f32 = 56.0;
 const ARRIVED: f32 = 10.0;
+/// No run is this fast.
+const THROWN: f32 = 400.0;
 /// Steps are silent up to 220, and tapping the walk key holds a speed only roughly.
 const QUIET_PACE: f32 = 165.0;
 
@@ -356,6 +358,10 @@ impl Walker {
             && !mesh.areas[spot.area].is(Traits::LEDGE)
         {
             stride.velocity = body.velocity.with_z(0.0);
+        } else if body.is_airborne() && body.velocity.truncate().length() > THROWN {
+            // Stopping at once would drop it short.
+            let aim = mesh.areas[spot.area].well_inside(spot.at.truncate(), 64.0);
+            stride.velocity = steer_in_air(aim, THROWN, &body, &mesh.physics).extend(0.0);
         }
         stride.jump = body.on_ladder || body.swims();
         stride.duck = body.ducked && body.is_airborne();
