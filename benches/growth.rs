@@ -11,18 +11,18 @@ use std::hint::black_box;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use bsp::{LIGHTING, WIDEST, furniture, terraces};
 use glam::Vec3;
-use racc::admin::review;
-use racc::atlas::{
-    self, Atlas, Cause, Cell, Chart, Gazetteer, Kill, Outcomes, Point, Record, Visit,
-};
-use racc::map::{Map, Optics, digest};
-use racc::navigation::geography::Geography;
-use racc::navigation::mesh::{AreaId, Mesh};
-use racc::navigation::{Physics, build};
-use racc::sensing::Sample;
+use racc_admin::review;
+use racc_atlas::{Atlas, Cause, Cell, Chart, Gazetteer, Kill, Outcomes, Point, Record, Visit};
+use racc_base::digest;
+use racc_games::{Physics, Sample};
 use racc_harness::{Mode, our_map};
+use racc_map::{Map, Optics};
+use racc_nav::build;
+use racc_nav::geography::Geography;
+use racc_nav::mesh::{AreaId, Mesh};
+
+use bsp::{LIGHTING, WIDEST, furniture, terraces};
 
 /// Of all threads. Unlike the clock, it leaves out what else the machine is doing.
 fn processor_seconds() -> f64 {
@@ -100,7 +100,7 @@ fn sounds() {
         (0..count).for_each(|index| fs::write(path(index), &file).expect("there is room"));
         measure(&format!("Sounds, {count} of {kilobytes} KB"), || {
             for index in 0..count {
-                let file = racc::intake::Intake::SOUND.read(&path(index));
+                let file = racc_base::limits::Intake::SOUND.read(&path(index));
                 black_box(Sample::measure(&file.expect("it is there")).expect("it is a sound"));
             }
             String::new()
@@ -132,7 +132,7 @@ fn atlases() {
                 victim: Point::of(to),
                 killer: Some(Point::of(from)),
                 cause: Cause::Enemy,
-                weapon: atlas::name("shotgun"),
+                weapon: racc_atlas::name("shotgun"),
                 gibbed: false,
                 of_monster: false,
             });

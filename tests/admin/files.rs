@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use racc::admin::review;
+use racc_admin::review;
 
 use crate::support::{MAP, assert_says, change_level, names, setup, started};
 

@@ -270,7 +270,7 @@ fn the_manual_has_every_command_option_setting_and_variable_and_no_others() {
             "{option}"
         );
     }
-    for word in racc::admin::legacy::words() {
+    for word in racc_admin::other_bots::words() {
         assert!(
             manual
                 .split_once("| Theirs |")

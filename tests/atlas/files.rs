@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use glam::Vec3;
-use racc::atlas::{self, Atlas, Cell, Footfall, Record, Visit};
+use racc_atlas::{Atlas, Cell, Footfall, Record, Visit};
 use racc_libraries::scene;
 
 use crate::support::*;
@@ -64,13 +64,16 @@ fn servers_that_share_a_folder_lose_nothing() {
             });
         }
     });
-    assert_eq!(deaths(&atlas::path_in(folder.path(), "rooms_walk")), 12);
+    assert_eq!(
+        deaths(&racc_atlas::path_in(folder.path(), "rooms_walk")),
+        12
+    );
 }
 
 #[test]
 fn while_another_program_holds_the_lock_the_news_waits_beside_the_file() {
     let room = room("flat");
-    let held = atlas::lock(&room.atlas_path()).unwrap();
+    let held = racc_atlas::lock(&room.atlas_path()).unwrap();
     room.die_at("start");
     room.reload();
     assert_eq!(deaths(&files_beside(&room.atlas_path(), ".atlas")[0]), 1);
@@ -84,8 +87,8 @@ fn while_another_program_holds_the_lock_the_news_waits_beside_the_file() {
 
 #[test]
 fn the_wrong_places_in_version_1_feed_no_answer_and_its_kills_stay() {
-    let with = |weapon| atlas::Kill {
-        weapon: atlas::name(weapon),
+    let with = |weapon| racc_atlas::Kill {
+        weapon: racc_atlas::name(weapon),
         ..kill(Vec3::ONE, Vec3::ZERO)
     };
     let record = Record {
@@ -100,7 +103,7 @@ fn the_wrong_places_in_version_1_feed_no_answer_and_its_kills_stay() {
         ..Visit::default()
     };
     let current = Atlas::new("rooms_walk", vec![visit]).to_bytes();
-    let checksum = racc::map::digest(0, &current[20..]).to_le_bytes();
+    let checksum = racc_base::digest(0, &current[20..]).to_le_bytes();
     let former = [b"RACCATLS\x01\0\0\0", &checksum[..], &current[20..]].concat();
     let known = |atlas: Atlas| {
         let kills = &atlas.visits().last().unwrap().record.kills;
@@ -129,7 +132,7 @@ fn a_damaged_file_is_set_aside_and_a_new_one_begun() {
 fn a_file_of_a_later_version_or_of_another_map_is_left_alone() {
     let mut later = Atlas::new("rooms_walk", vec![]).to_bytes();
     later[8] = 3;
-    let checksum = racc::map::digest(3, &later[20..]);
+    let checksum = racc_base::digest(3, &later[20..]);
     later[12..20].copy_from_slice(&checksum.to_le_bytes());
     for (content, cause) in [
         (later, "version 3"),

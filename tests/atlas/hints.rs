@@ -3,9 +3,9 @@
 use std::ffi::CStr;
 
 use glam::Vec3;
-use racc::navigation::Hints;
 use racc_ffi::api::*;
 use racc_libraries::scene;
+use racc_nav::Hints;
 
 use crate::support::*;
 
@@ -98,7 +98,7 @@ fn a_bot_that_waits_at_a_spot_faces_its_yaw() {
         room.send(bot, "goal");
         assert!(room.reaches(bot, "goal", 10.0));
         room.run(2.5);
-        let off = racc::navigation::wrap_degrees(room.vars(bot).v_angle[1] - yaw);
+        let off = racc_base::geometry::wrap_degrees(room.vars(bot).v_angle[1] - yaw);
         assert!(off.abs() < 5.0, "{off} from {yaw}");
     }
 }
@@ -181,20 +181,19 @@ fn each_fault_is_named_with_its_place() {
 
 #[test]
 fn the_arenas_hints_all_fit() {
-    let map = racc::map::Map::read(&racc_harness::our_map("racc_arena")).unwrap();
+    let map = racc_map::Map::read(&racc_harness::our_map("racc_arena")).unwrap();
     let hints = Hints::parse(include_bytes!("../../maps/racc_arena.hints.toml")).unwrap();
-    let mesh = racc::navigation::build_with(
+    let mesh = racc_nav::build_with(
         &map,
         &hints,
-        racc::navigation::Physics::STOCK,
+        racc_games::Physics::STOCK,
         &Default::default(),
     )
     .unwrap();
     assert_eq!(mesh.landmarks.misfits, [""; 0]);
     for place in &hints.places {
-        let named = |area: &&racc::navigation::mesh::Area| {
-            mesh.landmarks.name_at(area.centre) == Some(&place.name)
-        };
+        let named =
+            |area: &&racc_nav::mesh::Area| mesh.landmarks.name_at(area.centre) == Some(&place.name);
         assert!(mesh.areas.iter().any(|area| named(&area)), "{}", place.name);
     }
 }

@@ -1,7 +1,7 @@
 //! What the atlas records of play.
 
 use glam::Vec3;
-use racc::atlas::{Cause, Cell, Outcomes, Point, Record};
+use racc_atlas::{Cause, Cell, Outcomes, Point, Record};
 use racc_ffi::{DEAD_DYING, FL_MONSTER, FL_ONGROUND, IN_ATTACK, IN_FORWARD};
 use racc_harness::{Call, Flavour, Input, Mode, our_map};
 use racc_libraries::scene;
@@ -219,7 +219,7 @@ fn the_deaths_of_a_match_are_those_in_the_servers_log() {
             .start()
             .unwrap();
         server.run(90.0);
-        let path = racc::atlas::path_in(&server.game_dir().join("addons/racc/data"), "racc_arena");
+        let path = racc_atlas::path_in(&server.game_dir().join("addons/racc/data"), "racc_arena");
         server.command("changelevel racc_arena");
         let log = server.take_log();
         let logged = |words: &str| {
@@ -227,7 +227,7 @@ fn the_deaths_of_a_match_are_those_in_the_servers_log() {
                 .filter(|it| matches!(&it.call, Call::Log(line) if line.contains(words)))
                 .count()
         };
-        let kills = racc::atlas::Atlas::read(&path).unwrap().total().kills;
+        let kills = racc_atlas::Atlas::read(&path).unwrap().total().kills;
         let by_enemies = kills
             .iter()
             .filter(|kill| kill.cause == Cause::Enemy)

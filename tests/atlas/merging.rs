@@ -3,7 +3,7 @@
 use glam::Vec3;
 use proptest::collection::vec;
 use proptest::prelude::*;
-use racc::atlas::{self, Atlas, Cell, Footfall, Lives, Outcomes, Point, Record, Visit};
+use racc_atlas::{Atlas, Cell, Footfall, Lives, Outcomes, Point, Record, Visit};
 
 use crate::support::kill;
 
@@ -137,7 +137,7 @@ fn a_file_of_each_version_opens_whole() {
             },
         )]
         .into(),
-        pickups: [((Point([23, 24, 25]), atlas::name("weapon_rpg")), 26)].into(),
+        pickups: [((Point([23, 24, 25]), racc_atlas::name("weapon_rpg")), 26)].into(),
     };
     let sample = Atlas::new(
         "sample",

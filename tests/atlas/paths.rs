@@ -1,7 +1,7 @@
 //! Paths, and each preference.
 
 use glam::{Vec3, vec3};
-use racc::atlas::{Cell, Outcomes, Record};
+use racc_atlas::{Cell, Outcomes, Record};
 use racc_ffi::api::*;
 use racc_ffi::{IN_USE, MOVE_NOMONSTERS};
 use racc_harness::Hull;

@@ -1,7 +1,7 @@
 //! Ambushes, and safe and dangerous spots.
 
 use glam::{Vec3, vec3};
-use racc::atlas::Record;
+use racc_atlas::Record;
 use racc_ffi::MOVE_NOMONSTERS;
 use racc_ffi::api::*;
 use racc_harness::Hull;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use glam::Vec3;
 use libloading::os::unix::{Library, RTLD_LAZY};
-use racc::atlas::{self, Atlas, Cause, Kill, Point, Record, Visit};
+use racc_atlas::{Atlas, Cause, Kill, Point, Record, Visit};
 use racc_ffi::api::*;
 use racc_harness::{Scene, Server, Stage};
 pub use racc_libraries::assert_says;
@@ -136,7 +136,7 @@ impl Room {
     }
 
     pub fn atlas_path(&self) -> PathBuf {
-        atlas::path_in(&self.game_dir().join("addons/racc/data"), &self.map_name())
+        racc_atlas::path_in(&self.game_dir().join("addons/racc/data"), &self.map_name())
     }
 
     /// Ends the map, which saves the atlas, and begins it again.
@@ -197,7 +197,7 @@ pub fn kill(killer: Vec3, victim: Vec3) -> Kill {
         victim: Point::of(victim),
         killer: Some(Point::of(killer)),
         cause: Cause::Enemy,
-        weapon: atlas::name("357"),
+        weapon: racc_atlas::name("357"),
         gibbed: false,
         of_monster: false,
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::{env, fs};
 
-use racc::atlas::{self, Atlas, Cause, Kill, Point, Record, Visit};
+use racc_atlas::{Atlas, Cause, Kill, Point, Record, Visit};
 use racc_ffi::{MOVETYPE_NONE, SOLID_NOT, SOLID_SLIDEBOX};
 use racc_harness::{Call, Entry, Mode, Server, Setup, our_map};
 
@@ -127,7 +127,7 @@ fn full_atlas() -> Atlas {
         victim: Point([100, 100, 0]),
         killer: Some(Point([200, 100, 0])),
         cause: Cause::Enemy,
-        weapon: atlas::name("shotgun"),
+        weapon: racc_atlas::name("shotgun"),
         gibbed: false,
         of_monster: false,
     };

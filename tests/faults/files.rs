@@ -8,10 +8,9 @@ use std::sync::LazyLock;
 use std::{fs, ptr};
 
 use glam::Vec3;
-use racc::map::Map;
-
-use racc::atlas::Atlas;
+use racc_atlas::Atlas;
 use racc_harness::{Mode, Server, our_map};
+use racc_map::Map;
 
 use crate::support::{MAP, alone, alone_under, assert_plays, assert_says, joined, setup};
 
@@ -59,7 +58,7 @@ fn is_a(path: &Path, extension: &str) -> bool {
 
 /// Makes a file one of another version, whose checksum has this seed.
 fn reseal(file: &mut [u8], version: u8, seed: u64) {
-    let checksum = racc::map::digest(seed, &file[20..]);
+    let checksum = racc_base::digest(seed, &file[20..]);
     file[8] = version;
     file[12..20].copy_from_slice(&checksum.to_le_bytes());
 }

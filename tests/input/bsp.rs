@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::ops::Range;
 
-use racc::map::digest;
+use racc_base::digest;
 
 pub const ENTITIES: usize = 0;
 pub const PLANES: usize = 1;

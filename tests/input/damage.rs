@@ -154,8 +154,8 @@ pub const HEADER: usize = 20;
 /// A stored file with a checksum that is right. `kind` is its first 12 bytes.
 pub fn sealed(kind: &[u8], content: &[u8]) -> Vec<u8> {
     // A former version has another seed, and so `kind` is of one if its own checksum needs that.
-    let is_former = kind[12..].starts_with(&racc::map::digest(0, &kind[HEADER..]).to_le_bytes());
+    let is_former = kind[12..].starts_with(&racc_base::digest(0, &kind[HEADER..]).to_le_bytes());
     let seed = if is_former { 0 } else { kind[8].into() };
-    let checksum = racc::map::digest(seed, content).to_le_bytes();
+    let checksum = racc_base::digest(seed, content).to_le_bytes();
     [&kind[..12], &checksum, content].concat()
 }

@@ -1,8 +1,8 @@
 //! The kinds of map file: those that load, and those that are refused by name.
 
 use glam::Vec3;
-use racc::map::{Map, Optics};
 use racc_harness::test_data;
+use racc_map::{Map, Optics};
 
 use crate::bsp::{Bsp, CLIPNODES, ENTITIES, LIGHTING, MODELS, PLANES};
 use crate::{assert_no_fault, assert_says, build, map_file, setup};

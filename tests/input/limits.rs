@@ -8,12 +8,13 @@ use std::sync::atomic::AtomicBool;
 use std::thread;
 
 use glam::Vec3;
-use racc::admin::{Admin, review};
-use racc::atlas::Atlas;
-use racc::intake::Intake;
-use racc::map::{Hull, Map, Optics};
-use racc::navigation::mesh::Mesh;
-use racc::navigation::{Hints, Physics};
+use racc_admin::{Admin, review};
+use racc_atlas::Atlas;
+use racc_base::limits::Intake;
+use racc_games::Physics;
+use racc_map::{Hull, Map, Optics};
+use racc_nav::Hints;
+use racc_nav::mesh::Mesh;
 
 use crate::bsp::{EMPTY, SOLID, Trees, WIDEST, furniture, terraces};
 use crate::damage::sealed;
@@ -224,7 +225,7 @@ fn a_small_file_that_would_make_a_huge_mesh_is_refused() {
 fn the_largest_map_of_the_format_opens_and_its_build_can_be_called_off() {
     let map = Map::parse(&terraces(WIDEST, &furniture(WIDEST, 8192)).file()).unwrap();
     assert_eq!(map.entities.len(), 8192);
-    let called_off = || racc::navigation::build(&map, Physics::STOCK, &AtomicBool::new(true));
+    let called_off = || racc_nav::build(&map, Physics::STOCK, &AtomicBool::new(true));
     assert_refused("was left before", 16.0, called_off);
 }
 

@@ -18,18 +18,19 @@ use std::fs;
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
-use racc::map::Map;
-use racc::navigation::mesh::Mesh;
-use racc::navigation::{BuildError, Physics};
+use racc_games::Physics;
 use racc_harness::{Mode, Server, Setup, our_map};
 use racc_libraries::assert_says;
+use racc_map::Map;
+use racc_nav::BuildError;
+use racc_nav::mesh::Mesh;
 
 fn map_file(name: &str) -> Vec<u8> {
     fs::read(our_map(name)).unwrap()
 }
 
 fn build(map: &Map) -> Result<Mesh, BuildError> {
-    racc::navigation::build(map, Physics::STOCK, &AtomicBool::new(false))
+    racc_nav::build(map, Physics::STOCK, &AtomicBool::new(false))
 }
 
 /// A server that has its mesh from the first frame on.

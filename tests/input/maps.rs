@@ -4,9 +4,9 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use racc::atlas::Chart;
-use racc::map::{KeyValues, Map, Vista};
-use racc::navigation::geography::Geography;
+use racc_atlas::Chart;
+use racc_map::{KeyValues, Map, Vista};
+use racc_nav::geography::Geography;
 use rand::RngExt;
 use rand::seq::{IndexedMutRandom, IndexedRandom};
 use rand_pcg::Pcg32;
@@ -75,7 +75,7 @@ fn damage_bytes(original: &[u8], random: &mut Pcg32) -> Option<Map> {
     if random.random_ratio(1, 20) {
         bytes.truncate(random.random_range(0..bytes.len()));
     }
-    if let Ok(optics) = racc::map::Optics::parse(&bytes) {
+    if let Ok(optics) = racc_map::Optics::parse(&bytes) {
         for model in 0..200 {
             let [from, to] = [(); 2].map(|()| {
                 [(); 3]

@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use racc::admin::{Admin, Situation};
-use racc::intake::stays_inside;
+use racc_admin::{Admin, Situation};
+use racc_base::limits::stays_inside;
 
 use crate::{assert_no_fault, setup, write};
 
@@ -56,7 +56,7 @@ fn a_maps_name_finds_no_settings_outside_our_folder() {
 #[test]
 fn any_maps_atlas_is_one_file_in_the_atlas_folder() {
     for map in LEAVING {
-        let path = racc::atlas::path_in(Path::new("data"), map);
+        let path = racc_atlas::path_in(Path::new("data"), map);
         let file = path.file_name().unwrap().to_str().unwrap();
         assert_eq!(path.parent(), Some(Path::new("data/atlas")));
         assert!(stays_inside(file) && !file.contains('\\'), "{file}");

@@ -5,10 +5,11 @@ mod convert;
 
 use std::fs;
 
-use racc::admin::{Admin, Moment, Phrases, Situation, checked_name, decode, review};
-use racc::level::{Arsenal, Edition};
-use racc::navigation::Hints;
-use racc::profile::Levels;
+use racc_admin::{Admin, Moment, Phrases, Situation, checked_name, review};
+use racc_base::text::decode;
+use racc_games::{Arsenal, Edition};
+use racc_mind::profile::Levels;
+use racc_nav::Hints;
 use rand::RngExt;
 
 use crate::damage::{edit, edited, pile_up};

@@ -3,10 +3,10 @@
 use std::fs;
 use std::sync::Arc;
 
-use racc::atlas::{Atlas, Chart, Finder, Gazetteer, Present, Question, Recent};
-use racc::map::Map;
-use racc::navigation::mesh::Mesh;
+use racc_atlas::{Atlas, Chart, Finder, Gazetteer, Present, Question, Recent};
 use racc_harness::Server;
+use racc_map::Map;
+use racc_nav::mesh::Mesh;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 

@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use racc::sensing::Sample;
-use racc::server_files::{Binary, liblist};
+use racc_admin::server_files::{Binary, liblist};
+use racc_games::Sample;
 use racc_harness::Library;
 use rand::RngExt;
 

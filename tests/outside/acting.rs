@@ -70,7 +70,8 @@ fn the_view_turns_no_faster_than_the_level_allows() {
     let rates = commands
         .array_windows()
         .map(|[(before, _), (after, msec)]| {
-            racc::navigation::wrap_degrees(after.yaw - before.yaw).abs() * 1000.0 / f32::from(*msec)
+            racc_base::geometry::wrap_degrees(after.yaw - before.yaw).abs() * 1000.0
+                / f32::from(*msec)
         });
     // An expert's `fastest_turn` is 850 degrees a second.
     let fastest = rates.fold(0.0, f32::max);

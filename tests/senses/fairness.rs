@@ -23,7 +23,7 @@ fn play(seed: u64, secrets: u64, leak: Leak) -> Vec<(Input, u8)> {
         .start();
     let (lurker, target) = (scene.human("store"), scene.human("goal"));
     let (skill, knowledge) = (
-        racc::profile::Levels::NAMES[seed as usize % 5],
+        racc_mind::profile::Levels::NAMES[seed as usize % 5],
         ["veteran", "newcomer"][seed as usize % 3 / 2],
     );
     let bot = scene.bot_with("start", &format!("skill={skill} knowledge={knowledge}"));

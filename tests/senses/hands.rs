@@ -1,9 +1,9 @@
 //! No level is an aimbot.
 
-use racc::profile::Levels;
 use racc_ffi::{FL_GODMODE, IN_ATTACK, IN_BACK, IN_FORWARD, IN_JUMP, IN_MOVELEFT, IN_MOVERIGHT};
 use racc_harness::{Call, Flavour, Input, Mode};
 use racc_libraries::{scene, setup};
+use racc_mind::profile::Levels;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
@@ -128,7 +128,7 @@ fn in_a_match_no_view_turns_faster_than_the_limit_and_no_key_moves_faster_than_a
                 time += u32::from(msec);
             }
         }
-        let view = |input: Input| racc::navigation::View {
+        let view = |input: Input| racc_base::geometry::View {
             pitch: input.pitch,
             yaw: input.yaw,
         };

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use racc::map::Optics;
 use racc_ffi::{EF_DIMLIGHT, FL_DUCKING, FL_GODMODE, IN_ATTACK, IN_DUCK};
 use racc_harness::{Arg, Input, Mode, our_map, test_data};
 use racc_libraries::{scene, setup};
+use racc_map::Optics;
 
 use crate::{Watchpost, most, watchpost};
 
@@ -287,7 +287,7 @@ fn the_spawns_of_real_maps_have_light_on_their_floors() {
     for path in paths.into_iter().chain([our_map("racc_arena")]) {
         let bytes = std::fs::read(&path).unwrap();
         let (map, optics) = (
-            racc::map::Map::parse(&bytes).unwrap(),
+            racc_map::Map::parse(&bytes).unwrap(),
             Optics::parse(&bytes).unwrap(),
         );
         let spawns = map
@@ -341,8 +341,8 @@ fn real_fences_are_seen_through_and_real_walls_of_the_same_render_mode_are_not()
     // Of each map's brushes in that mode, the share that hides what is behind its middle.
     let hiding = |name: &str| {
         let bytes = std::fs::read(data.join("maps").join(name)).unwrap();
-        let map = racc::map::Map::parse(&bytes).unwrap();
-        let optics = racc::map::Optics::parse(&bytes).unwrap();
+        let map = racc_map::Map::parse(&bytes).unwrap();
+        let optics = racc_map::Optics::parse(&bytes).unwrap();
         let hides = Vec::from_iter(map.entities.iter().filter_map(|entity| {
             let model = entity
                 .text("model")?

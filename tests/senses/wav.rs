@@ -4,7 +4,7 @@ use std::fs;
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
-use racc::sensing::Sample;
+use racc_games::Sample;
 use racc_harness::test_data;
 
 /// An 8-bit file whose samples are all `height` from the middle, of 128.

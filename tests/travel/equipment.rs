@@ -1,9 +1,10 @@
 //! Equipment that a map hands out, where none lies about.
 
-use racc::map::Map;
-use racc::navigation::mesh::{Access, Link, Travel};
-use racc::navigation::{Physics, build};
+use racc_games::Physics;
 use racc_harness::{EditedMap, test_data};
+use racc_map::Map;
+use racc_nav::build;
+use racc_nav::mesh::{Access, Link, Travel};
 
 use crate::{edited, is_reachable, mesh_of};
 

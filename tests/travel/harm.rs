@@ -1,9 +1,10 @@
 //! Pickups on ground that hurts.
 
-use racc::map::Map;
-use racc::navigation::mesh::{Access, Obstacle, Pickup};
-use racc::navigation::{Physics, build};
+use racc_games::Physics;
 use racc_harness::{EditedMap, Scene, test_data};
+use racc_map::Map;
+use racc_nav::build;
+use racc_nav::mesh::{Access, Obstacle, Pickup};
 
 use crate::{edited, ever, mesh_of};
 

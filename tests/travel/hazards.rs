@@ -1,9 +1,12 @@
 //! Water, and the things that hurt.
 
-use crate::{cross, ever, passed, peaceful};
-use racc::map::Map;
-use racc::navigation::{Physics, Planner, build};
+use racc_games::Physics;
 use racc_harness::test_data;
+use racc_map::Map;
+use racc_mind::routes::Planner;
+use racc_nav::build;
+
+use crate::{cross, ever, passed, peaceful};
 
 #[test]
 fn a_flooded_tunnel_is_swum() {

@@ -11,10 +11,11 @@ mod manners;
 mod play;
 mod rides;
 
-use racc::map::Map;
-use racc::navigation::mesh::{Access, Mesh};
-use racc::navigation::{Physics, build};
+use racc_games::Physics;
 use racc_harness::{EditedMap, Sample, Scene, Stage};
+use racc_map::Map;
+use racc_nav::build;
+use racc_nav::mesh::{Access, Mesh};
 
 /// A room in which bots leave other players alone.
 fn peaceful(room: &str) -> Stage {

@@ -1,9 +1,10 @@
 //! Being carried: lifts, trains, belts, winds, pads and teleporters.
 
-use racc::map::Map;
-use racc::navigation::{Physics, build};
 use racc_ffi::IN_USE;
+use racc_games::Physics;
 use racc_harness::{EditedMap, test_data};
+use racc_map::Map;
+use racc_nav::build;
 
 use crate::{cross, edited, ever, is_reachable, passed, peaceful};
 

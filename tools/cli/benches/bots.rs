@@ -8,16 +8,19 @@ use std::time::Duration;
 
 use criterion::{Criterion, SamplingMode, criterion_group, criterion_main};
 use glam::Vec3;
-use racc::map::{Hull, Map, Optics};
-use racc::navigation::geography::Geography;
-use racc::navigation::mesh::Mesh;
-use racc::navigation::{Physics, Planner, View, build};
-use racc::profile::{Levels, Skill};
-use racc::sensing::{
-    Attention, Body, Class, Hands, Hit, Life, Outfit, Senses, Slot, Stops, Surroundings, Text,
-    Thing, Trace, World,
+use racc_base::geometry::View;
+use racc_bot::senses::{
+    Body, Class, Hands, Hit, Life, Senses, Stops, Surroundings, Thing, Trace, World,
 };
+use racc_games::{Physics, Slot, Text};
 use racc_harness::{Call, Mode, Server, our_map, test_data};
+use racc_map::{Hull, Map, Optics};
+use racc_mind::percepts::{Attention, Outfit};
+use racc_mind::profile::{Levels, Skill};
+use racc_mind::routes::Planner;
+use racc_nav::build;
+use racc_nav::geography::Geography;
+use racc_nav::mesh::Mesh;
 
 fn map_file() -> PathBuf {
     test_data().map_or(our_map("racc_arena"), |data| {

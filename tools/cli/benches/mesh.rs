@@ -9,10 +9,11 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use criterion::{Criterion, SamplingMode, criterion_group, criterion_main};
-use racc::map::Map;
-use racc::navigation::mesh::Mesh;
-use racc::navigation::{Physics, build};
+use racc_games::Physics;
 use racc_harness::{our_map, test_data};
+use racc_map::Map;
+use racc_nav::build;
+use racc_nav::mesh::Mesh;
 
 /// By each of the two measures.
 const LARGEST: usize = 2;

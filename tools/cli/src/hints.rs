@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use racc::intake::Intake;
-use racc::navigation::Hints;
+use racc_base::limits::Intake;
+use racc_nav::Hints;
 
 /// The `named` file, or else `MAP.hints.toml` beside the map, or else no hints.
 pub fn for_map(map: &Path, named: Option<&Path>) -> Result<Hints> {

@@ -12,11 +12,11 @@ use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
-use racc::map::Map;
-use racc::navigation::Hints;
-use racc::profile::Levels;
 use racc_ffi::MAX_CLIENTS;
 use racc_harness::{Arg, Call, Flavour, Mode, Server, Setup};
+use racc_map::Map;
+use racc_mind::profile::Levels;
+use racc_nav::Hints;
 use serde::Serialize;
 
 use crate::interruption;

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow};
-use racc::atlas::{self, Atlas};
+use racc_atlas::Atlas;
 
 use crate::mesh::shown;
 
@@ -22,7 +22,7 @@ pub fn run(options: &Options) -> Result<()> {
     let (first, out) = (&options.files[0], &options.out);
     // A server that saves to this file has left a lock file beside it.
     let is_shared = out.with_added_extension("lock").exists();
-    let _lock = (is_shared.then(|| atlas::lock(out)).transpose())
+    let _lock = (is_shared.then(|| racc_atlas::lock(out)).transpose())
         .with_context(|| format!("{}: cannot be locked", shown(out)))?;
     let has_content = out.metadata().is_ok_and(|it| it.len() > 0 || !it.is_file());
     let mut all = Atlas::read(first).with_context(|| shown(first))?;

@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use clap::error::ErrorKind;
-use racc::atlas::{Chart, FORMS, Finder, Gazetteer, Present, Question, Recent};
-use racc::map::Optics;
+use racc_atlas::{Chart, FORMS, Finder, Gazetteer, Present, Question, Recent};
+use racc_map::Optics;
 
 use crate::mesh::{Recipe, shown};
 use crate::report::{Atlases, Subject};

@@ -4,9 +4,9 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use racc::atlas::Atlas;
-use racc::map::Map;
+use racc_atlas::Atlas;
 use racc_harness::our_map;
+use racc_map::Map;
 use serde_json::{Value, json};
 
 /// The exit status, with what was printed: the errors, if it failed.

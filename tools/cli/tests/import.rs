@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use racc::admin::review;
+use racc_admin::review;
 use racc_harness::{Mode, our_map};
 use tempfile::TempDir;
 

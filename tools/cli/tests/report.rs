@@ -8,10 +8,8 @@ use std::process::Command;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use glam::Vec3;
-use racc::atlas::{
-    self, Atlas, Cause, Cell, Footfall, Kill, Lives, Outcomes, Point, Record, Visit,
-};
-use racc::map::digest;
+use racc_atlas::{Atlas, Cause, Cell, Footfall, Kill, Lives, Outcomes, Point, Record, Visit};
+use racc_base::digest;
 use racc_harness::{our_map, test_data};
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -186,7 +184,7 @@ fn atlases_are_found_in_a_server_or_named_and_joined() {
         kills: vec![kill(KILLER, VICTIM, "357"); count],
         ..Record::default()
     };
-    let home = atlas::path_in("valve/addons/racc/data".as_ref(), "Arena");
+    let home = racc_atlas::path_in("valve/addons/racc/data".as_ref(), "Arena");
     let home = home.to_str().unwrap();
     folder.write_atlas(home, "arena", 1, kills(2));
     folder.write_atlas("more.atlas", "arena", 2, kills(3));

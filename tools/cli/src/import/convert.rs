@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use racc::admin::legacy::{commands, straighten, translate};
-use racc::admin::{Admin, Phrases, checked_name, split};
+use racc_admin::other_bots::{commands, straighten, translate};
+use racc_admin::{Admin, Phrases, checked_name, split};
 
 /// Both bots cut a longer name, as the engine would.
 const LONGEST_NAME: usize = 31;

@@ -9,8 +9,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use encoding_rs::{Encoding, UTF_8};
-use racc::admin::{check_letters, decode, decode_as, find, split};
-use racc::intake::Intake;
+use racc_admin::{check_letters, find, split};
+use racc_base::limits::Intake;
+use racc_base::text::{decode, decode_as};
 
 use sources::{Kind, Source};
 

@@ -4,8 +4,9 @@ use std::fs;
 use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use racc::admin::{decode, find};
-use racc::intake::Intake;
+use racc_admin::find;
+use racc_base::limits::Intake;
+use racc_base::text::decode;
 
 /// Seen from a game folder, from its `addons`, or from the bot's own folder.
 const FOLDERS: [&str; 6] = [

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use racc::server_files::liblist;
+use racc_admin::server_files::liblist;
 
 use super::doctor::Finding;
 use super::game::Game;

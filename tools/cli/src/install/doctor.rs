@@ -5,9 +5,9 @@ use std::process::ExitCode;
 use std::{fmt, fs};
 
 use anyhow::Result;
-use racc::admin::{self, Review};
-use racc::server_files::liblist::{self, Entry};
-use racc::server_files::{Binary, game as game_file};
+use racc_admin::Review;
+use racc_admin::server_files::liblist::Entry;
+use racc_admin::server_files::{Binary, game as game_file, liblist};
 
 use super::game::Game;
 use super::list::List;
@@ -69,7 +69,7 @@ pub fn examine(game: &Game, target: Target, is_metamod_named: bool) -> Result<Ve
     let mut doctor = Doctor {
         game,
         target,
-        review: admin::review(&game.home()),
+        review: racc_admin::review(&game.home()),
         findings: Vec::new(),
     };
     if let Some(name) = game.unsupported() {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use anyhow::{Context, Result, bail, ensure};
-use racc::server_files::{Binary, Platform, game, liblist};
+use racc_admin::server_files::{Binary, Platform, game, liblist};
 
 use super::list::List;
 use super::{HOME, Target, metamod};
@@ -117,7 +117,7 @@ impl Game {
 
     /// The name of the game, if it is one that the bots cannot play.
     pub fn unsupported(&self) -> Option<&'static str> {
-        racc::games::Unsupported::by_folder(&self.name()).map(|game| game.name)
+        racc_games::Unsupported::by_folder(&self.name()).map(|game| game.name)
     }
 
     /// Those of `liblist.gam` and `gameinfo.txt` that exist, in the letter case that they have.

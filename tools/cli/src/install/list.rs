@@ -1,8 +1,8 @@
 //! One of a server's text files, edited a line at a time with every other byte left as it is.
 
 use anyhow::{Result, ensure};
-use racc::server_files::BACKUP_ENDING;
-use racc::server_files::liblist::{self, Entry};
+use racc_admin::server_files::liblist::Entry;
+use racc_admin::server_files::{BACKUP_ENDING, liblist};
 
 use super::Target;
 use super::game::Game;

@@ -1,7 +1,7 @@
 //! Metamod's side of a server: whether it is loaded, its settings, and its list of plugins.
 
 use anyhow::Result;
-use racc::server_files::liblist::Entry;
+use racc_admin::server_files::liblist::Entry;
 
 use super::Target;
 use super::game::Game;

@@ -18,7 +18,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::ValueEnum;
-use racc::server_files::Platform;
+use racc_admin::server_files::Platform;
 
 use game::Game;
 

@@ -3,8 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use racc::admin::{Review, decode, find, numbered, split};
-use racc::intake::Intake;
+use racc_admin::{Review, find, numbered, split};
+use racc_base::limits::Intake;
+use racc_base::text::decode;
 
 use super::HOME;
 use super::game::Game;

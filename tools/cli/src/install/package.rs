@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use anyhow::{Context, Result, bail, ensure};
-use racc::server_files::Binary;
+use racc_admin::server_files::Binary;
 use racc_harness::Library;
 
 use super::Target;

@@ -33,7 +33,7 @@ impl Record {
     fn parse(file: &[u8]) -> Result<Record> {
         const DAMAGED: &str = "it is damaged; delete it and try again";
         let json: serde_json::Value =
-            serde_json::from_str(&racc::admin::decode(file)).context(DAMAGED)?;
+            serde_json::from_str(&racc_base::text::decode(file)).context(DAMAGED)?;
         let version = json["version"].as_u64().context(DAMAGED)?;
         ensure!(
             version <= VERSION,

@@ -6,8 +6,8 @@ use std::io::{self, Write};
 use std::{env, fs};
 
 use anyhow::{Context, Result};
-use racc::server_files::liblist::{self, Entry};
-use racc::server_files::{Binary, game as game_file};
+use racc_admin::server_files::liblist::Entry;
+use racc_admin::server_files::{Binary, game as game_file, liblist};
 
 use super::game::Game;
 use super::list::List;

@@ -6,7 +6,7 @@ use std::thread::sleep;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
-use racc::outside::{Secret, parse_address};
+use racc_admin::socket::{Secret, parse_address};
 use racc_harness::{Server, Setup};
 
 /// Other users of a machine can read a program's arguments, and not its environment.

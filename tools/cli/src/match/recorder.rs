@@ -6,11 +6,11 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use glam::Vec3;
-use racc::atlas::{self, Atlas, Record, Visit};
-use racc::navigation::{Falls, Physics};
-use racc::sensing::Fan;
+use racc_atlas::{Atlas, Record, Visit};
 use racc_ffi::{DEAD_NO, IN_ATTACK, IN_ATTACK2, MOVE_NOMONSTERS};
+use racc_games::{Falls, Physics};
 use racc_harness::{Hull, Server};
+use racc_mind::percepts::Fan;
 use serde::Deserialize;
 
 use super::Obituary;
@@ -41,7 +41,7 @@ pub fn plan_in(line: &str) -> Option<&str> {
 
 /// There are none if the atlas is switched off or has nothing yet.
 fn visits(data: &Path, map: &str) -> Vec<Visit> {
-    let atlas = Atlas::read(&atlas::path_in(data, map));
+    let atlas = Atlas::read(&racc_atlas::path_in(data, map));
     atlas.map_or(Vec::new(), |atlas| atlas.visits().into())
 }
 

@@ -15,9 +15,10 @@ use std::time::Instant;
 use anyhow::{Result, anyhow};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use racc::map::Map;
-use racc::navigation::mesh::Mesh;
-use racc::navigation::{Falls, Physics, build_with};
+use racc_games::{Falls, Physics};
+use racc_map::Map;
+use racc_nav::build_with;
+use racc_nav::mesh::Mesh;
 
 use crate::hints;
 use files::Pictures;

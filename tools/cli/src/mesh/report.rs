@@ -6,9 +6,9 @@ use std::path::Path;
 use std::time::Duration;
 
 use glam::Vec3;
-use racc::navigation::mesh::{Access, Mesh, Obstacle, Pickup, Spawn, Traits, Travel};
-use racc::navigation::physics::{FULL_HEALTH, survives};
-use racc::navigation::{Falls, Physics};
+use racc_games::physics::{FULL_HEALTH, survives};
+use racc_games::{Falls, Physics};
+use racc_nav::mesh::{Access, Mesh, Obstacle, Pickup, Spawn, Traits, Travel};
 use serde::Serialize;
 
 use super::text::shown;

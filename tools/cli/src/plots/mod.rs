@@ -7,13 +7,13 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use racc::actuation::Mouse;
-use racc::admin::decode;
-use racc::intake::Intake;
-use racc::navigation::View;
-use racc::profile::{Levels, Skill};
-use racc::sensing::{FAN_RAYS, Fan};
+use racc_base::geometry::View;
+use racc_base::limits::Intake;
+use racc_base::text::decode;
+use racc_bot::Mouse;
 use racc_harness::{Flavour, Mode};
+use racc_mind::percepts::{FAN_RAYS, Fan};
+use racc_mind::profile::{Levels, Skill};
 use svg::Document;
 
 use crate::r#match::ARENA;

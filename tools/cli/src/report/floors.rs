@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use glam::Vec3;
-use racc::navigation::Bounds;
-use racc::navigation::mesh::{Area, Mesh};
+use racc_base::geometry::Bounds;
+use racc_nav::mesh::{Area, Mesh};
 use serde::Serialize;
 
 use crate::mesh::picture::{extent, storeys};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::Vec3;
-use racc::atlas::{Cause, Kill, Record};
+use racc_atlas::{Cause, Kill, Record};
 use serde::Serialize;
 
 use super::floors::{Floors, Pin};
@@ -71,7 +71,7 @@ impl History {
         for ((from, to), weapon) in shots.clone() {
             ranges.entry(weapon).or_default().push(from.distance(to));
         }
-        let summarise = |(name, mut ranges): (&racc::atlas::Name, Vec<f32>)| {
+        let summarise = |(name, mut ranges): (&racc_atlas::Name, Vec<f32>)| {
             ranges.sort_by(f32::total_cmp);
             Weapon {
                 name: name.to_string(),

@@ -13,10 +13,10 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use racc::atlas::{self, Atlas, Record};
-use racc::map::Map;
-use racc::navigation::Physics;
-use racc::navigation::mesh::Mesh;
+use racc_atlas::{Atlas, Record};
+use racc_games::Physics;
+use racc_map::Map;
+use racc_nav::mesh::Mesh;
 use serde::Serialize;
 
 use crate::mesh::{Recipe, shown};
@@ -101,7 +101,7 @@ impl Subject {
     /// What the atlases hold on the map as it is now, if there are any.
     pub fn read_atlases(&self, map: &Path, options: &Atlases) -> Result<Option<Record>> {
         let beside = map.with_file_name("../addons/racc/data");
-        let found = atlas::path_in(options.data.as_ref().unwrap_or(&beside), &self.name);
+        let found = racc_atlas::path_in(options.data.as_ref().unwrap_or(&beside), &self.name);
         if let Some(data) = &options.data {
             ensure!(data.is_dir(), "{}: is not a folder", shown(data));
         }

@@ -1,7 +1,7 @@
 //! The ground as the page draws it, and what the hints file adds.
 
-use racc::navigation::Bounds;
-use racc::navigation::mesh::{Area, MarkKind, Traits};
+use racc_base::geometry::Bounds;
+use racc_nav::mesh::{Area, MarkKind, Traits};
 use serde::Serialize;
 
 use super::floors::{Floors, Pin};

@@ -1,7 +1,7 @@
 //! A match as samples of each bot, and the compact form in which the page gets them.
 
 use glam::Vec3;
-use racc::sensing::{FAN_RAYS, Fan};
+use racc_mind::percepts::{FAN_RAYS, Fan};
 use serde::Serialize;
 
 use super::floors::{Floors, Pin};

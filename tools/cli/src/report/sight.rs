@@ -1,9 +1,9 @@
 //! What can be seen from where, by the map's walls alone. It needs no atlas.
 
 use glam::Vec3;
-use racc::atlas::Cell;
-use racc::map::{Hull, Map};
-use racc::navigation::physics::eyes;
+use racc_atlas::Cell;
+use racc_games::physics::eyes;
+use racc_map::{Hull, Map};
 use serde::Serialize;
 
 use super::floors::{Floors, Pin};

@@ -1,9 +1,10 @@
 //! Pickups and spawns: whether each can be reached, and how it has fared in play.
 
 use glam::Vec3;
-use racc::atlas::Record;
-use racc::map::Goods;
-use racc::navigation::mesh::{self, Mesh};
+use racc_atlas::Record;
+use racc_games::Goods;
+use racc_nav::mesh;
+use racc_nav::mesh::Mesh;
 use serde::Serialize;
 
 use super::floors::{Floors, Pin};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::Vec3;
-use racc::atlas::Cell;
+use racc_atlas::Cell;
 use serde::Serialize;
 
 use super::floors::{Floors, Pin};

@@ -4,16 +4,14 @@ mod entities;
 mod players;
 
 use std::cell::Cell;
-use std::env;
 use std::fmt::Display;
 use std::path::PathBuf;
-use std::thread;
+use std::{env, thread};
 
 use racc_ffi::{DLL_FUNCTIONS, enginefuncs_t, globalvars_t};
 
-use crate::border;
 use crate::engine::{Engine, Folder};
-use crate::{Entry, Error, Fault, Mode, Setup};
+use crate::{Entry, Error, Fault, Mode, Setup, border};
 
 /// How much of the console a failing test shows.
 const CONSOLE_LINES_SHOWN: usize = 20;

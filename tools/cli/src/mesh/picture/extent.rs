@@ -1,7 +1,7 @@
 //! How much of a map the picture shows.
 
-use racc::navigation::Bounds;
-use racc::navigation::mesh::{Area, AreaId, Mesh, Traits};
+use racc_base::geometry::Bounds;
+use racc_nav::mesh::{Area, AreaId, Mesh, Traits};
 
 /// The reachable ground, or all of it on a map where there is none.
 pub fn main_ground(mesh: &Mesh) -> Vec<&Area> {

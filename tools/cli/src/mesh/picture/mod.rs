@@ -9,7 +9,7 @@ pub mod symbols;
 use std::ops::Range;
 
 use glam::Vec2;
-use racc::navigation::mesh::Mesh;
+use racc_nav::mesh::Mesh;
 use svg::node::element::{Definitions, Group, Rectangle, SVG, Title, Use};
 use svg::{Document, Node};
 

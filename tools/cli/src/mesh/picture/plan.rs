@@ -4,9 +4,9 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use glam::{Vec2, Vec3};
-use racc::map::Goods;
-use racc::navigation::Bounds;
-use racc::navigation::mesh::{Area, Link, Mesh, Traits, Way};
+use racc_base::geometry::Bounds;
+use racc_games::Goods;
+use racc_nav::mesh::{Area, Link, Mesh, Traits, Way};
 use svg::node::element::path::Data;
 use svg::node::element::{Group, Path, Title};
 

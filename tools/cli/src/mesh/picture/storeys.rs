@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use glam::{Vec2, Vec3};
-use racc::navigation::Bounds;
-use racc::navigation::mesh::{Area, Traits};
+use racc_base::geometry::Bounds;
+use racc_nav::mesh::{Area, Traits};
 
 const MOST_STOREYS: usize = 8;
 /// A cut earns its plan by bringing this share of all the floor into view.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use glam::{Vec2, Vec3};
-use racc::navigation::mesh::{Area, Traits, Travel};
+use racc_nav::mesh::{Area, Traits, Travel};
 use svg::node::element::path::Data;
 use svg::node::element::{Circle, Group, Path, Text};
 

@@ -1,0 +1,212 @@
+//! One bot on the roster, and the options that describe it.
+
+use glam::Vec3;
+use racc_games::Text;
+use racc_mind::profile::{Faculties, Knowledge, Personality, Profile, Skill};
+
+use crate::names::{Look, checked_model, checked_team};
+use crate::settings::{KNOWLEDGE, SKILLS, SWITCH, set_faculty};
+use crate::words::{bad_value, number, suggestion};
+use crate::{Refusal, Settings};
+
+const OPTIONS: [&str; 9] = [
+    "name",
+    "skill",
+    "team",
+    "knowledge",
+    "personality",
+    "model",
+    "topcolor",
+    "bottomcolor",
+    "yields",
+];
+
+/// Never reused, so a bot that is kicked and added again is a new bot.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct MemberId(pub(super) u64);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Order {
+    Go(Vec3),
+    Play,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    Console,
+    /// `racc.cfg`.
+    Main,
+    /// The map's file, so it leaves with the map.
+    Map,
+    Quota,
+}
+
+/// Why a member is off the server for now.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Absence {
+    /// It `yields`, and the quota has no room for it.
+    MadeWay,
+    /// The map's file has kicked it.
+    ThisMap,
+}
+
+/// What the server has made of a member. An admin or a plugin may rename a bot, or have it watch.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Presence {
+    pub name: Text,
+    pub user_id: i32,
+    pub watches: bool,
+}
+
+/// Keys and values that are known to be valid.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Options(Vec<(String, String)>);
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Member {
+    pub id: MemberId,
+    /// What it learns is kept under this name.
+    pub name: String,
+    /// With the prefix.
+    pub shown: String,
+    pub skill: Skill,
+    /// Its skill follows the humans'.
+    pub adapts: bool,
+    pub knowledge: Knowledge,
+    pub personality: Personality,
+    pub faculties: Faculties,
+    pub team: Option<String>,
+    pub look: Look,
+    pub yields: bool,
+    pub origin: Origin,
+    pub absence: Option<Absence>,
+    /// `None` until it has joined this map.
+    pub presence: Option<Presence>,
+    /// What it was given by name, as against by the settings or the file of names.
+    pub(super) options: Options,
+    /// For one that was added at the console as a map loaded: the options, and the number of the
+    /// last map for which they were typed.
+    pub(super) typed_at_load: Option<(Options, u64)>,
+    /// The last `goto`, until the host passes it on.
+    pub order: Option<Order>,
+}
+
+impl Options {
+    pub fn keys() -> impl Iterator<Item = &'static str> {
+        OPTIONS.into_iter().chain(Faculties::NAMES.map(|it| it.0))
+    }
+
+    pub(super) fn has(&self, key: &str) -> bool {
+        self.0.iter().any(|it| it.0 == key)
+    }
+
+    pub fn checked<'a>(
+        pairs: impl IntoIterator<Item = (&'a str, &'a str)>,
+    ) -> Result<Options, Refusal> {
+        let mut trial = Member::new("", &Settings::default(), Origin::Console);
+        for (key, word) in pairs {
+            trial.amend(key, word)?;
+        }
+        Ok(trial.options)
+    }
+}
+
+impl Member {
+    pub(super) fn new(name: &str, settings: &Settings, origin: Origin) -> Member {
+        Member {
+            id: MemberId::default(),
+            name: name.into(),
+            shown: name.into(),
+            skill: settings.skill.unwrap_or_default(),
+            adapts: settings.skill.is_none(),
+            knowledge: settings.knowledge,
+            personality: Personality::of_name(name),
+            faculties: settings.faculties,
+            team: None,
+            look: Look::of(name),
+            yields: false,
+            origin,
+            absence: None,
+            presence: None,
+            options: Options::default(),
+            typed_at_load: None,
+            order: None,
+        }
+    }
+
+    pub fn profile(&self, seed: u64) -> Profile {
+        Profile {
+            name: self.name.clone(),
+            skill: self.skill,
+            knowledge: self.knowledge,
+            personality: self.personality,
+            faculties: self.faculties,
+            seed,
+        }
+    }
+
+    /// Engines tell names apart without regard to case, and so do we.
+    pub(super) fn answers_to(&self, name: &str) -> bool {
+        [&self.name, &self.shown]
+            .iter()
+            .any(|own| own.eq_ignore_ascii_case(name))
+    }
+
+    /// By the name that it has now, or by `#` and its user id, as the engine's `status` shows them.
+    pub(super) fn is_seen_as(&self, name: &str) -> bool {
+        let user_id = name.strip_prefix('#').and_then(|id| id.parse().ok());
+        (self.presence)
+            .is_some_and(|it| it.name.eq_ignore_ascii_case(name) || Some(it.user_id) == user_id)
+    }
+
+    pub(super) fn watches(&self) -> bool {
+        self.presence.is_some_and(|it| it.watches)
+    }
+
+    pub(super) fn apply(&mut self, options: &Options) {
+        for (key, word) in &options.0 {
+            _ = self.set(key, word);
+        }
+    }
+
+    /// Sets an option, and remembers it for the next map.
+    pub(super) fn amend(&mut self, key: &str, word: &str) -> Result<(), Refusal> {
+        let key = key.to_ascii_lowercase().replace("colour", "color");
+        self.set(&key, word)?;
+        self.options.0.retain(|(old, _)| *old != key);
+        self.options.0.push((key, word.into()));
+        Ok(())
+    }
+
+    /// Sets an option, and leaves it to the settings on the next map.
+    pub(super) fn conform(&mut self, key: &str, word: &str) -> Result<(), Refusal> {
+        self.set(key, word)?;
+        self.options.0.retain(|(old, _)| old != key);
+        Ok(())
+    }
+
+    fn set(&mut self, key: &str, word: &str) -> Result<(), Refusal> {
+        let outcome = match key {
+            "skill" => SKILLS.parse(word).map(|skill| {
+                (self.skill, self.adapts) = (skill.unwrap_or(self.skill), skill.is_none());
+            }),
+            "team" => checked_team(word).map(|team| self.team = team),
+            "knowledge" => KNOWLEDGE.parse(word).map(|kind| self.knowledge = kind),
+            "personality" => word.parse().map(|blend| self.personality = blend),
+            "model" => checked_model(word).map(|model| self.look.model = model),
+            "topcolor" => number(word, u8::MAX).map(|hue| self.look.colours[0] = hue),
+            "bottomcolor" => number(word, u8::MAX).map(|hue| self.look.colours[1] = hue),
+            "yields" => SWITCH.parse(word).map(|yields| self.yields = yields),
+            _ if self.faculties.show(key).is_some() => set_faculty(&mut self.faculties, key, word),
+            _ => {
+                let keys: Vec<_> = Options::keys().collect();
+                return Err(Refusal(format!(
+                    "a bot has no option {key:?}{}: there are {}",
+                    suggestion(key, &keys),
+                    keys.join(", ")
+                )));
+            }
+        };
+        outcome.map_err(|expected| bad_value(key, word, &expected))
+    }
+}

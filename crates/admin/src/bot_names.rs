@@ -1,0 +1,64 @@
+//! `names.txt`: the bots to choose from, one to a line, each with its options.
+
+use std::collections::BTreeMap;
+
+use crate::bot_entry::Options;
+use crate::config::commands;
+use crate::names::{NAMES, checked_name};
+use crate::text::{numbered, straighten};
+use crate::words::split;
+use crate::{Complaints, Refusal};
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Troupe {
+    /// In the order of the file.
+    names: Vec<String>,
+    /// By name, in lower case.
+    options: BTreeMap<String, Options>,
+}
+
+impl Troupe {
+    pub fn read(text: &str) -> (Troupe, Complaints) {
+        let (mut troupe, mut complaints) = (Troupe::default(), Vec::new());
+        for (number, line) in numbered(text) {
+            let refusal = troupe.read_line(&straighten(line)).err();
+            complaints.extend(refusal.map(|refusal| (number, refusal)));
+        }
+        (troupe, complaints)
+    }
+
+    /// The name runs up to the first option, so it needs no quotes.
+    fn read_line(&mut self, line: &str) -> Result<(), Refusal> {
+        let words = split(&commands(line).join(";"))?;
+        let is_option = |word: &&String| {
+            let key = word.split_once('=').map_or("", |(key, _)| key);
+            !key.is_empty() && key.bytes().all(|letter| letter.is_ascii_alphabetic())
+        };
+        let length = 1 + words
+            .iter()
+            .skip(1)
+            .take_while(|word| !is_option(word))
+            .count();
+        let (name, options) = words.split_at(length.min(words.len()));
+        let name = checked_name(&name.join(" "))?;
+        if self.options(&name).is_some() {
+            return Err(Refusal(format!("{name:?} is in the file already")));
+        }
+        let pairs = options
+            .iter()
+            .map(|word| word.split_once('=').unwrap_or((word, "")));
+        let options = Options::checked(pairs)?;
+        self.options.insert(name.to_ascii_lowercase(), options);
+        self.names.push(name);
+        Ok(())
+    }
+
+    pub fn options(&self, name: &str) -> Option<&Options> {
+        self.options.get(&name.to_ascii_lowercase())
+    }
+
+    /// The file's names, and after them the built-in ones.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.names.iter().map(String::as_str).chain(NAMES)
+    }
+}

@@ -1,0 +1,162 @@
+//! `chat.txt`: what bots may say at each kind of moment.
+
+use crate::text::{check_letters, numbered};
+use crate::words::{Choices, bad_value, suggestion};
+use crate::{Complaints, Refusal};
+
+const BUILT_IN: &str = include_str!("../../../examples/chat.txt");
+/// What is left of a chat line after a short name.
+const LONGEST_PHRASE: usize = 110;
+const BLANKS: [&str; 4] = ["me", "them", "anyone", "map"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Moment {
+    Idle,
+    Hello,
+    Kill,
+    Revenge,
+    Spree,
+    Sorry,
+    Death,
+    Accident,
+    End,
+    Win,
+}
+
+const SECTIONS: Choices<Moment> = Choices(&[
+    ("idle", Moment::Idle),
+    ("hello", Moment::Hello),
+    ("kill", Moment::Kill),
+    ("revenge", Moment::Revenge),
+    ("spree", Moment::Spree),
+    ("sorry", Moment::Sorry),
+    ("death", Moment::Death),
+    ("accident", Moment::Accident),
+    ("end", Moment::End),
+    ("win", Moment::Win),
+]);
+
+impl Moment {
+    pub const COUNT: usize = SECTIONS.0.len();
+
+    /// The moment whose lines will do where this one has none.
+    fn plainer(self) -> Moment {
+        match self {
+            Moment::Revenge | Moment::Spree => Moment::Kill,
+            Moment::Win => Moment::End,
+            other => other,
+        }
+    }
+
+    fn has_other_party(self) -> bool {
+        !matches!(
+            self.plainer(),
+            Moment::Idle | Moment::Accident | Moment::End
+        )
+    }
+}
+
+/// In the order of the blanks' names: the speaker, the other party, any other player, the map.
+pub type Blanks<'a> = [&'a str; BLANKS.len()];
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Phrases([Vec<String>; Moment::COUNT]);
+
+impl Default for Phrases {
+    fn default() -> Phrases {
+        Phrases::read(BUILT_IN).0
+    }
+}
+
+impl Phrases {
+    pub fn read(text: &str) -> (Phrases, Complaints) {
+        let (mut phrases, mut complaints) = (Phrases(Default::default()), Vec::new());
+        // The error says whether it has been mentioned.
+        let mut section = Err(false);
+        for (number, line) in numbered(text) {
+            let outcome = match (heading(line), section) {
+                (Some(name), _) => {
+                    let moment = SECTIONS.parse(name);
+                    section = moment.as_ref().copied().map_err(|_| true);
+                    (moment.map(drop)).map_err(|expected| bad_value("a section", name, &expected))
+                }
+                (None, Ok(moment)) => {
+                    checked(line, moment).map(|line| phrases.0[moment as usize].push(line))
+                }
+                (None, Err(true)) => Ok(()),
+                (None, Err(false)) => Err(Refusal("it is in no section, such as [idle]".into())),
+            };
+            complaints.extend(outcome.err().map(|refusal| (number, refusal)));
+        }
+        (phrases, complaints)
+    }
+
+    /// Successive turns go through all the lines before one comes again.
+    pub fn line(&self, moment: Moment, turn: usize, blanks: Blanks) -> Option<String> {
+        let choices = [moment, moment.plainer()].map(|it| &self.0[it as usize]);
+        let lines = choices.into_iter().find(|lines| !lines.is_empty())?;
+        let filled = parts(&lines[turn % lines.len()]).map(|part| match part {
+            Ok(text) => text,
+            Err(blank) => index_of(blank).map_or("", |index| blanks[index]),
+        });
+        Some(filled.collect())
+    }
+}
+
+/// The word of a line such as `[kill]`, which a comment may follow.
+fn heading(line: &str) -> Option<&str> {
+    let (name, rest) = line.strip_prefix('[')?.split_once(']')?;
+    numbered(rest).next().is_none().then_some(name.trim())
+}
+
+fn index_of(blank: &str) -> Option<usize> {
+    BLANKS.iter().position(|it| it.eq_ignore_ascii_case(blank))
+}
+
+/// Text, and as errors the words in braces. `{{` is a brace, and so is one that opens no word.
+fn parts(mut line: &str) -> impl Iterator<Item = Result<&str, &str>> {
+    std::iter::from_fn(move || {
+        let is_word =
+            |word: &str| !word.is_empty() && word.bytes().all(|it| it.is_ascii_alphabetic());
+        let blank = line.strip_prefix('{').and_then(|rest| rest.split_once('}'));
+        let part;
+        (part, line) = match (blank, line.find('{')) {
+            _ if line.is_empty() => return None,
+            (Some((word, rest)), _) if is_word(word) => (Err(word), rest),
+            (_, Some(0)) => (Ok("{"), line.strip_prefix("{{").unwrap_or(&line[1..])),
+            (_, Some(brace)) => (Ok(&line[..brace]), &line[brace..]),
+            (_, None) => (Ok(line), ""),
+        };
+        Some(part)
+    })
+}
+
+/// Quotes round a whole line are dropped, which lets it begin with `#`, `//` or `[`.
+fn checked(line: &str, moment: Moment) -> Result<String, Refusal> {
+    check_letters(line)?;
+    let inner = line
+        .strip_prefix('"')
+        .and_then(|rest| rest.strip_suffix('"'));
+    let line = inner.unwrap_or(line).replace('\t', " ");
+    if !(1..=LONGEST_PHRASE).contains(&line.len()) {
+        return Err(Refusal(format!(
+            "a line of chat takes 1 to {LONGEST_PHRASE} bytes"
+        )));
+    }
+    for blank in parts(&line).filter_map(Result::err) {
+        if index_of(blank).is_none() {
+            return Err(Refusal(format!(
+                "there is no blank {{{blank}}}{}: there are {{{}}}, and {{{{ is a brace",
+                suggestion(blank, BLANKS),
+                BLANKS.join("}, {")
+            )));
+        }
+        if blank.eq_ignore_ascii_case("them") && !moment.has_other_party() {
+            let section = SECTIONS.name(moment);
+            return Err(Refusal(format!(
+                "[{section}] has no {{them}}: try {{anyone}}"
+            )));
+        }
+    }
+    Ok(line)
+}

@@ -1,0 +1,312 @@
+//! The files in `addons/racc`: finding them, reading them at the right times, and logging their faults.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use racc_base::limits::{Intake, stays_inside};
+use racc_base::text::decode;
+use racc_games::{Arsenal, Edition};
+use racc_mind::profile::{Levels, LevelsError};
+
+use crate::bot_entry::Origin;
+use crate::bot_names::Troupe;
+use crate::layers::Layer;
+use crate::settings::Setting;
+use crate::{Admin, Complaints, Phrases, Refusal, Settings, Situation, Source, toml_lines};
+
+/// More of one file's faults would bury the rest of the log.
+const MOST_COMPLAINTS: usize = 20;
+
+#[derive(Default)]
+pub struct Files {
+    /// `None` where there are no files.
+    home: Option<PathBuf>,
+    /// While one is being played.
+    map: Option<String>,
+    /// `names.txt` and `chat.txt` as last read, so that their faults are told once.
+    seen: [Option<Result<Vec<u8>, io::ErrorKind>>; 2],
+}
+
+impl Files {
+    pub fn of_map(&self) -> String {
+        format!("maps/{}.cfg", self.map.as_deref().unwrap_or_default())
+    }
+
+    fn open(&self, name: &str) -> Option<File> {
+        File::open(self.home.as_ref()?, name)
+    }
+}
+
+/// A path under a folder, in whatever letter case it has there. Exact spellings come first.
+/// A name that would lead out of the folder finds nothing.
+pub fn find(folder: &Path, name: &str) -> Option<PathBuf> {
+    if !stays_inside(name) {
+        return None;
+    }
+    name.split('/').try_fold(folder.to_owned(), |folder, part| {
+        Some(folder.join(part))
+            .filter(|path| path.exists())
+            .or_else(|| {
+                let entries = fs::read_dir(&folder).ok()?.flatten();
+                let alike = entries.filter(|entry| entry.file_name().eq_ignore_ascii_case(part));
+                alike.map(|entry| entry.path()).min()
+            })
+    })
+}
+
+struct File {
+    path: PathBuf,
+    /// Empty if there was an error.
+    content: Vec<u8>,
+    error: Option<io::Error>,
+}
+
+impl File {
+    fn open(home: &Path, name: &str) -> Option<File> {
+        // Notepad adds `.txt`, and Explorer hides it.
+        let path = find(home, name).or_else(|| find(home, &format!("{name}.txt")))?;
+        let (content, error) = match Intake::SETTINGS.read(&path) {
+            Ok(content) => (content, None),
+            Err(error) => (Vec::new(), Some(error)),
+        };
+        Some(File {
+            path,
+            content,
+            error,
+        })
+    }
+
+    fn faults(&self, complaints: &Complaints) -> Vec<String> {
+        let path = self.path.display();
+        let unread = self
+            .error
+            .iter()
+            .map(|error| format!("cannot read {path}: {error}"));
+        let lines = complaints
+            .iter()
+            .map(|(line, refusal)| format!("{path}, line {line}: {refusal}"));
+        unread.chain(lines).collect()
+    }
+
+    /// Returns the number of faults.
+    fn report(&self, complaints: &Complaints) -> usize {
+        let (path, faults) = (self.path.display(), self.faults(complaints));
+        for fault in faults.iter().take(MOST_COMPLAINTS) {
+            log::warn!("{fault}");
+        }
+        if let Some(more @ 1..) = faults.len().checked_sub(MOST_COMPLAINTS) {
+            log::warn!("{path} has {more} more bad lines");
+        }
+        faults.len()
+    }
+}
+
+/// What a server would make of its files.
+pub struct Review {
+    /// By `racc.cfg` alone.
+    pub settings: Settings,
+    /// Where the quota comes from, in a sentence, and how many bots `racc.cfg` adds.
+    pub quota: String,
+    pub bots: usize,
+    /// Each names its file and its line.
+    pub faults: Vec<String>,
+}
+
+/// Reads every file in `addons/racc`, and each map's, with no server.
+pub fn review(home: &Path) -> Review {
+    let (mut admin, situation) = (Admin::default(), Situation::default());
+    admin.files.home = Some(home.into());
+    let mut read = Vec::from(admin.read_lists());
+    read.push(admin.read_commands("racc.cfg", Source::Main, &situation));
+    read.push(File::open(home, "levels.toml").map(|file| {
+        let (_, complaints) = amended_levels(&decode(&file.content));
+        (file, complaints)
+    }));
+    read.push(File::open(home, "weapons.toml").map(|file| {
+        let (_, complaints) = amended_weapons(&file, Edition::Anniversary, &[]);
+        (file, complaints)
+    }));
+    let (settings, bots) = (admin.settings.clone(), admin.roster.members().len());
+    let quota = Setting::find("quota").map(|it| admin.provenance(it));
+    let maps = find(home, "maps").and_then(|folder| fs::read_dir(folder).ok());
+    let mut maps: Vec<_> = maps
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|it| it.file_name())
+        .collect();
+    maps.sort();
+    for name in maps.iter().map(|name| name.to_string_lossy()) {
+        if name
+            .to_lowercase()
+            .trim_end_matches(".txt")
+            .ends_with(".cfg")
+        {
+            read.push(admin.read_commands(&format!("maps/{name}"), Source::Map, &situation));
+            admin.end_map();
+        }
+    }
+    let faults = (read.iter().flatten()).flat_map(|(file, complaints)| file.faults(complaints));
+    Review {
+        settings,
+        quota: quota.unwrap_or_default(),
+        bots,
+        faults: faults.collect(),
+    }
+}
+
+/// The built-in levels, with whatever `levels.toml` changes.
+pub fn read_levels(home: &Path) -> Levels {
+    let Some(file) = File::open(home, "levels.toml") else {
+        return Levels::default();
+    };
+    let (levels, complaints) = amended_levels(&decode(&file.content));
+    file.report(&complaints);
+    levels
+}
+
+/// The built-in weapons, with the server's `changes` and whatever `weapons.toml` changes.
+pub fn read_weapons(home: &Path, edition: Edition, changes: &[String]) -> Arsenal {
+    let own = File::open(home, "weapons.toml").and_then(|file| {
+        let (arsenal, complaints) = amended_weapons(&file, edition, changes);
+        file.report(&complaints);
+        arsenal
+    });
+    own.unwrap_or_else(|| Arsenal::built_in(edition).changed(changes))
+}
+
+/// Half of a weapon's facts could be worse than none, so a file with a fault is left out whole.
+fn amended_weapons(
+    file: &File,
+    edition: Edition,
+    changes: &[String],
+) -> (Option<Arsenal>, Complaints) {
+    match Arsenal::with_file(&decode(&file.content), edition, changes) {
+        Ok(arsenal) => (Some(arsenal), Vec::new()),
+        Err(_) if file.error.is_some() => (None, Vec::new()),
+        Err(error) => {
+            let refusal = format!("{}; the built-in weapons are used", error.cause);
+            (None, vec![(error.line, Refusal(refusal))])
+        }
+    }
+}
+
+pub(super) fn amended_levels(text: &str) -> (Levels, Complaints) {
+    toml_lines::amended(Levels::default(), text, |levels, file| {
+        levels.amended(file).map_err(|error| match error {
+            LevelsError::Syntax { .. } => "it is neither `[level]` nor `key = value`".into(),
+            error => error.to_string(),
+        })
+    })
+}
+
+impl Admin {
+    /// Reads the files as the library loads. `ready` runs before anything is logged about
+    /// `racc.cfg`, which says where and how much to log.
+    pub fn load(&mut self, home: PathBuf, ready: impl FnOnce(&Admin)) {
+        self.files.home = Some(home);
+        let lists = self.read_lists();
+        let main = self.read_commands("racc.cfg", Source::Main, &Situation::default());
+        ready(self);
+        report(lists.into_iter().chain([main]));
+    }
+
+    pub fn start_map(&mut self, map: &str, situation: &Situation) {
+        self.maps += 1;
+        self.files.map = Some(map.into());
+        report(self.read_lists());
+        report([self.read_commands(&self.files.of_map(), Source::Map, situation)]);
+    }
+
+    pub fn end_map(&mut self) {
+        self.files.map = None;
+        self.roster.end_map();
+        self.forget(Layer::Map, None);
+    }
+
+    /// Reads the files again, and returns the number of bad lines. A bot whose name they still hold
+    /// stays on the server.
+    pub(super) fn reload(&mut self, situation: &Situation) -> usize {
+        let is_from_file = |origin| matches!(origin, Origin::Main | Origin::Map);
+        let members = &mut self.roster.members;
+        let old: Vec<_> = members
+            .extract_if(.., |it| is_from_file(it.origin))
+            .collect();
+        self.roster.undo_map_file();
+        self.forget(Layer::Main, None);
+        self.forget(Layer::Map, None);
+        self.files.seen = Default::default();
+        let mut read = Vec::from(self.read_lists());
+        read.push(self.read_commands("racc.cfg", Source::Main, situation));
+        if self.files.map.is_some() {
+            read.push(self.read_commands(&self.files.of_map(), Source::Map, situation));
+        }
+        for member in &mut self.roster.members {
+            if let Some(same) = old.iter().find(|it| it.shown == member.shown) {
+                member.id = same.id;
+            }
+        }
+        report(read)
+    }
+
+    fn read_commands(
+        &mut self,
+        name: &str,
+        source: fn(usize) -> Source,
+        situation: &Situation,
+    ) -> Reading {
+        let file = self.files.open(name)?;
+        let complaints = self.run_file(&file.content, source, situation);
+        Some((file, complaints))
+    }
+
+    fn read_lists(&mut self) -> [Reading; 2] {
+        let names = self.read_list(0, "names.txt", Troupe::read);
+        let names = names.and_then(|(troupe, reading)| {
+            self.roster.troupe = troupe;
+            // The quota starts again from the top of the new list.
+            self.roster.former.clear();
+            reading
+        });
+        let chat = self.read_list(1, "chat.txt", Phrases::read);
+        let chat = chat.and_then(|(phrases, reading)| {
+            self.phrases = phrases;
+            reading
+        });
+        [names, chat]
+    }
+
+    /// `None` if the file is as it was. Without one, the list is the default.
+    fn read_list<T: Default>(
+        &mut self,
+        index: usize,
+        name: &str,
+        read: fn(&str) -> (T, Complaints),
+    ) -> Option<(T, Reading)> {
+        let file = self.files.open(name);
+        let content = file
+            .as_ref()
+            .map_or(Ok(Vec::new()), |file| match &file.error {
+                Some(error) => Err(error.kind()),
+                None => Ok(file.content.clone()),
+            });
+        if self.files.seen[index].replace(content) == self.files.seen[index] {
+            return None;
+        }
+        Some(file.map_or_else(Default::default, |file| {
+            let (list, complaints) = read(&decode(&file.content));
+            (list, Some((file, complaints)))
+        }))
+    }
+}
+
+/// `None` if there is no such file.
+type Reading = Option<(File, Complaints)>;
+
+/// Returns the number of bad lines.
+fn report(readings: impl IntoIterator<Item = Reading>) -> usize {
+    let readings = readings.into_iter().flatten();
+    readings
+        .map(|(file, complaints)| file.report(&complaints))
+        .sum()
+}

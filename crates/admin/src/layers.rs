@@ -1,0 +1,151 @@
+//! Where each setting's value comes from: the defaults, `racc.cfg`, `server.cfg`, the map's file, the console.
+
+use crate::settings::Setting;
+use crate::{Admin, Refusal, Settings, Situation};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Source {
+    Default,
+    /// The default quota gives way to an admin who has chosen his own bots.
+    OwnBots,
+    /// A line of `racc.cfg`.
+    Main(usize),
+    /// A variable that was set as a map loaded, as `server.cfg` sets it.
+    ServerFile,
+    /// A line of the map's file.
+    Map(usize),
+    /// The server's console, or rcon.
+    #[default]
+    Console,
+    /// A variable that was set in mid-map.
+    Cvar,
+    /// A player's console, or the menu.
+    Player,
+}
+
+/// Each beats those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Layer {
+    Defaults,
+    Main,
+    Server,
+    Map,
+    Console,
+}
+
+impl Source {
+    pub(super) fn layer(self) -> Layer {
+        match self {
+            Source::Default | Source::OwnBots => Layer::Defaults,
+            Source::Main(_) => Layer::Main,
+            Source::ServerFile => Layer::Server,
+            Source::Map(_) => Layer::Map,
+            Source::Console | Source::Cvar | Source::Player => Layer::Console,
+        }
+    }
+}
+
+struct Entry {
+    setting: Setting,
+    word: String,
+    source: Source,
+}
+
+/// At most one entry for a setting in each layer, with the layers in order.
+#[derive(Default)]
+pub struct Layers(Vec<Entry>);
+
+impl Layers {
+    pub fn source(&self, key: &str) -> Source {
+        let last = self.0.iter().rfind(|entry| entry.setting.key == key);
+        last.map_or(Source::Default, |entry| entry.source)
+    }
+}
+
+impl Admin {
+    pub(super) fn put(
+        &mut self,
+        setting: Setting,
+        word: &str,
+        source: Source,
+    ) -> Result<(), Refusal> {
+        setting.set(&mut Settings::default(), word)?;
+        self.forget(source.layer(), Some(setting.key));
+        self.layers.0.push(Entry {
+            setting,
+            word: word.into(),
+            source,
+        });
+        self.layers.0.sort_by_key(|entry| entry.source.layer());
+        self.add_up();
+        Ok(())
+    }
+
+    /// Takes one setting, or all, out of a layer.
+    pub(super) fn forget(&mut self, layer: Layer, key: Option<&str>) {
+        self.layers.0.retain(|entry| {
+            entry.source.layer() != layer || key.is_some_and(|key| key != entry.setting.key)
+        });
+        self.add_up();
+    }
+
+    fn add_up(&mut self) {
+        self.settings = Settings::default();
+        for entry in &self.layers.0 {
+            // It was tried when it was put.
+            _ = entry.setting.set(&mut self.settings, &entry.word);
+        }
+    }
+
+    /// Such as `quota is 2, from maps/frenzy.cfg, line 3`.
+    pub(super) fn provenance(&self, setting: Setting) -> String {
+        let from = match self.layers.source(setting.key) {
+            Source::Default => "the default".into(),
+            Source::OwnBots => "the default where bots are added before the first map".into(),
+            Source::Main(line) => format!("from racc.cfg, line {line}"),
+            Source::Map(line) => format!("from {}, line {line}", self.files.of_map()),
+            Source::Console => "from the console".into(),
+            Source::Cvar | Source::ServerFile => format!("from the variable racc_{}", setting.key),
+            Source::Player => "from a player's console or menu".into(),
+        };
+        format!(
+            "{} is {}, {from}",
+            setting.key,
+            setting.show(&self.settings)
+        )
+    }
+
+    /// A setting's value, as it would be typed.
+    pub fn value(&self, key: &str) -> Result<String, Refusal> {
+        Ok(Setting::find(key)?.show(&self.settings))
+    }
+
+    /// A setting's variable has been given a value.
+    pub fn follow_cvar(&mut self, key: &str, word: &str, source: Source) -> Result<(), Refusal> {
+        let setting = Setting::find(key)?;
+        self.put(setting, word, source)?;
+        match (source, key) {
+            (Source::ServerFile, _) => {
+                self.forget(Layer::Console, Some(key));
+                if key == "skill" {
+                    self.give_default_skill();
+                }
+            }
+            (_, "skill") => {
+                let situation = Situation {
+                    source,
+                    ..Situation::default()
+                };
+                self.change_skill("all", word, &situation)?;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Gives a setting back to RACC's own files.
+    pub(super) fn forget_typed(&mut self, key: &str) {
+        self.forget(Layer::Console, Some(key));
+        self.forget(Layer::Server, Some(key));
+    }
+}

@@ -1,0 +1,85 @@
+//! How many bots the server should have, and which come and go to make it so.
+
+use crate::bot_entry::{Absence, Member, Options, Origin};
+use crate::layers::Layer;
+use crate::{Admin, Settings};
+
+/// Everyone on the server but those of our own bots that play.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Census {
+    /// Those that the quota may fill.
+    pub slots: usize,
+    /// Humans who play or are connecting, and other plugins' bots.
+    pub players: usize,
+    /// Spectators and HLTV, who hold a slot and do not play.
+    pub watchers: usize,
+    /// Whether they play or not.
+    pub humans: usize,
+}
+
+impl Census {
+    /// How many bots of ours meet the quota, those added by hand included.
+    fn bots_wanted(&self, settings: &Settings) -> usize {
+        if settings.quota == 0 || settings.wait_for_human && self.humans == 0 {
+            return 0;
+        }
+        let taken = self.players + self.watchers + settings.free_slots;
+        (settings.quota.saturating_sub(self.players))
+            .max(settings.min_bots)
+            .min(self.slots.saturating_sub(taken))
+    }
+}
+
+impl Admin {
+    /// Drops bots, and adds them if it `may_add`, until the quota is met. Of those who may be dropped, it takes the one who
+    /// is most `spare`, and the newest among equals. `others` gives the other players' names.
+    pub fn fill(
+        &mut self,
+        census: &Census,
+        may_add: bool,
+        others: &dyn Fn() -> Vec<String>,
+        spare: &dyn Fn(&Member) -> usize,
+    ) {
+        let (roster, wanted) = (&mut self.roster, census.bots_wanted(&self.settings));
+        // A bot that was asked for does not yield to a quota that was not.
+        let binds =
+            self.settings.quota > 0 && self.layers.source("quota").layer() > Layer::Defaults;
+        let has_made_way = |member: &&mut Member| member.absence == Some(Absence::MadeWay);
+        if !binds {
+            (roster.members.iter_mut().filter(has_made_way)).for_each(|it| it.absence = None);
+        }
+        // One that has been made to watch is no player, and stays for as long as any bot is wanted.
+        let counts = |member: &&Member| wanted == 0 || !member.watches();
+        while roster.wanted().filter(counts).count() > wanted
+            && let Some(leaver) = roster
+                .wanted()
+                .filter(counts)
+                .filter(|it| it.origin == Origin::Quota || it.yields && binds)
+                .max_by_key(|it| (it.origin == Origin::Quota, spare(it)))
+        {
+            let id = leaver.id;
+            if leaver.origin == Origin::Quota {
+                let leaver = roster.remove(id).map(|it| (it.name, it.options));
+                roster.former.splice(..0, leaver);
+            } else if let Some(leaver) = roster.get(id) {
+                (leaver.absence, leaver.presence) = (Some(Absence::MadeWay), None);
+            }
+        }
+        while may_add && roster.playing().count() < wanted {
+            if let Some(member) = roster.members.iter_mut().find(has_made_way) {
+                member.absence = None;
+            } else if roster
+                .add(
+                    None,
+                    Options::default(),
+                    Origin::Quota,
+                    &self.settings,
+                    &others(),
+                )
+                .is_err()
+            {
+                break;
+            }
+        }
+    }
+}

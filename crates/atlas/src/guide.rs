@@ -1,0 +1,292 @@
+//! Leads a player to an item or a named place. The way is worked out afresh for each direction, so
+//! he may stray, die or take a shortcut.
+
+use glam::Vec3;
+use racc_base::geometry::{View, across, heading, wrap_degrees};
+use racc_games::Goods;
+use racc_nav::mesh::{Action, Mesh, Need, Pickup, Spot, Switch, Traits};
+
+use crate::path_options::Tariff;
+use crate::{Finder, Gazetteer, Going, Path, Present, Waypoint, Wishes};
+
+/// Areas searched in one frame.
+const BUDGET: usize = 300;
+/// Near enough to be there, and to be told what to do there.
+const ARRIVED: f32 = 32.0;
+const IMMINENT: f32 = 128.0;
+/// In degrees from straight ahead.
+const TURN: f32 = 35.0;
+const ABOUT_TURN: f32 = 135.0;
+
+/// More that players call things, and the classes that they mean.
+const NICKNAMES: [(&str, &str); 6] = [
+    ("medkit", "item_healthkit"),
+    ("armor", "item_battery"),
+    ("armour", "item_battery"),
+    ("smg", "weapon_9mmAR"),
+    ("tau", "weapon_gauss"),
+    ("gluon", "weapon_egon"),
+];
+
+/// Case, spaces and punctuation make no difference to a name.
+fn folded(name: &str) -> String {
+    name.chars()
+        .filter(|letter| letter.is_alphanumeric())
+        .flat_map(char::to_lowercase)
+        .collect()
+}
+
+/// A class comes from the map, and a client may take some signs in it for a format.
+fn item_name(pickup: &Pickup) -> String {
+    let name = match pickup.goods {
+        Goods::Other => super::name(pickup.class.trim_start_matches("item_")).to_string(),
+        goods => goods.to_string(),
+    };
+    name.replace(|letter: char| !letter.is_ascii_alphanumeric(), " ")
+}
+
+/// Everything that a player can be led to: the places, then the items.
+pub fn destinations(mesh: &Mesh) -> Vec<String> {
+    let places = mesh.landmarks.places.iter().map(|place| place.name.clone());
+    let mut names = Vec::new();
+    for mut kind in [
+        Vec::from_iter(places),
+        mesh.pickups.iter().map(item_name).collect(),
+    ] {
+        kind.sort();
+        kind.dedup();
+        names.append(&mut kind);
+    }
+    names
+}
+
+/// The name that is meant, or else those that may be.
+fn meant(mesh: &Mesh, asked: &str) -> Result<String, Vec<String>> {
+    let (names, word) = (destinations(mesh), folded(asked));
+    let nickname = NICKNAMES
+        .iter()
+        .find(|it| it.0 == word)
+        .map(|it| it.1.to_owned());
+    let classes = [
+        nickname.unwrap_or_else(|| asked.to_lowercase()),
+        format!("weapon_{word}"),
+        (word.strip_suffix("ammo")).map_or(String::new(), |name| format!("ammo_{name}")),
+    ];
+    let by_class = mesh.pickups.iter().find(|pickup| {
+        let is_known = pickup.goods != Goods::Other;
+        classes.iter().any(|class| {
+            class.eq_ignore_ascii_case(&pickup.class)
+                || is_known && Goods::of(class) == Some(pickup.goods)
+        })
+    });
+    let exact = names.iter().find(|name| folded(name) == word).cloned();
+    exact.or(by_class.map(item_name)).ok_or(()).or_else(|()| {
+        let is_like = |name: &String| !word.is_empty() && folded(name).contains(&word);
+        let alike: Vec<_> = names.into_iter().filter(is_like).collect();
+        <[String; 1]>::try_from(alike).map(|[name]| name)
+    })
+}
+
+/// A living player.
+#[derive(Clone, Copy)]
+pub struct Walker {
+    pub feet: Vec3,
+    pub yaw: f32,
+    pub on_ladder: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Direction {
+    /// With the distance that is left, to the end or to a switch on the way.
+    Go(&'static str, f32),
+    Arrived,
+    NoWay,
+}
+
+pub struct Tour {
+    pub name: String,
+    /// While the way to a switch is being sought: how it is worked, and the switch if it is a key.
+    errand: Option<(Action, Option<Switch>)>,
+    /// The keys that he has been led to.
+    unlocked: Vec<Switch>,
+}
+
+impl Tour {
+    /// The error lists the names that he may have meant.
+    pub fn to(mesh: &Mesh, asked: &str) -> Result<Tour, Vec<String>> {
+        Ok(Tour {
+            name: meant(mesh, asked)?,
+            errand: None,
+            unlocked: Vec::new(),
+        })
+    }
+
+    fn goals(&self, mesh: &Mesh) -> Vec<Spot> {
+        let mut goals = Vec::new();
+        for place in mesh
+            .landmarks
+            .places
+            .iter()
+            .filter(|it| it.name == self.name)
+        {
+            let bounds = place.underfoot();
+            mesh.areas.each(bounds, |id, area| {
+                let at = area.nearest(bounds.centre().truncate());
+                if bounds.distance(at) == 0.0 && !area.is(Traits::LADDER) {
+                    goals.push(Spot { area: id, at });
+                }
+            });
+        }
+        let is_place = !goals.is_empty();
+        for pickup in mesh
+            .pickups
+            .iter()
+            .filter(|it| !is_place && item_name(it) == self.name)
+        {
+            mesh.areas
+                .each_within_reach(pickup.at, pickup.reach(), |spot, _| goals.push(spot));
+        }
+        goals
+    }
+
+    /// Begins the search for his next direction. False where he is over no floor.
+    pub fn begin(&mut self, gazetteer: &Gazetteer, walker: Walker, finder: &mut Finder) -> bool {
+        let (mesh, here) = (&gazetteer.chart.mesh, gazetteer.chart.locate(walker.feet));
+        self.errand = None;
+        here.map(|here| finder.start(mesh, here, &self.goals(mesh)))
+            .is_some()
+    }
+
+    /// Goes on with the search. `None` until it is done.
+    pub fn advance(
+        &mut self,
+        gazetteer: &Gazetteer,
+        present: &Present,
+        walker: Walker,
+        finder: &mut Finder,
+    ) -> Option<Direction> {
+        let (chart, wishes) = (&gazetteer.chart, Wishes::EASIEST);
+        let tariff = Tariff {
+            gazetteer,
+            present,
+            wishes,
+        };
+        if !finder.run(&tariff, BUDGET) {
+            return None;
+        }
+        let Some(route) = finder.route() else {
+            return Some(Direction::NoWay);
+        };
+        let path = Path::along(&route, &tariff);
+        let length = path.length(Going::empty());
+        let is_there = length <= ARRIVED && (route.end.at.z - walker.feet.z).abs() < 72.0;
+        let words = match self.errand {
+            Some((action, key)) if is_there => {
+                self.unlocked.extend(key);
+                match action {
+                    Action::Use => "press the button",
+                    Action::Shoot => "shoot the button",
+                    Action::Touch => "touch the switch",
+                }
+            }
+            Some(_) => next_words(&path.waypoints, walker),
+            None => {
+                let mut places = chart
+                    .mesh
+                    .landmarks
+                    .places
+                    .iter()
+                    .filter(|it| it.name == self.name);
+                if is_there || places.any(|place| place.underfoot().distance(walker.feet) == 0.0) {
+                    return Some(Direction::Arrived);
+                }
+                if let Some(stance) = path
+                    .errand(chart, present)
+                    .and_then(|need| self.take_on(&need))
+                {
+                    finder.start(&chart.mesh, route.start, &[stance]);
+                    return None;
+                }
+                next_words(&path.waypoints, walker)
+            }
+        };
+        Some(Direction::Go(words, length))
+    }
+
+    /// Where he has to go first, to have a mover move.
+    fn take_on(&mut self, need: &Need) -> Option<Spot> {
+        let mut keys = need.keys();
+        let (stance, switch, key) = match keys.find(|key| !self.unlocked.contains(&key.switch)) {
+            Some(key) => (key.stance, key.switch, Some(key.switch)),
+            None => (need.stance?, need.switch?, None),
+        };
+        self.errand = Some((switch.action, key));
+        Some(stance)
+    }
+}
+
+fn next_words(waypoints: &[Waypoint], walker: Walker) -> &'static str {
+    let mut covered = 0.0;
+    let mut imminent = waypoints.windows(2).take_while(|leg| {
+        let is_near = covered < IMMINENT;
+        covered += leg[0].at.distance(leg[1].at);
+        is_near
+    });
+    let feat = imminent.find_map(|leg| feat(leg[0].at, leg[1], waypoints));
+    let is_aloft = walker.on_ladder
+        || waypoints
+            .get(1)
+            .is_some_and(|next| next.going.contains(Going::RIDE));
+    // Beyond a ladder or a teleporter, the way on says nothing of where to turn now.
+    let last_level = (waypoints.iter().skip(1))
+        .position(|next| {
+            next.going
+                .intersects(Going::TELEPORT | Going::RIDE | Going::LADDER)
+        })
+        .unwrap_or(waypoints.len() - 1);
+    let level = &waypoints[..=last_level];
+    let aim = level
+        .iter()
+        .find(|next| across(next.at, walker.feet) > ARRIVED);
+    let bearing = aim.filter(|_| !is_aloft).map_or(0.0, |aim| {
+        wrap_degrees(View::along(heading(walker.feet, aim.at).extend(0.0)).yaw - walker.yaw)
+    });
+    match bearing {
+        _ if bearing.abs() > ABOUT_TURN => "turn around",
+        _ if bearing > TURN => "turn left",
+        _ if bearing < -TURN => "turn right",
+        _ => feat.unwrap_or("straight on"),
+    }
+}
+
+/// The words for a leg that is more than a walk.
+fn feat(from: Vec3, to: Waypoint, all: &[Waypoint]) -> Option<&'static str> {
+    let has = |going| to.going.contains(going);
+    // Getting on to a ladder or a stair may be level, so the whole of it decides.
+    let rises = |going| {
+        let from_here = all.iter().skip_while(|next| next.at != to.at);
+        let end = from_here
+            .take_while(|next| next.going.contains(going))
+            .last();
+        end.is_some_and(|end| end.at.z > from.z)
+    };
+    Some(match () {
+        () if has(Going::TELEPORT) => "into the teleporter",
+        () if has(Going::LADDER) && rises(Going::LADDER) => "up the ladder",
+        () if has(Going::LADDER) => "down the ladder",
+        () if has(Going::RIDE) && (to.at.z - from.z).abs() > 32.0 => "take the lift",
+        () if has(Going::RIDE) => "ride the platform",
+        () if has(Going::BREAK) => "break through",
+        () if has(Going::DOOR) => "through the door",
+        () if has(Going::PUSHED) => "on to the jump pad",
+        () if has(Going::JUMP) && to.at.z - from.z > 18.0 => "jump up",
+        () if has(Going::JUMP) => "jump across",
+        () if has(Going::FALL) => "drop down",
+        () if has(Going::UNDER_WATER) => "dive",
+        () if has(Going::WATER) => "swim",
+        () if has(Going::CROUCH) => "crouch",
+        () if has(Going::STEPS) && rises(Going::STEPS) => "up the stairs",
+        () if has(Going::STEPS) => "down the stairs",
+        () => return None,
+    })
+}

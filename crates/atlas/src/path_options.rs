@@ -1,0 +1,300 @@
+//! What an asker wants of a path, and what each stretch and link costs him.
+
+use glam::{Vec2, Vec3};
+use racc_games::physics::{DUCKED_PACE, JUMP_SPEED, SWIMMING_PACE, flight_seconds};
+use racc_nav::mesh::{AreaId, Link, LinkId, Traits, Travel, Way};
+
+use crate::area_facts::{Airway, WIDEST};
+use crate::area_stats::Shortcut;
+use crate::{Gazetteer, Present};
+
+bitflags::bitflags! {
+    /// The bits are those of `RACC_PATH_` in the C API, and the names are the commands' words.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Wishes: u32 {
+        const FASTEST = 1;
+        const EASIEST = 1 << 1;
+        const SHORTEST = 1 << 2;
+        const SAFEST = 1 << 3;
+        const NO_WATER_THROUGH = 1 << 4;
+        const NO_WATER_CLOSE = 1 << 5;
+        const NO_LAVA_CLOSE = 1 << 6;
+        const FLYER = 1 << 7;
+        const NO_STEPS = 1 << 8;
+        const NO_FALLS = 1 << 9;
+        const IN_DARK = 1 << 10;
+        const NARROW_SPACES = 1 << 11;
+        const OPEN_SPACES = 1 << 12;
+        const NO_JUMPS = 1 << 13;
+        const NO_LADDERS = 1 << 14;
+        const LONG_JUMP = 1 << 15;
+    }
+}
+
+impl Wishes {
+    /// Those that care where a path runs, and not only how.
+    pub(super) const OF_PLACE: Wishes = Wishes::SAFEST
+        .union(Wishes::NO_WATER_THROUGH)
+        .union(Wishes::NO_WATER_CLOSE)
+        .union(Wishes::NO_LAVA_CLOSE)
+        .union(Wishes::IN_DARK)
+        .union(Wishes::NARROW_SPACES)
+        .union(Wishes::OPEN_SPACES);
+
+    pub fn contradict(self) -> bool {
+        self.contains(Wishes::FASTEST | Wishes::SHORTEST)
+            || self.contains(Wishes::NARROW_SPACES | Wishes::OPEN_SPACES)
+    }
+}
+
+/// How many times dearer the worst ground is than the best, for each wish. A matter of taste.
+const DISLIKE: f32 = 12.0;
+/// No passage is narrower than a player, and one this wide already feels like a corridor.
+const NARROWEST: f32 = 64.0;
+/// A fall that does this much harm is not offered.
+const DEADLY: f32 = 70.0;
+/// Seconds for a ride to get going.
+const BOARDING: f32 = 1.0;
+
+pub(super) const JUMPS: Travel = Travel::JUMP
+    .union(Travel::DUCK_JUMP)
+    .union(Travel::GAP_JUMP)
+    .union(Travel::LONG_JUMP)
+    .union(Travel::WATER_JUMP);
+
+/// Costs are seconds of running, with more for whatever is not wished for.
+#[derive(Clone, Copy)]
+pub struct Tariff<'a> {
+    pub gazetteer: &'a Gazetteer,
+    pub present: &'a Present,
+    pub wishes: Wishes,
+}
+
+impl Tariff<'_> {
+    pub fn has(&self, wish: Wishes) -> bool {
+        self.wishes.contains(wish)
+    }
+
+    pub fn run(&self) -> f32 {
+        self.gazetteer.chart.mesh.physics.max_speed
+    }
+
+    pub fn may_enter(&self, area: AreaId) -> bool {
+        !(self.has(Wishes::NO_WATER_THROUGH) && self.gazetteer.chart.facts(area).wet)
+    }
+
+    /// The factor on the cost of being in an area. It is at least 1.
+    pub fn distaste(&self, id: AreaId) -> f32 {
+        let chart = &self.gazetteer.chart;
+        let (area, facts) = (&chart.mesh.areas[id], chart.facts(id));
+        let openness = ((facts.width - NARROWEST) / (WIDEST - NARROWEST)).clamp(0.0, 1.0);
+        let is = |traits| f32::from(area.is(traits) && !self.has(Wishes::FLYER));
+        let dislikes = [
+            (
+                Wishes::SAFEST,
+                self.gazetteer.lore.peril(id)
+                    + 0.05 * is(Traits::LEDGE)
+                    + 0.2 * is(Traits::SUBMERGED),
+            ),
+            (
+                Wishes::EASIEST,
+                0.1 * is(Traits::CROUCH) + 0.4 * is(Traits::WATER | Traits::SURFACE),
+            ),
+            (Wishes::NO_WATER_CLOSE, facts.near_water.into()),
+            (Wishes::NO_LAVA_CLOSE, facts.near_lava.into()),
+            (Wishes::IN_DARK, (facts.light / 128.0).min(1.0)),
+            (Wishes::NARROW_SPACES, openness),
+            (Wishes::OPEN_SPACES, 1.0 - openness),
+        ];
+        let wished = dislikes.into_iter().filter(|(wish, _)| self.has(*wish));
+        1.0 + DISLIKE * wished.map(|(_, dislike)| dislike).sum::<f32>()
+    }
+
+    fn per_health(&self) -> f32 {
+        match self.wishes {
+            wishes if wishes.contains(Wishes::SAFEST) => 1.0,
+            wishes if wishes.contains(Wishes::EASIEST) => 0.3,
+            _ => 0.02,
+        }
+    }
+
+    /// `None` against a drift that is too strong.
+    pub fn crossing(&self, id: AreaId, from: Vec3, to: Vec3) -> Option<f32> {
+        let area = &self.gazetteer.chart.mesh.areas[id];
+        let (distance, flies) = (from.distance(to), self.has(Wishes::FLYER));
+        let paces = [
+            (Traits::CROUCH, DUCKED_PACE),
+            (Traits::WATER, SWIMMING_PACE),
+        ];
+        let slowed = paces.into_iter().filter(|pace| area.is(pace.0) && !flies);
+        let mut speed = slowed.fold(self.run(), |speed, pace| speed * pace.1);
+        if area.ground.drift != Vec2::ZERO && distance > 8.0 && !flies {
+            speed += area
+                .ground
+                .drift
+                .dot((to - from).truncate().normalize_or_zero());
+        }
+        let seconds = (speed > 0.1 * self.run()).then(|| distance / speed)?;
+        let base = if self.has(Wishes::SHORTEST) {
+            distance / self.run()
+        } else {
+            seconds
+        };
+        Some(base * self.distaste(id) + area.ground.harm * seconds * self.per_health())
+    }
+
+    /// Whether a link depends on where its mover is now. A flyer needs no floor.
+    pub fn waits_at(&self, link: &Link) -> bool {
+        let floor = self.gazetteer.chart.mesh.areas[link.to].ground.on;
+        link.need.as_ref().is_some_and(|need| {
+            !(link.is_ride() || self.has(Wishes::FLYER) && floor == Some(need.stop))
+        })
+    }
+
+    /// The part of a link's cost that changes as its mover does. `None` while it is impassable.
+    pub fn wait(&self, link: &Link) -> Option<f32> {
+        let Some(need) = link.need.as_deref().filter(|_| self.waits_at(link)) else {
+            return Some(0.0);
+        };
+        let seconds = self.present.wait(&self.gazetteer.chart.mesh, need)?;
+        Some(if self.has(Wishes::SHORTEST) {
+            0.0
+        } else {
+            seconds
+        })
+    }
+
+    /// The rest of its cost. `None` if it is ruled out.
+    pub fn link(&self, id: LinkId, link: &Link) -> Option<f32> {
+        let (mesh, (from, to)) = (&self.gazetteer.chart.mesh, link.ends());
+        let is_teleport = link.travel.contains(Travel::TELEPORT);
+        let distance = if is_teleport { 0.0 } else { from.distance(to) };
+        if self.has(Wishes::FLYER) {
+            let is_straight = match link.way {
+                Way::Portal { .. } => true,
+                Way::Carried { .. } => is_teleport,
+                _ => link.travel == Travel::SWIM && self.gazetteer.chart.facts(link.from).wet,
+            };
+            return is_straight.then(|| distance / self.run() * self.distaste(link.to));
+        }
+        let mut seconds = link.seconds;
+        if let Some(need) = link.need.as_deref().filter(|_| link.is_ride()) {
+            let unbidden = mesh.mover(need.stop.mover).comes_unbidden(need.stop.index);
+            seconds += need
+                .switch
+                .map(|_| need.seconds)
+                .or(unbidden.then_some(BOARDING))?;
+        }
+        let (damage, is_shaky) = link
+            .stunt()
+            .map_or((0.0, false), |it| (it.damage, it.shaky));
+        let outcomes = self.gazetteer.lore.of_link(id);
+        let doubt = if is_shaky && outcomes.good == 0 {
+            1.0
+        } else {
+            2.0 * (1.0 - outcomes.chance()) - 1.0
+        };
+        let passage = Passage {
+            travel: link.travel,
+            descent: link.stunt().map_or(0.0, |_| from.z - to.z),
+            distance,
+            seconds,
+            damage,
+            doubt,
+        };
+        Some(self.passage(passage, link.to)? + self.jeopardy(link.to))
+    }
+
+    pub fn shortcut(&self, shortcut: &Shortcut) -> Option<f32> {
+        let physics = self.gazetteer.chart.mesh.physics;
+        let (from, to) = (shortcut.from, shortcut.to.at);
+        let seconds = flight_seconds(JUMP_SPEED, (to.z - from.z).min(0.0), physics.gravity)?;
+        let passage = Passage {
+            travel: Travel::GAP_JUMP,
+            descent: from.z - to.z,
+            distance: from.distance(to),
+            // It is taken only where it saves something.
+            seconds: 0.5 + seconds.max(from.distance(to) / self.run()),
+            damage: 0.0,
+            doubt: 0.0,
+        };
+        self.passage(passage, shortcut.to.area)
+    }
+
+    pub fn airway(&self, way: &Airway) -> f32 {
+        let distance = way.from.at.distance(way.bend) + way.bend.distance(way.to.at);
+        distance / self.run() * self.distaste(way.from.area).max(self.distaste(way.to.area))
+    }
+
+    /// For entering ground that a lift comes down on, or that throws a walker into the air.
+    fn jeopardy(&self, area: AreaId) -> f32 {
+        let is_rough = self.gazetteer.chart.mesh.areas[area].is(Traits::PIT | Traits::UPDRAFT);
+        if is_rough { 3.0 } else { 0.0 }
+    }
+
+    fn passage(&self, passage: Passage, into: AreaId) -> Option<f32> {
+        let travel = passage.travel;
+        let step = self.gazetteer.chart.mesh.physics.step_height;
+        let is_held =
+            travel.intersects(Travel::LADDER | Travel::TELEPORT) || travel == Travel::SWIM;
+        let falls = travel.contains(Travel::DROP) || passage.descent > step && !is_held;
+        let bans = [
+            (
+                Wishes::NO_STEPS,
+                travel.intersects(Travel::STAIRS | Travel::JUMP | Travel::DUCK_JUMP),
+            ),
+            (Wishes::NO_FALLS, falls),
+            (Wishes::NO_JUMPS, travel.intersects(JUMPS)),
+            (Wishes::NO_LADDERS, travel.contains(Travel::LADDER)),
+            (
+                Wishes::NO_WATER_THROUGH,
+                travel.intersects(Travel::SWIM | Travel::WATER_JUMP),
+            ),
+        ];
+        if bans
+            .into_iter()
+            .any(|(wish, applies)| applies && self.has(wish))
+            || travel.contains(Travel::GAUSS_JUMP)
+            || travel.contains(Travel::LONG_JUMP) && !self.has(Wishes::LONG_JUMP)
+            || passage.damage >= DEADLY
+        {
+            return None;
+        }
+        // In seconds: what it is worth going out of one's way to be spared it.
+        let efforts = [
+            (Travel::GAP_JUMP | Travel::LONG_JUMP | Travel::PUSH, 8.0),
+            (Travel::JUMP | Travel::DUCK_JUMP | Travel::WATER_JUMP, 4.0),
+            (Travel::BREAKABLE | Travel::DROP, 2.0),
+            (Travel::LADDER | Travel::LIFT | Travel::TRAIN, 1.0),
+            (Travel::STAIRS, 0.05),
+        ];
+        let effort = efforts
+            .into_iter()
+            .find(|it| travel.intersects(it.0))
+            .map_or(0.0, |it| it.1);
+        let caution = match self.wishes {
+            wishes if wishes.contains(Wishes::EASIEST) => 1.0,
+            wishes if wishes.contains(Wishes::SAFEST) => 0.3,
+            _ => 0.0,
+        };
+        let base = if self.has(Wishes::SHORTEST) {
+            passage.distance / self.run()
+        } else {
+            passage.seconds
+        };
+        let failures = passage.doubt.max(0.0) * if caution > 0.0 { 20.0 } else { 3.0 };
+        let trouble = caution * effort * (1.0 + 0.5 * passage.doubt) + failures;
+        Some(base * self.distaste(into) + trouble + passage.damage * self.per_health())
+    }
+}
+
+/// A link or a shortcut, as far as its cost goes.
+struct Passage {
+    travel: Travel,
+    descent: f32,
+    distance: f32,
+    seconds: f32,
+    damage: f32,
+    /// From -1 for one that has always worked, through 0 for the untried, to 1.
+    doubt: f32,
+}

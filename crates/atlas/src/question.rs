@@ -1,0 +1,352 @@
+//! The queries in words, as `racc query` takes them on a server's console and in the tool.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use glam::Vec3;
+use racc_base::text::parse_point;
+use racc_nav::mesh::AreaId;
+use serde::Serialize;
+
+use crate::queries::{Activity, Kills};
+use crate::{Finder, Gazetteer, Going, Name, Present, Rated, Recent, Unanswered, Wishes};
+
+pub const FORMS: &str = "\
+area|points|adjacent|kills|entities|items|activity X Y Z, or with an area's number for X Y Z
+path X Y Z X Y Z [PREFERENCE...]
+ambush X Y Z X Y Z
+safe|dangerous";
+
+#[derive(Clone, Copy, Debug)]
+pub enum Topic {
+    Area,
+    Points,
+    Adjacent,
+    Kills,
+    Entities,
+    Items,
+    Activity,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Question {
+    At(Topic, Vec3),
+    Numbered(Topic, u32),
+    Path(Vec3, Vec3, Wishes),
+    Ambush(Vec3, Vec3),
+    Safe,
+    Dangerous,
+}
+
+/// Its fields are those of the tool's JSON.
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum Answer {
+    Area {
+        area: u32,
+        centre: Vec3,
+        min: Vec3,
+        max: Vec3,
+        features: Vec<String>,
+        light: f32,
+        width: f32,
+        place: Option<String>,
+    },
+    Points {
+        points: Vec<Vec3>,
+    },
+    Adjacent {
+        adjacent: Vec<u32>,
+    },
+    Kills(Kills),
+    Entities {
+        entities: Vec<Thing>,
+    },
+    Items {
+        items: Vec<Thing>,
+    },
+    Activity(Activity),
+    Path {
+        cost: f32,
+        length: f32,
+        lengths: BTreeMap<String, f32>,
+        waypoints: Vec<Stop>,
+    },
+    Ambush(Rated),
+    Spots {
+        spots: Vec<Rated>,
+    },
+}
+
+#[derive(Serialize)]
+pub struct Thing {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    entity: Option<u16>,
+    class: Name,
+    at: Vec3,
+}
+
+#[derive(Serialize)]
+pub struct Stop {
+    at: Vec3,
+    by: Vec<String>,
+}
+
+fn words<F: bitflags::Flags>(flags: F) -> Vec<String> {
+    flags
+        .iter_names()
+        .map(|(name, _)| name.to_lowercase())
+        .collect()
+}
+
+fn wishes(given: &[&str]) -> Result<Wishes, String> {
+    let wish = |word: &&str| {
+        Wishes::from_name(&word.to_uppercase().replace('-', "_")).ok_or_else(|| {
+            format!(
+                "there is no preference {word:?}: there are {}",
+                words(Wishes::all()).join(", ")
+            )
+        })
+    };
+    let wishes: Wishes = given.iter().map(wish).collect::<Result<_, _>>()?;
+    match wishes.contradict() {
+        true => Err(
+            "a path cannot be both fastest and shortest, or in both narrow and open spaces".into(),
+        ),
+        false => Ok(wishes),
+    }
+}
+
+impl Question {
+    pub fn parse(words: &[&str]) -> Result<Question, String> {
+        let misfit = || format!("a query is one of:\n{FORMS}");
+        let (verb, rest) = words.split_first().ok_or_else(misfit)?;
+        let topic = match (verb.to_lowercase().as_str(), rest) {
+            ("safe", []) => return Ok(Question::Safe),
+            ("dangerous", []) => return Ok(Question::Dangerous),
+            ("ambush", [a, b, c, x, y, z]) => {
+                return Ok(Question::Ambush(
+                    parse_point(a, b, c)?,
+                    parse_point(x, y, z)?,
+                ));
+            }
+            ("path", [a, b, c, x, y, z, rest @ ..]) => {
+                return Ok(Question::Path(
+                    parse_point(a, b, c)?,
+                    parse_point(x, y, z)?,
+                    wishes(rest)?,
+                ));
+            }
+            ("area", _) => Topic::Area,
+            ("points", _) => Topic::Points,
+            ("adjacent", _) => Topic::Adjacent,
+            ("kills", _) => Topic::Kills,
+            ("entities", _) => Topic::Entities,
+            ("items", _) => Topic::Items,
+            ("activity", _) => Topic::Activity,
+            _ => return Err(misfit()),
+        };
+        match rest {
+            [x, y, z] => Ok(Question::At(topic, parse_point(x, y, z)?)),
+            [number] => (number
+                .parse()
+                .map(|number| Question::Numbered(topic, number)))
+            .map_err(|_| format!("{number:?} is not an area's number")),
+            _ => Err(misfit()),
+        }
+    }
+}
+
+impl Gazetteer {
+    pub fn answer(
+        &self,
+        question: Question,
+        present: &Present,
+        recent: &Recent,
+        finder: &mut Finder,
+    ) -> Result<Answer, Unanswered> {
+        Ok(match question {
+            Question::At(topic, at) => {
+                let spot = self.chart.locate(at).ok_or(Unanswered::NoArea)?;
+                self.about(topic, spot.area, spot.at, present, recent)
+            }
+            Question::Numbered(topic, number) => {
+                let area = self
+                    .chart
+                    .mesh
+                    .areas
+                    .get(number as usize)
+                    .ok_or(Unanswered::NoArea)?;
+                self.about(topic, AreaId(number), area.centre, present, recent)
+            }
+            Question::Path(from, to, wishes) => {
+                let path = self.path(from, to, wishes, present, finder)?;
+                let lengths = Going::all()
+                    .iter_names()
+                    .map(|(name, mask)| (name.to_lowercase(), path.length(mask)));
+                let stops = path.waypoints.iter().map(|it| Stop {
+                    at: it.at,
+                    by: words(it.going),
+                });
+                Answer::Path {
+                    cost: path.cost(self, present).ok_or(Unanswered::NoPath)?,
+                    length: path.length(Going::empty()),
+                    lengths: lengths.filter(|(_, length)| *length > 0.0).collect(),
+                    waypoints: stops.collect(),
+                }
+            }
+            Question::Ambush(me, target) => {
+                Answer::Ambush(self.ambush(me, target, present, finder)?)
+            }
+            Question::Safe => Answer::Spots {
+                spots: self.safe_spots(),
+            },
+            Question::Dangerous => Answer::Spots {
+                spots: self.dangerous_spots(),
+            },
+        })
+    }
+
+    fn about(
+        &self,
+        topic: Topic,
+        id: AreaId,
+        at: Vec3,
+        present: &Present,
+        recent: &Recent,
+    ) -> Answer {
+        let (mesh, facts) = (&self.chart.mesh, self.chart.facts(id));
+        let things = |items| {
+            let occupants = self.occupants(id, items, present);
+            occupants
+                .map(|it| Thing {
+                    entity: it.entity,
+                    class: it.class,
+                    at: it.feet,
+                })
+                .collect()
+        };
+        match topic {
+            Topic::Area => Answer::Area {
+                area: id.0,
+                centre: mesh.areas[id].centre,
+                min: mesh.areas[id].bounds().min,
+                max: mesh.areas[id].bounds().max,
+                features: words(self.features(id)),
+                light: facts.light,
+                width: facts.width,
+                place: mesh.landmarks.name_at(at).map(String::from),
+            },
+            Topic::Points => Answer::Points {
+                points: self.chart.points(id),
+            },
+            Topic::Adjacent => Answer::Adjacent {
+                adjacent: self.chart.adjacent(id).iter().map(|area| area.0).collect(),
+            },
+            Topic::Kills => Answer::Kills(self.kills(id, recent, present.now)),
+            Topic::Entities => Answer::Entities {
+                entities: things(false),
+            },
+            Topic::Items => Answer::Items {
+                items: things(true),
+            },
+            Topic::Activity => Answer::Activity(self.activity(id, recent, present.now)),
+        }
+    }
+}
+
+/// As the commands take it.
+fn xyz(at: Vec3) -> String {
+    let [x, y, z] = at.to_array().map(|axis| axis.round() as i32);
+    format!("{x} {y} {z}")
+}
+
+fn listed<T>(items: &[T], between: &str, show: impl Fn(&T) -> String) -> String {
+    match items {
+        [] => "none".into(),
+        _ => items.iter().map(show).collect::<Vec<_>>().join(between),
+    }
+}
+
+fn rated(spot: &Rated) -> String {
+    let source = format!("{:?}", spot.source).to_lowercase();
+    format!(
+        "{}: score {:.2}, evidence {}, from {source}",
+        xyz(spot.at),
+        spot.score,
+        spot.evidence
+    )
+}
+
+impl fmt::Display for Answer {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let text = match self {
+            Answer::Area {
+                area,
+                centre,
+                min,
+                max,
+                features,
+                light,
+                width,
+                place,
+            } => format!(
+                "area {area}{}: centre {}, from {} to {}\nlight {light:.0}, width {width:.0}, features: {}",
+                place
+                    .as_ref()
+                    .map_or(String::new(), |place| format!(" in {place}")),
+                xyz(*centre),
+                xyz(*min),
+                xyz(*max),
+                listed(features, ", ", String::clone),
+            ),
+            Answer::Points { points } => listed(points, "\n", |&at| xyz(at)),
+            Answer::Adjacent { adjacent } => listed(adjacent, " ", u32::to_string),
+            Answer::Kills(kills) => format!(
+                "deaths {}, gibs {}; in the last minute, deaths {}, gibs {}{}{}",
+                kills.deaths,
+                kills.gibs,
+                kills.recent_deaths,
+                kills.recent_gibs,
+                kills
+                    .last_at
+                    .map_or(String::new(), |at| format!("\nthe last was at {}", xyz(at))),
+                kills
+                    .seconds_since_last
+                    .map_or(String::new(), |ago| format!(", {ago:.1} s ago")),
+            ),
+            Answer::Entities { entities: things } | Answer::Items { items: things } => {
+                listed(things, "\n", |thing| {
+                    let entity = thing
+                        .entity
+                        .map_or(String::new(), |index| format!(" (entity {index})"));
+                    format!("{}{entity} at {}", thing.class, xyz(thing.at))
+                })
+            }
+            Answer::Activity(Activity { moves, noises }) => {
+                format!("moves {moves}, noises {noises}")
+            }
+            Answer::Path {
+                cost,
+                length,
+                lengths,
+                waypoints,
+            } => format!(
+                "cost {cost:.2}, length {length:.0} ({})\n{}",
+                listed(&Vec::from_iter(lengths), ", ", |(name, length)| format!(
+                    "{name} {length:.0}"
+                )),
+                listed(waypoints, "\n", |stop| format!(
+                    "{} {}",
+                    xyz(stop.at),
+                    stop.by.join(" ")
+                )
+                .trim_end()
+                .into()),
+            ),
+            Answer::Ambush(spot) => rated(spot),
+            Answer::Spots { spots } => listed(spots, "\n", rated),
+        };
+        out.write_str(&text)
+    }
+}

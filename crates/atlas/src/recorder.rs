@@ -1,0 +1,199 @@
+//! The atlas on a running server. The server's thread only appends observations to a list; a
+//! worker thread counts them, and reads and writes the file.
+
+use std::mem;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, TryRecvError, channel};
+
+use glam::Vec3;
+use parking_lot::Mutex;
+use racc_base::digest;
+use racc_base::storage::{Complaint, SAVE_EVERY};
+use racc_base::worker::{Workers, collect};
+use racc_map::Optics;
+use racc_nav::MapSource;
+use racc_nav::mesh::Mesh;
+
+use crate::observing::{Journal, Look, Observation, Witness};
+use crate::recent::Recent;
+use crate::saving::Archive;
+use crate::{Chart, Gazetteer, Kill, Name, Point, path_in};
+
+/// Observations that go to the worker together. The list has room for a busy frame beyond this.
+const BATCH: usize = 1024;
+
+/// Dropping it saves the atlas.
+pub struct Keeper {
+    map: String,
+    path: Option<PathBuf>,
+    witness: Witness,
+    entries: Vec<Observation>,
+    /// How many of `entries` the gazetteer has been told of.
+    told: usize,
+    saved_at: Option<f64>,
+    pub recent: Recent,
+    /// That of the last order.
+    mesh: Option<Arc<Mesh>>,
+    order: Option<Receiver<Gazetteer>>,
+    gazetteer: Option<Gazetteer>,
+    archive: Arc<Mutex<Archive>>,
+    workers: Arc<Workers>,
+}
+
+impl Keeper {
+    /// With no `data` folder, it learns for as long as the map lasts.
+    pub fn start(source: &Arc<MapSource>, data: Option<&Path>, workers: Arc<Workers>) -> Keeper {
+        let path = data.map(|data| path_in(data, &source.name));
+        let keeper = Keeper {
+            archive: Arc::new(Mutex::new(Archive::new(&source.name, path.clone()))),
+            map: source.name.clone(),
+            path,
+            witness: Witness::default(),
+            entries: Vec::with_capacity(2 * BATCH),
+            told: 0,
+            saved_at: None,
+            recent: Recent::default(),
+            mesh: None,
+            order: None,
+            gazetteer: None,
+            workers,
+        };
+        let source = Arc::clone(source);
+        keeper.give(move |archive| {
+            archive.build = digest(0, source.bsp.as_deref().unwrap_or_default());
+            Ok(())
+        });
+        keeper
+    }
+
+    /// `None` until the mesh is there, and the file has been read.
+    pub fn gazetteer(&self) -> Option<&Gazetteer> {
+        self.gazetteer.as_ref()
+    }
+
+    pub fn move_to(&mut self, data: Option<&Path>) {
+        let path = data.map(|data| path_in(data, &self.map));
+        if path != self.path {
+            self.hand_over();
+            (self.path, self.mesh) = (path.clone(), None);
+            self.give(move |archive| archive.move_to(path));
+        }
+    }
+
+    /// Call each frame, after the observations. With `waits`, it holds the frame for the worker.
+    pub fn update(
+        &mut self,
+        mesh: Option<&Arc<Mesh>>,
+        source: &Arc<MapSource>,
+        now: f64,
+        waits: bool,
+    ) {
+        if mesh.map(Arc::as_ptr) != self.mesh.as_ref().map(Arc::as_ptr) {
+            self.place_order(mesh, source);
+        }
+        match self.order.as_ref().map(|order| collect(order, waits)) {
+            None | Some(Err(TryRecvError::Empty)) => {}
+            Some(delivery) => (self.gazetteer, self.order, self.told) = (delivery.ok(), None, 0),
+        }
+        if let Some(gazetteer) = &mut self.gazetteer {
+            self.entries[self.told..]
+                .iter()
+                .for_each(|entry| gazetteer.learn(entry));
+        }
+        self.told = self.entries.len();
+        let is_due = now - *self.saved_at.get_or_insert(now) > SAVE_EVERY;
+        // What is handed over after an order would be missing from its answer.
+        if self.order.is_none() && (is_due || self.entries.len() >= BATCH)
+            || self.entries.len() >= 64 * BATCH
+        {
+            self.hand_over();
+            if is_due {
+                self.saved_at = Some(now);
+                self.give(Archive::save);
+            }
+        }
+    }
+
+    fn place_order(&mut self, mesh: Option<&Arc<Mesh>>, source: &Arc<MapSource>) {
+        self.hand_over();
+        (self.mesh, self.order) = (mesh.cloned(), None);
+        let Some(mesh) = mesh.cloned() else {
+            self.gazetteer = None;
+            return;
+        };
+        let (source, (deliver, deliveries)) = (Arc::downgrade(source), channel());
+        self.order = Some(deliveries);
+        self.give(move |archive| {
+            // The map may be over already.
+            let Some(source) = source.upgrade() else {
+                return Ok(());
+            };
+            let (ledger, outcome) = archive.everything();
+            let optics = source
+                .bsp
+                .as_deref()
+                .and_then(|bsp| Optics::parse(bsp).ok());
+            let chart = Chart::new(Arc::clone(&mesh), source.parse()?, optics.as_ref());
+            let visits = ledger
+                .visits()
+                .filter(|it| it.counts_on(&mesh, archive.build));
+            _ = deliver.send(Gazetteer::of_visits(chart, visits));
+            outcome
+        });
+    }
+
+    fn hand_over(&mut self) {
+        if !self.entries.is_empty() {
+            let entries = mem::replace(&mut self.entries, Vec::with_capacity(2 * BATCH));
+            self.told = 0;
+            self.give(move |archive| {
+                archive.note(&entries);
+                Ok(())
+            });
+        }
+    }
+
+    fn give(&self, job: impl FnOnce(&mut Archive) -> Result<(), Complaint> + Send + 'static) {
+        let archive = Arc::clone(&self.archive);
+        self.workers.atlas.give(move || job(&mut archive.lock()));
+    }
+
+    fn witnessing(&mut self, now: f64) -> (&mut Witness, Journal<'_>) {
+        let journal = Journal {
+            mesh: self.mesh.as_deref(),
+            now,
+            entries: &mut self.entries,
+        };
+        (&mut self.witness, journal)
+    }
+
+    pub fn see(&mut self, look: Look, now: f64) {
+        self.recent.see(&look, now);
+        let (witness, mut journal) = self.witnessing(now);
+        witness.see(look, &mut journal);
+    }
+
+    /// After everybody has been seen. True if that was anybody.
+    pub fn end_round(&mut self, now: f64) -> bool {
+        let (witness, mut journal) = self.witnessing(now);
+        witness.end_round(&mut journal)
+    }
+
+    pub fn death(&mut self, who: u16, kill: Kill, now: f64) {
+        self.recent.mourn(kill, now);
+        let (witness, mut journal) = self.witnessing(now);
+        witness.death(who, kill, &mut journal);
+    }
+
+    pub fn pickup(&mut self, at: Vec3, class: Name) {
+        self.entries.push(Observation::Pickup(Point::of(at), class));
+    }
+}
+
+impl Drop for Keeper {
+    fn drop(&mut self) {
+        self.hand_over();
+        self.give(Archive::save);
+    }
+}

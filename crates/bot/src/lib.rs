@@ -1,0 +1,11 @@
+//! One bot: its senses, its mind and its hands, joined once a command.
+
+#![forbid(unsafe_code)]
+
+mod bot;
+mod mouse;
+pub mod outside;
+pub mod senses;
+
+pub use bot::{Bot, Moment, Plan};
+pub use mouse::Mouse;

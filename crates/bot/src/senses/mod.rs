@@ -1,0 +1,238 @@
+//! The senses: the only reader of the live world.
+
+mod hearing;
+mod line_of_fire;
+mod mines;
+mod news;
+mod noticing;
+mod occlusion;
+mod playing_sounds;
+mod projectile;
+mod radio;
+mod screen;
+mod sight;
+mod surroundings;
+mod touch;
+mod world;
+
+use glam::Vec3;
+use racc_base::geometry::View;
+use racc_games::{Event, Hud, Slot};
+use racc_map::Vista;
+use racc_mind::percepts::{Attention, Call, Percepts};
+use racc_mind::profile::Talent;
+use racc_nav::motion::Posture;
+
+use playing_sounds::Ears;
+pub use playing_sounds::{Playing, Soundscape};
+pub use surroundings::Surroundings;
+pub use world::{Body, Class, Hit, Life, Stops, Thing, Trace, World};
+
+/// Which sounds the engine sends to a player changes little within this distance.
+const VISTA_HOLDS: f32 = 64.0;
+
+/// What a bot knows from its own hands.
+#[derive(Clone, Copy)]
+pub struct Hands {
+    /// Without the recoil.
+    pub view: View,
+    /// Seconds for which the second button has been down.
+    pub charge: f32,
+}
+
+/// One bot's senses.
+pub struct Senses {
+    slot: Slot,
+    talent: Talent,
+    /// For measuring what hearing adds.
+    pub is_deaf: bool,
+    screen: screen::Screen,
+    sight: sight::Sight,
+    shadows: occlusion::Shadows,
+    hearing: hearing::Hearing,
+    vista: Vista,
+    vista_at: Option<Vec3>,
+    touch: touch::Touch,
+    news: news::News,
+    radio: radio::Radio,
+    percepts: Percepts,
+    /// What has come in since the last command.
+    recoil: Option<[f32; 2]>,
+    died: u32,
+}
+
+impl Senses {
+    pub fn new(slot: Slot, talent: Talent) -> Senses {
+        Senses {
+            slot,
+            talent,
+            is_deaf: false,
+            screen: Default::default(),
+            sight: Default::default(),
+            shadows: Default::default(),
+            hearing: Default::default(),
+            vista: Default::default(),
+            vista_at: None,
+            touch: Default::default(),
+            news: Default::default(),
+            radio: Default::default(),
+            percepts: Percepts::default(),
+            recoil: None,
+            died: 0,
+        }
+    }
+
+    pub fn set_talent(&mut self, talent: Talent) {
+        self.talent = talent;
+    }
+
+    /// What was heard and felt in the last life was somewhere else.
+    pub fn start_life(&mut self) {
+        (self.sight, self.hearing, self.touch, self.recoil) = Default::default();
+    }
+
+    /// A teammate has begun to say something.
+    pub fn receive(&mut self, from: Slot, call: Call, now: f64) {
+        self.radio
+            .receive(from, call, self.talent.reaction_seconds, now);
+    }
+
+    pub fn notice(&mut self, event: &Event, now: f64) {
+        self.news.read(event, self.slot, now);
+        match event {
+            Event::Hud(slot, _) if *slot != self.slot => {}
+            Event::Hud(_, Hud::Damage { health, from }) => self.touch.wound(*health, *from),
+            Event::Hud(_, hud) => {
+                self.percepts.kit.read(hud);
+                self.screen.read(hud, now);
+            }
+            Event::Death { victim, .. } => self.died |= 1 << victim.index(),
+            _ => {}
+        }
+    }
+
+    /// Call after the surroundings have noticed the sound, and before it is added to their soundscape.
+    pub fn hear(&mut self, new: &mut Playing, surroundings: &Surroundings) {
+        let ears = self.ears();
+        if new.sound.by == Some(self.slot) {
+            self.recoil = new.sound.recoil().or(self.recoil);
+        } else if new.level(ears) > 0.0 && !surroundings.carries(&new.sound, &self.vista) {
+            new.withheld |= 1 << self.slot.index();
+        } else if !self.is_deaf {
+            self.news.hear(&new.sound);
+            self.hearing.hear(new, &surroundings.soundscape, ears);
+        }
+    }
+
+    /// The noise that a sound has to stand out from.
+    pub fn floor(&self, soundscape: &Soundscape, now: f64) -> f32 {
+        soundscape.floor(self.ears(), now)
+    }
+
+    pub fn percepts(&self) -> &Percepts {
+        &self.percepts
+    }
+
+    fn ears(&self) -> Ears {
+        Ears {
+            of: self.slot,
+            at: self.percepts.body.eyes(),
+        }
+    }
+
+    pub fn sense(
+        &mut self,
+        world: &dyn World,
+        own: &Body,
+        Hands { view, charge }: Hands,
+        attention: &Attention,
+        surroundings: &Surroundings,
+        now: f64,
+    ) -> &Percepts {
+        let percepts = &mut self.percepts;
+        percepts.body = Posture {
+            feet: own.feet(),
+            velocity: own.velocity,
+            view,
+            on_ground: own.on_ground,
+            ducked: own.ducked,
+            on_ladder: own.on_ladder,
+            water_level: own.water_level,
+            gravity: own.gravity,
+            charge,
+        };
+        (percepts.health, percepts.armour, percepts.standing_on) =
+            (own.health, own.armour, own.standing_on);
+        percepts.kit.set_owned(own.weapons);
+        (percepts.recoil, percepts.died) = (self.recoil.take(), std::mem::take(&mut self.died));
+        self.news
+            .deliver(world, own, &surroundings.roster, percepts);
+        percepts.calls.clear();
+        percepts.calls.extend(self.radio.take_until(now));
+        percepts.noises.clear();
+        percepts.noises.extend(
+            self.hearing
+                .take_until(now - f64::from(self.talent.reaction_seconds)),
+        );
+        (percepts.feeling, percepts.hurt_from) =
+            self.touch
+                .feel(own, surroundings.blood(self.slot), &percepts.noises);
+        let others = world
+            .players()
+            .iter()
+            .filter(|other| other.slot != own.slot && other.life == Life::Alive && other.visible);
+        percepts.touching = others
+            .filter(|other| other.touches(own))
+            .map(Body::feet)
+            .next();
+        percepts.looked = self.sight.is_due(self.slot, now);
+        if percepts.looked {
+            percepts.kit.has_long_jump = world.has_long_jump(self.slot);
+            let picture = self.screen.picture(view, now);
+            let eyes = sight::Eyes {
+                shadows: &self.shadows,
+                world,
+                surroundings,
+                own,
+                talent: &self.talent,
+                view,
+                picture,
+                now,
+            };
+            self.sight.look(&eyes, attention, percepts);
+            if let Some(optics) = &surroundings.optics
+                && self
+                    .vista_at
+                    .is_none_or(|at| at.distance(own.eyes) > VISTA_HOLDS)
+            {
+                optics.place(&mut self.vista, own.eyes);
+                self.vista_at = Some(own.eyes);
+            }
+            let ears = Ears {
+                of: self.slot,
+                at: own.eyes,
+            };
+            percepts.ambience.clear();
+            percepts
+                .ambience
+                .extend(
+                    surroundings
+                        .soundscape
+                        .ambience(ears, now)
+                        .take(if self.is_deaf {
+                            0
+                        } else {
+                            percepts.ambience.capacity()
+                        }),
+                );
+            percepts.teammates = surroundings.roster.teammates(self.slot);
+            let is_mate = |other: &Body| percepts.teammates & 1 << other.slot.index() != 0;
+            percepts.has_human_teammate = percepts.teammates != 0
+                && world
+                    .players()
+                    .iter()
+                    .any(|other| other.human && is_mate(other));
+        }
+        percepts
+    }
+}

@@ -1,0 +1,6 @@
+//! What each weapon does.
+
+pub mod changes;
+pub mod facts;
+pub mod file;
+pub mod table;

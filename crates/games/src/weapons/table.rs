@@ -1,0 +1,121 @@
+//! What every player knows of the game's weapons, and so what each is worth having.
+
+use super::facts::{Button, Weapon};
+use crate::{Goods, GoodsName};
+use crate::{Kit, Owned};
+
+/// The power of the pistol that everyone starts with.
+pub const SIDEARM: f32 = 0.3;
+
+/// Which side of its 25th anniversary update the game is on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Edition {
+    Classic,
+    Anniversary,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entry {
+    /// Its class without `weapon_`. Ids differ between builds of the game, and names do not.
+    pub name: GoodsName,
+    /// As others see it held: `357` for `models/p_357.mdl`.
+    pub model: GoodsName,
+    /// The boxes that feed each button, without `ammo_`.
+    pub ammo: [Vec<GoodsName>; 2],
+    pub facts: Weapon,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Arsenal {
+    pub entries: Vec<Entry>,
+}
+
+impl Arsenal {
+    pub fn facts(&self, name: &str) -> Option<&Weapon> {
+        let entry = self.entries.iter().find(|it| it.name.as_str() == name)?;
+        Some(&entry.facts)
+    }
+
+    /// Whether the file tells of this weapon, or of what this ammunition is for.
+    pub fn knows(&self, goods: Goods) -> bool {
+        match goods {
+            Goods::Weapon(name) => self.facts(&name).is_some(),
+            Goods::Ammo(name) => self.fed_by(name).next().is_some(),
+            Goods::Other => false,
+            _ => true,
+        }
+    }
+
+    fn fed_by(&self, ammo: GoodsName) -> impl Iterator<Item = (&Entry, Button)> {
+        self.entries.iter().flat_map(move |entry| {
+            let is_fed = move |button: &Button| entry.ammo[*button as usize].contains(&ammo);
+            let buttons = Button::BOTH.into_iter().filter(is_fed);
+            buttons.map(move |button| (entry, button))
+        })
+    }
+
+    /// From 0 to 1, for a weapon by its name, or by the model in someone's hands.
+    pub fn power(&self, name: &str) -> f32 {
+        let is_it = |entry: &&Entry| {
+            entry.model.eq_ignore_ascii_case(name) || entry.name.eq_ignore_ascii_case(name)
+        };
+        match self.entries.iter().find(is_it) {
+            Some(entry) => entry.facts.power,
+            None if name.is_empty() => SIDEARM,
+            None => Weapon::default().power,
+        }
+    }
+
+    /// How much a weapon or a box of ammunition is wanted, from 0 to about 1, by the owner of a kit
+    /// that has this firepower.
+    pub fn worth(&self, goods: Goods, kit: &Kit, firepower: f32) -> f32 {
+        let unknown = Weapon::default();
+        let gain = |facts: &Weapon| 0.3 * facts.power + 2.0 * (facts.power - firepower).max(0.0);
+        let refill = |owned: Owned, facts: &Weapon| {
+            if is_loaded(&owned, facts) {
+                0.4 * facts.power * shortage(owned.reserve)
+            } else {
+                gain(facts)
+            }
+        };
+        match goods {
+            Goods::Weapon(name) => {
+                let facts = self.facts(&name).unwrap_or(&unknown);
+                match kit.weapon(&name) {
+                    Some(_) if facts.regrow_seconds.is_some() => 0.0,
+                    Some(owned) => refill(owned, facts),
+                    None => gain(facts),
+                }
+            }
+            Goods::Ammo(name) if self.knows(goods) => {
+                let want = |(entry, button): (&Entry, Button)| {
+                    let owned = kit.weapon(&entry.name)?;
+                    Some(match button {
+                        Button::Primary => refill(owned, &entry.facts),
+                        Button::Secondary => 0.5 * entry.facts.power * shortage(owned.second),
+                    })
+                };
+                self.fed_by(name).filter_map(want).fold(0.0, f32::max)
+            }
+            // A box that it does not know may be for a weapon that it does not know.
+            Goods::Ammo(_) => kit
+                .weapons()
+                .filter(|owned| self.facts(owned.name()).is_none())
+                .map(|owned| 0.3 * unknown.power * shortage(owned.reserve))
+                .fold(0.0, f32::max),
+            _ => 0.0,
+        }
+    }
+}
+
+pub fn is_loaded(owned: &Owned, facts: &Weapon) -> bool {
+    let needed = facts.mode(Button::Primary).map_or(1.0, |mode| mode.rounds);
+    facts.regrow_seconds.is_some() || owned.rounds() as f32 >= needed
+}
+
+/// From 1 with no spare rounds to 0 with half of what can be carried.
+fn shortage(reserve: Option<(u8, u8)>) -> f32 {
+    reserve.map_or(0.0, |(spare, most)| {
+        (1.0 - 2.0 * f32::from(spare) / f32::from(most.max(1))).max(0.0)
+    })
+}

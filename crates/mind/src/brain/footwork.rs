@@ -1,0 +1,176 @@
+//! Footwork in a fight: circle the enemy at the weapon's best range, and never keep to one course.
+
+use glam::{Vec2, Vec3};
+use racc_base::geometry::heading;
+use racc_nav::motion::{Gaze, Stride};
+use rand::RngExt;
+
+use super::Situation;
+use super::weapons::Arms;
+use crate::memory::Enemy;
+
+/// Farther off than this, or than its weapon likes, a bot shoots as it goes about its business.
+const DUEL_RANGE: f32 = 900.0;
+/// Whoever dodges on one spot for this long is an easy mark, and moves on.
+const CORNERED: f64 = 2.5;
+/// A player who lingers at a spawn point is killed by the next to appear there.
+const LEAVING_SPAWN: f64 = 1.5;
+/// The least and the most seconds between two changes of side.
+const SHORTEST_STEP: f64 = 0.35;
+const LONGEST_STEP: f64 = 0.9;
+/// The steepest that it closes in and backs off, as a share of its sidestep.
+const CLOSING: f32 = 0.35;
+const BACKING: f32 = 1.5;
+/// It stays a little beyond its weapon's best range, as most enemies close in.
+const STANDOFF: f32 = 1.2;
+/// How far it swerves when it runs under fire, as a share of its pace.
+const SWERVE: f32 = 0.8;
+
+#[derive(Default)]
+pub struct Footwork {
+    /// The way that the bot is stepping, which side it is circling to, and until when.
+    step: Vec2,
+    side: f32,
+    side_until: f64,
+    swerve: Vec2,
+    /// Its weapon is a club.
+    runs_up: bool,
+    /// Where the bot has been dancing about, and since when.
+    pitch: Option<(Vec3, f64)>,
+    /// It keeps to its errand until this, and shoots as it goes.
+    travels_until: Option<f64>,
+}
+
+impl Footwork {
+    /// `None` when the legs are better used for getting somewhere.
+    pub fn step(
+        &mut self,
+        target: Option<&Enemy>,
+        arms: &Arms,
+        situation: &mut Situation,
+    ) -> Option<Stride> {
+        let (percepts, body, now) = (situation.percepts, &situation.percepts.body, situation.now);
+        let is_free = now >= *self.travels_until.get_or_insert(now + LEAVING_SPAWN)
+            && !body.on_ladder
+            && !body.swims();
+        let Some(enemy) = target.filter(|_| is_free) else {
+            (self.pitch, self.step) = (None, Vec2::ZERO);
+            return None;
+        };
+        let pitch = self
+            .pitch
+            .filter(|pitch| pitch.0.distance(body.feet) < 96.0)
+            .unwrap_or((body.feet, now));
+        self.pitch = Some(pitch);
+        if now - pitch.1 > CORNERED {
+            self.travels_until = Some(now + 0.7);
+        }
+        situation.attention.ranges |= situation.mesh.is_none();
+        if percepts.looked || self.step == Vec2::ZERO {
+            self.step = Vec2::ZERO;
+            let distance = enemy.last.feet.distance(body.feet);
+            let ideal = arms
+                .best_range(situation, distance)
+                .filter(|&ideal| distance < DUEL_RANGE.max(2.0 * ideal))?;
+            self.choose_side(enemy.last.feet, situation);
+            let toward = heading(body.feet, enemy.last.feet);
+            // A blow has to be run up to.
+            self.runs_up = ideal < 80.0;
+            let steepest = if self.runs_up { 3.0 } else { CLOSING };
+            let ideal = ideal * if self.runs_up { 1.0 } else { STANDOFF };
+            let closing = ((distance - ideal) / 120.0).clamp(-BACKING, steepest);
+            let ways = [
+                (self.side, closing),
+                (-self.side, closing),
+                (self.side, 0.0),
+                (-self.side, 0.0),
+                (self.side, 2.0),
+                (-self.side, -2.0),
+                (0.0, 1.0),
+            ];
+            let mut ways = ways.into_iter().map(|(side, closing)| {
+                (
+                    side,
+                    (toward.perp() * side + toward * closing).normalize_or_zero(),
+                )
+            });
+            let is_safe = |way: Vec2| {
+                let next = body.feet + (way * 80.0).extend(0.0);
+                arms.keep_clear(now).is_none_or(|(blast, radius)| {
+                    next.distance(blast) > radius.min(body.feet.distance(blast))
+                })
+            };
+            (self.side, self.step) = ways.find(|way| is_safe(way.1) && situation.is_open(way.1))?;
+        }
+        let stands = !situation.talent.tactics && !self.runs_up;
+        Some(Stride {
+            velocity: (self.step * if stands { 0.0 } else { 400.0 }).extend(0.0),
+            ..Stride::default()
+        })
+    }
+
+    /// A runner who is being shot at swerves from side to side, where there is room.
+    pub fn swerve(&mut self, stride: Stride, enemy: Vec3, situation: &mut Situation) -> Stride {
+        let (course, speed) = stride.velocity.truncate().normalize_and_length();
+        let is_plain = speed > 200.0
+            && situation.percepts.body.on_ground
+            && !stride.jump
+            && !stride.duck
+            && matches!(stride.gaze, Gaze::Ahead(_));
+        if !is_plain || situation.mesh.is_none() {
+            return stride;
+        }
+        if situation.percepts.looked {
+            self.choose_side(enemy, situation);
+            // Only a change of course across his line of sight throws his aim.
+            let aside = heading(situation.feet(), enemy).perp() * self.side;
+            let swerve = aside.reject_from_normalized(course) * SWERVE;
+            self.swerve = if situation.is_open(1.5 * (course + swerve).normalize())
+                && situation.is_open(1.5 * course)
+            {
+                swerve
+            } else {
+                Vec2::ZERO
+            };
+        }
+        Stride {
+            velocity: ((course + self.swerve).normalize_or_zero() * speed)
+                .extend(stride.velocity.z),
+            ..stride
+        }
+    }
+
+    fn choose_side(&mut self, enemy: Vec3, situation: &mut Situation) {
+        let (feet, now) = (situation.feet(), situation.now);
+        if now >= self.side_until {
+            let first = if situation.random.random_bool(0.5) {
+                1.0
+            } else {
+                -1.0
+            };
+            self.side = if now - self.side_until > 1.0 || self.side == 0.0 {
+                first
+            } else {
+                -self.side
+            };
+            // A slower player changes course less often.
+            let slowness = f64::from(situation.talent.reaction_seconds / 0.15).sqrt();
+            self.side_until =
+                now + slowness * situation.random.random_range(SHORTEST_STEP..=LONGEST_STEP);
+        }
+        // It steps away from a teammate's line of fire, not across it.
+        let aside = heading(feet, enemy).perp();
+        let beside = situation
+            .memory
+            .mates
+            .iter()
+            .filter(|mate| now - mate.when < 1.5 && mate.feet.distance(feet) < 400.0);
+        let offsets = beside.map(|mate| (mate.feet - feet).truncate().dot(aside));
+        if let Some(offset) = offsets
+            .min_by(|a, b| a.abs().total_cmp(&b.abs()))
+            .filter(|offset| offset.abs() < 72.0)
+        {
+            self.side = -offset.signum();
+        }
+    }
+}

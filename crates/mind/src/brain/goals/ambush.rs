@@ -1,0 +1,236 @@
+//! Ambush: wait out of sight by the way that an enemy is expected to come.
+
+use arrayvec::ArrayVec;
+use glam::Vec3;
+use racc_base::geometry::heading;
+use racc_nav::geography::PostId;
+use racc_nav::mesh::MarkKind;
+
+use super::{Context, Goal, Task};
+use crate::brain::Situation;
+use crate::brain::anticipation::Forecast;
+use crate::brain::judgement::Bearings;
+use crate::brain::needs::Means;
+use crate::profile::Leaning;
+
+/// With the first shot on its side, it takes on an enemy at these odds.
+const AMBUSH_ABOVE: f32 = 0.7;
+const INTERCEPT_UTILITY: f32 = 0.4;
+/// Heading a runner off is this many times as good as chasing him.
+pub const HEADING_OFF: f32 = 1.3;
+const DOORWAY_UTILITY: f32 = 0.3;
+const CAMP_UTILITY: f32 = 0.5;
+/// It wants to be in place this many seconds before he comes.
+const MARGIN: f32 = 0.3;
+const CHEST: Vec3 = Vec3::new(0.0, 0.0, 40.0);
+
+/// `chase` is what else it could do about the enemy.
+pub fn propose(
+    chase: Option<&Task>,
+    may_camp: bool,
+    context: &Context,
+    situation: &Situation,
+) -> Option<Task> {
+    let bearings = situation
+        .bearings()
+        .filter(|it| it.knows_the_map() && !situation.hold_fire && context.target.is_none())?;
+    let taste = 0.8 + situation.personality.share(Leaning::Griefer);
+    let tasks = [
+        context.outlook.forecast.as_ref().and_then(|forecast| {
+            let task = intercept(forecast, &bearings, context, situation)?;
+            // Nobody catches a runner from behind.
+            let chase = chase.filter(|chase| {
+                chase.at.distance(forecast.lead.at) < 200.0
+                    && forecast.lead.velocity.length() > 200.0
+            });
+            Some(
+                task.scoring(
+                    task.score
+                        .max(chase.map_or(0.0, |chase| HEADING_OFF * chase.score / taste)),
+                ),
+            )
+        }),
+        at_the_doorway(&bearings, context, situation),
+        may_camp
+            .then(|| camp(&bearings, context, situation))
+            .flatten(),
+    ];
+    let best = tasks
+        .into_iter()
+        .flatten()
+        .max_by(|a, b| a.score.total_cmp(&b.score))?;
+    Some(best.scoring((best.score * taste).min(0.75)))
+}
+
+/// A place that sees `mark` from about `range` and cannot be seen from `unseen_from`, with the
+/// seconds that it takes to get to. Hiding places and the mapper's marks come first.
+pub fn lurking_place(
+    mark: PostId,
+    unseen_from: PostId,
+    within: f32,
+    range: f32,
+    bearings: &Bearings,
+) -> Option<(Vec3, f32)> {
+    let (geography, target) = (bearings.geography, bearings.at(mark));
+    let marked = [MarkKind::Ambush, MarkKind::Hide, MarkKind::Snipe]
+        .into_iter()
+        .flat_map(|kind| bearings.mesh.landmarks.marked(kind))
+        // It would face the way that the mark says, and has to see the target then.
+        .filter(|mark| {
+            mark.facing()
+                .is_none_or(|way| way.dot(heading(mark.spot.at, target)) > 0.7)
+        });
+    let nooks = geography
+        .room_of(mark)
+        .hiding_places
+        .iter()
+        .copied()
+        .chain(marked.map(|mark| mark.spot.at));
+    let nooks = nooks
+        .filter(|at| at.distance(target) < 4.0 * range)
+        .filter_map(|at| Some((at, bearings.mesh.post_at(at)?, 0.7)));
+    let is_fit = |post: &PostId| {
+        !geography.sees(unseen_from, *post)
+            && !bearings.lore.is_spawn(*post)
+            && bearings.can_stand(*post)
+    };
+    let posts = geography
+        .in_sight(mark)
+        .filter(|&post| geography.seconds(bearings.here, post) < within)
+        .filter(is_fit);
+    let mut found = ArrayVec::<(f32, Vec3, f32), 24>::new();
+    for (at, post, merit) in nooks.chain(posts.map(|post| (bearings.at(post), post, 0.0))) {
+        let (seconds, distance) = (bearings.seconds_to(at, post), at.distance(target));
+        let exposure = f32::from(geography.post(post).exposure) / 40.0
+            + bearings.lore.traffic(bearings.mesh, post);
+        if seconds < within && distance > 128.0 && bearings.knows(post) {
+            _ = found.try_push((
+                0.4 * seconds + (distance / range).ln().abs() + 0.5 * exposure - merit,
+                at,
+                seconds,
+            ));
+        }
+    }
+    found.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+    let works = |at: Vec3| {
+        bearings.in_sight(at, target) && !bearings.in_sight(at, bearings.at(unseen_from))
+    };
+    found
+        .into_iter()
+        .take(6)
+        .find(|found| works(found.1))
+        .map(|found| (found.1, found.2))
+}
+
+/// Gets ahead of a lost enemy on the way that he is expected to take.
+fn intercept(
+    forecast: &Forecast,
+    bearings: &Bearings,
+    context: &Context,
+    situation: &Situation,
+) -> Option<Task> {
+    let now = situation.now;
+    let odds = Some(context.outlook.strength / Means::of(&forecast.lead, situation).strength())
+        .filter(|&odds| odds > AMBUSH_ABOVE)?;
+    let ahead = forecast
+        .route
+        .windows(3)
+        .filter(|way| bearings.seconds(way[2].0) < (way[2].1 - now) as f32 + 1.0);
+    ahead.take(4).find_map(|way| {
+        let (before, (mark, when)) = (way[0].0, way[2]);
+        let wait = (when - now) as f32;
+        let (at, _) = lurking_place(mark, before, wait - MARGIN, context.range, bearings)?;
+        let task = Task::new(Goal::Ambush, at, "it can get ahead of a lost enemy")
+            .watching(bearings.at(way[1].0).midpoint(bearings.at(mark)) + CHEST);
+        Some(
+            task.scoring(INTERCEPT_UTILITY * odds.min(2.0) / (1.0 + wait / 6.0))
+                .lasting(wait + 1.5, now),
+        )
+    })
+}
+
+/// An enemy is near, and may come this way.
+fn at_the_doorway(bearings: &Bearings, context: &Context, situation: &Situation) -> Option<Task> {
+    let (threat, geography) = (
+        context
+            .outlook
+            .threat
+            .filter(|threat| threat.odds > AMBUSH_ABOVE)?,
+        bearings.geography,
+    );
+    let (his, room) = (threat.post?, geography.room_of(bearings.here));
+    let coming = |outside: PostId| geography.seconds(his, outside);
+    let doorway = room
+        .doorways
+        .iter()
+        .min_by(|a, b| coming(a.outside).total_cmp(&coming(b.outside)))?;
+    if geography.post(his).room == geography.post(bearings.here).room
+        || coming(doorway.outside) > 2.5
+    {
+        return None;
+    }
+    let (at, _) = lurking_place(
+        doorway.inside,
+        his,
+        1.0 + coming(doorway.inside).min(1.5),
+        context.range,
+        bearings,
+    )?;
+    let task = Task::new(Goal::Ambush, at, "an enemy is expected at the doorway")
+        .watching(doorway.at + CHEST);
+    Some(
+        task.scoring(DOORWAY_UTILITY * (0.3 + situation.personality.share(Leaning::Griefer)))
+            .lasting(2.5 + coming(doorway.inside), situation.now),
+    )
+}
+
+/// In an unseen corner, by a body that someone will come to loot, or in a room where many pass.
+fn camp(bearings: &Bearings, context: &Context, situation: &Situation) -> Option<Task> {
+    let (griefer, now, geography) = (
+        situation.personality.share(Leaning::Griefer),
+        situation.now,
+        bearings.geography,
+    );
+    if context.outlook.strength < AMBUSH_ABOVE
+        || context.whim > 0.1 + griefer
+        || context.outlook.threat.is_some()
+    {
+        return None;
+    }
+    let corpse = bearings
+        .lore
+        .latest_corpse()
+        .filter(|corpse| now - corpse.found_at < 6.0);
+    let (bait, why) = match corpse.and_then(|corpse| bearings.mesh.post_at(corpse.at)) {
+        Some(post) => (post, "someone will come to the body"),
+        None => (bearings.here, "many pass through this room"),
+    };
+    let room = geography.room_of(bait);
+    let traffic = |post: PostId| bearings.lore.traffic(bearings.mesh, post);
+    let doorway = room
+        .doorways
+        .iter()
+        .max_by(|a, b| traffic(a.outside).total_cmp(&traffic(b.outside)))?;
+    let lure = if corpse.is_some() {
+        1.0
+    } else {
+        0.6 * traffic(doorway.outside)
+    };
+    let score = Some(CAMP_UTILITY * (0.1 + griefer) * lure).filter(|&score| score > 0.05)?;
+    let (at, seconds) = lurking_place(
+        if corpse.is_some() {
+            bait
+        } else {
+            doorway.inside
+        },
+        doorway.outside,
+        2.5,
+        context.range,
+        bearings,
+    )?;
+    let task = Task::new(Goal::Ambush, at, why).watching(doorway.at + CHEST);
+    Some(
+        task.scoring(score)
+            .lasting(seconds + 4.0 + 10.0 * griefer, now),
+    )
+}

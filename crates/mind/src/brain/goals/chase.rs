@@ -1,0 +1,154 @@
+//! Chase: go after an enemy whom it has lost sight of, or heard, if it expects to beat him.
+
+use glam::Vec3;
+use racc_base::geometry::heading;
+use racc_nav::mesh::Traits;
+
+use super::{Context, Goal, Next, Task};
+use crate::brain::Situation;
+use crate::brain::needs::Means;
+use crate::memory::{Lead, Source};
+use crate::profile::Leaning;
+
+/// Players stop chasing once the trail is older than a sprint across a large room.
+const TRAIL_GOES_COLD: f32 = 4.0;
+/// It picks no fight at worse odds than these.
+const CHASE_ABOVE: f32 = 0.9;
+const CHASE_UTILITY: f32 = 0.4;
+/// Whoever is shooting has an enemy already, and is soon hurt.
+const BUSY: f32 = 1.3;
+/// One whom a teammate has reported has two to fight. He is worth going to for longer, and from so many seconds farther.
+const OUTNUMBERED: f32 = 1.2;
+const REPORT_GOES_COLD: f32 = 7.0;
+const REPORT_DRAWS_FROM: f32 = 12.0;
+
+/// It may leave out a chase that scores less than `least`.
+pub fn propose(least: f32, context: &Context, situation: &Situation) -> Option<Task> {
+    let now = situation.now;
+    let keenness = 0.7 + 0.7 * situation.personality.share(Leaning::Achiever)
+        - 0.6 * situation.personality.share(Leaning::Explorer);
+    let weigh = |lead: &Lead| {
+        let (edge, cold, reach) = match lead.source {
+            Source::Gunfire => (BUSY, TRAIL_GOES_COLD, 4.0),
+            Source::Radio => (OUTNUMBERED, REPORT_GOES_COLD, REPORT_DRAWS_FROM),
+            _ => (1.0, TRAIL_GOES_COLD, 4.0),
+        };
+        let odds = edge * context.outlook.strength / Means::of(lead, situation).strength();
+        let (seconds, freshness) = (
+            situation.seconds_to(lead.at, lead.post),
+            1.0 - lead.age(now) / cold,
+        );
+        let score = CHASE_UTILITY * (keenness * odds).min(1.5) * freshness.max(0.0).sqrt()
+            / (1.0 + seconds / reach);
+        (odds > CHASE_ABOVE
+            && !lead.is_spent
+            && !situation.may_be_a_mate(lead)
+            && !situation.hold_fire
+            && score > least)
+            .then_some((score, *lead, seconds))
+    };
+    let (score, lead, seconds) = situation
+        .memory
+        .leads
+        .iter()
+        .filter_map(weigh)
+        .max_by(|a, b| a.0.total_cmp(&b.0))?;
+    let why = match lead.source {
+        Source::Sight => "it saw an enemy there",
+        Source::Steps => "it heard someone there",
+        Source::Gunfire => "it heard shots there",
+        Source::Wound => "it was hit from there",
+        Source::Radio => "a teammate saw an enemy there",
+    };
+    let patience = if situation.mesh.is_some() {
+        3.0 + 1.5 * seconds
+    } else {
+        2.0
+    };
+    let chase = Task::new(Goal::Chase, floor_near(lead.at, situation)?, why);
+    Some(
+        chase
+            .watching(lead.at + lead.velocity + Vec3::Z * 40.0)
+            .scoring(score)
+            .lasting(patience, now),
+    )
+}
+
+fn floor_near(point: Vec3, situation: &Situation) -> Option<Vec3> {
+    let Some(mesh) = situation.mesh else {
+        return Some(point);
+    };
+    let floor = mesh.areas.nearest(point, [128.0, 192.0, 64.0], |area| {
+        area.is(Traits::REACHABLE)
+            && !area.is(Traits::TRAP | Traits::LADDER)
+            && area.ground.harm == 0.0
+    });
+    Some(floor?.at)
+}
+
+pub fn advance(
+    task: &Task,
+    has_arrived: bool,
+    context: &Context,
+    situation: &mut Situation,
+) -> Next {
+    let now = situation.now;
+    if situation
+        .memory
+        .leads
+        .iter()
+        .all(|lead| lead.is_spent || lead.at.distance(task.at) > 400.0)
+    {
+        return Next::Met;
+    }
+    if !situation.is_within(64.0, task.at) && !has_arrived {
+        // One who was only heard may not know of the bot.
+        let is_unaware = situation.memory.leads.iter().all(|lead| {
+            matches!(lead.source, Source::Steps | Source::Gunfire)
+                || lead.at.distance(task.at) > 200.0
+        });
+        let way = if is_unaware {
+            task.step(Goal::Stalk, "he may not have heard it")
+        } else {
+            task.step(Goal::GoTo, "the trail starts there")
+        };
+        return Next::Subgoal(way);
+    }
+    let leads = &mut situation.memory.leads;
+    let ends: arrayvec::ArrayVec<Vec3, 6> = leads
+        .iter()
+        .map(|lead| lead.at)
+        .filter(|at| at.distance(task.at) <= 400.0)
+        .collect();
+    ends.into_iter().for_each(|at| leads.spend(at, now));
+    match onward(task, context, situation) {
+        Some(at) => Next::Subgoal(Task::new(Goal::Search, at, "he has gone on").lasting(4.0, now)),
+        None => Next::Met,
+    }
+}
+
+/// Where he has most likely gone from the end of the trail.
+fn onward(task: &Task, context: &Context, situation: &Situation) -> Option<Vec3> {
+    let bearings = situation.bearings()?;
+    let forecast = context
+        .outlook
+        .forecast
+        .as_ref()
+        .filter(|forecast| forecast.lead.at.distance(task.at) < 200.0);
+    let course = heading(task.at, task.watch?);
+    let straight_on = || {
+        let near = bearings
+            .geography
+            .ids()
+            .filter(|&post| bearings.can_stand(post) && bearings.seconds(post) < 3.0);
+        let hidden = near.filter(|&post| !bearings.geography.sees(bearings.here, post));
+        let along =
+            |post| heading(task.at, bearings.at(post)).dot(course) - 0.3 * bearings.seconds(post);
+        hidden.max_by(|&a, &b| along(a).total_cmp(&along(b)))
+    };
+    Some(
+        bearings.at(forecast
+            .map(|forecast| forecast.post_at(situation.now))
+            .or_else(straight_on)?),
+    )
+}

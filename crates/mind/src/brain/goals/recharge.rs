@@ -1,0 +1,148 @@
+//! Recharge: stand at a health or suit charger and hold the use key, until it gives no more.
+
+use racc_nav::geography::Charge;
+use racc_nav::motion::Stride;
+
+use super::collect::{PERIL, UTILITY};
+use super::{Conduct, Context, Goal, Next, Task};
+use crate::brain::needs::{Means, NEEDED};
+use crate::brain::{Errand, Situation};
+
+/// The chance that nobody else has emptied it.
+const STOCKED: f32 = 0.85;
+/// Points a second.
+const RATE: f32 = 9.0;
+/// It has its back to the room meanwhile, so each second counts for this many of running.
+const EXPOSED: f32 = 0.8;
+
+/// What a charger holds under the stock rules, and the seconds that it takes to fill again.
+fn stock(charge: Charge) -> (f32, f64) {
+    match charge {
+        Charge::Health => (50.0, 60.0),
+        Charge::Armour => (30.0, 30.0),
+    }
+}
+
+fn level(of: Charge, situation: &Situation) -> f32 {
+    match of {
+        Charge::Health => situation.percepts.health,
+        Charge::Armour => situation.percepts.armour,
+    }
+}
+
+/// The best charger, if it scores more than `least`.
+pub fn propose(
+    top: Option<&Task>,
+    mut least: f32,
+    context: &Context,
+    situation: &Situation,
+) -> Option<Task> {
+    let (bearings, now) = (situation.bearings()?, situation.now);
+    let (means, outlook) = (Means::own(situation), context.outlook);
+    let mut best = None;
+    for (charger, &full_at) in bearings
+        .geography
+        .chargers
+        .iter()
+        .zip(&bearings.lore.chargers)
+    {
+        let points = stock(charger.gives)
+            .0
+            .min(100.0 - level(charger.gives, situation));
+        let worth = means.worth_of_charge(charger.gives, points);
+        let is_present = top.is_some_and(|top| top.at == charger.stance);
+        let seconds = bearings.seconds_to(charger.stance, charger.post);
+        let appeal = STOCKED * worth / (2.0 + seconds + EXPOSED * points / RATE);
+        let at_best = UTILITY * appeal * if is_present { 1.3 } else { 1.0 };
+        let is_stocked = bearings.knows(charger.post) && full_at < now + f64::from(seconds);
+        if at_best <= least || !is_stocked || worth <= NEEDED && !is_present {
+            continue;
+        }
+        let score = at_best / (1.0 + PERIL * outlook.peril_on_way(charger.post, &bearings));
+        let is_watched = || {
+            outlook
+                .threat
+                .is_some_and(|threat| bearings.in_sight(threat.at, charger.stance))
+        };
+        if score > least && !is_watched() {
+            let why = match charger.gives {
+                Charge::Health => "it is hurt",
+                Charge::Armour => "it needs armour",
+            };
+            let task = Task::new(Goal::Recharge, charger.stance, why).watching(charger.face);
+            (best, least) = (
+                Some(task.scoring(score).lasting(15.0 + 2.0 * seconds, now)),
+                score,
+            );
+        }
+    }
+    best
+}
+
+#[derive(Default)]
+pub struct Charging {
+    /// Its health or armour at the last command, and the seconds that it has pressed for nothing.
+    level: f32,
+    fruitless: f32,
+}
+
+impl Charging {
+    pub fn advance(&mut self, task: &Task, has_arrived: bool, situation: &mut Situation) -> Next {
+        /// The game ignores the key while a weapon is drawn or reloaded.
+        const GIVES_UP: f32 = 0.9;
+        let chargers = situation
+            .mesh
+            .map_or(&[][..], |mesh| &mesh.geography.chargers);
+        let Some((index, charger)) = chargers
+            .iter()
+            .enumerate()
+            .find(|charger| charger.1.stance == task.at)
+        else {
+            return Next::Met;
+        };
+        let (level, body, now) = (
+            level(charger.gives, situation),
+            &situation.percepts.body,
+            situation.now,
+        );
+        let is_there = situation.is_within(14.0, task.at) || has_arrived;
+        let Some(full_at) = situation
+            .memory
+            .layout
+            .as_mut()
+            .map(|layout| &mut layout.lore.chargers[index])
+        else {
+            return Next::Met;
+        };
+        if level >= 100.0 || task.goal == Goal::Recharge && *full_at > now && is_there {
+            return Next::Met;
+        }
+        if task.goal == Goal::Recharge {
+            *self = Charging {
+                level,
+                fruitless: 0.0,
+            };
+            return Next::Subgoal(if is_there {
+                task.step(Goal::Use, "it is at the charger")
+            } else {
+                task.step(Goal::GoTo, "it is not there yet")
+            });
+        }
+        let is_aimed = body.view.degrees_from(charger.face - body.eyes()) < 20.0;
+        self.fruitless = if level > std::mem::replace(&mut self.level, level) {
+            0.0
+        } else {
+            self.fruitless + situation.seconds
+        };
+        if self.fruitless > GIVES_UP {
+            *full_at = now + stock(charger.gives).1;
+            return Next::Met;
+        }
+        let stride = Stride::stopping_at(body.feet, task.at, 100.0);
+        Next::Do(Conduct {
+            errand: Errand::Step(stride),
+            watch: Some(charger.face),
+            uses: is_aimed,
+        })
+    }
+}

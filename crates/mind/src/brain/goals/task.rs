@@ -1,0 +1,157 @@
+//! The entries of the goal stack, and what pursuing one comes to.
+
+use std::fmt;
+
+use glam::Vec3;
+
+use crate::brain::Errand;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Goal {
+    Die,
+    Spawn,
+    Obey,
+    Wander,
+    Explore,
+    Collect,
+    Recharge,
+    Attack,
+    /// Turn to an attacker who is not in view.
+    Face,
+    Chase,
+    Ambush,
+    Hunt,
+    Retreat,
+    Shelter,
+    /// Do its part with its teammates.
+    Cooperate,
+    // The rest are only ever subgoals.
+    GoTo,
+    /// Go there without a sound.
+    Stalk,
+    /// Go on past where the trail ends.
+    Search,
+    TakeCover,
+    Wait,
+    Use,
+}
+
+impl Goal {
+    pub fn name(self) -> &'static str {
+        match self {
+            Goal::Die => "die",
+            Goal::Spawn => "spawn",
+            Goal::Obey => "obey",
+            Goal::Wander => "wander",
+            Goal::Explore => "explore",
+            Goal::Collect => "collect",
+            Goal::Recharge => "recharge",
+            Goal::Attack => "attack",
+            Goal::Face => "face",
+            Goal::Chase => "chase",
+            Goal::Ambush => "ambush",
+            Goal::Hunt => "hunt",
+            Goal::Retreat => "retreat",
+            Goal::Shelter => "shelter",
+            Goal::Cooperate => "cooperate",
+            Goal::GoTo => "go",
+            Goal::Stalk => "stalk",
+            Goal::Search => "search",
+            Goal::TakeCover => "cover",
+            Goal::Wait => "wait",
+            Goal::Use => "use",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Task {
+    pub goal: Goal,
+    pub at: Vec3,
+    /// What to keep an eye on there.
+    pub watch: Option<Vec3>,
+    /// It is given up after this.
+    pub until: f64,
+    /// For a top goal, its utility.
+    pub score: f32,
+    pub why: &'static str,
+}
+
+impl Task {
+    pub fn new(goal: Goal, at: Vec3, why: &'static str) -> Task {
+        Task {
+            goal,
+            at,
+            watch: None,
+            until: f64::INFINITY,
+            score: 0.0,
+            why,
+        }
+    }
+
+    pub fn scoring(self, score: f32) -> Task {
+        Task { score, ..self }
+    }
+
+    pub fn lasting(self, seconds: f32, now: f64) -> Task {
+        Task {
+            until: now + f64::from(seconds),
+            ..self
+        }
+    }
+
+    pub fn watching(self, point: Vec3) -> Task {
+        Task {
+            watch: Some(point),
+            ..self
+        }
+    }
+
+    /// A subgoal at the same place, for as long as this one lasts.
+    pub fn step(&self, goal: Goal, why: &'static str) -> Task {
+        Task {
+            goal,
+            why,
+            score: 0.0,
+            ..*self
+        }
+    }
+}
+
+impl fmt::Display for Task {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let Vec3 { x, y, z } = self.at;
+        write!(
+            out,
+            "{} at {x:.0} {y:.0} {z:.0}: {}",
+            self.goal.name(),
+            self.why
+        )
+    }
+}
+
+/// What the goals ask of the body for one command.
+#[derive(Clone, Copy, Debug)]
+pub struct Conduct {
+    pub errand: Errand,
+    /// A point to look at, unless there is an enemy to.
+    pub watch: Option<Vec3>,
+    pub uses: bool,
+}
+
+impl From<Errand> for Conduct {
+    fn from(errand: Errand) -> Conduct {
+        Conduct {
+            errand,
+            watch: None,
+            uses: false,
+        }
+    }
+}
+
+/// How the innermost goal is to be got on with.
+pub enum Next {
+    Do(Conduct),
+    Subgoal(Task),
+    Met,
+}

@@ -1,0 +1,122 @@
+//! Where the eyes go when nobody is in view: to where an enemy could come from, but never so far
+//! round as to turn the back on the way ahead.
+
+use std::f32::consts::TAU;
+
+use glam::{Vec2, Vec3};
+use racc_base::geometry::{across, heading};
+
+use super::Situation;
+use super::cover::Corner;
+
+/// Seconds for which one side opening is watched, and after which the eyes are placed anew.
+const LOOK_ASIDE: f64 = 0.7;
+const RESETTLES: f64 = 0.35;
+const SECTORS: usize = 16;
+/// A place at this distance matters half as much as one at hand.
+const NEAR: f32 = 700.0;
+/// How much more it matters to face the way ahead than a side.
+const AHEAD: f32 = 3.0;
+/// Whoever waits for an enemy sways about this far from his place.
+const AT_A_SPOT: f32 = 80.0;
+
+#[derive(Default)]
+pub struct Watch {
+    point: Option<Vec3>,
+    until: f64,
+    /// The side opening that it last watched.
+    checked: Vec3,
+}
+
+impl Watch {
+    /// The direction to look in. `course` is zero for a bot that stands, which may face any way.
+    pub fn look(
+        &mut self,
+        course: Vec2,
+        corners: &[Corner],
+        situation: &Situation,
+    ) -> Option<Vec3> {
+        let (feet, now) = (situation.feet(), situation.now);
+        // The nearest side opening that it is about to pass.
+        let openings = corners.iter().map(|corner| corner.past).filter(|&past| {
+            heading(feet, past).dot(course) > 0.0
+                && (64.0..260.0).contains(&across(feet, past))
+                && past.distance(self.checked) > 128.0
+        });
+        if let Some(opening) = openings
+            .min_by(|a, b| a.distance(feet).total_cmp(&b.distance(feet)))
+            .filter(|_| self.point != Some(self.checked) || now >= self.until)
+        {
+            (self.point, self.checked, self.until) = (Some(opening), opening, now + LOOK_ASIDE);
+        } else if now >= self.until {
+            (self.point, self.until) = (likeliest(course, situation), now + RESETTLES);
+        }
+        let point = self.point.filter(|&point| {
+            heading(feet, point).dot(course) >= 0.0 && across(feet, point) > 48.0
+        })?;
+        Some(point - feet)
+    }
+}
+
+/// The way that the hints say to face, for a bot that waits at one of their spots.
+pub fn hinted(situation: &Situation) -> Option<Vec3> {
+    let (marks, feet) = (&situation.mesh?.landmarks.marks, situation.feet());
+    let facings = marks
+        .iter()
+        .filter_map(|mark| Some((mark.spot.at.distance(feet), mark.facing()?)));
+    let (distance, facing) = facings.min_by(|a, b| a.0.total_cmp(&b.0))?;
+    (distance < AT_A_SPOT).then_some(facing.extend(0.0))
+}
+
+/// The middle of the view that takes in the most of the places where players come and go.
+fn likeliest(course: Vec2, situation: &Situation) -> Option<Vec3> {
+    let (bearings, feet) = (situation.bearings()?, situation.feet());
+    let geography = bearings.geography;
+    let mut sectors = [(0.0_f32, Vec3::ZERO); SECTORS];
+    // In a wide open place a sample of them tells as much.
+    let stride = 1 + usize::from(geography.post(bearings.here).exposure) / 48;
+    for post in geography
+        .in_sight(bearings.here)
+        .step_by(stride)
+        .filter(|&post| bearings.knows(post))
+    {
+        let (way, distance) = (bearings.at(post) - feet).normalize_and_length();
+        let onward = way.truncate().dot(course);
+        if distance < 96.0 || onward < 0.0 {
+            continue;
+        }
+        let is_way_in = geography
+            .post(post)
+            .steps
+            .iter()
+            .any(|step| !geography.sees(bearings.here, step.to));
+        let weight = (0.1 + bearings.lore.traffic(bearings.mesh, post))
+            * if is_way_in { 1.0 } else { 0.3 }
+            * (1.0 + AHEAD * onward)
+            * NEAR
+            / (NEAR + distance);
+        let turns = 1.0 + libm::atan2f(way.y, way.x) / TAU;
+        let sector = &mut sectors[(turns * SECTORS as f32) as usize % SECTORS];
+        *sector = (sector.0 + weight, sector.1 + way * weight);
+    }
+    let view = |middle: usize| {
+        let near = [(SECTORS - 1, 0.7), (0, 1.0), (1, 0.7)].map(|(aside, share)| {
+            let (weight, way) = sectors[(middle + aside) % SECTORS];
+            (weight * share, way * share)
+        });
+        let (weight, way) = near.into_iter().fold((0.0, Vec3::ZERO), |sum, part| {
+            (sum.0 + part.0, sum.1 + part.1)
+        });
+        // Eyes that flit between two views that are as good see neither.
+        let is_held = situation
+            .percepts
+            .body
+            .view
+            .level()
+            .dot(way.truncate().normalize_or_zero())
+            > 0.9;
+        (weight * if is_held { 1.25 } else { 1.0 }, way)
+    };
+    let (_, way) = (0..SECTORS).map(view).max_by(|a, b| a.0.total_cmp(&b.0))?;
+    Some(feet + way.try_normalize()? * NEAR)
+}

@@ -1,0 +1,93 @@
+//! The scorer of pickups: which is most worth the way, for the bot or for someone that it imagines.
+
+use std::cell::Cell;
+
+use super::Situation;
+use super::needs::Means;
+use crate::memory::{MOST_KINDS, PickupBelief};
+
+/// Setting out at all costs about this many seconds of attention.
+const OVERHEAD: f32 = 2.0;
+/// The chance that what was there long ago, or should have come back long ago, still is.
+const UNWATCHED_CHANCE: f32 = 0.6;
+/// A second of waiting, in the open where everyone comes, counts for this many of running.
+const WAITING: f32 = 1.3;
+const WAITING_ON_A_GUESS: f32 = 3.0;
+
+#[derive(Clone, Copy)]
+pub struct Prospect<'a> {
+    pub belief: &'a PickupBelief,
+    /// In the stock of beliefs.
+    pub index: usize,
+    pub worth: f32,
+    /// For the way.
+    pub seconds: f32,
+    /// The worth to be expected for each second that it takes.
+    pub appeal: f32,
+}
+
+/// What each kind of weapon and ammunition has been found to be worth to someone. A map has many
+/// of each kind, and their worth is dear to work out.
+pub struct Worths([Cell<f32>; MOST_KINDS]);
+
+impl Default for Worths {
+    fn default() -> Worths {
+        Worths([const { Cell::new(f32::NAN) }; MOST_KINDS])
+    }
+}
+
+/// Of the beliefs with some indices, each that is worth more than `least` to someone, and that
+/// `seconds_to` has a way to. His way starts at `from_when`.
+pub fn prospects<'a>(
+    situation: &'a Situation,
+    (among, least): (impl Iterator<Item = usize>, f32),
+    (means, Worths(known)): (Means<'a>, &'a Worths),
+    from_when: f64,
+    seconds_to: impl Fn(&PickupBelief) -> Option<f32>,
+) -> impl Iterator<Item = Prospect<'a>> {
+    let stock = situation.memory.pickups.stock();
+
+    among.filter_map(move |index| {
+        let (belief, kind) = (&stock[index], stock.kind(index));
+        let worth = kind
+            .map(|kind| known[kind].get())
+            .filter(|worth| !worth.is_nan());
+        let worth = worth.unwrap_or_else(|| means.worth(belief, situation));
+        kind.inspect(|&kind| known[kind].set(worth));
+        if worth <= least || belief.back_at.is_infinite() {
+            return None;
+        }
+        let seconds = seconds_to(belief).filter(|seconds| seconds.is_finite())?;
+        let early = (belief.back_at - from_when) as f32 - seconds;
+        let unwatched = (from_when
+            - belief
+                .last_seen
+                .unwrap_or(f64::NEG_INFINITY)
+                .max(belief.back_at)) as f32
+            + seconds;
+        let is_guess = belief.taken_at.is_none() && belief.back_at > from_when;
+        let freshness = if is_guess {
+            0.0
+        } else {
+            8.0 / (8.0 + unwatched.max(0.0))
+        };
+        let chance = UNWATCHED_CHANCE + (1.0 - UNWATCHED_CHANCE) * freshness;
+        let wait = early.max(0.0)
+            * if is_guess {
+                WAITING_ON_A_GUESS
+            } else {
+                WAITING
+            };
+        Some(Prospect {
+            belief,
+            index,
+            worth,
+            seconds,
+            appeal: worth * chance / (OVERHEAD + seconds + wait),
+        })
+    })
+}
+
+pub fn best<'a>(prospects: impl Iterator<Item = Prospect<'a>>) -> Option<Prospect<'a>> {
+    prospects.max_by(|a, b| a.appeal.total_cmp(&b.appeal))
+}

@@ -1,0 +1,184 @@
+//! What a bot does before it thinks: it starts at a noise, turns to a hit, and steps out of the way
+//! of what is about to strike it.
+
+use glam::{Vec2, Vec3};
+use racc_base::geometry::{View, heading, wrap_degrees};
+use racc_games::{NoiseKind, Projectile};
+use racc_nav::motion::Stride;
+
+use super::Situation;
+use crate::percepts::{Percepts, Topic};
+
+/// How long the head stays turned.
+const STARTLED: f64 = 0.7;
+/// After a glance, only a greater surprise turns the head for this long.
+const WARY: f64 = 2.0;
+/// A noise that surprises less does not even make it start.
+const LEAST_SURPRISE: f32 = 0.1;
+
+/// A few steps farther than a grenade does harm.
+const BLAST: f32 = 310.0;
+
+#[derive(Clone, Copy)]
+struct Glance {
+    direction: Vec3,
+    surprise: f32,
+    from: f64,
+    is_wound: bool,
+    /// A wall stands between the bot and the noise.
+    is_muffled: bool,
+}
+
+#[derive(Default)]
+pub struct Reflexes {
+    glance: Option<Glance>,
+    /// Since when something has been seen to be on its way.
+    menaced_since: Option<f64>,
+    /// The step aside, and until when.
+    dodge: Option<(Vec2, f64)>,
+    /// An explosive that it has seen or been warned of, and until when it keeps away.
+    explosive: Option<(Vec3, f64)>,
+}
+
+impl Reflexes {
+    pub fn take_in(&mut self, situation: &Situation) {
+        let (percepts, body, now) = (situation.percepts, &situation.percepts.body, situation.now);
+        // Noises come late as it is, and a wound at once.
+        let noises = percepts
+            .noises
+            .iter()
+            .filter(|noise| {
+                !situation.has_squad()
+                    || noise.kind == NoiseKind::Gunfire
+                    || !situation.memory.mates.accounts_for(noise.at, 128.0, now)
+            })
+            .map(|noise| (noise.at, noise.surprise, now));
+        let warnings = percepts
+            .calls
+            .iter()
+            .filter(|call| call.1.topic == Topic::Explosive)
+            .map(|call| call.1.at);
+        let known = self
+            .explosive_in_view(percepts)
+            .into_iter()
+            .chain(warnings)
+            .map(|at| (at, now + 3.0));
+        self.explosive = known
+            .chain(self.explosive)
+            .find(|it| now < it.1 && it.0.distance(body.feet) < 2.0 * BLAST);
+        let wound = percepts
+            .hurt_from
+            .map(|at| (at, 1.0, now + f64::from(situation.talent.reaction_seconds)));
+        for (at, surprise, from) in noises.chain(wound) {
+            let outdoes = |old: Glance| {
+                now > old.from + WARY
+                    || surprise > 1.3 * old.surprise
+                    || surprise == 1.0 && now > old.from + STARTLED
+            };
+            if surprise >= LEAST_SURPRISE
+                && heading(body.feet, at) != Vec2::ZERO
+                && self.glance.is_none_or(outdoes)
+            {
+                let source = View::along((at - body.eyes()) * Vec3::new(1.0, 1.0, 0.3));
+                let turned = View {
+                    pitch: body.view.pitch + (source.pitch - body.view.pitch) * surprise,
+                    yaw: body.view.yaw + wrap_degrees(source.yaw - body.view.yaw) * surprise,
+                };
+                self.glance = Some(Glance {
+                    direction: turned.forward(),
+                    surprise,
+                    from,
+                    is_wound: from > now,
+                    is_muffled: from <= now
+                        && situation
+                            .mesh
+                            .is_some_and(|mesh| !mesh.geography.walls.is_clear(body.eyes(), at)),
+                });
+            }
+        }
+    }
+
+    /// Where a hit or a noise has it look. One who is on guard does not stare at a wall for what is behind it.
+    pub fn glance(&self, now: f64, is_on_guard: bool) -> Option<Vec3> {
+        let glance = self.glance.filter(|glance| {
+            (0.0..STARTLED).contains(&(now - glance.from)) && !(is_on_guard && glance.is_muffled)
+        });
+        glance.map(|glance| glance.direction)
+    }
+
+    /// Whether no start is on its way, and nothing is about to blow up.
+    pub fn are_at_rest(&self, now: f64) -> bool {
+        self.explosive.is_none() && self.glance.is_none_or(|glance| glance.from <= now)
+    }
+
+    /// Where a hit has it look.
+    pub fn wince(&self, now: f64) -> Option<Vec3> {
+        self.glance(now, false)
+            .filter(|_| self.glance.is_some_and(|glance| glance.is_wound))
+    }
+
+    /// A grenade that has come to rest, or nearly.
+    pub fn explosive_in_view(&self, percepts: &Percepts) -> Option<Vec3> {
+        let mut seen = percepts.projectiles.iter().filter(|_| percepts.looked);
+        seen.find(|seen| seen.kind == Projectile::Grenade && seen.velocity.length() < 300.0)
+            .map(|seen| seen.at)
+    }
+
+    /// Away from an explosive, or from a blast of its own, whose centre and radius are given.
+    pub fn scatter(&self, own: Option<(Vec3, f32)>, situation: &mut Situation) -> Option<Stride> {
+        let others = self
+            .explosive
+            .filter(|_| situation.talent.dodges)
+            .map(|explosive| (explosive.0, BLAST));
+        let (feet, body) = (situation.feet(), &situation.percepts.body);
+        let soon = feet + body.velocity.with_z(0.0) * 0.15;
+        let (at, _) = own
+            .into_iter()
+            .chain(others)
+            .find(|&(at, radius)| soon.distance(at).min(feet.distance(at)) < radius)?;
+        situation.attention.ranges |= situation.mesh.is_none();
+        let away = Some(heading(at, feet))
+            .filter(|&away| away != Vec2::ZERO)
+            .unwrap_or(body.view.level());
+        let mut ways = [0.0, 0.8, -0.8, 1.5, -1.5]
+            .into_iter()
+            .map(|turn| Vec2::from_angle(turn).rotate(away));
+        let way = ways.find(|&way| situation.is_open(way))?;
+        Some(Stride {
+            velocity: (way * 400.0).extend(0.0),
+            ..Stride::default()
+        })
+    }
+
+    pub fn dodge(&mut self, situation: &mut Situation) -> Option<Stride> {
+        const SIDESTEP: f64 = 0.4;
+        let (percepts, body, now) = (situation.percepts, &situation.percepts.body, situation.now);
+        let mut menaces = percepts
+            .projectiles
+            .iter()
+            .filter(|seen| seen.hits_in.is_some() && situation.talent.dodges);
+        let menace = menaces.next();
+        self.menaced_since = menace.map(|_| self.menaced_since.unwrap_or(now));
+        situation.attention.ranges |= menace.is_some() && situation.mesh.is_none();
+        self.dodge = self.dodge.filter(|dodge| now < dodge.1);
+        if let Some((menace, since)) = menace.zip(self.menaced_since)
+            && now - since >= situation.talent.reaction_seconds.into()
+            && self.dodge.is_none()
+            && percepts.looked
+            && body.on_ground
+        {
+            let away = heading(menace.at, body.feet);
+            let course = menace.velocity.truncate().normalize_or_zero();
+            let aside = course.perp() * course.perp().dot(away).signum();
+            let ways = [aside, -aside, away, away.perp(), -away.perp()];
+            let way = ways
+                .into_iter()
+                .find(|&way| way != Vec2::ZERO && situation.is_open(way));
+            self.dodge = way.map(|way| (way, now + SIDESTEP));
+        }
+        self.dodge.map(|(way, _)| Stride {
+            velocity: (way * 400.0).extend(0.0),
+            ..Stride::default()
+        })
+    }
+}

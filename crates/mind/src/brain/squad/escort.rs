@@ -1,0 +1,292 @@
+//! Playing with a human: obeying him, or noticing that he has attached himself to the bot.
+
+use glam::{Vec2, Vec3};
+use racc_base::geometry::{View, heading};
+use racc_games::Slot;
+use racc_nav::geography::SHOULDERS;
+
+use super::orders::Order;
+use super::standing_room;
+use super::talk::Talk;
+use crate::brain::Situation;
+use crate::brain::goals::{Goal, Task};
+use crate::memory::Mate;
+use crate::percepts::Remark;
+
+/// An order outweighs everything but a fight at hand, and keeping company a little less.
+const ORDER_UTILITY: f32 = 0.72;
+const COMPANY_UTILITY: f32 = 0.6;
+/// Seconds after which an order is taken to have been forgotten by the one who gave it.
+const ORDER_LASTS: f64 = 180.0;
+/// It stays within this of him.
+const AT_HEEL: f32 = 240.0;
+/// Someone who is found this near at so many places in a row is following.
+const TAGGING_ALONG: f32 = 400.0;
+const PLACES_TO_CONVINCE: u8 = 3;
+/// Seconds between two looks round for him, when he has been near and when he has not.
+const LOOKS_ROUND: [f64; 2] = [1.5, 7.0];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Service {
+    Following,
+    /// He follows the bot, which goes its own way and waits for him.
+    Accompanying,
+    Holding(Vec3),
+    Going(Vec3),
+}
+
+#[derive(Default)]
+pub struct Escort {
+    /// For whom, and until when.
+    service: Option<(Service, Slot, f64)>,
+    /// Who has been found at its heels, at how many places, and where and when last.
+    tail: Option<(Slot, u8, Vec3, f64)>,
+    /// He has told it to roam, and is not taken for a follower until then.
+    dismissed_until: f64,
+    station: Option<Vec3>,
+    leads_from: f64,
+    /// When it next looks round.
+    looks_round_at: f64,
+}
+
+impl Escort {
+    pub fn is_engaged(&self) -> bool {
+        self.service.is_some()
+    }
+
+    pub fn take_in(&mut self, talk: &mut Talk, situation: &mut Situation) {
+        let (percepts, now) = (situation.percepts, situation.now);
+        if let Some((who, remark)) = &percepts.remark {
+            let order = match (remark, self.service.map(|service| service.0)) {
+                (Remark::TeamChat(line), _) => Order::read(line, situation.name),
+                (Remark::Nudge, Some(Service::Following)) => Some(Order::Hold),
+                (Remark::Nudge, Some(Service::Holding(_))) => Some(Order::Roam),
+                (Remark::Nudge, _) => Some(Order::Follow),
+            };
+            order.inspect(|&order| self.obey(order, *who, talk, situation));
+            self.looks_round_at = if order.is_some() {
+                now
+            } else {
+                self.looks_round_at
+            };
+        }
+        if !percepts.looked {
+            return;
+        }
+        let human = percepts.players.iter().find(|seen| {
+            seen.friend && seen.human && seen.feet.distance(situation.feet()) < TAGGING_ALONG
+        });
+        if human.is_some() || now > self.looks_round_at + 0.8 {
+            let is_about = human.is_some()
+                || self.is_engaged()
+                || self.tail.is_some_and(|tail| now - tail.3 < 10.0);
+            self.looks_round_at = now + LOOKS_ROUND[usize::from(!is_about)];
+        }
+        if let Some(human) = human.filter(|_| now >= self.dismissed_until) {
+            let known = self
+                .tail
+                .filter(|tail| tail.0 == human.who && now - tail.3 < 10.0);
+            let (_, places, last, _) = known.unwrap_or((human.who, 1, human.feet, now));
+            let has_come_on = last.distance(human.feet) > 250.0;
+            let places = places.saturating_add(has_come_on.into());
+            self.tail = Some((
+                human.who,
+                places,
+                if has_come_on { human.feet } else { last },
+                now,
+            ));
+            if places >= PLACES_TO_CONVINCE
+                && has_come_on
+                && self
+                    .service
+                    .is_none_or(|service| service.0 == Service::Accompanying)
+            {
+                self.service.is_none().then(|| talk.reply("I am with you."));
+                self.service = Some((Service::Accompanying, human.who, now + 20.0));
+            }
+        }
+        self.service = self
+            .service
+            .filter(|service| now < service.2 && percepts.teammates & 1 << service.1.index() != 0);
+        let keeps_company = |service: &(Service, Slot, f64)| {
+            matches!(service.0, Service::Following | Service::Accompanying)
+        };
+        situation.memory.mates.ward = self.service.filter(keeps_company).map(|service| service.1);
+    }
+
+    fn obey(&mut self, order: Order, who: Slot, talk: &mut Talk, situation: &Situation) {
+        let human = situation.memory.mates.get(who);
+        let (service, reply) = match order {
+            Order::Follow if human.is_none() => (
+                Some(Service::Following),
+                "I will follow you when I see you.",
+            ),
+            Order::Follow => (Some(Service::Following), "Following."),
+            Order::Hold => (Some(Service::Holding(situation.feet())), "Holding here."),
+            Order::Roam => (None, "Roaming."),
+            Order::Go(place) => match if place.is_empty() {
+                human.and_then(|human| pointed_at(human, situation))
+            } else {
+                named(place, situation)
+            } {
+                Some(at) => (Some(Service::Going(at)), "On my way."),
+                None => {
+                    return talk.reply(if place.is_empty() {
+                        "Where? I cannot see you."
+                    } else {
+                        "I do not know that place."
+                    });
+                }
+            },
+        };
+        talk.reply(reply);
+        (self.station, self.tail, self.dismissed_until) = (None, None, situation.now + 30.0);
+        self.service = service.map(|service| (service, who, situation.now + ORDER_LASTS));
+    }
+
+    pub fn duty(&mut self, situation: &Situation) -> Option<Task> {
+        let ((service, who, until), feet, now) = (self.service?, situation.feet(), situation.now);
+        let task = |at, why| Task::new(Goal::Cooperate, at, why).scoring(ORDER_UTILITY);
+        let human = match service {
+            Service::Holding(at) => return Some(task(at, "it was told to hold there")),
+            Service::Going(at) => {
+                // It stays a while, for him to come up.
+                self.service = Some((
+                    service,
+                    who,
+                    if situation.is_within(128.0, at) {
+                        until.min(now + 15.0)
+                    } else {
+                        until
+                    },
+                ));
+                return Some(task(at, "it was told to go there"));
+            }
+            _ => situation.memory.mates.get(who)?,
+        };
+        let (distance, unseen) = (human.feet.distance(feet), (now - human.when) as f32);
+        // When he has fallen behind it goes back to him, waits a moment, and leads on.
+
+        if distance > AT_HEEL + 60.0 || unseen > 2.0 {
+            self.leads_from = now + 4.0;
+        }
+        if service == Service::Accompanying && now >= self.leads_from {
+            self.station = None;
+            return None;
+        }
+        let likely = human.feet + human.velocity.with_z(0.0) * unseen.min(1.5);
+        let is_near = |at: &Vec3| (48.0..AT_HEEL).contains(&at.distance(likely)) && unseen < 4.0;
+        let short_of_him = || {
+            floor(
+                likely.move_towards(feet, if unseen < 4.0 { 0.5 * AT_HEEL } else { 0.0 }),
+                likely,
+                situation,
+            )
+        };
+        let at = *self.station.insert(
+            self.station
+                .filter(is_near)
+                .or(Some(feet).filter(is_near))
+                .or_else(short_of_him)?,
+        );
+        // It watches a side that he does not.
+        let turn = if situation.slot.0.is_multiple_of(2) {
+            125.0
+        } else {
+            -125.0
+        };
+        let watch = human
+            .yaw
+            .filter(|_| distance < AT_HEEL && human.velocity.length() < 50.0)
+            .map(|yaw| {
+                feet + View {
+                    pitch: 0.0,
+                    yaw: yaw + turn,
+                }
+                .forward()
+                    * 500.0
+                    + SHOULDERS
+            });
+        let (score, why) = if service == Service::Following {
+            (ORDER_UTILITY, "it was told to follow")
+        } else {
+            (COMPANY_UTILITY, "a teammate has been following it")
+        };
+        Some(Task {
+            watch,
+            ..task(at, why).scoring(score)
+        })
+    }
+
+    pub fn glance(&self, situation: &Situation) -> Option<Vec3> {
+        let (percepts, now) = (situation.percepts, situation.now);
+        if !percepts.has_human_teammate || now < self.looks_round_at || !situation.has_squad() {
+            return None;
+        }
+        let human = situation
+            .memory
+            .mates
+            .iter()
+            .find(|mate| mate.human && now - mate.when < 4.0);
+        let behind = Some(-percepts.body.velocity.truncate()).filter(|back| back.length() > 100.0);
+        let toward = human
+            .map(|human| heading(situation.feet(), human.feet))
+            .filter(|&way| way != Vec2::ZERO);
+        let scan = Vec2::from_angle(self.looks_round_at as f32 * 2.4);
+        Some(toward.or(behind).unwrap_or(scan).extend(0.0))
+    }
+}
+
+/// The ground at a place, if it can be walked to from beside it, or else any near that.
+fn floor(at: Vec3, beside: Vec3, situation: &Situation) -> Option<Vec3> {
+    let Some(mesh) = situation.mesh else {
+        return Some(at);
+    };
+    let spot = mesh
+        .areas
+        .underfoot(at)
+        .filter(|_| mesh.areas.is_open_between(beside, at));
+    spot.map(|spot| spot.at)
+        .or_else(|| standing_room(beside, situation))
+}
+
+/// The far end of his line of sight.
+fn pointed_at(human: &Mate, situation: &Situation) -> Option<Vec3> {
+    const FARTHEST: f32 = 1500.0;
+    let way = View {
+        pitch: 0.0,
+        yaw: human.yaw.filter(|_| situation.now - human.when < 4.0)?,
+    }
+    .forward();
+    let eyes = human.feet + SHOULDERS;
+    let reach = situation.mesh.map_or(0.3, |mesh| {
+        mesh.geography.walls.reach(eyes, eyes + way * FARTHEST)
+    });
+    standing_room(
+        human.feet + way * (reach * FARTHEST - 64.0).max(0.0),
+        situation,
+    )
+}
+
+/// A place that the mapper has named, or the nearest pickup of a name.
+fn named(name: &str, situation: &Situation) -> Option<Vec3> {
+    let bearings = situation.bearings()?;
+    let is_in = |post: &_| {
+        bearings
+            .mesh
+            .landmarks
+            .name_at(bearings.at(*post))
+            .is_some_and(|own| own.eq_ignore_ascii_case(name))
+    };
+    let places = bearings.geography.ids().filter(is_in);
+    let pickups = situation
+        .memory
+        .pickups
+        .iter()
+        .filter(|belief| belief.goods.is_called(name))
+        .filter_map(|belief| belief.post);
+    let nearest = places
+        .chain(pickups)
+        .min_by(|&a, &b| bearings.seconds(a).total_cmp(&bearings.seconds(b)))?;
+    standing_room(bearings.at(nearest), situation)
+}

@@ -1,0 +1,175 @@
+//! Playing as a team. Bots share nothing but what they say, so each keeps its own idea of the
+//! plan, and does its part as one goal among the rest.
+
+mod escort;
+mod orders;
+mod raid;
+mod talk;
+
+use glam::Vec3;
+use racc_nav::geography::SHOULDERS;
+
+use super::Situation;
+use super::goals::{Goal, Task};
+use super::odds::Outlook;
+use super::pickup_scores::Prospect;
+use crate::percepts::Topic;
+use crate::profile::Leaning;
+pub use talk::Utterance;
+
+const HELP_UTILITY: f32 = 0.5;
+const COVER_UTILITY: f32 = 0.6;
+/// It answers a call for help from this many seconds away.
+const HELPS_WITHIN: f32 = 6.0;
+/// It leaves a pickup to a needier teammate who will be this many seconds later than itself.
+const WAITS_FOR_NEEDIER: f64 = 6.0;
+const HELPS_FROM: f32 = 0.7;
+
+#[derive(Default)]
+pub struct Squad {
+    pub talk: talk::Talk,
+    raid: raid::Raiding,
+    escort: escort::Escort,
+    /// What it is doing for a teammate who has called.
+    favour: Option<Task>,
+    had_squad: bool,
+}
+
+impl Squad {
+    /// Promises outlast a death, and favours do not.
+    pub fn start_life(&mut self) {
+        self.favour = None;
+        self.raid.start_life();
+    }
+
+    /// Call for every command.
+    pub fn listen(&mut self, outlook: &Outlook, situation: &mut Situation) {
+        if std::mem::replace(&mut self.had_squad, situation.has_squad()) && !self.had_squad {
+            (
+                self.favour,
+                self.raid,
+                self.escort,
+                situation.memory.mates.ward,
+            ) = Default::default();
+        }
+        if !self.had_squad {
+            return;
+        }
+        self.escort.take_in(&mut self.talk, situation);
+        self.raid.read_obituaries(situation);
+        let (feet, now, eagerness) = (situation.feet(), situation.now, eagerness(situation));
+        for &(who, call) in &situation.percepts.calls {
+            let seconds = || {
+                situation.seconds_to(
+                    call.at,
+                    situation.mesh.and_then(|mesh| mesh.post_at(call.at)),
+                )
+            };
+            let favour = match call.topic {
+                Topic::Help if outlook.strength > HELPS_FROM && seconds() < HELPS_WITHIN => {
+                    standing_room(call.at, situation).map(|at| {
+                        Task::new(Goal::Cooperate, at, "a teammate has called for help")
+                            .scoring(HELP_UTILITY * eagerness)
+                            .lasting(seconds() + 1.0, now)
+                    })
+                }
+                Topic::CoverMe if call.at.distance(feet) < 450.0 => {
+                    let cover = Task::new(Goal::Cooperate, feet, "it covers a teammate")
+                        .scoring(COVER_UTILITY * eagerness)
+                        .lasting(1.5, now);
+                    Some(Task {
+                        watch: outlook.threat.map(|it| it.at + SHOULDERS),
+                        ..cover
+                    })
+                }
+                _ => None,
+            };
+            self.favour = favour.or(self.favour);
+            if !self.escort.is_engaged() {
+                self.raid
+                    .hear(who, call, outlook, &mut self.talk, situation);
+            }
+        }
+    }
+
+    /// What its teammates want of it. Call a few times a second.
+    pub fn duty(&mut self, outlook: &Outlook, situation: &mut Situation) -> Option<Task> {
+        if !situation.has_squad() {
+            return None;
+        }
+        self.favour = self.favour.filter(|favour| situation.now < favour.until);
+        if self.escort.is_engaged() {
+            self.raid = Default::default();
+            return self.escort.duty(situation);
+        }
+        let raid = self.raid.duty(outlook, &mut self.talk, situation);
+        self.favour.or(raid)
+    }
+
+    /// Where to look now and then, so as not to lose track of a human.
+    pub fn glance(&self, situation: &Situation) -> Option<Vec3> {
+        self.escort.glance(situation)
+    }
+}
+
+/// About 1. Escorts put their teammates first, and explorers last.
+fn eagerness(situation: &Situation) -> f32 {
+    0.95 + 0.35 * situation.personality.share(Leaning::Escort)
+        - 0.5 * situation.personality.share(Leaning::Explorer)
+}
+
+/// Firm ground near a place that was only spoken of.
+fn standing_room(near: Vec3, situation: &Situation) -> Option<Vec3> {
+    let Some(bearings) = situation.bearings() else {
+        return Some(near);
+    };
+    let post = bearings.mesh.post_at(near)?;
+    let beside = bearings
+        .geography
+        .post(post)
+        .steps
+        .iter()
+        .map(|step| step.to);
+    [post]
+        .into_iter()
+        .chain(beside)
+        .find(|&post| bearings.can_stand(post))
+        .map(|post| bearings.at(post))
+}
+
+/// How badly something is needed, in the four grades that speech has for it.
+fn need(worth: f32) -> u8 {
+    (worth * 3.0).min(3.0) as u8
+}
+
+/// A pickup goes to the teammate who needs it more, or else to the nearer.
+pub fn is_left_to_a_mate(prospect: &Prospect, situation: &Situation) -> bool {
+    if !situation.has_squad() {
+        return false;
+    }
+    let (mates, belief, own_need) = (
+        &situation.memory.mates,
+        prospect.belief,
+        need(prospect.worth),
+    );
+    let is_claimed = mates.claims().any(|claim| {
+        let lead = situation.now + f64::from(prospect.seconds) - claim.due;
+        claim.goods == belief.goods
+            && claim.at.distance(belief.at) < 128.0
+            && (claim.need > own_need && lead > -WAITS_FOR_NEEDIER
+                || claim.need == own_need && lead > 0.0)
+    });
+    // Nothing tells what a human needs, so he has whatever the bot can do without.
+    let is_his = mates.iter().any(|mate| {
+        let reach = if mates.ward == Some(mate.who) {
+            600.0
+        } else {
+            belief.at.distance(situation.feet())
+        };
+        mate.human
+            && own_need < 3
+            && situation.now - mate.when < 5.0
+            && mate.feet.distance(belief.at) < reach
+    });
+    is_claimed || is_his
+}

@@ -1,0 +1,557 @@
+//! A raid: one bot proposes it, others join or decline, and they gather, set out together, attack
+//! in line or from two sides, and hold what they take.
+
+use arrayvec::ArrayVec;
+use glam::{Vec2, Vec3};
+use racc_base::geometry::heading;
+use racc_games::{Goods, Slot};
+use racc_nav::geography::{Doorway, PostId};
+
+use super::talk::Talk;
+use super::{eagerness, standing_room};
+use crate::brain::Situation;
+use crate::brain::goals::{Goal, Task, lurking_place};
+use crate::brain::judgement::Bearings;
+use crate::brain::odds::Outlook;
+use crate::percepts::{Call, Topic};
+
+const LEADING_UTILITY: f32 = 0.25;
+const FOLLOWING_UTILITY: f32 = 0.4;
+/// The strength that it takes to lead, and to come along.
+const LEADS_FROM: f32 = 1.1;
+const JOINS_FROM: f32 = 0.9;
+/// In seconds: how far it comes to join, how long a leader waits for the rest, and how long they hold a room.
+const JOINS_WITHIN: f32 = 14.0;
+const GATHERING: f64 = 4.0;
+const HOLDING: f64 = 10.0;
+/// A leader repeats the plan this often, and one who has not heard it for three times that goes home.
+const REPEATS: f64 = 5.0;
+/// Within this they are together.
+const TOGETHER: f32 = 420.0;
+/// Between two who are side by side.
+const ABREAST: f32 = 110.0;
+const CHEST: Vec3 = Vec3::new(0.0, 0.0, 40.0);
+
+#[derive(Clone, Copy)]
+struct Raid {
+    leader: Slot,
+    /// What the leader has last said: `Raid`, `Go` or `Hold`.
+    plan: Call,
+    post: PostId,
+    since: f64,
+    said_at: f64,
+    /// Those who have joined, as a bit for each [`Slot::index`].
+    members: u32,
+}
+
+#[derive(Default)]
+pub struct Raiding {
+    raid: Option<Raid>,
+    /// It proposes none before this.
+    idle_until: f64,
+    /// Where it was last told to be, which it keeps to until that is well out of date.
+    station: Option<Vec3>,
+    /// It has been round by the far doorway.
+    has_flanked: bool,
+    /// The far doorway that it has set out for.
+    flank: Option<Doorway>,
+    /// As a leader, it waits for stragglers until the first time, and not again until the second.
+    halt: (f64, f64),
+}
+
+impl Raiding {
+    pub fn start_life(&mut self) {
+        *self = Raiding::default();
+    }
+
+    fn forget_place(&mut self) {
+        (self.station, self.flank, self.has_flanked) = (None, None, false);
+    }
+
+    pub fn hear(
+        &mut self,
+        who: Slot,
+        call: Call,
+        outlook: &Outlook,
+        talk: &mut Talk,
+        situation: &Situation,
+    ) {
+        let (own, now) = (situation.slot, situation.now);
+        match (call.topic, &mut self.raid) {
+            (Topic::Join(leader), Some(raid)) if raid.leader == leader => {
+                raid.members |= 1 << who.index()
+            }
+            (Topic::Join(_) | Topic::Decline(_), Some(raid)) => raid.members &= !(1 << who.index()),
+            (Topic::Disband, Some(raid)) if raid.leader == who => self.raid = None,
+            (Topic::Raid | Topic::Go { .. } | Topic::Hold, known) => {
+                let Some((bearings, post)) = situation
+                    .bearings()
+                    .and_then(|it| Some((it, it.mesh.post_at(call.at)?)))
+                else {
+                    return;
+                };
+                self.idle_until = now + 2.0 * REPEATS;
+                let new = Raid {
+                    leader: who,
+                    plan: call,
+                    post,
+                    since: now,
+                    said_at: now,
+                    members: 1 << own.index(),
+                };
+                match known {
+                    Some(raid) if raid.leader == who && raid.plan == call => {
+                        // Whoever has joined since may not know of it.
+                        raid.said_at = now;
+                        talk.say(Topic::Join(who), situation.feet(), now);
+                    }
+                    Some(raid) if raid.leader == who => {
+                        *raid = Raid {
+                            members: raid.members,
+                            ..new
+                        };
+                        talk.say(Topic::Join(who), situation.feet(), now);
+                        self.forget_place();
+                    }
+                    // Of two who propose at once, the one higher on the scoreboard's list leads.
+                    Some(raid) if raid.leader < who => {}
+                    _ if outlook.strength * eagerness(situation) >= JOINS_FROM
+                        && bearings.seconds(post) < JOINS_WITHIN * eagerness(situation) =>
+                    {
+                        self.raid = Some(new);
+                        self.forget_place();
+                        talk.say(Topic::Join(who), situation.feet(), now);
+                    }
+                    _ if call.topic == Topic::Raid => {
+                        talk.say(Topic::Decline(who), situation.feet(), now)
+                    }
+                    _ => {}
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Call for every command.
+    pub fn read_obituaries(&mut self, situation: &Situation) {
+        for obituary in &situation.percepts.obituaries {
+            self.raid
+                .iter_mut()
+                .for_each(|raid| raid.members &= !(1 << obituary.victim.index()));
+            if self
+                .raid
+                .take_if(|raid| raid.leader == obituary.victim)
+                .is_some()
+            {
+                self.idle_until = 0.0;
+            }
+        }
+    }
+
+    pub fn duty(
+        &mut self,
+        outlook: &Outlook,
+        talk: &mut Talk,
+        situation: &Situation,
+    ) -> Option<Task> {
+        let (bearings, own, now) = (situation.bearings()?, situation.slot, situation.now);
+        let is_mate =
+            |who: Slot| who == own || situation.percepts.teammates & 1 << who.index() != 0;
+        self.raid = self
+            .raid
+            .filter(|raid| now - raid.said_at < 3.0 * REPEATS && is_mate(raid.leader));
+        if self.raid.is_none()
+            && now >= self.idle_until
+            && outlook.strength >= LEADS_FROM
+            && !situation.hold_fire
+        {
+            let rally = meeting_place(&bearings, situation)?;
+            self.announce(Topic::Raid, rally, &bearings, talk, situation);
+        }
+        if self.raid?.leader == own {
+            self.lead(&bearings, talk, situation);
+        }
+        let raid = self.raid?;
+        // It drops out while it is unfit.
+        if outlook.strength < 0.7 * JOINS_FROM {
+            return None;
+        }
+        // The leader is 0, and the rest count by their slots.
+        let rank = if raid.leader == own {
+            0
+        } else {
+            1 + (raid.members & ((1 << own.index()) - 1)).count_ones() as usize
+        };
+        let (at, watch, why) = match raid.plan.topic {
+            Topic::Go { pincer } => self.march(&raid, rank, pincer, &bearings, talk, situation)?,
+            _ => {
+                let doorway = doorway_of(&raid, rank, &bearings);
+                let at = self
+                    .station
+                    .unwrap_or_else(|| guard(&raid, rank, doorway, &bearings));
+                let watch = doorway.map(|it| it.at + CHEST);
+                (
+                    at,
+                    watch,
+                    if raid.plan.topic == Topic::Hold {
+                        "the raid holds this room"
+                    } else {
+                        "the raid gathers there"
+                    },
+                )
+            }
+        };
+        let at = *self.station.insert(
+            self.station
+                .filter(|station| station.distance(at) < 96.0)
+                .unwrap_or(at),
+        );
+        let score = if rank == 0 {
+            LEADING_UTILITY
+        } else {
+            FOLLOWING_UTILITY * eagerness(situation)
+        };
+        Some(Task {
+            watch,
+            ..Task::new(Goal::Cooperate, at, why).scoring(score)
+        })
+    }
+
+    fn announce(
+        &mut self,
+        topic: Topic,
+        post: PostId,
+        bearings: &Bearings,
+        talk: &mut Talk,
+        situation: &Situation,
+    ) {
+        let (plan, now) = (
+            Call {
+                topic,
+                at: bearings.at(post),
+            },
+            situation.now,
+        );
+        let members = self.raid.map_or(0, |raid| raid.members);
+        self.forget_place();
+        self.raid = Some(Raid {
+            leader: situation.slot,
+            plan,
+            post,
+            since: now,
+            said_at: now,
+            members,
+        });
+        talk.say(topic, plan.at, now);
+    }
+
+    fn disband(&mut self, talk: &mut Talk, situation: &Situation) {
+        talk.say(Topic::Disband, situation.feet(), situation.now);
+        (self.raid, self.idle_until) = (None, situation.now + 2.0 * REPEATS);
+    }
+
+    /// Moves the plan on.
+    fn lead(&mut self, bearings: &Bearings, talk: &mut Talk, situation: &Situation) {
+        let (Some(raid), now) = (&mut self.raid, situation.now) else {
+            return;
+        };
+        let (age, joined) = (now - raid.since, raid.members.count_ones() as usize);
+        let near = whereabouts(raid, situation)
+            .filter(|at| at.distance(situation.feet()) < TOGETHER)
+            .count();
+        let is_there = bearings.seconds(raid.post) < 0.8;
+        let quarry = situation
+            .memory
+            .leads
+            .iter()
+            .filter(|lead| !lead.is_spent && lead.age(now) < 6.0 && !situation.may_be_a_mate(lead))
+            .filter_map(|lead| lead.post);
+        let quarry = quarry
+            .filter(|&post| bearings.seconds(post) < 12.0)
+            .min_by(|&a, &b| bearings.seconds(a).total_cmp(&bearings.seconds(b)));
+        let has_moved = quarry
+            .is_some_and(|post| bearings.geography.seconds(raid.post, post) > 3.0)
+            && age > 3.0;
+        let sets_out = match raid.plan.topic {
+            _ if joined == 0 && age > 3.5 => return self.disband(talk, situation),
+            Topic::Raid => age > GATHERING || age > 2.0 && joined > 0 && near == joined,
+            Topic::Go { .. }
+                if is_there && quarry.is_none() && value(raid.post, bearings, situation) > 1.0 =>
+            {
+                let post = raid.post;
+                return self.announce(Topic::Hold, post, bearings, talk, situation);
+            }
+            Topic::Go { .. } => is_there || has_moved || age > 25.0,
+            _ => age > HOLDING || has_moved,
+        };
+        if sets_out
+            && let Some(target) = quarry
+                .filter(|&post| bearings.seconds(post) > 1.0)
+                .or_else(|| prize(bearings, situation))
+        {
+            let pincer = near > 0 && far_doorway(target, bearings).is_some();
+            self.announce(Topic::Go { pincer }, target, bearings, talk, situation);
+        } else if sets_out {
+            self.disband(talk, situation);
+        } else if now - raid.said_at > REPEATS {
+            raid.said_at = now;
+            talk.say(raid.plan.topic, raid.plan.at, now);
+        }
+    }
+
+    /// Where to be on the way to the target, what to watch, and why.
+    fn march(
+        &mut self,
+        raid: &Raid,
+        rank: usize,
+        pincer: bool,
+        bearings: &Bearings,
+        talk: &mut Talk,
+        situation: &Situation,
+    ) -> Option<(Vec3, Option<Vec3>, &'static str)> {
+        let (geography, feet, now) = (bearings.geography, situation.feet(), situation.now);
+        let target = standing_room(bearings.at(raid.post), situation)?;
+        if rank == 0 {
+            let nearest = whereabouts(raid, situation)
+                .map(|at| at.distance(feet))
+                .reduce(f32::min);
+            if now > self.halt.1
+                && nearest.is_some_and(|distance| distance > 1.3 * TOGETHER)
+                && bearings.can_stand(bearings.here)
+            {
+                (self.halt, self.station) = ((now + 2.0, now + 6.0), Some(feet));
+                talk.say(Topic::Here, feet, now);
+            }
+            // Short of the room, it gives those who go round a moment to get there.
+            if pincer
+                && !self.has_flanked
+                && geography.seconds(bearings.here, raid.post) < 2.5
+                && now > self.halt.0
+            {
+                (self.halt, self.station, self.has_flanked) =
+                    ((now + 2.0, now + 6.0), Some(feet), true);
+            }
+            return Some(match self.station.filter(|_| now < self.halt.0) {
+                Some(station) => (
+                    station,
+                    None,
+                    "it covers the rest of the raid as they come up",
+                ),
+                None => (target, None, "it leads the raid"),
+            });
+        }
+        if let Some(doorway) = self.flank {
+            self.has_flanked |= bearings.seconds(doorway.outside) < 0.5;
+            // The legs would take the quickest way, through the room, so it goes a stretch at a time.
+            let way = geography
+                .route(bearings.here, doorway.outside)
+                .map(|step| step.to)
+                .take(4);
+            let next = way
+                .filter(|&post| bearings.can_stand(post))
+                .last()
+                .unwrap_or(doorway.outside);
+            let at = if self.has_flanked {
+                target
+            } else {
+                bearings.at(next)
+            };
+            return Some((
+                at,
+                Some(doorway.at + CHEST).filter(|_| !self.has_flanked),
+                "it comes at the target from the other side",
+            ));
+        }
+        let leader = situation
+            .memory
+            .mates
+            .get(raid.leader)
+            .filter(|mate| now - mate.when < 5.0);
+        let Some((leader, his)) =
+            leader.and_then(|mate| Some((mate, bearings.mesh.post_at(mate.feet)?)))
+        else {
+            return Some((target, None, "it makes for the raid's target"));
+        };
+        let splits =
+            pincer && rank % 2 == 1 && !self.has_flanked && geography.seconds(his, raid.post) < 7.0;
+        self.flank = self
+            .flank
+            .or_else(|| far_doorway(raid.post, bearings).filter(|_| splits));
+        // He is taken to have gone on toward the target since he was last seen or heard.
+        let mut left = (now - leader.when) as f32 + 0.8;
+        let ahead = geography.route(his, raid.post).take_while(|step| {
+            left -= step.seconds;
+            left + step.seconds > 0.0
+        });
+        let next = ahead.last().map_or(his, |step| step.to);
+        let course = Some(heading(leader.feet, bearings.at(next)))
+            .filter(|&course| course != Vec2::ZERO)
+            .unwrap_or(heading(feet, target));
+        let side = if rank % 2 == 1 { 1.0 } else { -1.0 };
+        let (beside, row) = (course.perp() * side * ABREAST, (rank - 1) / 2);
+        let mut places = [
+            beside - course * ABREAST * row as f32,
+            -course * ABREAST * rank as f32,
+        ]
+        .into_iter()
+        .map(|offset| bearings.at(next) + offset.extend(0.0));
+        let place = places.find(|&place| {
+            bearings
+                .mesh
+                .areas
+                .is_open_between(bearings.at(next), place)
+        });
+        let place = place.and_then(|place| {
+            bearings
+                .mesh
+                .areas
+                .nearest(place, [1.0, 64.0, 64.0], |_| true)
+        });
+        let sector = Vec2::from_angle(side * if row == 0 { 0.7 } else { 2.6 }).rotate(course);
+        let watch = feet + (sector * 700.0).extend(0.0) + CHEST;
+        let at = place
+            .map(|spot| spot.at)
+            .or_else(|| standing_room(bearings.at(next), situation))?;
+        Some((
+            at,
+            Some(watch).filter(|&watch| bearings.in_sight(feet, feet.lerp(watch, 0.3))),
+            "it keeps its place in the raid",
+        ))
+    }
+}
+
+fn whereabouts(raid: &Raid, situation: &Situation) -> impl Iterator<Item = Vec3> {
+    let members = situation
+        .memory
+        .mates
+        .iter()
+        .filter(|mate| raid.members & 1 << mate.who.index() != 0);
+    members
+        .filter(|mate| situation.now - mate.when < 4.0)
+        .map(|mate| mate.feet)
+}
+
+/// A third of the way toward the nearest teammate.
+fn meeting_place(bearings: &Bearings, situation: &Situation) -> Option<PostId> {
+    let mates = situation
+        .memory
+        .mates
+        .iter()
+        .filter(|mate| !mate.human)
+        .filter_map(|mate| bearings.mesh.post_at(mate.feet));
+    let nearest = mates.min_by(|&a, &b| bearings.seconds(a).total_cmp(&bearings.seconds(b)))?;
+    let way = bearings
+        .geography
+        .route(bearings.here, nearest)
+        .map(|step| step.to);
+    let near = way.take_while(|&post| 3.0 * bearings.seconds(post) < bearings.seconds(nearest));
+    [bearings.here]
+        .into_iter()
+        .chain(near)
+        .filter(|&post| bearings.can_stand(post) && !bearings.lore.is_spawn(post))
+        .last()
+}
+
+/// The doorway of the raid's room that a rank watches. The busiest are watched first.
+fn doorway_of(raid: &Raid, rank: usize, bearings: &Bearings) -> Option<Doorway> {
+    let mut doorways: ArrayVec<&Doorway, 16> = bearings
+        .geography
+        .room_of(raid.post)
+        .doorways
+        .iter()
+        .take(16)
+        .collect();
+    let bustle = |doorway: &Doorway| bearings.geography.post(doorway.outside).bustle;
+    doorways.sort_unstable_by(|a, b| bustle(b).total_cmp(&bustle(a)));
+    doorways.get(rank % doorways.len().max(1)).copied().copied()
+}
+
+/// Where a rank stands in the raid's room.
+fn guard(raid: &Raid, rank: usize, doorway: Option<Doorway>, bearings: &Bearings) -> Vec3 {
+    let held = doorway.filter(|_| raid.plan.topic == Topic::Hold);
+    let lurk = held.and_then(|it| lurking_place(it.inside, it.outside, 2.0, 300.0, bearings));
+    let beside = bearings
+        .geography
+        .post(raid.post)
+        .steps
+        .iter()
+        .filter(|step| step.is_walk)
+        .map(|step| step.to);
+    let mut around = [raid.post]
+        .into_iter()
+        .chain(beside)
+        .filter(|&post| bearings.can_stand(post))
+        .cycle();
+    lurk.map_or(bearings.at(around.nth(rank).unwrap_or(raid.post)), |lurk| {
+        lurk.0
+    })
+}
+
+/// A way into the target's room from another side than the nearest, which takes little longer.
+fn far_doorway(target: PostId, bearings: &Bearings) -> Option<Doorway> {
+    let (geography, middle) = (bearings.geography, bearings.at(target));
+    let doorways = geography
+        .room_of(target)
+        .doorways
+        .iter()
+        .filter(|it| bearings.knows_the_map() && bearings.can_stand(it.outside));
+    let seconds = |it: &Doorway| geography.seconds(bearings.here, it.outside);
+    let front = doorways
+        .clone()
+        .min_by(|a, b| seconds(a).total_cmp(&seconds(b)))?;
+
+    let others = doorways.filter(|it| {
+        heading(middle, it.at).dot(heading(middle, front.at)) < 0.3
+            && seconds(it) < seconds(front) + 5.0
+            && geography.route(bearings.here, it.outside).all(|step| {
+                !geography.sees(step.to, target) || geography.seconds(step.to, it.outside) < 1.0
+            })
+    });
+    others
+        .min_by(|a, b| seconds(a).total_cmp(&seconds(b)))
+        .copied()
+}
+
+fn worth_holding(goods: Goods, situation: &Situation) -> f32 {
+    match goods {
+        Goods::Weapon(name) => situation.arsenal.power(&name).powi(2),
+        Goods::Battery => 0.4,
+        Goods::Health => 0.15,
+        _ => 0.0,
+    }
+}
+
+/// What lies within a few steps of a post.
+fn value(post: PostId, bearings: &Bearings, situation: &Situation) -> f32 {
+    let near = situation.memory.pickups.iter().filter(|belief| {
+        belief
+            .post
+            .is_some_and(|at| bearings.geography.seconds(post, at) < 2.0)
+    });
+    near.map(|belief| worth_holding(belief.goods, situation))
+        .sum()
+}
+
+/// The room that is most worth taking, for what lies in it and who passes through.
+fn prize(bearings: &Bearings, situation: &Situation) -> Option<PostId> {
+    let posts = situation
+        .memory
+        .pickups
+        .iter()
+        .filter(|belief| worth_holding(belief.goods, situation) >= 0.4)
+        .filter_map(|belief| belief.post);
+    let posts = posts
+        .filter(|&post| bearings.can_stand(post) && (2.0..40.0).contains(&bearings.seconds(post)));
+    let promise = |post: PostId| {
+        let staleness = (bearings.lore.seconds_since_visit(post, situation.now) / 25.0).min(1.0);
+        (value(post, bearings, situation).min(3.0)
+            + 2.0 * bearings.lore.traffic(bearings.mesh, post))
+            * staleness
+            / (6.0 + bearings.seconds(post))
+    };
+    let (_, best) = posts
+        .take(40)
+        .map(|post| (promise(post), post))
+        .max_by(|a, b| a.0.total_cmp(&b.0))?;
+    Some(best)
+}

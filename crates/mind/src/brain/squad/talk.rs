@@ -1,0 +1,193 @@
+//! What a bot tells its teammates. It can say only one thing at a time, so the most pressing goes first.
+
+use arrayvec::ArrayVec;
+use glam::Vec3;
+use racc_games::Goods;
+
+use super::need;
+use crate::brain::Situation;
+use crate::brain::goals::{Goal, Task};
+use crate::brain::needs::Means;
+use crate::brain::odds::Outlook;
+use crate::memory::{Enemy, Lead, Source};
+use crate::percepts::{Call, Part, Topic};
+use crate::profile::Leaning;
+
+/// Seconds between the starts of two calls.
+const BETWEEN_CALLS: f64 = 0.9;
+/// What it has not got round to saying by then goes unsaid.
+const STALE: f64 = 2.5;
+/// It calls for help at worse odds than these.
+const HELP_BELOW: f32 = 1.0;
+/// What it has only heard is worth passing on from this near.
+const HEARSAY: f32 = 900.0;
+/// A weapon with this much power is worth a word.
+const NOTABLE: f32 = 0.7;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Utterance {
+    Call(Call),
+    /// To a human who has given an order.
+    Reply(&'static str),
+}
+
+/// The kinds of call, the most pressing first, each with the seconds before it is made again.
+fn standing(topic: Topic) -> (usize, f64) {
+    match topic {
+        Topic::Explosive => (0, 2.0),
+        Topic::Help => (1, 6.0),
+        Topic::Enemy { .. } => (2, 1.5),
+        Topic::Taken(_) => (3, 1.0),
+        Topic::CoverMe => (4, 5.0),
+        Topic::Raid | Topic::Go { .. } | Topic::Hold | Topic::Disband => (5, 0.0),
+        Topic::Join(_) | Topic::Decline(_) => (6, 0.0),
+        Topic::Danger => (7, 8.0),
+        Topic::Claim { .. } => (8, 2.0),
+        Topic::Here => (9, 2.0),
+        Topic::Found(_) => (10, 20.0),
+    }
+}
+
+#[derive(Default)]
+pub struct Talk {
+    /// With when it came up. There is one of each kind at most.
+    waiting: ArrayVec<(Call, f64), 11>,
+    reply: Option<&'static str>,
+    /// By kind, and for any.
+    quiet_until: [f64; 11],
+    busy_until: f64,
+    /// What it has last said that it is going for.
+    claimed: Vec3,
+}
+
+impl Talk {
+    pub fn say(&mut self, topic: Topic, at: Vec3, now: f64) {
+        let kind = standing(topic).0;
+        if now >= self.quiet_until[kind] {
+            self.waiting
+                .retain(|other| standing(other.0.topic).0 != kind);
+            self.waiting.push((Call { topic, at }, now));
+        }
+    }
+
+    pub fn reply(&mut self, words: &'static str) {
+        self.reply = Some(words);
+    }
+
+    pub fn next(&mut self, now: f64) -> Option<Utterance> {
+        if let Some(words) = self.reply.take() {
+            return Some(Utterance::Reply(words));
+        }
+        self.waiting.retain(|waiting| now - waiting.1 < STALE);
+        let first = (0..self.waiting.len())
+            .filter(|_| now >= self.busy_until)
+            .min_by_key(|&index| standing(self.waiting[index].0.topic).0)?;
+        let (call, _) = self.waiting.swap_remove(first);
+        let (kind, pause) = standing(call.topic);
+        (self.busy_until, self.quiet_until[kind]) = (now + BETWEEN_CALLS, now + pause);
+        if matches!(call.topic, Topic::Claim { .. }) {
+            self.claimed = call.at;
+        }
+        Some(Utterance::Call(call))
+    }
+
+    /// What has just happened. Call for every command.
+    pub fn remark(&mut self, blast: Option<Vec3>, situation: &Situation) {
+        let (percepts, memory, now) = (situation.percepts, &situation.memory, situation.now);
+        let is_notable = |goods: Goods| match goods {
+            Goods::Weapon(name) => situation.arsenal.power(&name) >= NOTABLE,
+            _ => matches!(goods, Goods::Battery | Goods::LongJump),
+        };
+        let was_killed = percepts
+            .obituaries
+            .iter()
+            .any(|obituary| obituary.part == Part::Victim);
+        let corpse = memory
+            .layout
+            .as_ref()
+            .and_then(|layout| layout.lore.latest_corpse());
+        let minds_corpses = situation.personality.share(Leaning::Escort) >= 0.25;
+        let danger = memory.died_at.filter(|_| was_killed).or(corpse
+            .filter(|it| it.found_at == now && minds_corpses)
+            .map(|it| it.at));
+        danger.inspect(|&at| self.say(Topic::Danger, at, now));
+        blast.inspect(|&at| self.say(Topic::Explosive, at, now));
+        if let Some((goods, at, _)) = memory
+            .pickups
+            .last_taken
+            .filter(|taken| now - taken.2 < 0.1 && is_notable(taken.0))
+        {
+            self.say(Topic::Taken(goods), at, now);
+        }
+        let is_spare = |goods: Goods| matches!(goods, Goods::Weapon(name) if percepts.kit.weapon(&name).is_some());
+        let mut in_view = percepts.goods.iter().filter(|_| percepts.looked);
+        if let Some(&(goods, at)) = in_view.find(|seen| {
+            is_spare(seen.0) && is_notable(seen.0) && seen.1.distance(situation.feet()) > 128.0
+        }) {
+            self.say(Topic::Found(goods), at, now);
+        }
+    }
+
+    /// How things stand. Call a few times a second.
+    pub fn report(
+        &mut self,
+        outlook: &Outlook,
+        target: Option<&Enemy>,
+        top: Option<&Task>,
+        is_unready: bool,
+        situation: &Situation,
+    ) {
+        let (feet, now) = (situation.feet(), situation.now);
+        self.say(Topic::Here, feet, now);
+        let is_own_news = |lead: &&Lead| {
+            lead.source != Source::Radio && lead.age(now) < 0.6 && !situation.may_be_a_mate(lead)
+        };
+        let news = situation
+            .memory
+            .leads
+            .iter()
+            .filter(is_own_news)
+            .max_by_key(|lead| lead.source == Source::Sight);
+        if let Some(lead) =
+            news.filter(|lead| lead.source == Source::Sight || lead.at.distance(feet) < HEARSAY)
+        {
+            self.say(
+                Topic::Enemy {
+                    seen: lead.who.map(|who| (who, lead.weapon)),
+                    is_weak: Means::of(lead, situation).strength() < 0.6,
+                },
+                lead.at,
+                now,
+            );
+        }
+        if let Some(threat) = outlook.threat {
+            let has_company = situation
+                .memory
+                .mates
+                .iter()
+                .any(|mate| now - mate.when < 3.0 && mate.feet.distance(feet) < 400.0);
+            if has_company && is_unready {
+                self.say(Topic::CoverMe, feet, now);
+            } else if !has_company && target.is_some() && threat.odds < HELP_BELOW {
+                self.say(Topic::Help, feet, now);
+            }
+        }
+        self.claimed = top
+            .map(|top| top.at)
+            .filter(|&at| at == self.claimed)
+            .unwrap_or_default();
+        let wanted = top.filter(|top| top.goal == Goal::Collect && top.at != self.claimed);
+        if let Some(belief) = wanted.and_then(|top| situation.memory.pickups.at(top.at)) {
+            let seconds = situation.seconds_to(belief.at, belief.post).ceil() as u8;
+            self.say(
+                Topic::Claim {
+                    goods: belief.goods,
+                    need: need(Means::own(situation).worth(belief, situation)),
+                    seconds,
+                },
+                belief.at,
+                now,
+            );
+        }
+    }
+}

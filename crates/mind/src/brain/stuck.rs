@@ -1,0 +1,83 @@
+//! Notices that a bot is getting nowhere, whatever the cause, and says what a player would do:
+//! thrash about by sight for a moment, and in the end type `kill`.
+
+use glam::Vec3;
+use racc_nav::mesh::Traits;
+
+use super::Situation;
+use crate::legs::Status;
+
+/// A bot that stays within this of one place is not getting anywhere.
+const SAME_PLACE: f32 = 80.0;
+/// Seconds of pushing or of finding no route, after which it thrashes, and for how long.
+const RESTLESS: f64 = 5.0;
+const THRASHING: f64 = 1.5;
+/// Seconds after which it gives up on this life.
+const DESPAIR: f64 = 14.0;
+/// It does so sooner where it knows of no way out, and where it cannot stir at all.
+const TRAPPED: f64 = 7.0;
+const WEDGED: f64 = 2.5;
+
+#[derive(Default)]
+pub struct Plight {
+    place: Vec3,
+    /// Seconds spent at that place in trying to leave it.
+    struggled: f64,
+    /// Seconds spent somewhere that nothing leads out of.
+    trapped: f64,
+    /// Where it is, and the seconds spent on that very spot in trying to move.
+    wedged: (Vec3, f64),
+    last: f64,
+}
+
+impl Plight {
+    pub fn despairs(&mut self) -> bool {
+        let despairs = self.struggled > DESPAIR || self.wedged.1 > WEDGED || self.trapped > TRAPPED;
+        if despairs {
+            *self = Plight::default();
+        }
+        despairs
+    }
+
+    /// A bot under orders stays where it is when there is no way to obey them.
+    pub fn calls_for_instinct(&mut self, situation: &Situation, ordered: bool) -> bool {
+        let (percepts, now, status) = (situation.percepts, situation.now, situation.status);
+        let elapsed = (now - std::mem::replace(&mut self.last, now)).min(0.25);
+        if percepts.body.feet.distance(self.place) > SAME_PLACE
+            || status == Status::Arrived && ordered
+        {
+            (self.place, self.struggled) = (percepts.body.feet, 0.0);
+        }
+        let is_patient = status == Status::Waiting
+            || ordered && (status != Status::Going || percepts.touching.is_some());
+        self.struggled += if is_patient { 0.0 } else { elapsed };
+        let pushes = matches!(status, Status::Going | Status::Lost)
+            && percepts.touching.is_none()
+            && percepts.body.charge == 0.0;
+        let is_wedged = pushes && percepts.body.feet == self.wedged.0;
+        self.wedged = (
+            percepts.body.feet,
+            if is_wedged {
+                self.wedged.1 + elapsed
+            } else {
+                0.0
+            },
+        );
+        let in_doubt = self.trapped > 0.0 || matches!(status, Status::NoRoute | Status::Lost);
+        let mesh = situation
+            .mesh
+            .filter(|_| in_doubt && !(ordered && status == Status::Arrived));
+        self.trapped = match mesh.map(|mesh| {
+            mesh.areas
+                .holding(&percepts.body, |_| true)
+                .map(|spot| mesh.areas[spot.area].is(Traits::TRAP))
+        }) {
+            Some(Some(true)) => self.trapped + elapsed,
+            // Off the mesh, instinct may yet find a way back.
+            Some(None) => self.trapped + elapsed / 4.0,
+            _ => 0.0,
+        };
+        let pause = if ordered { 2.0 * RESTLESS } else { RESTLESS };
+        self.struggled % (pause + THRASHING) > pause
+    }
+}

@@ -1,0 +1,184 @@
+//! Where a hand believes its mark to be, and how it wavers about it.
+
+use arrayvec::ArrayVec;
+use glam::{Vec2, Vec3};
+use racc_base::geometry::View;
+use rand::RngExt;
+
+use crate::brain::Situation;
+
+/// Something to hit, as the bot believes it to be now.
+#[derive(Clone, Copy, Debug)]
+pub struct Mark {
+    /// The point to put a bullet in.
+    pub at: Vec3,
+    pub velocity: Vec3,
+    /// The height of the floor under it, if a blast can be put there.
+    pub floor: Option<f32>,
+    pub in_view: bool,
+}
+
+impl Mark {
+    pub fn still(at: Vec3) -> Mark {
+        Mark {
+            at,
+            velocity: Vec3::ZERO,
+            floor: None,
+            in_view: true,
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Sighting {
+    place: Vec3,
+    velocity: Vec3,
+    at: f64,
+}
+
+/// The last sightings of one thing, the newest last.
+#[derive(Default)]
+pub struct Track(ArrayVec<Sighting, 9>);
+
+impl Track {
+    pub fn forget(&mut self) {
+        self.0.clear();
+    }
+
+    pub fn see(&mut self, place: Vec3, velocity: Vec3, at: f64) {
+        /// Longer than this between two sightings, and it was out of view.
+        const UNBROKEN: f64 = 0.15;
+        let stale = match self.0.last() {
+            Some(last) if last.at == at => return,
+            Some(last) if at - last.at < UNBROKEN => self.0.is_full().into(),
+            _ => self.0.len(),
+        };
+        self.0.drain(..stale);
+        self.0.push(Sighting {
+            place,
+            velocity,
+            at,
+        });
+    }
+
+    /// Where it is and how it moves, if it has kept the course that it had `delay` seconds ago.
+    /// A change of course since then has not sunk in.
+    pub fn belief(&self, delay: f32, now: f64) -> Option<(Vec3, Vec3)> {
+        let settled = self.0.iter().rfind(|it| now - it.at >= delay.into());
+        let (sighting, latest) = (settled.or(self.0.first())?, self.0.last()?);
+        let velocity = sighting.velocity.with_z(0.0);
+        let place = sighting.place.with_z(latest.place.z);
+        Some((place + velocity * (now - sighting.at) as f32, velocity))
+    }
+
+    /// How far it has risen since it was last seen, and how fast it rises now. Anyone can follow the
+    /// arc of a jump, once the jump has sunk in.
+    pub fn arc(&self, delay: f32, now: f64) -> Option<(f32, f32)> {
+        let settled = self.0.iter().rposition(|it| now - it.at >= delay.into())?;
+        let [.., before, latest] = &self.0[..] else {
+            return None;
+        };
+        let fall = (before.velocity.z - latest.velocity.z) / (latest.at - before.at) as f32;
+        let is_aloft = self.0[settled..]
+            .iter()
+            .chain([before])
+            .all(|it| it.velocity.z != 0.0);
+        let (rising, seconds) = (latest.velocity.z, ((now - latest.at) as f32).min(0.1));
+        (is_aloft && fall >= 0.0).then_some((
+            (rising - 0.5 * fall * seconds) * seconds,
+            rising - fall * seconds,
+        ))
+    }
+
+    /// The mean of its velocities: the way that it is making, under its dodging.
+    pub fn drift(&self) -> Vec3 {
+        let sum: Vec3 = self.0.iter().map(|it| it.velocity.with_z(0.0)).sum();
+        sum / self.0.len().max(1) as f32
+    }
+
+    /// Its mean speed.
+    pub fn pace(&self) -> f32 {
+        let sum: f32 = self.0.iter().map(|it| it.velocity.length()).sum();
+        sum / self.0.len().max(1) as f32
+    }
+}
+
+/// A direction that the hand is making for.
+pub struct Sight {
+    /// For the mouse.
+    pub look: Vec3,
+    /// The angle in radians by which the crosshair seems to be off.
+    pub error: f32,
+}
+
+#[derive(Default)]
+pub struct Wrist {
+    /// The error in yaw and pitch, and when it next changes.
+    tremor: Vec2,
+    changes_at: f64,
+}
+
+impl Wrist {
+    /// `offset` is from the eyes to a point that moves at `velocity`.
+    pub fn point(&mut self, offset: Vec3, velocity: Vec3, situation: &mut Situation) -> Sight {
+        let (body, distance) = (&situation.percepts.body, offset.length().max(1.0));
+        if situation.now >= self.changes_at {
+            // A hand that has to keep moving is less exact, the more so the faster it goes.
+            let sweep = (velocity.reject_from(offset).length() / distance)
+                .to_degrees()
+                .min(90.0);
+            let tremor = situation.talent.tremor * situation.percepts.kit.sensitivity();
+            let spread = tremor + 2.0 * situation.talent.hand_leak * sweep;
+            let mut draw = || situation.random.random_range(-1.0..1.0_f32) * spread;
+            self.tremor = Vec2::new(draw(), draw() * 0.6);
+            self.changes_at = situation.now + 0.3;
+        }
+        let shaken = |direction: Vec3| {
+            let view = View::along(direction);
+            View {
+                yaw: view.yaw + self.tremor.x,
+                pitch: view.pitch + self.tremor.y,
+            }
+            .forward()
+        };
+        // A hand that tracks a target leads it by as much as it trails.
+        let lead = (velocity - body.velocity) * situation.mouse_lag;
+        Sight {
+            look: shaken(offset + lead),
+            error: body.view.degrees_from(shaken(offset)).to_radians(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Seen ten times a second, and in the air for the last so many sightings.
+    fn jumper(aloft: u8, gravity: f32) -> Track {
+        let mut track = Track::default();
+        for look in 0..=5 {
+            let seconds = 0.1 * (f32::from(look + aloft) - 5.0);
+            let rising = if seconds > 0.0 {
+                270.0 - gravity * seconds
+            } else {
+                0.0
+            };
+            track.see(Vec3::ZERO, Vec3::Z * rising, 0.1 * f64::from(look));
+        }
+        track
+    }
+
+    #[test]
+    fn a_jump_is_followed_in_any_gravity_but_only_once_it_has_sunk_in() {
+        for gravity in [800.0, 160.0] {
+            assert_eq!(jumper(2, gravity).arc(0.18, 0.55), None);
+            let (risen, rising) = jumper(3, gravity).arc(0.18, 0.55).unwrap();
+            assert!((rising - (270.0 - 0.35 * gravity)).abs() < 0.1, "{rising}");
+            assert!(
+                (risen - 0.05 * (270.0 - 0.325 * gravity)).abs() < 0.1,
+                "{risen}"
+            );
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! The weapons that a bot carries: which is out, when each can next fire, drawing and reloading.
+
+use racc_games::weapons::facts::{Button, Switch};
+use racc_games::{Keys, Typed};
+
+use super::known::{Arm, Armoury};
+use super::unknown::Trial;
+use crate::percepts::Percepts;
+
+/// The game's time to bring a weapon out.
+pub const DRAW_SECONDS: f32 = 0.5;
+
+/// What the display showed of the weapon in hand.
+#[derive(Clone, Copy)]
+struct Counter {
+    id: u8,
+    rounds: u32,
+    clip: Option<u8>,
+    second: u8,
+}
+
+#[derive(Default)]
+pub struct Rack {
+    /// By the game's ids, when each weapon can fire again.
+    ready_at: [f64; 32],
+    counter: Option<Counter>,
+    /// When the weapon in hand is, or was, fully out.
+    drawn_at: f64,
+    asked_at: f64,
+    reloaded_at: Option<f64>,
+    /// The keys of the last command, and the button that was last down.
+    keys: Keys,
+    pulled: Button,
+    /// A round has been spent since the last command.
+    pub has_fired: bool,
+}
+
+impl Rack {
+    pub fn start_life(&mut self) {
+        (self.counter, self.reloaded_at) = (None, None);
+    }
+
+    pub fn update(&mut self, armoury: &mut Armoury, percepts: &Percepts, now: f64) {
+        let counter = percepts.kit.held().map(|owned| Counter {
+            id: owned.listing.id,
+            rounds: owned.rounds(),
+            clip: owned.clip,
+            second: owned.second.map_or(0, |ammo| ammo.0),
+        });
+        self.has_fired = false;
+        match (std::mem::replace(&mut self.counter, counter), counter) {
+            (Some(old), Some(new)) if old.id == new.id => {
+                self.count([old, new], armoury, percepts, now)
+            }
+            _ => (self.drawn_at, self.reloaded_at) = (now + f64::from(DRAW_SECONDS), None),
+        }
+    }
+
+    fn count(
+        &mut self,
+        [old, new]: [Counter; 2],
+        armoury: &mut Armoury,
+        percepts: &Percepts,
+        now: f64,
+    ) {
+        // A reload moves rounds from the reserve to the clip, and the display may show one first.
+        let spent = match (old.clip, new.clip) {
+            (Some(old), Some(new)) => old.saturating_sub(new).into(),
+            _ => old.rounds.saturating_sub(new.rounds),
+        } + u32::from(old.second.saturating_sub(new.second));
+        self.has_fired = spent > 0;
+        if new.clip != old.clip || self.reloaded_at.is_some_and(|due| now > due + 1.0) {
+            self.reloaded_at = None;
+        }
+        let Some(piece) = armoury.piece_mut(new.id) else {
+            return;
+        };
+        if let Some(trial) = &mut piece.trial {
+            let is_pulled = self.keys.intersects(Keys::ATTACK | Keys::ATTACK2);
+            trial.watch(&mut piece.facts, is_pulled, spent, percepts, now);
+        }
+        if let Some(mode) = piece.facts.mode(self.pulled).filter(|_| spent > 0) {
+            // The shot went off during the last command.
+            self.ready_at[usize::from(new.id % 32)] = now + f64::from(mode.seconds) - 0.03;
+        }
+    }
+
+    /// The seconds until it could fire, with drawing and reloading.
+    pub fn wait(&self, arm: &Arm, now: f64) -> f32 {
+        let until = |time: f64| ((time - now) as f32).max(0.0);
+        let cooling = until(self.ready_at[usize::from(arm.pick.id % 32)]);
+        let is_empty = arm.loaded() < 1.0;
+        let refill = match arm.facts.regrow_seconds {
+            _ if !is_empty => 0.0,
+            Some(seconds) => seconds,
+            None => arm.reload_seconds(1.0),
+        };
+        match self.reloaded_at {
+            _ if !arm.owned.held => cooling.max(DRAW_SECONDS + 0.05) + refill,
+            Some(due) if is_empty || !arm.facts.reloads_singly => until(due),
+            _ => cooling.max(until(self.drawn_at)) + refill,
+        }
+    }
+
+    pub fn is_drawing(&self, now: f64) -> bool {
+        now < self.drawn_at.max(self.asked_at + 0.1)
+    }
+
+    pub fn is_reloading(&self) -> bool {
+        self.reloaded_at.is_some()
+    }
+
+    /// The key that brings a weapon out, if it is needed and was not pressed a moment ago.
+    pub fn draw(&mut self, arm: &Arm, now: f64) -> Option<Typed> {
+        (!arm.owned.held && now >= self.asked_at + 0.25).then(|| {
+            self.asked_at = now;
+            Typed::Select(arm.owned.listing.class)
+        })
+    }
+
+    /// The key that reloads a weapon, if it is in hand.
+    pub fn reload(&mut self, arm: &Arm, now: f64) -> Keys {
+        if !arm.owned.held || arm.owned.clip.is_none() || arm.facts.regrow_seconds.is_some() {
+            return Keys::empty();
+        }
+        if self.reloaded_at.is_none() {
+            let begun = if arm.loaded() < 1.0 {
+                self.wait(arm, now)
+            } else {
+                self.wait(arm, now) + arm.reload_seconds(1.0)
+            };
+            self.reloaded_at = Some(now + f64::from(begun));
+        }
+        Keys::RELOAD
+    }
+
+    /// Call with the keys of every command. A weapon on trial may need the finger lifted.
+    pub fn press(&mut self, keys: Keys, armoury: &Armoury) -> Keys {
+        let piece = self.counter.and_then(|counter| armoury.piece(counter.id));
+        let lets_go = piece.is_some_and(|it| it.trial.as_ref().is_some_and(Trial::lets_go));
+        self.keys = keys;
+        if let Some(button) = Button::BOTH.into_iter().find(|it| keys.contains(it.key())) {
+            self.pulled = button;
+        }
+        if lets_go {
+            keys - Keys::ATTACK - Keys::ATTACK2
+        } else {
+            keys
+        }
+    }
+}
+
+/// Whether its zoom or its laser is seen to be on. `None` if it has neither, or the dot was not looked for.
+pub fn is_switched_on(arm: &Arm, percepts: &Percepts) -> Option<bool> {
+    match arm.facts.switch()? {
+        Switch::Zoom => Some(arm.owned.held && percepts.kit.is_zoomed()),
+        Switch::Laser => percepts.dot.filter(|_| arm.owned.held),
+    }
+}

@@ -1,0 +1,179 @@
+//! A satchel that has been laid: watching it, and setting it off under someone else.
+
+use glam::Vec3;
+use racc_games::Projectile;
+use racc_games::weapons::facts::Mode;
+
+use super::aim::Mark;
+use super::drawing::DRAW_SECONDS;
+use super::known::{Arm, Pick};
+use super::throwables::resting_place;
+use super::{Arms, Blast, Intent, Task, safety};
+use crate::brain::{Handiwork, Situation};
+
+/// After this many seconds nobody is coming, and it is set off to be rid of it.
+const STALE: f64 = 25.0;
+/// The share of the blast's radius within which an enemy is worth it.
+const WORTHWHILE: f32 = 0.6;
+
+#[derive(Clone, Copy)]
+pub struct Trap {
+    pick: Pick,
+    at: Vec3,
+    laid_at: f64,
+    /// Where another lies, which will go off with it.
+    earlier: Option<Vec3>,
+    /// When an enemy who is out of sight should be upon it.
+    due_at: Option<f64>,
+    pressed_at: Option<f64>,
+}
+
+impl Trap {
+    fn satchels(&self) -> impl Iterator<Item = Vec3> {
+        [self.at].into_iter().chain(self.earlier)
+    }
+
+    /// Of the satchel nearest to the bot.
+    fn blast(&self, mode: &Mode, situation: &Situation) -> Blast {
+        let off = |at: &Vec3| at.distance(centre(situation));
+        let nearest = self.satchels().min_by(|a, b| off(a).total_cmp(&off(b)));
+        // A blast reaches the skin before the centre, and may strike the head.
+        Blast {
+            radius: mode.radius() + 32.0,
+            ..Blast::of(mode, nearest.unwrap_or(self.at), situation.now, 0.3)
+        }
+    }
+
+    /// Where it is seen to lie, or to be coming to rest.
+    fn sighted(&self, situation: &Situation) -> Option<Vec3> {
+        let is_fresh = situation.now < self.laid_at + 2.0;
+        let seen = situation.percepts.projectiles.iter();
+        seen.filter(|it| it.kind == Projectile::Satchel)
+            .map(|it| it.at + it.velocity.with_z(0.0) * 0.3)
+            .find(|at| at.distance(self.at) < if is_fresh { 400.0 } else { 200.0 })
+    }
+}
+
+fn centre(situation: &Situation) -> Vec3 {
+    situation.feet() + Vec3::Z * 36.0
+}
+
+impl Arms {
+    /// Whether the bot and its teammates are out of harm's way.
+    fn is_clear_of(&self, trap: &Trap, radius: f32, situation: &Situation) -> bool {
+        trap.satchels().all(|at| {
+            centre(situation).distance(at) > radius + 8.0
+                && !self.friends.are_near(at, radius, 0.3, situation)
+        })
+    }
+
+    pub(super) fn set_trap(&mut self, arm: &Arm, at: Vec3, now: f64) {
+        self.trap = Some(Trap {
+            pick: arm.pick,
+            at,
+            laid_at: now,
+            earlier: None,
+            due_at: None,
+            pressed_at: None,
+        });
+    }
+
+    /// `None` while the hands are free for something else.
+    pub(super) fn tend(
+        &mut self,
+        intent: Intent,
+        enemy: Option<&Mark>,
+        situation: &mut Situation,
+    ) -> Option<Handiwork> {
+        let (percepts, body, now) = (situation.percepts, &situation.percepts.body, situation.now);
+        let mut trap = self.trap.take()?;
+        let arm = situation.arm(trap.pick)?;
+        let radius = arm.mode.radius();
+        // The finger comes off again if someone has run into the blast meanwhile.
+        trap.pressed_at = trap
+            .pressed_at
+            .filter(|_| self.rack.has_fired || self.is_clear_of(&trap, radius, situation));
+        if let Some(pressed_at) = trap.pressed_at {
+            self.blast = Some(trap.blast(arm.mode, situation));
+            return self.detonate(trap, &arm, now - pressed_at, situation);
+        }
+        trap.at = trap.sighted(situation).unwrap_or(trap.at);
+
+        let is_upon = |place: Vec3| place.distance(trap.at) < WORTHWHILE * radius;
+        let mut noises = percepts.noises.iter();
+        let is_heard = noises.any(|noise| noise.kind.betrays_a_player() && is_upon(noise.at));
+        if let Intent::Withdraw { from } = intent {
+            let run = from.distance(trap.at) / situation.physics.max_speed;
+            trap.due_at.get_or_insert(now + f64::from(run));
+        }
+        let is_due = trap
+            .due_at
+            .is_some_and(|due| (due..due + 1.5).contains(&now));
+        let is_stale = now > trap.laid_at + STALE && matches!(intent, Intent::Calm);
+        // Where it could be a teammate, only the sight of an enemy will do.
+        let may_guess = enemy.is_none() && !safety::can_hurt_friends(situation);
+        let ahead = if arm.owned.held { 0.1 } else { DRAW_SECONDS };
+        let is_sprung = enemy.is_some_and(|enemy| is_upon(enemy.at + enemy.velocity * ahead))
+            || may_guess && (is_heard || is_due || is_stale);
+
+        let is_unarmed = || !situation.arms().any(|it| it.mode.kind.is_gun());
+        let waits = match intent {
+            Intent::Expect { at, .. } => at.distance(trap.at) < radius,
+            Intent::Withdraw { .. } => trap.due_at.is_some_and(|due| now < due + 1.5),
+            Intent::Fight(_) => is_unarmed(),
+            Intent::Calm => false,
+        };
+        if waits || is_sprung {
+            self.blast = Some(trap.blast(arm.mode, situation));
+        }
+        let goes_off = is_sprung && self.is_clear_of(&trap, radius, situation);
+        if goes_off && arm.owned.held && now > trap.laid_at + 0.5 && !self.rack.is_drawing(now) {
+            trap.pressed_at = Some(now);
+        }
+        self.trap = Some(trap);
+        (waits || goes_off).then(|| {
+            self.task = Task::Tending;
+            Handiwork {
+                look: enemy.map(|enemy| enemy.at - body.eyes()),
+                typed: self.rack.draw(&arm, now),
+                ..Handiwork::default()
+            }
+        })
+    }
+
+    /// Builds of the game differ in which button does it, and the wrong one throws another satchel.
+    fn detonate(
+        &mut self,
+        trap: Trap,
+        arm: &Arm,
+        seconds: f64,
+        situation: &Situation,
+    ) -> Option<Handiwork> {
+        /// Long enough for either button to be ready after a throw.
+        const PRESS: f64 = 0.55;
+        if self.rack.has_fired {
+            self.swaps_satchel_buttons ^= true;
+            self.trap = Some(Trap {
+                at: resting_place(arm.mode, situation),
+                // It has yet to fly clear.
+                laid_at: situation.now + 0.5,
+                earlier: Some(trap.at),
+                pressed_at: None,
+                ..trap
+            });
+            return None;
+        }
+        let mut button = arm.mode.detonator;
+        // With none left to throw, trying both does no harm.
+        if self.swaps_satchel_buttons != (arm.shots() < 1.0 && seconds > PRESS / 2.0) {
+            button = button.other();
+        }
+        (seconds < PRESS && arm.owned.held).then(|| {
+            (self.trap, self.task) = (Some(trap), Task::Tending);
+            Handiwork {
+                keys: button.key(),
+                ..Handiwork::default()
+            }
+        })
+    }
+}

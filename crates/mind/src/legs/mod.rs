@@ -1,0 +1,474 @@
+//! The legs: take a bot to where its mind wants to be, and report how each move turned out.
+
+mod by_sight;
+mod failures;
+mod giving_way;
+mod moves;
+mod path;
+mod route;
+mod switches;
+mod unstick;
+mod walk;
+
+use arrayvec::ArrayVec;
+use glam::Vec3;
+use racc_nav::mesh::{Area, Link, LinkId, MOST_KEYS, Mesh, MoverId, Spot, Traits, Travel};
+use racc_nav::motion::{Posture, Stride};
+
+use crate::memory::Layout;
+use crate::percepts::{Attention, Percepts};
+use crate::routes::ends::{End, Ends, ends_for};
+use crate::routes::prices::{Prices, Traveller};
+use crate::routes::search::{Outcome, Search};
+pub use by_sight::Instinct;
+use failures::blame;
+use moves::Move;
+use route::Route;
+use switches::Errand;
+
+/// The areas that a search may look at for each command.
+const SEARCH_BUDGET: u32 = 300;
+/// How long a search that found nothing is believed.
+const RETRY_SECONDS: f64 = 1.5;
+/// If a switch has handed out nothing, the mind has this long to find the equipment elsewhere.
+const BETWEEN_DISPENSERS: f64 = 20.0;
+
+/// Everything that the legs go by during one command.
+pub struct Outing<'a> {
+    pub mesh: &'a Mesh,
+    pub layout: &'a mut Layout,
+    pub percepts: &'a Percepts,
+    pub attention: &'a mut Attention,
+    pub traveller: Traveller,
+    /// For the log.
+    pub name: &'a str,
+    pub now: f64,
+    /// The length of the command.
+    pub seconds: f32,
+}
+
+impl Outing<'_> {
+    fn body(&self) -> &Posture {
+        &self.percepts.body
+    }
+
+    fn prices(&self) -> Prices<'_> {
+        Prices {
+            mesh: self.mesh,
+            layout: self.layout,
+            traveller: self.traveller,
+            now: self.now,
+        }
+    }
+
+    fn mover_underfoot(&self) -> Option<MoverId> {
+        self.mesh.mover_with_model(self.percepts.standing_on?)
+    }
+
+    fn link(&self, id: LinkId) -> &Link {
+        self.layout.link(self.mesh, id)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Status {
+    #[default]
+    Going,
+    /// For a door or a lift, or breaking something.
+    Waiting,
+    Arrived,
+    NoRoute,
+    /// The way takes equipment that the bot has not got.
+    Lacks(Travel),
+    /// The bot is nowhere on the mesh.
+    Lost,
+}
+
+/// How a command's worth of following turned out.
+enum Step {
+    Take(Stride),
+    /// The same, while a mover keeps the bot waiting.
+    Wait(Stride),
+    /// The link is behind the bot.
+    Done,
+    /// The route no longer fits, through no fault of the link.
+    Replan,
+    Failed,
+    /// Another player stays in the way.
+    Crowded,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Phase {
+    Unplanned,
+    Searching,
+    Following,
+    Stumped { status: Status, until: f64 },
+}
+
+pub struct Legs {
+    destination: Option<Vec3>,
+    /// The last ordered destination that the log has called unreachable.
+    reported: Option<Vec3>,
+    phase: Phase,
+    search: Search,
+    route: Route,
+    /// The link that is being performed, unless it is only walked through.
+    performing: Option<Move>,
+    walker: walk::Walker,
+    /// Switches to work before going on, the most urgent last.
+    errands: ArrayVec<Errand, { 2 * (MOST_KEYS + 1) }>,
+    hand: switches::Worker,
+    /// Seconds under water.
+    breath: f32,
+    last_feet: Vec3,
+    revision: u8,
+    /// The health that a route which costs some was planned with.
+    counts_on: f32,
+    /// When it may next go to a switch for equipment.
+    equips_from: f64,
+}
+
+impl Legs {
+    pub fn new(mesh: &Mesh) -> Legs {
+        Legs {
+            destination: None,
+            reported: None,
+            phase: Phase::Unplanned,
+            search: Search::new(mesh),
+            route: Route::default(),
+            performing: None,
+            walker: walk::Walker::default(),
+            errands: ArrayVec::new(),
+            hand: switches::Worker::default(),
+            breath: 0.0,
+            last_feet: Vec3::ZERO,
+            revision: 0,
+            counts_on: 0.0,
+            equips_from: 0.0,
+        }
+    }
+
+    /// Forgets the route, as after a death or a fight.
+    pub fn halt(&mut self) {
+        (self.destination, self.performing) = (None, None);
+    }
+
+    /// Whether it is in the middle of a move that cannot be broken off.
+    pub fn is_committed(&self) -> bool {
+        self.performing.as_ref().is_some_and(Move::is_committed)
+    }
+
+    /// Whether it is on a stretch that takes nothing but walking.
+    pub fn is_walking(&self) -> bool {
+        self.performing.is_none() && self.phase == Phase::Following
+    }
+
+    /// Where it is on its route, for the log.
+    pub fn describe(&self) -> String {
+        let doing = if self.is_committed() {
+            "committed to"
+        } else if self.performing.is_some() {
+            "starting"
+        } else {
+            "to"
+        };
+        self.route.next().map_or(String::new(), |link| {
+            format!(", area {} {doing} link {}", self.route.area.0, link.0)
+        })
+    }
+
+    pub fn go(&mut self, destination: Vec3, outing: &mut Outing) -> (Stride, Status) {
+        let body = *outing.body();
+        self.breath = if body.water_level == 3 {
+            self.breath + outing.seconds
+        } else {
+            0.0
+        };
+        if self.destination != Some(destination) && !self.is_committed() {
+            self.destination = Some(destination);
+            self.errands.clear();
+            self.replan();
+        }
+        if std::mem::replace(&mut self.last_feet, body.feet).distance(body.feet) > 150.0
+            && !self.is_committed()
+        {
+            self.replan();
+        }
+        let revision = (outing.traveller.revision).wrapping_add(outing.layout.mines.surprises());
+        if self.performing.is_none()
+            && body.on_ground
+            && self.errands.is_empty()
+            && std::mem::replace(&mut self.revision, revision) != self.revision
+        {
+            self.replan();
+        }
+        if outing.traveller.health < self.counts_on
+            && self.phase == Phase::Following
+            && body.on_ground
+            && !self.is_committed()
+            && outing.mesh.areas[self.route.area].ground.harm == 0.0
+        {
+            self.replan();
+        }
+        // A finished link leads straight into the next, within one command.
+        for _ in 0..3 {
+            if let Some(idle) = self.plan(outing) {
+                return idle;
+            }
+            let step = match self.follow(outing) {
+                Step::Take(stride) => {
+                    return (
+                        stride,
+                        if self.has_arrived() {
+                            Status::Arrived
+                        } else {
+                            Status::Going
+                        },
+                    );
+                }
+                Step::Wait(stride) => return (stride, Status::Waiting),
+                step => step,
+            };
+            self.conclude(&step, outing);
+        }
+        (Stride::default(), Status::Going)
+    }
+
+    fn has_arrived(&self) -> bool {
+        self.errands.is_empty() && self.route.next().is_none() && self.walker.has_arrived()
+    }
+
+    fn replan(&mut self) {
+        (self.phase, self.performing) = (Phase::Unplanned, None);
+    }
+
+    /// What to do for want of a route, or `None` once there is one.
+    fn plan(&mut self, outing: &mut Outing) -> Option<(Stride, Status)> {
+        let body = *outing.body();
+        // In water, doing nothing is sinking.
+        let idle = Stride {
+            velocity: if body.swims() {
+                Vec3::Z * 200.0
+            } else {
+                Vec3::ZERO
+            },
+            duck: body.ducked && body.is_airborne(),
+            ..Stride::default()
+        };
+        match self.phase {
+            Phase::Following => return None,
+            Phase::Stumped { status, until } if outing.now < until => return Some((idle, status)),
+            Phase::Searching => {}
+            Phase::Unplanned | Phase::Stumped { .. } => {
+                let Some(here) = locate(outing) else {
+                    return Some(self.walker.regain_footing(outing));
+                };
+                let ends = match self.errands.last().map(|errand| errand.stance) {
+                    Some(spot) => Ends::from_iter([End {
+                        spot,
+                        handicap: 0.0,
+                        jump: false,
+                    }]),
+                    None => ends_for(outing.mesh, self.destination?),
+                };
+                if ends.is_empty() {
+                    return Some((idle, self.stump(Status::NoRoute, outing)));
+                }
+                self.search.start(&outing.prices(), here, self.breath, ends);
+                (self.route.area, self.phase) = (here.area, Phase::Searching);
+            }
+        }
+        match self.search.run(&outing.prices(), SEARCH_BUDGET) {
+            Outcome::Unfinished => Some((idle, Status::Going)),
+            Outcome::NoRoute if self.errands.is_empty() => {
+                Some((idle, self.stump(Status::NoRoute, outing)))
+            }
+            Outcome::NoRoute => {
+                self.abandon_errand(outing);
+                Some((idle, Status::Going))
+            }
+            Outcome::Found(end) => {
+                self.route.lay(self.search.backtrack(), end);
+                self.counts_on = match self.search.is_harmful(outing.mesh) {
+                    true => outing.traveller.health,
+                    false => 0.0,
+                };
+                self.adopt_route(outing).map(|status| (idle, status))
+            }
+        }
+    }
+
+    fn stump(&mut self, status: Status, outing: &Outing) -> Status {
+        let is_news = status == Status::NoRoute
+            && outing.traveller.dogged
+            && self.reported != self.destination;
+        if let Some(Vec3 { x, y, z }) = self.destination.filter(|_| is_news) {
+            log::info!(
+                "{} knows no way to {x:.0} {y:.0} {z:.0}, and waits for one",
+                outing.name
+            );
+            self.reported = self.destination;
+        }
+        self.phase = Phase::Stumped {
+            status,
+            until: outing.now + RETRY_SECONDS,
+        };
+        status
+    }
+
+    /// Starts on a new route, unless something has to be done first.
+    fn adopt_route(&mut self, outing: &mut Outing) -> Option<Status> {
+        let travel: Travel = self
+            .route
+            .ahead()
+            .map(|id| outing.link(id).travel)
+            .collect();
+        let lacking = (travel & Travel::EQUIPPED) - outing.traveller.equipment;
+        if !lacking.is_empty() {
+            if self.errands.is_empty()
+                && outing.now >= self.equips_from
+                && let Some(errand) = switches::to_equip(lacking, outing)
+            {
+                self.errands.push(errand);
+                self.equips_from = outing.now + BETWEEN_DISPENSERS;
+                self.replan();
+                return Some(Status::Going);
+            }
+            self.errands.retain(|errand| errand.stop().is_some());
+            return Some(self.stump(Status::Lacks(lacking), outing));
+        }
+        if let Some(need) = switches::first_on(&self.route, outing) {
+            self.replan();
+            if self
+                .errands
+                .iter()
+                .any(|other| other.stop() == Some(need.stop))
+                || self.errands.remaining_capacity() <= need.keys().count()
+            {
+                self.abandon_errand(outing);
+            } else {
+                self.errands.extend(switches::all_for(&need, outing));
+            }
+            return Some(Status::Going);
+        }
+        self.phase = Phase::Following;
+        self.walker.set_out();
+        self.hand = switches::Worker::default();
+        None
+    }
+
+    /// The switch cannot be got to, so neither can anything else that needs it from there.
+    fn abandon_errand(&mut self, outing: &mut Outing) {
+        if let Some(errand) = self.errands.pop() {
+            let alike = |link: &Link| {
+                link.need.as_ref().is_some_and(|other| {
+                    Some(other.stop) == errand.stop()
+                        && (other.stance == Some(errand.stance) || other.keys().next().is_some())
+                })
+            };
+            for (id, _) in (0..)
+                .map(LinkId)
+                .zip(&outing.mesh.links)
+                .filter(|(_, link)| alike(link))
+            {
+                outing.layout.record.bar(id, outing.now);
+            }
+        }
+        self.errands.clear();
+        self.phase = Phase::Stumped {
+            status: Status::Going,
+            until: outing.now + 0.2,
+        };
+    }
+
+    fn follow(&mut self, outing: &mut Outing) -> Step {
+        if self.performing.is_none() {
+            let errand = self.errands.last().copied();
+            let goal = errand
+                .map(|errand| errand.stance.at)
+                .or(self.destination)
+                .unwrap_or_default();
+            match self.walker.walk(&mut self.route, goal, outing) {
+                walk::Leg::Step(step @ Step::Take(_))
+                    if self.route.next().is_none()
+                        && let Some(errand) = errand =>
+                {
+                    let Some(done) =
+                        self.hand
+                            .work_remote(&errand, self.walker.has_arrived(), outing)
+                    else {
+                        return step;
+                    };
+                    self.walker.stand_by();
+                    if matches!(done, Step::Replan) {
+                        self.errands.pop();
+                    }
+                    return done;
+                }
+                walk::Leg::Step(step) => return step,
+                walk::Leg::Perform(link) => self.performing = Some(Move::new(link, outing)),
+            }
+        }
+        match (&mut self.performing, self.route.next()) {
+            (Some(performing), Some(link)) => performing.perform(link, outing),
+            _ => Step::Replan,
+        }
+    }
+
+    fn conclude(&mut self, step: &Step, outing: &mut Outing) {
+        let Some(link) = self.route.next() else {
+            return self.replan();
+        };
+        match step {
+            Step::Done => {
+                outing.layout.record.succeed(link, outing.now);
+                self.route.pass(outing.link(link).to);
+                self.performing = None;
+                return self.walker.set_out();
+            }
+            Step::Failed => {
+                if let Some(need) = outing.link(link).need.as_deref().copied() {
+                    outing.layout.movers.doubt_keys(&need);
+                }
+                blame(link, outing);
+            }
+            Step::Crowded => outing.layout.record.find_crowded(link, outing.now),
+            Step::Take(_) | Step::Wait(_) | Step::Replan => {}
+        }
+        self.replan();
+    }
+}
+
+/// The area that the bot is in. Where a mover can be in two places, what it stands on decides.
+fn locate(outing: &Outing) -> Option<Spot> {
+    let (mesh, body) = (outing.mesh, outing.body());
+    let underfoot = outing.mover_underfoot();
+    let on = |area: &Area| area.ground.on.map(|stop| stop.mover);
+    let open = |area: &Area| {
+        area.ground.gate.is_none_or(|gate| {
+            outing
+                .layout
+                .movers
+                .wait_for(mesh, gate, outing.now)
+                .is_some()
+        })
+    };
+    let exact = mesh.areas.holding(body, |area| {
+        (on(area) == underfoot || !body.on_ground) && open(area) && !area.is(Traits::TELEPORTER)
+    });
+    let beneath = || {
+        mesh.areas
+            .nearest(body.feet, [24.0, 2048.0, 64.0], |area| {
+                area.is(Traits::WATER | Traits::SURFACE)
+            })
+            .filter(|_| body.swims())
+    };
+    exact
+        .or_else(|| {
+            mesh.areas.holding(body, |area| {
+                on(area).is_none() && !area.is(Traits::TELEPORTER)
+            })
+        })
+        .or_else(beneath)
+}

@@ -1,0 +1,337 @@
+//! Performs the links that are more than a walk: stunts, rides, and other players' trails.
+
+use glam::{Vec2, Vec3};
+use racc_base::geometry::{across, heading};
+use racc_nav::mesh::{Action, Footprint, Link, LinkId, Need, Traits, Travel, Way};
+use racc_nav::motion::{Gaze, Pilot, Progress, Stride, steer_in_air};
+
+use super::switches::Worker;
+use super::{Outing, Step, switches};
+
+/// Seconds beyond its rehearsed time that a stunt may take, lining up included.
+const SLACK: f32 = 3.5;
+
+pub struct Move {
+    kind: Kind,
+    elapsed: f32,
+    /// Being shot, or another player, got in the way, so the link is not to blame.
+    excused: bool,
+}
+
+enum Kind {
+    Stunt(Pilot),
+    Ride(Ride),
+    /// The index of the footprint that is next.
+    Trail(usize),
+    /// Backing down a ladder for someone who is coming down, with its normal and the seconds spent off it.
+    GivingWay(Vec2, f32),
+}
+
+#[derive(Default)]
+struct Ride {
+    worker: Worker,
+    summoned: bool,
+    under_way: bool,
+    /// It found no room on board, and is stepping off again.
+    alighting: bool,
+}
+
+impl Move {
+    pub fn new(id: LinkId, outing: &Outing) -> Move {
+        let has_failed = outing
+            .layout
+            .record
+            .get(id)
+            .is_some_and(|entry| entry.failures(outing.now) > 0.0);
+        let kind = match &outing.link(id).way {
+            Way::Stunt(stunt) if has_failed || stunt.shaky => {
+                Kind::Stunt(Pilot::painstaking(**stunt))
+            }
+            Way::Stunt(stunt) => Kind::Stunt(Pilot::new(**stunt)),
+            Way::Trail(_) => Kind::Trail(0),
+            Way::Carried { .. } | Way::Portal { .. } => Kind::Ride(Ride::default()),
+        };
+        Move {
+            kind,
+            elapsed: 0.0,
+            excused: false,
+        }
+    }
+
+    pub fn is_committed(&self) -> bool {
+        match &self.kind {
+            Kind::Stunt(pilot) => pilot.is_committed(),
+            Kind::Ride(ride) => ride.under_way,
+            Kind::Trail(next) => *next > 1,
+            Kind::GivingWay(..) => true,
+        }
+    }
+
+    pub fn perform(&mut self, id: LinkId, outing: &mut Outing) -> Step {
+        self.elapsed += outing.seconds;
+        let crowded = outing.percepts.touching.is_some();
+        self.excused |= outing.percepts.hurt_from.is_some() && !outing.body().on_ground || crowded;
+        let link = outing.link(id);
+        let mut allowed = SLACK + 1.5 * link.seconds;
+        let body = outing.body();
+        let is_under_someone = body.on_ladder
+            && outing
+                .percepts
+                .touching
+                .is_some_and(|other| other.z > body.feet.z + 30.0);
+        if let Some(stunt) = link
+            .stunt()
+            .filter(|stunt| is_under_someone && stunt.aim.z > stunt.start.z)
+        {
+            (self.kind, self.elapsed) = (
+                Kind::GivingWay(stunt.ladders[0].normalize_or(stunt.ladders[1]), 0.0),
+                0.0,
+            );
+        }
+        let step = match (&mut self.kind, &link.way) {
+            (Kind::GivingWay(ladder, aside), _) => {
+                *aside += if body.on_ladder { 0.0 } else { outing.seconds };
+                let mut ways = [ladder.perp(), -ladder.perp(), Vec2::ZERO]
+                    .map(|side| (*ladder + side).normalize_or_zero().extend(0.0))
+                    .into_iter();
+                let clear = ways.find(|&way| {
+                    *aside < 0.3
+                        && outing
+                            .mesh
+                            .areas
+                            .is_open_between(body.feet, body.feet + way * 32.0)
+                });
+                let velocity = if body.on_ladder {
+                    Vec3::NEG_Z
+                } else {
+                    clear.unwrap_or_default()
+                } * 200.0;
+                let stride = Stride {
+                    velocity,
+                    jump: body.on_ladder && body.on_ground,
+                    ladder: *ladder,
+                    gaze: Gaze::Needed(-ladder.extend(0.0)),
+                    ..Stride::default()
+                };
+                return if *aside > 0.8 || self.elapsed > 8.0 {
+                    Step::Replan
+                } else {
+                    Step::Wait(stride)
+                };
+            }
+            (Kind::Stunt(pilot), _) => fly(pilot, link, outing),
+            (Kind::Trail(next), Way::Trail(prints)) => retrace(next, prints, outing),
+            (Kind::Ride(ride), _) => match (
+                link.need.as_deref().copied().filter(|_| link.is_ride()),
+                link.ends(),
+            ) {
+                (Some(need), ends) => {
+                    allowed += need.seconds + outing.mesh.mover(need.stop.mover).round_trip();
+                    ride.ride(&need, ends, outing)
+                }
+                (None, (from, _)) => Step::Take(Stride::stopping_at(
+                    outing.body().feet,
+                    from,
+                    outing.mesh.physics.max_speed,
+                )),
+            },
+            (Kind::Trail(_), _) => Step::Replan,
+        };
+        match step {
+            Step::Take(stride) if self.elapsed < allowed && matches!(self.kind, Kind::Ride(_)) => {
+                Step::Wait(stride)
+            }
+            Step::Take(_)
+                if self.elapsed < allowed
+                    || outing.body().is_airborne() && self.elapsed < 3.0 * allowed =>
+            {
+                step
+            }
+            Step::Take(_) | Step::Failed if crowded => Step::Crowded,
+            Step::Take(_) | Step::Failed if self.excused => Step::Replan,
+            Step::Take(_) => Step::Failed,
+            step => step,
+        }
+    }
+}
+
+fn fly(pilot: &mut Pilot, link: &Link, outing: &Outing) -> Step {
+    let (body, mesh) = (outing.body(), outing.mesh);
+    let too_heavy = link.travel.contains(Travel::LOW_GRAVITY)
+        && link
+            .stunt()
+            .is_some_and(|stunt| body.gravity > stunt.gravity * 1.05);
+    let blocked = outing.percepts.touching;
+    let patience = if link.need.is_some() { 2.0 } else { 0.7 };
+    // It may have been hurt since it chose the route.
+    if !pilot.is_committed()
+        && link
+            .stunt()
+            .is_some_and(|stunt| !outing.traveller.survives(stunt.damage))
+    {
+        return Step::Replan;
+    }
+    match pilot.fly(body, &mesh.physics, outing.seconds) {
+        Progress::Arrived => Step::Done,
+        Progress::Strayed
+            if mesh
+                .areas
+                .holding(body, |_| true)
+                .is_some_and(|spot| spot.area == link.to) =>
+        {
+            Step::Done
+        }
+        Progress::Strayed => Step::Failed,
+        Progress::Going(_) if too_heavy && !pilot.is_committed() => Step::Failed,
+        Progress::Going(_) if pilot.stalled() > if blocked.is_some() { 1.5 } else { patience } => {
+            Step::Failed
+        }
+        Progress::Going(mut stride) => {
+            // Ducking frees a player whom the engine has wedged in a wall.
+            stride.duck |= pilot.stalled() > 0.3 && blocked.is_none() && link.need.is_none();
+            if !pilot.is_committed() {
+                stride.velocity -= mesh.areas[link.from].ground.drift.extend(0.0);
+            }
+            Step::Take(stride)
+        }
+    }
+}
+
+impl Ride {
+    fn ride(&mut self, need: &Need, (from, to): (Vec3, Vec3), outing: &mut Outing) -> Step {
+        switches::attend(need.stop.mover, need.stop.index, outing);
+        let (mesh, now, body) = (outing.mesh, outing.now, *outing.body());
+        let (mover, movers) = (mesh.mover(need.stop.mover), &outing.layout.movers);
+        let aboard = outing.percepts.standing_on == Some(mover.model);
+        let moving = movers.still_for(need.stop.mover, now) < 0.25;
+        self.under_way |= aboard && moving;
+        if movers.is_seen_at(mesh, need.stop, now)
+            && (body.feet.z - to.z).abs() < 24.0
+            && (aboard || across(body.feet, to) < 64.0)
+        {
+            return Step::Done;
+        } else if body.on_ground
+            && !aboard
+            && (self.alighting || outing.percepts.touching.is_none())
+            && (self.under_way || movers.is_seen_at(mesh, need.stop, now))
+        {
+            return Step::Replan;
+        }
+        let speed = mesh.physics.max_speed;
+        if let Some((switch, stance)) = need
+            .switch
+            .map(|switch| (switch, need.stance))
+            .filter(|_| !self.summoned && !moving)
+        {
+            let stance = stance.map_or(body.feet, |stance| stance.at);
+            if across(body.feet, stance) > 12.0
+                && switch.bounds.distance(body.feet + Vec3::Z * 36.0) > 44.0
+            {
+                return Step::Take(Stride {
+                    gaze: Gaze::Ahead(switch.bounds.centre() - body.eyes()),
+                    ..Stride::stopping_at(body.feet, stance, speed)
+                });
+            }
+            let (stride, done) = self.worker.work(&switch, outing);
+            self.summoned = done;
+            if !done && (need.stance.is_some() || switch.action != Action::Touch) {
+                return Step::Take(stride);
+            }
+        }
+        // The place to stand goes with the mover.
+        let stop = mover.stops[usize::from(need.stop.index)].map(|place| place.origin);
+        let place = movers
+            .origin(need.stop.mover)
+            .zip(stop)
+            .map_or(from, |(origin, stop)| to + origin - stop);
+        let deck = |point: Vec3| {
+            mesh.areas
+                .nearest(point + to - place, [0.0, 20.0, 20.0], |area| {
+                    area.ground.on == Some(need.stop)
+                })
+        };
+        let inward = heading(body.feet, place).extend(0.0);
+        // Whatever sticks out over the edge is crushed on the way.
+        self.alighting |= outing.percepts.touching.is_some()
+            && moving
+            && deck(body.feet).is_none()
+            && (body.feet.z - from.z).abs() < 100.0;
+        let mut stride = match outing.percepts.touching {
+            _ if self.alighting => Stride {
+                velocity: -inward * speed,
+                ..Stride::default()
+            },
+            // Make room for whoever is still getting on.
+            Some(other) if aboard && deck(body.feet).is_some() => {
+                let away = heading(other, body.feet).extend(0.0);
+                let has_room = !moving && deck(body.feet + away * 40.0).is_some();
+                Stride {
+                    velocity: if has_room { away * 150.0 } else { Vec3::ZERO },
+                    ..Stride::default()
+                }
+            }
+            _ if aboard
+                && across(body.feet, place) < 36.0
+                && deck(body.feet - inward * 16.0).is_some() =>
+            {
+                Stride::default()
+            }
+            _ => Stride::stopping_at(body.feet, place, speed),
+        };
+        stride.duck = body.ducked
+            || mesh
+                .areas
+                .underfoot(to)
+                .is_some_and(|spot| mesh.areas[spot.area].is(Traits::CROUCH));
+        Step::Take(stride)
+    }
+}
+
+/// Steps where he stepped, and jumps where he jumped.
+fn retrace(next: &mut usize, prints: &[Footprint], outing: &Outing) -> Step {
+    let (body, physics) = (outing.body(), &outing.mesh.physics);
+    let print = prints[*next];
+    let before = prints[next.saturating_sub(1)];
+    if body.is_airborne() {
+        // A jump's footprint is behind the bot as soon as it is off the ground.
+        *next += usize::from(print.jumped && body.velocity.z > 0.0 && *next + 1 < prints.len());
+        let velocity = steer_in_air(prints[*next].at, physics.max_speed, body, physics).extend(0.0);
+        return Step::Take(Stride {
+            velocity,
+            duck: before.jumped || before.ducked,
+            ..Stride::default()
+        });
+    } else if body.feet.z < before.at.z.min(print.at.z) - 40.0 {
+        return Step::Failed;
+    }
+    let way = if *next == 0 {
+        heading(body.feet, print.at)
+    } else {
+        heading(before.at, print.at)
+    };
+    let left = (print.at - body.feet).truncate().dot(way);
+    let near = left < 4.0 + body.velocity.length() * outing.seconds
+        && (print.at.z - body.feet.z).abs() < 24.0;
+    if near && !print.jumped {
+        *next += 1;
+        return if *next == prints.len() {
+            Step::Done
+        } else {
+            retrace(next, prints, outing)
+        };
+    }
+    let onward = prints
+        .get(*next + 1)
+        .filter(|_| near)
+        .map_or(print.at, |after| after.at);
+    let course = heading(body.feet, onward);
+    let velocity =
+        (course * (print.speed * 1.1).clamp(120.0, physics.max_speed.max(120.0))).extend(0.0);
+    Step::Take(Stride {
+        velocity,
+        jump: near,
+        duck: print.ducked && !print.jumped,
+        gaze: Gaze::Ahead(course.extend(0.0)),
+        ..Stride::default()
+    })
+}

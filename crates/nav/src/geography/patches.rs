@@ -1,0 +1,357 @@
+//! Cuts the areas into plots of a few steps, sets posts among them, and gives each plot to a post.
+
+use std::collections::BinaryHeap;
+
+use glam::{Vec2, Vec3};
+use racc_games::physics::{DUCKED_PACE, SWIMMING_PACE};
+
+use super::{Post, PostId, RoomId, Step};
+use crate::mesh::{Area, AreaId, Link, Mesh, Traits, Travel, Way};
+use crate::queue::Queued;
+
+/// The tables grow with the square of this.
+const MOST_POSTS: usize = 800;
+/// The walk from a post to the edge of its ground, on a map that needs no coarser grain.
+const FINEST: f32 = 128.0;
+/// A patch with less floor, such as the top of a crate, goes to a post nearby.
+const LEAST_GROUND: f32 = 1500.0;
+/// Ways through plots zigzag, and a runner cuts the corners.
+const STRAIGHTENED: f32 = 0.85;
+
+#[derive(Default)]
+pub struct Plots {
+    /// In the order of their areas.
+    list: Vec<Plot>,
+    firsts: Vec<u32>,
+}
+
+struct Plot {
+    at: Vec3,
+    area: AreaId,
+    size: f32,
+    owner: Option<PostId>,
+    /// From its post.
+    seconds: f32,
+}
+
+impl Plots {
+    pub fn owner(&self, area: AreaId, point: Vec3) -> Option<PostId> {
+        self.list[self.nearest(area, point)?].owner
+    }
+
+    fn of(&self, area: AreaId) -> std::ops::Range<usize> {
+        match self.firsts.get(area.index()..area.index() + 2) {
+            Some(&[first, end]) => first as usize..end as usize,
+            _ => 0..0,
+        }
+    }
+
+    fn nearest(&self, area: AreaId, point: Vec3) -> Option<usize> {
+        let off = |index: &usize| self.list[*index].at.distance_squared(point);
+        self.of(area).min_by(|a, b| off(a).total_cmp(&off(b)))
+    }
+
+    fn cut(mesh: &Mesh, grain: f32) -> Plots {
+        let mut plots = Plots {
+            list: Vec::new(),
+            firsts: vec![0],
+        };
+        for (id, area) in mesh.areas.ids().zip(mesh.areas.iter()) {
+            if area.is(Traits::REACHABLE) {
+                let points = points_in(area, grain);
+                let size = area.size() / points.len() as f32;
+                let plot = |at| Plot {
+                    at,
+                    area: id,
+                    size,
+                    owner: None,
+                    seconds: f32::INFINITY,
+                };
+                plots.list.extend(points.into_iter().map(plot));
+            }
+            plots.firsts.push(plots.list.len() as u32);
+        }
+        plots
+    }
+
+    /// For each plot, the ways to its neighbours.
+    fn paths(&self, mesh: &Mesh, grain: f32) -> Vec<Vec<Path>> {
+        let walk = |area: AreaId, from: Vec3, to: Vec3| {
+            let pace = match &mesh.areas[area] {
+                area if area.is(Traits::CROUCH) => DUCKED_PACE,
+                area if area.is(Traits::WATER) => SWIMMING_PACE,
+                _ => 1.0,
+            };
+            from.distance(to) / (pace * mesh.physics.max_speed)
+        };
+        let mut paths: Vec<Vec<Path>> = self.list.iter().map(|_| Vec::new()).collect();
+        for (index, plot) in self.list.iter().enumerate() {
+            for to in self.of(plot.area).filter(|&to| to != index) {
+                let at = self.list[to].at;
+                if at.distance(plot.at) < 1.8 * grain {
+                    let seconds = walk(plot.area, plot.at, at);
+                    paths[index].push(Path {
+                        to,
+                        seconds,
+                        via: at.midpoint(plot.at),
+                        is_walk: true,
+                    });
+                }
+            }
+        }
+        for link in &mesh.links {
+            // A wide portal is crossed from each plot along it.
+            let nearest = self.nearest(link.from, link.ends().0);
+            for index in self.of(link.from) {
+                let from = self.list[index].at;
+                let (entry, exit) = link.passage(from);
+                if let Some(to) = self.nearest(link.to, exit)
+                    && (Some(index) == nearest || entry.distance(from) < 0.7 * grain)
+                {
+                    let seconds = walk(link.from, from, entry)
+                        + toll(link, mesh)
+                        + walk(link.to, exit, self.list[to].at);
+                    let is_walk = matches!(link.way, Way::Portal { .. }) && link.need.is_none();
+                    paths[index].push(Path {
+                        to,
+                        seconds,
+                        via: entry,
+                        is_walk,
+                    });
+                }
+            }
+        }
+        paths
+    }
+
+    /// Spreads the claims of some plots' posts, and returns each plot that changed hands as it was.
+    fn claim(
+        &mut self,
+        from: &[usize],
+        paths: &[Vec<Path>],
+        allows: impl Fn(&Path, &Plot, f32) -> bool,
+    ) -> Vec<(usize, Option<PostId>, f32)> {
+        let mut open: BinaryHeap<_> = from
+            .iter()
+            .map(|&item| Queued {
+                cost: self.list[item].seconds,
+                item,
+            })
+            .collect();
+        let mut taken = Vec::new();
+        while let Some(Queued { cost, item }) = open.pop() {
+            let owner = self.list[item].owner;
+            for path in paths[item]
+                .iter()
+                .filter(|_| cost <= self.list[item].seconds)
+                .collect::<Vec<_>>()
+            {
+                let (plot, cost) = (&mut self.list[path.to], cost + path.seconds);
+                if cost < plot.seconds && allows(path, plot, cost) {
+                    taken.push((path.to, plot.owner, plot.seconds));
+                    (plot.owner, plot.seconds) = (owner, cost);
+                    open.push(Queued {
+                        cost,
+                        item: path.to,
+                    });
+                }
+            }
+        }
+        taken
+    }
+
+    /// The plots that get a post, the roomiest first.
+    fn set_posts(&mut self, mesh: &Mesh, paths: &[Vec<Path>], grain: f32) -> Vec<usize> {
+        let is_fair = |plot: &Plot| {
+            let area = &mesh.areas[plot.area];
+            area.ground.harm == 0.0
+                && area.ground.on.is_none()
+                && !area.is(Traits::LADDER | Traits::TELEPORTER | Traits::PIT)
+        };
+        let mut order: Vec<usize> = (0..self.list.len())
+            .filter(|&index| is_fair(&self.list[index]))
+            .collect();
+        order.sort_by(|&a, &b| self.list[b].size.total_cmp(&self.list[a].size));
+        let (mut posts, mut refused, reach) = (
+            Vec::new(),
+            vec![false; self.list.len()],
+            1.3 * grain / mesh.physics.max_speed,
+        );
+        for index in order {
+            if self.list[index].owner.is_some() || refused[index] || posts.len() > MOST_POSTS {
+                continue;
+            }
+            (self.list[index].owner, self.list[index].seconds) =
+                (Some(PostId(posts.len() as u16)), 0.0);
+            let mut taken = self.claim(&[index], paths, |path, _, seconds| {
+                path.is_walk && seconds < reach
+            });
+            taken.insert(0, (index, None, f32::INFINITY));
+            let gained = taken.iter().filter(|was| was.1.is_none());
+            if gained.map(|was| self.list[was.0].size).sum::<f32>()
+                >= LEAST_GROUND * (grain / FINEST).powi(2)
+            {
+                posts.push(index);
+                continue;
+            }
+            for (index, owner, seconds) in taken.into_iter().rev() {
+                (
+                    self.list[index].owner,
+                    self.list[index].seconds,
+                    refused[index],
+                ) = (owner, seconds, true);
+            }
+        }
+        posts
+    }
+}
+
+struct Path {
+    to: usize,
+    seconds: f32,
+    via: Vec3,
+    is_walk: bool,
+}
+
+/// A link's time, with what puts a player off it.
+fn toll(link: &Link, mesh: &Mesh) -> f32 {
+    let harm = link.stunt().map_or(0.0, |stunt| stunt.damage) + mesh.areas[link.to].ground.harm;
+    let shaky = link.stunt().is_some_and(|stunt| stunt.shaky);
+    link.seconds
+        + link
+            .need
+            .as_ref()
+            .map_or(0.0, |need| need.seconds.min(20.0))
+        + harm * 0.15
+        + if link.travel.intersects(Travel::EQUIPPED) {
+            15.0
+        } else {
+            0.0
+        }
+        + if shaky {
+            4.0
+        } else {
+            link.stunt().map_or(0.0, |_| 0.4)
+        }
+}
+
+/// At least one, and none far from the next.
+fn points_in(area: &Area, grain: f32) -> Vec<Vec3> {
+    let bounds = area.bounds();
+    let cells = (bounds.size().truncate() / grain)
+        .ceil()
+        .clamp(Vec2::ONE, Vec2::splat(24.0));
+    let cell = bounds.size().truncate() / cells;
+    let middles = (0..cells.element_product() as u32).map(|index| {
+        let place = Vec2::new(
+            (index % cells.x as u32) as f32,
+            (index / cells.x as u32) as f32,
+        );
+        bounds.min.truncate() + (place + 0.5) * cell
+    });
+    let points: Vec<Vec3> = middles
+        .filter(|&middle| area.nearest(middle).truncate().distance(middle) < 0.5 * grain)
+        .map(|middle| area.well_inside(middle, 16.0))
+        .collect();
+    if points.len() > 1 {
+        points
+    } else {
+        vec![area.centre]
+    }
+}
+
+pub fn lay_out(mesh: &Mesh) -> (Plots, Vec<Post>) {
+    let ground: f32 = mesh
+        .areas
+        .iter()
+        .filter(|area| area.is(Traits::REACHABLE))
+        .map(Area::size)
+        .sum();
+    let mut grain = FINEST.max(0.7 * (ground / MOST_POSTS as f32).sqrt());
+    let (mut plots, paths, sites) = loop {
+        let mut plots = Plots::cut(mesh, grain);
+        let paths = plots.paths(mesh, grain);
+        let sites = plots.set_posts(mesh, &paths, grain);
+        if sites.len() <= MOST_POSTS {
+            break (plots, paths, sites);
+        }
+        grain *= 1.3;
+    };
+    // What is left goes first to whoever can walk there, and then to whoever can get there at all.
+    for walks_only in [true, false] {
+        let owned: Vec<usize> = (0..plots.list.len())
+            .filter(|&index| plots.list[index].owner.is_some())
+            .collect();
+        plots.claim(&owned, &paths, |path, plot, _| {
+            if walks_only {
+                path.is_walk
+            } else {
+                plot.owner.is_none()
+            }
+        });
+    }
+    let mut posts: Vec<Post> = sites
+        .iter()
+        .map(|&site| post_on(&plots.list[site], mesh))
+        .collect();
+    for (plot, paths) in plots.list.iter().zip(&paths) {
+        for path in paths {
+            let beyond = &plots.list[path.to];
+            let Some((from, to)) = plot.owner.zip(beyond.owner).filter(|(from, to)| from != to)
+            else {
+                continue;
+            };
+            let straight =
+                posts[from.index()].at.distance(posts[to.index()].at) / mesh.physics.max_speed;
+            let seconds = plot.seconds + path.seconds + beyond.seconds;
+            let seconds = if path.is_walk {
+                (STRAIGHTENED * seconds).max(straight)
+            } else {
+                seconds
+            };
+            let step = Step {
+                to,
+                seconds,
+                via: path.via,
+                is_walk: path.is_walk,
+            };
+            let steps = &mut posts[from.index()].steps;
+            match steps.iter_mut().find(|known| known.to == to) {
+                Some(known) if known.seconds > seconds => *known = step,
+                Some(_) => {}
+                None => steps.push(step),
+            }
+        }
+    }
+    (plots, posts)
+}
+
+fn post_on(plot: &Plot, mesh: &Mesh) -> Post {
+    Post {
+        at: plot.at,
+        area: plot.area,
+        room: RoomId::default(),
+        is_firm: is_firm(&mesh.areas[plot.area]),
+        bustle: 0.0,
+        exposure: 0,
+        steps: Vec::new(),
+    }
+}
+
+/// Whether a player can stand about there.
+pub fn is_firm(area: &Area) -> bool {
+    let unfit = Traits::CROUCH
+        | Traits::WATER
+        | Traits::SURFACE
+        | Traits::LADDER
+        | Traits::TELEPORTER
+        | Traits::UPDRAFT
+        | Traits::TRAP
+        | Traits::PIT
+        | Traits::SNAG;
+    area.is(Traits::REACHABLE)
+        && !area.is(unfit)
+        && area.ground.harm == 0.0
+        && area.ground.drift == Vec2::ZERO
+        && area.ground.needs().next().is_none()
+}

@@ -1,0 +1,72 @@
+//! The time from each post to each other.
+
+use std::collections::BinaryHeap;
+
+use super::{Post, PostId};
+use crate::queue::Queued;
+
+pub const TICKS_A_SECOND: f32 = 100.0;
+const NO_WAY: u16 = u16::MAX;
+
+#[derive(Default)]
+pub struct Times {
+    /// A row for each start, and the same with a row for each end. Whoever keeps to one row stays in the cache.
+    ticks: Vec<u16>,
+    by_end: Vec<u16>,
+    posts: usize,
+}
+
+impl Times {
+    pub fn between(posts: &[Post]) -> Times {
+        let mut ticks = vec![NO_WAY; posts.len() * posts.len()];
+        let mut open = BinaryHeap::new();
+        for (from, row) in ticks.chunks_mut(posts.len().max(1)).enumerate() {
+            row[from] = 0;
+            open.push(Queued {
+                cost: 0.0,
+                item: from,
+            });
+            while let Some(Queued { cost, item }) = open.pop() {
+                let steps = if cost == f32::from(row[item]) {
+                    &posts[item].steps[..]
+                } else {
+                    &[]
+                };
+                for step in steps {
+                    // Every step takes a tick, so that following the times downhill always ends.
+                    let total =
+                        row[item].saturating_add(((step.seconds * TICKS_A_SECOND) as u16).max(1));
+                    if total < row[step.to.index()] {
+                        row[step.to.index()] = total;
+                        open.push(Queued {
+                            cost: total.into(),
+                            item: step.to.index(),
+                        });
+                    }
+                }
+            }
+        }
+        let column = |to: usize| ticks.iter().skip(to).step_by(posts.len()).copied();
+        Times {
+            by_end: (0..posts.len()).flat_map(column).collect(),
+            ticks,
+            posts: posts.len(),
+        }
+    }
+
+    /// The ticks to one post, by the index of the start. They order as the seconds do.
+    pub fn toward(&self, to: PostId) -> &[u16] {
+        &self.by_end[to.index() * self.posts..][..self.posts]
+    }
+
+    pub fn seconds(&self, from: PostId, to: PostId) -> f32 {
+        seconds(self.ticks[from.index() * self.posts + to.index()])
+    }
+}
+
+pub fn seconds(ticks: u16) -> f32 {
+    match ticks {
+        NO_WAY => f32::INFINITY,
+        ticks => f32::from(ticks) / TICKS_A_SECOND,
+    }
+}

@@ -1,0 +1,362 @@
+//! Works out from an entity's keys where it stops, what drives it, and how long it takes.
+
+use glam::Vec3;
+use racc_map::{Entity, Map, Model};
+
+use super::Brush;
+use super::targets::{Wire, Wiring};
+use crate::mesh::{Action, Drive, Mover, MoverKind, Place, Switch};
+
+/// More than a player would spend on one obstacle.
+const TOUGHEST_BREAKABLE: f32 = 400.0;
+/// What the pistol deals, reloading included.
+const DAMAGE_PER_SECOND: f32 = 30.0;
+const MOST_WIRES: usize = 8;
+
+pub struct Plan {
+    pub mover: Mover,
+    pub wires: Vec<Wire>,
+}
+
+struct Subject<'a> {
+    map: &'a Map,
+    entity: &'a Entity,
+    number: u16,
+    model: &'a Model,
+    wiring: &'a Wiring<'a>,
+}
+
+/// `None` for entities that never change.
+pub fn plan(
+    map: &Map,
+    entity: &Entity,
+    number: u16,
+    model: &Model,
+    wiring: &Wiring,
+) -> Option<Plan> {
+    let subject = Subject {
+        map,
+        entity,
+        number,
+        model,
+        wiring,
+    };
+    let solid_door = !entity.flag(8) && entity.number("skin") == 0.0;
+    match entity.class() {
+        "func_door" if solid_door => Some(subject.sliding_door()),
+        "func_door_rotating" if solid_door => Some(subject.rotating_door()),
+        "func_plat" | "func_platrot" => Some(subject.plat()),
+        "func_train" if !entity.flag(8) => Some(subject.train()),
+        "func_tracktrain" | "func_vehicle" if !entity.flag(8) => Some(subject.parked_track_train()),
+        "func_trackchange" | "func_trackautochange" => Some(subject.track_change()),
+        "func_breakable" => subject.breakable(),
+        "func_pushable" if entity.flag(128) => subject.breakable(),
+        "func_wall_toggle" => Some(subject.toggled(MoverKind::Wall, entity.flag(1))),
+        "trigger_teleport" => Some(Plan {
+            wires: (wiring.keys_to(entity)?.iter())
+                .flat_map(|set| Wire::completing(set))
+                .take(MOST_WIRES)
+                .collect(),
+            ..subject.toggled(MoverKind::Field, true)
+        }),
+        "trigger_push" if entity.flag(2) && !entity.flag(1) => {
+            Some(subject.toggled(MoverKind::Field, true))
+        }
+        _ => None,
+    }
+}
+
+/// Water that "starts open" begins at the far end of its travel, as a door does.
+pub fn liquid_offset(entity: &Entity, model: &Model) -> Vec3 {
+    if entity.class() == "func_water" && entity.flag(1) {
+        slide(entity, model)
+    } else {
+        Vec3::ZERO
+    }
+}
+
+fn slide(entity: &Entity, model: &Model) -> Vec3 {
+    let direction = entity.direction();
+    direction * (direction.abs().dot(model.max - model.min) - entity.number("lip"))
+}
+
+/// Which of its pitch, yaw and roll something turns by.
+fn axis(entity: &Entity) -> Vec3 {
+    match (entity.flag(64), entity.flag(128)) {
+        (true, _) => Vec3::Z,
+        (_, true) => Vec3::X,
+        _ => Vec3::Y,
+    }
+}
+
+impl Subject<'_> {
+    fn place(&self, origin: Vec3, angles: Vec3) -> Place {
+        Place {
+            origin,
+            angles,
+            bounds: Brush::new(self.model, origin, angles).bounds,
+        }
+    }
+
+    fn home(&self) -> Place {
+        self.place(self.entity.origin(), Vec3::ZERO)
+    }
+
+    fn plan(
+        &self,
+        kind: MoverKind,
+        stops: Vec<Option<Place>>,
+        travel: f32,
+        drive: Drive,
+        wires: Vec<Wire>,
+    ) -> Plan {
+        Plan {
+            mover: Mover {
+                model: self.number,
+                kind,
+                stops,
+                travel: travel.abs().min(600.0),
+                drive,
+                own_switch: wires
+                    .iter()
+                    .find(|wire| !wire.remote)
+                    .map(|wire| wire.switch.action),
+            },
+            wires,
+        }
+    }
+
+    fn remote_wires(&self) -> Vec<Wire> {
+        self.entity
+            .name()
+            .map(|name| self.wiring.switches_for(name))
+            .unwrap_or_default()
+    }
+
+    fn own_wire(&self, action: Action, place: &Place) -> Wire {
+        Wire {
+            switch: Switch {
+                action,
+                bounds: place.bounds,
+                delay: 0.0,
+                holds: f32::INFINITY,
+            },
+            remote: false,
+            keys: Vec::new(),
+        }
+    }
+
+    fn sliding_door(&self) -> Plan {
+        let travel = slide(self.entity, self.model);
+        let open = self.place(self.entity.origin() + travel, Vec3::ZERO);
+        self.door([self.home(), open], travel.length())
+    }
+
+    fn rotating_door(&self) -> Plan {
+        let entity = self.entity;
+        let degrees = entity.number("distance") * if entity.flag(2) { -1.0 } else { 1.0 };
+        let ends = [entity.angles(), entity.angles() + axis(entity) * degrees];
+        self.door(
+            ends.map(|angles| self.place(entity.origin(), angles)),
+            degrees,
+        )
+    }
+
+    fn door(&self, mut ends: [Place; 2], distance: f32) -> Plan {
+        let entity = self.entity;
+        if entity.flag(1) {
+            ends.reverse();
+        }
+        let mut wires = self.remote_wires();
+        if entity.flag(256) {
+            wires.push(self.own_wire(Action::Use, &ends[0]));
+        } else if entity.name().is_none() {
+            wires.push(self.own_wire(Action::Touch, &ends[0]));
+        }
+        if let Some(lock) = self.wiring.keys_to(entity) {
+            wires = (wires.iter().flat_map(|wire| wire.behind(&lock)))
+                .take(MOST_WIRES)
+                .collect();
+        }
+        let drive = match entity.number("wait") {
+            _ if entity.flag(32) => Drive::Toggles,
+            wait if wait < 0.0 => Drive::Stays,
+            wait => Drive::Returns { wait },
+        };
+        let travel = distance / entity.number_or("speed", 100.0);
+        self.plan(MoverKind::Door, ends.map(Some).into(), travel, drive, wires)
+    }
+
+    /// How far a platform goes down from where the map shows it.
+    fn descent(&self) -> f32 {
+        let height = self.model.max.z - self.model.min.z;
+        self.entity.number_or("height", height - 6.0)
+    }
+
+    /// A platform for a piece of track, which is turned at the top. Only its train moves the automatic kind.
+    fn track_change(&self) -> Plan {
+        let (entity, degrees) = (self.entity, self.entity.number("rotation"));
+        let (descent, distance) = match entity.flag(16) {
+            true => (0.0, degrees),
+            false => (self.descent(), self.descent()),
+        };
+        let mut ends = [
+            self.place(entity.origin(), axis(entity) * degrees),
+            self.place(entity.origin() - Vec3::Z * descent, Vec3::ZERO),
+        ];
+        if entity.flag(8) {
+            ends.reverse();
+        }
+        let (stops, wires) = match entity.class() {
+            "func_trackchange" => (ends.map(Some).into(), self.remote_wires()),
+            _ => (vec![Some(ends[0])], Vec::new()),
+        };
+        let travel = distance / entity.number_or("speed", 150.0);
+        self.plan(MoverKind::Lift, stops, travel, Drive::Toggles, wires)
+    }
+
+    fn plat(&self) -> Plan {
+        let (entity, height) = (self.entity, self.descent());
+        let (top, bottom) = (
+            self.home(),
+            self.place(entity.origin() - Vec3::Z * height, Vec3::ZERO),
+        );
+        let travel = height / entity.number_or("speed", 150.0);
+        let (stops, drive, wires) = match (entity.name(), entity.flag(1)) {
+            (None, _) => (
+                [bottom, top],
+                Drive::Returns { wait: 3.0 },
+                vec![self.own_wire(Action::Touch, &bottom)],
+            ),
+            (Some(_), true) => ([top, bottom], Drive::Toggles, self.remote_wires()),
+            // Once called down, it rises under whoever steps on it.
+            (Some(_), false) => (
+                [top, bottom],
+                Drive::Returns { wait: 3.0 },
+                self.remote_wires(),
+            ),
+        };
+        self.plan(
+            MoverKind::Lift,
+            stops.map(Some).into(),
+            travel,
+            drive,
+            wires,
+        )
+    }
+
+    /// The stops are the first corner and those at which it pauses.
+    fn train(&self) -> Plan {
+        let centre = self.model.min.midpoint(self.model.max);
+        let next = |entity: &Entity| self.map.named(entity.text("target")?);
+        let mut corners: Vec<&Entity> = Vec::new();
+        let mut ahead = next(self.entity);
+        while let Some(corner) = ahead.filter(|&corner| {
+            corners.len() < 256 && !corners.iter().any(|&seen| std::ptr::eq(seen, corner))
+        }) {
+            corners.push(corner);
+            ahead = next(corner);
+        }
+        let holds = |corner: &Entity| corner.flag(1) || corner.number("wait") < 0.0;
+        let pauses = |corner: &Entity| holds(corner) || corner.number("wait") > 0.0;
+        let started = self
+            .entity
+            .name()
+            .is_none_or(|name| self.wiring.fires_at_start(name));
+        let runs = started && ahead.is_some() && !corners.iter().any(|corner| holds(corner));
+        // A train that never pauses can still be boarded where it turns, if it is slow.
+        let every_corner = runs && !corners.iter().skip(1).any(|corner| pauses(corner));
+        let stops = corners
+            .iter()
+            .enumerate()
+            .filter(|(index, corner)| *index == 0 || every_corner || pauses(corner));
+        let mut stops: Vec<_> = stops
+            .take(Mover::MOST_STOPS)
+            .map(|(_, corner)| Some(self.place(corner.origin() - centre, Vec3::ZERO)))
+            .collect();
+        if stops.is_empty() {
+            stops.push(Some(self.home()));
+        }
+        let length: f32 = corners
+            .iter()
+            .zip(corners.iter().cycle().skip(1))
+            .map(|(a, b)| a.origin().distance(b.origin()))
+            .sum();
+        let travel = length / self.entity.number_or("speed", 100.0) / stops.len() as f32;
+        let wait = corners
+            .iter()
+            .map(|corner| corner.number("wait"))
+            .fold(0.0, f32::max);
+        // It is sent from its first corner, pauses once, and goes on to that corner by itself.
+        let comes_back = stops.len() == 2
+            && ahead.is_some_and(|again| std::ptr::eq(again, corners[0]))
+            && holds(corners[0])
+            && !corners[1..].iter().any(|corner| holds(corner));
+        let (drive, wires) = if runs {
+            (Drive::Cycles { wait }, Vec::new())
+        } else if comes_back {
+            (Drive::Returns { wait }, self.remote_wires())
+        } else {
+            (Drive::Toggles, self.remote_wires())
+        };
+        self.plan(MoverKind::Train, stops, travel, drive, wires)
+    }
+
+    /// Bots do not drive: a track train or a vehicle is floor and obstacle where it is parked.
+    fn parked_track_train(&self) -> Plan {
+        let track = self
+            .entity
+            .text("target")
+            .and_then(|name| self.map.named(name))
+            .filter(|track| track.class() == "path_track");
+        let ahead = track.and_then(|track| self.map.named(track.text("target")?));
+        let origin = track.map_or(self.entity.origin(), |track| {
+            track.origin() + Vec3::Z * self.entity.number("height")
+        });
+        let angles = ahead.map_or(self.entity.angles(), |ahead| {
+            Vec3::Y * (origin - ahead.origin()).truncate().to_angle().to_degrees()
+        });
+        self.plan(
+            MoverKind::Train,
+            vec![Some(self.place(origin, angles))],
+            0.0,
+            Drive::Stays,
+            Vec::new(),
+        )
+    }
+
+    fn breakable(&self) -> Option<Plan> {
+        let (entity, home) = (self.entity, self.home());
+        let health = entity.number("health");
+        let proof =
+            entity.flag(1) || entity.number("material") == 7.0 || health > TOUGHEST_BREAKABLE;
+        let wires = if proof {
+            self.remote_wires()
+        } else {
+            vec![self.own_wire(Action::Shoot, &home)]
+        };
+        let seconds = if proof {
+            0.0
+        } else {
+            0.5 + health.max(0.0) / DAMAGE_PER_SECOND
+        };
+        (!wires.is_empty()).then(|| {
+            self.plan(
+                MoverKind::Breakable,
+                vec![Some(home), None],
+                seconds,
+                Drive::Stays,
+                wires,
+            )
+        })
+    }
+
+    fn toggled(&self, kind: MoverKind, starts_off: bool) -> Plan {
+        let stops = if starts_off {
+            vec![None, Some(self.home())]
+        } else {
+            vec![Some(self.home()), None]
+        };
+        self.plan(kind, stops, 0.0, Drive::Toggles, self.remote_wires())
+    }
+}

@@ -1,0 +1,59 @@
+//! What the senses need of the map's file: its light, and the loops that it starts by itself.
+
+use racc_games::{Sound, SoundOrigin, Text};
+use racc_map::{Entity, Map, Optics};
+use racc_nav::MapSource;
+
+#[derive(Default)]
+pub struct Scenery {
+    pub optics: Option<Optics>,
+    /// Each with whether it plays from the start. Those begin while the map loads, before any
+    /// hook listens.
+    pub loops: Vec<(Sound, bool)>,
+}
+
+impl Scenery {
+    /// Whatever is wrong with the map as a whole is reported with its mesh.
+    pub fn read(source: &MapSource) -> Scenery {
+        let Some(bytes) = &source.bsp else {
+            return Scenery::default();
+        };
+        let entities = match source
+            .entities
+            .clone()
+            .filter(|entities| !entities.is_empty())
+        {
+            Some(spawned) => spawned.into_iter().map(Entity::new).collect(),
+            None => Map::parse(bytes)
+                .map(|map| map.entities)
+                .unwrap_or_default(),
+        };
+        Scenery {
+            optics: Optics::parse(bytes).ok(),
+            loops: entities.iter().filter_map(ambient_loop).collect(),
+        }
+    }
+}
+
+fn ambient_loop(entity: &Entity) -> Option<(Sound, bool)> {
+    /// Spawnflags, and the attenuation that each asks for.
+    const REACHES: [(u32, f32); 4] = [(1, 0.0), (2, 2.0), (4, 1.25), (8, 0.8)];
+    const STARTS_SILENT: u32 = 16;
+    const PLAYS_ONCE: u32 = 32;
+    if entity.class() != "ambient_generic" || entity.flag(PLAYS_ONCE) {
+        return None;
+    }
+    let sound = Sound {
+        origin: SoundOrigin::Ambient,
+        name: Text::from(entity.text("message")?).ok()?,
+        at: entity.origin(),
+        by: None,
+        volume: entity.number("health") / 10.0,
+        attenuation: REACHES
+            .iter()
+            .find(|reach| entity.flag(reach.0))
+            .map_or(1.25, |reach| reach.1),
+        stops: false,
+    };
+    Some((sound, !entity.flag(STARTS_SILENT)))
+}

@@ -1,0 +1,149 @@
+//! Carries what a bot says to its teammates, and puts what is of use to humans into team chat.
+
+use std::fmt;
+
+use glam::Vec3;
+use racc_base::geometry::across;
+use racc_bot::Moment;
+use racc_games::{Goods, Slot, Typed};
+use racc_mind::brain::Utterance;
+use racc_mind::percepts::Topic;
+use racc_nav::mesh::{Mesh, Pickup, Traits};
+
+use super::Seat;
+
+/// Seconds between two lines that a team's bots type, and between two that say the same kind of thing.
+const BETWEEN_LINES: f64 = 5.0;
+const BETWEEN_ALIKE: f64 = 12.0;
+/// Of several who are given one order, one answers.
+const BETWEEN_REPLIES: f64 = 1.5;
+
+#[derive(Default)]
+pub struct Airwaves {
+    /// By the speaker's slot: when he last typed a reply, and a line of each kind.
+    typed_at: [[Option<f64>; 7]; 32],
+}
+
+impl Airwaves {
+    /// Call after the bot in a seat has thought. Returns the line that it types, if any.
+    pub(super) fn carry(
+        &mut self,
+        seats: &mut [Seat],
+        speaker: usize,
+        moment: &Moment,
+        types: bool,
+    ) -> Option<Typed> {
+        let (slot, said) = (
+            seats[speaker].slot,
+            seats[speaker].bot.utterance(moment.now)?,
+        );
+        let percepts = seats[speaker].bot.senses.percepts();
+        let (team, has_reader) = (percepts.teammates, percepts.has_human_teammate);
+        if let Utterance::Call(call) = said {
+            let listeners = seats.iter_mut().filter(|seat| {
+                team & 1 << seat.slot.index() != 0 && seat.bot.profile.faculties.in_effect().squad
+            });
+            listeners.for_each(|seat| seat.bot.senses.receive(slot, call, moment.now));
+        }
+        (types && has_reader).then(|| self.line(slot, team, said, moment.mesh, moment.now))?
+    }
+
+    /// `team` has a bit for each of the speaker's teammates.
+    fn line(
+        &mut self,
+        speaker: Slot,
+        team: u32,
+        said: Utterance,
+        mesh: Option<&Mesh>,
+        now: f64,
+    ) -> Option<Typed> {
+        let members =
+            || (0..32).filter(|&index| index == speaker.index() || team & 1 << index != 0);
+        let is_quiet = |kind: usize, seconds: f64| {
+            members()
+                .all(|index| self.typed_at[index][kind].is_none_or(|then| now - then >= seconds))
+        };
+        let (kind, line) = match said {
+            Utterance::Reply(words) => (
+                0,
+                is_quiet(0, BETWEEN_REPLIES).then(|| Typed::say(true, words))?,
+            ),
+            Utterance::Call(call) => {
+                let (kind, news) = match call.topic {
+                    Topic::Enemy { .. } => (1, "Enemy"),
+                    Topic::Help => (2, "Help! I am"),
+                    Topic::Danger => (3, "Watch out"),
+                    Topic::Found(_) => (4, ""),
+                    Topic::Go { .. } => (5, "We are attacking"),
+                    Topic::Hold => (6, "We are holding"),
+                    _ => return None,
+                };
+                if !is_quiet(kind, BETWEEN_ALIKE)
+                    || !(1..7).all(|kind| is_quiet(kind, BETWEEN_LINES))
+                {
+                    return None;
+                }
+                let found = if let Topic::Found(goods) = call.topic {
+                    Some(goods)
+                } else {
+                    None
+                };
+                let place = whereabouts(call.at, found, mesh?)?;
+                let line = match found {
+                    Some(goods) => Typed::say(true, format_args!("Spare {goods} {place}")),
+                    None => Typed::say(true, format_args!("{news} {place}")),
+                };
+                (kind, line)
+            }
+        };
+        self.typed_at[speaker.index()][kind] = Some(now);
+        Some(line)
+    }
+}
+
+/// A place as players know it: by the mapper's name for it, or by what lies there.
+fn whereabouts(at: Vec3, besides: Option<Goods>, mesh: &Mesh) -> Option<impl fmt::Display> {
+    let twins = move |pickup: &Pickup| {
+        let (goods, at) = (pickup.goods, pickup.at);
+        mesh.pickups
+            .iter()
+            .filter(move |other| other.goods == goods && other.at.distance(at) > 256.0)
+    };
+    let remoteness = |pickup: &Pickup| across(pickup.at, at) + 4.0 * (pickup.at.z - at.z).abs();
+    let notable = mesh.pickups.iter().filter(|pickup| {
+        !matches!(pickup.goods, Goods::Ammo(_) | Goods::Other) && Some(pickup.goods) != besides
+    });
+    // What there is only one of tells the most.
+    let vagueness =
+        |pickup: &Pickup| remoteness(pickup) + 120.0 * twins(pickup).take(4).count() as f32;
+    let near = notable
+        .filter(|pickup| remoteness(pickup) < 1000.0)
+        .take(32);
+    let landmark = near.min_by(|a, b| vagueness(a).total_cmp(&vagueness(b)));
+    let name = mesh.landmarks.name_at(at);
+    let is_wet = mesh
+        .areas
+        .underfoot(at)
+        .is_some_and(|spot| mesh.areas[spot.area].is(Traits::WATER));
+    (name.is_some() || landmark.is_some() || is_wet).then(|| {
+        fmt::from_fn(move |out| match (name, landmark) {
+            (Some(name), _) => write!(out, "at {name}"),
+            (None, Some(pickup)) => {
+                let rises = || twins(pickup).map(|other| pickup.at.z - other.at.z);
+                let which = match () {
+                    () if rises().next().is_none() => "",
+                    () if rises().all(|rise| rise > 72.0) => "upper ",
+                    () if rises().all(|rise| rise < -72.0) => "lower ",
+                    () => "",
+                };
+                let how = match at.z - pickup.at.z {
+                    rise if rise > 100.0 => "above",
+                    rise if rise < -100.0 => "below",
+                    _ => "near",
+                };
+                write!(out, "{how} the {which}{}", pickup.goods)
+            }
+            (None, None) => write!(out, "in the water"),
+        })
+    })
+}

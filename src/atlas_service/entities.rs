@@ -1,0 +1,352 @@
+//! Goes through the edicts for the atlas: who is where, what was fired from where, what was taken.
+
+use glam::Vec3;
+use racc_atlas::{Cause, Keeper, Kill, LOOK_EVERY, Look, Name, Occupant, Point, Pose, Present};
+use racc_bot::senses::Class;
+use racc_ffi::{
+    DEAD_NO, EF_NODRAW, FL_FLY, FL_FROZEN, FL_KILLME, FL_MONSTER, FL_ONGROUND, FL_PROXY,
+    FL_SPECTATOR, FL_SWIM, IN_BACK, IN_FORWARD, IN_MOVELEFT, IN_MOVERIGHT, MOVETYPE_FLY,
+    MOVETYPE_FOLLOW, MOVETYPE_NOCLIP, SOLID_NOT, edict_t, entvars_t,
+};
+use racc_games::{Goods, Slot};
+
+use super::events::Obituary;
+use crate::edict::Edict;
+use crate::world::{Identity, drawn, identity, in_use, vector};
+use crate::{engine, slots};
+
+/// Seconds between looks at a map with nobody on it.
+const IDLE_EVERY: f64 = 1.0;
+/// A pickup that vanishes with a player this near was taken. He may have run on for a look's time.
+const TAKEN_WITHIN: f32 = 128.0;
+/// The game leaves no body below this health, unless the weapon forbids that.
+const GIB_HEALTH: f32 = -40.0;
+
+/// What is known of one edict after the players.
+#[derive(Clone, Copy, Default)]
+struct Entry {
+    identity: Identity,
+    class: Option<Class>,
+    name: Name,
+    /// Whose it was when it was first seen, and where he stood.
+    launch: Option<(u16, Vec3)>,
+    /// Where it was at the last look, if it is a living monster or a pickup that can be taken.
+    standing: Option<Vec3>,
+}
+
+/// What last hurt somebody.
+#[derive(Clone, Copy)]
+pub struct Inflictor {
+    index: u16,
+    serial: i32,
+    name: Name,
+    /// Where it stands, if it is a monster or a player.
+    feet: Option<Vec3>,
+    /// It is a weapon in somebody's hands, and so was never launched.
+    is_carried: bool,
+}
+
+impl Inflictor {
+    pub fn of(victim: Edict) -> Option<Inflictor> {
+        // SAFETY: the game keeps null or an edict there.
+        let edict = unsafe { Edict::new(victim.read(|victim| victim.v.dmg_inflictor)) }?;
+        let (name, serial) =
+            edict.read(|it| in_use(it).then(|| (class_name(&it.v), it.serialnumber)))?;
+        Some(Inflictor {
+            index: edict.index(),
+            serial,
+            name,
+            feet: (is_actor(edict) && Class::of(&name, "").is_none()).then(|| feet(edict)),
+            is_carried: edict.read(|it| it.v.movetype == MOVETYPE_FOLLOW),
+        })
+    }
+}
+
+#[derive(Default)]
+pub struct Census {
+    /// By edict index.
+    entries: Vec<Entry>,
+    next_look: f64,
+    is_idle: bool,
+}
+
+impl Census {
+    /// Tells the keeper what has happened since the last look, if another is due.
+    pub fn observe(&mut self, keeper: &mut Keeper, now: f64) {
+        if now < self.next_look && !(self.is_idle && slots::taken().next().is_some()) {
+            return;
+        }
+        for (slot, player) in players() {
+            keeper.see(look(slot.0.into(), player), now);
+        }
+        self.each(|index, edict, entry, before| {
+            let standing = entry.standing_now(edict);
+            let is_replaced = before.identity.0 != entry.identity.0;
+            match (
+                before
+                    .standing
+                    .filter(|_| standing.is_none() || is_replaced),
+                before.class,
+            ) {
+                (None, _) | (_, Some(Class::Pickup(Goods::Pack))) => {}
+                (Some(at), Some(_)) => {
+                    if players().any(|(_, player)| feet(player).distance(at) < TAKEN_WITHIN) {
+                        keeper.pickup(at, before.name);
+                    }
+                }
+                (Some(at), None) => {
+                    if let Some(kill) = monster_death(edict, at) {
+                        keeper.death(index, kill, now);
+                    }
+                }
+            }
+            entry.standing = standing;
+            if standing.is_some() && entry.class.is_none() {
+                keeper.see(look(index, edict), now);
+            }
+        });
+        self.is_idle = !keeper.end_round(now) && slots::taken().next().is_none();
+        self.next_look = match self.is_idle {
+            true => now + IDLE_EVERY,
+            // On the beat, so that each look stands for a tenth of a second at any frame rate.
+            false => (self.next_look + LOOK_EVERY).clamp(now + LOOK_EVERY / 2.0, now + LOOK_EVERY),
+        };
+    }
+
+    /// Calls `visit` for each edict but those that lie as they did, with its entry, brought up to
+    /// date, and the entry as it was.
+    fn each(&mut self, mut visit: impl FnMut(u16, Edict, &mut Entry, &Entry)) {
+        self.entries
+            .resize(engine::max_entities(), Entry::default());
+        let first = engine::max_clients() + 1;
+        let entries = self.entries.iter_mut().zip(0..).skip(first);
+        for (edict, (entry, index)) in Edict::others().zip(entries) {
+            let is_same = entry.identity == edict.read(identity);
+            let is_monster = entry.class.is_none() && entry.standing.is_some();
+            if is_same && !is_monster && entry.standing == entry.standing_now(edict) {
+                continue;
+            }
+            let before = *entry;
+            if !is_same {
+                *entry = Entry::of(edict, &before);
+            }
+            visit(index, edict, entry, &before);
+        }
+    }
+
+    /// It changes no entry, so asking never alters what is learnt.
+    pub fn describe(&self, present: &mut Present) {
+        present.now = engine::time();
+        present.poses.clear();
+        present.occupants.clear();
+        present
+            .occupants
+            .extend(players().map(|(slot, player)| Occupant {
+                entity: Some(slot.0.into()),
+                class: racc_atlas::name("player"),
+                feet: feet(player),
+                is_item: false,
+            }));
+        for (edict, index) in Edict::others().zip(engine::max_clients() + 1..) {
+            let known = self
+                .entries
+                .get(index)
+                .filter(|it| it.identity == edict.read(identity));
+            let entry = known
+                .copied()
+                .unwrap_or_else(|| Entry::of(edict, &Entry::default()));
+            if let Some(Class::Brush(model)) = entry.class {
+                present.poses.extend(edict.read(|edict| pose(model, edict)));
+            } else if let Some(feet) = entry.standing_now(edict) {
+                present.occupants.push(Occupant {
+                    entity: Some(index as u16),
+                    class: entry.name,
+                    feet,
+                    is_item: entry.class.is_some(),
+                });
+            }
+        }
+    }
+
+    /// The game decides whether to leave a body after it has announced the death.
+    pub fn inquest(&self, obituary: &Obituary, may_look: bool) -> Kill {
+        let body = may_look.then(|| Edict::player(obituary.victim)).flatten();
+        let launched = obituary.inflictor.filter(|it| !it.is_carried);
+        let launch = launched.and_then(|inflictor| {
+            let entry = self.entries.get(usize::from(inflictor.index))?;
+            entry
+                .launch
+                .filter(|_| entry.identity.0 == inflictor.serial)
+        });
+        let (cause, killer) = match obituary.killer {
+            Some((slot, feet)) => {
+                let fired_from = launch.filter(|launch| launch.0 == u16::from(slot.0));
+                let cause = match obituary.weapon.as_str() {
+                    _ if slot == obituary.victim => Cause::Suicide,
+                    "teammate" => Cause::Teammate,
+                    _ => Cause::Enemy,
+                };
+                (cause, Some(fired_from.map_or(feet, |launch| launch.1)))
+            }
+            None => {
+                // After `kill`, the inflictor is whatever hurt him last, and the obituary names another.
+                let is_named = |it: &Inflictor| {
+                    !obituary.weapon.is_empty() && it.name.ends_with(&*obituary.weapon)
+                };
+                let is_monsters = |index: u16| usize::from(index) > engine::max_clients();
+                let monster = obituary.inflictor.filter(is_named).and_then(|inflictor| {
+                    let own = inflictor.feet.map(|feet| (inflictor.index, feet));
+                    own.or(launch).filter(|it| is_monsters(it.0))
+                });
+                (
+                    monster.map_or(Cause::World, |_| Cause::Monster),
+                    monster.map(|it| it.1),
+                )
+            }
+        };
+        Kill {
+            victim: Point::of(obituary.feet),
+            killer: killer.map(Point::of),
+            cause,
+            weapon: obituary.weapon,
+            gibbed: body.map_or(obituary.health < GIB_HEALTH, |body| {
+                body.read(|it| it.v.effects & EF_NODRAW != 0)
+            }),
+            of_monster: false,
+        }
+    }
+}
+
+impl Entry {
+    fn of(edict: Edict, before: &Entry) -> Entry {
+        let (identity, is_there, owner) = edict.read(|it| (identity(it), in_use(it), it.v.owner));
+        if !is_there {
+            return Entry {
+                identity,
+                ..Entry::default()
+            };
+        }
+        let name = edict.read(|edict| class_name(&edict.v));
+        // SAFETY: the game keeps null or an edict there.
+        let owner = unsafe { Edict::new(owner) }.filter(|&owner| is_actor(owner));
+        let earlier = before.launch.filter(|_| before.identity.0 == identity.0);
+        Entry {
+            identity,
+            class: engine::with_string(identity.2, |model| {
+                Class::of(&name, model.to_str().unwrap_or_default())
+            }),
+            name,
+            launch: earlier.or(owner.map(|owner| (owner.index(), feet(owner)))),
+            standing: None,
+        }
+    }
+
+    /// Hornets and snarks are flagged as monsters, and count as projectiles.
+    fn standing_now(&self, edict: Edict) -> Option<Vec3> {
+        let is_there = edict.read(|edict| {
+            let vars = &edict.v;
+            let counts = match self.class {
+                Some(Class::Pickup(_)) => vars.movetype != MOVETYPE_FOLLOW,
+                Some(_) => false,
+                None => {
+                    vars.flags & FL_MONSTER != 0 && vars.health > 0.0 && vars.deadflag == DEAD_NO
+                }
+            };
+            counts && in_use(edict) && drawn(vars)
+        });
+        is_there.then(|| match self.class {
+            Some(_) => edict.read(|edict| vector(edict.v.origin)),
+            None => feet(edict),
+        })
+    }
+}
+
+fn class_name(vars: &entvars_t) -> Name {
+    engine::with_string(vars.classname, |class| {
+        racc_atlas::name(class.to_str().unwrap_or_default())
+    })
+}
+
+fn is_actor(edict: Edict) -> bool {
+    edict.slot().is_some() || edict.read(|edict| edict.v.flags & FL_MONSTER != 0)
+}
+
+pub fn feet(edict: Edict) -> Vec3 {
+    edict.read(|edict| vector(edict.v.origin) + Vec3::Z * vector(edict.v.mins).z)
+}
+
+pub fn is_playing(player: Edict) -> bool {
+    player.read(|edict| {
+        let vars = &edict.v;
+        let only_watches = vars.flags & (FL_SPECTATOR | FL_PROXY) != 0
+            || vars.iuser1 != 0
+            || vars.movetype == MOVETYPE_NOCLIP;
+        in_use(edict)
+            && drawn(vars)
+            && vars.deadflag == DEAD_NO
+            && vars.health > 0.0
+            && !only_watches
+    })
+}
+
+/// Those who are alive and in the game.
+fn players() -> impl Iterator<Item = (Slot, Edict)> {
+    let seated = slots::taken().filter_map(|(slot, _)| Some((slot, Edict::player(slot)?)));
+    seated.filter(|&(_, player)| is_playing(player))
+}
+
+fn look(who: u16, edict: Edict) -> Look {
+    const KEYS: i32 = IN_FORWARD | IN_BACK | IN_MOVELEFT | IN_MOVERIGHT;
+    let (is_player, feet) = (edict.slot().is_some(), feet(edict));
+    edict.read(|edict| {
+        let vars = &edict.v;
+        let is_held_up = vars.flags & (FL_ONGROUND | FL_FLY | FL_SWIM) != 0
+            || vars.movetype == MOVETYPE_FLY
+            || vars.waterlevel >= 2;
+        Look {
+            who,
+            is_player,
+            feet,
+            velocity: vector(vars.velocity),
+            airborne: !is_held_up,
+            pushes: vars.button & KEYS != 0 && vars.flags & FL_FROZEN == 0,
+            health: vars.health,
+        }
+    })
+}
+
+/// `None` if it was only taken away. A freed edict keeps its health until it is used again.
+fn monster_death(edict: Edict, last_seen: Vec3) -> Option<Kill> {
+    let (is_dead, is_gone) = edict.read(|it| {
+        let is_gone = it.free != 0 || it.v.flags & FL_KILLME != 0 || !drawn(&it.v);
+        (it.v.health <= 0.0 || it.v.deadflag != DEAD_NO, is_gone)
+    });
+    let inflictor = Inflictor::of(edict).filter(|_| is_dead);
+    let killer = inflictor.and_then(|it| Some((usize::from(it.index), it.feet?)));
+    is_dead.then(|| Kill {
+        victim: Point::of(last_seen),
+        killer: killer.map(|killer| Point::of(killer.1)),
+        cause: match killer {
+            Some((index, _)) if index <= engine::max_clients() => Cause::Enemy,
+            Some(_) => Cause::Monster,
+            None => Cause::World,
+        },
+        weapon: inflictor.map(|it| it.name).unwrap_or_default(),
+        gibbed: is_gone,
+        of_monster: true,
+    })
+}
+
+/// A mover's own clock is `ltime`, and it thinks when its wait is over.
+fn pose(model: u16, edict: &edict_t) -> Option<Pose> {
+    let vars = &edict.v;
+    (in_use(edict) && vars.solid != SOLID_NOT).then(|| Pose {
+        model,
+        origin: vector(vars.origin),
+        angles: vector(vars.angles),
+        velocity: vector(vars.velocity),
+        spin: vector(vars.avelocity),
+        rests_for: Some(vars.nextthink - vars.ltime)
+            .filter(|seconds| (0.0..3600.0).contains(seconds)),
+    })
+}

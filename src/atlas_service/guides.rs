@@ -1,0 +1,195 @@
+//! The players who are being led somewhere, and what is shown to them.
+
+#![forbid(unsafe_code)]
+
+use racc_admin::{Outcome, Refusal, Reply};
+use racc_atlas::guide::{Direction, Tour, Walker, destinations};
+use racc_atlas::{Finder, Gazetteer, Present};
+use racc_ffi::MOVETYPE_FLY;
+use racc_games::Slot;
+
+use super::entities::Census;
+use super::{NOT_READY, entities};
+use crate::console::Live;
+use crate::edict::Edict;
+use crate::outbox::Place;
+use crate::world::vector;
+use crate::{outbox, slots};
+
+/// Seconds between one direction and the search for the next.
+const PAUSE: f64 = 0.3;
+/// Text in the middle of the screen fades after two seconds.
+const REPEAT_AFTER: f64 = 1.5;
+/// He may be in the air over nothing, or behind a door that is about to open.
+const GIVE_UP_AFTER: f64 = 3.0;
+const UNITS_A_METRE: f32 = 39.37;
+
+struct Follower {
+    slot: Slot,
+    user_id: i32,
+    tour: Tour,
+    due: f64,
+    /// The last words, and when.
+    told: Option<(&'static str, f64)>,
+    lost_since: Option<f64>,
+}
+
+#[derive(Default)]
+pub struct Guides {
+    followers: Vec<Follower>,
+    /// One search runs at a time, a little in each frame.
+    searching: Option<Slot>,
+    finder: Finder,
+    present: Present,
+}
+
+/// `racc guide`, which any player may type.
+pub fn guide(live: &mut Live, words: &[&str]) -> Option<Outcome> {
+    let reply = live.player().and_then(|slot| {
+        if !live.admin.settings.guide {
+            return Err(Refusal("the guide is switched off on this server".into()));
+        }
+        let office = &mut live.play.office;
+        Ok(Reply::Say(office.guides.ask(
+            slot,
+            &words.join(" "),
+            office.keeper.gazetteer(),
+        )))
+    });
+    Some(reply)
+}
+
+impl Guides {
+    /// The mesh has changed under the search.
+    pub fn interrupt(&mut self) {
+        self.searching = None;
+    }
+
+    pub fn overhear(&mut self, slot: Slot, line: &str, gazetteer: Option<&Gazetteer>) {
+        let (verb, asked) = line.split_once(' ').unwrap_or((line, ""));
+        if ["!guide", "/guide"]
+            .iter()
+            .any(|it| it.eq_ignore_ascii_case(verb))
+        {
+            outbox::tell(slot, Place::Chat, &self.ask(slot, asked.trim(), gazetteer));
+        }
+    }
+
+    /// His own words are never repeated to him.
+    fn ask(&mut self, slot: Slot, asked: &str, gazetteer: Option<&Gazetteer>) -> String {
+        const MOST_LISTED: usize = 200;
+        let (Some(gazetteer), Some(user_id)) =
+            (gazetteer, slots::human(slot).and_then(Edict::user_id))
+        else {
+            return NOT_READY.into();
+        };
+        let mesh = &gazetteer.chart.mesh;
+        let list = |names: Vec<String>| match names.len() {
+            0 => "nothing on this map".into(),
+            1..=MOST_LISTED => names.join(", "),
+            _ => names[..MOST_LISTED].join(", ") + ", and more",
+        };
+        if ["off", "stop"]
+            .iter()
+            .any(|it| it.eq_ignore_ascii_case(asked))
+        {
+            self.dismiss(slot);
+            return "The guide has stopped".into();
+        }
+        match Tour::to(mesh, asked) {
+            Ok(tour) => {
+                let reply = format!("Leading you to {}. Say !guide off to stop", tour.name);
+                self.dismiss(slot);
+                self.followers.push(Follower {
+                    slot,
+                    user_id,
+                    tour,
+                    due: 0.0,
+                    told: None,
+                    lost_since: None,
+                });
+                reply
+            }
+            Err(alike) if alike.is_empty() => {
+                format!("The guide knows the way to: {}", list(destinations(mesh)))
+            }
+            Err(alike) => format!("Which one? {}", list(alike)),
+        }
+    }
+
+    fn dismiss(&mut self, slot: Slot) {
+        self.followers.retain(|follower| follower.slot != slot);
+        self.searching.take_if(|searching| *searching == slot);
+    }
+
+    pub fn lead(&mut self, gazetteer: &Gazetteer, census: &Census, is_on: bool, now: f64) {
+        let is_next =
+            |it: &&mut Follower| self.searching.map_or(it.due <= now, |slot| slot == it.slot);
+        let waiting = self.followers.iter_mut().filter(is_next);
+        let Some(follower) = waiting.min_by(|a, b| a.due.total_cmp(&b.due)) else {
+            return;
+        };
+        let slot = follower.slot;
+        let Some(player) =
+            slots::human(slot).filter(|it| is_on && it.user_id() == Some(follower.user_id))
+        else {
+            return self.dismiss(slot);
+        };
+        let walker = Walker {
+            feet: entities::feet(player),
+            yaw: player.read(|player| vector(player.v.v_angle).y),
+            on_ladder: player.read(|player| player.v.movetype == MOVETYPE_FLY),
+        };
+        follower.due = now + PAUSE;
+        if self.searching.is_none() {
+            if !entities::is_playing(player)
+                || !follower.tour.begin(gazetteer, walker, &mut self.finder)
+            {
+                return;
+            }
+            census.describe(&mut self.present);
+        }
+        let direction = follower
+            .tour
+            .advance(gazetteer, &self.present, walker, &mut self.finder);
+        self.searching = direction.is_none().then_some(slot);
+        if direction.is_some_and(|direction| follower.hear(direction, now)) {
+            self.dismiss(slot);
+        }
+    }
+}
+
+impl Follower {
+    /// True if the tour is over.
+    fn hear(&mut self, direction: Direction, now: f64) -> bool {
+        let show = |words: &str| {
+            outbox::tell(
+                self.slot,
+                Place::Centre,
+                &format!("{words}\n{}", self.tour.name),
+            )
+        };
+        match direction {
+            Direction::Go(words, left) => {
+                self.lost_since = None;
+                if self
+                    .told
+                    .is_none_or(|told| told.0 != words || now - told.1 >= REPEAT_AFTER)
+                {
+                    show(&format!("{words} ({:.0} m)", (left / UNITS_A_METRE).ceil()));
+                    self.told = Some((words, now));
+                }
+                return false;
+            }
+            Direction::NoWay
+                if self.told.is_some()
+                    && now - *self.lost_since.get_or_insert(now) < GIVE_UP_AFTER =>
+            {
+                return false;
+            }
+            Direction::NoWay => show("there is no way from here"),
+            Direction::Arrived => show("you have arrived"),
+        };
+        true
+    }
+}

@@ -1,0 +1,98 @@
+//! Who plays and who watches, as the quota and the teams count them.
+
+#![forbid(unsafe_code)]
+
+use arrayvec::ArrayVec;
+use racc_admin::Census;
+use racc_ffi::{DEAD_NO, MAX_CLIENTS};
+use racc_games::{Slot, Variables};
+
+use crate::edict::Edict;
+use crate::slots::Kind;
+use crate::{engine, slots};
+
+/// Seconds for which a spectator keeps his place. Some mods make one of a player at each death.
+const SHORT_BREAK: f64 = 8.0;
+
+/// Of whoever holds a slot.
+#[derive(Clone, Copy, Default)]
+struct History {
+    user_id: Option<i32>,
+    watching_since: Option<f64>,
+    has_played: bool,
+    /// When he last played.
+    was_dead: bool,
+}
+
+#[derive(Default)]
+pub struct Count {
+    pub census: Census,
+    /// Everyone who is not a watcher, our bots included.
+    pub players: ArrayVec<Slot, MAX_CLIENTS>,
+    /// The slots that are held, and those that anybody but an admin may hold.
+    pub taken: usize,
+    pub public: usize,
+    histories: [History; MAX_CLIENTS],
+    /// A bit for each slot whose player has gone from his death to the spectators.
+    eliminated: u32,
+}
+
+impl Count {
+    /// Those who are still connecting count, or bots would take their slots at each map change.
+    /// The quota uses no more slots than the `ceiling`.
+    pub fn take(&mut self, now: f64, variables: &impl Variables, ceiling: Option<usize>) {
+        let slots = engine::max_clients();
+        (self.taken, self.public) = (
+            0,
+            slots.saturating_sub(racc_games::reserved_slots(variables)),
+        );
+        let limits = racc_games::visible_slots(variables)
+            .into_iter()
+            .chain(ceiling);
+        self.census = Census {
+            slots: limits.fold(self.public, usize::min),
+            ..Census::default()
+        };
+        // One such player may be an admin's doing. Two are a mode that has no variable to tell of it.
+        let has_rounds = racc_games::has_rounds(variables) || self.eliminated.count_ones() > 1;
+        self.players.clear();
+        for slot in (1..=slots as u8).map(Slot) {
+            let Some(player) = Edict::player(slot) else {
+                continue;
+            };
+            let (kind, ours, history) = match slots::get(slot) {
+                Some(seat) => (seat.kind, seat.ours, self.follow(slot, player, now)),
+                None if player.info(c"name").is_empty() => continue,
+                None => (Kind::of_newcomer(player), false, History::default()),
+            };
+            // To replace a bot that is not let in would only add another such.
+            let waits_to_play = if history.has_played { has_rounds } else { ours };
+            let watches = kind == Kind::Relay
+                || !waits_to_play
+                    && (history.watching_since).is_some_and(|it| now - it >= SHORT_BREAK);
+            self.taken += 1;
+            self.census.humans += usize::from(kind == Kind::Human);
+            self.census.watchers += usize::from(watches);
+            self.census.players += usize::from(!watches && !ours);
+            self.players.extend((!watches).then_some(slot));
+        }
+    }
+
+    fn follow(&mut self, slot: Slot, player: Edict, now: f64) -> History {
+        let (history, user_id) = (&mut self.histories[slot.index()], player.user_id());
+        if history.user_id != user_id {
+            *history = History {
+                user_id,
+                ..History::default()
+            };
+        }
+        if player.spectates() {
+            history.watching_since.get_or_insert(now);
+            self.eliminated |= u32::from(history.was_dead) << slot.index();
+        } else {
+            (history.watching_since, history.has_played) = (None, true);
+            history.was_dead = player.read(|player| player.v.deadflag != DEAD_NO);
+        }
+        *history
+    }
+}

@@ -1,0 +1,288 @@
+//! When bots speak: small talk that fits the moment, and one queue for everything that they say.
+
+#![forbid(unsafe_code)]
+
+use racc_admin::{Admin, Moment, Teams};
+use racc_base::digest;
+use racc_ffi::MAX_CLIENTS;
+use racc_games::{Command, Event, Slot, Typed};
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg32;
+
+use crate::edict::Edict;
+use crate::slots;
+use crate::slots::Kind;
+
+/// The game drops a line that comes within a second of the speaker's last.
+const OWN_GAP: f64 = 1.15;
+/// Seconds between any two lines, each of which goes to every human's reliable channel.
+const COMMON_GAP: f64 = 0.1;
+/// Seconds between two lines of small talk.
+const SMALL_TALK_GAP: f64 = 2.0;
+/// A line that has waited this many seconds no longer fits the moment.
+const STALE: f64 = 4.0;
+const MOST_WAITING: usize = 32;
+const MOST_SMALL_TALK: usize = 2;
+
+/// Before the first key, and then for each letter: about 100 words a minute.
+const THINKING_SECONDS: f64 = 0.8;
+const LETTER_SECONDS: f64 = 0.12;
+/// `chat_idle` is each bot's chance in this many seconds.
+const IDLE_PERIOD: f64 = 30.0;
+/// Humans who appear within this many seconds of a map's start have come along from the last.
+const NO_GREETINGS: f64 = 20.0;
+const SPREE: u32 = 5;
+
+struct Line {
+    by: Slot,
+    /// It is never said by the slot's next holder.
+    user_id: Option<i32>,
+    due: f64,
+    typed: Typed,
+    is_small_talk: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Record {
+    silent_until: f64,
+    last_killer: Option<Slot>,
+    kills_this_life: u32,
+    was_human: bool,
+}
+
+/// What a remark may draw on.
+pub struct Scene<'a> {
+    pub admin: &'a Admin,
+    pub teams: &'a Teams,
+    pub map: &'a str,
+    pub now: f64,
+}
+
+pub struct Talk {
+    /// Its own, so that chat changes nothing in play.
+    random: Pcg32,
+    waiting: Vec<Line>,
+    records: [Record; MAX_CLIENTS],
+    turns: [usize; Moment::COUNT],
+    started: Option<f64>,
+    next_glance: f64,
+    next_line: f64,
+    next_small_talk: f64,
+    is_over: bool,
+}
+
+fn bots() -> impl Iterator<Item = Slot> {
+    slots::taken().filter(|it| it.1.ours).map(|it| it.0)
+}
+
+fn user_id(slot: Slot) -> Option<i32> {
+    slots::our_bot(slot)?.user_id()
+}
+
+impl Talk {
+    pub fn new(admin: &Admin) -> Talk {
+        let mut random =
+            Pcg32::seed_from_u64(digest(admin.settings.seed, &admin.maps.to_le_bytes()));
+        Talk {
+            turns: std::array::from_fn(|_| random.random::<u16>().into()),
+            random,
+            waiting: Vec::with_capacity(MOST_WAITING),
+            records: Default::default(),
+            started: None,
+            next_glance: 0.0,
+            next_line: 0.0,
+            next_small_talk: 0.0,
+            is_over: false,
+        }
+    }
+
+    /// Call once the bots' commands for the frame are made.
+    pub fn update(&mut self, events: &[Event], scene: &Scene, commands: &mut [(Slot, Command)]) {
+        events.iter().for_each(|event| self.notice(event, scene));
+        self.glance(scene);
+        self.pace(commands, scene.admin.settings.chat, scene.now);
+    }
+
+    fn notice(&mut self, event: &Event, scene: &Scene) {
+        match *event {
+            Event::Death { killer, victim } => {
+                self.death(killer.filter(|&it| it != victim), victim, scene)
+            }
+            Event::Intermission if !self.is_over => {
+                self.is_over = true;
+                self.waiting.clear();
+                let frags =
+                    |slot| Edict::player(slot).map_or(0, |it| it.read(|it| it.v.frags as i32));
+                let others = |bot| slots::taken().filter(move |it| it.0 != bot);
+                for bot in bots() {
+                    let has_won = others(bot).all(|(other, _)| frags(other) < frags(bot));
+                    let moment = if has_won { Moment::Win } else { Moment::End };
+                    self.remark(
+                        bot,
+                        moment,
+                        None,
+                        scene.admin.settings.chat_end.into(),
+                        scene,
+                    );
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn death(&mut self, killer: Option<Slot>, victim: Slot, scene: &Scene) {
+        let settings = &scene.admin.settings;
+        let record = &mut self.records[victim.index()];
+        (record.last_killer, record.kills_this_life) = (killer, 0);
+        let Some(killer) = killer else {
+            return self.remark(
+                victim,
+                Moment::Accident,
+                None,
+                settings.chat_death.into(),
+                scene,
+            );
+        };
+        if scene.teams.are_allies(killer, victim) {
+            return self.remark(killer, Moment::Sorry, Some(victim), 100.0, scene);
+        }
+        let record = &mut self.records[killer.index()];
+        record.kills_this_life += 1;
+        let moment = match record.last_killer.take_if(|it| *it == victim) {
+            _ if record.kills_this_life == SPREE => Moment::Spree,
+            Some(_) => Moment::Revenge,
+            None => Moment::Kill,
+        };
+        self.remark(
+            killer,
+            moment,
+            Some(victim),
+            settings.chat_kill.into(),
+            scene,
+        );
+        self.remark(
+            victim,
+            Moment::Death,
+            Some(killer),
+            settings.chat_death.into(),
+            scene,
+        );
+    }
+
+    /// Once a second: greets newcomers, and lets one bot muse.
+    fn glance(&mut self, scene: &Scene) {
+        let started = *self.started.get_or_insert(scene.now);
+        if scene.now < self.next_glance || self.is_over {
+            return;
+        }
+        self.next_glance = scene.now + 1.0;
+        let (settings, count) = (&scene.admin.settings, bots().count());
+        let speaker = bots().nth(self.random.random_range(0..count.max(1)));
+        for slot in (1..=MAX_CLIENTS as u8).map(Slot) {
+            let is_human = slots::is_human(slot);
+            let is_new = !std::mem::replace(&mut self.records[slot.index()].was_human, is_human);
+            if let Some(bot) =
+                speaker.filter(|_| is_human && is_new && scene.now > started + NO_GREETINGS)
+            {
+                self.remark(
+                    bot,
+                    Moment::Hello,
+                    Some(slot),
+                    settings.chat_hello.into(),
+                    scene,
+                );
+            }
+        }
+        if let Some(bot) = speaker {
+            let percent = f64::from(settings.chat_idle) * count as f64 / IDLE_PERIOD;
+            self.remark(bot, Moment::Idle, None, percent, scene);
+        }
+    }
+
+    fn remark(
+        &mut self,
+        by: Slot,
+        moment: Moment,
+        them: Option<Slot>,
+        percent: f64,
+        scene: &Scene,
+    ) {
+        let mut small_talk = self.waiting.iter().filter(|line| line.is_small_talk);
+        if !scene.admin.settings.chat
+            || !slots::is_ours(by)
+            || small_talk.clone().count() >= MOST_SMALL_TALK
+            || small_talk.any(|line| line.by == by)
+            || self.random.random::<f64>() * 100.0 >= percent
+        {
+            return;
+        }
+        let others =
+            || slots::taken().filter(|(slot, seat)| *slot != by && seat.kind != Kind::Relay);
+        let anyone = others().nth(self.random.random_range(0..others().count().max(1)));
+        let name = |slot: Option<Slot>| {
+            slot.and_then(Edict::player)
+                .map_or("somebody".into(), Edict::name)
+        };
+        let [me, them, anyone] = [Some(by), them, anyone.map(|it| it.0)].map(name);
+        let turn = &mut self.turns[moment as usize];
+        *turn += 1;
+        if let Some(text) =
+            (scene.admin.phrases).line(moment, *turn, [&me, &them, &anyone, scene.map])
+        {
+            let typing = THINKING_SECONDS + LETTER_SECONDS * text.chars().count() as f64;
+            self.queue(by, Typed::say(false, text), scene.now + typing, true);
+        }
+    }
+
+    fn queue(&mut self, by: Slot, typed: Typed, due: f64, is_small_talk: bool) {
+        if self.waiting.len() < MOST_WAITING {
+            self.waiting.push(Line {
+                by,
+                user_id: user_id(by),
+                due,
+                typed,
+                is_small_talk,
+            });
+        }
+    }
+
+    /// Takes the bots' own lines out of their commands, and puts back the one whose turn it is.
+    fn pace(&mut self, commands: &mut [(Slot, Command)], may_chat: bool, now: f64) {
+        for (slot, command) in commands.iter_mut() {
+            if let Some(typed) = command.typed.take_if(|it| matches!(it, Typed::Say { .. })) {
+                self.queue(*slot, typed, now, false);
+            }
+        }
+        self.waiting
+            .retain(|line| now < line.due + STALE && (may_chat || !line.is_small_talk));
+        if now < self.next_line {
+            return;
+        }
+        let ready = self.waiting.iter().enumerate().find_map(|(index, line)| {
+            let floor = if line.is_small_talk {
+                self.next_small_talk
+            } else {
+                0.0
+            };
+            let earliest = line
+                .due
+                .max(floor)
+                .max(self.records[line.by.index()].silent_until);
+            let is_free = |it: &(Slot, Command)| it.0 == line.by && it.1.typed.is_none();
+            (now >= earliest).then(|| Some((index, commands.iter().position(is_free)?)))?
+        });
+        let Some((line, command)) =
+            ready.map(|(index, command)| (self.waiting.remove(index), command))
+        else {
+            return;
+        };
+        if user_id(line.by) == line.user_id {
+            commands[command].1.typed = Some(line.typed);
+            self.records[line.by.index()].silent_until = now + OWN_GAP;
+            self.next_line = now + COMMON_GAP;
+            if line.is_small_talk {
+                self.next_small_talk = now + SMALL_TALK_GAP;
+            }
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! The real game library, once the proxy has loaded it.
+
+use std::cell::OnceCell;
+use std::error::Error;
+use std::ffi::{CStr, CString};
+use std::path::{Path, PathBuf};
+
+use libloading::Library;
+use racc_admin::server_files::game::GameError;
+use racc_admin::server_files::{Binary, Cause, Platform, game};
+
+pub struct GameLibrary {
+    path: PathBuf,
+    library: Library,
+    /// Each exported function's address and name. Only saved games need them.
+    functions: OnceCell<Vec<(usize, CString)>>,
+}
+
+impl GameLibrary {
+    pub fn load(path: PathBuf) -> Result<GameLibrary, GameError> {
+        let loaded = game::check(&path, Platform::OWN).and_then(|_| {
+            open(&path).map_err(|error| {
+                Cause::refused(
+                    error
+                        .source()
+                        .map_or(error.to_string(), ToString::to_string),
+                )
+            })
+        });
+        match loaded {
+            Ok(library) => Ok(GameLibrary {
+                path,
+                library,
+                functions: OnceCell::new(),
+            }),
+            Err(cause) => Err(GameError::Unusable { path, cause }),
+        }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// # Safety
+    /// `F` is the function's type, and it is not called after the library is dropped.
+    pub unsafe fn function<F: Copy>(&self, name: &CStr) -> Option<F> {
+        // SAFETY: the caller's promise.
+        unsafe { self.library.get::<F>(name) }
+            .ok()
+            .map(|symbol| *symbol)
+    }
+
+    fn address(&self, name: &CStr) -> Option<usize> {
+        // SAFETY: any symbol has an address, and nothing is called.
+        unsafe { self.function::<*const ()>(name) }.map(<*const ()>::expose_provenance)
+    }
+
+    fn functions(&self) -> &[(usize, CString)] {
+        self.functions.get_or_init(|| {
+            let names = Binary::read(&self.path, Platform::OWN)
+                .into_iter()
+                .flat_map(|binary| binary.exports);
+            let names = names.filter_map(|name| CString::new(name).ok());
+            names
+                .filter_map(|name| Some((self.address(&name)?, name)))
+                .collect()
+        })
+    }
+
+    /// Takes a symbol's own name, or the `Method@Class` by which Xash and Windows save it.
+    pub fn address_of(&self, name: &CStr) -> Option<usize> {
+        self.address(name).or_else(|| {
+            let prefixes = mangled_prefixes(name.to_str().ok()?);
+            let matches = |name: &CStr| {
+                prefixes
+                    .iter()
+                    .any(|start| name.to_bytes().starts_with(start.as_bytes()))
+            };
+            Some(self.functions().iter().find(|(_, name)| matches(name))?.0)
+        })
+    }
+
+    /// The name lasts as long as the library.
+    pub fn name_of(&self, address: usize) -> Option<&CStr> {
+        Some(
+            &self
+                .functions()
+                .iter()
+                .find(|function| function.0 == address)?
+                .1,
+        )
+    }
+}
+
+/// How GCC and how MSVC begin the symbol of a method.
+fn mangled_prefixes(neutral: &str) -> [String; 2] {
+    let scopes = neutral
+        .rsplit('@')
+        .map(|part| format!("{}{part}", part.len()));
+    [
+        format!("_ZN{}E", scopes.collect::<String>()),
+        format!("?{neutral}@@"),
+    ]
+}
+
+/// Binds every symbol now, as the engines do, so that a missing one cannot end the server in play.
+#[cfg(unix)]
+fn open(path: &Path) -> Result<Library, libloading::Error> {
+    use libloading::os::unix;
+    // SAFETY: this runs the start-up code of the game that the admin chose, as the engine would.
+    unsafe { unix::Library::open(Some(path), unix::RTLD_NOW | unix::RTLD_LOCAL) }.map(Library::from)
+}
+
+#[cfg(not(unix))]
+fn open(path: &Path) -> Result<Library, libloading::Error> {
+    // SAFETY: this runs the start-up code of the game that the admin chose, as the engine would.
+    unsafe { Library::new(path) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_saved_method_is_found_under_either_compilers_name() {
+        let [gcc, msvc] = mangled_prefixes("DoorGoDown@CBaseDoor");
+        assert!("_ZN9CBaseDoor10DoorGoDownEv".starts_with(&gcc));
+        assert!("?DoorGoDown@CBaseDoor@@QAEXXZ".starts_with(&msvc));
+        assert!(!"_ZN9CBaseDoor14DoorGoDownFastEv".starts_with(&gcc));
+    }
+}

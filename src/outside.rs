@@ -1,0 +1,24 @@
+//! The socket for outside minds, as the settings and the console see it.
+
+#![forbid(unsafe_code)]
+
+use racc_admin::socket::Socket;
+use racc_admin::{Outcome, Reply, Settings};
+
+use crate::console::Live;
+
+pub fn socket(settings: &Settings) -> Option<Socket> {
+    Some(Socket {
+        address: settings.outside_listen?,
+        secret: settings.outside_secret.clone(),
+        lockstep: settings.outside_lockstep,
+        timeout: settings.outside_timeout,
+    })
+}
+
+/// `racc outside`.
+pub fn status(live: &mut Live, words: &[&str]) -> Option<Outcome> {
+    let (map, level) = (&live.play.map, &mut live.play.level);
+    let status = || Ok(Reply::Say(live.switchboard.status(map, level)));
+    words.is_empty().then(status)
+}

@@ -1,0 +1,23 @@
+//! What bots are up to: `racc plans` for programs, and `racc why` for people.
+
+#![forbid(unsafe_code)]
+
+use racc_admin::{Outcome, Reply};
+
+use crate::console::Live;
+
+pub fn list(live: &mut Live, words: &[&str]) -> Option<Outcome> {
+    words.is_empty().then(|| {
+        let plans = live.play.level.plans();
+        let lines: Vec<_> = plans.flat_map(|it| serde_json::to_string(&it)).collect();
+        Ok(Reply::Say(lines.join("\n")))
+    })
+}
+
+pub fn why(live: &mut Live, words: &[&str]) -> Option<Outcome> {
+    let &[name] = words else { return None };
+    Some(
+        live.bot(name)
+            .map(|slot| Reply::Say(live.play.level.why(slot).unwrap_or_default())),
+    )
+}
