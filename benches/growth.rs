@@ -13,11 +13,13 @@ use std::sync::atomic::AtomicBool;
 
 use glam::Vec3;
 use racc_admin::review;
-use racc_atlas::{Atlas, Cause, Cell, Chart, Gazetteer, Kill, Outcomes, Point, Record, Visit};
+use racc_atlas::{
+    AreaTable, Atlas, Cell, DeathCause, Kill, Outcomes, PlayRecord, Point, Queries, Visit,
+};
 use racc_base::digest;
-use racc_games::{Physics, Sample};
+use racc_games::{Physics, WavSample};
 use racc_harness::{Mode, our_map};
-use racc_map::{Map, Optics};
+use racc_map::{Map, Surfaces};
 use racc_nav::build;
 use racc_nav::geography::Geography;
 use racc_nav::mesh::{AreaId, Mesh};
@@ -58,14 +60,14 @@ fn mesh_of(map: &Map) -> Mesh {
 
 /// All that a server works out from a map's file.
 fn load(file: &[u8]) -> String {
-    let (map, optics) = (
+    let (map, surfaces) = (
         Map::parse(file).expect("it is a map"),
-        Optics::parse(file).ok(),
+        Surfaces::parse(file).ok(),
     );
     let mut mesh = mesh_of(&map);
     mesh.geography = Geography::survey(&map, &mesh, &AtomicBool::new(false));
     let remark = format!(": {} areas, {} links", mesh.areas.len(), mesh.links.len());
-    black_box(Chart::new(Arc::new(mesh), map, optics.as_ref()));
+    black_box(AreaTable::new(Arc::new(mesh), map, surfaces.as_ref()));
     remark
 }
 
@@ -100,8 +102,8 @@ fn sounds() {
         (0..count).for_each(|index| fs::write(path(index), &file).expect("there is room"));
         measure(&format!("Sounds, {count} of {kilobytes} KB"), || {
             for index in 0..count {
-                let file = racc_base::limits::Intake::SOUND.read(&path(index));
-                black_box(Sample::measure(&file.expect("it is there")).expect("it is a sound"));
+                let file = racc_base::limits::InputLimit::SOUND.read(&path(index));
+                black_box(WavSample::measure(&file.expect("it is there")).expect("it is a sound"));
             }
             String::new()
         });
@@ -120,9 +122,9 @@ fn anywhere(mesh: &Mesh, seed: usize) -> Vec3 {
 fn atlases() {
     let map = Map::read(&our_map("racc_arena")).expect("it is a map");
     let mesh = Arc::new(mesh_of(&map));
-    let mut chart = Some(Chart::new(mesh.clone(), map, None));
+    let mut chart = Some(AreaTable::new(mesh.clone(), map, None));
     let visit = |id: u64| {
-        let mut record = Record::default();
+        let mut record = PlayRecord::default();
         for seed in (id as usize * 1000..).take(500) {
             let (from, to) = (anywhere(&mesh, seed), anywhere(&mesh, seed + 500));
             record
@@ -131,7 +133,7 @@ fn atlases() {
             record.kills.push(Kill {
                 victim: Point::of(to),
                 killer: Some(Point::of(from)),
-                cause: Cause::Enemy,
+                cause: DeathCause::Enemy,
                 weapon: racc_atlas::name("shotgun"),
                 gibbed: false,
                 of_monster: false,
@@ -150,9 +152,7 @@ fn atlases() {
             let record = Atlas::from_bytes(&file)
                 .expect("it opens")
                 .total_on(&mesh, 0);
-            chart = chart
-                .take()
-                .map(|chart| Gazetteer::new(chart, &record).chart);
+            chart = chart.take().map(|chart| Queries::new(chart, &record).chart);
             String::new()
         });
     }

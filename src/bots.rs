@@ -2,17 +2,17 @@
 
 #![forbid(unsafe_code)]
 
-use racc_admin::{Admin, Census, Drill, Member, MemberId, Order, Presence, Roster};
+use racc_admin::{AddRequest, Admin, BotEntry, BotId, BotList, Drill, PlayerCounts, Presence};
 use racc_ffi::MAX_CLIENTS;
 use racc_games::{Event, Slot, Variables};
 use racc_mind::profile::Skill;
 use racc_server::level::Level;
 
 use crate::backoff::Backoff;
-use crate::census::Count;
+use crate::census::HeadCount;
 use crate::clients::{JoinError, KICK_PATIENCE};
 use crate::edict::Edict;
-use crate::team_balance::Sides;
+use crate::team_balance::TeamBalance;
 use crate::{clients, drill, engine, plugins, slots};
 
 /// Seconds between joins. Each sends every human a burst of messages, and too many at once
@@ -24,10 +24,10 @@ const BETWEEN_REVIEWS: f64 = 0.25;
 const PROBATION: f64 = 10.0;
 
 #[derive(Default)]
-pub struct Cast {
-    playing: Vec<(MemberId, Slot)>,
-    pub sides: Sides,
-    count: Count,
+pub struct Bots {
+    playing: Vec<(BotId, Slot)>,
+    pub team_balance: TeamBalance,
+    count: HeadCount,
     /// What the level has been told, by slot.
     skills: [Skill; MAX_CLIENTS],
     last_kick: Option<f64>,
@@ -37,21 +37,21 @@ pub struct Cast {
     joined_at: [f64; MAX_CLIENTS],
     backoff: Backoff,
     /// The bot that the log has said to be waiting for a slot.
-    waiting: Option<MemberId>,
+    waiting: Option<BotId>,
 }
 
-impl Cast {
-    pub fn playing(&self) -> &[(MemberId, Slot)] {
+impl Bots {
+    pub fn playing(&self) -> &[(BotId, Slot)] {
         &self.playing
     }
 
-    pub fn census(&self) -> &Census {
+    pub fn census(&self) -> &PlayerCounts {
         &self.count.census
     }
 
     /// Follows the teams, and the score between humans and the bots that adapt to them.
     pub fn notice(&mut self, event: &Event, admin: &mut Admin) {
-        self.sides.teams.notice(event);
+        self.team_balance.teams.notice(event);
         let Event::Death {
             killer: Some(killer),
             victim,
@@ -66,7 +66,7 @@ impl Cast {
         };
         let human_won = slots::is_human(killer) && adapts(victim);
         let bot_won = adapts(killer) && slots::is_human(victim);
-        if (human_won || bot_won) && !self.sides.teams.are_allies(killer, victim) {
+        if (human_won || bot_won) && !self.team_balance.teams.are_allies(killer, victim) {
             admin.rating.record(human_won);
         }
     }
@@ -85,7 +85,7 @@ impl Cast {
         level: &mut Level,
         variables: &impl Variables,
         has_room: impl FnOnce() -> bool,
-    ) -> Option<Member> {
+    ) -> Option<BotEntry> {
         let due = now >= self.next_review;
         if due {
             slots::confirm_all();
@@ -113,12 +113,12 @@ impl Cast {
         self.next_review = now + JOIN_GAP;
 
         self.count.take(now, variables, self.backoff.ceiling(now));
-        self.sides.foresee(&self.count.players);
+        self.team_balance.foresee(&self.count.players);
         self.note_presence(&mut admin.roster);
         self.fill(admin, !self.backoff.rests(now));
         admin.rating.grade(&mut admin.roster);
         self.follow(now, &mut admin.roster, level);
-        self.sides
+        self.team_balance
             .update(now, admin, &self.playing, &self.count.players);
 
         let ours = slots::taken().filter(|(_, seat)| seat.ours).count();
@@ -132,7 +132,7 @@ impl Cast {
         if kicking || awaits_host || now < self.next_join {
             return None;
         }
-        let absent = |member: &&Member| self.playing.iter().all(|&(id, _)| id != member.id);
+        let absent = |member: &&BotEntry| self.playing.iter().all(|&(id, _)| id != member.id);
         let Some(next) = admin.roster.wanted().find(absent) else {
             self.next_review = now + BETWEEN_REVIEWS;
             return None;
@@ -146,17 +146,19 @@ impl Cast {
             }
             return None;
         }
-        if self.sides.keeps_waiting(next, admin, now) || !has_room() {
+        if self.team_balance.keeps_waiting(next, admin, now) || !has_room() {
             return None;
         }
         self.next_join = now + JOIN_GAP;
         let mut next = next.clone();
-        next.look.model = self.sides.model_for(&next, admin, &self.count.players);
+        next.look.model = self
+            .team_balance
+            .model_for(&next, admin, &self.count.players);
         Some(next)
     }
 
     /// Tells the roster what has become of its members on the server.
-    fn note_presence(&self, roster: &mut Roster) {
+    fn note_presence(&self, roster: &mut BotList) {
         for &(id, slot) in &self.playing {
             if let Some((member, bot)) = roster.get(id).zip(Edict::player(slot)) {
                 member.presence = Some(Presence {
@@ -171,17 +173,17 @@ impl Cast {
     /// Makes the roster meet the quota, or only keep within it.
     pub fn fill(&self, admin: &mut Admin, may_add: bool) {
         // One who has not joined is missed the least, and then one of the largest team.
-        let spare = |member: &Member| {
+        let spare = |member: &BotEntry| {
             let seat = self.playing.iter().find(|seat| seat.0 == member.id);
             seat.map_or(usize::MAX, |it| {
-                self.sides.teams.company(it.1, &self.count.players)
+                self.team_balance.teams.company(it.1, &self.count.players)
             })
         };
         admin.fill(&self.count.census, may_add, &slots::other_names, &spare);
     }
 
     /// Kicks those who are off the roster, and gives the others their orders.
-    fn follow(&mut self, now: f64, roster: &mut Roster, level: &mut Level) {
+    fn follow(&mut self, now: f64, roster: &mut BotList, level: &mut Level) {
         self.playing.retain(|&(id, slot)| {
             let Some(member) = roster.get(id).filter(|it| it.absence.is_none()) else {
                 level.leave(slot);
@@ -193,8 +195,8 @@ impl Cast {
                 level.set_skill(slot, member.skill);
             }
             match member.order.take() {
-                Some(Order::Go(place)) => level.send(slot, Some(place)),
-                Some(Order::Play) => level.send(slot, None),
+                Some(AddRequest::Go(place)) => level.send(slot, Some(place)),
+                Some(AddRequest::Play) => level.send(slot, None),
                 None => {}
             }
             true
@@ -202,7 +204,7 @@ impl Cast {
     }
 
     /// The engine has given a slot to a member.
-    pub fn seat(&mut self, member: &Member, slot: Slot, seed: u64, level: &mut Level) {
+    pub fn seat(&mut self, member: &BotEntry, slot: Slot, seed: u64, level: &mut Level) {
         drill::strike(Drill::Join);
         // The engine frees a slot before we know, if a plugin keeps the disconnect from us.
         if let Some(stale) = self.playing.iter().position(|bot| bot.1 == slot) {
@@ -212,16 +214,16 @@ impl Cast {
         self.playing.push((member.id, slot));
         self.joined_at[slot.index()] = engine::time();
         self.skills[slot.index()] = member.skill;
-        self.sides.joined(slot, member, engine::time());
+        self.team_balance.joined(slot, member, engine::time());
         level.join(slot, member.profile(seed));
         self.review_soon();
     }
 
     pub fn turn_away(
         &mut self,
-        member: &Member,
+        member: &BotEntry,
         why: &JoinError,
-        roster: &mut Roster,
+        roster: &mut BotList,
         level: &mut Level,
     ) {
         let now = engine::time();

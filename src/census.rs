@@ -3,12 +3,12 @@
 #![forbid(unsafe_code)]
 
 use arrayvec::ArrayVec;
-use racc_admin::Census;
+use racc_admin::PlayerCounts;
 use racc_ffi::{DEAD_NO, MAX_CLIENTS};
 use racc_games::{Slot, Variables};
 
 use crate::edict::Edict;
-use crate::slots::Kind;
+use crate::slots::ClientKind;
 use crate::{engine, slots};
 
 /// Seconds for which a spectator keeps his place. Some mods make one of a player at each death.
@@ -25,8 +25,8 @@ struct History {
 }
 
 #[derive(Default)]
-pub struct Count {
-    pub census: Census,
+pub struct HeadCount {
+    pub census: PlayerCounts,
     /// Everyone who is not a watcher, our bots included.
     pub players: ArrayVec<Slot, MAX_CLIENTS>,
     /// The slots that are held, and those that anybody but an admin may hold.
@@ -37,7 +37,7 @@ pub struct Count {
     eliminated: u32,
 }
 
-impl Count {
+impl HeadCount {
     /// Those who are still connecting count, or bots would take their slots at each map change.
     /// The quota uses no more slots than the `ceiling`.
     pub fn take(&mut self, now: f64, variables: &impl Variables, ceiling: Option<usize>) {
@@ -49,9 +49,9 @@ impl Count {
         let limits = racc_games::visible_slots(variables)
             .into_iter()
             .chain(ceiling);
-        self.census = Census {
+        self.census = PlayerCounts {
             slots: limits.fold(self.public, usize::min),
-            ..Census::default()
+            ..PlayerCounts::default()
         };
         // One such player may be an admin's doing. Two are a mode that has no variable to tell of it.
         let has_rounds = racc_games::has_rounds(variables) || self.eliminated.count_ones() > 1;
@@ -63,15 +63,15 @@ impl Count {
             let (kind, ours, history) = match slots::get(slot) {
                 Some(seat) => (seat.kind, seat.ours, self.follow(slot, player, now)),
                 None if player.info(c"name").is_empty() => continue,
-                None => (Kind::of_newcomer(player), false, History::default()),
+                None => (ClientKind::of_newcomer(player), false, History::default()),
             };
             // To replace a bot that is not let in would only add another such.
             let waits_to_play = if history.has_played { has_rounds } else { ours };
-            let watches = kind == Kind::Relay
+            let watches = kind == ClientKind::Relay
                 || !waits_to_play
                     && (history.watching_since).is_some_and(|it| now - it >= SHORT_BREAK);
             self.taken += 1;
-            self.census.humans += usize::from(kind == Kind::Human);
+            self.census.humans += usize::from(kind == ClientKind::Human);
             self.census.watchers += usize::from(watches);
             self.census.players += usize::from(!watches && !ours);
             self.players.extend((!watches).then_some(slot));

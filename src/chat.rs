@@ -2,7 +2,7 @@
 
 #![forbid(unsafe_code)]
 
-use racc_admin::{Admin, Moment, Teams};
+use racc_admin::{Admin, ChatOccasion, Teams};
 use racc_base::digest;
 use racc_ffi::MAX_CLIENTS;
 use racc_games::{Command, Event, Slot, Typed};
@@ -11,7 +11,7 @@ use rand_pcg::Pcg32;
 
 use crate::edict::Edict;
 use crate::slots;
-use crate::slots::Kind;
+use crate::slots::ClientKind;
 
 /// The game drops a line that comes within a second of the speaker's last.
 const OWN_GAP: f64 = 1.15;
@@ -51,19 +51,19 @@ struct Record {
 }
 
 /// What a remark may draw on.
-pub struct Scene<'a> {
+pub struct ChatScene<'a> {
     pub admin: &'a Admin,
     pub teams: &'a Teams,
     pub map: &'a str,
     pub now: f64,
 }
 
-pub struct Talk {
+pub struct Chat {
     /// Its own, so that chat changes nothing in play.
     random: Pcg32,
     waiting: Vec<Line>,
     records: [Record; MAX_CLIENTS],
-    turns: [usize; Moment::COUNT],
+    turns: [usize; ChatOccasion::COUNT],
     started: Option<f64>,
     next_glance: f64,
     next_line: f64,
@@ -79,11 +79,11 @@ fn user_id(slot: Slot) -> Option<i32> {
     slots::our_bot(slot)?.user_id()
 }
 
-impl Talk {
-    pub fn new(admin: &Admin) -> Talk {
+impl Chat {
+    pub fn new(admin: &Admin) -> Chat {
         let mut random =
             Pcg32::seed_from_u64(digest(admin.settings.seed, &admin.maps.to_le_bytes()));
-        Talk {
+        Chat {
             turns: std::array::from_fn(|_| random.random::<u16>().into()),
             random,
             waiting: Vec::with_capacity(MOST_WAITING),
@@ -97,13 +97,18 @@ impl Talk {
     }
 
     /// Call once the bots' commands for the frame are made.
-    pub fn update(&mut self, events: &[Event], scene: &Scene, commands: &mut [(Slot, Command)]) {
+    pub fn update(
+        &mut self,
+        events: &[Event],
+        scene: &ChatScene,
+        commands: &mut [(Slot, Command)],
+    ) {
         events.iter().for_each(|event| self.notice(event, scene));
         self.glance(scene);
         self.pace(commands, scene.admin.settings.chat, scene.now);
     }
 
-    fn notice(&mut self, event: &Event, scene: &Scene) {
+    fn notice(&mut self, event: &Event, scene: &ChatScene) {
         match *event {
             Event::Death { killer, victim } => {
                 self.death(killer.filter(|&it| it != victim), victim, scene)
@@ -116,7 +121,11 @@ impl Talk {
                 let others = |bot| slots::taken().filter(move |it| it.0 != bot);
                 for bot in bots() {
                     let has_won = others(bot).all(|(other, _)| frags(other) < frags(bot));
-                    let moment = if has_won { Moment::Win } else { Moment::End };
+                    let moment = if has_won {
+                        ChatOccasion::Win
+                    } else {
+                        ChatOccasion::End
+                    };
                     self.remark(
                         bot,
                         moment,
@@ -130,28 +139,28 @@ impl Talk {
         }
     }
 
-    fn death(&mut self, killer: Option<Slot>, victim: Slot, scene: &Scene) {
+    fn death(&mut self, killer: Option<Slot>, victim: Slot, scene: &ChatScene) {
         let settings = &scene.admin.settings;
         let record = &mut self.records[victim.index()];
         (record.last_killer, record.kills_this_life) = (killer, 0);
         let Some(killer) = killer else {
             return self.remark(
                 victim,
-                Moment::Accident,
+                ChatOccasion::Accident,
                 None,
                 settings.chat_death.into(),
                 scene,
             );
         };
         if scene.teams.are_allies(killer, victim) {
-            return self.remark(killer, Moment::Sorry, Some(victim), 100.0, scene);
+            return self.remark(killer, ChatOccasion::Sorry, Some(victim), 100.0, scene);
         }
         let record = &mut self.records[killer.index()];
         record.kills_this_life += 1;
         let moment = match record.last_killer.take_if(|it| *it == victim) {
-            _ if record.kills_this_life == SPREE => Moment::Spree,
-            Some(_) => Moment::Revenge,
-            None => Moment::Kill,
+            _ if record.kills_this_life == SPREE => ChatOccasion::Spree,
+            Some(_) => ChatOccasion::Revenge,
+            None => ChatOccasion::Kill,
         };
         self.remark(
             killer,
@@ -162,7 +171,7 @@ impl Talk {
         );
         self.remark(
             victim,
-            Moment::Death,
+            ChatOccasion::Death,
             Some(killer),
             settings.chat_death.into(),
             scene,
@@ -170,7 +179,7 @@ impl Talk {
     }
 
     /// Once a second: greets newcomers, and lets one bot muse.
-    fn glance(&mut self, scene: &Scene) {
+    fn glance(&mut self, scene: &ChatScene) {
         let started = *self.started.get_or_insert(scene.now);
         if scene.now < self.next_glance || self.is_over {
             return;
@@ -186,7 +195,7 @@ impl Talk {
             {
                 self.remark(
                     bot,
-                    Moment::Hello,
+                    ChatOccasion::Hello,
                     Some(slot),
                     settings.chat_hello.into(),
                     scene,
@@ -195,17 +204,17 @@ impl Talk {
         }
         if let Some(bot) = speaker {
             let percent = f64::from(settings.chat_idle) * count as f64 / IDLE_PERIOD;
-            self.remark(bot, Moment::Idle, None, percent, scene);
+            self.remark(bot, ChatOccasion::Idle, None, percent, scene);
         }
     }
 
     fn remark(
         &mut self,
         by: Slot,
-        moment: Moment,
+        moment: ChatOccasion,
         them: Option<Slot>,
         percent: f64,
-        scene: &Scene,
+        scene: &ChatScene,
     ) {
         let mut small_talk = self.waiting.iter().filter(|line| line.is_small_talk);
         if !scene.admin.settings.chat
@@ -217,7 +226,7 @@ impl Talk {
             return;
         }
         let others =
-            || slots::taken().filter(|(slot, seat)| *slot != by && seat.kind != Kind::Relay);
+            || slots::taken().filter(|(slot, seat)| *slot != by && seat.kind != ClientKind::Relay);
         let anyone = others().nth(self.random.random_range(0..others().count().max(1)));
         let name = |slot: Option<Slot>| {
             slot.and_then(Edict::player)

@@ -3,7 +3,7 @@
 
 use std::ffi::{CStr, CString};
 
-use racc_admin::Member;
+use racc_admin::BotEntry;
 use racc_ffi::{
     FL_CLIENT, FL_FAKECLIENT, IN_ATTACK, IN_ATTACK2, IN_BACK, IN_DUCK, IN_FORWARD, IN_JUMP,
     IN_MOVELEFT, IN_MOVERIGHT, IN_RELOAD, IN_USE, entvars_t,
@@ -73,7 +73,7 @@ pub fn create(name: &str) -> Result<Slot, JoinError> {
 }
 
 /// Introduces the new client to the game.
-pub fn connect(slot: Slot, member: &Member) -> Result<(), JoinError> {
+pub fn connect(slot: Slot, member: &BotEntry) -> Result<(), JoinError> {
     let still_here = || slots::our_bot(slot).ok_or(JoinError::Kicked);
     let bot = still_here()?;
     if !(game::get().construct)(c"player", bot) {

@@ -2,40 +2,40 @@
 
 #![forbid(unsafe_code)]
 
-use racc_admin::{Admin, Asker, Command, Outcome, Refusal, Usage};
+use racc_admin::{Admin, AdminCommand, Asker, CommandOutcome, CommandUsage, Refusal};
 use racc_games::Slot;
-use racc_server::socket::Switchboard;
+use racc_server::socket::SocketServer;
 
 use crate::play::Play;
 use crate::{atlas_service, menus, outside, plans, slots};
 
 /// `None` if the words do not fit the command's form. The reply goes to whoever asked.
-type Run = fn(&mut Live, &[&str]) -> Option<Outcome>;
+type Run = fn(&mut LiveCommand, &[&str]) -> Option<CommandOutcome>;
 
 #[rustfmt::skip]
-pub const LIVE_COMMANDS: &[Command<Run>] = &[
-    Command::new("menu", "", "opens a numbered menu on your screen", menus::command),
-    Command::new("outside", "", "shows the socket for outside minds, and its clients", outside::status),
-    Command::new("plans", "", "shows each bot's goal and path, as JSON", plans::list),
-    Command::new("why", "NAME", "shows a bot's goals, their scores and its beliefs", plans::why),
-    Command::new("query", "WHAT [X Y Z...]", "asks the atlas about an area, a path or good spots", atlas_service::query),
-    Command::new("draw", "mesh|path NAME|off", "draws the mesh or a bot's path around you", atlas_service::draw),
-    Command::new("guide", "[ITEM|PLACE|off]", "leads you there; any player may use it", atlas_service::guide),
+pub const LIVE_COMMANDS: &[AdminCommand<Run>] = &[
+    AdminCommand::new("menu", "", "opens a numbered menu on your screen", menus::command),
+    AdminCommand::new("outside", "", "shows the socket for outside minds, and its clients", outside::status),
+    AdminCommand::new("plans", "", "shows each bot's goal and path, as JSON", plans::list),
+    AdminCommand::new("why", "NAME", "shows a bot's goals, their scores and its beliefs", plans::why),
+    AdminCommand::new("query", "WHAT [X Y Z...]", "asks the atlas about an area, a path or good spots", atlas_service::query),
+    AdminCommand::new("draw", "mesh|path NAME|off", "draws the mesh or a bot's path around you", atlas_service::draw),
+    AdminCommand::new("guide", "[ITEM|PLACE|off]", "leads you there; any player may use it", atlas_service::guide),
 ];
 
 /// What a command may use. It runs under the server's lock, so it must not call the game.
-pub struct Live<'a> {
+pub struct LiveCommand<'a> {
     pub play: &'a mut Play,
     pub admin: &'a mut Admin,
-    pub switchboard: &'a mut Switchboard,
+    pub socket_server: &'a mut SocketServer,
     pub asker: Asker,
 }
 
-impl Live<'_> {
+impl LiveCommand<'_> {
     /// The slot of one of our bots.
     pub fn bot(&mut self, name: &str) -> Result<Slot, Refusal> {
         let member = self.admin.roster.named(name)?;
-        let seat = self.play.cast.playing().iter().find(|it| it.0 == member.id);
+        let seat = self.play.bots.playing().iter().find(|it| it.0 == member.id);
         seat.map(|it| it.1)
             .ok_or_else(|| Refusal(format!("{} has not joined yet", member.name)))
     }
@@ -53,7 +53,7 @@ impl Live<'_> {
         }
     }
 
-    pub fn run(&mut self, usage: Usage, words: &[String]) -> Outcome {
+    pub fn run(&mut self, usage: CommandUsage, words: &[String]) -> CommandOutcome {
         let words: Vec<_> = words.iter().map(String::as_str).collect();
         let command = LIVE_COMMANDS.iter().find(|it| it.usage == usage);
         command

@@ -2,7 +2,7 @@
 
 use std::ffi::{CStr, CString};
 
-use racc_admin::{Admin, Source};
+use racc_admin::{Admin, SettingSource};
 use racc_ffi::{FCVAR_EXTDLL, cvar_t};
 
 use crate::border::MainThread;
@@ -54,7 +54,7 @@ impl Cvars {
     }
 
     /// Takes up what has been typed. If anything was, [`Cvars::publish`] should follow.
-    pub fn poll(&mut self, admin: &mut Admin, source: Source) -> bool {
+    pub fn poll(&mut self, admin: &mut Admin, source: SettingSource) -> bool {
         let mut changed = false;
         for mirror in &mut self.0 {
             let news = |text: &CStr| (text != &*mirror.written).then(|| text.to_owned());

@@ -4,7 +4,7 @@ use std::ffi::{CStr, CString, c_char};
 use std::path::{self, PathBuf};
 use std::ptr::{self, NonNull};
 
-use racc_base::limits::{Intake, stays_inside};
+use racc_base::limits::{InputLimit, stays_inside};
 use racc_ffi::{ENGINE_SLOTS_LEAST, cvar_t, enginefuncs_t, globalvars_t, string_t};
 
 use crate::border::{MainThread, c_text};
@@ -133,7 +133,7 @@ pub fn load_file(path: &CStr) -> Option<Vec<u8>> {
     // SAFETY: the engine returns null or `length` bytes, which are ours until they are freed.
     unsafe {
         let content = NonNull::new(engine!(pfnLoadFileForMe(path.as_ptr(), &mut length)))?;
-        let length = (length.max(0) as usize).min(Intake::MAP.largest + 1);
+        let length = (length.max(0) as usize).min(InputLimit::MAP.largest + 1);
         let bytes = NonNull::slice_from_raw_parts(content, length);
         let copy = bytes.as_ref().to_vec();
         engine!(pfnFreeFile(content.as_ptr().cast()));

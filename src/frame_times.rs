@@ -35,7 +35,7 @@ impl Stopwatch {
 
 /// Adds up the frames of one map.
 #[derive(Default)]
-pub struct Meter {
+pub struct FrameTimes {
     /// The engine's time at the frame that opened the map, which is part of its load, and at the last.
     span: Option<(f64, f64)>,
     frames: u64,
@@ -45,7 +45,7 @@ pub struct Meter {
     lent: Duration,
 }
 
-impl Meter {
+impl FrameTimes {
     pub fn record(&mut self, watch: &Stopwatch, now: f64) {
         self.add(watch.started.elapsed(), watch.lent, now);
     }
@@ -65,7 +65,7 @@ impl Meter {
     }
 }
 
-impl fmt::Display for Meter {
+impl fmt::Display for FrameTimes {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let seconds = self.span.map_or(0.0, |(first, last)| last - first);
         if seconds <= 0.0 {
@@ -95,7 +95,7 @@ mod tests {
 
     #[test]
     fn the_load_and_the_games_own_work_are_left_out() {
-        let mut meter = Meter::default();
+        let mut meter = FrameTimes::default();
         let millis = Duration::from_millis;
         meter.add(millis(300), millis(0), 1.0);
         assert_eq!(meter.to_string(), "no frame has been timed yet");

@@ -9,7 +9,7 @@ use crate::border::MainThread;
 use crate::edict::Edict;
 
 #[derive(Clone, Copy)]
-pub struct Game {
+pub struct GameFunctions {
     /// Straight to the game.
     pub direct: fn() -> *const DLL_FUNCTIONS,
     /// Past every Metamod plugin on the way, as the engine's own calls go.
@@ -18,13 +18,13 @@ pub struct Game {
     pub construct: fn(&CStr, Edict) -> bool,
 }
 
-const NONE: Game = Game {
+const NONE: GameFunctions = GameFunctions {
     direct: ptr::null,
     public: ptr::null,
     construct: |_, _| false,
 };
 
-static GAME: MainThread<Game> = MainThread::new(NONE);
+static GAME: MainThread<GameFunctions> = MainThread::new(NONE);
 
 /// Calls the game by one of its two routes, in an unsafe block. A null slot gives zero.
 macro_rules! game {
@@ -39,7 +39,7 @@ pub(super) use game;
 
 /// # Safety
 /// Until [`forget`], the routes give null or a valid table.
-pub unsafe fn adopt(game: Game) {
+pub unsafe fn adopt(game: GameFunctions) {
     GAME.set(game);
 }
 
@@ -47,6 +47,6 @@ pub fn forget() {
     GAME.set(NONE);
 }
 
-pub fn get() -> Game {
+pub fn get() -> GameFunctions {
     GAME.get()
 }

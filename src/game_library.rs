@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use libloading::Library;
 use racc_admin::server_files::game::GameError;
-use racc_admin::server_files::{Binary, Cause, Platform, game};
+use racc_admin::server_files::{Binary, BinaryError, BinaryPlatform, game};
 
 pub struct GameLibrary {
     path: PathBuf,
@@ -18,9 +18,9 @@ pub struct GameLibrary {
 
 impl GameLibrary {
     pub fn load(path: PathBuf) -> Result<GameLibrary, GameError> {
-        let loaded = game::check(&path, Platform::OWN).and_then(|_| {
+        let loaded = game::check(&path, BinaryPlatform::OWN).and_then(|_| {
             open(&path).map_err(|error| {
-                Cause::refused(
+                BinaryError::refused(
                     error
                         .source()
                         .map_or(error.to_string(), ToString::to_string),
@@ -57,7 +57,7 @@ impl GameLibrary {
 
     fn functions(&self) -> &[(usize, CString)] {
         self.functions.get_or_init(|| {
-            let names = Binary::read(&self.path, Platform::OWN)
+            let names = Binary::read(&self.path, BinaryPlatform::OWN)
                 .into_iter()
                 .flat_map(|binary| binary.exports);
             let names = names.filter_map(|name| CString::new(name).ok());

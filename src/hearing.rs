@@ -15,14 +15,14 @@ use crate::{inbox, slots};
 
 /// A sample, as the game asks for it to be played.
 #[derive(Clone, Copy)]
-pub struct Sample<'a> {
+pub struct HookedSound<'a> {
     pub name: &'a CStr,
     pub volume: f32,
     pub attenuation: f32,
     pub flags: i32,
 }
 
-impl Sample<'_> {
+impl HookedSound<'_> {
     fn heard(self, origin: SoundOrigin, at: Vec3, by: Option<Slot>) {
         note(Sound {
             origin,
@@ -55,7 +55,7 @@ fn centre(entity: Edict) -> Vec3 {
 }
 
 /// Without a place, it comes from the entity.
-pub fn entity_sound(entity: Option<Edict>, at: Option<Vec3>, sample: Sample) {
+pub fn entity_sound(entity: Option<Edict>, at: Option<Vec3>, sample: HookedSound) {
     let origin = if at.is_some() {
         SoundOrigin::Ambient
     } else {
@@ -149,7 +149,7 @@ entries! {
         // SAFETY: the move is running, and the arguments are the game's.
         unsafe {
             let at = (*movement.as_ptr()).origin.into();
-            let sample = Sample { name: c_text(name), volume, attenuation, flags };
+            let sample = HookedSound { name: c_text(name), volume, attenuation, flags };
             contain(|| sample.heard(SoundOrigin::Movement, at, Some(slot)));
             play_sound(channel, name, volume, attenuation, flags, pitch);
         }

@@ -6,7 +6,7 @@ use std::ffi::CString;
 use std::path::Path;
 
 use racc_admin::find;
-use racc_base::limits::Intake;
+use racc_base::limits::InputLimit;
 use racc_nav::Hints;
 
 use crate::engine;
@@ -24,7 +24,7 @@ pub fn for_map(map: &str, game_folder: &Path) -> Hints {
             };
             (beside, Ok(content))
         }
-        Some(own) => (own.display().to_string(), Intake::HINTS.read(&own)),
+        Some(own) => (own.display().to_string(), InputLimit::HINTS.read(&own)),
     };
     let hints = content
         .map_err(|error| format!("cannot be read: {error}"))

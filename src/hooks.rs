@@ -10,13 +10,13 @@ use racc_ffi::{
     edict_t, enginefuncs_t, playermove_t, qboolean, usercmd_t, vec3_t,
 };
 use racc_games::Event;
-use racc_games::messages::Field;
+use racc_games::messages::MessageField;
 
 use crate::atlas_service::events;
 use crate::border::{c_text, contain};
 use crate::edict::Edict;
 use crate::game::game;
-use crate::hearing::Sample;
+use crate::hearing::HookedSound;
 use crate::inbox::short_text;
 use crate::{client_commands, drill, hearing, inbox, metamod, pause, proxy, server, slots, spread};
 
@@ -119,7 +119,7 @@ unsafe fn point(at: *const vec3_t) -> Option<Vec3> {
     unsafe { at.as_ref() }.map(|&at| at.into())
 }
 
-fn write(field: Field) {
+fn write(field: MessageField) {
     inbox::lock().messages.write(|| field);
 }
 
@@ -130,7 +130,7 @@ watch! {
     ) for engine!(pfnEmitSound) {
         // SAFETY: the game passes an edict and a string.
         let (entity, name) = unsafe { (Edict::new(entity), c_text(name)) };
-        hearing::entity_sound(entity, None, Sample { name, volume, attenuation, flags });
+        hearing::entity_sound(entity, None, HookedSound { name, volume, attenuation, flags });
     }
 
     fn emit_ambient_sound(
@@ -139,7 +139,7 @@ watch! {
     ) for engine!(pfnEmitAmbientSound) {
         // SAFETY: the game passes an edict, a vector and a string.
         let (entity, at, name) = unsafe { (Edict::new(entity), point(at), c_text(name)) };
-        hearing::entity_sound(entity, at, Sample { name, volume, attenuation, flags });
+        hearing::entity_sound(entity, at, HookedSound { name, volume, attenuation, flags });
     }
 
     fn playback_event(
@@ -175,17 +175,17 @@ watch! {
         }
     }
 
-    fn write_byte(value: i32) for engine!(pfnWriteByte) { write(Field::Int(value)) }
-    fn write_char(value: i32) for engine!(pfnWriteChar) { write(Field::Int(value)) }
-    fn write_short(value: i32) for engine!(pfnWriteShort) { write(Field::Int(value)) }
-    fn write_long(value: i32) for engine!(pfnWriteLong) { write(Field::Int(value)) }
-    fn write_entity(value: i32) for engine!(pfnWriteEntity) { write(Field::Int(value)) }
-    fn write_angle(value: f32) for engine!(pfnWriteAngle) { write(Field::Float(value)) }
-    fn write_coord(value: f32) for engine!(pfnWriteCoord) { write(Field::Float(value)) }
+    fn write_byte(value: i32) for engine!(pfnWriteByte) { write(MessageField::Int(value)) }
+    fn write_char(value: i32) for engine!(pfnWriteChar) { write(MessageField::Int(value)) }
+    fn write_short(value: i32) for engine!(pfnWriteShort) { write(MessageField::Int(value)) }
+    fn write_long(value: i32) for engine!(pfnWriteLong) { write(MessageField::Int(value)) }
+    fn write_entity(value: i32) for engine!(pfnWriteEntity) { write(MessageField::Int(value)) }
+    fn write_angle(value: f32) for engine!(pfnWriteAngle) { write(MessageField::Float(value)) }
+    fn write_coord(value: f32) for engine!(pfnWriteCoord) { write(MessageField::Float(value)) }
 
     fn write_string(value: *const c_char) for engine!(pfnWriteString) {
         // SAFETY: the game passes a string.
-        inbox::lock().messages.write(|| Field::Text(short_text(unsafe { c_text(value) })));
+        inbox::lock().messages.write(|| MessageField::Text(short_text(unsafe { c_text(value) })));
     }
 
     fn server_activate(

@@ -9,7 +9,7 @@ use std::mem;
 use arrayvec::ArrayVec;
 use parking_lot::{Mutex, MutexGuard};
 use racc_ffi::MAX_CLIENTS;
-use racc_games::messages::Messages;
+use racc_games::messages::MessageReader;
 use racc_games::{Event, Slot, Text};
 use racc_map::{KeyValues, entity_text};
 
@@ -26,10 +26,10 @@ pub struct Inbox {
     events: Vec<Event>,
     /// Events that found the inbox full.
     pub lost: u64,
-    pub messages: Messages,
+    pub messages: MessageReader,
     /// Those that other plugins send. Of these only teams are heeded, since plugins send many of the
     /// game's own again.
-    pub plugin_messages: Messages,
+    pub plugin_messages: MessageReader,
     pub has_plugin_teams: bool,
     /// A bit for each slot on whose screen another's menu has taken the place of ours.
     pub other_menus: u32,
@@ -61,8 +61,8 @@ impl Inbox {
     pub const EMPTY: Inbox = Inbox {
         events: Vec::new(),
         lost: 0,
-        messages: Messages::NEW,
-        plugin_messages: Messages::NEW,
+        messages: MessageReader::NEW,
+        plugin_messages: MessageReader::NEW,
         has_plugin_teams: false,
         other_menus: 0,
         event_files: [Text::new_const(); MOST_EVENT_FILES],
@@ -151,8 +151,8 @@ impl Inbox {
     /// Message ids alone outlast a map.
     pub fn forget_map(&mut self) {
         *self = Inbox {
-            messages: mem::replace(&mut self.messages, Messages::NEW),
-            plugin_messages: mem::replace(&mut self.plugin_messages, Messages::NEW),
+            messages: mem::replace(&mut self.messages, MessageReader::NEW),
+            plugin_messages: mem::replace(&mut self.plugin_messages, MessageReader::NEW),
             ..Inbox::EMPTY
         };
     }

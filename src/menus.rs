@@ -2,18 +2,18 @@
 
 #![forbid(unsafe_code)]
 
-use racc_admin::{Admin, Census, Outcome, Page, Reply};
+use racc_admin::{Admin, CommandOutcome, MenuPage, PlayerCounts, Reply};
 use racc_games::Slot;
 
-use crate::console::Live;
+use crate::console::LiveCommand;
 use crate::edict::Edict;
-use crate::outbox::{MENU_SECONDS, Place};
+use crate::outbox::{MENU_SECONDS, OutputPlace};
 use crate::{engine, inbox, outbox, slots};
 
 struct Open {
     slot: Slot,
     user_id: Option<i32>,
-    page: Page,
+    page: MenuPage,
     /// After that, a key is for another plugin's menu.
     until: f64,
 }
@@ -43,16 +43,16 @@ impl Menus {
             self.has_invited = true;
             outbox::tell(
                 host,
-                Place::Chat,
+                OutputPlace::Chat,
                 "To manage the bots, type `racc menu` in the console.",
             );
         }
     }
 
-    pub fn open(&mut self, slot: Slot, page: Page, admin: &Admin, census: &Census) {
+    pub fn open(&mut self, slot: Slot, page: MenuPage, admin: &Admin, census: &PlayerCounts) {
         self.close(slot);
         let (text, keys) = page.show(admin, census);
-        outbox::tell(slot, Place::Menu(keys), &text);
+        outbox::tell(slot, OutputPlace::Menu(keys), &text);
         self.open.push(Open {
             slot,
             user_id: user_id(slot),
@@ -62,7 +62,7 @@ impl Menus {
     }
 
     /// Returns the page that the player had before him.
-    pub fn close(&mut self, slot: Slot) -> Option<Page> {
+    pub fn close(&mut self, slot: Slot) -> Option<MenuPage> {
         let open = self.open.extract_if(.., |open| open.slot == slot).last()?;
         let is_replaced = inbox::lock().other_menus & 1 << slot.index() != 0;
         (!is_replaced && open.user_id == user_id(slot) && engine::time() < open.until)
@@ -71,11 +71,11 @@ impl Menus {
 }
 
 /// `racc menu`.
-pub fn command(live: &mut Live, words: &[&str]) -> Option<Outcome> {
+pub fn command(live: &mut LiveCommand, words: &[&str]) -> Option<CommandOutcome> {
     words.is_empty().then(|| {
         let (slot, play) = (live.player()?, &mut *live.play);
         play.menus
-            .open(slot, Page::Main, live.admin, play.cast.census());
+            .open(slot, MenuPage::Main, live.admin, play.bots.census());
         Ok(Reply::Say(
             "the menu is on the screen: close the console, and press a number".into(),
         ))

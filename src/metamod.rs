@@ -9,12 +9,12 @@ use racc_ffi::{
     NEW_DLL_FUNCTIONS_VERSION, PNL_FILE_NEWER, PT_ANYTIME, enginefuncs_t, gamedll_funcs_t,
     meta_globals_t, mutil_funcs_t, plid_t, plugin_info_t,
 };
-use racc_games::messages::Messages;
+use racc_games::messages::MessageReader;
 
 use crate::border::{MainThread, c_text, contain, copy_slots};
 use crate::edict::Edict;
 use crate::engine::Cvar;
-use crate::game::Game;
+use crate::game::GameFunctions;
 use crate::{VERSION, engine, game, hooks, inbox, proxy, server, version_cvar};
 
 static PLUGIN: MainThread<plugin_info_t> = MainThread::new(plugin_info_t {
@@ -219,9 +219,9 @@ entries! {
                 ..META_FUNCTIONS::ZERO
             });
             server::add_command(command_table());
-            game::adopt(Game { direct, public, construct });
+            game::adopt(GameFunctions { direct, public, construct });
             // After a late load, the game has registered its messages already.
-            for name in Messages::names() {
+            for name in MessageReader::names() {
                 let id = utility!(pfnGetUserMsgID(name.as_ptr(), ptr::null_mut()));
                 inbox::lock().register_message(name, id);
             }

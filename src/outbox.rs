@@ -23,7 +23,7 @@ const LONGEST_PIECE: usize = 120;
 pub const MENU_SECONDS: u8 = 60;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Place {
+pub enum OutputPlace {
     Chat,
     Centre,
     Console,
@@ -32,7 +32,7 @@ pub enum Place {
 }
 
 struct Piece {
-    place: Place,
+    place: OutputPlace,
     text: CString,
     /// The next piece goes on with this text.
     continued: bool,
@@ -49,7 +49,7 @@ struct Queue {
 static QUEUES: Mutex<Vec<Queue>> = Mutex::new(Vec::new());
 
 /// Shows text to a human, soon. False if he is none, or if too much is waiting for him already.
-pub fn tell(slot: Slot, place: Place, text: &str) -> bool {
+pub fn tell(slot: Slot, place: OutputPlace, text: &str) -> bool {
     let Some(user_id) = slots::human(slot).and_then(Edict::user_id) else {
         return false;
     };
@@ -73,13 +73,13 @@ pub fn tell(slot: Slot, place: Place, text: &str) -> bool {
     })
 }
 
-fn pieces(place: Place, text: &str) -> Vec<Piece> {
+fn pieces(place: OutputPlace, text: &str) -> Vec<Piece> {
     let text = text.replace(|letter: char| letter.is_control() && letter != '\n', " ");
     let parts: Vec<String> = match place {
-        Place::Chat => (text.lines().flat_map(wrap).map(|part| part + "\n")).collect(),
-        Place::Centre => cut(&text).take(1).collect(),
-        Place::Console => cut(&format!("{}\n", text.trim_end())).collect(),
-        Place::Menu(_) => cut(&text).collect(),
+        OutputPlace::Chat => (text.lines().flat_map(wrap).map(|part| part + "\n")).collect(),
+        OutputPlace::Centre => cut(&text).take(1).collect(),
+        OutputPlace::Console => cut(&format!("{}\n", text.trim_end())).collect(),
+        OutputPlace::Menu(_) => cut(&text).collect(),
     };
     let last = parts.len().saturating_sub(1);
     let piece = |(index, part)| Piece {
@@ -126,7 +126,7 @@ pub fn flush(now: f64) {
     });
     for (slot, piece) in due {
         match (slots::human(slot), piece.place) {
-            (Some(player), Place::Menu(keys)) if show_menu(player, keys, &piece) => {
+            (Some(player), OutputPlace::Menu(keys)) if show_menu(player, keys, &piece) => {
                 inbox::lock().other_menus &= !(1 << slot.index());
             }
             (Some(player), _) => send(player, &piece),
@@ -178,13 +178,13 @@ fn send(player: Edict, piece: &Piece) {
     // those of the game's message.
     unsafe {
         match (piece.place, chat) {
-            (Place::Chat, Some(id)) => {
+            (OutputPlace::Chat, Some(id)) => {
                 engine!(pfnMessageBegin(MSG_ONE, id, ptr::null(), player.raw()));
                 engine!(pfnWriteByte(0));
                 engine!(pfnWriteString(text));
                 engine!(pfnMessageEnd());
             }
-            (Place::Centre, _) => engine!(pfnClientPrintf(player.raw(), print_center, text)),
+            (OutputPlace::Centre, _) => engine!(pfnClientPrintf(player.raw(), print_center, text)),
             _ => engine!(pfnClientPrintf(player.raw(), print_console, text)),
         }
     }

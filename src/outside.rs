@@ -3,9 +3,9 @@
 #![forbid(unsafe_code)]
 
 use racc_admin::socket::Socket;
-use racc_admin::{Outcome, Reply, Settings};
+use racc_admin::{CommandOutcome, Reply, Settings};
 
-use crate::console::Live;
+use crate::console::LiveCommand;
 
 pub fn socket(settings: &Settings) -> Option<Socket> {
     Some(Socket {
@@ -17,8 +17,8 @@ pub fn socket(settings: &Settings) -> Option<Socket> {
 }
 
 /// `racc outside`.
-pub fn status(live: &mut Live, words: &[&str]) -> Option<Outcome> {
+pub fn status(live: &mut LiveCommand, words: &[&str]) -> Option<CommandOutcome> {
     let (map, level) = (&live.play.map, &mut live.play.level);
-    let status = || Ok(Reply::Say(live.switchboard.status(map, level)));
+    let status = || Ok(Reply::Say(live.socket_server.status(map, level)));
     words.is_empty().then(status)
 }

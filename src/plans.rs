@@ -2,11 +2,11 @@
 
 #![forbid(unsafe_code)]
 
-use racc_admin::{Outcome, Reply};
+use racc_admin::{CommandOutcome, Reply};
 
-use crate::console::Live;
+use crate::console::LiveCommand;
 
-pub fn list(live: &mut Live, words: &[&str]) -> Option<Outcome> {
+pub fn list(live: &mut LiveCommand, words: &[&str]) -> Option<CommandOutcome> {
     words.is_empty().then(|| {
         let plans = live.play.level.plans();
         let lines: Vec<_> = plans.flat_map(|it| serde_json::to_string(&it)).collect();
@@ -14,7 +14,7 @@ pub fn list(live: &mut Live, words: &[&str]) -> Option<Outcome> {
     })
 }
 
-pub fn why(live: &mut Live, words: &[&str]) -> Option<Outcome> {
+pub fn why(live: &mut LiveCommand, words: &[&str]) -> Option<CommandOutcome> {
     let &[name] = words else { return None };
     Some(
         live.bot(name)

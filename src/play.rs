@@ -1,4 +1,4 @@
-//! A map that is ready for bots: its level, its cast, and the memory that its frames reuse.
+//! A map that is ready for bots: its level, its bots, and the memory that its frames reuse.
 
 #![forbid(unsafe_code)]
 
@@ -6,18 +6,18 @@ use std::ffi::CString;
 use std::path::Path;
 use std::sync::Arc;
 
-use racc_admin::{Admin, Member, Settings, read_levels, read_weapons};
+use racc_admin::{Admin, BotEntry, Settings, read_levels, read_weapons};
 use racc_base::worker::Workers;
 use racc_ffi::DEAD_RESPAWNABLE;
 use racc_games::{Command, Event, Game, Slot, Teamplay};
 use racc_nav::MapSource;
-use racc_server::level::{Level, Options};
+use racc_server::level::{Level, PlayOptions};
 
-use crate::atlas_service::Office;
-use crate::bots::Cast;
-use crate::chat::{Scene, Talk};
+use crate::atlas_service::AtlasService;
+use crate::bots::Bots;
+use crate::chat::{Chat, ChatScene};
 use crate::edict::Edict;
-use crate::frame_times::Meter;
+use crate::frame_times::FrameTimes;
 use crate::menus::Menus;
 use crate::server::HOME;
 use crate::spawn_points::SpawnPoints;
@@ -29,16 +29,16 @@ pub struct Play {
     pub map: String,
     pub began: f64,
     pub level: Level,
-    pub cast: Cast,
-    pub office: Office,
+    pub bots: Bots,
+    pub atlas_service: AtlasService,
     pub menus: Menus,
-    pub meter: Meter,
-    talk: Talk,
+    pub frame_times: FrameTimes,
+    talk: Chat,
     game: Game,
     variables: LiveVariables,
     teamplay: Teamplay,
     spawn_points: SpawnPoints,
-    options: Options,
+    options: PlayOptions,
     /// Those of the last frame.
     pub events: Vec<Event>,
     scratch: Scratch,
@@ -75,12 +75,12 @@ impl Play {
         Play {
             map,
             began: engine::time(),
-            office: Office::open(&level, options.data.as_deref(), Arc::clone(workers)),
+            atlas_service: AtlasService::open(&level, options.data.as_deref(), Arc::clone(workers)),
             level,
-            cast: Cast::default(),
+            bots: Bots::default(),
             menus: Menus::default(),
-            meter: Meter::default(),
-            talk: Talk::new(admin),
+            frame_times: FrameTimes::default(),
+            talk: Chat::new(admin),
             game,
             teamplay: Teamplay::new(&variables),
             variables,
@@ -94,8 +94,8 @@ impl Play {
     /// The settings or the roster may have changed.
     pub fn reconsider(&mut self, settings: &Settings, game_folder: &Path) {
         self.options = options(settings, game_folder, self.game, &self.variables);
-        self.office.move_to(self.options.data.as_deref());
-        self.cast.review_soon();
+        self.atlas_service.move_to(self.options.data.as_deref());
+        self.bots.review_soon();
     }
 
     /// Appends the bots' commands, and returns a bot that should join.
@@ -104,9 +104,9 @@ impl Play {
         now: f64,
         admin: &mut Admin,
         commands: &mut Vec<(Slot, Command)>,
-    ) -> Option<Member> {
+    ) -> Option<BotEntry> {
         let has_room = || self.spawn_points.admit_newcomer(now);
-        let newcomer = (self.cast).update(now, admin, &mut self.level, &self.variables, has_room);
+        let newcomer = (self.bots).update(now, admin, &mut self.level, &self.variables, has_room);
         self.take_events();
         let ignores_humans = admin.settings.ignore_humans;
         if ignores_humans {
@@ -116,7 +116,7 @@ impl Play {
         }
         for event in &self.events {
             log::trace!("{event:?}");
-            self.cast.notice(event, admin);
+            self.bots.notice(event, admin);
         }
         self.options.physics = self.game.physics(&self.variables);
         self.options.rules = racc_games::rules(&self.variables);
@@ -125,8 +125,8 @@ impl Play {
         self.level
             .frame(now, &world, &self.events, &self.options, commands);
         drop(world);
-        let turnstile = &self.scratch.turnstile;
-        commands.retain(|&(slot, _)| turnstile.admits(slot, now) || !awaits_respawn(slot));
+        let respawn_limit = &self.scratch.respawn_limit;
+        commands.retain(|&(slot, _)| respawn_limit.admits(slot, now) || !awaits_respawn(slot));
         let mut is_spawning = newcomer.is_some();
         commands.retain(|&(slot, _)| {
             // One a frame, so that each finds the last in his place.
@@ -134,11 +134,11 @@ impl Play {
                 || self.spawn_points.admit(slot, now) && !std::mem::replace(&mut is_spawning, true)
         });
         if !self.options.paused {
-            (self.office).frame(now, &mut self.level, &self.events, &admin.settings);
+            (self.atlas_service).frame(now, &mut self.level, &self.events, &admin.settings);
         }
-        let scene = Scene {
+        let scene = ChatScene {
             admin,
-            teams: &self.cast.sides.teams,
+            teams: &self.bots.team_balance.teams,
             map: &self.map,
             now,
         };
@@ -167,8 +167,8 @@ fn options(
     game_folder: &Path,
     game: Game,
     variables: &LiveVariables,
-) -> Options {
-    Options {
+) -> PlayOptions {
+    PlayOptions {
         physics: game.physics(variables),
         hold_fire: settings.hold_fire,
         rules: racc_games::rules(variables),

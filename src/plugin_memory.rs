@@ -7,7 +7,7 @@ const PLUGIN: &std::ffi::CStr = c"Meta_Query";
 const OURS: &std::ffi::CStr = c"racc_version";
 
 /// The addresses of the writable parts of one library. Any more are left out.
-pub type Parts = arrayvec::ArrayVec<Range<usize>, 8>;
+pub type PluginSegments = arrayvec::ArrayVec<Range<usize>, 8>;
 
 pub use system::{each_plugin, generation};
 
@@ -18,7 +18,7 @@ mod system {
 
     use libc::{PF_W, PT_DYNAMIC, PT_LOAD, dl_iterate_phdr, dl_phdr_info};
 
-    use super::{OURS, PLUGIN, Parts};
+    use super::{OURS, PLUGIN, PluginSegments};
 
     /// The tags, in a library's dynamic section, of the place and the size of its symbols' names.
     const NAMES: usize = 5;
@@ -48,7 +48,7 @@ mod system {
         loads
     }
 
-    pub fn each_plugin(mut visit: impl FnMut(Parts)) {
+    pub fn each_plugin(mut visit: impl FnMut(PluginSegments)) {
         each_library(|library| {
             // SAFETY: the loader's record lists the library's segments.
             let segments =
@@ -88,7 +88,11 @@ mod system {
                 all.any(|it| it.ends_with(name.to_bytes()))
             };
             if has(PLUGIN) && !has(OURS) {
-                visit(parts(PT_LOAD, PF_W).take(Parts::new().capacity()).collect());
+                visit(
+                    parts(PT_LOAD, PF_W)
+                        .take(PluginSegments::new().capacity())
+                        .collect(),
+                );
             }
             true
         });
@@ -109,7 +113,7 @@ mod system {
     use windows_sys::Win32::System::ProcessStatus::K32EnumProcessModules;
     use windows_sys::Win32::System::Threading::GetCurrentProcess;
 
-    use super::{OURS, PLUGIN, Parts};
+    use super::{OURS, PLUGIN, PluginSegments};
 
     const MOST_LIBRARIES: usize = 512;
 
@@ -136,7 +140,7 @@ mod system {
     }
 
     /// Plugins are loaded and unloaded by the server's thread alone.
-    pub fn each_plugin(mut visit: impl FnMut(Parts)) {
+    pub fn each_plugin(mut visit: impl FnMut(PluginSegments)) {
         for library in libraries() {
             let has = |name: &std::ffi::CStr| {
                 // SAFETY: a handle that the system checks, and a C string.
@@ -145,7 +149,7 @@ mod system {
             if !has(PLUGIN) || has(OURS) {
                 continue;
             }
-            let (mut parts, mut at) = (Parts::new(), library.expose_provenance());
+            let (mut parts, mut at) = (PluginSegments::new(), library.expose_provenance());
             // SAFETY: zeros are a valid record, which the system fills in for any address.
             unsafe {
                 let mut region: MEMORY_BASIC_INFORMATION = mem::zeroed();
@@ -179,7 +183,7 @@ mod system {
     }
 
     /// Gives one plugin that cannot be reached, so that none is taken to be.
-    pub fn each_plugin(mut visit: impl FnMut(super::Parts)) {
-        visit(super::Parts::new());
+    pub fn each_plugin(mut visit: impl FnMut(super::PluginSegments)) {
+        visit(super::PluginSegments::new());
     }
 }

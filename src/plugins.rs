@@ -7,7 +7,7 @@
 use std::ffi::c_char;
 
 use racc_ffi::{MSG_ALL, MSG_BROADCAST, edict_t, enginefuncs_t, vec3_t};
-use racc_games::messages::Field;
+use racc_games::messages::MessageField;
 
 use crate::border::{MainThread, c_text, contain, copy_slots, find_table};
 use crate::edict::Edict;
@@ -99,7 +99,7 @@ entries! {
     }
 
     unsafe extern "C" fn write_byte(value: i32) {
-        contain(|| inbox::lock().plugin_messages.write(|| Field::Int(value)));
+        contain(|| inbox::lock().plugin_messages.write(|| MessageField::Int(value)));
         // SAFETY: the plugin's own argument.
         unsafe { engine!(pfnWriteByte(value)) };
     }
@@ -107,7 +107,7 @@ entries! {
     unsafe extern "C" fn write_string(value: *const c_char) {
         // SAFETY: the plugin passes a string, which is passed on unchanged.
         unsafe {
-            contain(|| inbox::lock().plugin_messages.write(|| Field::Text(short_text(c_text(value)))));
+            contain(|| inbox::lock().plugin_messages.write(|| MessageField::Text(short_text(c_text(value)))));
             engine!(pfnWriteString(value));
         }
     }

@@ -8,7 +8,7 @@ use std::path::Path;
 use std::{iter, ptr};
 
 use parking_lot::Mutex;
-use racc_admin::server_files::{Platform, game as game_file};
+use racc_admin::server_files::{BinaryPlatform, game as game_file};
 use racc_ffi::{
     DLL_FUNCTIONS, EntityFn, FL_KILLME, GetEntityAPI2Fn, GetEntityAPIFn, GetNewDLLFunctionsFn,
     GiveFnptrsToDllFn, INTERFACE_VERSION, NEW_DLL_FUNCTIONS, NEW_DLL_FUNCTIONS_VERSION,
@@ -19,7 +19,7 @@ use racc_ffi::{
 
 use crate::border::{MainThread, c_text, contain, copy_slots};
 use crate::edict::Edict;
-use crate::game::Game;
+use crate::game::GameFunctions;
 use crate::game_library::GameLibrary;
 use crate::{engine, game, hooks, logging, server, version_cvar};
 
@@ -82,7 +82,7 @@ pub unsafe fn start(table: *mut enginefuncs_t, globals: *mut globalvars_t) {
 fn load_game(setting: Option<&Path>) -> Option<GameLibrary> {
     let folder = engine::game_folder();
     let named = game_file::named(&folder, setting).map(Ok);
-    let usual = iter::once_with(|| game_file::usual(&folder, Platform::OWN));
+    let usual = iter::once_with(|| game_file::usual(&folder, BinaryPlatform::OWN));
     named.into_iter().chain(usual).find_map(|path| {
         let loaded = path.and_then(GameLibrary::load);
         loaded
@@ -158,7 +158,7 @@ unsafe fn provide_functions(table: *mut DLL_FUNCTIONS) -> i32 {
         }
         FUNCTIONS.set(functions);
         let direct = || FUNCTIONS.as_ptr().cast_const();
-        game::adopt(Game {
+        game::adopt(GameFunctions {
             direct,
             public: direct,
             construct,

@@ -13,13 +13,13 @@ const RESERVE: usize = 128;
 const TURNS_A_SECOND: f64 = 10.0;
 
 #[derive(Default)]
-pub struct Turnstile {
+pub struct RespawnLimit {
     free: usize,
     most_free: usize,
     has_warned: bool,
 }
 
-impl Turnstile {
+impl RespawnLimit {
     /// Takes the number of free edicts, and of solid entities other than players and brushes.
     pub fn count(&mut self, free: usize, solids: usize) {
         let free = free.min(MOST_SOLIDS.saturating_sub(solids));

@@ -7,19 +7,19 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use racc_admin::{Admin, Asker, Drill, Member, Reply, Settings, Situation, Source};
+use racc_admin::{Admin, Asker, BotEntry, Drill, Reply, ServerFacts, SettingSource, Settings};
 use racc_base::worker::Workers;
 use racc_ffi::enginefuncs_t;
 use racc_games::{Command, Slot, Unsupported};
-use racc_server::socket::Switchboard;
+use racc_server::socket::SocketServer;
 
 use crate::border::{Panic, contain};
-use crate::console::{LIVE_COMMANDS, Live};
+use crate::console::{LIVE_COMMANDS, LiveCommand};
 use crate::cvars::Cvars;
 use crate::edict::Edict;
 use crate::frame_times::Stopwatch;
 use crate::inbox::Inbox;
-use crate::outbox::Place;
+use crate::outbox::OutputPlace;
 use crate::play::Play;
 use crate::{
     VERSION, atlas_service, border, client_commands, clients, drill, engine, inbox, logging,
@@ -54,7 +54,7 @@ struct Server {
     admin: Admin,
     cvars: Cvars,
     phase: Phase,
-    switchboard: Switchboard,
+    socket_server: SocketServer,
     commands: Vec<(Slot, Command)>,
     /// From the first map on.
     workers: Option<Arc<Workers>>,
@@ -84,7 +84,7 @@ pub fn start(role: &'static str) -> Option<Settings> {
         cvars: Cvars::default(),
         admin: Admin::new(LIVE_COMMANDS.iter().map(|it| it.usage).collect()),
         phase: Phase::Fresh,
-        switchboard: Switchboard::default(),
+        socket_server: SocketServer::default(),
         commands: Vec::new(),
         workers: None,
     };
@@ -173,14 +173,14 @@ pub fn frame() {
     }
     recover();
     logging::flush();
-    with_play(|play, _| play.meter.record(&watch, engine::time()));
+    with_play(|play, _| play.frame_times.record(&watch, engine::time()));
 }
 
-fn join(member: &Member, watch: &mut Stopwatch) {
+fn join(member: &BotEntry, watch: &mut Stopwatch) {
     let created = watch.lend(|| clients::create(&member.shown));
     let outcome = created.and_then(|slot| {
         with_play(|play, admin| {
-            play.cast
+            play.bots
                 .seat(member, slot, admin.settings.seed, &mut play.level)
         });
         watch.lend(|| clients::connect(slot, member))?;
@@ -196,7 +196,7 @@ fn join(member: &Member, watch: &mut Stopwatch) {
         }
         Err(why) => {
             with_play(|play, admin| {
-                play.cast
+                play.bots
                     .turn_away(member, &why, &mut admin.roster, &mut play.level)
             });
         }
@@ -266,7 +266,7 @@ pub fn client_command(slot: Slot) -> bool {
                     "RACC's commands are for the players whom the setting `admins` lists".into()
                 }
             };
-            outbox::tell(slot, Place::Console, &reply);
+            outbox::tell(slot, OutputPlace::Console, &reply);
         }),
         "menuselect" => with_server(|server| server.choose(slot, &line)).flatten(),
         _ => None,
@@ -315,9 +315,9 @@ impl Server {
 
     fn poll_cvars(&mut self) {
         let source = if self.is_loading() {
-            Source::ServerFile
+            SettingSource::ServerFile
         } else {
-            Source::Cvar
+            SettingSource::Cvar
         };
         if self.cvars.poll(&mut self.admin, source) {
             self.apply_settings();
@@ -328,7 +328,7 @@ impl Server {
         let settings = &self.admin.settings;
         configure_log(settings, &self.game_folder);
         self.cvars.publish(&self.admin);
-        self.switchboard.configure(outside::socket(settings));
+        self.socket_server.configure(outside::socket(settings));
         if let Phase::Playing(play) = &mut self.phase {
             play.reconsider(settings, &self.game_folder);
         }
@@ -342,7 +342,7 @@ impl Server {
         }
     }
 
-    fn think(&mut self) -> (Option<Member>, Vec<(Slot, Command)>) {
+    fn think(&mut self) -> (Option<BotEntry>, Vec<(Slot, Command)>) {
         let now = engine::time();
         self.poll_cvars();
         clients::repeat_kicks(now);
@@ -355,14 +355,15 @@ impl Server {
         commands.clear();
         let newcomer = match &mut self.phase {
             Phase::Playing(play) => {
-                self.switchboard.listen(Some((&play.map, &mut play.level)));
+                self.socket_server
+                    .listen(Some((&play.map, &mut play.level)));
                 let newcomer = play.think(now, &mut self.admin, &mut commands);
                 drill::strike(Drill::Frame);
-                self.switchboard.tell(&mut play.level, &play.events);
+                self.socket_server.tell(&mut play.level, &play.events);
                 newcomer
             }
             _ => {
-                self.switchboard.listen(None);
+                self.socket_server.listen(None);
                 None
             }
         };
@@ -381,9 +382,9 @@ impl Server {
         } else if !engine::is_deathmatch() {
             "bots play deathmatch only; set `deathmatch 1` and `maxplayers` above 1, and load a map"
         } else {
-            let situation = Situation {
+            let situation = ServerFacts {
                 others: slots::other_names(),
-                ..Situation::default()
+                ..ServerFacts::default()
             };
             self.admin
                 .start_map(&engine::map_name().to_string_lossy(), &situation);
@@ -399,20 +400,20 @@ impl Server {
 
     fn command(&mut self, line: &str, asker: Asker) -> String {
         self.poll_cvars();
-        let situation = Situation {
+        let situation = ServerFacts {
             source: match asker {
-                Asker::Console => Source::Console,
-                Asker::Player(_) => Source::Player,
+                Asker::Console => SettingSource::Console,
+                Asker::Player(_) => SettingSource::Player,
             },
             ..self.situation()
         };
         let outcome = match (self.admin.run(line, &situation), &mut self.phase) {
             (Ok(Reply::Live(usage, words)), Phase::Playing(play)) => {
-                let (admin, switchboard) = (&mut self.admin, &mut self.switchboard);
-                Live {
+                let (admin, socket_server) = (&mut self.admin, &mut self.socket_server);
+                LiveCommand {
                     play,
                     admin,
-                    switchboard,
+                    socket_server,
                     asker,
                 }
                 .run(usage, &words)
@@ -441,7 +442,7 @@ impl Server {
         let Phase::Playing(play) = &mut self.phase else {
             return None;
         };
-        let (page, census) = (play.menus.close(slot)?, *play.cast.census());
+        let (page, census) = (play.menus.close(slot)?, *play.bots.census());
         let choices = page.choices(&self.admin, &census);
         let key = key.trim_matches(['"', ' ']).parse::<usize>().ok();
         let choice = key.and_then(|key| choices.get(key.checked_sub(1)?));
@@ -451,10 +452,10 @@ impl Server {
                 .iter()
                 .map(|line| self.command(line, Asker::Player(slot)));
             if let Some(reply) = replies.collect::<Vec<_>>().last() {
-                outbox::tell(slot, Place::Chat, reply);
+                outbox::tell(slot, OutputPlace::Chat, reply);
             }
             if let (Phase::Playing(play), Some(page)) = (&mut self.phase, choice.then) {
-                play.cast.fill(&mut self.admin, true);
+                play.bots.fill(&mut self.admin, true);
                 play.menus.open(slot, page, &self.admin, &census);
             }
         }
@@ -469,18 +470,18 @@ impl Server {
         )
     }
 
-    fn situation(&self) -> Situation {
-        let mut situation = Situation {
+    fn situation(&self) -> ServerFacts {
+        let mut situation = ServerFacts {
             is_loading: self.is_loading(),
             unsupported: self.unsupported,
-            ..Situation::default()
+            ..ServerFacts::default()
         };
         let state = if let Phase::Playing(play) = &self.phase {
-            situation.seated = play.cast.playing().to_vec();
+            situation.seated = play.bots.playing().to_vec();
             situation.others = slots::other_names();
-            let team = |&(id, slot): &_| Some((id, play.cast.sides.teams.of(slot)?.into()));
+            let team = |&(id, slot): &_| Some((id, play.bots.team_balance.teams.of(slot)?.into()));
             situation.teams = situation.seated.iter().filter_map(team).collect();
-            let census = play.cast.census();
+            let census = play.bots.census();
             format!(
                 "map {}: {}\n{} of our bots and {} other players in {} slots; {} events lost\n\
                  quota {}; of the others, {} play, {} watch and {} are human\n{}",
@@ -494,7 +495,7 @@ impl Server {
                 census.players,
                 census.watchers,
                 census.humans,
-                play.meter,
+                play.frame_times,
             )
         } else {
             let obstacle = match self.phase {

@@ -15,62 +15,62 @@ use crate::edict::Edict;
 use crate::engine;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum ClientKind {
     Human,
     Bot,
     /// HLTV.
     Relay,
 }
 
-impl Kind {
+impl ClientKind {
     /// No one sign is enough: a spawn clears the flag, and some hosts give no auth id.
-    fn of(player: Edict) -> Kind {
+    fn of(player: Edict) -> ClientKind {
         let flags = player.read(|player| player.v.flags);
-        match Kind::of_newcomer(player) {
-            _ if flags & FL_PROXY != 0 => Kind::Relay,
-            Kind::Human if flags & FL_FAKECLIENT != 0 => Kind::Bot,
+        match ClientKind::of_newcomer(player) {
+            _ if flags & FL_PROXY != 0 => ClientKind::Relay,
+            ClientKind::Human if flags & FL_FAKECLIENT != 0 => ClientKind::Bot,
             kind => kind,
         }
     }
 
     /// While he connects, the edict's flags are still the last player's.
-    pub fn of_newcomer(player: Edict) -> Kind {
+    pub fn of_newcomer(player: Edict) -> ClientKind {
         match player.auth_id().as_str() {
-            "BOT" | "ID_BOT" => Kind::Bot,
-            "HLTV" => Kind::Relay,
+            "BOT" | "ID_BOT" => ClientKind::Bot,
+            "HLTV" => ClientKind::Relay,
             // An ordinary client may send the key too, with a zero.
-            _ if !matches!(&*player.info(c"*hltv"), "" | "0") => Kind::Relay,
-            _ => Kind::Human,
+            _ if !matches!(&*player.info(c"*hltv"), "" | "0") => ClientKind::Relay,
+            _ => ClientKind::Human,
         }
     }
 }
 
 #[derive(Clone, Copy)]
-pub struct Seat {
+pub struct SlotState {
     /// False for humans and for other plugins' bots.
     pub ours: bool,
-    pub kind: Kind,
+    pub kind: ClientKind,
     /// It is our bot, and we have asked for its kick.
     pub is_dismissed: bool,
     user_id: i32,
 }
 
-static SEATS: [MainThread<Option<Seat>>; MAX_CLIENTS] =
+static SEATS: [MainThread<Option<SlotState>>; MAX_CLIENTS] =
     [const { MainThread::new(None) }; MAX_CLIENTS];
 
 /// On a listen server. It is the first slot, until an address shows otherwise.
 static HOST: MainThread<Option<Slot>> = MainThread::new(Some(Slot(1)));
 
-pub fn get(slot: Slot) -> Option<Seat> {
+pub fn get(slot: Slot) -> Option<SlotState> {
     SEATS[slot.index()].get()
 }
 
-fn set(slot: Slot, seat: Option<Seat>) {
+fn set(slot: Slot, seat: Option<SlotState>) {
     SEATS[slot.index()].set(seat);
 }
 
 /// The slots that someone holds, in order.
-pub fn taken() -> impl Iterator<Item = (Slot, Seat)> {
+pub fn taken() -> impl Iterator<Item = (Slot, SlotState)> {
     (1..=MAX_CLIENTS as u8)
         .map(Slot)
         .filter_map(|slot| Some((slot, get(slot)?)))
@@ -91,9 +91,13 @@ pub fn clear() {
 /// Gives the slot to whoever the engine has in it.
 pub fn claim(slot: Slot, ours: bool) {
     let seat = Edict::player(slot).and_then(|player| {
-        Some(Seat {
+        Some(SlotState {
             ours,
-            kind: if ours { Kind::Bot } else { Kind::of(player) },
+            kind: if ours {
+                ClientKind::Bot
+            } else {
+                ClientKind::of(player)
+            },
             is_dismissed: false,
             user_id: player.user_id()?,
         })
@@ -104,7 +108,7 @@ pub fn claim(slot: Slot, ours: bool) {
 pub fn dismiss(slot: Slot) {
     set(
         slot,
-        get(slot).map(|seat| Seat {
+        get(slot).map(|seat| SlotState {
             is_dismissed: true,
             ..seat
         }),
@@ -112,7 +116,7 @@ pub fn dismiss(slot: Slot) {
 }
 
 /// Asks the engine, and empties a seat whose holder has gone.
-fn confirmed(slot: Slot) -> Option<(Edict, Seat)> {
+fn confirmed(slot: Slot) -> Option<(Edict, SlotState)> {
     let seat = get(slot)?;
     let player = Edict::player(slot).filter(|player| player.user_id() == Some(seat.user_id));
     if player.is_none() {
@@ -125,7 +129,7 @@ pub fn confirm_all() {
     for (slot, _) in taken() {
         // Another plugin's bot may have been without its flag when it was first seen.
         if let Some((player, seat)) = confirmed(slot)
-            && seat.kind == Kind::Human
+            && seat.kind == ClientKind::Human
             && player.read(|player| player.v.flags & FL_FAKECLIENT != 0)
         {
             claim(slot, false);
@@ -139,12 +143,12 @@ pub fn our_bot(slot: Slot) -> Option<Edict> {
 }
 
 pub fn is_human(slot: Slot) -> bool {
-    get(slot).is_some_and(|seat| seat.kind == Kind::Human)
+    get(slot).is_some_and(|seat| seat.kind == ClientKind::Human)
 }
 
 /// The human in this slot, if he is still there.
 pub fn human(slot: Slot) -> Option<Edict> {
-    confirmed(slot).and_then(|(player, seat)| (seat.kind == Kind::Human).then_some(player))
+    confirmed(slot).and_then(|(player, seat)| (seat.kind == ClientKind::Human).then_some(player))
 }
 
 /// Notes where a client connects from.

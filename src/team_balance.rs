@@ -2,7 +2,7 @@
 
 #![forbid(unsafe_code)]
 
-use racc_admin::{Admin, Member, MemberId, Teams};
+use racc_admin::{Admin, BotEntry, BotId, Teams};
 use racc_ffi::{DEAD_NO, MAX_CLIENTS};
 use racc_games::Slot;
 
@@ -29,16 +29,16 @@ struct Request {
 }
 
 #[derive(Default)]
-pub struct Sides {
+pub struct TeamBalance {
     pub teams: Teams,
     requests: [Request; MAX_CLIENTS],
     first_join: Option<f64>,
     uneven_since: Option<f64>,
 }
 
-impl Sides {
+impl TeamBalance {
     /// The game names its teams to the first player only as he begins, and the next waits for that.
-    pub fn keeps_waiting(&self, member: &Member, admin: &Admin, now: f64) -> bool {
+    pub fn keeps_waiting(&self, member: &BotEntry, admin: &Admin, now: f64) -> bool {
         self.teams.teamplay.is_none()
             && admin.settings.balance
             && member.team.is_none()
@@ -47,7 +47,7 @@ impl Sides {
     }
 
     /// The model that a member should join in.
-    pub fn model_for(&self, member: &Member, admin: &Admin, players: &[Slot]) -> String {
+    pub fn model_for(&self, member: &BotEntry, admin: &Admin, players: &[Slot]) -> String {
         let (teams, settings, own) = (&self.teams, &admin.settings, member.look.model.as_str());
         let balanced = || match teams.sole(players) {
             Some(sole) => [own, "hgrunt", "scientist", "robo"]
@@ -87,7 +87,7 @@ impl Sides {
         }
     }
 
-    pub fn joined(&mut self, slot: Slot, member: &Member, now: f64) {
+    pub fn joined(&mut self, slot: Slot, member: &BotEntry, now: f64) {
         self.first_join.get_or_insert(now);
         self.teams.vacate(slot);
         self.requests[slot.index()] = Request {
@@ -107,7 +107,7 @@ impl Sides {
         clients::set_model(slot, team);
     }
 
-    pub fn update(&mut self, now: f64, admin: &Admin, bots: &[(MemberId, Slot)], players: &[Slot]) {
+    pub fn update(&mut self, now: f64, admin: &Admin, bots: &[(BotId, Slot)], players: &[Slot]) {
         if let Some(listed) = inbox::lock().take_teams() {
             self.teams.listed = listed;
         }
@@ -156,7 +156,7 @@ impl Sides {
     }
 
     /// Passes on the admin's choice of a team, and sees what has become of a request.
-    fn follow(&mut self, member: &Member, slot: Slot, now: f64) {
+    fn follow(&mut self, member: &BotEntry, slot: Slot, now: f64) {
         let request = &mut self.requests[slot.index()];
         if request.given != member.team {
             request.given.clone_from(&member.team);

@@ -6,7 +6,7 @@ use std::mem;
 
 use arrayvec::ArrayString;
 use glam::Vec3;
-use racc_bot::senses::{Body, Class, Hit, Life, Stops, Thing, Trace, World};
+use racc_bot::senses::{Body, EntityClass, Hit, Life, Trace, TraceFilter, World, WorldEntity};
 use racc_ffi::{
     CONTENTS_EMPTY, DEAD_NO, DEAD_RESPAWNABLE, EF_BRIGHTLIGHT, EF_DIMLIGHT, EF_NODRAW, FL_DUCKING,
     FL_FROZEN, FL_KILLME, FL_ONGROUND, FL_PROXY, FL_SPECTATOR, MOVE_NOMONSTERS, MOVE_NORMAL,
@@ -20,8 +20,8 @@ use racc_mind::percepts::Outfit;
 
 use crate::border::c_text;
 use crate::edict::Edict;
-use crate::respawn_limit::Turnstile;
-use crate::slots::{Kind, Seat};
+use crate::respawn_limit::RespawnLimit;
+use crate::slots::{ClientKind, SlotState};
 use crate::{engine, slots};
 
 /// Of 255. A player who is drawn fainter than this is taken to be invisible.
@@ -36,11 +36,11 @@ const MOST_PANES: usize = 4;
 #[derive(Default)]
 pub struct Scratch {
     players: Vec<Body>,
-    things: Vec<Thing>,
+    things: Vec<WorldEntity>,
     /// For each edict after the players.
-    classes: Vec<(Identity, Option<Class>)>,
+    classes: Vec<(Identity, Option<EntityClass>)>,
     /// Told of the entities whenever the things are gathered.
-    pub turnstile: Turnstile,
+    pub respawn_limit: RespawnLimit,
 }
 
 /// An edict's serial number, class name and model.
@@ -48,7 +48,7 @@ pub type Identity = (i32, string_t, string_t);
 
 pub struct LiveWorld<'a> {
     players: OnceCell<Vec<Body>>,
-    things: OnceCell<Vec<Thing>>,
+    things: OnceCell<Vec<WorldEntity>>,
     scratch: RefCell<&'a mut Scratch>,
     /// Humans count as spectators.
     ignores_humans: bool,
@@ -77,8 +77,8 @@ impl Drop for LiveWorld<'_> {
 }
 
 impl World for LiveWorld<'_> {
-    fn trace(&self, from: Vec3, to: Vec3, stops: Stops, viewer: Slot) -> Trace {
-        let flags = if stops == Stops::Bullets {
+    fn trace(&self, from: Vec3, to: Vec3, stops: TraceFilter, viewer: Slot) -> Trace {
+        let flags = if stops == TraceFilter::Bullets {
             MOVE_NORMAL
         } else {
             MOVE_NOMONSTERS
@@ -86,7 +86,7 @@ impl World for LiveWorld<'_> {
         let (mut trace, mut entity) = trace_line(from, to, flags, Edict::player(viewer));
         // The engine's own flag for glass misses a `func_wall`, and passes brushes that only look solid.
         for _ in 0..MOST_PANES {
-            if stops != Stops::OpaqueWalls
+            if stops != TraceFilter::OpaqueWalls
                 || !matches!(
                     trace.hit,
                     Hit::Brush {
@@ -126,12 +126,12 @@ impl World for LiveWorld<'_> {
         })
     }
 
-    fn things(&self) -> &[Thing] {
+    fn things(&self) -> &[WorldEntity] {
         self.things
             .get_or_init(|| self.scratch.borrow_mut().gather())
     }
 
-    fn each(&self, class: Class, visit: &mut dyn FnMut(&Thing)) {
+    fn each(&self, class: EntityClass, visit: &mut dyn FnMut(&WorldEntity)) {
         let scratch = self.scratch.borrow();
         for (edict, known) in Edict::others().zip(&scratch.classes) {
             if known.1 == Some(class)
@@ -229,7 +229,7 @@ fn trace_line(from: Vec3, to: Vec3, flags: i32, skip: Option<Edict>) -> (Trace, 
 }
 
 impl Scratch {
-    fn gather(&mut self) -> Vec<Thing> {
+    fn gather(&mut self) -> Vec<WorldEntity> {
         let mut things = mem::take(&mut self.things);
         things.clear();
         self.classes
@@ -247,13 +247,13 @@ impl Scratch {
                     *known = (identity(edict), class(vars));
                 }
                 match known.1 {
-                    Some(Class::Brush(_)) if !veils(vars) && !is_cut_out(vars) => {}
+                    Some(EntityClass::Brush(_)) if !veils(vars) && !is_cut_out(vars) => {}
                     Some(class) => things.push(thing(class, vars)),
                     None => {}
                 }
             });
         }
-        self.turnstile
+        self.respawn_limit
             .count(engine::max_entities().saturating_sub(used), solids);
         things
     }
@@ -271,10 +271,10 @@ pub fn drawn(vars: &entvars_t) -> bool {
     vars.modelindex != 0 && vars.effects & EF_NODRAW == 0
 }
 
-fn class(vars: &entvars_t) -> Option<Class> {
+fn class(vars: &entvars_t) -> Option<EntityClass> {
     engine::with_string(vars.classname, |class| {
         engine::with_string(vars.model, |model| {
-            Class::of(class.to_str().ok()?, model.to_str().unwrap_or_default())
+            EntityClass::of(class.to_str().ok()?, model.to_str().unwrap_or_default())
         })
     })
 }
@@ -309,7 +309,7 @@ fn is_cut_out(vars: &entvars_t) -> bool {
     vars.rendermode == kRenderTransAlpha && vars.renderamt > 0.0
 }
 
-fn body(slot: Slot, seat: Seat, vars: &entvars_t) -> Body {
+fn body(slot: Slot, seat: SlotState, vars: &entvars_t) -> Body {
     let on_ground = vars.flags & FL_ONGROUND != 0;
     // SAFETY: the engine keeps null or an edict there.
     let ground = unsafe { Edict::new(vars.groundentity) }.filter(|it| on_ground && !it.is_world());
@@ -319,7 +319,7 @@ fn body(slot: Slot, seat: Seat, vars: &entvars_t) -> Body {
     Body {
         slot,
         ours: seat.ours,
-        human: seat.kind == Kind::Human,
+        human: seat.kind == ClientKind::Human,
         life: match vars.deadflag {
             DEAD_NO => Life::Alive,
             DEAD_RESPAWNABLE => Life::Respawnable,
@@ -349,8 +349,8 @@ fn body(slot: Slot, seat: Seat, vars: &entvars_t) -> Body {
     }
 }
 
-fn thing(class: Class, vars: &entvars_t) -> Thing {
-    Thing {
+fn thing(class: EntityClass, vars: &entvars_t) -> WorldEntity {
+    WorldEntity {
         class,
         origin: vector(vars.origin),
         angles: vector(vars.angles),

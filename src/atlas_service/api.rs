@@ -6,7 +6,7 @@ use std::ptr::{self, NonNull};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use glam::Vec3;
-use racc_atlas::{Going, Rated, Unanswered, Wishes};
+use racc_atlas::{PathOptions, QueryError, RatedSpot, WaypointKind};
 use racc_ffi::api::*;
 use racc_nav::mesh::AreaId;
 
@@ -60,7 +60,7 @@ fn serve(work: impl FnOnce(&mut Desk) -> Served) -> racc_status {
         0 => Err(RACC_NOT_READY),
         main if main != this_thread() => Err(RACC_WRONG_THREAD),
         _ if server::is_busy() => Err(RACC_BUSY),
-        _ => server::with_play(|play, _| play.office.desk().map(|mut desk| work(&mut desk)))
+        _ => server::with_play(|play, _| play.atlas_service.desk().map(|mut desk| work(&mut desk)))
             .flatten()
             .unwrap_or(Err(RACC_NOT_READY)),
     })
@@ -71,11 +71,11 @@ fn guarded(work: impl FnOnce() -> Served) -> racc_status {
     contain(work).map_or(RACC_FAULT, |served| served.unwrap_or_else(|error| error))
 }
 
-fn status(why: Unanswered) -> racc_status {
+fn status(why: QueryError) -> racc_status {
     match why {
-        Unanswered::NoArea => RACC_NO_AREA,
-        Unanswered::NoPath => RACC_NO_PATH,
-        Unanswered::NoSpot => RACC_NO_SPOT,
+        QueryError::NoArea => RACC_NO_AREA,
+        QueryError::NoPath => RACC_NO_PATH,
+        QueryError::NoSpot => RACC_NO_SPOT,
     }
 }
 
@@ -156,13 +156,13 @@ impl Desk<'_> {
     fn list_occupants(&mut self, area: racc_area, items: bool, list: List<i32>) -> Served {
         self.look();
         let occupants = self
-            .gazetteer
+            .queries
             .occupants(self.area(area)?, items, self.present);
         list.fill(occupants.filter_map(|it| it.entity).map(i32::from))
     }
 }
 
-fn spot(rated: Rated) -> racc_spot {
+fn spot(rated: RatedSpot) -> racc_spot {
     racc_spot {
         at: rated.at.into(),
         score: rated.score,
@@ -191,16 +191,16 @@ macro_rules! queries {
 
 queries! {
     fn area_at(at: *const f32, area: *mut racc_area) [at = point(at), out = Out::new(area)] |desk| {
-        let spot = desk.gazetteer.chart.locate(at).ok_or(RACC_NO_AREA)?;
+        let spot = desk.queries.chart.locate(at).ok_or(RACC_NO_AREA)?;
         out.put(desk.handles.of_area(spot.area))
     }
 
     fn area_info(area: racc_area, info: *mut racc_area_info) [out = Out::new(info)] |desk| {
-        let (id, chart) = (desk.area(area)?, &desk.gazetteer.chart);
+        let (id, chart) = (desk.area(area)?, &desk.queries.chart);
         let (area, facts) = (&chart.mesh.areas[id], chart.facts(id));
         out.put(racc_area_info {
             number: id.0,
-            flags: desk.gazetteer.features(id).bits(),
+            flags: desk.queries.features(id).bits(),
             centre: area.centre.into(),
             mins: area.bounds().min.into(),
             maxs: area.bounds().max.into(),
@@ -211,18 +211,18 @@ queries! {
 
     fn area_points(area: racc_area, points: *mut racc_point, capacity: u32, count: *mut u32)
     [list = List::new(points, capacity, count)] |desk| {
-        list.fill(desk.gazetteer.chart.points(desk.area(area)?).into_iter().map(Into::into))
+        list.fill(desk.queries.chart.points(desk.area(area)?).into_iter().map(Into::into))
     }
 
     fn adjacent_areas(area: racc_area, areas: *mut racc_area, capacity: u32, count: *mut u32)
     [list = List::new(areas, capacity, count)] |desk| {
-        let adjacent = desk.gazetteer.chart.adjacent(desk.area(area)?);
+        let adjacent = desk.queries.chart.adjacent(desk.area(area)?);
         list.fill(adjacent.into_iter().map(|area| desk.handles.of_area(area)))
     }
 
     fn place_name(at: *const f32, name: *mut c_char, capacity: u32, count: *mut u32)
     [at = point(at), list = List::new(name, capacity, count)] |desk| {
-        let chart = &desk.gazetteer.chart;
+        let chart = &desk.queries.chart;
         let feet = chart.locate(at).map_or(at, |spot| at.with_z(spot.at.z));
         let name = chart.mesh.landmarks.name_at(feet).unwrap_or_default();
         let end = name.floor_char_boundary(list.capacity.saturating_sub(1));
@@ -232,16 +232,16 @@ queries! {
 
     fn find_path(from: *const f32, to: *const f32, flags: u32, path: *mut racc_path)
     [from = point(from), to = point(to), out = Out::new(path)] |desk| {
-        let wishes = Wishes::from_bits(flags).filter(|it| !it.contradict()).ok_or(RACC_BAD_ARGUMENT)?;
+        let path_options = PathOptions::from_bits(flags).filter(|it| !it.contradict()).ok_or(RACC_BAD_ARGUMENT)?;
         desk.look();
-        let path = desk.gazetteer.path(from, to, wishes, desk.present, desk.finder);
+        let path = desk.queries.path(from, to, path_options, desk.present, desk.finder);
         out.put(desk.handles.keep(path.map_err(status)?))
     }
 
     fn path_cost(path: racc_path, cost: *mut f32) [out = Out::new(cost)] |desk| {
         desk.look();
         let path = desk.handles.path(path).ok_or(RACC_BAD_HANDLE)?;
-        out.put(path.cost(desk.gazetteer, desk.present).ok_or(RACC_NO_PATH)?)
+        out.put(path.cost(desk.queries, desk.present).ok_or(RACC_NO_PATH)?)
     }
 
     fn path_waypoints(path: racc_path, waypoints: *mut racc_waypoint, capacity: u32, count: *mut u32)
@@ -251,7 +251,7 @@ queries! {
     }
 
     fn path_length(path: racc_path, mask: u32, length: *mut f32) [out = Out::new(length)] |desk| {
-        let mask = Going::from_bits(mask).ok_or(RACC_BAD_ARGUMENT)?;
+        let mask = WaypointKind::from_bits(mask).ok_or(RACC_BAD_ARGUMENT)?;
         out.put(desk.handles.path(path).ok_or(RACC_BAD_HANDLE)?.length(mask))
     }
 
@@ -262,11 +262,11 @@ queries! {
     fn ambush(me: *const f32, target: *const f32, found: *mut racc_spot)
     [me = point(me), target = point(target), out = Out::new(found)] |desk| {
         desk.look();
-        out.put(spot(desk.gazetteer.ambush(me, target, desk.present, desk.finder).map_err(status)?))
+        out.put(spot(desk.queries.ambush(me, target, desk.present, desk.finder).map_err(status)?))
     }
 
     fn area_kills(area: racc_area, kills: *mut racc_kills) [out = Out::new(kills)] |desk| {
-        let kills = desk.gazetteer.kills(desk.area(area)?, desk.recent, crate::engine::time());
+        let kills = desk.queries.kills(desk.area(area)?, desk.recent, crate::engine::time());
         out.put(racc_kills {
             deaths: kills.deaths,
             gibs: kills.gibs,
@@ -288,18 +288,18 @@ queries! {
     }
 
     fn area_activity(area: racc_area, activity: *mut racc_activity) [out = Out::new(activity)] |desk| {
-        let found = desk.gazetteer.activity(desk.area(area)?, desk.recent, crate::engine::time());
+        let found = desk.queries.activity(desk.area(area)?, desk.recent, crate::engine::time());
         out.put(racc_activity { moves: found.moves, noises: found.noises })
     }
 
     fn safe_spots(spots: *mut racc_spot, capacity: u32, count: *mut u32)
     [list = List::new(spots, capacity, count)] |desk| {
-        list.fill(desk.gazetteer.safe_spots().into_iter().map(spot))
+        list.fill(desk.queries.safe_spots().into_iter().map(spot))
     }
 
     fn dangerous_spots(spots: *mut racc_spot, capacity: u32, count: *mut u32)
     [list = List::new(spots, capacity, count)] |desk| {
-        list.fill(desk.gazetteer.dangerous_spots().into_iter().map(spot))
+        list.fill(desk.queries.dangerous_spots().into_iter().map(spot))
     }
 }
 
@@ -333,7 +333,7 @@ entries! {
 
 #[cfg(test)]
 mod tests {
-    use racc_atlas::{Features, Source};
+    use racc_atlas::{Features, SpotSource};
 
     use super::*;
 
@@ -355,11 +355,12 @@ mod tests {
                 .collect();
             assert_eq!(lines, Vec::from_iter(F::all().iter_names().map(line)));
         }
-        declared::<Wishes>("RACC_PATH_");
-        declared::<Going>("RACC_LEG_");
+        declared::<PathOptions>("RACC_PATH_");
+        declared::<WaypointKind>("RACC_LEG_");
         declared::<Features>("RACC_AREA_");
         assert_eq!(
-            [Source::Geometry, Source::Hints, Source::Atlas].map(|source| source as u32),
+            [SpotSource::Geometry, SpotSource::Hints, SpotSource::Atlas]
+                .map(|source| source as u32),
             [RACC_FROM_GEOMETRY, RACC_FROM_HINTS, RACC_FROM_ATLAS]
         );
     }

@@ -5,15 +5,15 @@
 
 use std::ptr;
 
-use racc_admin::{Outcome, Refusal, Reply};
+use racc_admin::{CommandOutcome, Refusal, Reply};
 use racc_atlas::debug_lines;
-use racc_atlas::debug_lines::Line;
+use racc_atlas::debug_lines::DebugLine;
 use racc_ffi::{MSG_ONE_UNRELIABLE, SVC_TEMPENTITY, TE_BEAMPOINTS};
 use racc_games::Slot;
 use racc_server::level::Level;
 
 use super::{entities, events};
-use crate::console::Live;
+use crate::console::LiveCommand;
 use crate::edict::Edict;
 use crate::slots;
 
@@ -33,15 +33,15 @@ struct Easel {
     /// With its user id.
     bot: Option<(Slot, i32)>,
     /// What is left of this round, with the next last.
-    lines: Vec<Line>,
+    lines: Vec<DebugLine>,
     next_round: f64,
     next_beam: f64,
 }
 
 #[derive(Default)]
-pub struct Easels(Vec<Easel>);
+pub struct DebugDraw(Vec<Easel>);
 
-pub fn draw(live: &mut Live, words: &[&str]) -> Option<Outcome> {
+pub fn draw(live: &mut LiveCommand, words: &[&str]) -> Option<CommandOutcome> {
     let lower = words.first()?.to_lowercase();
     let (is_off, bot) = match (lower.as_str(), &words[1..]) {
         ("off", []) => (true, None),
@@ -52,12 +52,18 @@ pub fn draw(live: &mut Live, words: &[&str]) -> Option<Outcome> {
     Some(arrange(live, is_off, bot).map(|reply| Reply::Say(reply.into())))
 }
 
-fn arrange(live: &mut Live, is_off: bool, bot: Option<&str>) -> Result<&'static str, Refusal> {
+fn arrange(
+    live: &mut LiveCommand,
+    is_off: bool,
+    bot: Option<&str>,
+) -> Result<&'static str, Refusal> {
     let viewer = live.player()?;
     let bot = bot.map(|name| live.bot(name)).transpose()?;
     let user_id = |slot| Edict::player(slot).and_then(Edict::user_id).unwrap_or(-1);
-    let easels = &mut live.play.office.easels.0;
-    let old = easels.extract_if(.., |easel| easel.viewer == viewer).last();
+    let drawings = &mut live.play.atlas_service.drawings.0;
+    let old = drawings
+        .extract_if(.., |drawing| drawing.viewer == viewer)
+        .last();
     if is_off {
         return Ok("nothing is drawn");
     } else if events::sprite().is_none() {
@@ -66,7 +72,7 @@ fn arrange(live: &mut Live, is_off: bool, bot: Option<&str>) -> Result<&'static 
         ));
     }
     let old = old.filter(|old| old.user_id == user_id(viewer));
-    easels.push(Easel {
+    drawings.push(Easel {
         viewer,
         user_id: user_id(viewer),
         shows_mesh: bot.is_none() || old.as_ref().is_some_and(|old| old.shows_mesh),
@@ -80,17 +86,17 @@ fn arrange(live: &mut Live, is_off: bool, bot: Option<&str>) -> Result<&'static 
     Ok("drawing until `racc draw off`, or the end of the map")
 }
 
-impl Easels {
+impl DebugDraw {
     /// Not from inside a hook, where a message may be open.
     pub fn paint(&mut self, level: &mut Level, now: f64) {
-        self.0.retain_mut(|easel| {
-            if now < easel.next_beam {
+        self.0.retain_mut(|drawing| {
+            if now < drawing.next_beam {
                 return true;
             }
             let viewer =
-                slots::human(easel.viewer).filter(|it| it.user_id() == Some(easel.user_id));
+                slots::human(drawing.viewer).filter(|it| it.user_id() == Some(drawing.user_id));
             viewer
-                .inspect(|&viewer| easel.paint(viewer, level, now))
+                .inspect(|&viewer| drawing.paint(viewer, level, now))
                 .is_some()
         });
     }
@@ -145,7 +151,7 @@ impl Easel {
     }
 }
 
-fn send(viewer: Edict, line: &Line, sprite: i32) {
+fn send(viewer: Edict, line: &DebugLine, sprite: i32) {
     const WIDTH_TENTHS: i32 = 8;
     const BRIGHTNESS: i32 = 220;
     let [red, green, blue] = line.colour.map(i32::from);

@@ -1,16 +1,19 @@
 //! Goes through the edicts for the atlas: who is where, what was fired from where, what was taken.
 
 use glam::Vec3;
-use racc_atlas::{Cause, Keeper, Kill, LOOK_EVERY, Look, Name, Occupant, Point, Pose, Present};
-use racc_bot::senses::Class;
+use racc_atlas::{
+    AtlasRecorder, BrushPose, DeathCause, Kill, LOOK_EVERY, Name, Occupant, PlayerSample, Point,
+    Snapshot,
+};
+use racc_bot::senses::EntityClass;
 use racc_ffi::{
     DEAD_NO, EF_NODRAW, FL_FLY, FL_FROZEN, FL_KILLME, FL_MONSTER, FL_ONGROUND, FL_PROXY,
     FL_SPECTATOR, FL_SWIM, IN_BACK, IN_FORWARD, IN_MOVELEFT, IN_MOVERIGHT, MOVETYPE_FLY,
     MOVETYPE_FOLLOW, MOVETYPE_NOCLIP, SOLID_NOT, edict_t, entvars_t,
 };
-use racc_games::{Goods, Slot};
+use racc_games::{ItemKind, Slot};
 
-use super::events::Obituary;
+use super::events::ReportedDeath;
 use crate::edict::Edict;
 use crate::world::{Identity, drawn, identity, in_use, vector};
 use crate::{engine, slots};
@@ -26,7 +29,7 @@ const GIB_HEALTH: f32 = -40.0;
 #[derive(Clone, Copy, Default)]
 struct Entry {
     identity: Identity,
-    class: Option<Class>,
+    class: Option<EntityClass>,
     name: Name,
     /// Whose it was when it was first seen, and where he stood.
     launch: Option<(u16, Vec3)>,
@@ -56,28 +59,28 @@ impl Inflictor {
             index: edict.index(),
             serial,
             name,
-            feet: (is_actor(edict) && Class::of(&name, "").is_none()).then(|| feet(edict)),
+            feet: (is_actor(edict) && EntityClass::of(&name, "").is_none()).then(|| feet(edict)),
             is_carried: edict.read(|it| it.v.movetype == MOVETYPE_FOLLOW),
         })
     }
 }
 
 #[derive(Default)]
-pub struct Census {
+pub struct AtlasEntities {
     /// By edict index.
     entries: Vec<Entry>,
     next_look: f64,
     is_idle: bool,
 }
 
-impl Census {
-    /// Tells the keeper what has happened since the last look, if another is due.
-    pub fn observe(&mut self, keeper: &mut Keeper, now: f64) {
+impl AtlasEntities {
+    /// Tells the recorder what has happened since the last look, if another is due.
+    pub fn observe(&mut self, atlas_recorder: &mut AtlasRecorder, now: f64) {
         if now < self.next_look && !(self.is_idle && slots::taken().next().is_some()) {
             return;
         }
         for (slot, player) in players() {
-            keeper.see(look(slot.0.into(), player), now);
+            atlas_recorder.see(look(slot.0.into(), player), now);
         }
         self.each(|index, edict, entry, before| {
             let standing = entry.standing_now(edict);
@@ -88,24 +91,24 @@ impl Census {
                     .filter(|_| standing.is_none() || is_replaced),
                 before.class,
             ) {
-                (None, _) | (_, Some(Class::Pickup(Goods::Pack))) => {}
+                (None, _) | (_, Some(EntityClass::Pickup(ItemKind::Pack))) => {}
                 (Some(at), Some(_)) => {
                     if players().any(|(_, player)| feet(player).distance(at) < TAKEN_WITHIN) {
-                        keeper.pickup(at, before.name);
+                        atlas_recorder.pickup(at, before.name);
                     }
                 }
                 (Some(at), None) => {
                     if let Some(kill) = monster_death(edict, at) {
-                        keeper.death(index, kill, now);
+                        atlas_recorder.death(index, kill, now);
                     }
                 }
             }
             entry.standing = standing;
             if standing.is_some() && entry.class.is_none() {
-                keeper.see(look(index, edict), now);
+                atlas_recorder.see(look(index, edict), now);
             }
         });
-        self.is_idle = !keeper.end_round(now) && slots::taken().next().is_none();
+        self.is_idle = !atlas_recorder.end_round(now) && slots::taken().next().is_none();
         self.next_look = match self.is_idle {
             true => now + IDLE_EVERY,
             // On the beat, so that each look stands for a tenth of a second at any frame rate.
@@ -135,7 +138,7 @@ impl Census {
     }
 
     /// It changes no entry, so asking never alters what is learnt.
-    pub fn describe(&self, present: &mut Present) {
+    pub fn describe(&self, present: &mut Snapshot) {
         present.now = engine::time();
         present.poses.clear();
         present.occupants.clear();
@@ -155,7 +158,7 @@ impl Census {
             let entry = known
                 .copied()
                 .unwrap_or_else(|| Entry::of(edict, &Entry::default()));
-            if let Some(Class::Brush(model)) = entry.class {
+            if let Some(EntityClass::Brush(model)) = entry.class {
                 present.poses.extend(edict.read(|edict| pose(model, edict)));
             } else if let Some(feet) = entry.standing_now(edict) {
                 present.occupants.push(Occupant {
@@ -169,7 +172,7 @@ impl Census {
     }
 
     /// The game decides whether to leave a body after it has announced the death.
-    pub fn inquest(&self, obituary: &Obituary, may_look: bool) -> Kill {
+    pub fn inquest(&self, obituary: &ReportedDeath, may_look: bool) -> Kill {
         let body = may_look.then(|| Edict::player(obituary.victim)).flatten();
         let launched = obituary.inflictor.filter(|it| !it.is_carried);
         let launch = launched.and_then(|inflictor| {
@@ -182,9 +185,9 @@ impl Census {
             Some((slot, feet)) => {
                 let fired_from = launch.filter(|launch| launch.0 == u16::from(slot.0));
                 let cause = match obituary.weapon.as_str() {
-                    _ if slot == obituary.victim => Cause::Suicide,
-                    "teammate" => Cause::Teammate,
-                    _ => Cause::Enemy,
+                    _ if slot == obituary.victim => DeathCause::Suicide,
+                    "teammate" => DeathCause::Teammate,
+                    _ => DeathCause::Enemy,
                 };
                 (cause, Some(fired_from.map_or(feet, |launch| launch.1)))
             }
@@ -199,7 +202,7 @@ impl Census {
                     own.or(launch).filter(|it| is_monsters(it.0))
                 });
                 (
-                    monster.map_or(Cause::World, |_| Cause::Monster),
+                    monster.map_or(DeathCause::World, |_| DeathCause::Monster),
                     monster.map(|it| it.1),
                 )
             }
@@ -233,7 +236,7 @@ impl Entry {
         Entry {
             identity,
             class: engine::with_string(identity.2, |model| {
-                Class::of(&name, model.to_str().unwrap_or_default())
+                EntityClass::of(&name, model.to_str().unwrap_or_default())
             }),
             name,
             launch: earlier.or(owner.map(|owner| (owner.index(), feet(owner)))),
@@ -246,7 +249,7 @@ impl Entry {
         let is_there = edict.read(|edict| {
             let vars = &edict.v;
             let counts = match self.class {
-                Some(Class::Pickup(_)) => vars.movetype != MOVETYPE_FOLLOW,
+                Some(EntityClass::Pickup(_)) => vars.movetype != MOVETYPE_FOLLOW,
                 Some(_) => false,
                 None => {
                     vars.flags & FL_MONSTER != 0 && vars.health > 0.0 && vars.deadflag == DEAD_NO
@@ -295,7 +298,7 @@ fn players() -> impl Iterator<Item = (Slot, Edict)> {
     seated.filter(|&(_, player)| is_playing(player))
 }
 
-fn look(who: u16, edict: Edict) -> Look {
+fn look(who: u16, edict: Edict) -> PlayerSample {
     const KEYS: i32 = IN_FORWARD | IN_BACK | IN_MOVELEFT | IN_MOVERIGHT;
     let (is_player, feet) = (edict.slot().is_some(), feet(edict));
     edict.read(|edict| {
@@ -303,7 +306,7 @@ fn look(who: u16, edict: Edict) -> Look {
         let is_held_up = vars.flags & (FL_ONGROUND | FL_FLY | FL_SWIM) != 0
             || vars.movetype == MOVETYPE_FLY
             || vars.waterlevel >= 2;
-        Look {
+        PlayerSample {
             who,
             is_player,
             feet,
@@ -327,9 +330,9 @@ fn monster_death(edict: Edict, last_seen: Vec3) -> Option<Kill> {
         victim: Point::of(last_seen),
         killer: killer.map(|killer| Point::of(killer.1)),
         cause: match killer {
-            Some((index, _)) if index <= engine::max_clients() => Cause::Enemy,
-            Some(_) => Cause::Monster,
-            None => Cause::World,
+            Some((index, _)) if index <= engine::max_clients() => DeathCause::Enemy,
+            Some(_) => DeathCause::Monster,
+            None => DeathCause::World,
         },
         weapon: inflictor.map(|it| it.name).unwrap_or_default(),
         gibbed: is_gone,
@@ -338,9 +341,9 @@ fn monster_death(edict: Edict, last_seen: Vec3) -> Option<Kill> {
 }
 
 /// A mover's own clock is `ltime`, and it thinks when its wait is over.
-fn pose(model: u16, edict: &edict_t) -> Option<Pose> {
+fn pose(model: u16, edict: &edict_t) -> Option<BrushPose> {
     let vars = &edict.v;
-    (in_use(edict) && vars.solid != SOLID_NOT).then(|| Pose {
+    (in_use(edict) && vars.solid != SOLID_NOT).then(|| BrushPose {
         model,
         origin: vector(vars.origin),
         angles: vector(vars.angles),

@@ -18,7 +18,7 @@ use crate::edict::Edict;
 
 const BEAM: &[u8] = b"sprites/laserbeam.spr";
 
-pub(super) struct Obituary {
+pub(super) struct ReportedDeath {
     pub victim: Slot,
     pub feet: Vec3,
     pub health: f32,
@@ -29,18 +29,18 @@ pub(super) struct Obituary {
 
 struct Tidings {
     noises: ArrayVec<Vec3, 128>,
-    obituaries: ArrayVec<Obituary, { 2 * MAX_CLIENTS }>,
+    obituaries: ArrayVec<ReportedDeath, { 2 * MAX_CLIENTS }>,
     sprite: Option<i32>,
 }
 
-static TIDINGS: Mutex<Tidings> = Mutex::new(Tidings {
+static ATLAS_EVENTS: Mutex<Tidings> = Mutex::new(Tidings {
     noises: ArrayVec::new_const(),
     obituaries: ArrayVec::new_const(),
     sprite: None,
 });
 
 pub fn noise(at: Vec3) {
-    _ = TIDINGS.lock().noises.try_push(at);
+    _ = ATLAS_EVENTS.lock().noises.try_push(at);
 }
 
 /// Call while the game announces the death. By the next frame the body may be elsewhere.
@@ -48,7 +48,7 @@ pub fn death(killer: Option<Slot>, victim: Slot, weapon: &str) {
     let Some(body) = Edict::player(victim) else {
         return;
     };
-    let obituary = Obituary {
+    let obituary = ReportedDeath {
         victim,
         feet: entities::feet(body),
         health: body.read(|body| body.v.health),
@@ -56,13 +56,13 @@ pub fn death(killer: Option<Slot>, victim: Slot, weapon: &str) {
         inflictor: Inflictor::of(body),
         weapon: racc_atlas::name(weapon),
     };
-    _ = TIDINGS.lock().obituaries.try_push(obituary);
+    _ = ATLAS_EVENTS.lock().obituaries.try_push(obituary);
 }
 
 /// Asking an engine for a model that the game has not precached ends the server, so the drawing
 /// uses one that it was heard to. Any sprite makes a line.
 pub fn model_precached(path: &CStr, index: i32) {
-    let (path, sprite) = (path.to_bytes(), &mut TIDINGS.lock().sprite);
+    let (path, sprite) = (path.to_bytes(), &mut ATLAS_EVENTS.lock().sprite);
     if index > 0 && (path.eq_ignore_ascii_case(BEAM) || sprite.is_none() && path.ends_with(b".spr"))
     {
         *sprite = Some(index);
@@ -70,12 +70,12 @@ pub fn model_precached(path: &CStr, index: i32) {
 }
 
 pub(super) fn sprite() -> Option<i32> {
-    TIDINGS.lock().sprite
+    ATLAS_EVENTS.lock().sprite
 }
 
 pub fn forget_map() {
     discard();
-    TIDINGS.lock().sprite = None;
+    ATLAS_EVENTS.lock().sprite = None;
 }
 
 pub(super) fn discard() {
@@ -83,9 +83,9 @@ pub(super) fn discard() {
 }
 
 /// `read` must not call anything that a hook is on.
-pub(super) fn take(read: impl FnOnce(&[Vec3], &[Obituary])) {
-    let mut tidings = TIDINGS.lock();
-    read(&tidings.noises, &tidings.obituaries);
-    tidings.noises.clear();
-    tidings.obituaries.clear();
+pub(super) fn take(read: impl FnOnce(&[Vec3], &[ReportedDeath])) {
+    let mut atlas_events = ATLAS_EVENTS.lock();
+    read(&atlas_events.noises, &atlas_events.obituaries);
+    atlas_events.noises.clear();
+    atlas_events.obituaries.clear();
 }

@@ -2,17 +2,17 @@
 
 #![forbid(unsafe_code)]
 
-use racc_admin::{Outcome, Refusal, Reply};
-use racc_atlas::guide::{Direction, Tour, Walker, destinations};
-use racc_atlas::{Finder, Gazetteer, Present};
+use racc_admin::{CommandOutcome, Refusal, Reply};
+use racc_atlas::guide::{GuideDirection, GuidedPlayer, Tour, destinations};
+use racc_atlas::{PathFinder, Queries, Snapshot};
 use racc_ffi::MOVETYPE_FLY;
 use racc_games::Slot;
 
-use super::entities::Census;
+use super::entities::AtlasEntities;
 use super::{NOT_READY, entities};
-use crate::console::Live;
+use crate::console::LiveCommand;
 use crate::edict::Edict;
-use crate::outbox::Place;
+use crate::outbox::OutputPlace;
 use crate::world::vector;
 use crate::{outbox, slots};
 
@@ -39,21 +39,21 @@ pub struct Guides {
     followers: Vec<Follower>,
     /// One search runs at a time, a little in each frame.
     searching: Option<Slot>,
-    finder: Finder,
-    present: Present,
+    finder: PathFinder,
+    present: Snapshot,
 }
 
 /// `racc guide`, which any player may type.
-pub fn guide(live: &mut Live, words: &[&str]) -> Option<Outcome> {
+pub fn guide(live: &mut LiveCommand, words: &[&str]) -> Option<CommandOutcome> {
     let reply = live.player().and_then(|slot| {
         if !live.admin.settings.guide {
             return Err(Refusal("the guide is switched off on this server".into()));
         }
-        let office = &mut live.play.office;
-        Ok(Reply::Say(office.guides.ask(
+        let atlas_service = &mut live.play.atlas_service;
+        Ok(Reply::Say(atlas_service.guides.ask(
             slot,
             &words.join(" "),
-            office.keeper.gazetteer(),
+            atlas_service.atlas_recorder.queries(),
         )))
     });
     Some(reply)
@@ -65,25 +65,28 @@ impl Guides {
         self.searching = None;
     }
 
-    pub fn overhear(&mut self, slot: Slot, line: &str, gazetteer: Option<&Gazetteer>) {
+    pub fn overhear(&mut self, slot: Slot, line: &str, queries: Option<&Queries>) {
         let (verb, asked) = line.split_once(' ').unwrap_or((line, ""));
         if ["!guide", "/guide"]
             .iter()
             .any(|it| it.eq_ignore_ascii_case(verb))
         {
-            outbox::tell(slot, Place::Chat, &self.ask(slot, asked.trim(), gazetteer));
+            outbox::tell(
+                slot,
+                OutputPlace::Chat,
+                &self.ask(slot, asked.trim(), queries),
+            );
         }
     }
 
     /// His own words are never repeated to him.
-    fn ask(&mut self, slot: Slot, asked: &str, gazetteer: Option<&Gazetteer>) -> String {
+    fn ask(&mut self, slot: Slot, asked: &str, queries: Option<&Queries>) -> String {
         const MOST_LISTED: usize = 200;
-        let (Some(gazetteer), Some(user_id)) =
-            (gazetteer, slots::human(slot).and_then(Edict::user_id))
+        let (Some(queries), Some(user_id)) = (queries, slots::human(slot).and_then(Edict::user_id))
         else {
             return NOT_READY.into();
         };
-        let mesh = &gazetteer.chart.mesh;
+        let mesh = &queries.chart.mesh;
         let list = |names: Vec<String>| match names.len() {
             0 => "nothing on this map".into(),
             1..=MOST_LISTED => names.join(", "),
@@ -122,7 +125,7 @@ impl Guides {
         self.searching.take_if(|searching| *searching == slot);
     }
 
-    pub fn lead(&mut self, gazetteer: &Gazetteer, census: &Census, is_on: bool, now: f64) {
+    pub fn lead(&mut self, queries: &Queries, census: &AtlasEntities, is_on: bool, now: f64) {
         let is_next =
             |it: &&mut Follower| self.searching.map_or(it.due <= now, |slot| slot == it.slot);
         let waiting = self.followers.iter_mut().filter(is_next);
@@ -135,7 +138,7 @@ impl Guides {
         else {
             return self.dismiss(slot);
         };
-        let walker = Walker {
+        let walker = GuidedPlayer {
             feet: entities::feet(player),
             yaw: player.read(|player| vector(player.v.v_angle).y),
             on_ladder: player.read(|player| player.v.movetype == MOVETYPE_FLY),
@@ -143,7 +146,7 @@ impl Guides {
         follower.due = now + PAUSE;
         if self.searching.is_none() {
             if !entities::is_playing(player)
-                || !follower.tour.begin(gazetteer, walker, &mut self.finder)
+                || !follower.tour.begin(queries, walker, &mut self.finder)
             {
                 return;
             }
@@ -151,7 +154,7 @@ impl Guides {
         }
         let direction = follower
             .tour
-            .advance(gazetteer, &self.present, walker, &mut self.finder);
+            .advance(queries, &self.present, walker, &mut self.finder);
         self.searching = direction.is_none().then_some(slot);
         if direction.is_some_and(|direction| follower.hear(direction, now)) {
             self.dismiss(slot);
@@ -161,16 +164,16 @@ impl Guides {
 
 impl Follower {
     /// True if the tour is over.
-    fn hear(&mut self, direction: Direction, now: f64) -> bool {
+    fn hear(&mut self, direction: GuideDirection, now: f64) -> bool {
         let show = |words: &str| {
             outbox::tell(
                 self.slot,
-                Place::Centre,
+                OutputPlace::Centre,
                 &format!("{words}\n{}", self.tour.name),
             )
         };
         match direction {
-            Direction::Go(words, left) => {
+            GuideDirection::Go(words, left) => {
                 self.lost_since = None;
                 if self
                     .told
@@ -181,14 +184,14 @@ impl Follower {
                 }
                 return false;
             }
-            Direction::NoWay
+            GuideDirection::NoWay
                 if self.told.is_some()
                     && now - *self.lost_since.get_or_insert(now) < GIVE_UP_AFTER =>
             {
                 return false;
             }
-            Direction::NoWay => show("there is no way from here"),
-            Direction::Arrived => show("you have arrived"),
+            GuideDirection::NoWay => show("there is no way from here"),
+            GuideDirection::Arrived => show("you have arrived"),
         };
         true
     }

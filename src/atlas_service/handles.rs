@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::SystemTime;
 
-use racc_atlas::Path;
+use racc_atlas::AreaPath;
 use racc_ffi::api::{RACC_MAX_PATHS, racc_area, racc_path};
 use racc_nav::mesh::{AreaId, Mesh};
 
@@ -37,7 +37,7 @@ pub struct Handles {
     mesh: Option<Arc<Mesh>>,
     edition: u32,
     /// The last to be used is first.
-    paths: VecDeque<(racc_path, Path)>,
+    paths: VecDeque<(racc_path, AreaPath)>,
 }
 
 impl Handles {
@@ -64,20 +64,20 @@ impl Handles {
             .then_some(area)
     }
 
-    pub fn keep(&mut self, path: Path) -> racc_path {
+    pub fn keep(&mut self, path: AreaPath) -> racc_path {
         let handle = next(&PATHS);
         self.paths.truncate(RACC_MAX_PATHS as usize - 1);
         self.paths.push_front((handle, path));
         handle
     }
 
-    pub fn path(&mut self, handle: racc_path) -> Option<&Path> {
+    pub fn path(&mut self, handle: racc_path) -> Option<&AreaPath> {
         let path = self.release(handle)?;
         self.paths.push_front((handle, path));
         self.paths.front().map(|kept| &kept.1)
     }
 
-    pub fn release(&mut self, handle: racc_path) -> Option<Path> {
+    pub fn release(&mut self, handle: racc_path) -> Option<AreaPath> {
         let place = self.paths.iter().position(|kept| kept.0 == handle)?;
         self.paths.remove(place).map(|kept| kept.1)
     }

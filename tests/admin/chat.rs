@@ -1,6 +1,6 @@
 //! What bots say, and how much reaches a human at once.
 
-use racc_harness::{Arg, Call, Mode, Quirks, Stage};
+use racc_harness::{Arg, LoggedCall, Mode, Quirks, Stage};
 use racc_libraries::scene;
 
 use crate::support::{assert_says, bots, chat, setup, shoot, started};
@@ -144,7 +144,7 @@ fn thirty_one_bots_who_join_and_chat_at_once_do_not_flood_a_human() {
     for _ in 0..30 {
         server.run(0.5);
         let bytes = server.take_log().into_iter().map(|entry| match entry.call {
-            Call::Message(it) if it.dest == racc_ffi::MSG_ALL || it.ent == Some(human) => {
+            LoggedCall::Message(it) if it.dest == racc_ffi::MSG_ALL || it.ent == Some(human) => {
                 2 + it.args.iter().map(size).sum::<usize>()
             }
             _ => 0,

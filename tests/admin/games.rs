@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use racc_harness::{Call, Entry, Flavour, Mode, Server, Setup, our_map};
+use racc_harness::{Flavour, LogEntry, LoggedCall, Mode, Server, Setup, our_map};
 use racc_libraries::scene;
 
 use crate::support::{MAP, assert_says, bots, change_level, names, setup, started};
@@ -71,7 +71,8 @@ fn rates(setup: Setup, minutes: f64) -> [f64; 2] {
     server.run(60.0 * minutes);
     let log = server.take_log();
     ["\" killed \"", "(world)"].map(|words| {
-        let tells = |it: &&Entry| matches!(&it.call, Call::Log(line) if line.contains(words));
+        let tells =
+            |it: &&LogEntry| matches!(&it.call, LoggedCall::Log(line) if line.contains(words));
         log.iter().filter(tells).count() as f64 / 6.0 / minutes
     })
 }
@@ -144,8 +145,7 @@ fn bots_stop_while_xash_is_paused() {
             server.run(0.5);
             server.take_log();
             server.run(1.0);
-            let is_bots =
-                |it: &&Entry| matches!(it.call, Call::Move { player, .. } if player != human);
+            let is_bots = |it: &&LogEntry| matches!(it.call, LoggedCall::Move { player, .. } if player != human);
             server.take_log().iter().filter(is_bots).count()
         };
         assert!(moves() > 50);

@@ -1,7 +1,9 @@
 //! Servers with settings, and questions about them.
 
 use racc_ffi::IN_ATTACK;
-use racc_harness::{Arg, Call, Entry, Input, Message, Mode, Scene, Server, Setup, our_map};
+use racc_harness::{
+    Arg, Input, LogEntry, LoggedCall, Message, Mode, Scene, Server, Setup, our_map,
+};
 pub use racc_libraries::assert_says;
 
 /// Small, so that their meshes cost the tests little.
@@ -39,8 +41,10 @@ pub fn bots(server: &Server) -> usize {
 
 /// The messages of one kind since the log was last taken, each with its time.
 pub fn messages(server: &Server, name: &str) -> Vec<(f32, Message)> {
-    let named = |Entry { time, call }| match call {
-        Call::Message(message) if message.name.as_deref() == Some(name) => Some((time, message)),
+    let named = |LogEntry { time, call }| match call {
+        LoggedCall::Message(message) if message.name.as_deref() == Some(name) => {
+            Some((time, message))
+        }
         _ => None,
     };
     server.take_log().into_iter().filter_map(named).collect()

@@ -11,7 +11,7 @@ use std::ops::Deref;
 
 use glam::Vec3;
 use racc_ffi::{FL_GODMODE, MSG_ONE};
-use racc_harness::{Arg, Call, Flavour, Input, Scene, Stage};
+use racc_harness::{Arg, Flavour, Input, LoggedCall, Scene, Stage};
 
 /// Ada, a bot who has only what she is given, and a human to use it on.
 struct Range {
@@ -122,8 +122,8 @@ impl Range {
 
     /// Her shots since this was last asked, by their events: `mp5` for `events/mp5.sc`.
     fn shots(&self) -> Vec<String> {
-        let name = |call: Call| match call {
-            Call::Event(event) if event.ent == Some(self.bot) => {
+        let name = |call: LoggedCall| match call {
+            LoggedCall::Event(event) if event.ent == Some(self.bot) => {
                 Some(event.name.replace("events/", "").replace(".sc", ""))
             }
             _ => None,
@@ -168,7 +168,7 @@ fn range_with_unknown(class: &str, boxes: &[&str]) -> Range {
         .take_log()
         .into_iter()
         .find_map(|entry| match entry.call {
-            Call::Message(message)
+            LoggedCall::Message(message)
                 if message.args.first() == Some(&Arg::Text(class.into()))
                     && message.args.len() == 9 =>
             {

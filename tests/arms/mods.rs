@@ -120,8 +120,8 @@ fn its_bullets_scatter_on_goldsrc_as_a_players_do() {
         scene.place(human, scene.marker("start") + glam::Vec3::X * 300.0);
         scene.run(5.0);
         // A shot's event carries the spread, for the clients to draw.
-        let leftward = |entry: racc_harness::Entry| match entry.call {
-            racc_harness::Call::Event(event) if event.name.ends_with("mp5.sc") => {
+        let leftward = |entry: racc_harness::LogEntry| match entry.call {
+            racc_harness::LoggedCall::Event(event) if event.name.ends_with("mp5.sc") => {
                 Some(event.floats[0] < 0.0)
             }
             _ => None,

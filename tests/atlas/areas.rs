@@ -63,7 +63,7 @@ fn a_doorway_is_adjacent_to_both_rooms_and_they_are_not_to_each_other() {
 
 #[test]
 fn an_area_says_what_it_is_like() {
-    let has = |room: &Room, marker, flag| room.info(marker).flags & flag != 0;
+    let has = |room: &AtlasRoom, marker, flag| room.info(marker).flags & flag != 0;
     for (name, marker, flag) in [
         ("vent", "inside", RACC_AREA_CROUCH),
         ("ford", "direct", RACC_AREA_WATER),

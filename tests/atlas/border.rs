@@ -94,7 +94,7 @@ fn a_short_buffer_is_filled_and_not_overrun() {
 }
 
 /// What each query that takes a handle makes of these.
-fn with_handles(room: &Room, area: racc_area, path: racc_path) -> [Option<racc_status>; 10] {
+fn with_handles(room: &AtlasRoom, area: racc_area, path: racc_path) -> [Option<racc_status>; 10] {
     [
         ask!(room, area_info(area)).err(),
         list!(room, area_points(area)).err(),
@@ -155,7 +155,7 @@ fn probe(api: &racc_api) -> racc_status {
 
 #[test]
 fn it_says_when_it_cannot_answer() {
-    let room = Room::of(scene("flat").mode(Mode::Metamod));
+    let room = AtlasRoom::of(scene("flat").mode(Mode::Metamod));
     let (api, ask) = (room.api, || room.engine(|_| probe(room.api)));
     assert!(api_of(&room, 0).is_none() && api_of(&room, RACC_API_VERSION + 1).is_none());
     assert_eq!(
@@ -238,7 +238,7 @@ fn a_query_from_inside_a_bots_trace_is_busy_and_one_from_inside_its_move_is_answ
         (library, exports)
     };
     let stage = scene("flat").mode(Mode::Metamod);
-    let room = Room::of(stage.setup(|setup| setup.plugin(Library::Linked(exports))));
+    let room = AtlasRoom::of(stage.setup(|setup| setup.plugin(Library::Linked(exports))));
     let bot = room.bot("start");
     API.set(Some(room.api));
     // SAFETY: Metamod's own table.

@@ -2,7 +2,7 @@
 
 use glam::{Vec3, vec3};
 use racc_ffi::{MSG_ONE_UNRELIABLE, SVC_TEMPENTITY, TE_BEAMPOINTS};
-use racc_harness::{Arg, Call, Server, our_map};
+use racc_harness::{Arg, LoggedCall, Server, our_map};
 use racc_libraries::scene;
 
 use crate::support::*;
@@ -17,7 +17,7 @@ fn beams(server: &Server, viewer: usize, seconds: f64) -> Vec<(f32, [Vec3; 2])> 
         .take_log()
         .into_iter()
         .filter_map(|entry| match entry.call {
-            Call::Message(message)
+            LoggedCall::Message(message)
                 if message.id == SVC_TEMPENTITY && message.args[0] == Arg::Byte(TE_BEAMPOINTS) =>
             {
                 assert_eq!(
@@ -64,7 +64,7 @@ fn an_admin_is_shown_the_outline_of_the_floor_around_him() {
 
 #[test]
 fn a_bots_path_runs_from_it_to_where_it_is_going() {
-    let room = Room::of(
+    let room = AtlasRoom::of(
         scene("corner")
             .set("admins", ADMIN)
             .set("ignore_humans", "on"),

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use glam::Vec3;
-use racc_atlas::{Atlas, Cell, Footfall, Record, Visit};
+use racc_atlas::{Atlas, Cell, PlayRecord, Traffic, Visit};
 use racc_libraries::scene;
 
 use crate::support::*;
@@ -21,9 +21,9 @@ fn files_beside(path: &Path, ending: &str) -> Vec<std::path::PathBuf> {
         .collect()
 }
 
-fn with_file(content: &[u8]) -> Room {
+fn with_file(content: &[u8]) -> AtlasRoom {
     let path = "addons/racc/data/atlas/rooms_walk.atlas";
-    let room = Room::of(scene("flat").setup(|setup| setup.file(path, content)));
+    let room = AtlasRoom::of(scene("flat").setup(|setup| setup.file(path, content)));
     room.die_at("start");
     assert_eq!(room.kills("start").deaths, 1);
     room.reload();
@@ -32,7 +32,7 @@ fn with_file(content: &[u8]) -> Room {
 
 #[test]
 fn it_is_saved_during_a_long_map_and_nothing_is_counted_twice() {
-    let room = Room::of(scene("flat").setup(|setup| setup.frame_msec(100.0)));
+    let room = AtlasRoom::of(scene("flat").setup(|setup| setup.frame_msec(100.0)));
     room.die_at("start");
     room.run(58.0);
     // A new mesh waits for the worker, and so for the save.
@@ -43,7 +43,7 @@ fn it_is_saved_during_a_long_map_and_nothing_is_counted_twice() {
         (1, 1)
     );
     room.die_at("start");
-    let room = Room::around(room.scene.restart());
+    let room = AtlasRoom::around(room.scene.restart());
     assert_eq!(
         (deaths(&room.atlas_path()), room.kills("start").deaths),
         (2, 2)
@@ -56,7 +56,7 @@ fn servers_that_share_a_folder_lose_nothing() {
     std::thread::scope(|scope| {
         for _ in 0..3 {
             scope.spawn(|| {
-                let room = Room::of(scene("flat").set("data", folder.path().display()));
+                let room = AtlasRoom::of(scene("flat").set("data", folder.path().display()));
                 for _ in 0..4 {
                     room.die_at("start");
                     room.reload();
@@ -91,11 +91,11 @@ fn the_wrong_places_in_version_1_feed_no_answer_and_its_kills_stay() {
         weapon: racc_atlas::name(weapon),
         ..kill(Vec3::ONE, Vec3::ZERO)
     };
-    let record = Record {
+    let record = PlayRecord {
         kills: ["crossbow", "gauss", "egon", "bolt", "357"]
             .map(with)
             .into(),
-        ..Record::default()
+        ..PlayRecord::default()
     };
     let visit = Visit {
         began: 1,
@@ -150,7 +150,7 @@ fn a_file_of_a_later_version_or_of_another_map_is_left_alone() {
 /// Permissions do not bind root, so a file stands where the folder should be.
 #[test]
 fn a_folder_that_cannot_be_written_is_reported_and_survived() {
-    let room = Room::of(scene("flat").setup(|setup| setup.file("addons/racc/data/atlas", "")));
+    let room = AtlasRoom::of(scene("flat").setup(|setup| setup.file("addons/racc/data/atlas", "")));
     room.die_at("start");
     assert_eq!(room.kills("start").deaths, 1);
     room.reload();
@@ -166,17 +166,17 @@ fn the_data_of_other_builds_is_kept_and_counts_where_it_still_fits() {
         began: 1,
         id,
         build: id,
-        record: Record {
+        record: PlayRecord {
             ground: [(
                 Cell::of(traffic),
-                Footfall {
+                Traffic {
                     tenths: 99,
-                    ..Footfall::default()
+                    ..Traffic::default()
                 },
             )]
             .into(),
             kills: vec![kill(here, here); id as usize],
-            ..Record::default()
+            ..PlayRecord::default()
         },
     };
     let old = Atlas::new(

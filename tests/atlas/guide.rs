@@ -1,13 +1,13 @@
 //! The guide.
 
 use racc_ffi::{IN_DUCK, IN_FORWARD};
-use racc_harness::{Arg, Call, Input};
+use racc_harness::{Arg, Input, LoggedCall};
 use racc_libraries::scene;
 
 use crate::support::*;
 
 /// The last direction that the human was shown since the last call, without its distance.
-fn shown(room: &Room) -> Option<String> {
+fn shown(room: &AtlasRoom) -> Option<String> {
     let console = room.take_console();
     let mut lines = console
         .lines()
@@ -15,7 +15,7 @@ fn shown(room: &Room) -> Option<String> {
     Some(lines.next_back()?.1.split(" (").next()?.into())
 }
 
-fn said_in_chat(room: &Room, human: usize, line: &str) -> String {
+fn said_in_chat(room: &AtlasRoom, human: usize, line: &str) -> String {
     room.take_log();
     room.client_command(human, &format!("say {line}"));
     room.run(1.2);
@@ -23,7 +23,7 @@ fn said_in_chat(room: &Room, human: usize, line: &str) -> String {
         .take_log()
         .into_iter()
         .filter_map(|entry| match entry.call {
-            Call::Message(message) => match &message.args[..] {
+            LoggedCall::Message(message) => match &message.args[..] {
                 [Arg::Byte(0), Arg::Text(text)] => Some(text.clone()),
                 _ => None,
             },
@@ -32,7 +32,7 @@ fn said_in_chat(room: &Room, human: usize, line: &str) -> String {
     texts.collect()
 }
 
-fn led_to_the_goal(name: &str) -> (Room, usize) {
+fn led_to_the_goal(name: &str) -> (AtlasRoom, usize) {
     let room = room(name);
     room.give_hints(&format!(
         "[[place]]\nname = 'The End'\n{}",
@@ -44,7 +44,7 @@ fn led_to_the_goal(name: &str) -> (Room, usize) {
 }
 
 /// Does as he is told and knows nothing else. Returns what he was told, without repeats.
-fn obey(room: &Room, human: usize, seconds: f64) -> Vec<String> {
+fn obey(room: &AtlasRoom, human: usize, seconds: f64) -> Vec<String> {
     let (mut told, mut yaw) = (Vec::<String>::new(), 0.0);
     room.run_until(seconds, || {
         told.extend(shown(room));
@@ -156,7 +156,7 @@ fn he_is_told_when_there_is_no_way() {
 
 #[test]
 fn it_stops_when_he_or_the_admin_says_so_or_he_leaves() {
-    let stops: [fn(&Room, usize); 3] = [
+    let stops: [fn(&AtlasRoom, usize); 3] = [
         |room, human| room.client_command(human, "racc guide off"),
         |room, _| _ = room.command("racc set guide off"),
         |room, human| {
@@ -174,7 +174,7 @@ fn it_stops_when_he_or_the_admin_says_so_or_he_leaves() {
         room.run(3.0);
         assert_eq!(shown(&room), None);
     }
-    let room = Room::of(scene("maze").set("guide", "off"));
+    let room = AtlasRoom::of(scene("maze").set("guide", "off"));
     let human = room.human("start");
     assert_eq!(said_in_chat(&room, human, "!guide shotgun"), "");
     room.client_command(human, "racc guide shotgun");

@@ -9,7 +9,7 @@ use racc_nav::Hints;
 
 use crate::support::*;
 
-fn block(room: &Room, marker: &str) -> String {
+fn block(room: &AtlasRoom, marker: &str) -> String {
     format!("[[block]]\n{}", box_around(room.marker(marker), 72.0))
 }
 
@@ -136,7 +136,7 @@ fn the_admins_file_wins_and_a_faulty_one_is_named_and_left_out() {
     let faulty = "\u{feff}[[block]]\nmin = [0, 0, 0]\nmaxx = [9, 9, 9]\n";
     let stage = scene("two_ways")
         .setup(|setup| setup.file("addons/racc/hints/Rooms_Walk.hints.toml", faulty));
-    let room = Room::of(stage);
+    let room = AtlasRoom::of(stage);
     room.give_hints(&block(&room, "block"));
     assert_says(
         &room.console(),

@@ -1,14 +1,14 @@
 //! What the atlas records of play.
 
 use glam::Vec3;
-use racc_atlas::{Cause, Cell, Outcomes, Point, Record};
+use racc_atlas::{Cell, DeathCause, Outcomes, PlayRecord, Point};
 use racc_ffi::{DEAD_DYING, FL_MONSTER, FL_ONGROUND, IN_ATTACK, IN_FORWARD};
-use racc_harness::{Call, Flavour, Input, Mode, our_map};
+use racc_harness::{Flavour, Input, LoggedCall, Mode, our_map};
 use racc_libraries::scene;
 
 use crate::support::*;
 
-fn seconds_within(record: &Record, place: Vec3, reach: f32) -> f32 {
+fn seconds_within(record: &PlayRecord, place: Vec3, reach: f32) -> f32 {
     let near = record
         .ground
         .iter()
@@ -90,7 +90,7 @@ fn a_projectile_counts_from_where_it_was_fired() {
     let kill = room.saved().kills[0];
     assert_eq!(
         (kill.cause, kill.weapon.as_str()),
-        (Cause::Enemy, "rpg_rocket")
+        (DeathCause::Enemy, "rpg_rocket")
     );
     assert_near(kill.killer.unwrap().at(), room.feet("start"), 2.0);
     assert_near(kill.victim.at(), room.feet("goal"), 2.0);
@@ -224,13 +224,13 @@ fn the_deaths_of_a_match_are_those_in_the_servers_log() {
         let log = server.take_log();
         let logged = |words: &str| {
             log.iter()
-                .filter(|it| matches!(&it.call, Call::Log(line) if line.contains(words)))
+                .filter(|it| matches!(&it.call, LoggedCall::Log(line) if line.contains(words)))
                 .count()
         };
         let kills = racc_atlas::Atlas::read(&path).unwrap().total().kills;
         let by_enemies = kills
             .iter()
-            .filter(|kill| kill.cause == Cause::Enemy)
+            .filter(|kill| kill.cause == DeathCause::Enemy)
             .count();
         assert!(by_enemies > 0);
         assert_eq!(
@@ -242,7 +242,10 @@ fn the_deaths_of_a_match_are_those_in_the_servers_log() {
 
 #[test]
 fn when_it_is_off_or_nobody_plays_nothing_is_written() {
-    let (off, empty) = (Room::of(scene("flat").set("atlas", "off")), room("flat"));
+    let (off, empty) = (
+        AtlasRoom::of(scene("flat").set("atlas", "off")),
+        room("flat"),
+    );
     off.die_at("start");
     assert_eq!(off.kills("start").deaths, 0);
     for room in [off, empty] {

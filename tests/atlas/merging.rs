@@ -3,7 +3,7 @@
 use glam::Vec3;
 use proptest::collection::vec;
 use proptest::prelude::*;
-use racc_atlas::{Atlas, Cell, Footfall, Lives, Outcomes, Point, Record, Visit};
+use racc_atlas::{Atlas, Cell, Lives, Outcomes, PlayRecord, Point, Traffic, Visit};
 
 use crate::support::kill;
 
@@ -18,20 +18,20 @@ fn visit() -> impl Strategy<Value = Visit> {
             let footfall = |(x, tenths)| {
                 (
                     Cell([x, 0, 0]),
-                    Footfall {
+                    Traffic {
                         tenths,
-                        ..Footfall::default()
+                        ..Traffic::default()
                     },
                 )
             };
-            Record {
+            PlayRecord {
                 seconds,
                 kills: kills
                     .into_iter()
                     .map(|x| kill(Vec3::ZERO, Vec3::X * f32::from(x)))
                     .collect(),
                 ground: ground.into_iter().map(footfall).collect(),
-                ..Record::default()
+                ..PlayRecord::default()
             }
         });
     (0..4_u64, 0..3_u64, 0..2_u64, record).prop_map(|(began, id, build, record)| Visit {
@@ -112,11 +112,11 @@ const VERSION_1: &[u8] = include_bytes!("../samples/atlas-v1.atlas");
 #[test]
 fn a_file_of_each_version_opens_whole() {
     let outcomes = |good, bad| Outcomes { good, bad };
-    let record = Record {
+    let record = PlayRecord {
         seconds: 600,
         ground: [(
             Cell([1, -2, 3]),
-            Footfall {
+            Traffic {
                 tenths: 40,
                 stuck: 5,
                 survival: outcomes(6, 7),

@@ -1,10 +1,10 @@
 //! Paths, and each preference.
 
 use glam::{Vec3, vec3};
-use racc_atlas::{Cell, Outcomes, Record};
+use racc_atlas::{Cell, Outcomes, PlayRecord};
 use racc_ffi::api::*;
 use racc_ffi::{IN_USE, MOVE_NOMONSTERS};
-use racc_harness::Hull;
+use racc_harness::BspHull;
 use racc_libraries::scene;
 
 use crate::support::*;
@@ -38,7 +38,9 @@ fn lengths_are_told_by_mask() {
     // standing player's eyes are under from 72 down, which is 165 along the ramp, with 16 for his box.
     let swim = room("swim");
     let way = swim.way(0).unwrap();
-    let length = |room: &Room, way: &Way, mask| ask!(room, path_length(way.handle, mask)).unwrap();
+    let length = |room: &AtlasRoom, way: &FoundPath, mask| {
+        ask!(room, path_length(way.handle, mask)).unwrap()
+    };
     let under: f32 = length(&swim, &way, RACC_LEG_UNDER_WATER);
     assert!(
         (256.0..=256.0 + 2.0 * (64.0 + 166.0)).contains(&under),
@@ -184,7 +186,7 @@ fn a_flyer_goes_where_no_walker_can_and_hits_nothing() {
         for leg in way.waypoints.windows(2) {
             let [from, to] = [leg[0].at, leg[1].at].map(|feet| Vec3::from(feet) + Vec3::Z * 18.5);
             assert!(
-                room.trace(Hull::Ducked, from, to, MOVE_NOMONSTERS, None)
+                room.trace(BspHull::Ducked, from, to, MOVE_NOMONSTERS, None)
                     .is_clear()
             );
             assert_ne!(leg[1].leg & RACC_LEG_FLY, 0);
@@ -239,10 +241,10 @@ fn a_door_that_stands_open_spares_the_walk_to_its_button() {
     assert!(way.cost > open + 500.0 / RUN, "{}", way.cost);
 }
 
-fn moves(from: Vec3, to: Vec3, good: u32, bad: u32) -> Record {
-    Record {
+fn moves(from: Vec3, to: Vec3, good: u32, bad: u32) -> PlayRecord {
+    PlayRecord {
         moves: [((Cell::of(from), Cell::of(to)), Outcomes { good, bad })].into(),
-        ..Record::default()
+        ..PlayRecord::default()
     }
 }
 
@@ -250,7 +252,7 @@ fn moves(from: Vec3, to: Vec3, good: u32, bad: u32) -> Record {
 #[test]
 fn a_jump_that_players_make_and_the_mesh_lacks_is_learnt() {
     for (good, bad, is_learnt) in [(1, 0, false), (5, 0, true), (5, 5, false)] {
-        let room = Room::of(scene("long_jump").cvar("sv_maxspeed", 350));
+        let room = AtlasRoom::of(scene("long_jump").cvar("sv_maxspeed", 350));
         let along = |x: f32| room.feet("start") + Vec3::X * x;
         room.teach(moves(along(336.0), along(624.0), good, bad));
         let way = room.way(0).map(|way| way.involves(RACC_LEG_LEARNT));

@@ -1,14 +1,14 @@
 //! Ambushes, and safe and dangerous spots.
 
 use glam::{Vec3, vec3};
-use racc_atlas::Record;
+use racc_atlas::PlayRecord;
 use racc_ffi::MOVE_NOMONSTERS;
 use racc_ffi::api::*;
-use racc_harness::Hull;
+use racc_harness::BspHull;
 
 use crate::support::*;
 
-fn ambush(room: &Room, me: &str, target: &str) -> Answer<racc_spot> {
+fn ambush(room: &AtlasRoom, me: &str, target: &str) -> CallResult<racc_spot> {
     let (me, target) = (room.marker(me), room.marker(target));
     ask!(room, ambush(raw(&me), raw(&target)))
 }
@@ -23,7 +23,7 @@ fn with_no_kills_an_ambush_is_beside_cover() {
     let sees = |feet: Vec3| {
         let eyes = feet + Vec3::Z * 64.0;
         room.trace(
-            Hull::Point,
+            BspHull::Point,
             eyes,
             room.marker("goal"),
             MOVE_NOMONSTERS,
@@ -43,9 +43,9 @@ fn an_ambush_is_where_most_killers_of_someone_there_have_stood() {
     kills.push(kill(corridor, target));
     // Neither kills of someone elsewhere count, nor those from where the target is out of sight.
     kills.extend([kill(corridor, room.feet("start")), kill(recess, target)].repeat(9));
-    room.teach(Record {
+    room.teach(PlayRecord {
         kills,
-        ..Record::default()
+        ..PlayRecord::default()
     });
     let spot = ambush(&room, "start", "goal").unwrap();
     assert_eq!((spot.source, spot.evidence), (RACC_FROM_ATLAS, 3));

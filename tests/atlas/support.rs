@@ -5,13 +5,13 @@ use std::path::PathBuf;
 
 use glam::Vec3;
 use libloading::os::unix::{Library, RTLD_LAZY};
-use racc_atlas::{Atlas, Cause, Kill, Point, Record, Visit};
+use racc_atlas::{Atlas, DeathCause, Kill, PlayRecord, Point, Visit};
 use racc_ffi::api::*;
 use racc_harness::{Scene, Server, Stage};
 pub use racc_libraries::assert_says;
 use racc_libraries::scene;
 
-pub type Answer<T> = Result<T, racc_status>;
+pub type CallResult<T> = Result<T, racc_status>;
 
 /// Calls a query that gives one answer, with the arguments that come before the place for it.
 macro_rules! ask {
@@ -49,12 +49,12 @@ pub fn api_of(server: &Server, version: u32) -> Option<&'static racc_api> {
     }
 }
 
-pub struct Room {
+pub struct AtlasRoom {
     pub scene: Scene,
     pub api: &'static racc_api,
 }
 
-impl Deref for Room {
+impl Deref for AtlasRoom {
     type Target = Scene;
 
     fn deref(&self) -> &Scene {
@@ -62,25 +62,25 @@ impl Deref for Room {
     }
 }
 
-pub fn room(name: &str) -> Room {
-    Room::of(scene(name))
+pub fn room(name: &str) -> AtlasRoom {
+    AtlasRoom::of(scene(name))
 }
 
-pub struct Way {
+pub struct FoundPath {
     pub handle: racc_path,
     pub waypoints: Vec<racc_waypoint>,
     pub cost: f32,
     pub length: f32,
 }
 
-impl Room {
-    pub fn of(stage: Stage) -> Room {
-        Room::around(stage.start())
+impl AtlasRoom {
+    pub fn of(stage: Stage) -> AtlasRoom {
+        AtlasRoom::around(stage.start())
     }
 
-    pub fn around(scene: Scene) -> Room {
+    pub fn around(scene: Scene) -> AtlasRoom {
         scene.run(0.3);
-        Room {
+        AtlasRoom {
             api: api_of(&scene, RACC_API_VERSION).unwrap(),
             scene,
         }
@@ -105,13 +105,13 @@ impl Room {
     }
 
     /// From the start to the goal.
-    pub fn way(&self, flags: u32) -> Answer<Way> {
+    pub fn way(&self, flags: u32) -> CallResult<FoundPath> {
         self.way_between(self.marker("start"), self.marker("goal"), flags)
     }
 
-    pub fn way_between(&self, from: Vec3, to: Vec3, flags: u32) -> Answer<Way> {
+    pub fn way_between(&self, from: Vec3, to: Vec3, flags: u32) -> CallResult<FoundPath> {
         let handle = ask!(self, find_path(raw(&from), raw(&to), flags))?;
-        let way = Way {
+        let way = FoundPath {
             handle,
             waypoints: list!(self, path_waypoints(handle))?,
             cost: ask!(self, path_cost(handle))?,
@@ -145,13 +145,13 @@ impl Room {
         self.run(0.3);
     }
 
-    pub fn saved(&self) -> Record {
+    pub fn saved(&self) -> PlayRecord {
         self.reload();
         Atlas::read(&self.atlas_path()).unwrap().total()
     }
 
     /// As if another server had learnt it.
-    pub fn teach(&self, record: Record) {
+    pub fn teach(&self, record: PlayRecord) {
         let visit = Visit {
             began: 1,
             id: 1,
@@ -175,7 +175,7 @@ impl Room {
     }
 }
 
-impl Way {
+impl FoundPath {
     pub fn distance_to(&self, point: Vec3) -> f32 {
         let legs = self.waypoints.windows(2).map(|leg| {
             let [from, to] = [leg[0].at, leg[1].at].map(Vec3::from);
@@ -196,7 +196,7 @@ pub fn kill(killer: Vec3, victim: Vec3) -> Kill {
     Kill {
         victim: Point::of(victim),
         killer: Some(Point::of(killer)),
-        cause: Cause::Enemy,
+        cause: DeathCause::Enemy,
         weapon: racc_atlas::name("357"),
         gibbed: false,
         of_monster: false,

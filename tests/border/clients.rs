@@ -5,7 +5,7 @@ use std::ffi::c_char;
 use std::rc::Rc;
 
 use racc_ffi::{DEAD_NO, FL_FAKECLIENT, edict_t};
-use racc_harness::{Call, Flavour, Mode, Server};
+use racc_harness::{Flavour, LoggedCall, Mode, Server};
 
 use crate::support::{add, assert_plays, assert_says, commanded, every_way, joined, names, setup};
 
@@ -60,7 +60,7 @@ fn a_bot_in_a_used_slot_starts_afresh_and_gets_its_weapon_list() {
             (0.0, 0)
         );
         let lists = server.take_log().into_iter().filter(|entry| {
-            matches!(&entry.call, Call::Message(message) if message.name.as_deref() == Some("WeaponList"))
+            matches!(&entry.call, LoggedCall::Message(message) if message.name.as_deref() == Some("WeaponList"))
         });
         assert_eq!(lists.count(), 14);
     }

@@ -1,6 +1,6 @@
 //! Engines differ: in their tables, their stacks and their clocks.
 
-use racc_harness::{Call, Mode, Quirks, Server, Setup};
+use racc_harness::{LoggedCall, Mode, Quirks, Server, Setup};
 
 use crate::support::{add, assert_plays, assert_says, every_way, names, setup};
 
@@ -151,7 +151,7 @@ fn the_games_private_data_is_never_read() {
             unsafe { (*server.edict(entity)).pvPrivateData = std::ptr::dangling_mut() };
         }
         let mut log = server.take_log().into_iter();
-        log.any(|entry| matches!(entry.call, Call::ChangeLevel(_)))
+        log.any(|entry| matches!(entry.call, LoggedCall::ChangeLevel(_)))
     });
     assert!(has_ended, "nobody has reached the frag limit");
     server.run(1.0);

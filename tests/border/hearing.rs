@@ -1,7 +1,7 @@
 //! What the hooks overhear, as `racc set log trace` shows it.
 
 use racc_ffi::IN_ATTACK;
-use racc_harness::{Call, Input, Mode, Quirks, Route, Server};
+use racc_harness::{Input, LoggedCall, MessageRoute, Mode, Quirks, Server};
 
 use crate::support::{add, assert_says, every_way, setup};
 
@@ -62,7 +62,7 @@ fn messages_and_every_route_of_sound_arrive_whatever_their_ids() {
         );
 
         let played = server.take_log().into_iter().filter(|entry| {
-            matches!(&entry.call, Call::Sound(sound) if sound.route == Route::Movement && sound.ent == 1)
+            matches!(&entry.call, LoggedCall::Sound(sound) if sound.route == MessageRoute::Movement && sound.ent == 1)
         });
         let heard = events
             .lines()

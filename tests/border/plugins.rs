@@ -4,7 +4,7 @@ use std::ffi::{CStr, c_char, c_void};
 use std::ptr;
 
 use racc_ffi::{IN_ATTACK, edict_t, enginefuncs_t};
-use racc_harness::{Call, Mode, Server};
+use racc_harness::{LoggedCall, Mode, Server};
 
 use crate::support::{ByHand, add, alone, compile};
 
@@ -99,8 +99,7 @@ fn another_plugin_reads_a_bots_chat_and_has_its_table_back_at_the_end() {
         hook((&raw mut (*table).pfnClientCommand).cast());
     });
     add(&server, "Ada");
-    let has_spoken =
-        |it: &racc_harness::Entry| matches!(&it.call, Call::Log(line) if line.contains(" say "));
+    let has_spoken = |it: &racc_harness::LogEntry| matches!(&it.call, LoggedCall::Log(line) if line.contains(" say "));
     assert!(server.run_until(200.0, || server.take_log().iter().any(has_spoken)));
     // SAFETY: the export is a buffer that ends in a zero.
     let said = unsafe { CStr::from_ptr(other.export(c"last_said")) };

@@ -8,7 +8,7 @@ use std::{env, fs, thread};
 use racc_ffi::{
     DLL_FUNCTIONS, GetEntityAPI2Fn, GiveFnptrsToDllFn, INTERFACE_VERSION, globalvars_t,
 };
-use racc_harness::{Call, Flavour, Library, Mode, Server, Setup, our_map};
+use racc_harness::{Flavour, Library, LoggedCall, Mode, Server, Setup, our_map};
 pub use racc_libraries::assert_says;
 
 /// A bot that has just joined sends its first command within this many seconds.
@@ -61,7 +61,7 @@ pub fn commanded(server: &Server, who: usize) -> u32 {
         .take_log()
         .into_iter()
         .filter_map(|entry| match entry.call {
-            Call::Move { player, msec, .. } if player == who => Some(u32::from(msec)),
+            LoggedCall::Move { player, msec, .. } if player == who => Some(u32::from(msec)),
             _ => None,
         });
     moves.sum()

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::env;
 use std::path::Path;
 
-use racc_harness::{Call, Flavour, Mode, Quirks, Server, our_map};
+use racc_harness::{Flavour, LoggedCall, Mode, Quirks, Server, our_map};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
@@ -120,13 +120,13 @@ impl Chaos {
         self.server.run(seconds);
         for entry in self.server.take_log() {
             match entry.call {
-                Call::Move { player, input, .. } if !self.is_guest(player) => {
+                LoggedCall::Move { player, input, .. } if !self.is_guest(player) => {
                     assert!(input.pitch.abs() <= 90.0 && input.yaw.abs() <= 360.0);
                     self.silences.remove(&self.server.user_id(player));
                     self.commands += 1;
                 }
                 // The map's end drops foreign bots.
-                Call::ChangeLevel(_) => {
+                LoggedCall::ChangeLevel(_) => {
                     self.server.frame();
                     self.recount();
                 }

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::{env, fs};
 
-use racc_atlas::{Atlas, Cause, Kill, Point, Record, Visit};
+use racc_atlas::{Atlas, DeathCause, Kill, PlayRecord, Point, Visit};
 use racc_ffi::{MOVETYPE_NONE, SOLID_NOT, SOLID_SLIDEBOX};
-use racc_harness::{Call, Entry, Mode, Server, Setup, our_map};
+use racc_harness::{LogEntry, LoggedCall, Mode, Server, Setup, our_map};
 
 use crate::kills;
 use crate::support::{EXACT_HEAP, MAP, add, alone, assert_says, count, heap_bytes, setup};
@@ -19,7 +19,7 @@ fn crowded() -> Setup {
 }
 
 /// Waits for the bots, and returns the log of their play.
-fn play(server: &Server, seconds: f64) -> Vec<Entry> {
+fn play(server: &Server, seconds: f64) -> Vec<LogEntry> {
     assert!(server.run_until(5.0, || server.players().len() == BOTS));
     server.take_log();
     server.run(seconds);
@@ -88,7 +88,7 @@ fn when_the_clock_has_grown_coarse_bots_play_and_cost_as_before() {
             let (log, mut commands) = (server.take_log(), 0);
             scored += kills(&log);
             for entry in log {
-                if let Call::Move { player, msec, .. } = entry.call {
+                if let LoggedCall::Move { player, msec, .. } = entry.call {
                     let [count, total] = sent.entry(player).or_default();
                     (*count, *total, commands) =
                         (*count + 1, *total + u32::from(msec), commands + 1);
@@ -126,16 +126,16 @@ fn full_atlas() -> Atlas {
     let kill = Kill {
         victim: Point([100, 100, 0]),
         killer: Some(Point([200, 100, 0])),
-        cause: Cause::Enemy,
+        cause: DeathCause::Enemy,
         weapon: racc_atlas::name("shotgun"),
         gibbed: false,
         of_monster: false,
     };
     let visit = |began| Visit {
         began,
-        record: Record {
+        record: PlayRecord {
             kills: vec![kill; Atlas::MOST_ENTRIES / 16],
-            ..Record::default()
+            ..PlayRecord::default()
         },
         ..Visit::default()
     };

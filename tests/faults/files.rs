@@ -15,7 +15,7 @@ use racc_map::Map;
 use crate::support::{MAP, alone, alone_under, assert_plays, assert_says, joined, setup};
 
 /// The content of each file under a folder, by its path from there.
-pub type Files = BTreeMap<PathBuf, Vec<u8>>;
+pub type DamagedFiles = BTreeMap<PathBuf, Vec<u8>>;
 
 pub fn paths_in(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
@@ -30,7 +30,7 @@ pub fn paths_in(folder: &Path) -> Vec<PathBuf> {
 }
 
 /// Without the locks, which hold nothing.
-pub fn read_all(data: &Path) -> Files {
+pub fn read_all(data: &Path) -> DamagedFiles {
     let paths = paths_in(data)
         .into_iter()
         .filter(|path| !is_a(path, "lock"));
@@ -44,7 +44,7 @@ pub fn read_all(data: &Path) -> Files {
         .collect()
 }
 
-pub fn write_all(data: &Path, files: &Files) {
+pub fn write_all(data: &Path, files: &DamagedFiles) {
     for (name, content) in files {
         let path = data.join(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
@@ -101,8 +101,8 @@ pub fn end_map(server: &Server) {
 }
 
 /// What one visit leaves: a mesh, an atlas and two memories.
-pub fn first_visit() -> Files {
-    static FILES: LazyLock<Files> = LazyLock::new(|| {
+pub fn first_visit() -> DamagedFiles {
+    static FILES: LazyLock<DamagedFiles> = LazyLock::new(|| {
         let data = tempfile::tempdir().unwrap();
         play_in(&start(data.path(), 800), "dark");
         read_all(data.path())
@@ -112,7 +112,7 @@ pub fn first_visit() -> Files {
 }
 
 /// What a second visit makes of them.
-pub fn second_visit(before: &Files) -> Files {
+pub fn second_visit(before: &DamagedFiles) -> DamagedFiles {
     let data = tempfile::tempdir().unwrap();
     write_all(data.path(), before);
     play(&start(data.path(), 700));
@@ -124,7 +124,7 @@ pub fn second_visit(before: &Files) -> Files {
 }
 
 /// Each file must be as it was before the second visit, or as it is after it. Returns how many are new.
-pub fn assert_old_or_new(data: &Path, before: &Files, after: &Files) -> usize {
+pub fn assert_old_or_new(data: &Path, before: &DamagedFiles, after: &DamagedFiles) -> usize {
     let now = read_all(data);
     for (name, old) in before.iter().filter(|(name, old)| now[*name] != **old) {
         if is_a(name, "atlas") {
@@ -166,7 +166,7 @@ fn every_damaged_file_is_kept_however_often_it_comes_and_a_new_one_begun() {
         end_map(&server);
         assert_eq!(server.take_console().matches("; it is kept as").count(), 4);
     }
-    let (aside, new): (Files, Files) = read_all(data.path())
+    let (aside, new): (DamagedFiles, DamagedFiles) = read_all(data.path())
         .into_iter()
         .partition(|it| is_a(&it.0, "damaged"));
     let mut aside = Vec::from_iter(aside.into_values());

@@ -12,11 +12,10 @@ mod sharing;
 #[path = "../border/support.rs"]
 mod support;
 
-use racc_harness::{Call, Entry};
+use racc_harness::{LogEntry, LoggedCall};
 
 /// Deaths at the hands of another player.
-fn kills(log: &[Entry]) -> usize {
-    let is_kill =
-        |entry: &&Entry| matches!(&entry.call, Call::Log(line) if line.contains("\" killed \""));
+fn kills(log: &[LogEntry]) -> usize {
+    let is_kill = |entry: &&LogEntry| matches!(&entry.call, LoggedCall::Log(line) if line.contains("\" killed \""));
     log.iter().filter(is_kill).count()
 }

@@ -65,7 +65,7 @@ const TEXTS: [&[u8]; 11] = [
     b"caf\xe9\n\xff", b"../../x.wav", b"weapons/explode3.wav", &[b'w'; 100],
 ];
 #[rustfmt::skip]
-const GOODS: [&str; 18] = [
+const ITEM_KIND: [&str; 18] = [
     "weapon_357", "weapon_9mmAR", "weapon_crossbow", "weapon_shotgun", "weapon_rpg", "weapon_gauss",
     "weapon_egon", "weapon_hornetgun", "weapon_handgrenade", "weapon_tripmine", "weapon_satchel",
     "weapon_snark", "weapon_crowbar", "weapon_9mmhandgun", "ammo_ARgrenades", "ammo_rpgclip",
@@ -202,7 +202,7 @@ fn strip(chaos: &mut Chaos) -> Option<()> {
 }
 
 fn give(chaos: &mut Chaos) -> Option<()> {
-    let (player, class) = (chaos.anyone()?, chaos.pick(&GOODS));
+    let (player, class) = (chaos.anyone()?, chaos.pick(&ITEM_KIND));
     chaos.server.give(player, class);
     Some(())
 }
@@ -361,7 +361,7 @@ fn free(chaos: &mut Chaos) -> Option<()> {
     let player = chaos.anyone()?;
     let entity = in_use_by(chaos, player)?;
     chaos.server.remove(entity);
-    let (class, Vec3 { x, y, z }) = (chaos.pick(&GOODS), chaos.server.origin(player));
+    let (class, Vec3 { x, y, z }) = (chaos.pick(&ITEM_KIND), chaos.server.origin(player));
     let origin = format!("{} {y} {z}", x + 64.0);
     chaos.server.spawn(class, &[("origin", &origin)]).map(drop)
 }

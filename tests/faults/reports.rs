@@ -17,7 +17,7 @@ fn sources(folder: &str) -> impl Iterator<Item = String> {
 
 #[test]
 fn every_test_that_the_manual_names_exists() {
-    let code: String = ["src", "tests", "tools"]
+    let code: String = ["src", "crates", "tests", "tools"]
         .into_iter()
         .flat_map(sources)
         .collect();
@@ -36,7 +36,7 @@ fn every_test_that_the_manual_names_exists() {
 /// after the library may have been unloaded.
 #[test]
 fn nothing_leaves_a_destructor_on_the_servers_thread() {
-    for source in sources("src") {
+    for source in ["src", "crates"].into_iter().flat_map(sources) {
         let shipped = source.split("mod tests {").next().unwrap();
         for line in shipped
             .lines()

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use racc_harness::test_data;
-use racc_map::{Map, Optics};
+use racc_map::{Map, Surfaces};
 
 use crate::bsp::{Bsp, CLIPNODES, ENTITIES, LIGHTING, MODELS, PLANES};
 use crate::{assert_no_fault, assert_says, build, map_file, setup};
@@ -12,14 +12,14 @@ const MAP: &str = "rooms_doors";
 /// The stored form of the mesh, and the light over each of its areas.
 fn outcome(bsp: &Bsp) -> (Vec<u8>, Vec<Option<f32>>) {
     let file = bsp.file();
-    let (mesh, optics) = (
+    let (mesh, surfaces) = (
         build(&Map::parse(&file).unwrap()).unwrap(),
-        Optics::parse(&file).unwrap(),
+        Surfaces::parse(&file).unwrap(),
     );
     let lights = mesh
         .areas
         .iter()
-        .map(|it| optics.light(it.centre + Vec3::Z * 20.0));
+        .map(|it| surfaces.light(it.centre + Vec3::Z * 20.0));
     (postcard::to_stdvec(&mesh).unwrap(), lights.collect())
 }
 

@@ -21,12 +21,12 @@ const PATIENCE: Duration = Duration::from_secs(300);
 
 /// Counts the cases, and those whose damage got past the parser to the code behind it.
 #[derive(Default)]
-pub struct Tally {
+pub struct FuzzCounts {
     cases: usize,
     accepted: usize,
 }
 
-impl Tally {
+impl FuzzCounts {
     pub fn note(&mut self, is_accepted: bool) -> bool {
         self.cases += 1;
         self.accepted += usize::from(is_accepted);
@@ -40,7 +40,7 @@ fn rounds() -> Range<u64> {
     first.parse().unwrap()..end.parse().unwrap()
 }
 
-pub fn fuzz(target: fn(&mut Pcg32, &mut Tally)) {
+pub fn fuzz(target: fn(&mut Pcg32, &mut FuzzCounts)) {
     let test = thread::current().name().unwrap_or("a target").to_owned();
     let (mut cases, mut accepted, mut failures) = (0, 0, Vec::new());
     for round in rounds() {
@@ -48,7 +48,7 @@ pub fn fuzz(target: fn(&mut Pcg32, &mut Tally)) {
         let name = format!("{test} with RACC_FUZZ_ROUNDS={round}..{}", round + 1);
         let (report, reports) = channel();
         let work = move || {
-            let mut tally = Tally::default();
+            let mut tally = FuzzCounts::default();
             let ((), taken) = heap::peak(|| target(&mut Pcg32::seed_from_u64(round), &mut tally));
             assert!(taken < MOST_MEGABYTES, "it took {taken:.0} MB");
             report.send(tally)

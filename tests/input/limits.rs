@@ -10,9 +10,9 @@ use std::thread;
 use glam::Vec3;
 use racc_admin::{Admin, review};
 use racc_atlas::Atlas;
-use racc_base::limits::Intake;
+use racc_base::limits::InputLimit;
 use racc_games::Physics;
-use racc_map::{Hull, Map, Optics};
+use racc_map::{Hull, Map, Surfaces};
 use racc_nav::Hints;
 use racc_nav::mesh::Mesh;
 
@@ -56,7 +56,7 @@ fn a_file_past_its_limit_and_a_pipe_are_refused_unread() {
     });
     assert!(Hints::parse(&comment[1..]).is_ok());
     hollow(&path, 4 << 20);
-    assert_eq!(Intake::MEMORY.read(&path).unwrap().len(), 4 << 20);
+    assert_eq!(InputLimit::MEMORY.read(&path).unwrap().len(), 4 << 20);
 
     std::fs::remove_file(&path).unwrap();
     assert!(
@@ -163,7 +163,7 @@ fn cycles_wild_indices_and_trees_that_double_at_each_node_are_refused() {
         trees.model(HALL, tree);
         let file = trees.finish(SPAWN).file();
         assert_refused(cause, 1.0, || Map::parse(&file));
-        assert_refused(cause, 1.0, || Optics::parse(&file));
+        assert_refused(cause, 1.0, || Surfaces::parse(&file));
     }
 }
 

@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use racc_atlas::Chart;
-use racc_map::{KeyValues, Map, Vista};
+use racc_atlas::AreaTable;
+use racc_map::{AudibleSet, KeyValues, Map};
 use racc_nav::geography::Geography;
 use rand::RngExt;
 use rand::seq::{IndexedMutRandom, IndexedRandom};
@@ -13,7 +13,7 @@ use rand_pcg::Pcg32;
 
 use crate::bsp::{Bsp, ENTITIES, lump};
 use crate::damage::{NUMBERS, edit, one_of};
-use crate::fuzz::{Tally, fuzz};
+use crate::fuzz::{FuzzCounts, fuzz};
 use crate::{build, map_file};
 
 const MAPS: [&str; 7] = [
@@ -75,7 +75,7 @@ fn damage_bytes(original: &[u8], random: &mut Pcg32) -> Option<Map> {
     if random.random_ratio(1, 20) {
         bytes.truncate(random.random_range(0..bytes.len()));
     }
-    if let Ok(optics) = racc_map::Optics::parse(&bytes) {
+    if let Ok(surfaces) = racc_map::Surfaces::parse(&bytes) {
         for model in 0..200 {
             let [from, to] = [(); 2].map(|()| {
                 [(); 3]
@@ -83,16 +83,16 @@ fn damage_bytes(original: &[u8], random: &mut Pcg32) -> Option<Map> {
                     .into()
             });
             assert!(
-                optics
+                surfaces
                     .light(from)
                     .is_none_or(|light| (0.0..=255.0).contains(&light))
             );
-            let [mut one, mut other] = [(); 2].map(|()| Vista::default());
-            optics.place(&mut one, from);
-            optics.place(&mut other, to);
+            let [mut one, mut other] = [(); 2].map(|()| AudibleSet::default());
+            surfaces.place(&mut one, from);
+            surfaces.place(&mut other, to);
             assert_eq!(one.meets(&other), other.meets(&one));
-            optics.solid_around(from, to.normalize());
-            _ = [false, true].map(|is_cut_out| optics.covers(model, [from, to], is_cut_out));
+            surfaces.solid_around(from, to.normalize());
+            _ = [false, true].map(|is_cut_out| surfaces.covers(model, [from, to], is_cut_out));
         }
     }
     Map::parse(&bytes).ok()
@@ -152,7 +152,7 @@ fn damage_text(original: &[u8], random: &mut Pcg32) -> Option<Map> {
 
 type Damage = fn(&[u8], &mut Pcg32) -> Option<Map>;
 
-fn survives(damage: Damage, cases: usize, random: &mut Pcg32, tally: &mut Tally) {
+fn survives(damage: Damage, cases: usize, random: &mut Pcg32, tally: &mut FuzzCounts) {
     let originals = MAPS.map(map_file);
     for (case, original) in originals.iter().cycle().take(cases).enumerate() {
         let built = damage(original, random).and_then(|map| Some((build(&map).ok()?, map)));
@@ -164,7 +164,7 @@ fn survives(damage: Damage, cases: usize, random: &mut Pcg32, tally: &mut Tally)
         if case % 5 == 0 {
             let geography = Geography::survey(&map, &mesh, &AtomicBool::new(false));
             assert!(geography.posts.iter().all(|post| post.at.is_finite()));
-            Chart::new(Arc::new(mesh), map, None);
+            AreaTable::new(Arc::new(mesh), map, None);
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use racc_admin::{Admin, Situation};
+use racc_admin::{Admin, ServerFacts};
 use racc_base::limits::stays_inside;
 
 use crate::{assert_no_fault, setup, write};
@@ -48,7 +48,7 @@ fn a_maps_name_finds_no_settings_outside_our_folder() {
     ] {
         let mut admin = Admin::default();
         admin.load(folder.path().join("racc"), |_| {});
-        admin.start_map(map, &Situation::default());
+        admin.start_map(map, &ServerFacts::default());
         assert_eq!(admin.settings.quota, quota, "{map}");
     }
 }

@@ -5,9 +5,9 @@ mod convert;
 
 use std::fs;
 
-use racc_admin::{Admin, Moment, Phrases, Situation, checked_name, review};
+use racc_admin::{Admin, ChatLines, ChatOccasion, ServerFacts, checked_name, review};
 use racc_base::text::decode;
-use racc_games::{Arsenal, Edition};
+use racc_games::{Edition, WeaponTable};
 use racc_mind::profile::Levels;
 use racc_nav::Hints;
 use rand::RngExt;
@@ -44,7 +44,7 @@ fn commands_leave_valid_settings_and_names() {
                 assert!((1..=text.lines().count()).contains(&line));
             }
             for line in text.lines() {
-                tally.note(admin.run(line, &Situation::default()).is_ok());
+                tally.note(admin.run(line, &ServerFacts::default()).is_ok());
                 let members = admin.roster.members();
                 assert!(admin.settings.quota <= 32 && members.len() <= 32);
                 for member in members {
@@ -84,11 +84,13 @@ fn each_fault_in_a_file_is_told_in_a_line_that_names_the_file() {
 fn chat_that_is_accepted_can_be_said() {
     fuzz(|random, tally| {
         for _ in 0..200 {
-            let (phrases, complaints) = Phrases::read(&decode(&edited(CHAT, random)));
+            let (phrases, complaints) = ChatLines::read(&decode(&edited(CHAT, random)));
             tally.note(complaints.is_empty());
-            for (turn, moment) in
-                (0..40).zip([Moment::Idle, Moment::Spree, Moment::Win].iter().cycle())
-            {
+            for (turn, moment) in (0..40).zip(
+                [ChatOccasion::Idle, ChatOccasion::Spree, ChatOccasion::Win]
+                    .iter()
+                    .cycle(),
+            ) {
                 let line = phrases.line(*moment, turn, ["a"; 4]).unwrap_or_default();
                 assert!(
                     line.len() <= 110 && !line.contains(['\n', '\r']),
@@ -106,7 +108,7 @@ fn bots_play_with_whatever_levels_weapons_and_hints_are_accepted() {
             tally.note(Levels::default().amended(&decode(file)).is_ok())
         });
         let weapons = pile_up(WEAPONS.into(), (200, edit), random, |file| {
-            tally.note(Arsenal::with_file(&decode(file), Edition::Classic, &[]).is_ok())
+            tally.note(WeaponTable::with_file(&decode(file), Edition::Classic, &[]).is_ok())
         });
         let hints = pile_up(HINTS.into(), (60, edit), random, |file| {
             tally.note(Hints::parse(file).is_ok())

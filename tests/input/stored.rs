@@ -3,7 +3,7 @@
 use std::fs;
 use std::sync::Arc;
 
-use racc_atlas::{Atlas, Chart, Finder, Gazetteer, Present, Question, Recent};
+use racc_atlas::{AreaTable, Atlas, PathFinder, Queries, Question, Recent, Snapshot};
 use racc_harness::Server;
 use racc_map::Map;
 use racc_nav::mesh::Mesh;
@@ -123,7 +123,10 @@ fn whatever_atlas_opens_can_be_merged_saved_and_asked() {
         let original = fs::read(stored(&server, "atlas/racc_arena.atlas")).unwrap();
         let map = Map::parse(&map_file("racc_arena")).unwrap();
         let (build, mesh) = (map.digest, Arc::new(build(&map).unwrap()));
-        let (present, mut chart) = (Present::at_rest(&mesh), Chart::new(mesh.clone(), map, None));
+        let (present, mut chart) = (
+            Snapshot::at_rest(&mesh),
+            AreaTable::new(mesh.clone(), map, None),
+        );
         let mut all = Atlas::from_bytes(&original).unwrap();
         for _ in 0..20 {
             let open = |content: &[u8]| Atlas::from_bytes(&sealed(&original, content));
@@ -135,24 +138,24 @@ fn whatever_atlas_opens_can_be_merged_saved_and_asked() {
             );
             let atlas = open(&content).unwrap();
             assert_eq!(Atlas::from_bytes(&atlas.to_bytes()).unwrap(), atlas);
-            let gazetteer = Gazetteer::new(chart, &atlas.total_on(&mesh, build));
+            let queries = Queries::new(chart, &atlas.total_on(&mesh, build));
             for query in QUERIES {
                 let damaged = String::from_utf8_lossy(&edited(query, random)).into_owned();
                 for words in [query, &damaged].map(|it| Vec::from_iter(it.split(' '))) {
                     let Ok(question) = Question::parse(&words) else {
                         continue;
                     };
-                    let answer = gazetteer.answer(
+                    let answer = queries.answer(
                         question,
                         &present,
                         &Recent::default(),
-                        &mut Finder::default(),
+                        &mut PathFinder::default(),
                     );
                     let text = answer.map(|it| it.to_string()).unwrap_or_default();
                     assert!(!text.contains("NaN"), "{words:?}: {text}");
                 }
             }
-            chart = gazetteer.chart;
+            chart = queries.chart;
             let is_same_map = atlas.map() == all.map();
             assert_eq!(all.merge(atlas).is_ok(), is_same_map);
         }

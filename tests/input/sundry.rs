@@ -3,7 +3,7 @@
 use std::fs;
 
 use racc_admin::server_files::{Binary, liblist};
-use racc_games::Sample;
+use racc_games::WavSample;
 use racc_harness::Library;
 use rand::RngExt;
 
@@ -20,15 +20,16 @@ const LIBLIST: &str = "// A mod\r\ngame \"Half-Life\"\r\ngamedll \"dlls\\hl.dll\
 
 #[test]
 fn a_sound_is_refused_or_gives_sane_figures() {
-    assert!(Sample::measure(WAV).unwrap().loops);
+    assert!(WavSample::measure(WAV).unwrap().loops);
     fuzz(|random, tally| {
         for _ in 0..20_000 {
             let mut file = WAV.to_vec();
             (0..random.random_range(1..4)).for_each(|_| corrupt(&mut file, random));
-            let sample = Sample::measure(&file);
+            let sample = WavSample::measure(&file);
             tally.note(sample.is_ok());
-            let is_sane =
-                |it: &Sample| it.seconds <= file.len() as f32 && (0.0..=1.0).contains(&it.loudness);
+            let is_sane = |it: &WavSample| {
+                it.seconds <= file.len() as f32 && (0.0..=1.0).contains(&it.loudness)
+            };
             assert!(sample.iter().all(is_sane), "{sample:?}");
         }
     });

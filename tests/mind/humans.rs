@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use glam::Vec3;
 use racc_ffi::{FL_GODMODE, IN_USE};
-use racc_harness::{Arg, Call, Scene};
+use racc_harness::{Arg, LoggedCall, Scene};
 
 use super::{arm, comes_to, degrees_off, lay, thinks_within};
 
@@ -49,8 +49,8 @@ impl Pair {
 
     /// What he has read of Ada's, each with its time.
     fn chat(&self) -> Vec<(f32, String)> {
-        let line = |entry: racc_harness::Entry| match entry.call {
-            Call::Message(message) if message.ent == Some(self.human) => {
+        let line = |entry: racc_harness::LogEntry| match entry.call {
+            LoggedCall::Message(message) if message.ent == Some(self.human) => {
                 message.args.into_iter().find_map(|arg| match arg {
                     Arg::Text(text) => Some((
                         entry.time,

@@ -150,7 +150,7 @@ fn passed(scene: &Scene, player: usize, marker: &str) -> bool {
 fn in_sight(scene: &Scene, one: Vec3, other: Vec3) -> bool {
     scene
         .trace(
-            racc_harness::Hull::Point,
+            racc_harness::BspHull::Point,
             one,
             other,
             racc_ffi::MOVE_NOMONSTERS,

@@ -1,7 +1,7 @@
 //! No level is an aimbot.
 
 use racc_ffi::{FL_GODMODE, IN_ATTACK, IN_BACK, IN_FORWARD, IN_JUMP, IN_MOVELEFT, IN_MOVERIGHT};
-use racc_harness::{Call, Flavour, Input, Mode};
+use racc_harness::{Flavour, Input, LoggedCall, Mode};
 use racc_libraries::{scene, setup};
 use racc_mind::profile::Levels;
 use rand::{RngExt, SeedableRng};
@@ -116,7 +116,7 @@ fn in_a_match_no_view_turns_faster_than_the_limit_and_no_key_moves_faster_than_a
     for bot in server.players() {
         let (mut time, mut commands) = (0_u32, Vec::new());
         for entry in &log {
-            if let Call::Move {
+            if let LoggedCall::Move {
                 player,
                 input,
                 msec,
@@ -208,7 +208,7 @@ fn a_revolvers_kick_throws_the_aim_off() {
         post.scene
             .take_log()
             .iter()
-            .any(|entry| matches!(&entry.call, Call::Event(event) if event.name.contains("python")))
+            .any(|entry| matches!(&entry.call, LoggedCall::Event(event) if event.name.contains("python")))
     };
     assert!(post.scene.run_until(5.0, fires));
     let aimed = post.scene.vars(post.bot).v_angle[0];
@@ -256,8 +256,7 @@ fn shots(skill: &str, dodges: bool) -> (usize, usize) {
             hits += usize::from(std::mem::replace(&mut health, scene.health(*human)) > health);
             false
         });
-        let is_shot =
-            |call: &Call| matches!(call, Call::Event(event) if event.name.contains("glock"));
+        let is_shot = |call: &LoggedCall| matches!(call, LoggedCall::Event(event) if event.name.contains("glock"));
         let new = scene
             .take_log()
             .iter()

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use racc_ffi::{EF_DIMLIGHT, FL_DUCKING, FL_GODMODE, IN_ATTACK, IN_DUCK};
 use racc_harness::{Arg, Input, Mode, our_map, test_data};
 use racc_libraries::{scene, setup};
-use racc_map::Optics;
+use racc_map::Surfaces;
 
 use crate::{Watchpost, most, watchpost};
 
@@ -286,15 +286,15 @@ fn the_spawns_of_real_maps_have_light_on_their_floors() {
     let paths = others.map(|name| data.join(format!("maps/{name}.bsp")));
     for path in paths.into_iter().chain([our_map("racc_arena")]) {
         let bytes = std::fs::read(&path).unwrap();
-        let (map, optics) = (
+        let (map, surfaces) = (
             racc_map::Map::parse(&bytes).unwrap(),
-            Optics::parse(&bytes).unwrap(),
+            Surfaces::parse(&bytes).unwrap(),
         );
         let spawns = map
             .entities
             .iter()
             .filter(|entity| entity.class() == "info_player_deathmatch");
-        let lights: Vec<_> = spawns.map(|spawn| optics.light(spawn.origin())).collect();
+        let lights: Vec<_> = spawns.map(|spawn| surfaces.light(spawn.origin())).collect();
         println!("{}: {lights:?}", path.display());
         let lit = lights
             .iter()
@@ -308,7 +308,7 @@ fn the_spawns_of_real_maps_have_light_on_their_floors() {
         );
     }
     let unlit =
-        Optics::parse(&std::fs::read(data.join("maps/the_cube_ultimate.bsp")).unwrap()).unwrap();
+        Surfaces::parse(&std::fs::read(data.join("maps/the_cube_ultimate.bsp")).unwrap()).unwrap();
     assert_eq!(unlit.light(glam::Vec3::ZERO), None);
 }
 
@@ -342,7 +342,7 @@ fn real_fences_are_seen_through_and_real_walls_of_the_same_render_mode_are_not()
     let hiding = |name: &str| {
         let bytes = std::fs::read(data.join("maps").join(name)).unwrap();
         let map = racc_map::Map::parse(&bytes).unwrap();
-        let optics = racc_map::Optics::parse(&bytes).unwrap();
+        let surfaces = racc_map::Surfaces::parse(&bytes).unwrap();
         let hides = Vec::from_iter(map.entities.iter().filter_map(|entity| {
             let model = entity
                 .text("model")?
@@ -353,8 +353,8 @@ fn real_fences_are_seen_through_and_real_walls_of_the_same_render_mode_are_not()
             let (size, middle) = (shape.max - shape.min, shape.min.midpoint(shape.max));
             let across = glam::Vec3::AXES[size.min_position()] * (size.min_element() + 8.0);
             let line = [middle - across, middle + across];
-            (entity.text("rendermode") == Some("4") && optics.covers(model, line, false))
-                .then(|| optics.covers(model, line, true))
+            (entity.text("rendermode") == Some("4") && surfaces.covers(model, line, false))
+                .then(|| surfaces.covers(model, line, true))
         }));
         [true, false].map(|kind| hides.iter().filter(|&&it| it == kind).count())
     };

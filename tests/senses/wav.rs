@@ -4,7 +4,7 @@ use std::fs;
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
-use racc_games::Sample;
+use racc_games::WavSample;
 use racc_harness::test_data;
 
 /// An 8-bit file whose samples are all `height` from the middle, of 128.
@@ -47,7 +47,7 @@ fn every_real_file_agrees_with_hound_on_duration_and_loudness() {
     let mut loops = 0;
     for path in &paths {
         let (bytes, name) = (fs::read(path).unwrap(), path.display());
-        let ours = Sample::measure(&bytes).unwrap_or_else(|error| panic!("{name} {error}"));
+        let ours = WavSample::measure(&bytes).unwrap_or_else(|error| panic!("{name} {error}"));
         let mut reader =
             hound::WavReader::new(&bytes[..]).unwrap_or_else(|error| panic!("{name}: {error}"));
         let (spec, frames) = (reader.spec(), reader.duration());
@@ -70,13 +70,13 @@ fn every_real_file_agrees_with_hound_on_duration_and_loudness() {
 #[test]
 fn a_damaged_file_is_refused_or_gives_sane_figures() {
     let whole = square_wave(0.01, 64);
-    assert_eq!(Sample::measure(&whole).unwrap().loudness, 0.5);
+    assert_eq!(WavSample::measure(&whole).unwrap().loudness, 0.5);
     let cut = (0..whole.len()).map(|length| whole[..length].to_vec());
     let changed = (0..48)
         .flat_map(|at| [0, 255].map(|byte| [&whole[..at], &[byte], &whole[at + 1..]].concat()));
     for sample in cut
         .chain(changed)
-        .filter_map(|file| Sample::measure(&file).ok())
+        .filter_map(|file| WavSample::measure(&file).ok())
     {
         assert!(
             sample.seconds.is_finite() && (0.0..=1.0).contains(&sample.loudness),

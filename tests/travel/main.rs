@@ -2,12 +2,12 @@
 
 mod doors;
 mod equipment;
+mod giving_way;
 mod harm;
 mod hazards;
 mod learning;
 mod legs;
 mod locks;
-mod manners;
 mod play;
 mod rides;
 

@@ -4,7 +4,7 @@ use glam::Vec3;
 use racc_games::Text;
 use racc_mind::profile::{Faculties, Knowledge, Personality, Profile, Skill};
 
-use crate::names::{Look, checked_model, checked_team};
+use crate::names::{Appearance, checked_model, checked_team};
 use crate::settings::{KNOWLEDGE, SKILLS, SWITCH, set_faculty};
 use crate::words::{bad_value, number, suggestion};
 use crate::{Refusal, Settings};
@@ -23,16 +23,16 @@ const OPTIONS: [&str; 9] = [
 
 /// Never reused, so a bot that is kicked and added again is a new bot.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct MemberId(pub(super) u64);
+pub struct BotId(pub(super) u64);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Order {
+pub enum AddRequest {
     Go(Vec3),
     Play,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Origin {
+pub enum AddedBy {
     Console,
     /// `racc.cfg`.
     Main,
@@ -60,11 +60,11 @@ pub struct Presence {
 
 /// Keys and values that are known to be valid.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Options(Vec<(String, String)>);
+pub struct BotOptions(Vec<(String, String)>);
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Member {
-    pub id: MemberId,
+pub struct BotEntry {
+    pub id: BotId,
     /// What it learns is kept under this name.
     pub name: String,
     /// With the prefix.
@@ -76,22 +76,22 @@ pub struct Member {
     pub personality: Personality,
     pub faculties: Faculties,
     pub team: Option<String>,
-    pub look: Look,
+    pub look: Appearance,
     pub yields: bool,
-    pub origin: Origin,
+    pub origin: AddedBy,
     pub absence: Option<Absence>,
     /// `None` until it has joined this map.
     pub presence: Option<Presence>,
     /// What it was given by name, as against by the settings or the file of names.
-    pub(super) options: Options,
+    pub(super) options: BotOptions,
     /// For one that was added at the console as a map loaded: the options, and the number of the
     /// last map for which they were typed.
-    pub(super) typed_at_load: Option<(Options, u64)>,
+    pub(super) typed_at_load: Option<(BotOptions, u64)>,
     /// The last `goto`, until the host passes it on.
-    pub order: Option<Order>,
+    pub order: Option<AddRequest>,
 }
 
-impl Options {
+impl BotOptions {
     pub fn keys() -> impl Iterator<Item = &'static str> {
         OPTIONS.into_iter().chain(Faculties::NAMES.map(|it| it.0))
     }
@@ -102,8 +102,8 @@ impl Options {
 
     pub fn checked<'a>(
         pairs: impl IntoIterator<Item = (&'a str, &'a str)>,
-    ) -> Result<Options, Refusal> {
-        let mut trial = Member::new("", &Settings::default(), Origin::Console);
+    ) -> Result<BotOptions, Refusal> {
+        let mut trial = BotEntry::new("", &Settings::default(), AddedBy::Console);
         for (key, word) in pairs {
             trial.amend(key, word)?;
         }
@@ -111,10 +111,10 @@ impl Options {
     }
 }
 
-impl Member {
-    pub(super) fn new(name: &str, settings: &Settings, origin: Origin) -> Member {
-        Member {
-            id: MemberId::default(),
+impl BotEntry {
+    pub(super) fn new(name: &str, settings: &Settings, origin: AddedBy) -> BotEntry {
+        BotEntry {
+            id: BotId::default(),
             name: name.into(),
             shown: name.into(),
             skill: settings.skill.unwrap_or_default(),
@@ -123,12 +123,12 @@ impl Member {
             personality: Personality::of_name(name),
             faculties: settings.faculties,
             team: None,
-            look: Look::of(name),
+            look: Appearance::of(name),
             yields: false,
             origin,
             absence: None,
             presence: None,
-            options: Options::default(),
+            options: BotOptions::default(),
             typed_at_load: None,
             order: None,
         }
@@ -163,7 +163,7 @@ impl Member {
         self.presence.is_some_and(|it| it.watches)
     }
 
-    pub(super) fn apply(&mut self, options: &Options) {
+    pub(super) fn apply(&mut self, options: &BotOptions) {
         for (key, word) in &options.0 {
             _ = self.set(key, word);
         }
@@ -199,7 +199,7 @@ impl Member {
             "yields" => SWITCH.parse(word).map(|yields| self.yields = yields),
             _ if self.faculties.show(key).is_some() => set_faculty(&mut self.faculties, key, word),
             _ => {
-                let keys: Vec<_> = Options::keys().collect();
+                let keys: Vec<_> = BotOptions::keys().collect();
                 return Err(Refusal(format!(
                     "a bot has no option {key:?}{}: there are {}",
                     suggestion(key, &keys),

@@ -1,7 +1,7 @@
 //! The bots that should be on the server. The list outlives maps, which is how bots come back.
 
-use crate::bot_entry::{Absence, Member, MemberId, Options, Origin};
-use crate::bot_names::Troupe;
+use crate::bot_entry::{Absence, AddedBy, BotEntry, BotId, BotOptions};
+use crate::bot_names::BotNames;
 use crate::names::prefixed;
 use crate::words::suggestion;
 use crate::{Refusal, Settings};
@@ -9,45 +9,45 @@ use crate::{Refusal, Settings};
 pub const MOST_PLAYERS: usize = 32;
 
 #[derive(Default)]
-pub struct Roster {
-    pub(super) members: Vec<Member>,
-    pub(super) troupe: Troupe,
+pub struct BotList {
+    pub(super) members: Vec<BotEntry>,
+    pub(super) bot_names: BotNames,
     /// The quota's bots who have had to leave. They are the first whom it calls again.
-    pub(super) former: Vec<(String, Options)>,
+    pub(super) former: Vec<(String, BotOptions)>,
     issued: u64,
 }
 
-impl Roster {
+impl BotList {
     /// Those who sit out for now are among them.
-    pub fn members(&self) -> &[Member] {
+    pub fn members(&self) -> &[BotEntry] {
         &self.members
     }
 
-    pub fn wanted(&self) -> impl Iterator<Item = &Member> {
+    pub fn wanted(&self) -> impl Iterator<Item = &BotEntry> {
         self.members
             .iter()
             .filter(|member| member.absence.is_none())
     }
 
     /// Those of the wanted who are not among the spectators.
-    pub fn playing(&self) -> impl Iterator<Item = &Member> {
+    pub fn playing(&self) -> impl Iterator<Item = &BotEntry> {
         self.wanted().filter(|member| !member.watches())
     }
 
-    pub fn member(&self, id: MemberId) -> Option<&Member> {
+    pub fn member(&self, id: BotId) -> Option<&BotEntry> {
         self.members.iter().find(|member| member.id == id)
     }
 
-    pub fn get(&mut self, id: MemberId) -> Option<&mut Member> {
+    pub fn get(&mut self, id: BotId) -> Option<&mut BotEntry> {
         self.members.iter_mut().find(|member| member.id == id)
     }
 
-    pub fn remove(&mut self, id: MemberId) -> Option<Member> {
+    pub fn remove(&mut self, id: BotId) -> Option<BotEntry> {
         let place = self.members.iter().position(|member| member.id == id)?;
         Some(self.members.remove(place))
     }
 
-    pub fn named(&mut self, name: &str) -> Result<&mut Member, Refusal> {
+    pub fn named(&mut self, name: &str) -> Result<&mut BotEntry, Refusal> {
         let place = self.members.iter().position(|it| it.answers_to(name));
         let place = place.or_else(|| self.members.iter().position(|it| it.is_seen_as(name)));
         let place = place.ok_or_else(|| {
@@ -65,11 +65,11 @@ impl Roster {
     pub(super) fn add(
         &mut self,
         name: Option<String>,
-        options: Options,
-        origin: Origin,
+        options: BotOptions,
+        origin: AddedBy,
         settings: &Settings,
         others: &[String],
-    ) -> Result<&mut Member, Refusal> {
+    ) -> Result<&mut BotEntry, Refusal> {
         if self.members.len() >= MOST_PLAYERS {
             return Err(Refusal(format!(
                 "there are {MOST_PLAYERS} bots already, and no server holds more"
@@ -85,16 +85,16 @@ impl Roster {
             Some(name) if self.has(&name) => {
                 return Err(Refusal(format!("there is a bot called {name:?} already")));
             }
-            Some(name) => Member::new(&name, settings, origin),
+            Some(name) => BotEntry::new(&name, settings, origin),
             None => {
-                let former = self.former.iter().filter(|_| origin == Origin::Quota);
+                let former = self.former.iter().filter(|_| origin == AddedBy::Quota);
                 let name = (former.map(|(name, _)| name.as_str()))
-                    .chain(self.troupe.names())
+                    .chain(self.bot_names.names())
                     .find(is_free)
                     .ok_or_else(|| Refusal("every name is taken: give a name=".into()))?;
-                Member {
+                BotEntry {
                     shown: prefixed(&settings.prefix, name),
-                    ..Member::new(name, settings, origin)
+                    ..BotEntry::new(name, settings, origin)
                 }
             }
         };
@@ -103,11 +103,11 @@ impl Roster {
             .extract_if(.., |(name, _)| member.answers_to(name))
             .last();
         let options = match before {
-            Some((_, kept)) if origin == Origin::Quota => kept,
+            Some((_, kept)) if origin == AddedBy::Quota => kept,
             _ => options,
         };
         for options in self
-            .troupe
+            .bot_names
             .options(&member.name)
             .into_iter()
             .chain([&options])
@@ -115,8 +115,8 @@ impl Roster {
             member.apply(options);
         }
         self.issued += 1;
-        Ok(self.members.push_mut(Member {
-            id: MemberId(self.issued),
+        Ok(self.members.push_mut(BotEntry {
+            id: BotId(self.issued),
             options,
             ..member
         }))
@@ -124,7 +124,9 @@ impl Roster {
 
     /// The quota's bots are added anew on the next map, by the settings as they are then.
     pub(super) fn end_map(&mut self) {
-        let fillers = self.members.extract_if(.., |it| it.origin == Origin::Quota);
+        let fillers = self
+            .members
+            .extract_if(.., |it| it.origin == AddedBy::Quota);
         self.former
             .splice(..0, fillers.map(|it| (it.name, it.options)));
         self.members.iter_mut().for_each(|it| it.presence = None);
@@ -132,7 +134,7 @@ impl Roster {
     }
 
     pub(super) fn undo_map_file(&mut self) {
-        self.members.retain(|member| member.origin != Origin::Map);
+        self.members.retain(|member| member.origin != AddedBy::Map);
         for member in &mut self.members {
             member.absence.take_if(|why| *why == Absence::ThisMap);
         }

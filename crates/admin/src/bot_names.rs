@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::bot_entry::Options;
+use crate::bot_entry::BotOptions;
 use crate::config::commands;
 use crate::names::{NAMES, checked_name};
 use crate::text::{numbered, straighten};
@@ -10,21 +10,21 @@ use crate::words::split;
 use crate::{Complaints, Refusal};
 
 #[derive(Debug, Default, PartialEq)]
-pub struct Troupe {
+pub struct BotNames {
     /// In the order of the file.
     names: Vec<String>,
     /// By name, in lower case.
-    options: BTreeMap<String, Options>,
+    options: BTreeMap<String, BotOptions>,
 }
 
-impl Troupe {
-    pub fn read(text: &str) -> (Troupe, Complaints) {
-        let (mut troupe, mut complaints) = (Troupe::default(), Vec::new());
+impl BotNames {
+    pub fn read(text: &str) -> (BotNames, Complaints) {
+        let (mut bot_names, mut complaints) = (BotNames::default(), Vec::new());
         for (number, line) in numbered(text) {
-            let refusal = troupe.read_line(&straighten(line)).err();
+            let refusal = bot_names.read_line(&straighten(line)).err();
             complaints.extend(refusal.map(|refusal| (number, refusal)));
         }
-        (troupe, complaints)
+        (bot_names, complaints)
     }
 
     /// The name runs up to the first option, so it needs no quotes.
@@ -47,13 +47,13 @@ impl Troupe {
         let pairs = options
             .iter()
             .map(|word| word.split_once('=').unwrap_or((word, "")));
-        let options = Options::checked(pairs)?;
+        let options = BotOptions::checked(pairs)?;
         self.options.insert(name.to_ascii_lowercase(), options);
         self.names.push(name);
         Ok(())
     }
 
-    pub fn options(&self, name: &str) -> Option<&Options> {
+    pub fn options(&self, name: &str) -> Option<&BotOptions> {
         self.options.get(&name.to_ascii_lowercase())
     }
 

@@ -4,15 +4,19 @@ use glam::Vec3;
 use racc_games::Slot;
 use racc_mind::profile::Faculties;
 
-use crate::bot_entry::{Absence, Member, Options, Order, Origin};
-use crate::commands::{Outcome, lines, say};
+use crate::bot_entry::{Absence, AddRequest, AddedBy, BotEntry, BotOptions};
+use crate::commands::{CommandOutcome, lines, say};
 use crate::layers::Layer;
 use crate::names::checked_name;
 use crate::settings::{KNOWLEDGE, SKILLS, Setting};
-use crate::{Admin, Refusal, Situation, Source};
+use crate::{Admin, Refusal, ServerFacts, SettingSource};
 
 impl Admin {
-    pub(super) fn add(&mut self, pairs: &[(&str, &str)], situation: &Situation) -> Outcome {
+    pub(super) fn add(
+        &mut self,
+        pairs: &[(&str, &str)],
+        situation: &ServerFacts,
+    ) -> CommandOutcome {
         if let Some(game) = situation.unsupported {
             return Err(Refusal(format!(
                 "{game} is not supported, so no bot can be added"
@@ -24,15 +28,15 @@ impl Admin {
             .last()
             .map(|(_, name)| checked_name(name))
             .transpose()?;
-        let options = Options::checked(options)?;
+        let options = BotOptions::checked(options)?;
         let origin = match situation.source.layer() {
-            Layer::Main => Origin::Main,
-            Layer::Map => Origin::Map,
-            _ => Origin::Console,
+            Layer::Main => AddedBy::Main,
+            Layer::Map => AddedBy::Map,
+            _ => AddedBy::Console,
         };
         // Some engines run `server.cfg` on every map, and its line must not add a bot each time.
         let load =
-            (situation.is_loading && origin == Origin::Console && name.is_none()).then(|| {
+            (situation.is_loading && origin == AddedBy::Console && name.is_none()).then(|| {
                 (
                     options.clone(),
                     self.maps + u64::from(situation.obstacle.is_some()),
@@ -53,7 +57,7 @@ impl Admin {
         // It takes the place of a namesake who is there only for the quota.
         self.roster.members.retain(|it| {
             let is_namesake = name.as_ref().is_some_and(|name| it.answers_to(name));
-            !(is_namesake && it.origin == Origin::Quota)
+            !(is_namesake && it.origin == AddedBy::Quota)
         });
         if let Some(name) = &name
             && let Ok(kicked) = self.roster.named(name)
@@ -71,9 +75,9 @@ impl Admin {
             None => format!("added {}", member.shown),
         };
         if self.maps == 0 {
-            self.put(Setting::find("quota")?, "0", Source::OwnBots)?;
+            self.put(Setting::find("quota")?, "0", SettingSource::OwnBots)?;
         }
-        match self.roster.wanted().any(|it| it.origin == Origin::Quota) {
+        match self.roster.wanted().any(|it| it.origin == AddedBy::Quota) {
             true => say(format!(
                 "{reply} in place of one of the quota's: `racc set quota N` changes the number"
             )),
@@ -82,7 +86,7 @@ impl Admin {
     }
 
     /// In a map's file, it is for that map only.
-    pub(super) fn kick(&mut self, name: &str, situation: &Situation) -> Outcome {
+    pub(super) fn kick(&mut self, name: &str, situation: &ServerFacts) -> CommandOutcome {
         let (id, kicked) = if name.eq_ignore_ascii_case("all") {
             (None, "every bot".into())
         } else {
@@ -92,7 +96,7 @@ impl Admin {
         let for_this_map = situation.source.layer() == Layer::Map;
         self.roster.members.retain_mut(|member| {
             let is_meant = id.is_none_or(|id| id == member.id);
-            let lasts = for_this_map && matches!(member.origin, Origin::Console | Origin::Main);
+            let lasts = for_this_map && matches!(member.origin, AddedBy::Console | AddedBy::Main);
             if is_meant && lasts {
                 member.absence = Some(Absence::ThisMap);
             }
@@ -106,12 +110,12 @@ impl Admin {
         })
     }
 
-    pub(super) fn order(&mut self, name: &str, order: Order) -> Outcome {
+    pub(super) fn order(&mut self, name: &str, order: AddRequest) -> CommandOutcome {
         let member = self.roster.named(name)?;
         member.order = Some(order);
         say(match order {
-            Order::Go(Vec3 { x, y, z }) => format!("{} goes to {x} {y} {z}", member.name),
-            Order::Play => format!("{} plays again", member.name),
+            AddRequest::Go(Vec3 { x, y, z }) => format!("{} goes to {x} {y} {z}", member.name),
+            AddRequest::Play => format!("{} plays again", member.name),
         })
     }
 
@@ -119,12 +123,12 @@ impl Admin {
         &mut self,
         name: &str,
         level: &str,
-        situation: &Situation,
-    ) -> Outcome {
+        situation: &ServerFacts,
+    ) -> CommandOutcome {
         // What a map's file does must end with the map.
-        let may_change = |member: &Member| {
+        let may_change = |member: &BotEntry| {
             situation.source.layer() != Layer::Map
-                || matches!(member.origin, Origin::Map | Origin::Quota)
+                || matches!(member.origin, AddedBy::Map | AddedBy::Quota)
         };
         if !name.eq_ignore_ascii_case("all") {
             let member = self.own_bot(name, situation)?;
@@ -145,14 +149,19 @@ impl Admin {
     pub(super) fn give_default_skill(&mut self) {
         let level = SKILLS.name(self.settings.skill);
         for member in &mut self.roster.members {
-            let listed = self.roster.troupe.options(&member.name);
+            let listed = self.roster.bot_names.options(&member.name);
             if !(listed.into_iter().chain([&member.options])).any(|it| it.has("skill")) {
                 _ = member.conform("skill", level);
             }
         }
     }
 
-    pub(super) fn change_team(&mut self, name: &str, team: &str, situation: &Situation) -> Outcome {
+    pub(super) fn change_team(
+        &mut self,
+        name: &str,
+        team: &str,
+        situation: &ServerFacts,
+    ) -> CommandOutcome {
         let member = self.own_bot(name, situation)?;
         member.amend("team", team)?;
         say(match &member.team {
@@ -162,9 +171,9 @@ impl Admin {
     }
 
     /// A map's file may change only the bots that it has added.
-    fn own_bot(&mut self, name: &str, situation: &Situation) -> Result<&mut Member, Refusal> {
+    fn own_bot(&mut self, name: &str, situation: &ServerFacts) -> Result<&mut BotEntry, Refusal> {
         let member = self.roster.named(name)?;
-        if situation.source.layer() == Layer::Map && member.origin != Origin::Map {
+        if situation.source.layer() == Layer::Map && member.origin != AddedBy::Map {
             return Err(Refusal(format!(
                 "{} would stay so on other maps: a map's file changes only its own bots",
                 member.name
@@ -173,7 +182,7 @@ impl Admin {
         Ok(member)
     }
 
-    pub(super) fn list(&self, situation: &Situation) -> Outcome {
+    pub(super) fn list(&self, situation: &ServerFacts) -> CommandOutcome {
         if self.roster.members().is_empty() {
             return say("there are no bots: `racc add` adds one".into());
         }
@@ -187,9 +196,9 @@ impl Admin {
             let team = situation.teams.iter().find(|(id, _)| *id == member.id);
             let team = team.map(|(_, team)| team).or(member.team.as_ref());
             let origin = match member.origin {
-                Origin::Console | Origin::Main => "by hand",
-                Origin::Map => "by map",
-                Origin::Quota => "quota",
+                AddedBy::Console | AddedBy::Main => "by hand",
+                AddedBy::Map => "by map",
+                AddedBy::Quota => "quota",
             };
             format!(
                 "{place:8} {:6} {:8} {:10} {origin:7} {:16}  {}",
@@ -206,7 +215,7 @@ impl Admin {
     }
 }
 
-fn skill_of(member: &Member) -> String {
+fn skill_of(member: &BotEntry) -> String {
     let now = SKILLS.name(Some(member.skill));
     if member.adapts {
         format!("auto:{now}")
@@ -216,7 +225,7 @@ fn skill_of(member: &Member) -> String {
 }
 
 /// Its personality, and the faculties that are not as usual.
-fn mind_of(member: &Member) -> String {
+fn mind_of(member: &BotEntry) -> String {
     let unusual = Faculties::NAMES.into_iter().filter_map(|(key, _)| {
         let word = member.faculties.show(key)?;
         (Some(word) != Faculties::default().show(key)).then(|| format!(" {key}={word}"))

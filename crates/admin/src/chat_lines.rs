@@ -10,7 +10,7 @@ const LONGEST_PHRASE: usize = 110;
 const BLANKS: [&str; 4] = ["me", "them", "anyone", "map"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Moment {
+pub enum ChatOccasion {
     Idle,
     Hello,
     Kill,
@@ -23,27 +23,27 @@ pub enum Moment {
     Win,
 }
 
-const SECTIONS: Choices<Moment> = Choices(&[
-    ("idle", Moment::Idle),
-    ("hello", Moment::Hello),
-    ("kill", Moment::Kill),
-    ("revenge", Moment::Revenge),
-    ("spree", Moment::Spree),
-    ("sorry", Moment::Sorry),
-    ("death", Moment::Death),
-    ("accident", Moment::Accident),
-    ("end", Moment::End),
-    ("win", Moment::Win),
+const SECTIONS: Choices<ChatOccasion> = Choices(&[
+    ("idle", ChatOccasion::Idle),
+    ("hello", ChatOccasion::Hello),
+    ("kill", ChatOccasion::Kill),
+    ("revenge", ChatOccasion::Revenge),
+    ("spree", ChatOccasion::Spree),
+    ("sorry", ChatOccasion::Sorry),
+    ("death", ChatOccasion::Death),
+    ("accident", ChatOccasion::Accident),
+    ("end", ChatOccasion::End),
+    ("win", ChatOccasion::Win),
 ]);
 
-impl Moment {
+impl ChatOccasion {
     pub const COUNT: usize = SECTIONS.0.len();
 
     /// The moment whose lines will do where this one has none.
-    fn plainer(self) -> Moment {
+    fn plainer(self) -> ChatOccasion {
         match self {
-            Moment::Revenge | Moment::Spree => Moment::Kill,
-            Moment::Win => Moment::End,
+            ChatOccasion::Revenge | ChatOccasion::Spree => ChatOccasion::Kill,
+            ChatOccasion::Win => ChatOccasion::End,
             other => other,
         }
     }
@@ -51,7 +51,7 @@ impl Moment {
     fn has_other_party(self) -> bool {
         !matches!(
             self.plainer(),
-            Moment::Idle | Moment::Accident | Moment::End
+            ChatOccasion::Idle | ChatOccasion::Accident | ChatOccasion::End
         )
     }
 }
@@ -60,17 +60,17 @@ impl Moment {
 pub type Blanks<'a> = [&'a str; BLANKS.len()];
 
 #[derive(Debug, PartialEq, Eq)]
-pub struct Phrases([Vec<String>; Moment::COUNT]);
+pub struct ChatLines([Vec<String>; ChatOccasion::COUNT]);
 
-impl Default for Phrases {
-    fn default() -> Phrases {
-        Phrases::read(BUILT_IN).0
+impl Default for ChatLines {
+    fn default() -> ChatLines {
+        ChatLines::read(BUILT_IN).0
     }
 }
 
-impl Phrases {
-    pub fn read(text: &str) -> (Phrases, Complaints) {
-        let (mut phrases, mut complaints) = (Phrases(Default::default()), Vec::new());
+impl ChatLines {
+    pub fn read(text: &str) -> (ChatLines, Complaints) {
+        let (mut phrases, mut complaints) = (ChatLines(Default::default()), Vec::new());
         // The error says whether it has been mentioned.
         let mut section = Err(false);
         for (number, line) in numbered(text) {
@@ -92,7 +92,7 @@ impl Phrases {
     }
 
     /// Successive turns go through all the lines before one comes again.
-    pub fn line(&self, moment: Moment, turn: usize, blanks: Blanks) -> Option<String> {
+    pub fn line(&self, moment: ChatOccasion, turn: usize, blanks: Blanks) -> Option<String> {
         let choices = [moment, moment.plainer()].map(|it| &self.0[it as usize]);
         let lines = choices.into_iter().find(|lines| !lines.is_empty())?;
         let filled = parts(&lines[turn % lines.len()]).map(|part| match part {
@@ -132,7 +132,7 @@ fn parts(mut line: &str) -> impl Iterator<Item = Result<&str, &str>> {
 }
 
 /// Quotes round a whole line are dropped, which lets it begin with `#`, `//` or `[`.
-fn checked(line: &str, moment: Moment) -> Result<String, Refusal> {
+fn checked(line: &str, moment: ChatOccasion) -> Result<String, Refusal> {
     check_letters(line)?;
     let inner = line
         .strip_prefix('"')

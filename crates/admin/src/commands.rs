@@ -5,21 +5,21 @@ use racc_games::Slot;
 use crate::layers::Layer;
 use crate::settings::{CONSOLE_ONLY, Setting};
 use crate::words::{Choices, bad_value, place, split, suggestion};
-use crate::{Admin, MemberId, Order, Refusal, Source, other_bots};
+use crate::{AddRequest, Admin, BotId, Refusal, SettingSource, other_bots};
 
 /// What only the host knows.
 #[derive(Clone, Default)]
-pub struct Situation {
-    pub source: Source,
+pub struct ServerFacts {
+    pub source: SettingSource,
     /// A map is loading, so that a line at the console may be one of `server.cfg`.
     pub is_loading: bool,
     /// Why no bot can join just now.
     pub obstacle: Option<&'static str>,
     /// The name of the game, if no bot can ever join it.
     pub unsupported: Option<&'static str>,
-    pub seated: Vec<(MemberId, Slot)>,
+    pub seated: Vec<(BotId, Slot)>,
     /// In teamplay, where the game has put our bots.
-    pub teams: Vec<(MemberId, String)>,
+    pub teams: Vec<(BotId, String)>,
     /// The names of humans and of other plugins' bots.
     pub others: Vec<String>,
     pub status: String,
@@ -29,7 +29,7 @@ pub struct Situation {
 pub enum Reply {
     Say(String),
     /// It is one of the host's commands, with these words.
-    Live(Usage, Vec<String>),
+    Live(CommandUsage, Vec<String>),
     /// Panic on purpose.
     Drill(Drill),
 }
@@ -54,7 +54,7 @@ const DRILLS: Choices<Drill> = Choices(&[
     ("background", Drill::Background),
 ]);
 
-pub type Outcome = Result<Reply, Refusal>;
+pub type CommandOutcome = Result<Reply, Refusal>;
 
 /// Who typed a command, and gets its reply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,26 +66,26 @@ pub enum Asker {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Usage {
+pub struct CommandUsage {
     pub name: &'static str,
     pub arguments: &'static str,
     about: &'static str,
 }
 
-pub struct Command<Run> {
-    pub usage: Usage,
+pub struct AdminCommand<Run> {
+    pub usage: CommandUsage,
     pub run: Run,
 }
 
-impl<Run> Command<Run> {
+impl<Run> AdminCommand<Run> {
     pub const fn new(
         name: &'static str,
         arguments: &'static str,
         about: &'static str,
         run: Run,
     ) -> Self {
-        Command {
-            usage: Usage {
+        AdminCommand {
+            usage: CommandUsage {
                 name,
                 arguments,
                 about,
@@ -96,10 +96,10 @@ impl<Run> Command<Run> {
 }
 
 /// `None` if the words do not fit the command's form.
-type Run = fn(&mut Admin, &[&str], &Situation) -> Option<Outcome>;
+type Run = fn(&mut Admin, &[&str], &ServerFacts) -> Option<CommandOutcome>;
 
-const COMMANDS: &[Command<Run>] = &[
-    Command::new(
+const COMMANDS: &[AdminCommand<Run>] = &[
+    AdminCommand::new(
         "add",
         "[name=NAME] [skill=LEVEL] [team=TEAM] [OPTION=VALUE]...",
         "adds a bot",
@@ -108,7 +108,7 @@ const COMMANDS: &[Command<Run>] = &[
             Some(admin.add(&pairs?, situation))
         },
     ),
-    Command::new(
+    AdminCommand::new(
         "kick",
         "NAME|all",
         "removes a bot, or all of them",
@@ -117,7 +117,7 @@ const COMMANDS: &[Command<Run>] = &[
             _ => None,
         },
     ),
-    Command::new(
+    AdminCommand::new(
         "skill",
         "[NAME|all] LEVEL",
         "changes the level of a bot, or of all, at once",
@@ -127,7 +127,7 @@ const COMMANDS: &[Command<Run>] = &[
             _ => None,
         },
     ),
-    Command::new(
+    AdminCommand::new(
         "team",
         "NAME TEAM|auto",
         "moves a bot to a team, or leaves it to the balance",
@@ -136,17 +136,19 @@ const COMMANDS: &[Command<Run>] = &[
             _ => None,
         },
     ),
-    Command::new(
+    AdminCommand::new(
         "goto",
         "NAME [X Y Z]",
         "sends a bot to wait at a place; with no place, lets it play again",
         |admin, words, _| match *words {
-            [name] => Some(admin.order(name, Order::Play)),
-            [name, x, y, z] => Some(place(x, y, z).and_then(|to| admin.order(name, Order::Go(to)))),
+            [name] => Some(admin.order(name, AddRequest::Play)),
+            [name, x, y, z] => {
+                Some(place(x, y, z).and_then(|to| admin.order(name, AddRequest::Go(to))))
+            }
             _ => None,
         },
     ),
-    Command::new(
+    AdminCommand::new(
         "set",
         "[KEY [VALUE]]",
         "changes a setting, or explains one or all",
@@ -162,7 +164,7 @@ const COMMANDS: &[Command<Run>] = &[
             _ => None,
         },
     ),
-    Command::new(
+    AdminCommand::new(
         "get",
         "[KEY]",
         "shows a setting, or all, and where the value came from",
@@ -174,7 +176,7 @@ const COMMANDS: &[Command<Run>] = &[
             _ => None,
         },
     ),
-    Command::new(
+    AdminCommand::new(
         "reset",
         "KEY|all",
         "gives a setting that was typed back to the files",
@@ -183,7 +185,7 @@ const COMMANDS: &[Command<Run>] = &[
             _ => None,
         },
     ),
-    Command::new(
+    AdminCommand::new(
         "reload",
         "",
         "reads the settings, names and chat files again",
@@ -199,16 +201,16 @@ const COMMANDS: &[Command<Run>] = &[
             })
         },
     ),
-    Command::new("list", "", "shows the bots", |admin, words, situation| {
+    AdminCommand::new("list", "", "shows the bots", |admin, words, situation| {
         words.is_empty().then(|| admin.list(situation))
     }),
-    Command::new(
+    AdminCommand::new(
         "status",
         "",
         "shows the version, the map, its mesh and the players",
         |_, words, situation| words.is_empty().then(|| say(situation.status.clone())),
     ),
-    Command::new(
+    AdminCommand::new(
         "drill",
         "[WHERE]",
         "raises a fault on purpose, to show that the server survives one",
@@ -221,7 +223,7 @@ const COMMANDS: &[Command<Run>] = &[
             Some(console_only("drill", situation).and(drill.map(Reply::Drill)))
         },
     ),
-    Command::new(
+    AdminCommand::new(
         "help",
         "[COMMAND|KEY]",
         "lists the commands, or explains a command or a setting",
@@ -229,7 +231,7 @@ const COMMANDS: &[Command<Run>] = &[
     ),
 ];
 
-impl Usage {
+impl CommandUsage {
     pub fn form(&self) -> String {
         format!("racc {} {}", self.name, self.arguments)
             .trim_end()
@@ -246,16 +248,20 @@ impl Usage {
 
 impl Admin {
     /// Runs what follows `racc` on a console line.
-    pub fn run(&mut self, line: &str, situation: &Situation) -> Outcome {
+    pub fn run(&mut self, line: &str, situation: &ServerFacts) -> CommandOutcome {
         self.run_words(&split(line)?, situation)
     }
 
-    pub(super) fn run_words(&mut self, words: &[String], situation: &Situation) -> Outcome {
+    pub(super) fn run_words(
+        &mut self,
+        words: &[String],
+        situation: &ServerFacts,
+    ) -> CommandOutcome {
         let all: Vec<_> = words.iter().map(String::as_str).collect();
         let Some((name, rest)) = all.split_first() else {
             return self.help(None);
         };
-        let is_meant = |usage: &Usage| usage.name.eq_ignore_ascii_case(name);
+        let is_meant = |usage: &CommandUsage| usage.name.eq_ignore_ascii_case(name);
         if let Some(command) = COMMANDS.iter().find(|it| is_meant(&it.usage)) {
             let outcome = (command.run)(self, rest, situation);
             return outcome.unwrap_or_else(|| Err(command.usage.refusal()));
@@ -277,7 +283,7 @@ impl Admin {
         Err(self.unknown(name))
     }
 
-    fn usages(&self) -> impl Iterator<Item = &Usage> {
+    fn usages(&self) -> impl Iterator<Item = &CommandUsage> {
         COMMANDS
             .iter()
             .map(|command| &command.usage)
@@ -296,8 +302,8 @@ impl Admin {
         ))
     }
 
-    fn help(&self, topic: Option<&str>) -> Outcome {
-        let describe = |usage: &Usage| format!("{}: {}", usage.form(), usage.about);
+    fn help(&self, topic: Option<&str>) -> CommandOutcome {
+        let describe = |usage: &CommandUsage| format!("{}: {}", usage.form(), usage.about);
         let Some(topic) = topic else {
             let theirs = "addbot, botskill, min_bots, max_bots, kickall, observer and botdontshoot \
                 also work, as in jk_botti and HPB_bot";
@@ -313,7 +319,7 @@ impl Admin {
         }
     }
 
-    fn set(&mut self, key: &str, value: &str, situation: &Situation) -> Outcome {
+    fn set(&mut self, key: &str, value: &str, situation: &ServerFacts) -> CommandOutcome {
         let setting = Setting::find(key)?;
         if setting.key == "gamedll" && situation.source.layer() != Layer::Main {
             return Err(Refusal(
@@ -328,7 +334,7 @@ impl Admin {
         say(self.explain(setting))
     }
 
-    fn reset(&mut self, key: &str, situation: &Situation) -> Outcome {
+    fn reset(&mut self, key: &str, situation: &ServerFacts) -> CommandOutcome {
         typed_only("reset", situation)?;
         let may_reset = |setting: &Setting| {
             !CONSOLE_ONLY.contains(&setting.key) || console_only(setting.key, situation).is_ok()
@@ -357,16 +363,16 @@ impl Admin {
     }
 }
 
-fn console_only(what: &str, situation: &Situation) -> Result<(), Refusal> {
+fn console_only(what: &str, situation: &ServerFacts) -> Result<(), Refusal> {
     match situation.source {
-        Source::Player => Err(Refusal(format!(
+        SettingSource::Player => Err(Refusal(format!(
             "{what} is for the server's own console, rcon and racc.cfg"
         ))),
         _ => Ok(()),
     }
 }
 
-fn typed_only(command: &str, situation: &Situation) -> Result<(), Refusal> {
+fn typed_only(command: &str, situation: &ServerFacts) -> Result<(), Refusal> {
     match situation.source.layer() {
         Layer::Console => Ok(()),
         _ => Err(Refusal(format!(
@@ -375,7 +381,7 @@ fn typed_only(command: &str, situation: &Situation) -> Result<(), Refusal> {
     }
 }
 
-pub fn say(text: String) -> Outcome {
+pub fn say(text: String) -> CommandOutcome {
     Ok(Reply::Say(text))
 }
 

@@ -4,24 +4,24 @@ use racc_base::text::decode;
 
 use crate::text::{numbered, straighten};
 use crate::words::split;
-use crate::{Admin, Complaints, Refusal, Reply, Situation, Source};
+use crate::{Admin, Complaints, Refusal, Reply, ServerFacts, SettingSource};
 
 impl Admin {
     /// Runs a file as `racc.cfg`.
     pub fn configure(&mut self, file: &[u8]) -> Complaints {
-        self.run_file(file, Source::Main, &Situation::default())
+        self.run_file(file, SettingSource::Main, &ServerFacts::default())
     }
 
     /// Runs every command that it can. `source` makes the source of a line from its number.
     pub(super) fn run_file(
         &mut self,
         file: &[u8],
-        source: fn(usize) -> Source,
-        situation: &Situation,
+        source: fn(usize) -> SettingSource,
+        situation: &ServerFacts,
     ) -> Complaints {
         let mut complaints = Vec::new();
         for (number, line) in numbered(&decode(file)) {
-            let situation = Situation {
+            let situation = ServerFacts {
                 source: source(number),
                 ..situation.clone()
             };
@@ -33,7 +33,7 @@ impl Admin {
         complaints
     }
 
-    fn run_line(&mut self, command: &str, situation: &Situation) -> Result<(), Refusal> {
+    fn run_line(&mut self, command: &str, situation: &ServerFacts) -> Result<(), Refusal> {
         let words = split(command)?;
         let prefixed = (words.first()).is_some_and(|word| word.eq_ignore_ascii_case("racc"));
         match self.run_words(&words[usize::from(prefixed)..], situation)? {

@@ -3,22 +3,24 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use racc_base::limits::{Intake, stays_inside};
+use racc_base::limits::{InputLimit, stays_inside};
 use racc_base::text::decode;
-use racc_games::{Arsenal, Edition};
+use racc_games::{Edition, WeaponTable};
 use racc_mind::profile::{Levels, LevelsError};
 
-use crate::bot_entry::Origin;
-use crate::bot_names::Troupe;
+use crate::bot_entry::AddedBy;
+use crate::bot_names::BotNames;
 use crate::layers::Layer;
 use crate::settings::Setting;
-use crate::{Admin, Complaints, Phrases, Refusal, Settings, Situation, Source, toml_lines};
+use crate::{
+    Admin, ChatLines, Complaints, Refusal, ServerFacts, SettingSource, Settings, toml_lines,
+};
 
 /// More of one file's faults would bury the rest of the log.
 const MOST_COMPLAINTS: usize = 20;
 
 #[derive(Default)]
-pub struct Files {
+pub struct SettingsFiles {
     /// `None` where there are no files.
     home: Option<PathBuf>,
     /// While one is being played.
@@ -27,7 +29,7 @@ pub struct Files {
     seen: [Option<Result<Vec<u8>, io::ErrorKind>>; 2],
 }
 
-impl Files {
+impl SettingsFiles {
     pub fn of_map(&self) -> String {
         format!("maps/{}.cfg", self.map.as_deref().unwrap_or_default())
     }
@@ -65,7 +67,7 @@ impl File {
     fn open(home: &Path, name: &str) -> Option<File> {
         // Notepad adds `.txt`, and Explorer hides it.
         let path = find(home, name).or_else(|| find(home, &format!("{name}.txt")))?;
-        let (content, error) = match Intake::SETTINGS.read(&path) {
+        let (content, error) = match InputLimit::SETTINGS.read(&path) {
             Ok(content) => (content, None),
             Err(error) => (Vec::new(), Some(error)),
         };
@@ -102,7 +104,7 @@ impl File {
 }
 
 /// What a server would make of its files.
-pub struct Review {
+pub struct FileCheck {
     /// By `racc.cfg` alone.
     pub settings: Settings,
     /// Where the quota comes from, in a sentence, and how many bots `racc.cfg` adds.
@@ -113,11 +115,11 @@ pub struct Review {
 }
 
 /// Reads every file in `addons/racc`, and each map's, with no server.
-pub fn review(home: &Path) -> Review {
-    let (mut admin, situation) = (Admin::default(), Situation::default());
+pub fn review(home: &Path) -> FileCheck {
+    let (mut admin, situation) = (Admin::default(), ServerFacts::default());
     admin.files.home = Some(home.into());
     let mut read = Vec::from(admin.read_lists());
-    read.push(admin.read_commands("racc.cfg", Source::Main, &situation));
+    read.push(admin.read_commands("racc.cfg", SettingSource::Main, &situation));
     read.push(File::open(home, "levels.toml").map(|file| {
         let (_, complaints) = amended_levels(&decode(&file.content));
         (file, complaints)
@@ -142,12 +144,12 @@ pub fn review(home: &Path) -> Review {
             .trim_end_matches(".txt")
             .ends_with(".cfg")
         {
-            read.push(admin.read_commands(&format!("maps/{name}"), Source::Map, &situation));
+            read.push(admin.read_commands(&format!("maps/{name}"), SettingSource::Map, &situation));
             admin.end_map();
         }
     }
     let faults = (read.iter().flatten()).flat_map(|(file, complaints)| file.faults(complaints));
-    Review {
+    FileCheck {
         settings,
         quota: quota.unwrap_or_default(),
         bots,
@@ -166,13 +168,13 @@ pub fn read_levels(home: &Path) -> Levels {
 }
 
 /// The built-in weapons, with the server's `changes` and whatever `weapons.toml` changes.
-pub fn read_weapons(home: &Path, edition: Edition, changes: &[String]) -> Arsenal {
+pub fn read_weapons(home: &Path, edition: Edition, changes: &[String]) -> WeaponTable {
     let own = File::open(home, "weapons.toml").and_then(|file| {
-        let (arsenal, complaints) = amended_weapons(&file, edition, changes);
+        let (weapon_table, complaints) = amended_weapons(&file, edition, changes);
         file.report(&complaints);
-        arsenal
+        weapon_table
     });
-    own.unwrap_or_else(|| Arsenal::built_in(edition).changed(changes))
+    own.unwrap_or_else(|| WeaponTable::built_in(edition).changed(changes))
 }
 
 /// Half of a weapon's facts could be worse than none, so a file with a fault is left out whole.
@@ -180,9 +182,9 @@ fn amended_weapons(
     file: &File,
     edition: Edition,
     changes: &[String],
-) -> (Option<Arsenal>, Complaints) {
-    match Arsenal::with_file(&decode(&file.content), edition, changes) {
-        Ok(arsenal) => (Some(arsenal), Vec::new()),
+) -> (Option<WeaponTable>, Complaints) {
+    match WeaponTable::with_file(&decode(&file.content), edition, changes) {
+        Ok(weapon_table) => (Some(weapon_table), Vec::new()),
         Err(_) if file.error.is_some() => (None, Vec::new()),
         Err(error) => {
             let refusal = format!("{}; the built-in weapons are used", error.cause);
@@ -206,16 +208,16 @@ impl Admin {
     pub fn load(&mut self, home: PathBuf, ready: impl FnOnce(&Admin)) {
         self.files.home = Some(home);
         let lists = self.read_lists();
-        let main = self.read_commands("racc.cfg", Source::Main, &Situation::default());
+        let main = self.read_commands("racc.cfg", SettingSource::Main, &ServerFacts::default());
         ready(self);
         report(lists.into_iter().chain([main]));
     }
 
-    pub fn start_map(&mut self, map: &str, situation: &Situation) {
+    pub fn start_map(&mut self, map: &str, situation: &ServerFacts) {
         self.maps += 1;
         self.files.map = Some(map.into());
         report(self.read_lists());
-        report([self.read_commands(&self.files.of_map(), Source::Map, situation)]);
+        report([self.read_commands(&self.files.of_map(), SettingSource::Map, situation)]);
     }
 
     pub fn end_map(&mut self) {
@@ -226,8 +228,8 @@ impl Admin {
 
     /// Reads the files again, and returns the number of bad lines. A bot whose name they still hold
     /// stays on the server.
-    pub(super) fn reload(&mut self, situation: &Situation) -> usize {
-        let is_from_file = |origin| matches!(origin, Origin::Main | Origin::Map);
+    pub(super) fn reload(&mut self, situation: &ServerFacts) -> usize {
+        let is_from_file = |origin| matches!(origin, AddedBy::Main | AddedBy::Map);
         let members = &mut self.roster.members;
         let old: Vec<_> = members
             .extract_if(.., |it| is_from_file(it.origin))
@@ -237,9 +239,9 @@ impl Admin {
         self.forget(Layer::Map, None);
         self.files.seen = Default::default();
         let mut read = Vec::from(self.read_lists());
-        read.push(self.read_commands("racc.cfg", Source::Main, situation));
+        read.push(self.read_commands("racc.cfg", SettingSource::Main, situation));
         if self.files.map.is_some() {
-            read.push(self.read_commands(&self.files.of_map(), Source::Map, situation));
+            read.push(self.read_commands(&self.files.of_map(), SettingSource::Map, situation));
         }
         for member in &mut self.roster.members {
             if let Some(same) = old.iter().find(|it| it.shown == member.shown) {
@@ -252,8 +254,8 @@ impl Admin {
     fn read_commands(
         &mut self,
         name: &str,
-        source: fn(usize) -> Source,
-        situation: &Situation,
+        source: fn(usize) -> SettingSource,
+        situation: &ServerFacts,
     ) -> Reading {
         let file = self.files.open(name)?;
         let complaints = self.run_file(&file.content, source, situation);
@@ -261,14 +263,14 @@ impl Admin {
     }
 
     fn read_lists(&mut self) -> [Reading; 2] {
-        let names = self.read_list(0, "names.txt", Troupe::read);
-        let names = names.and_then(|(troupe, reading)| {
-            self.roster.troupe = troupe;
+        let names = self.read_list(0, "names.txt", BotNames::read);
+        let names = names.and_then(|(bot_names, reading)| {
+            self.roster.bot_names = bot_names;
             // The quota starts again from the top of the new list.
             self.roster.former.clear();
             reading
         });
-        let chat = self.read_list(1, "chat.txt", Phrases::read);
+        let chat = self.read_list(1, "chat.txt", ChatLines::read);
         let chat = chat.and_then(|(phrases, reading)| {
             self.phrases = phrases;
             reading

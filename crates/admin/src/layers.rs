@@ -1,10 +1,10 @@
 //! Where each setting's value comes from: the defaults, `racc.cfg`, `server.cfg`, the map's file, the console.
 
 use crate::settings::Setting;
-use crate::{Admin, Refusal, Settings, Situation};
+use crate::{Admin, Refusal, ServerFacts, Settings};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Source {
+pub enum SettingSource {
     Default,
     /// The default quota gives way to an admin who has chosen his own bots.
     OwnBots,
@@ -33,14 +33,14 @@ pub enum Layer {
     Console,
 }
 
-impl Source {
+impl SettingSource {
     pub(super) fn layer(self) -> Layer {
         match self {
-            Source::Default | Source::OwnBots => Layer::Defaults,
-            Source::Main(_) => Layer::Main,
-            Source::ServerFile => Layer::Server,
-            Source::Map(_) => Layer::Map,
-            Source::Console | Source::Cvar | Source::Player => Layer::Console,
+            SettingSource::Default | SettingSource::OwnBots => Layer::Defaults,
+            SettingSource::Main(_) => Layer::Main,
+            SettingSource::ServerFile => Layer::Server,
+            SettingSource::Map(_) => Layer::Map,
+            SettingSource::Console | SettingSource::Cvar | SettingSource::Player => Layer::Console,
         }
     }
 }
@@ -48,7 +48,7 @@ impl Source {
 struct Entry {
     setting: Setting,
     word: String,
-    source: Source,
+    source: SettingSource,
 }
 
 /// At most one entry for a setting in each layer, with the layers in order.
@@ -56,9 +56,9 @@ struct Entry {
 pub struct Layers(Vec<Entry>);
 
 impl Layers {
-    pub fn source(&self, key: &str) -> Source {
+    pub fn source(&self, key: &str) -> SettingSource {
         let last = self.0.iter().rfind(|entry| entry.setting.key == key);
-        last.map_or(Source::Default, |entry| entry.source)
+        last.map_or(SettingSource::Default, |entry| entry.source)
     }
 }
 
@@ -67,7 +67,7 @@ impl Admin {
         &mut self,
         setting: Setting,
         word: &str,
-        source: Source,
+        source: SettingSource,
     ) -> Result<(), Refusal> {
         setting.set(&mut Settings::default(), word)?;
         self.forget(source.layer(), Some(setting.key));
@@ -100,13 +100,17 @@ impl Admin {
     /// Such as `quota is 2, from maps/frenzy.cfg, line 3`.
     pub(super) fn provenance(&self, setting: Setting) -> String {
         let from = match self.layers.source(setting.key) {
-            Source::Default => "the default".into(),
-            Source::OwnBots => "the default where bots are added before the first map".into(),
-            Source::Main(line) => format!("from racc.cfg, line {line}"),
-            Source::Map(line) => format!("from {}, line {line}", self.files.of_map()),
-            Source::Console => "from the console".into(),
-            Source::Cvar | Source::ServerFile => format!("from the variable racc_{}", setting.key),
-            Source::Player => "from a player's console or menu".into(),
+            SettingSource::Default => "the default".into(),
+            SettingSource::OwnBots => {
+                "the default where bots are added before the first map".into()
+            }
+            SettingSource::Main(line) => format!("from racc.cfg, line {line}"),
+            SettingSource::Map(line) => format!("from {}, line {line}", self.files.of_map()),
+            SettingSource::Console => "from the console".into(),
+            SettingSource::Cvar | SettingSource::ServerFile => {
+                format!("from the variable racc_{}", setting.key)
+            }
+            SettingSource::Player => "from a player's console or menu".into(),
         };
         format!(
             "{} is {}, {from}",
@@ -121,20 +125,25 @@ impl Admin {
     }
 
     /// A setting's variable has been given a value.
-    pub fn follow_cvar(&mut self, key: &str, word: &str, source: Source) -> Result<(), Refusal> {
+    pub fn follow_cvar(
+        &mut self,
+        key: &str,
+        word: &str,
+        source: SettingSource,
+    ) -> Result<(), Refusal> {
         let setting = Setting::find(key)?;
         self.put(setting, word, source)?;
         match (source, key) {
-            (Source::ServerFile, _) => {
+            (SettingSource::ServerFile, _) => {
                 self.forget(Layer::Console, Some(key));
                 if key == "skill" {
                     self.give_default_skill();
                 }
             }
             (_, "skill") => {
-                let situation = Situation {
+                let situation = ServerFacts {
                     source,
-                    ..Situation::default()
+                    ..ServerFacts::default()
                 };
                 self.change_skill("all", word, &situation)?;
             }

@@ -29,15 +29,15 @@ mod text;
 mod toml_lines;
 mod words;
 
-pub use bot_entry::{Member, MemberId, Order, Presence};
-pub use bot_list::Roster;
-pub use chat_lines::{Blanks, Moment, Phrases};
-pub use commands::{Asker, Command, Drill, Outcome, Reply, Situation, Usage};
-pub use files::{Review, find, read_levels, read_weapons, review};
-pub use layers::Source;
-pub use menu::{Choice, Page};
+pub use bot_entry::{AddRequest, BotEntry, BotId, Presence};
+pub use bot_list::BotList;
+pub use chat_lines::{Blanks, ChatLines, ChatOccasion};
+pub use commands::{AdminCommand, Asker, CommandOutcome, CommandUsage, Drill, Reply, ServerFacts};
+pub use files::{FileCheck, find, read_levels, read_weapons, review};
+pub use layers::SettingSource;
+pub use menu::{MenuChoice, MenuPage};
 pub use names::checked_name;
-pub use quota::Census;
+pub use quota::PlayerCounts;
 pub use rating::Rating;
 pub use settings::Settings;
 pub use teams::Teams;
@@ -48,19 +48,19 @@ pub use words::{place, split};
 pub struct Admin {
     /// What the layers add up to. Only commands change it.
     pub settings: Settings,
-    pub roster: Roster,
-    pub phrases: Phrases,
+    pub roster: BotList,
+    pub phrases: ChatLines,
     pub rating: Rating,
     layers: layers::Layers,
-    files: files::Files,
+    files: files::SettingsFiles,
     /// How many maps have been played since the library loaded, this one included.
     pub maps: u64,
     /// The host's commands, which need a running map.
-    live: Vec<Usage>,
+    live: Vec<CommandUsage>,
 }
 
 impl Admin {
-    pub fn new(live: Vec<Usage>) -> Admin {
+    pub fn new(live: Vec<CommandUsage>) -> Admin {
         Admin {
             live,
             ..Admin::default()

@@ -37,20 +37,20 @@ const LONGEST_PREFIX: usize = 15;
 const USUAL_PREFIX: &str = "[BOT] ";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Look {
+pub struct Appearance {
     pub model: String,
     /// The hues of the shirt and the trousers.
     pub colours: [u8; 2],
 }
 
-impl Look {
+impl Appearance {
     /// A name always has the same look.
-    pub fn of(name: &str) -> Look {
+    pub fn of(name: &str) -> Appearance {
         let hash = name.bytes().fold(0u32, |hash, byte| {
             (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)
         });
         let [_, model, top, bottom] = hash.to_le_bytes();
-        Look {
+        Appearance {
             model: MODELS[usize::from(model) % MODELS.len()].into(),
             colours: [top, bottom],
         }

@@ -1,12 +1,12 @@
 //! How many bots the server should have, and which come and go to make it so.
 
-use crate::bot_entry::{Absence, Member, Options, Origin};
+use crate::bot_entry::{Absence, AddedBy, BotEntry, BotOptions};
 use crate::layers::Layer;
 use crate::{Admin, Settings};
 
 /// Everyone on the server but those of our own bots that play.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Census {
+pub struct PlayerCounts {
     /// Those that the quota may fill.
     pub slots: usize,
     /// Humans who play or are connecting, and other plugins' bots.
@@ -17,7 +17,7 @@ pub struct Census {
     pub humans: usize,
 }
 
-impl Census {
+impl PlayerCounts {
     /// How many bots of ours meet the quota, those added by hand included.
     fn bots_wanted(&self, settings: &Settings) -> usize {
         if settings.quota == 0 || settings.wait_for_human && self.humans == 0 {
@@ -35,30 +35,30 @@ impl Admin {
     /// is most `spare`, and the newest among equals. `others` gives the other players' names.
     pub fn fill(
         &mut self,
-        census: &Census,
+        census: &PlayerCounts,
         may_add: bool,
         others: &dyn Fn() -> Vec<String>,
-        spare: &dyn Fn(&Member) -> usize,
+        spare: &dyn Fn(&BotEntry) -> usize,
     ) {
         let (roster, wanted) = (&mut self.roster, census.bots_wanted(&self.settings));
         // A bot that was asked for does not yield to a quota that was not.
         let binds =
             self.settings.quota > 0 && self.layers.source("quota").layer() > Layer::Defaults;
-        let has_made_way = |member: &&mut Member| member.absence == Some(Absence::MadeWay);
+        let has_made_way = |member: &&mut BotEntry| member.absence == Some(Absence::MadeWay);
         if !binds {
             (roster.members.iter_mut().filter(has_made_way)).for_each(|it| it.absence = None);
         }
         // One that has been made to watch is no player, and stays for as long as any bot is wanted.
-        let counts = |member: &&Member| wanted == 0 || !member.watches();
+        let counts = |member: &&BotEntry| wanted == 0 || !member.watches();
         while roster.wanted().filter(counts).count() > wanted
             && let Some(leaver) = roster
                 .wanted()
                 .filter(counts)
-                .filter(|it| it.origin == Origin::Quota || it.yields && binds)
-                .max_by_key(|it| (it.origin == Origin::Quota, spare(it)))
+                .filter(|it| it.origin == AddedBy::Quota || it.yields && binds)
+                .max_by_key(|it| (it.origin == AddedBy::Quota, spare(it)))
         {
             let id = leaver.id;
-            if leaver.origin == Origin::Quota {
+            if leaver.origin == AddedBy::Quota {
                 let leaver = roster.remove(id).map(|it| (it.name, it.options));
                 roster.former.splice(..0, leaver);
             } else if let Some(leaver) = roster.get(id) {
@@ -71,8 +71,8 @@ impl Admin {
             } else if roster
                 .add(
                     None,
-                    Options::default(),
-                    Origin::Quota,
+                    BotOptions::default(),
+                    AddedBy::Quota,
                     &self.settings,
                     &others(),
                 )

@@ -2,7 +2,7 @@
 
 use racc_mind::profile::Skill;
 
-use crate::Roster;
+use crate::BotList;
 
 /// A lead of this many kills moves every bot by one level. A matter of taste.
 const KILLS_A_LEVEL: usize = 6;
@@ -27,7 +27,7 @@ impl Rating {
     }
 
     /// Between two levels, some of the bots play at each.
-    pub fn grade(self, roster: &mut Roster) {
+    pub fn grade(self, roster: &mut BotList) {
         let count = roster.wanted().filter(|member| member.adapts).count();
         let adapting = (roster.members.iter_mut()).filter(|it| it.adapts && it.absence.is_none());
         for (index, member) in adapting.enumerate() {

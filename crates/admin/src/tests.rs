@@ -8,7 +8,7 @@ use crate::names::{NAMES, checked_name};
 use crate::*;
 
 fn run(admin: &mut Admin, line: &str) -> Result<String, String> {
-    match admin.run(line, &Situation::default()) {
+    match admin.run(line, &ServerFacts::default()) {
         Ok(Reply::Say(text)) => Ok(text),
         Ok(other) => panic!("{line:?} gave {other:?}"),
         Err(refusal) => Err(refusal.to_string()),
@@ -159,18 +159,18 @@ fn the_last_goto_stands() {
     let mut admin = after(&["add name=One", "goto one 1 -2.5 3e2"]);
     assert_eq!(
         admin.roster.members()[0].order,
-        Some(Order::Go(Vec3::new(1.0, -2.5, 300.0)))
+        Some(AddRequest::Go(Vec3::new(1.0, -2.5, 300.0)))
     );
     run(&mut admin, "goto One").unwrap();
-    assert_eq!(admin.roster.members()[0].order, Some(Order::Play));
+    assert_eq!(admin.roster.members()[0].order, Some(AddRequest::Play));
 }
 
 #[test]
 fn default_names_are_valid_and_avoid_everyone_on_a_full_server() {
     assert!(NAMES.iter().all(|name| checked_name(name).is_ok()));
-    let situation = Situation {
+    let situation = ServerFacts {
         others: NAMES[..32].iter().map(|name| name.to_uppercase()).collect(),
-        ..Situation::default()
+        ..ServerFacts::default()
     };
     let mut admin = Admin::default();
     for _ in 0..32 {
@@ -188,7 +188,7 @@ fn default_names_are_valid_and_avoid_everyone_on_a_full_server() {
 fn the_quota_makes_way_for_people_but_never_drops_a_bot_added_by_hand() {
     let mut admin = after(&["add name=Mine", "set quota 32"]);
     for (people, bots) in [(0, 7), (3, 4), (8, 1), (1, 6)] {
-        let census = Census {
+        let census = PlayerCounts {
             slots: 8,
             players: people,
             watchers: 0,
@@ -268,8 +268,8 @@ fn a_line_that_is_not_utf_8_is_refused_by_its_number_and_the_others_are_read() {
     assert_eq!(names(&admin), ["Jürgen"]);
     assert!(matches!(&complaints[..], [(2, refusal)] if refusal.0.contains("not UTF-8")));
 
-    let (_, names) = bot_names::Troupe::read(&decode(b"Ada\nJ\xf6rg"));
-    let (_, chat) = Phrases::read(&decode(b"[idle]\nol\xe9"));
+    let (_, names) = bot_names::BotNames::read(&decode(b"Ada\nJ\xf6rg"));
+    let (_, chat) = ChatLines::read(&decode(b"[idle]\nol\xe9"));
     let unmarked_utf_16 = Admin::default().configure(b"// \nc\0h\0a\0t\0 \x000\0");
     for complaints in [names, chat, unmarked_utf_16] {
         assert!(matches!(&complaints[..], [(2, refusal)] if refusal.0.contains("not UTF-8")));
@@ -320,7 +320,7 @@ fn the_reply_to_a_switch_says_what_holds_now() {
         let [on, off] = ["on", "off"].map(|word| {
             let Ok(Reply::Say(reply)) = admin.run(
                 &format!("set {} {word}", setting.key),
-                &Situation::default(),
+                &ServerFacts::default(),
             ) else {
                 return None;
             };
@@ -333,7 +333,7 @@ fn the_reply_to_a_switch_says_what_holds_now() {
         assert!(on.is_none() || on != off, "{}", setting.key);
     }
     assert_eq!(
-        admin.run("set hold_fire off", &Situation::default()),
+        admin.run("set hold_fire off", &ServerFacts::default()),
         Ok(Reply::Say(
             "hold_fire is off (bots attack their enemies)".into()
         ))
@@ -344,7 +344,7 @@ fn the_reply_to_a_switch_says_what_holds_now() {
 fn no_bot_may_be_called_all() {
     let mut admin = Admin::default();
     let refusal = admin
-        .run("add name=ALL", &Situation::default())
+        .run("add name=ALL", &ServerFacts::default())
         .unwrap_err();
     assert!(refusal.0.contains("every bot") && names(&admin).is_empty());
 }
@@ -354,7 +354,7 @@ fn a_line_of_names_needs_quotes_only_where_it_would_mislead() {
     let mut admin = after(&["set quota 0"]);
     let file = "# mine\n Old\tBandit  Model=gman TopColour=3 // him\n-=X=-\na;b\n=1+1\n\"#1  x=y\"\n“Bent one”";
     let complaints;
-    (admin.roster.troupe, complaints) = bot_names::Troupe::read(file);
+    (admin.roster.bot_names, complaints) = bot_names::BotNames::read(file);
     assert_eq!(complaints, []);
     for _ in 0..6 {
         run(&mut admin, "add").unwrap();
@@ -371,8 +371,8 @@ fn a_line_of_names_needs_quotes_only_where_it_would_mislead() {
 fn names_that_a_prefix_cuts_to_the_same_are_not_both_used() {
     let mut admin = after(&["set prefix \"Bot \""]);
     let long = "é".repeat(14);
-    admin.roster.troupe =
-        bot_names::Troupe::read(&format!("{long}1\n{long}2\nBottlecap\nbot Two")).0;
+    admin.roster.bot_names =
+        bot_names::BotNames::read(&format!("{long}1\n{long}2\nBottlecap\nbot Two")).0;
     let shown: Vec<_> = (0..3).map(|_| run(&mut admin, "add").unwrap()).collect();
     let expected = [
         format!("Bot {}", "é".repeat(13)),

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
-use racc_map::{Contents, Hull, Map, Optics};
+use racc_map::{Contents, Hull, Map, Surfaces};
 use racc_nav::mesh::{Area, AreaId, Mesh, Spot, Traits};
 
 use crate::space::Space;
@@ -21,7 +21,7 @@ pub const HOVER: f32 = 18.0;
 const LONGEST_FLIGHT: f32 = 2048.0;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Facts {
+pub struct AreaFacts {
     /// On the floor, from 0 to 255.
     pub light: f32,
     /// From wall to wall, the shortest way across.
@@ -33,7 +33,7 @@ pub struct Facts {
     pub near_lava: bool,
 }
 
-impl Facts {
+impl AreaFacts {
     pub fn is_dark(&self) -> bool {
         self.light < 32.0
     }
@@ -41,31 +41,31 @@ impl Facts {
 
 /// A way by air from one area to another: level as far as `bend`, or straight up to it.
 #[derive(Clone, Copy, Debug)]
-pub struct Airway {
+pub struct AirPath {
     pub from: Spot,
     pub bend: Vec3,
     pub to: Spot,
 }
 
-pub struct Chart {
+pub struct AreaTable {
     pub mesh: Arc<Mesh>,
     pub(super) space: Space,
-    facts: Vec<Facts>,
+    facts: Vec<AreaFacts>,
     /// In the order of the areas that they leave.
-    airways: Vec<Airway>,
+    airways: Vec<AirPath>,
 }
 
-impl Chart {
-    /// Without `optics`, everywhere is fully lit.
-    pub fn new(mesh: Arc<Mesh>, map: Map, optics: Option<&Optics>) -> Chart {
+impl AreaTable {
+    /// Without `surfaces`, everywhere is fully lit.
+    pub fn new(mesh: Arc<Mesh>, map: Map, surfaces: Option<&Surfaces>) -> AreaTable {
         let space = Space::new(map, mesh.physics);
         let mut airways = Vec::new();
         for id in mesh.areas.ids() {
             find_airways(&mesh, &space, id, &mut airways);
         }
         airways.sort_by_key(|airway| airway.from.area);
-        let facts = mesh.areas.iter().map(|area| facts(area, &space, optics));
-        Chart {
+        let facts = mesh.areas.iter().map(|area| facts(area, &space, surfaces));
+        AreaTable {
             facts: facts.collect(),
             airways,
             space,
@@ -73,11 +73,11 @@ impl Chart {
         }
     }
 
-    pub fn facts(&self, area: AreaId) -> &Facts {
+    pub fn facts(&self, area: AreaId) -> &AreaFacts {
         &self.facts[area.index()]
     }
 
-    pub(super) fn airways_from(&self, area: AreaId) -> &[Airway] {
+    pub(super) fn airways_from(&self, area: AreaId) -> &[AirPath] {
         let rest = &self.airways[self.airways.partition_point(|way| way.from.area < area)..];
         &rest[..rest.partition_point(|way| way.from.area == area)]
     }
@@ -145,7 +145,7 @@ fn rim(area: &Area, spacing: f32, phase: f32) -> impl Iterator<Item = (Vec3, Vec
     })
 }
 
-fn facts(area: &Area, space: &Space, optics: Option<&Optics>) -> Facts {
+fn facts(area: &Area, space: &Space, surfaces: Option<&Surfaces>) -> AreaFacts {
     let knee = Vec3::Z * 20.0;
     let halfway = area
         .corners
@@ -153,7 +153,7 @@ fn facts(area: &Area, space: &Space, optics: Option<&Optics>) -> Facts {
         .map(|&corner| area.lift(corner).midpoint(area.centre));
     let lights = halfway
         .chain([area.centre])
-        .filter_map(|at| optics?.light(at + knee));
+        .filter_map(|at| surfaces?.light(at + knee));
     let (sum, count) = lights.fold((0.0, 0.0), |(sum, count), light| (sum + light, count + 1.0));
     let middle = area.centre + knee;
     let span = |way: Vec3| WIDEST * space.room(Hull::Point, middle, middle + way * WIDEST);
@@ -161,10 +161,10 @@ fn facts(area: &Area, space: &Space, optics: Option<&Optics>) -> Facts {
         let way = Vec2::from_angle(degrees.to_radians()).extend(0.0);
         span(way) + span(-way)
     });
-    let mut facts = Facts {
+    let mut facts = AreaFacts {
         light: if count > 0.0 { sum / count } else { 255.0 },
         width: spans.into_iter().fold(WIDEST, f32::min),
-        ..Facts::default()
+        ..AreaFacts::default()
     };
     if space.has_liquid {
         let underfoot = |at: Vec3| space.contents(at + Vec3::Z) == Contents::Water;
@@ -198,7 +198,7 @@ fn liquids_beyond(space: &Space, from: Vec3, out: Vec3) -> impl Iterator<Item = 
 }
 
 /// From each open edge, to the first floor below and to the first across the gap, and back.
-fn find_airways(mesh: &Mesh, space: &Space, id: AreaId, airways: &mut Vec<Airway>) {
+fn find_airways(mesh: &Mesh, space: &Space, id: AreaId, airways: &mut Vec<AirPath>) {
     let area = &mesh.areas[id];
     let is_lasting = |area: &Area| {
         !area.is(Traits::LADDER | Traits::TELEPORTER)
@@ -236,7 +236,7 @@ fn find_airways(mesh: &Mesh, space: &Space, id: AreaId, airways: &mut Vec<Airway
             }) else {
                 continue;
             };
-            airways.extend([(from, to), (to, from)].map(|(from, to)| Airway { from, bend, to }));
+            airways.extend([(from, to), (to, from)].map(|(from, to)| AirPath { from, bend, to }));
             has_way_down = true;
             if bend.z - to.at.z <= 64.0 {
                 break;

@@ -6,10 +6,10 @@ use glam::Vec3;
 use racc_base::geometry::{Bounds, across};
 use racc_games::physics::{JUMP_SPEED, TUCK, flight_seconds};
 use racc_map::Hull;
-use racc_nav::mesh::{AreaId, Launch, LinkId, MarkKind, Spot, Traits};
+use racc_nav::mesh::{AreaId, LandmarkKind, Launch, LinkId, Spot, Traits};
 
 use crate::observing::Observation;
-use crate::{Cell, Chart, Kill, Outcomes, Point, Record};
+use crate::{AreaTable, Cell, Kill, Outcomes, PlayRecord, Point};
 
 /// A death, or a spot marked `avoid`, makes the ground within this distance perilous.
 const PERIL_REACH: f32 = 96.0;
@@ -19,7 +19,7 @@ const MOST_PAIRS: usize = 8192;
 const SLACK: f32 = 64.0;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct AreaLore {
+pub struct AreaStats {
     pub deaths: u32,
     pub gibs: u32,
     pub last_death: Option<Vec3>,
@@ -37,8 +37,8 @@ pub struct Shortcut {
     outcomes: Outcomes,
 }
 
-pub struct Lore {
-    areas: Vec<AreaLore>,
+pub struct MapStats {
+    areas: Vec<AreaStats>,
     worst_peril: u32,
     links: BTreeMap<LinkId, Outcomes>,
     shortcuts: BTreeMap<(AreaId, AreaId), Shortcut>,
@@ -49,10 +49,10 @@ pub struct Lore {
     pub spawns: BTreeMap<Point, Outcomes>,
 }
 
-impl Lore {
-    pub fn new(chart: &Chart, record: &Record) -> Lore {
-        let mut lore = Lore {
-            areas: vec![AreaLore::default(); chart.mesh.areas.len()],
+impl MapStats {
+    pub fn new(chart: &AreaTable, record: &PlayRecord) -> MapStats {
+        let mut stats = MapStats {
+            areas: vec![AreaStats::default(); chart.mesh.areas.len()],
             worst_peril: 0,
             links: BTreeMap::new(),
             shortcuts: BTreeMap::new(),
@@ -60,14 +60,14 @@ impl Lore {
             graves: BTreeMap::new(),
             spawns: BTreeMap::new(),
         };
-        for mark in chart.mesh.landmarks.marked(MarkKind::Avoid) {
-            lore.each_near(chart, mark.spot.at, |area| area.is_shunned = true);
+        for mark in chart.mesh.landmarks.marked(LandmarkKind::Avoid) {
+            stats.each_near(chart, mark.spot.at, |area| area.is_shunned = true);
         }
-        lore.study(chart, record);
-        lore
+        stats.study(chart, record);
+        stats
     }
 
-    pub fn study(&mut self, chart: &Chart, record: &Record) {
+    pub fn study(&mut self, chart: &AreaTable, record: &PlayRecord) {
         let ground = (record.ground.iter()).map(|(&cell, &it)| Observation::Ground(cell, it));
         let moves = (record.moves.iter()).map(|(&(from, to), &it)| Observation::Move(from, to, it));
         let lives = (record.spawns.iter()).map(|(&at, &it)| Observation::Life(at, it));
@@ -77,7 +77,7 @@ impl Lore {
         }
     }
 
-    pub fn learn(&mut self, chart: &Chart, observation: &Observation) {
+    pub fn learn(&mut self, chart: &AreaTable, observation: &Observation) {
         match *observation {
             Observation::Ground(cell, footfall) if footfall.survival != Outcomes::default() => {
                 if let Some(spot) = floor(chart, cell) {
@@ -93,7 +93,7 @@ impl Lore {
         }
     }
 
-    pub fn of(&self, area: AreaId) -> &AreaLore {
+    pub fn of(&self, area: AreaId) -> &AreaStats {
         &self.areas[area.index()]
     }
 
@@ -118,7 +118,7 @@ impl Lore {
             .filter(|shortcut| shortcut.outcomes.chance() >= 0.75)
     }
 
-    fn each_near(&mut self, chart: &Chart, at: Vec3, mut change: impl FnMut(&mut AreaLore)) {
+    fn each_near(&mut self, chart: &AreaTable, at: Vec3, mut change: impl FnMut(&mut AreaStats)) {
         let within = Bounds::from(at).reaching(PERIL_REACH, 64.0, 64.0);
         chart.mesh.areas.each(within, |id, area| {
             if across(area.nearest(at.truncate()), at) <= PERIL_REACH {
@@ -127,7 +127,7 @@ impl Lore {
         });
     }
 
-    fn learn_kill(&mut self, chart: &Chart, kill: &Kill) {
+    fn learn_kill(&mut self, chart: &AreaTable, kill: &Kill) {
         let at = kill.victim.at();
         if let Some(spot) = chart.locate(at) {
             let area = &mut self.areas[spot.area.index()];
@@ -151,7 +151,7 @@ impl Lore {
     }
 
     /// A failure counts against each link that it set out along, wherever it ended.
-    fn learn_move(&mut self, chart: &Chart, from: Cell, to: Cell, outcomes: Outcomes) {
+    fn learn_move(&mut self, chart: &AreaTable, from: Cell, to: Cell, outcomes: Outcomes) {
         let (mesh, start, end) = (&*chart.mesh, from.centre(), to.centre());
         let mut is_linked = false;
         mesh.areas.each(
@@ -194,7 +194,7 @@ impl Lore {
     }
 }
 
-fn floor(chart: &Chart, cell: Cell) -> Option<Spot> {
+fn floor(chart: &AreaTable, cell: Cell) -> Option<Spot> {
     chart
         .mesh
         .areas
@@ -202,7 +202,7 @@ fn floor(chart: &Chart, cell: Cell) -> Option<Spot> {
 }
 
 /// Whether anybody could do it at any time: with no blast, no equipment and no mover.
-fn is_ordinary_jump(chart: &Chart, from: Spot, to: Spot) -> bool {
+fn is_ordinary_jump(chart: &AreaTable, from: Spot, to: Spot) -> bool {
     let (mesh, physics) = (&chart.mesh, chart.mesh.physics);
     let is_lasting = |spot: Spot| {
         let area = &mesh.areas[spot.area];

@@ -10,12 +10,12 @@ const RANGE: [f32; 2] = [512.0, 160.0];
 const LIFT: Vec3 = Vec3::new(0.0, 0.0, 2.0);
 
 #[derive(Clone, Copy, Debug)]
-pub struct Line {
+pub struct DebugLine {
     pub ends: [Vec3; 2],
     pub colour: [u8; 3],
 }
 
-impl Line {
+impl DebugLine {
     fn distance(&self, point: Vec3) -> f32 {
         Bounds::between(self.ends[0], self.ends[1]).distance(point)
     }
@@ -32,39 +32,40 @@ fn colour(area: &Area) -> [u8; 3] {
 }
 
 /// Adds the outlines of the areas around a viewer, and the links that are more than a walk.
-pub fn mesh(mesh: &Mesh, viewer: Vec3, lines: &mut Vec<Line>) {
+pub fn mesh(mesh: &Mesh, viewer: Vec3, lines: &mut Vec<DebugLine>) {
     const LINK: [u8; 3] = [255, 160, 0];
     let around = Bounds::from(viewer).reaching(RANGE[0], RANGE[1], RANGE[1]);
     mesh.areas.each(around, |id, area| {
         let edges = area.edges().filter(|_| !area.is(Traits::LADDER));
-        lines.extend(edges.map(|(a, b)| Line {
+        lines.extend(edges.map(|(a, b)| DebugLine {
             ends: [a, b].map(|end| area.lift(end) + LIFT),
             colour: colour(area),
         }));
         let links = mesh
             .links_from(id)
             .filter(|(_, link)| !matches!(link.way, Way::Portal { .. }));
-        lines.extend(links.map(|(_, link)| Line {
+        lines.extend(links.map(|(_, link)| DebugLine {
             ends: <[Vec3; 2]>::from(link.ends()).map(|end| end + 4.0 * LIFT),
             colour: LINK,
         }));
     });
 }
 
-pub fn path(points: &[Vec3], lines: &mut Vec<Line>) {
-    lines.extend(points.windows(2).map(|leg| Line {
+pub fn path(points: &[Vec3], lines: &mut Vec<DebugLine>) {
+    lines.extend(points.windows(2).map(|leg| DebugLine {
         ends: [leg[0], leg[1]].map(|end| end + 9.0 * LIFT),
         colour: [255, 255, 255],
     }));
 }
 
 /// Keeps, of the lines from `first` on, the nearest that bring the list to `most`, each once.
-pub fn keep_nearest(lines: &mut Vec<Line>, first: usize, viewer: Vec3, most: usize) {
+pub fn keep_nearest(lines: &mut Vec<DebugLine>, first: usize, viewer: Vec3, most: usize) {
     lines[first..].sort_by_cached_key(|line| line.distance(viewer) as u32);
     let mut kept = first;
     for index in first..lines.len() {
-        let line @ Line { ends: [a, b], .. } = lines[index];
-        let is_twin = |other: &Line| other.ends[0].distance(b) + other.ends[1].distance(a) < 1.0;
+        let line @ DebugLine { ends: [a, b], .. } = lines[index];
+        let is_twin =
+            |other: &DebugLine| other.ends[0].distance(b) + other.ends[1].distance(a) < 1.0;
         if kept < most && a.distance(b) >= 2.0 && !lines[first..kept].iter().any(is_twin) {
             lines[kept] = line;
             kept += 1;

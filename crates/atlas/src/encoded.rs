@@ -8,16 +8,16 @@ use std::ops::Range;
 use std::path::Path;
 use std::rc::Rc;
 
-use racc_base::envelope::{Unopened, encode};
-use racc_base::limits::Intake;
-use racc_base::storage::{Complaint, write_parts};
+use racc_base::envelope::{EnvelopeError, encode};
+use racc_base::limits::InputLimit;
+use racc_base::storage::{StorageError, write_parts};
 use serde::Deserialize;
 
 use crate::file::{ENVELOPE, admit_name, migrate};
 use crate::visits::{MOST_STORED, forget_oldest};
 use crate::{Atlas, Visit};
 
-pub struct Ledger {
+pub struct EncodedRecord {
     map: String,
     /// The newest first.
     pages: Vec<Page>,
@@ -57,16 +57,16 @@ impl Page {
     }
 }
 
-impl Ledger {
-    pub fn blank(map: &str) -> Ledger {
-        Ledger {
+impl EncodedRecord {
+    pub fn blank(map: &str) -> EncodedRecord {
+        EncodedRecord {
             map: map.to_owned(),
             pages: Vec::new(),
         }
     }
 
     /// Takes and refuses the same files as [`Atlas::from_bytes`].
-    pub fn open(bytes: Vec<u8>) -> Result<Ledger, Unopened> {
+    pub fn open(bytes: Vec<u8>) -> Result<EncodedRecord, EnvelopeError> {
         let bytes = Rc::new(bytes);
         let (version, mut rest) = ENVELOPE.body(&bytes)?;
         let (map, count): (String, usize) = take(&mut rest)?;
@@ -77,7 +77,7 @@ impl Ledger {
             let mut visit: Visit = take(&mut rest)?;
             total += visit.stored_weight();
             if total > MOST_STORED {
-                return Err(Unopened::UNDECODABLE);
+                return Err(EnvelopeError::UNDECODABLE);
             }
             pages.push(if version == ENVELOPE.version {
                 Page::of(&visit, Rc::clone(&bytes), start..bytes.len() - rest.len())
@@ -86,9 +86,9 @@ impl Ledger {
                 Page::encoding(&visit)
             });
         }
-        let mut ledger = Ledger { map, pages };
-        ledger.tidy();
-        Ok(ledger)
+        let mut encoded_record = EncodedRecord { map, pages };
+        encoded_record.tidy();
+        Ok(encoded_record)
     }
 
     pub fn map(&self) -> &str {
@@ -107,7 +107,7 @@ impl Ledger {
     }
 
     /// Of another file for the same map.
-    pub fn merge(&mut self, other: Ledger) {
+    pub fn merge(&mut self, other: EncodedRecord) {
         self.pages.extend(other.pages);
         self.tidy();
     }
@@ -118,13 +118,13 @@ impl Ledger {
     }
 
     /// Atomically. The error names the file.
-    pub fn write(&self, path: &Path) -> Result<(), Complaint> {
+    pub fn write(&self, path: &Path) -> Result<(), StorageError> {
         let head = encode(&(&self.map, self.pages.len()));
         let mut parts = vec![&head[..]];
         parts.extend(self.pages.iter().map(Page::bytes));
         let heading = ENVELOPE.heading(&parts);
         parts.insert(0, &heading);
-        write_parts(path, Intake::ATLAS, &parts)
+        write_parts(path, InputLimit::ATLAS, &parts)
     }
 
     fn tidy(&mut self) {
@@ -143,8 +143,8 @@ impl Ledger {
     }
 }
 
-fn take<'a, T: Deserialize<'a>>(bytes: &mut &'a [u8]) -> Result<T, Unopened> {
-    let (value, rest) = postcard::take_from_bytes(bytes).map_err(|_| Unopened::UNDECODABLE)?;
+fn take<'a, T: Deserialize<'a>>(bytes: &mut &'a [u8]) -> Result<T, EnvelopeError> {
+    let (value, rest) = postcard::take_from_bytes(bytes).map_err(|_| EnvelopeError::UNDECODABLE)?;
     *bytes = rest;
     Ok(value)
 }
@@ -157,23 +157,23 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::{Cause, Kill, Point, Record, name};
+    use crate::{DeathCause, Kill, PlayRecord, Point, name};
 
     fn visit(began: u64, seconds: u32, kills: usize) -> Visit {
         let kill = Kill {
             victim: Point([1, 2, 3]),
             killer: None,
-            cause: Cause::World,
+            cause: DeathCause::World,
             weapon: name("door"),
             gibbed: false,
             of_monster: false,
         };
         Visit {
             began,
-            record: Record {
+            record: PlayRecord {
                 seconds,
                 kills: vec![kill; kills],
-                ..Record::default()
+                ..PlayRecord::default()
             },
             ..Visit::default()
         }
@@ -187,13 +187,17 @@ mod tests {
     fn assert_saves_as_an_atlas_would(stored: &[Visit], own: &[Visit]) {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("map.atlas");
-        let mut ledger = Ledger::open(file_of(stored)).unwrap();
-        ledger.enter(own);
-        ledger.write(&path).unwrap();
+        let mut encoded_record = EncodedRecord::open(file_of(stored)).unwrap();
+        encoded_record.enter(own);
+        encoded_record.write(&path).unwrap();
         let mut atlas = Atlas::from_bytes(&file_of(stored)).unwrap();
         atlas.merge(Atlas::new("map", own.to_vec())).unwrap();
         assert!(fs::read(&path).unwrap() == atlas.to_bytes());
-        assert!(ledger.visits().eq(atlas.visits().iter().rev().cloned()));
+        assert!(
+            encoded_record
+                .visits()
+                .eq(atlas.visits().iter().rev().cloned())
+        );
     }
 
     fn visits() -> impl Strategy<Value = Vec<Visit>> {
@@ -225,7 +229,10 @@ mod tests {
             ENVELOPE.seal(&("m".repeat(2000), 0_usize)),
         ] {
             let refusal = Atlas::from_bytes(&file).unwrap_err().to_string();
-            assert_eq!(Ledger::open(file).err().unwrap().to_string(), refusal);
+            assert_eq!(
+                EncodedRecord::open(file).err().unwrap().to_string(),
+                refusal
+            );
         }
     }
 }

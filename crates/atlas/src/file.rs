@@ -5,8 +5,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use racc_base::envelope::{Envelope, Unopened, decode};
-use racc_base::limits::Intake;
+use racc_base::envelope::{Envelope, EnvelopeError, decode};
+use racc_base::limits::InputLimit;
 use racc_base::storage;
 use racc_base::storage::{file_name, write_whole};
 
@@ -27,7 +27,7 @@ pub enum FileError {
     #[error("cannot be read: {0}")]
     Unreadable(io::Error),
     #[error(transparent)]
-    Unopened(#[from] Unopened),
+    Unopened(#[from] EnvelopeError),
 }
 
 /// Where a map's atlas is, under the folder of the `data` setting.
@@ -50,20 +50,24 @@ pub(super) fn migrate(visit: &mut Visit, version: u32) {
     }
 }
 
-pub(super) fn admit_name(map: &str) -> Result<(), Unopened> {
+pub(super) fn admit_name(map: &str) -> Result<(), EnvelopeError> {
     match map.len() {
         ..=LONGEST_NAME => Ok(()),
-        _ => Err(Unopened::Damaged("its map's name is too long for a file's")),
+        _ => Err(EnvelopeError::Damaged(
+            "its map's name is too long for a file's",
+        )),
     }
 }
 
 impl Atlas {
     pub fn read(path: &Path) -> Result<Atlas, FileError> {
-        let bytes = Intake::ATLAS.read(path).map_err(FileError::Unreadable)?;
+        let bytes = InputLimit::ATLAS
+            .read(path)
+            .map_err(FileError::Unreadable)?;
         Ok(Atlas::from_bytes(&bytes)?)
     }
 
-    pub fn from_bytes(bytes: &[u8]) -> Result<Atlas, Unopened> {
+    pub fn from_bytes(bytes: &[u8]) -> Result<Atlas, EnvelopeError> {
         let (version, body) = ENVELOPE.body(bytes)?;
         let mut atlas: Atlas = decode(body)?;
         atlas.visits.iter_mut().for_each(|it| migrate(it, version));

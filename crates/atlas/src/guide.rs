@@ -3,11 +3,11 @@
 
 use glam::Vec3;
 use racc_base::geometry::{View, across, heading, wrap_degrees};
-use racc_games::Goods;
+use racc_games::ItemKind;
 use racc_nav::mesh::{Action, Mesh, Need, Pickup, Spot, Switch, Traits};
 
-use crate::path_options::Tariff;
-use crate::{Finder, Gazetteer, Going, Path, Present, Waypoint, Wishes};
+use crate::path_options::PathPenalties;
+use crate::{AreaPath, PathFinder, PathOptions, Queries, Snapshot, Waypoint, WaypointKind};
 
 /// Areas searched in one frame.
 const BUDGET: usize = 300;
@@ -38,9 +38,9 @@ fn folded(name: &str) -> String {
 
 /// A class comes from the map, and a client may take some signs in it for a format.
 fn item_name(pickup: &Pickup) -> String {
-    let name = match pickup.goods {
-        Goods::Other => super::name(pickup.class.trim_start_matches("item_")).to_string(),
-        goods => goods.to_string(),
+    let name = match pickup.item_kind {
+        ItemKind::Other => super::name(pickup.class.trim_start_matches("item_")).to_string(),
+        item_kind => item_kind.to_string(),
     };
     name.replace(|letter: char| !letter.is_ascii_alphanumeric(), " ")
 }
@@ -73,10 +73,10 @@ fn meant(mesh: &Mesh, asked: &str) -> Result<String, Vec<String>> {
         (word.strip_suffix("ammo")).map_or(String::new(), |name| format!("ammo_{name}")),
     ];
     let by_class = mesh.pickups.iter().find(|pickup| {
-        let is_known = pickup.goods != Goods::Other;
+        let is_known = pickup.item_kind != ItemKind::Other;
         classes.iter().any(|class| {
             class.eq_ignore_ascii_case(&pickup.class)
-                || is_known && Goods::of(class) == Some(pickup.goods)
+                || is_known && ItemKind::of(class) == Some(pickup.item_kind)
         })
     });
     let exact = names.iter().find(|name| folded(name) == word).cloned();
@@ -89,14 +89,14 @@ fn meant(mesh: &Mesh, asked: &str) -> Result<String, Vec<String>> {
 
 /// A living player.
 #[derive(Clone, Copy)]
-pub struct Walker {
+pub struct GuidedPlayer {
     pub feet: Vec3,
     pub yaw: f32,
     pub on_ladder: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Direction {
+pub enum GuideDirection {
     /// With the distance that is left, to the end or to a switch on the way.
     Go(&'static str, f32),
     Arrived,
@@ -150,8 +150,13 @@ impl Tour {
     }
 
     /// Begins the search for his next direction. False where he is over no floor.
-    pub fn begin(&mut self, gazetteer: &Gazetteer, walker: Walker, finder: &mut Finder) -> bool {
-        let (mesh, here) = (&gazetteer.chart.mesh, gazetteer.chart.locate(walker.feet));
+    pub fn begin(
+        &mut self,
+        queries: &Queries,
+        walker: GuidedPlayer,
+        finder: &mut PathFinder,
+    ) -> bool {
+        let (mesh, here) = (&queries.chart.mesh, queries.chart.locate(walker.feet));
         self.errand = None;
         here.map(|here| finder.start(mesh, here, &self.goals(mesh)))
             .is_some()
@@ -160,25 +165,25 @@ impl Tour {
     /// Goes on with the search. `None` until it is done.
     pub fn advance(
         &mut self,
-        gazetteer: &Gazetteer,
-        present: &Present,
-        walker: Walker,
-        finder: &mut Finder,
-    ) -> Option<Direction> {
-        let (chart, wishes) = (&gazetteer.chart, Wishes::EASIEST);
-        let tariff = Tariff {
-            gazetteer,
+        queries: &Queries,
+        present: &Snapshot,
+        walker: GuidedPlayer,
+        finder: &mut PathFinder,
+    ) -> Option<GuideDirection> {
+        let (chart, path_options) = (&queries.chart, PathOptions::EASIEST);
+        let penalties = PathPenalties {
+            queries,
             present,
-            wishes,
+            path_options,
         };
-        if !finder.run(&tariff, BUDGET) {
+        if !finder.run(&penalties, BUDGET) {
             return None;
         }
         let Some(route) = finder.route() else {
-            return Some(Direction::NoWay);
+            return Some(GuideDirection::NoWay);
         };
-        let path = Path::along(&route, &tariff);
-        let length = path.length(Going::empty());
+        let path = AreaPath::along(&route, &penalties);
+        let length = path.length(WaypointKind::empty());
         let is_there = length <= ARRIVED && (route.end.at.z - walker.feet.z).abs() < 72.0;
         let words = match self.errand {
             Some((action, key)) if is_there => {
@@ -198,7 +203,7 @@ impl Tour {
                     .iter()
                     .filter(|it| it.name == self.name);
                 if is_there || places.any(|place| place.underfoot().distance(walker.feet) == 0.0) {
-                    return Some(Direction::Arrived);
+                    return Some(GuideDirection::Arrived);
                 }
                 if let Some(stance) = path
                     .errand(chart, present)
@@ -210,7 +215,7 @@ impl Tour {
                 next_words(&path.waypoints, walker)
             }
         };
-        Some(Direction::Go(words, length))
+        Some(GuideDirection::Go(words, length))
     }
 
     /// Where he has to go first, to have a mover move.
@@ -225,7 +230,7 @@ impl Tour {
     }
 }
 
-fn next_words(waypoints: &[Waypoint], walker: Walker) -> &'static str {
+fn next_words(waypoints: &[Waypoint], walker: GuidedPlayer) -> &'static str {
     let mut covered = 0.0;
     let mut imminent = waypoints.windows(2).take_while(|leg| {
         let is_near = covered < IMMINENT;
@@ -236,12 +241,12 @@ fn next_words(waypoints: &[Waypoint], walker: Walker) -> &'static str {
     let is_aloft = walker.on_ladder
         || waypoints
             .get(1)
-            .is_some_and(|next| next.going.contains(Going::RIDE));
+            .is_some_and(|next| next.going.contains(WaypointKind::RIDE));
     // Beyond a ladder or a teleporter, the way on says nothing of where to turn now.
     let last_level = (waypoints.iter().skip(1))
         .position(|next| {
             next.going
-                .intersects(Going::TELEPORT | Going::RIDE | Going::LADDER)
+                .intersects(WaypointKind::TELEPORT | WaypointKind::RIDE | WaypointKind::LADDER)
         })
         .unwrap_or(waypoints.len() - 1);
     let level = &waypoints[..=last_level];
@@ -271,22 +276,22 @@ fn feat(from: Vec3, to: Waypoint, all: &[Waypoint]) -> Option<&'static str> {
         end.is_some_and(|end| end.at.z > from.z)
     };
     Some(match () {
-        () if has(Going::TELEPORT) => "into the teleporter",
-        () if has(Going::LADDER) && rises(Going::LADDER) => "up the ladder",
-        () if has(Going::LADDER) => "down the ladder",
-        () if has(Going::RIDE) && (to.at.z - from.z).abs() > 32.0 => "take the lift",
-        () if has(Going::RIDE) => "ride the platform",
-        () if has(Going::BREAK) => "break through",
-        () if has(Going::DOOR) => "through the door",
-        () if has(Going::PUSHED) => "on to the jump pad",
-        () if has(Going::JUMP) && to.at.z - from.z > 18.0 => "jump up",
-        () if has(Going::JUMP) => "jump across",
-        () if has(Going::FALL) => "drop down",
-        () if has(Going::UNDER_WATER) => "dive",
-        () if has(Going::WATER) => "swim",
-        () if has(Going::CROUCH) => "crouch",
-        () if has(Going::STEPS) && rises(Going::STEPS) => "up the stairs",
-        () if has(Going::STEPS) => "down the stairs",
+        () if has(WaypointKind::TELEPORT) => "into the teleporter",
+        () if has(WaypointKind::LADDER) && rises(WaypointKind::LADDER) => "up the ladder",
+        () if has(WaypointKind::LADDER) => "down the ladder",
+        () if has(WaypointKind::RIDE) && (to.at.z - from.z).abs() > 32.0 => "take the lift",
+        () if has(WaypointKind::RIDE) => "ride the platform",
+        () if has(WaypointKind::BREAK) => "break through",
+        () if has(WaypointKind::DOOR) => "through the door",
+        () if has(WaypointKind::PUSHED) => "on to the jump pad",
+        () if has(WaypointKind::JUMP) && to.at.z - from.z > 18.0 => "jump up",
+        () if has(WaypointKind::JUMP) => "jump across",
+        () if has(WaypointKind::FALL) => "drop down",
+        () if has(WaypointKind::UNDER_WATER) => "dive",
+        () if has(WaypointKind::WATER) => "swim",
+        () if has(WaypointKind::CROUCH) => "crouch",
+        () if has(WaypointKind::STEPS) && rises(WaypointKind::STEPS) => "up the stairs",
+        () if has(WaypointKind::STEPS) => "down the stairs",
         () => return None,
     })
 }

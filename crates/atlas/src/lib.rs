@@ -1,7 +1,7 @@
 //! The atlas: what servers have seen happen on a map, and the questions that mods can ask of it.
 //!
-//! A [`Keeper`] turns looks at players and monsters into a [`Record`], and keeps it in a file as one
-//! [`Visit`] of an [`Atlas`]. A [`Gazetteer`] lays the records over the mesh, and answers queries.
+//! A [`AtlasRecorder`] turns looks at players and monsters into a [`PlayRecord`], and keeps it in a file as one
+//! [`Visit`] of an [`Atlas`]. A [`Queries`] lays the records over the mesh, and answers queries.
 //! It is all for mods, mappers and players. No bot reads it.
 
 #![forbid(unsafe_code)]
@@ -27,17 +27,17 @@ mod space;
 mod spots;
 mod visits;
 
-pub use area_facts::Chart;
+pub use area_facts::AreaTable;
 pub use file::{FileError, lock, path_in};
-pub use observing::{LOOK_EVERY, Look};
-pub use path::{Going, Path, Waypoint};
-pub use path_options::Wishes;
-pub use queries::{Features, Gazetteer, Unanswered};
+pub use observing::{LOOK_EVERY, PlayerSample};
+pub use path::{AreaPath, Waypoint, WaypointKind};
+pub use path_options::PathOptions;
+pub use queries::{Features, Queries, QueryError};
 pub use question::{Answer, FORMS, Question};
 pub use recent::Recent;
-pub use record::{Cause, Cell, Footfall, Kill, Lives, Name, Outcomes, Point, Record, name};
-pub use recorder::Keeper;
-pub use search::Finder;
-pub use snapshot::{Occupant, Pose, Present};
-pub use spots::{Rated, Source};
+pub use record::{Cell, DeathCause, Kill, Lives, Name, Outcomes, PlayRecord, Point, Traffic, name};
+pub use recorder::AtlasRecorder;
+pub use search::PathFinder;
+pub use snapshot::{BrushPose, Occupant, Snapshot};
+pub use spots::{RatedSpot, SpotSource};
 pub use visits::{Atlas, OtherMap, Visit};

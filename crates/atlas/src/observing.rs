@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 use glam::Vec3;
 use racc_nav::mesh::Mesh;
 
-use crate::{Cause, Cell, Footfall, Kill, Lives, Name, Outcomes, Point, Record};
+use crate::{Cell, DeathCause, Kill, Lives, Name, Outcomes, PlayRecord, Point, Traffic};
 
 /// Seconds between looks.
 pub const LOOK_EVERY: f64 = 0.1;
@@ -20,7 +20,7 @@ const AFTERMATH: f64 = 1.0;
 
 /// A living player or monster, at one look.
 #[derive(Clone, Copy, Debug)]
-pub struct Look {
+pub struct PlayerSample {
     /// The index of his edict.
     pub who: u16,
     pub is_player: bool,
@@ -37,14 +37,14 @@ pub struct Look {
 pub enum Observation {
     /// A second has passed with somebody about.
     Second,
-    Ground(Cell, Footfall),
+    Ground(Cell, Traffic),
     Move(Cell, Cell, Outcomes),
     Kill(Kill),
     Life(Point, Lives),
     Pickup(Point, Name),
 }
 
-impl Record {
+impl PlayRecord {
     pub fn note(&mut self, observation: &Observation) {
         match *observation {
             Observation::Second => self.seconds = self.seconds.saturating_add(1),
@@ -67,7 +67,7 @@ pub struct Journal<'a> {
 }
 
 struct Track {
-    last: Look,
+    last: PlayerSample,
     seen: f64,
     /// Where he last had a footing.
     footing: Vec3,
@@ -85,14 +85,14 @@ struct Track {
 }
 
 #[derive(Default)]
-pub struct Witness {
+pub struct Observer {
     tracks: Vec<Track>,
     /// Rounds of looks so far.
     rounds: u64,
 }
 
-impl Witness {
-    pub fn see(&mut self, look: Look, journal: &mut Journal) {
+impl Observer {
+    pub fn see(&mut self, look: PlayerSample, journal: &mut Journal) {
         let now = journal.now;
         if let Some(track) = self.tracks.iter_mut().find(|it| it.last.who == look.who) {
             track.follow(look, journal);
@@ -135,7 +135,7 @@ impl Witness {
 }
 
 impl Track {
-    fn follow(&mut self, look: Look, journal: &mut Journal) {
+    fn follow(&mut self, look: PlayerSample, journal: &mut Journal) {
         let (last, now) = (std::mem::replace(&mut self.last, look), journal.now);
         let elapsed = (now - std::mem::replace(&mut self.seen, now)) as f32;
         let speed = last.velocity.length().max(look.velocity.length());
@@ -180,16 +180,16 @@ impl Track {
         if is_new_second {
             _ = self.trail.try_push((cell, now));
         }
-        let footfall = Footfall {
+        let footfall = Traffic {
             tenths: 1,
             stuck: (is_new_second && now - self.straining.1 >= STUCK_AFTER).into(),
-            ..Footfall::default()
+            ..Traffic::default()
         };
         journal.entries.push(Observation::Ground(cell, footfall));
     }
 
     fn age(&mut self, journal: &mut Journal) {
-        let is_long_ago = |then: f64| journal.now - then >= Record::SOON;
+        let is_long_ago = |then: f64| journal.now - then >= PlayRecord::SOON;
         let has_lasted = self.spawn.is_some_and(|spawn| is_long_ago(spawn.1));
         if self.trail.first().is_some_and(|first| is_long_ago(first.1)) {
             journal.survival(self.trail.remove(0).0, true);
@@ -207,7 +207,7 @@ impl Track {
     }
 
     fn end(mut self, kill: &Kill, journal: &mut Journal) {
-        let by_the_map = kill.cause == Cause::World;
+        let by_the_map = kill.cause == DeathCause::World;
         if self.last.airborne && !self.thrown && by_the_map {
             self.judge_move(true, journal);
             self.landed = Some((self.footing, kill.victim.at(), journal.now));
@@ -268,9 +268,9 @@ impl Track {
 
 impl Journal<'_> {
     fn survival(&mut self, cell: Cell, is_good: bool) {
-        let footfall = Footfall {
+        let footfall = Traffic {
             survival: Outcomes::of(is_good),
-            ..Footfall::default()
+            ..Traffic::default()
         };
         self.entries.push(Observation::Ground(cell, footfall));
     }

@@ -6,9 +6,9 @@ use racc_nav::funnel::first_corner;
 use racc_nav::mesh::{AreaId, Link, LinkId, Need, Traits, Travel, Way};
 
 use crate::area_facts::hover;
-use crate::path_options::{JUMPS, Tariff, Wishes};
-use crate::search::{Hop, Route};
-use crate::{Chart, Gazetteer, Present};
+use crate::path_options::{JUMPS, PathOptions, PathPenalties};
+use crate::search::{AreaRoute, Hop};
+use crate::{AreaTable, Queries, Snapshot};
 
 /// A step or a door marks this much of the way beyond it.
 const THRESHOLD: f32 = 32.0;
@@ -18,7 +18,7 @@ const FLYERS_SIGHT: usize = 12;
 bitflags::bitflags! {
     /// What a leg of a path involves. The bits are those of `RACC_LEG_` in the C API.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct Going: u32 {
+    pub struct WaypointKind: u32 {
         const WALK = 1;
         const STEPS = 1 << 1;
         const CROUCH = 1 << 2;
@@ -43,37 +43,37 @@ bitflags::bitflags! {
 pub struct Waypoint {
     pub at: Vec3,
     /// Of the leg that ends here. It is empty for the first.
-    pub going: Going,
+    pub going: WaypointKind,
 }
 
-pub struct Path {
+pub struct AreaPath {
     /// There is at least one.
     pub waypoints: Vec<Waypoint>,
-    wishes: Wishes,
+    path_options: PathOptions,
     /// Without the waits.
     cost: f32,
     /// The links that depend on a mover.
     gates: Vec<LinkId>,
 }
 
-impl Path {
-    pub(super) fn along(route: &Route, tariff: &Tariff) -> Path {
-        let mesh = &tariff.gazetteer.chart.mesh;
+impl AreaPath {
+    pub(super) fn along(route: &AreaRoute, penalties: &PathPenalties) -> AreaPath {
+        let mesh = &penalties.queries.chart.mesh;
         let mut layer = Layer {
-            tariff,
+            penalties,
             area: route.start.area,
             at: route.start.at,
-            threshold: Going::empty(),
-            path: Path {
+            threshold: WaypointKind::empty(),
+            path: AreaPath {
                 waypoints: Vec::new(),
-                wishes: tariff.wishes,
+                path_options: penalties.path_options,
                 cost: 0.0,
                 gates: Vec::new(),
             },
         };
         layer.put(
             route.start.at,
-            Going::empty(),
+            WaypointKind::empty(),
             hover(&mesh.areas[layer.area]),
         );
         let mut portals = Vec::new();
@@ -83,15 +83,23 @@ impl Path {
                 Hop::Shortcut(way) => {
                     layer.walk(&mut portals, way.from);
                     let falls = way.from.z - way.to.at.z > mesh.physics.step_height;
-                    let fall = if falls { Going::FALL } else { Going::empty() };
-                    layer.leap(way.to.at, into, Going::JUMP | Going::LEARNT | fall);
-                    layer.path.cost += tariff.shortcut(&way).unwrap_or(0.0);
+                    let fall = if falls {
+                        WaypointKind::FALL
+                    } else {
+                        WaypointKind::empty()
+                    };
+                    layer.leap(
+                        way.to.at,
+                        into,
+                        WaypointKind::JUMP | WaypointKind::LEARNT | fall,
+                    );
+                    layer.path.cost += penalties.shortcut(&way).unwrap_or(0.0);
                 }
                 Hop::Airway(way) => {
                     layer.walk(&mut portals, way.from.at);
-                    layer.put(way.bend, Going::FLY, 0.0);
-                    layer.leap(way.to.at, into, Going::FLY);
-                    layer.path.cost += tariff.airway(&way);
+                    layer.put(way.bend, WaypointKind::FLY, 0.0);
+                    layer.leap(way.to.at, into, WaypointKind::FLY);
+                    layer.path.cost += penalties.airway(&way);
                 }
             }
         }
@@ -102,35 +110,39 @@ impl Path {
     /// A flight between two points in the air, by way of a route between the floors near them.
     pub(super) fn flown(
         from: Vec3,
-        route: Option<&Route>,
+        route: Option<&AreaRoute>,
         to: Vec3,
-        tariff: &Tariff,
-    ) -> Option<Path> {
-        let chart = &tariff.gazetteer.chart;
+        penalties: &PathPenalties,
+    ) -> Option<AreaPath> {
+        let chart = &penalties.queries.chart;
         let is_open = |from: Vec3, to: Vec3| {
             let [from, to] = [from, to].map(|feet| feet + Vec3::Z * 0.5);
             chart.space.is_clear(Hull::Ducked, from, to) && !chart.mesh.landmarks.bars(from, to)
         };
-        let is_free = !tariff.wishes.intersects(Wishes::OF_PLACE);
+        let is_free = !penalties.path_options.intersects(PathOptions::OF_PLACE);
         let mut path = match route {
-            _ if is_free && is_open(from, to) => Path {
+            _ if is_free && is_open(from, to) => AreaPath {
                 waypoints: Vec::new(),
-                wishes: tariff.wishes,
+                path_options: penalties.path_options,
                 cost: 0.0,
                 gates: Vec::new(),
             },
-            route => Path::along(route?, tariff),
+            route => AreaPath::along(route?, penalties),
         };
-        let before = path.length(Going::empty());
+        let before = path.length(WaypointKind::empty());
         let waypoint = |at, going| Waypoint { at, going };
-        let mut ahead =
-            std::mem::replace(&mut path.waypoints, vec![waypoint(from, Going::empty())]);
-        ahead.push(waypoint(to, Going::FLY));
-        ahead[0].going = Going::FLY;
+        let mut ahead = std::mem::replace(
+            &mut path.waypoints,
+            vec![waypoint(from, WaypointKind::empty())],
+        );
+        ahead.push(waypoint(to, WaypointKind::FLY));
+        ahead[0].going = WaypointKind::FLY;
         let (mut rest, mut at) = (&ahead[..], from);
         while !rest.is_empty() {
             // Doors, teleporters and water keep their place on the path.
-            let is_plain = |next: &&Waypoint| is_free && (next.going - Going::DARK) == Going::FLY;
+            let is_plain = |next: &&Waypoint| {
+                is_free && (next.going - WaypointKind::DARK) == WaypointKind::FLY
+            };
             let sight = rest.iter().take(FLYERS_SIGHT).take_while(is_plain).count();
             let next = (1..sight)
                 .rev()
@@ -139,32 +151,33 @@ impl Path {
             path.waypoints.push(rest[next]);
             (at, rest) = (rest[next].at, &rest[next + 1..]);
         }
-        path.cost = (path.cost + (path.length(Going::empty()) - before) / tariff.run()).max(0.0);
+        path.cost =
+            (path.cost + (path.length(WaypointKind::empty()) - before) / penalties.run()).max(0.0);
         Some(path)
     }
 
     /// With the movers as they are now. `None` if one of them has shut it since.
-    pub fn cost(&self, gazetteer: &Gazetteer, present: &Present) -> Option<f32> {
-        let tariff = Tariff {
-            gazetteer,
+    pub fn cost(&self, queries: &Queries, present: &Snapshot) -> Option<f32> {
+        let penalties = PathPenalties {
+            queries,
             present,
-            wishes: self.wishes,
+            path_options: self.path_options,
         };
-        let waits = self.gated(&gazetteer.chart).map(|link| tariff.wait(link));
+        let waits = self.gated(&queries.chart).map(|link| penalties.wait(link));
         Some(self.cost + waits.sum::<Option<f32>>()?)
     }
 
     /// Of the legs that involve any of `mask`, or of all if it is empty. A teleport has none.
-    pub fn length(&self, mask: Going) -> f32 {
-        let counts = |going: Going| {
-            !going.contains(Going::TELEPORT) && (mask.is_empty() || going.intersects(mask))
+    pub fn length(&self, mask: WaypointKind) -> f32 {
+        let counts = |going: WaypointKind| {
+            !going.contains(WaypointKind::TELEPORT) && (mask.is_empty() || going.intersects(mask))
         };
         let legs = self.waypoints.windows(2).filter(|leg| counts(leg[1].going));
         legs.fold(0.0, |sum, leg| sum + leg[0].at.distance(leg[1].at))
     }
 
     /// The first mover on the way that will not come unless somebody sees to it.
-    pub(super) fn errand(&self, chart: &Chart, present: &Present) -> Option<Need> {
+    pub(super) fn errand(&self, chart: &AreaTable, present: &Snapshot) -> Option<Need> {
         let needs = self.gated(chart).filter_map(|link| link.need.as_deref());
         needs.copied().find(|need| {
             need.stance
@@ -174,25 +187,25 @@ impl Path {
         })
     }
 
-    fn gated<'a>(&self, chart: &'a Chart) -> impl Iterator<Item = &'a Link> {
+    fn gated<'a>(&self, chart: &'a AreaTable) -> impl Iterator<Item = &'a Link> {
         self.gates.iter().map(|id| &chart.mesh.links[id.0 as usize])
     }
 }
 
 /// Lays a path down, leg by leg.
 struct Layer<'a> {
-    tariff: &'a Tariff<'a>,
+    penalties: &'a PathPenalties<'a>,
     area: AreaId,
     at: Vec3,
     /// What the last portal involved.
-    threshold: Going,
-    path: Path,
+    threshold: WaypointKind,
+    path: AreaPath,
 }
 
 impl<'a> Layer<'a> {
     fn take(&mut self, id: LinkId, portals: &mut Vec<(&'a Link, (Vec3, Vec3))>) {
-        let link = &self.tariff.gazetteer.chart.mesh.links[id.0 as usize];
-        self.path.cost += self.tariff.link(id, link).unwrap_or(0.0);
+        let link = &self.penalties.queries.chart.mesh.links[id.0 as usize];
+        self.path.cost += self.penalties.link(id, link).unwrap_or(0.0);
         self.path.gates.extend(link.need.as_ref().map(|_| id));
         if let Way::Portal { left, right } = link.way {
             return portals.push((link, (left, right)));
@@ -202,14 +215,18 @@ impl<'a> Layer<'a> {
         if takeoff.distance(start) > 1.0 {
             self.leap(takeoff, self.area, self.underfoot(self.area));
         }
-        let wet = self.underfoot(link.to) & (Going::WATER | Going::UNDER_WATER);
+        let wet = self.underfoot(link.to) & (WaypointKind::WATER | WaypointKind::UNDER_WATER);
         let wet = if link.travel.contains(Travel::SWIM) {
-            wet | Going::WATER
+            wet | WaypointKind::WATER
         } else {
-            Going::empty()
+            WaypointKind::empty()
         };
         let going = self.involved(link) | wet;
-        let going = if going.is_empty() { Going::WALK } else { going };
+        let going = if going.is_empty() {
+            WaypointKind::WALK
+        } else {
+            going
+        };
         self.leap(landing, link.to, going);
     }
 
@@ -237,44 +254,44 @@ impl<'a> Layer<'a> {
 
     /// Across the area that it is in, to where the `next` begins.
     fn cross(&mut self, to: Vec3, next: AreaId) {
-        let areas = &self.tariff.gazetteer.chart.mesh.areas;
+        let areas = &self.penalties.queries.chart.mesh.areas;
         let (area, distance) = (&areas[self.area], self.at.distance(to));
         let (going, lift) = (
             self.underfoot(self.area),
             hover(area).min(hover(&areas[next])),
         );
-        let cost = self.tariff.crossing(self.area, self.at, to);
-        self.path.cost += cost.unwrap_or(distance / self.tariff.run());
+        let cost = self.penalties.crossing(self.area, self.at, to);
+        self.path.cost += cost.unwrap_or(distance / self.penalties.run());
         if distance > 2.0 * THRESHOLD && !going.contains(self.threshold) {
             let beyond = area.lift(self.at.move_towards(to, THRESHOLD).truncate());
             self.put(beyond, going | self.threshold, hover(area));
-            self.threshold = Going::empty();
+            self.threshold = WaypointKind::empty();
         }
         if distance > 0.1 {
             self.put(to, going | self.threshold, lift);
-            self.threshold = Going::empty();
+            self.threshold = WaypointKind::empty();
         }
     }
 
-    fn leap(&mut self, to: Vec3, into: AreaId, going: Going) {
-        let lift = hover(&self.tariff.gazetteer.chart.mesh.areas[into]);
+    fn leap(&mut self, to: Vec3, into: AreaId, going: WaypointKind) {
+        let lift = hover(&self.penalties.queries.chart.mesh.areas[into]);
         self.put(to, going | self.threshold, lift);
-        (self.area, self.threshold) = (into, Going::empty());
+        (self.area, self.threshold) = (into, WaypointKind::empty());
     }
 
     /// A point that only carries the last leg straight on takes its end's place.
-    fn put(&mut self, at: Vec3, going: Going, hover: f32) {
+    fn put(&mut self, at: Vec3, going: WaypointKind, hover: f32) {
         self.at = at;
         let at = at
             + Vec3::Z
-                * if self.tariff.has(Wishes::FLYER) {
+                * if self.penalties.has(PathOptions::FLYER) {
                     hover
                 } else {
                     0.0
                 };
         if let [.., before, last] = self.path.waypoints[..]
             && last.going == going
-            && !going.intersects(Going::TELEPORT | Going::JUMP | Going::FALL)
+            && !going.intersects(WaypointKind::TELEPORT | WaypointKind::JUMP | WaypointKind::FALL)
             && before.at.distance(last.at) + last.at.distance(at) < before.at.distance(at) + 0.01
         {
             self.path.waypoints.pop();
@@ -282,65 +299,68 @@ impl<'a> Layer<'a> {
         self.path.waypoints.push(Waypoint { at, going });
     }
 
-    fn underfoot(&self, id: AreaId) -> Going {
-        let chart = &self.tariff.gazetteer.chart;
+    fn underfoot(&self, id: AreaId) -> WaypointKind {
+        let chart = &self.penalties.queries.chart;
         let (area, facts, flies) = (
             &chart.mesh.areas[id],
             chart.facts(id),
-            self.tariff.has(Wishes::FLYER),
+            self.penalties.has(PathOptions::FLYER),
         );
         let is_afloat = area.is(Traits::WATER | Traits::SURFACE);
         chosen([
-            (Going::FLY, flies),
+            (WaypointKind::FLY, flies),
             (
-                Going::WALK,
+                WaypointKind::WALK,
                 !flies && !is_afloat && !area.is(Traits::LADDER),
             ),
-            (Going::LADDER, !flies && area.is(Traits::LADDER)),
-            (Going::CROUCH, !flies && area.is(Traits::CROUCH)),
-            (Going::WATER, is_afloat),
-            (Going::UNDER_WATER, area.is(Traits::SUBMERGED)),
-            (Going::DARK, facts.is_dark()),
-            (Going::HARMFUL, area.ground.harm > 0.0),
+            (WaypointKind::LADDER, !flies && area.is(Traits::LADDER)),
+            (WaypointKind::CROUCH, !flies && area.is(Traits::CROUCH)),
+            (WaypointKind::WATER, is_afloat),
+            (WaypointKind::UNDER_WATER, area.is(Traits::SUBMERGED)),
+            (WaypointKind::DARK, facts.is_dark()),
+            (WaypointKind::HARMFUL, area.ground.harm > 0.0),
         ])
     }
 
-    fn involved(&self, link: &Link) -> Going {
+    fn involved(&self, link: &Link) -> WaypointKind {
         let has = |travel| link.travel.intersects(travel);
         let (from, to) = link.ends();
         let jumps = has(JUMPS);
-        let descends = from.z - to.z > self.tariff.gazetteer.chart.mesh.physics.step_height;
+        let descends = from.z - to.z > self.penalties.queries.chart.mesh.physics.step_height;
         let splashes = link.stunt().is_some_and(|stunt| stunt.wet)
-            && !self.tariff.gazetteer.chart.facts(link.from).wet;
+            && !self.penalties.queries.chart.facts(link.from).wet;
         let passes = chosen([
-            (Going::DOOR, has(Travel::DOOR)),
-            (Going::BREAK, has(Travel::BREAKABLE)),
-            (Going::TELEPORT, has(Travel::TELEPORT)),
+            (WaypointKind::DOOR, has(Travel::DOOR)),
+            (WaypointKind::BREAK, has(Travel::BREAKABLE)),
+            (WaypointKind::TELEPORT, has(Travel::TELEPORT)),
         ]);
-        if self.tariff.has(Wishes::FLYER) {
-            return passes | Going::FLY;
+        if self.penalties.has(PathOptions::FLYER) {
+            return passes | WaypointKind::FLY;
         }
         passes
             | chosen([
-                (Going::STEPS, has(Travel::STAIRS)),
-                (Going::CROUCH, has(Travel::CROUCH)),
-                (Going::JUMP, jumps),
+                (WaypointKind::STEPS, has(Travel::STAIRS)),
+                (WaypointKind::CROUCH, has(Travel::CROUCH)),
+                (WaypointKind::JUMP, jumps),
                 (
-                    Going::FALL,
+                    WaypointKind::FALL,
                     has(Travel::DROP) || descends && (jumps || splashes),
                 ),
-                (Going::LADDER, has(Travel::LADDER)),
-                (Going::RIDE, link.is_ride()),
-                (Going::PUSHED, has(Travel::PUSH) && link.stunt().is_some()),
+                (WaypointKind::LADDER, has(Travel::LADDER)),
+                (WaypointKind::RIDE, link.is_ride()),
                 (
-                    Going::HARMFUL,
+                    WaypointKind::PUSHED,
+                    has(Travel::PUSH) && link.stunt().is_some(),
+                ),
+                (
+                    WaypointKind::HARMFUL,
                     link.stunt().is_some_and(|stunt| stunt.damage > 0.0),
                 ),
             ])
     }
 }
 
-fn chosen<const N: usize>(options: [(Going, bool); N]) -> Going {
+fn chosen<const N: usize>(options: [(WaypointKind, bool); N]) -> WaypointKind {
     options
         .into_iter()
         .filter_map(|(going, holds)| holds.then_some(going))

@@ -4,14 +4,14 @@ use glam::{Vec2, Vec3};
 use racc_games::physics::{DUCKED_PACE, JUMP_SPEED, SWIMMING_PACE, flight_seconds};
 use racc_nav::mesh::{AreaId, Link, LinkId, Traits, Travel, Way};
 
-use crate::area_facts::{Airway, WIDEST};
+use crate::area_facts::{AirPath, WIDEST};
 use crate::area_stats::Shortcut;
-use crate::{Gazetteer, Present};
+use crate::{Queries, Snapshot};
 
 bitflags::bitflags! {
     /// The bits are those of `RACC_PATH_` in the C API, and the names are the commands' words.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct Wishes: u32 {
+    pub struct PathOptions: u32 {
         const FASTEST = 1;
         const EASIEST = 1 << 1;
         const SHORTEST = 1 << 2;
@@ -31,19 +31,19 @@ bitflags::bitflags! {
     }
 }
 
-impl Wishes {
+impl PathOptions {
     /// Those that care where a path runs, and not only how.
-    pub(super) const OF_PLACE: Wishes = Wishes::SAFEST
-        .union(Wishes::NO_WATER_THROUGH)
-        .union(Wishes::NO_WATER_CLOSE)
-        .union(Wishes::NO_LAVA_CLOSE)
-        .union(Wishes::IN_DARK)
-        .union(Wishes::NARROW_SPACES)
-        .union(Wishes::OPEN_SPACES);
+    pub(super) const OF_PLACE: PathOptions = PathOptions::SAFEST
+        .union(PathOptions::NO_WATER_THROUGH)
+        .union(PathOptions::NO_WATER_CLOSE)
+        .union(PathOptions::NO_LAVA_CLOSE)
+        .union(PathOptions::IN_DARK)
+        .union(PathOptions::NARROW_SPACES)
+        .union(PathOptions::OPEN_SPACES);
 
     pub fn contradict(self) -> bool {
-        self.contains(Wishes::FASTEST | Wishes::SHORTEST)
-            || self.contains(Wishes::NARROW_SPACES | Wishes::OPEN_SPACES)
+        self.contains(PathOptions::FASTEST | PathOptions::SHORTEST)
+            || self.contains(PathOptions::NARROW_SPACES | PathOptions::OPEN_SPACES)
     }
 }
 
@@ -64,64 +64,64 @@ pub(super) const JUMPS: Travel = Travel::JUMP
 
 /// Costs are seconds of running, with more for whatever is not wished for.
 #[derive(Clone, Copy)]
-pub struct Tariff<'a> {
-    pub gazetteer: &'a Gazetteer,
-    pub present: &'a Present,
-    pub wishes: Wishes,
+pub struct PathPenalties<'a> {
+    pub queries: &'a Queries,
+    pub present: &'a Snapshot,
+    pub path_options: PathOptions,
 }
 
-impl Tariff<'_> {
-    pub fn has(&self, wish: Wishes) -> bool {
-        self.wishes.contains(wish)
+impl PathPenalties<'_> {
+    pub fn has(&self, wish: PathOptions) -> bool {
+        self.path_options.contains(wish)
     }
 
     pub fn run(&self) -> f32 {
-        self.gazetteer.chart.mesh.physics.max_speed
+        self.queries.chart.mesh.physics.max_speed
     }
 
     pub fn may_enter(&self, area: AreaId) -> bool {
-        !(self.has(Wishes::NO_WATER_THROUGH) && self.gazetteer.chart.facts(area).wet)
+        !(self.has(PathOptions::NO_WATER_THROUGH) && self.queries.chart.facts(area).wet)
     }
 
     /// The factor on the cost of being in an area. It is at least 1.
     pub fn distaste(&self, id: AreaId) -> f32 {
-        let chart = &self.gazetteer.chart;
+        let chart = &self.queries.chart;
         let (area, facts) = (&chart.mesh.areas[id], chart.facts(id));
         let openness = ((facts.width - NARROWEST) / (WIDEST - NARROWEST)).clamp(0.0, 1.0);
-        let is = |traits| f32::from(area.is(traits) && !self.has(Wishes::FLYER));
+        let is = |traits| f32::from(area.is(traits) && !self.has(PathOptions::FLYER));
         let dislikes = [
             (
-                Wishes::SAFEST,
-                self.gazetteer.lore.peril(id)
+                PathOptions::SAFEST,
+                self.queries.stats.peril(id)
                     + 0.05 * is(Traits::LEDGE)
                     + 0.2 * is(Traits::SUBMERGED),
             ),
             (
-                Wishes::EASIEST,
+                PathOptions::EASIEST,
                 0.1 * is(Traits::CROUCH) + 0.4 * is(Traits::WATER | Traits::SURFACE),
             ),
-            (Wishes::NO_WATER_CLOSE, facts.near_water.into()),
-            (Wishes::NO_LAVA_CLOSE, facts.near_lava.into()),
-            (Wishes::IN_DARK, (facts.light / 128.0).min(1.0)),
-            (Wishes::NARROW_SPACES, openness),
-            (Wishes::OPEN_SPACES, 1.0 - openness),
+            (PathOptions::NO_WATER_CLOSE, facts.near_water.into()),
+            (PathOptions::NO_LAVA_CLOSE, facts.near_lava.into()),
+            (PathOptions::IN_DARK, (facts.light / 128.0).min(1.0)),
+            (PathOptions::NARROW_SPACES, openness),
+            (PathOptions::OPEN_SPACES, 1.0 - openness),
         ];
         let wished = dislikes.into_iter().filter(|(wish, _)| self.has(*wish));
         1.0 + DISLIKE * wished.map(|(_, dislike)| dislike).sum::<f32>()
     }
 
     fn per_health(&self) -> f32 {
-        match self.wishes {
-            wishes if wishes.contains(Wishes::SAFEST) => 1.0,
-            wishes if wishes.contains(Wishes::EASIEST) => 0.3,
+        match self.path_options {
+            path_options if path_options.contains(PathOptions::SAFEST) => 1.0,
+            path_options if path_options.contains(PathOptions::EASIEST) => 0.3,
             _ => 0.02,
         }
     }
 
     /// `None` against a drift that is too strong.
     pub fn crossing(&self, id: AreaId, from: Vec3, to: Vec3) -> Option<f32> {
-        let area = &self.gazetteer.chart.mesh.areas[id];
-        let (distance, flies) = (from.distance(to), self.has(Wishes::FLYER));
+        let area = &self.queries.chart.mesh.areas[id];
+        let (distance, flies) = (from.distance(to), self.has(PathOptions::FLYER));
         let paces = [
             (Traits::CROUCH, DUCKED_PACE),
             (Traits::WATER, SWIMMING_PACE),
@@ -135,7 +135,7 @@ impl Tariff<'_> {
                 .dot((to - from).truncate().normalize_or_zero());
         }
         let seconds = (speed > 0.1 * self.run()).then(|| distance / speed)?;
-        let base = if self.has(Wishes::SHORTEST) {
+        let base = if self.has(PathOptions::SHORTEST) {
             distance / self.run()
         } else {
             seconds
@@ -145,9 +145,9 @@ impl Tariff<'_> {
 
     /// Whether a link depends on where its mover is now. A flyer needs no floor.
     pub fn waits_at(&self, link: &Link) -> bool {
-        let floor = self.gazetteer.chart.mesh.areas[link.to].ground.on;
+        let floor = self.queries.chart.mesh.areas[link.to].ground.on;
         link.need.as_ref().is_some_and(|need| {
-            !(link.is_ride() || self.has(Wishes::FLYER) && floor == Some(need.stop))
+            !(link.is_ride() || self.has(PathOptions::FLYER) && floor == Some(need.stop))
         })
     }
 
@@ -156,8 +156,8 @@ impl Tariff<'_> {
         let Some(need) = link.need.as_deref().filter(|_| self.waits_at(link)) else {
             return Some(0.0);
         };
-        let seconds = self.present.wait(&self.gazetteer.chart.mesh, need)?;
-        Some(if self.has(Wishes::SHORTEST) {
+        let seconds = self.present.wait(&self.queries.chart.mesh, need)?;
+        Some(if self.has(PathOptions::SHORTEST) {
             0.0
         } else {
             seconds
@@ -166,14 +166,14 @@ impl Tariff<'_> {
 
     /// The rest of its cost. `None` if it is ruled out.
     pub fn link(&self, id: LinkId, link: &Link) -> Option<f32> {
-        let (mesh, (from, to)) = (&self.gazetteer.chart.mesh, link.ends());
+        let (mesh, (from, to)) = (&self.queries.chart.mesh, link.ends());
         let is_teleport = link.travel.contains(Travel::TELEPORT);
         let distance = if is_teleport { 0.0 } else { from.distance(to) };
-        if self.has(Wishes::FLYER) {
+        if self.has(PathOptions::FLYER) {
             let is_straight = match link.way {
                 Way::Portal { .. } => true,
                 Way::Carried { .. } => is_teleport,
-                _ => link.travel == Travel::SWIM && self.gazetteer.chart.facts(link.from).wet,
+                _ => link.travel == Travel::SWIM && self.queries.chart.facts(link.from).wet,
             };
             return is_straight.then(|| distance / self.run() * self.distaste(link.to));
         }
@@ -188,7 +188,7 @@ impl Tariff<'_> {
         let (damage, is_shaky) = link
             .stunt()
             .map_or((0.0, false), |it| (it.damage, it.shaky));
-        let outcomes = self.gazetteer.lore.of_link(id);
+        let outcomes = self.queries.stats.of_link(id);
         let doubt = if is_shaky && outcomes.good == 0 {
             1.0
         } else {
@@ -206,7 +206,7 @@ impl Tariff<'_> {
     }
 
     pub fn shortcut(&self, shortcut: &Shortcut) -> Option<f32> {
-        let physics = self.gazetteer.chart.mesh.physics;
+        let physics = self.queries.chart.mesh.physics;
         let (from, to) = (shortcut.from, shortcut.to.at);
         let seconds = flight_seconds(JUMP_SPEED, (to.z - from.z).min(0.0), physics.gravity)?;
         let passage = Passage {
@@ -221,33 +221,33 @@ impl Tariff<'_> {
         self.passage(passage, shortcut.to.area)
     }
 
-    pub fn airway(&self, way: &Airway) -> f32 {
+    pub fn airway(&self, way: &AirPath) -> f32 {
         let distance = way.from.at.distance(way.bend) + way.bend.distance(way.to.at);
         distance / self.run() * self.distaste(way.from.area).max(self.distaste(way.to.area))
     }
 
     /// For entering ground that a lift comes down on, or that throws a walker into the air.
     fn jeopardy(&self, area: AreaId) -> f32 {
-        let is_rough = self.gazetteer.chart.mesh.areas[area].is(Traits::PIT | Traits::UPDRAFT);
+        let is_rough = self.queries.chart.mesh.areas[area].is(Traits::PIT | Traits::UPDRAFT);
         if is_rough { 3.0 } else { 0.0 }
     }
 
     fn passage(&self, passage: Passage, into: AreaId) -> Option<f32> {
         let travel = passage.travel;
-        let step = self.gazetteer.chart.mesh.physics.step_height;
+        let step = self.queries.chart.mesh.physics.step_height;
         let is_held =
             travel.intersects(Travel::LADDER | Travel::TELEPORT) || travel == Travel::SWIM;
         let falls = travel.contains(Travel::DROP) || passage.descent > step && !is_held;
         let bans = [
             (
-                Wishes::NO_STEPS,
+                PathOptions::NO_STEPS,
                 travel.intersects(Travel::STAIRS | Travel::JUMP | Travel::DUCK_JUMP),
             ),
-            (Wishes::NO_FALLS, falls),
-            (Wishes::NO_JUMPS, travel.intersects(JUMPS)),
-            (Wishes::NO_LADDERS, travel.contains(Travel::LADDER)),
+            (PathOptions::NO_FALLS, falls),
+            (PathOptions::NO_JUMPS, travel.intersects(JUMPS)),
+            (PathOptions::NO_LADDERS, travel.contains(Travel::LADDER)),
             (
-                Wishes::NO_WATER_THROUGH,
+                PathOptions::NO_WATER_THROUGH,
                 travel.intersects(Travel::SWIM | Travel::WATER_JUMP),
             ),
         ];
@@ -255,7 +255,7 @@ impl Tariff<'_> {
             .into_iter()
             .any(|(wish, applies)| applies && self.has(wish))
             || travel.contains(Travel::GAUSS_JUMP)
-            || travel.contains(Travel::LONG_JUMP) && !self.has(Wishes::LONG_JUMP)
+            || travel.contains(Travel::LONG_JUMP) && !self.has(PathOptions::LONG_JUMP)
             || passage.damage >= DEADLY
         {
             return None;
@@ -272,12 +272,12 @@ impl Tariff<'_> {
             .into_iter()
             .find(|it| travel.intersects(it.0))
             .map_or(0.0, |it| it.1);
-        let caution = match self.wishes {
-            wishes if wishes.contains(Wishes::EASIEST) => 1.0,
-            wishes if wishes.contains(Wishes::SAFEST) => 0.3,
+        let caution = match self.path_options {
+            path_options if path_options.contains(PathOptions::EASIEST) => 1.0,
+            path_options if path_options.contains(PathOptions::SAFEST) => 0.3,
             _ => 0.0,
         };
-        let base = if self.has(Wishes::SHORTEST) {
+        let base = if self.has(PathOptions::SHORTEST) {
             passage.distance / self.run()
         } else {
             passage.seconds

@@ -3,11 +3,11 @@
 use glam::Vec3;
 use racc_nav::mesh::{AreaId, Traits};
 
-use crate::area_stats::Lore;
+use crate::area_stats::MapStats;
 use crate::observing::Observation;
-use crate::path_options::Tariff;
+use crate::path_options::PathPenalties;
 use crate::recent::Recent;
-use crate::{Chart, Finder, Occupant, Path, Present, Record, Visit, Wishes};
+use crate::{AreaPath, AreaTable, Occupant, PathFinder, PathOptions, PlayRecord, Snapshot, Visit};
 
 /// For how many seconds a kill is recent, and a move or a noise.
 const RECENT_KILL: f64 = 60.0;
@@ -33,7 +33,7 @@ bitflags::bitflags! {
 
 /// Why a query has no answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Unanswered {
+pub enum QueryError {
     #[error("there is no area at that place")]
     NoArea,
     #[error("there is no such path")]
@@ -61,36 +61,36 @@ pub struct Activity {
     pub noises: u32,
 }
 
-pub struct Gazetteer {
-    pub chart: Chart,
-    pub(super) lore: Lore,
+pub struct Queries {
+    pub chart: AreaTable,
+    pub(super) stats: MapStats,
 }
 
-impl Gazetteer {
-    pub fn new(chart: Chart, record: &Record) -> Gazetteer {
-        Gazetteer {
-            lore: Lore::new(&chart, record),
+impl Queries {
+    pub fn new(chart: AreaTable, record: &PlayRecord) -> Queries {
+        Queries {
+            stats: MapStats::new(&chart, record),
             chart,
         }
     }
 
     /// The same as one made from their sum. They come oldest first, and their kills, which are most of
     /// a large atlas, are never all held at once.
-    pub(super) fn of_visits(chart: Chart, visits: impl Iterator<Item = Visit>) -> Gazetteer {
-        let mut rest = Record::default();
-        let mut lore = Lore::new(&chart, &rest);
+    pub(super) fn of_visits(chart: AreaTable, visits: impl Iterator<Item = Visit>) -> Queries {
+        let mut rest = PlayRecord::default();
+        let mut stats = MapStats::new(&chart, &rest);
         for Visit { mut record, .. } in visits {
             for kill in record.kills.drain(..) {
-                lore.learn(&chart, &Observation::Kill(kill));
+                stats.learn(&chart, &Observation::Kill(kill));
             }
             rest.add(&record);
         }
-        lore.study(&chart, &rest);
-        Gazetteer { chart, lore }
+        stats.study(&chart, &rest);
+        Queries { chart, stats }
     }
 
     pub(super) fn learn(&mut self, observation: &Observation) {
-        self.lore.learn(&self.chart, observation);
+        self.stats.learn(&self.chart, observation);
     }
 
     pub fn features(&self, id: AreaId) -> Features {
@@ -117,16 +117,16 @@ impl Gazetteer {
         &self,
         from: Vec3,
         to: Vec3,
-        wishes: Wishes,
-        present: &Present,
-        finder: &mut Finder,
-    ) -> Result<Path, Unanswered> {
-        let tariff = Tariff {
-            gazetteer: self,
+        path_options: PathOptions,
+        present: &Snapshot,
+        finder: &mut PathFinder,
+    ) -> Result<AreaPath, QueryError> {
+        let penalties = PathPenalties {
+            queries: self,
             present,
-            wishes,
+            path_options,
         };
-        let flies = wishes.contains(Wishes::FLYER);
+        let flies = path_options.contains(PathOptions::FLYER);
         let [start, end] = [from, to].map(|at| {
             if flies {
                 self.chart.landing_for(at)
@@ -136,15 +136,15 @@ impl Gazetteer {
         });
         let route = start
             .zip(end)
-            .ok_or(Unanswered::NoArea)
+            .ok_or(QueryError::NoArea)
             .and_then(|(start, end)| {
                 finder.start(&self.chart.mesh, start, &[end]);
-                finder.run(&tariff, usize::MAX);
-                finder.route().ok_or(Unanswered::NoPath)
+                finder.run(&penalties, usize::MAX);
+                finder.route().ok_or(QueryError::NoPath)
             });
-        match flies.then(|| Path::flown(from, route.as_ref().ok(), to, &tariff)) {
+        match flies.then(|| AreaPath::flown(from, route.as_ref().ok(), to, &penalties)) {
             Some(Some(flight)) => Ok(flight),
-            _ => route.map(|route| Path::along(&route, &tariff)),
+            _ => route.map(|route| AreaPath::along(&route, &penalties)),
         }
     }
 
@@ -159,11 +159,11 @@ impl Gazetteer {
     }
 
     pub fn kills(&self, id: AreaId, recent: &Recent, now: f64) -> Kills {
-        let (lore, holds) = (self.lore.of(id), self.holder(id));
+        let (stats, holds) = (self.stats.of(id), self.holder(id));
         let mut kills = Kills {
-            deaths: lore.deaths,
-            gibs: lore.gibs,
-            last_at: lore.last_death,
+            deaths: stats.deaths,
+            gibs: stats.gibs,
+            last_at: stats.last_death,
             ..Kills::default()
         };
         let all = recent.kills.since(f64::NEG_INFINITY);
@@ -203,7 +203,7 @@ impl Gazetteer {
         &'a self,
         id: AreaId,
         items: bool,
-        present: &'a Present,
+        present: &'a Snapshot,
     ) -> impl Iterator<Item = &'a Occupant> {
         let holds = self.holder(id);
         (present.occupants.iter()).filter(move |it| it.is_item == items && holds(it.feet))

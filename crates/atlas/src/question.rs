@@ -9,7 +9,9 @@ use racc_nav::mesh::AreaId;
 use serde::Serialize;
 
 use crate::queries::{Activity, Kills};
-use crate::{Finder, Gazetteer, Going, Name, Present, Rated, Recent, Unanswered, Wishes};
+use crate::{
+    Name, PathFinder, PathOptions, Queries, QueryError, RatedSpot, Recent, Snapshot, WaypointKind,
+};
 
 pub const FORMS: &str = "\
 area|points|adjacent|kills|entities|items|activity X Y Z, or with an area's number for X Y Z
@@ -18,7 +20,7 @@ ambush X Y Z X Y Z
 safe|dangerous";
 
 #[derive(Clone, Copy, Debug)]
-pub enum Topic {
+pub enum QueryTopic {
     Area,
     Points,
     Adjacent,
@@ -30,9 +32,9 @@ pub enum Topic {
 
 #[derive(Clone, Copy, Debug)]
 pub enum Question {
-    At(Topic, Vec3),
-    Numbered(Topic, u32),
-    Path(Vec3, Vec3, Wishes),
+    At(QueryTopic, Vec3),
+    Numbered(QueryTopic, u32),
+    Path(Vec3, Vec3, PathOptions),
     Ambush(Vec3, Vec3),
     Safe,
     Dangerous,
@@ -60,26 +62,26 @@ pub enum Answer {
     },
     Kills(Kills),
     Entities {
-        entities: Vec<Thing>,
+        entities: Vec<ListedEntity>,
     },
     Items {
-        items: Vec<Thing>,
+        items: Vec<ListedEntity>,
     },
     Activity(Activity),
     Path {
         cost: f32,
         length: f32,
         lengths: BTreeMap<String, f32>,
-        waypoints: Vec<Stop>,
+        waypoints: Vec<ListedWaypoint>,
     },
-    Ambush(Rated),
+    Ambush(RatedSpot),
     Spots {
-        spots: Vec<Rated>,
+        spots: Vec<RatedSpot>,
     },
 }
 
 #[derive(Serialize)]
-pub struct Thing {
+pub struct ListedEntity {
     #[serde(skip_serializing_if = "Option::is_none")]
     entity: Option<u16>,
     class: Name,
@@ -87,7 +89,7 @@ pub struct Thing {
 }
 
 #[derive(Serialize)]
-pub struct Stop {
+pub struct ListedWaypoint {
     at: Vec3,
     by: Vec<String>,
 }
@@ -99,21 +101,21 @@ fn words<F: bitflags::Flags>(flags: F) -> Vec<String> {
         .collect()
 }
 
-fn wishes(given: &[&str]) -> Result<Wishes, String> {
+fn path_options(given: &[&str]) -> Result<PathOptions, String> {
     let wish = |word: &&str| {
-        Wishes::from_name(&word.to_uppercase().replace('-', "_")).ok_or_else(|| {
+        PathOptions::from_name(&word.to_uppercase().replace('-', "_")).ok_or_else(|| {
             format!(
                 "there is no preference {word:?}: there are {}",
-                words(Wishes::all()).join(", ")
+                words(PathOptions::all()).join(", ")
             )
         })
     };
-    let wishes: Wishes = given.iter().map(wish).collect::<Result<_, _>>()?;
-    match wishes.contradict() {
+    let path_options: PathOptions = given.iter().map(wish).collect::<Result<_, _>>()?;
+    match path_options.contradict() {
         true => Err(
             "a path cannot be both fastest and shortest, or in both narrow and open spaces".into(),
         ),
-        false => Ok(wishes),
+        false => Ok(path_options),
     }
 }
 
@@ -134,16 +136,16 @@ impl Question {
                 return Ok(Question::Path(
                     parse_point(a, b, c)?,
                     parse_point(x, y, z)?,
-                    wishes(rest)?,
+                    path_options(rest)?,
                 ));
             }
-            ("area", _) => Topic::Area,
-            ("points", _) => Topic::Points,
-            ("adjacent", _) => Topic::Adjacent,
-            ("kills", _) => Topic::Kills,
-            ("entities", _) => Topic::Entities,
-            ("items", _) => Topic::Items,
-            ("activity", _) => Topic::Activity,
+            ("area", _) => QueryTopic::Area,
+            ("points", _) => QueryTopic::Points,
+            ("adjacent", _) => QueryTopic::Adjacent,
+            ("kills", _) => QueryTopic::Kills,
+            ("entities", _) => QueryTopic::Entities,
+            ("items", _) => QueryTopic::Items,
+            ("activity", _) => QueryTopic::Activity,
             _ => return Err(misfit()),
         };
         match rest {
@@ -157,17 +159,17 @@ impl Question {
     }
 }
 
-impl Gazetteer {
+impl Queries {
     pub fn answer(
         &self,
         question: Question,
-        present: &Present,
+        present: &Snapshot,
         recent: &Recent,
-        finder: &mut Finder,
-    ) -> Result<Answer, Unanswered> {
+        finder: &mut PathFinder,
+    ) -> Result<Answer, QueryError> {
         Ok(match question {
             Question::At(topic, at) => {
-                let spot = self.chart.locate(at).ok_or(Unanswered::NoArea)?;
+                let spot = self.chart.locate(at).ok_or(QueryError::NoArea)?;
                 self.about(topic, spot.area, spot.at, present, recent)
             }
             Question::Numbered(topic, number) => {
@@ -176,21 +178,21 @@ impl Gazetteer {
                     .mesh
                     .areas
                     .get(number as usize)
-                    .ok_or(Unanswered::NoArea)?;
+                    .ok_or(QueryError::NoArea)?;
                 self.about(topic, AreaId(number), area.centre, present, recent)
             }
-            Question::Path(from, to, wishes) => {
-                let path = self.path(from, to, wishes, present, finder)?;
-                let lengths = Going::all()
+            Question::Path(from, to, path_options) => {
+                let path = self.path(from, to, path_options, present, finder)?;
+                let lengths = WaypointKind::all()
                     .iter_names()
                     .map(|(name, mask)| (name.to_lowercase(), path.length(mask)));
-                let stops = path.waypoints.iter().map(|it| Stop {
+                let stops = path.waypoints.iter().map(|it| ListedWaypoint {
                     at: it.at,
                     by: words(it.going),
                 });
                 Answer::Path {
-                    cost: path.cost(self, present).ok_or(Unanswered::NoPath)?,
-                    length: path.length(Going::empty()),
+                    cost: path.cost(self, present).ok_or(QueryError::NoPath)?,
+                    length: path.length(WaypointKind::empty()),
                     lengths: lengths.filter(|(_, length)| *length > 0.0).collect(),
                     waypoints: stops.collect(),
                 }
@@ -209,17 +211,17 @@ impl Gazetteer {
 
     fn about(
         &self,
-        topic: Topic,
+        topic: QueryTopic,
         id: AreaId,
         at: Vec3,
-        present: &Present,
+        present: &Snapshot,
         recent: &Recent,
     ) -> Answer {
         let (mesh, facts) = (&self.chart.mesh, self.chart.facts(id));
         let things = |items| {
             let occupants = self.occupants(id, items, present);
             occupants
-                .map(|it| Thing {
+                .map(|it| ListedEntity {
                     entity: it.entity,
                     class: it.class,
                     at: it.feet,
@@ -227,7 +229,7 @@ impl Gazetteer {
                 .collect()
         };
         match topic {
-            Topic::Area => Answer::Area {
+            QueryTopic::Area => Answer::Area {
                 area: id.0,
                 centre: mesh.areas[id].centre,
                 min: mesh.areas[id].bounds().min,
@@ -237,20 +239,20 @@ impl Gazetteer {
                 width: facts.width,
                 place: mesh.landmarks.name_at(at).map(String::from),
             },
-            Topic::Points => Answer::Points {
+            QueryTopic::Points => Answer::Points {
                 points: self.chart.points(id),
             },
-            Topic::Adjacent => Answer::Adjacent {
+            QueryTopic::Adjacent => Answer::Adjacent {
                 adjacent: self.chart.adjacent(id).iter().map(|area| area.0).collect(),
             },
-            Topic::Kills => Answer::Kills(self.kills(id, recent, present.now)),
-            Topic::Entities => Answer::Entities {
+            QueryTopic::Kills => Answer::Kills(self.kills(id, recent, present.now)),
+            QueryTopic::Entities => Answer::Entities {
                 entities: things(false),
             },
-            Topic::Items => Answer::Items {
+            QueryTopic::Items => Answer::Items {
                 items: things(true),
             },
-            Topic::Activity => Answer::Activity(self.activity(id, recent, present.now)),
+            QueryTopic::Activity => Answer::Activity(self.activity(id, recent, present.now)),
         }
     }
 }
@@ -268,7 +270,7 @@ fn listed<T>(items: &[T], between: &str, show: impl Fn(&T) -> String) -> String 
     }
 }
 
-fn rated(spot: &Rated) -> String {
+fn rated(spot: &RatedSpot) -> String {
     let source = format!("{:?}", spot.source).to_lowercase();
     format!(
         "{}: score {:.2}, evidence {}, from {source}",

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use glam::Vec3;
 
 use crate::Kill;
-use crate::observing::Look;
+use crate::observing::PlayerSample;
 
 /// Slower than this, in units a second, is standing still.
 const STILL: f32 = 10.0;
@@ -39,7 +39,7 @@ pub struct Recent {
 }
 
 impl Recent {
-    pub(super) fn see(&mut self, look: &Look, now: f64) {
+    pub(super) fn see(&mut self, look: &PlayerSample, now: f64) {
         if look.velocity.length_squared() > STILL * STILL {
             self.moves.push(now, (look.who, look.feet));
         }

@@ -60,17 +60,17 @@ impl Cell {
 
 /// What became of those who stood, climbed or swam in a cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Footfall {
+pub struct Traffic {
     /// The time that they spent there, in tenths of a second.
     pub tenths: u32,
     /// Seconds that players spent there trying to move, and getting nowhere.
     pub stuck: u32,
-    /// Of one look a second: whether he was still alive [`Record::SOON`] seconds later.
+    /// Of one look a second: whether he was still alive [`PlayRecord::SOON`] seconds later.
     pub survival: Outcomes,
 }
 
-impl Footfall {
-    pub fn add(&mut self, more: Footfall) {
+impl Traffic {
+    pub fn add(&mut self, more: Traffic) {
         add(&mut self.tenths, more.tenths);
         add(&mut self.stuck, more.stuck);
         self.survival.add(more.survival);
@@ -105,7 +105,7 @@ impl Outcomes {
 /// The lives that began at one place.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Lives {
-    /// Whether each lasted [`Record::SOON`] seconds.
+    /// Whether each lasted [`PlayRecord::SOON`] seconds.
     pub survival: Outcomes,
     /// Those that were seen to end in death, and their seconds in all.
     pub ended: u32,
@@ -125,7 +125,7 @@ pub struct Kill {
     pub victim: Point,
     /// Where the killer stood; for a projectile, where he stood to fire it.
     pub killer: Option<Point>,
-    pub cause: Cause,
+    pub cause: DeathCause,
     pub weapon: Name,
     pub gibbed: bool,
     /// The victim was a monster, and not a player.
@@ -133,7 +133,7 @@ pub struct Kill {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Cause {
+pub enum DeathCause {
     Enemy,
     Teammate,
     Monster,
@@ -148,16 +148,16 @@ impl Kill {
     pub fn line_of_fire(&self) -> Option<(Vec3, Vec3)> {
         let killer = self
             .killer
-            .filter(|_| matches!(self.cause, Cause::Enemy | Cause::Monster))?;
+            .filter(|_| matches!(self.cause, DeathCause::Enemy | DeathCause::Monster))?;
         Some((killer.at(), self.victim.at()))
     }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Record {
+pub struct PlayRecord {
     /// Of game time with a player or a monster about.
     pub seconds: u32,
-    pub ground: BTreeMap<Cell, Footfall>,
+    pub ground: BTreeMap<Cell, Traffic>,
     /// Jumps and falls, by where they began and ended. A bad one ended in harm from the landing.
     pub moves: BTreeMap<(Cell, Cell), Outcomes>,
     /// The oldest first.
@@ -168,7 +168,7 @@ pub struct Record {
     pub pickups: BTreeMap<(Point, Name), u32>,
 }
 
-impl Record {
+impl PlayRecord {
     /// A death within this many seconds is held against the place.
     pub const SOON: f64 = 10.0;
 
@@ -181,7 +181,7 @@ impl Record {
             + self.pickups.len()
     }
 
-    pub fn add(&mut self, more: &Record) {
+    pub fn add(&mut self, more: &PlayRecord) {
         add(&mut self.seconds, more.seconds);
         self.kills.extend(&more.kills);
         for (&cell, &more) in &more.ground {

@@ -9,67 +9,71 @@ use std::sync::mpsc::{Receiver, TryRecvError, channel};
 use glam::Vec3;
 use parking_lot::Mutex;
 use racc_base::digest;
-use racc_base::storage::{Complaint, SAVE_EVERY};
+use racc_base::storage::{SAVE_EVERY, StorageError};
 use racc_base::worker::{Workers, collect};
-use racc_map::Optics;
+use racc_map::Surfaces;
 use racc_nav::MapSource;
 use racc_nav::mesh::Mesh;
 
-use crate::observing::{Journal, Look, Observation, Witness};
+use crate::observing::{Journal, Observation, Observer, PlayerSample};
 use crate::recent::Recent;
-use crate::saving::Archive;
-use crate::{Chart, Gazetteer, Kill, Name, Point, path_in};
+use crate::saving::AtlasSaver;
+use crate::{AreaTable, Kill, Name, Point, Queries, path_in};
 
 /// Observations that go to the worker together. The list has room for a busy frame beyond this.
 const BATCH: usize = 1024;
 
 /// Dropping it saves the atlas.
-pub struct Keeper {
+pub struct AtlasRecorder {
     map: String,
     path: Option<PathBuf>,
-    witness: Witness,
+    witness: Observer,
     entries: Vec<Observation>,
-    /// How many of `entries` the gazetteer has been told of.
+    /// How many of `entries` the queries have been told of.
     told: usize,
     saved_at: Option<f64>,
     pub recent: Recent,
     /// That of the last order.
     mesh: Option<Arc<Mesh>>,
-    order: Option<Receiver<Gazetteer>>,
-    gazetteer: Option<Gazetteer>,
-    archive: Arc<Mutex<Archive>>,
+    order: Option<Receiver<Queries>>,
+    queries: Option<Queries>,
+    archive: Arc<Mutex<AtlasSaver>>,
     workers: Arc<Workers>,
 }
 
-impl Keeper {
+impl AtlasRecorder {
     /// With no `data` folder, it learns for as long as the map lasts.
-    pub fn start(source: &Arc<MapSource>, data: Option<&Path>, workers: Arc<Workers>) -> Keeper {
+    pub fn start(
+        source: &Arc<MapSource>,
+        data: Option<&Path>,
+        workers: Arc<Workers>,
+    ) -> AtlasRecorder {
         let path = data.map(|data| path_in(data, &source.name));
-        let keeper = Keeper {
-            archive: Arc::new(Mutex::new(Archive::new(&source.name, path.clone()))),
+        let atlas_recorder = AtlasRecorder {
+            archive: Arc::new(Mutex::new(AtlasSaver::new(&source.name, path.clone()))),
             map: source.name.clone(),
             path,
-            witness: Witness::default(),
+            witness: Observer::default(),
             entries: Vec::with_capacity(2 * BATCH),
             told: 0,
             saved_at: None,
             recent: Recent::default(),
             mesh: None,
             order: None,
-            gazetteer: None,
+            queries: None,
             workers,
         };
         let source = Arc::clone(source);
-        keeper.give(move |archive| {
+        atlas_recorder.give(move |archive| {
             archive.build = digest(0, source.bsp.as_deref().unwrap_or_default());
             Ok(())
         });
-        keeper
+        atlas_recorder
     }
 
     /// `None` until the mesh is there, and the file has been read.
-    pub fn gazetteer(&self) -> Option<&Gazetteer> {
-        self.gazetteer.as_ref()
+    pub fn queries(&self) -> Option<&Queries> {
+        self.queries.as_ref()
     }
 
     pub fn move_to(&mut self, data: Option<&Path>) {
@@ -94,12 +98,12 @@ impl Keeper {
         }
         match self.order.as_ref().map(|order| collect(order, waits)) {
             None | Some(Err(TryRecvError::Empty)) => {}
-            Some(delivery) => (self.gazetteer, self.order, self.told) = (delivery.ok(), None, 0),
+            Some(delivery) => (self.queries, self.order, self.told) = (delivery.ok(), None, 0),
         }
-        if let Some(gazetteer) = &mut self.gazetteer {
+        if let Some(queries) = &mut self.queries {
             self.entries[self.told..]
                 .iter()
-                .for_each(|entry| gazetteer.learn(entry));
+                .for_each(|entry| queries.learn(entry));
         }
         self.told = self.entries.len();
         let is_due = now - *self.saved_at.get_or_insert(now) > SAVE_EVERY;
@@ -110,7 +114,7 @@ impl Keeper {
             self.hand_over();
             if is_due {
                 self.saved_at = Some(now);
-                self.give(Archive::save);
+                self.give(AtlasSaver::save);
             }
         }
     }
@@ -119,7 +123,7 @@ impl Keeper {
         self.hand_over();
         (self.mesh, self.order) = (mesh.cloned(), None);
         let Some(mesh) = mesh.cloned() else {
-            self.gazetteer = None;
+            self.queries = None;
             return;
         };
         let (source, (deliver, deliveries)) = (Arc::downgrade(source), channel());
@@ -129,16 +133,16 @@ impl Keeper {
             let Some(source) = source.upgrade() else {
                 return Ok(());
             };
-            let (ledger, outcome) = archive.everything();
-            let optics = source
+            let (encoded_record, outcome) = archive.everything();
+            let surfaces = source
                 .bsp
                 .as_deref()
-                .and_then(|bsp| Optics::parse(bsp).ok());
-            let chart = Chart::new(Arc::clone(&mesh), source.parse()?, optics.as_ref());
-            let visits = ledger
+                .and_then(|bsp| Surfaces::parse(bsp).ok());
+            let chart = AreaTable::new(Arc::clone(&mesh), source.parse()?, surfaces.as_ref());
+            let visits = encoded_record
                 .visits()
                 .filter(|it| it.counts_on(&mesh, archive.build));
-            _ = deliver.send(Gazetteer::of_visits(chart, visits));
+            _ = deliver.send(Queries::of_visits(chart, visits));
             outcome
         });
     }
@@ -154,12 +158,12 @@ impl Keeper {
         }
     }
 
-    fn give(&self, job: impl FnOnce(&mut Archive) -> Result<(), Complaint> + Send + 'static) {
+    fn give(&self, job: impl FnOnce(&mut AtlasSaver) -> Result<(), StorageError> + Send + 'static) {
         let archive = Arc::clone(&self.archive);
         self.workers.atlas.give(move || job(&mut archive.lock()));
     }
 
-    fn witnessing(&mut self, now: f64) -> (&mut Witness, Journal<'_>) {
+    fn witnessing(&mut self, now: f64) -> (&mut Observer, Journal<'_>) {
         let journal = Journal {
             mesh: self.mesh.as_deref(),
             now,
@@ -168,7 +172,7 @@ impl Keeper {
         (&mut self.witness, journal)
     }
 
-    pub fn see(&mut self, look: Look, now: f64) {
+    pub fn see(&mut self, look: PlayerSample, now: f64) {
         self.recent.see(&look, now);
         let (witness, mut journal) = self.witnessing(now);
         witness.see(look, &mut journal);
@@ -191,9 +195,9 @@ impl Keeper {
     }
 }
 
-impl Drop for Keeper {
+impl Drop for AtlasRecorder {
     fn drop(&mut self) {
         self.hand_over();
-        self.give(Archive::save);
+        self.give(AtlasSaver::save);
     }
 }

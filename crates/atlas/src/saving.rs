@@ -6,18 +6,18 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use std::{fs, mem, process};
 
-use racc_base::limits::Intake;
+use racc_base::limits::InputLimit;
 use racc_base::storage;
-use racc_base::storage::{Complaint, Turn, left_beside};
+use racc_base::storage::{FileLock, StorageError, left_beside};
 
-use crate::encoded::Ledger;
+use crate::encoded::EncodedRecord;
 use crate::observing::Observation;
 use crate::{Atlas, OtherMap, Visit};
 
 /// A long stay is cut into visits of this size, so that the oldest can be forgotten one by one.
 const LARGEST_VISIT: usize = Atlas::MOST_ENTRIES / 16;
 
-pub struct Archive {
+pub struct AtlasSaver {
     pub build: u64,
     path: Option<PathBuf>,
     /// Its `began` is 0 until the file has been looked at.
@@ -29,9 +29,9 @@ pub struct Archive {
     beside: Option<PathBuf>,
 }
 
-impl Archive {
-    pub fn new(map: &str, path: Option<PathBuf>) -> Archive {
-        Archive {
+impl AtlasSaver {
+    pub fn new(map: &str, path: Option<PathBuf>) -> AtlasSaver {
+        AtlasSaver {
             build: 0,
             path,
             visit: Visit::default(),
@@ -53,17 +53,17 @@ impl Archive {
     }
 
     /// What has been seen so far goes to the old place.
-    pub fn move_to(&mut self, path: Option<PathBuf>) -> Result<(), Complaint> {
+    pub fn move_to(&mut self, path: Option<PathBuf>) -> Result<(), StorageError> {
         let saved = self.save();
-        *self = Archive {
+        *self = AtlasSaver {
             build: self.build,
-            ..Archive::new(self.unsaved.map(), path)
+            ..AtlasSaver::new(self.unsaved.map(), path)
         };
         saved
     }
 
     /// All that is known, and a complaint if that leaves the file out.
-    pub fn everything(&mut self) -> (Ledger, Result<(), Complaint>) {
+    pub fn everything(&mut self) -> (EncodedRecord, Result<(), StorageError>) {
         let stored = (self.path.as_deref()).map(|path| self.read_all(path, &left_beside(path)));
         match stored.unwrap_or(Ok(self.blank())) {
             Ok(stored) => (self.with_own(stored), Ok(())),
@@ -72,17 +72,17 @@ impl Archive {
     }
 
     /// Reads the file again under a lock, so that what another server has saved meanwhile is kept.
-    pub fn save(&mut self) -> Result<(), Complaint> {
+    pub fn save(&mut self) -> Result<(), StorageError> {
         let Some(path) = self.path.clone().filter(|_| self.has_news) else {
             return Ok(());
         };
-        match Turn::take(&path, &path)? {
-            Turn::Missed(beside) => {
+        match FileLock::take(&path, &path)? {
+            FileLock::Missed(beside) => {
                 self.with_own(self.blank()).write(&beside)?;
                 // The new file holds all that the last did.
                 self.beside.replace(beside).map(fs::remove_file);
             }
-            Turn::Taken(holder) => {
+            FileLock::Taken(holder) => {
                 let stored = self.read_all(&path, &holder.beside)?;
                 self.with_own(stored).write(&path)?;
                 holder.remove_beside();
@@ -93,7 +93,7 @@ impl Archive {
         Ok(())
     }
 
-    fn read_all(&self, path: &Path, beside: &[PathBuf]) -> Result<Ledger, String> {
+    fn read_all(&self, path: &Path, beside: &[PathBuf]) -> Result<EncodedRecord, String> {
         let mut all = self.read(path)?;
         for path in beside {
             all.merge(self.read(path)?);
@@ -101,14 +101,15 @@ impl Archive {
         Ok(all)
     }
 
-    fn blank(&self) -> Ledger {
-        Ledger::blank(self.unsaved.map())
+    fn blank(&self) -> EncodedRecord {
+        EncodedRecord::blank(self.unsaved.map())
     }
 
     /// A damaged file is set aside, and counts as absent.
-    fn read(&self, path: &Path) -> Result<Ledger, String> {
+    fn read(&self, path: &Path) -> Result<EncodedRecord, String> {
         let refusal = |cause| format!("{cause}; it is left alone, and the atlas is not saved");
-        let stored = storage::load(path, Intake::ATLAS, Ledger::open).map_err(refusal)?;
+        let stored =
+            storage::load(path, InputLimit::ATLAS, EncodedRecord::open).map_err(refusal)?;
         let stored = stored.unwrap_or_else(|| self.blank());
         if stored.map() != self.unsaved.map() {
             let other = OtherMap {
@@ -120,7 +121,7 @@ impl Archive {
         Ok(stored)
     }
 
-    fn with_own(&mut self, mut stored: Ledger) -> Ledger {
+    fn with_own(&mut self, mut stored: EncodedRecord) -> EncodedRecord {
         self.stamp(stored.latest());
         let own = Some(&self.visit).filter(|visit| visit.record.entries() > 0);
         stored.enter(self.unsaved.visits().iter().chain(own));

@@ -6,9 +6,9 @@ use glam::Vec3;
 use racc_nav::mesh::{AreaId, LinkId, Mesh, Spot};
 use racc_nav::queue::Queued;
 
-use crate::area_facts::Airway;
+use crate::area_facts::AirPath;
 use crate::area_stats::Shortcut;
-use crate::path_options::{Tariff, Wishes};
+use crate::path_options::{PathOptions, PathPenalties};
 
 /// With more goals than this, guessing the distance left costs more than it saves.
 const MOST_GUESSED: usize = 16;
@@ -18,7 +18,7 @@ const MOST_GUESSED: usize = 16;
 pub enum Hop {
     Link(LinkId),
     Shortcut(Shortcut),
-    Airway(Airway),
+    Airway(AirPath),
 }
 
 #[derive(Clone, Copy, Default)]
@@ -32,7 +32,7 @@ struct Node {
 }
 
 /// The areas on a way, and the hop into each after the first.
-pub struct Route {
+pub struct AreaRoute {
     pub start: Spot,
     pub hops: Vec<(Hop, AreaId)>,
     pub end: Spot,
@@ -40,7 +40,7 @@ pub struct Route {
 
 /// Its memory is reused from search to search.
 #[derive(Default)]
-pub struct Finder {
+pub struct PathFinder {
     nodes: Vec<Node>,
     open: BinaryHeap<Queued<AreaId>>,
     stamp: u32,
@@ -53,7 +53,7 @@ pub struct Finder {
     settled: Vec<AreaId>,
 }
 
-impl Finder {
+impl PathFinder {
     /// With no goals, it floods the map.
     pub(super) fn start(&mut self, mesh: &Mesh, from: Spot, goals: &[Spot]) {
         self.nodes.resize(mesh.areas.len(), Node::default());
@@ -71,7 +71,7 @@ impl Finder {
     }
 
     /// Looks at no more than `budget` areas. True once there is no more to do.
-    pub(super) fn run(&mut self, tariff: &Tariff, budget: usize) -> bool {
+    pub(super) fn run(&mut self, penalties: &PathPenalties, budget: usize) -> bool {
         for _ in 0..budget {
             let is_promising =
                 |next: &Queued<AreaId>| self.best.is_none_or(|best| next.cost < best.0);
@@ -80,13 +80,13 @@ impl Finder {
             };
             if !std::mem::replace(&mut self.nodes[area.index()].closed, true) {
                 self.settled.push(area);
-                self.expand(tariff, area);
+                self.expand(penalties, area);
             }
         }
         false
     }
 
-    pub(super) fn route(&self) -> Option<Route> {
+    pub(super) fn route(&self) -> Option<AreaRoute> {
         let (_, end) = self.best?;
         let (mut area, mut hops) = (end.area, Vec::new());
         while let Some((before, hop)) = self.nodes[area.index()].from {
@@ -95,7 +95,7 @@ impl Finder {
         }
         hops.reverse();
         let at = self.nodes[area.index()].entry;
-        Some(Route {
+        Some(AreaRoute {
             start: Spot { area, at },
             hops,
             end,
@@ -107,20 +107,20 @@ impl Finder {
     }
 
     /// The cost of getting to a spot, if the search has been there.
-    pub(super) fn cost_to(&self, tariff: &Tariff, spot: Spot) -> Option<f32> {
+    pub(super) fn cost_to(&self, penalties: &PathPenalties, spot: Spot) -> Option<f32> {
         let node = Some(&self.nodes[spot.area.index()]).filter(|node| node.stamp == self.stamp)?;
-        Some(node.cost + tariff.crossing(spot.area, node.entry, spot.at)?)
+        Some(node.cost + penalties.crossing(spot.area, node.entry, spot.at)?)
     }
 
-    fn expand(&mut self, tariff: &Tariff, id: AreaId) {
-        let (chart, Node { cost, entry, .. }) = (&tariff.gazetteer.chart, self.nodes[id.index()]);
+    fn expand(&mut self, penalties: &PathPenalties, id: AreaId) {
+        let (chart, Node { cost, entry, .. }) = (&penalties.queries.chart, self.nodes[id.index()]);
         let mesh = &*chart.mesh;
         let first_goal = self.goals.partition_point(|goal| goal.area < id);
         for &goal in self.goals[first_goal..]
             .iter()
             .take_while(|goal| goal.area == id)
         {
-            if let Some(cost) = self.cost_to(tariff, goal)
+            if let Some(cost) = self.cost_to(penalties, goal)
                 && self.best.is_none_or(|best| cost < best.0)
             {
                 self.best = Some((cost, goal));
@@ -129,15 +129,15 @@ impl Finder {
         let mut consider = |hop, start, to: Spot, price: &dyn Fn() -> Option<f32>| {
             let known = &self.nodes[to.area.index()];
             if !(known.stamp == self.stamp && known.closed)
-                && tariff.may_enter(to.area)
-                && let Some((walk, price)) = tariff.crossing(id, entry, start).zip(price())
+                && penalties.may_enter(to.area)
+                && let Some((walk, price)) = penalties.crossing(id, entry, start).zip(price())
             {
                 self.offer(mesh, to, cost + walk + price, Some((id, hop)));
             }
         };
         for (link_id, link) in mesh.links_from(id) {
             let (start, at) = link.passage(entry);
-            let price = || Some(tariff.link(link_id, link)? + tariff.wait(link)?);
+            let price = || Some(penalties.link(link_id, link)? + penalties.wait(link)?);
             consider(
                 Hop::Link(link_id),
                 start,
@@ -145,16 +145,16 @@ impl Finder {
                 &price,
             );
         }
-        if tariff.has(Wishes::FLYER) {
+        if penalties.has(PathOptions::FLYER) {
             for way in chart.airways_from(id) {
                 consider(Hop::Airway(*way), way.from.at, way.to, &|| {
-                    Some(tariff.airway(way))
+                    Some(penalties.airway(way))
                 });
             }
         } else {
-            for way in tariff.gazetteer.lore.shortcuts_from(id) {
+            for way in penalties.queries.stats.shortcuts_from(id) {
                 consider(Hop::Shortcut(*way), way.from, way.to, &|| {
-                    tariff.shortcut(way)
+                    penalties.shortcut(way)
                 });
             }
         }

@@ -1,7 +1,7 @@
 //! The map as it stands at the moment of a query: its movers, and who and what is on it.
 
 use glam::Vec3;
-use racc_nav::mesh::{Drive, Mesh, Mover, MoverKind, Need, Place};
+use racc_nav::mesh::{Drive, Mesh, Mover, MoverKind, MoverPlace, Need};
 
 use crate::Name;
 
@@ -10,7 +10,7 @@ const NEAR: f32 = 8.0;
 
 /// A brush entity that is there and solid.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Pose {
+pub struct BrushPose {
     pub model: u16,
     pub origin: Vec3,
     pub angles: Vec3,
@@ -31,9 +31,9 @@ pub struct Occupant {
 }
 
 #[derive(Default)]
-pub struct Present {
+pub struct Snapshot {
     pub now: f64,
-    pub poses: Vec<Pose>,
+    pub poses: Vec<BrushPose>,
     pub occupants: Vec<Occupant>,
 }
 
@@ -45,16 +45,16 @@ struct Progress {
     rests_for: Option<f32>,
 }
 
-impl Present {
+impl Snapshot {
     /// The map as it loads.
-    pub fn at_rest(mesh: &Mesh) -> Present {
+    pub fn at_rest(mesh: &Mesh) -> Snapshot {
         let poses = mesh.movers.iter().filter_map(|mover| {
             let home = (*mover.stops.first()?)?;
-            Some(Pose {
+            Some(BrushPose {
                 model: mover.model,
                 origin: home.origin,
                 angles: home.angles,
-                ..Pose::default()
+                ..BrushPose::default()
             })
         });
         let items = mesh.pickups.iter().map(|pickup| Occupant {
@@ -63,7 +63,7 @@ impl Present {
             feet: pickup.at,
             is_item: true,
         });
-        Present {
+        Snapshot {
             now: 0.0,
             poses: poses.collect(),
             occupants: items.collect(),
@@ -114,7 +114,7 @@ impl Present {
         // A door that swings either way is as open on one side as on the other.
         let swing = |angles: Vec3| angles.distance(home.angles);
         let turns = places().any(|(_, place)| place.angles != home.angles);
-        let offset = |place: &Place, seconds: f32| {
+        let offset = |place: &MoverPlace, seconds: f32| {
             let turn = swing(place.angles) - swing(pose.angles + pose.spin * seconds);
             place.origin.distance(pose.origin + pose.velocity * seconds)
                 + if turns { turn.abs() } else { 0.0 }

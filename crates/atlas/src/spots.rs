@@ -6,11 +6,11 @@ use glam::Vec3;
 use racc_base::geometry::{across, heading};
 use racc_games::physics::eyes;
 use racc_map::Hull;
-use racc_nav::mesh::{Area, MarkKind, Spot, Traits};
+use racc_nav::mesh::{Area, LandmarkKind, Spot, Traits};
 use serde::Serialize;
 
-use crate::path_options::Tariff;
-use crate::{Cell, Finder, Gazetteer, Outcomes, Present, Unanswered, Wishes};
+use crate::path_options::PathPenalties;
+use crate::{Cell, Outcomes, PathFinder, PathOptions, Queries, QueryError, Snapshot};
 
 const MOST_SPOTS: usize = 64;
 /// Spots in one list are at least this far apart.
@@ -28,23 +28,23 @@ const RANGES: [f32; 2] = [96.0, 400.0];
 /// The values are those of `RACC_FROM_` in the C API.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Source {
+pub enum SpotSource {
     Geometry = 0,
     Hints = 1,
     Atlas = 2,
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
-pub struct Rated {
+pub struct RatedSpot {
     pub at: Vec3,
     /// More is more so. Only the scores of one list can be compared.
     pub score: f32,
     /// The number of events that it rests on.
     pub evidence: u32,
-    pub source: Source,
+    pub source: SpotSource,
 }
 
-fn best(spots: impl Iterator<Item = Rated>) -> Option<Rated> {
+fn best(spots: impl Iterator<Item = RatedSpot>) -> Option<RatedSpot> {
     spots.max_by(|a, b| a.score.total_cmp(&b.score))
 }
 
@@ -60,9 +60,9 @@ fn is_fit_to_stay_in(area: &Area) -> bool {
 }
 
 /// The best first. A spot near a better one is given to `absorb`, and left out.
-fn ranked(mut spots: Vec<Rated>, absorb: fn(&mut Rated, &Rated)) -> Vec<Rated> {
+fn ranked(mut spots: Vec<RatedSpot>, absorb: fn(&mut RatedSpot, &RatedSpot)) -> Vec<RatedSpot> {
     spots.sort_by(|a, b| b.score.total_cmp(&a.score));
-    let mut kept: Vec<Rated> = Vec::new();
+    let mut kept: Vec<RatedSpot> = Vec::new();
     for spot in spots {
         if let Some(better) = kept
             .iter_mut()
@@ -77,29 +77,29 @@ fn ranked(mut spots: Vec<Rated>, absorb: fn(&mut Rated, &Rated)) -> Vec<Rated> {
     kept
 }
 
-impl Gazetteer {
+impl Queries {
     /// The score is the chance of being alive ten seconds later, and is at least a half.
-    pub fn safe_spots(&self) -> Vec<Rated> {
+    pub fn safe_spots(&self) -> Vec<RatedSpot> {
         let mesh = &self.chart.mesh;
         let rate = |at, outcomes: Outcomes| {
             let evidence = outcomes.good.saturating_add(outcomes.bad);
-            Rated {
+            RatedSpot {
                 at,
                 score: outcomes.chance(),
                 evidence,
                 source: if evidence > 0 {
-                    Source::Atlas
+                    SpotSource::Atlas
                 } else {
-                    Source::Geometry
+                    SpotSource::Geometry
                 },
             }
         };
-        let is_welcome = |area| !self.lore.of(area).is_shunned;
+        let is_welcome = |area| !self.stats.of(area).is_shunned;
         let spawns = mesh.spawns.iter().filter_map(|spawn| spawn.spot);
         let spawns = spawns.filter(|spot| is_welcome(spot.area)).map(|spot| {
             let mut outcomes = Outcomes::default();
             let here = self
-                .lore
+                .stats
                 .spawns
                 .iter()
                 .filter(|(at, _)| at.at().distance(spot.at) <= Cell::SIZE);
@@ -114,30 +114,30 @@ impl Gazetteer {
                 && area.size() >= 256.0
         });
         let elsewhere = elsewhere
-            .map(|id| rate(mesh.areas[id].centre, self.lore.of(id).survival))
+            .map(|id| rate(mesh.areas[id].centre, self.stats.of(id).survival))
             .filter(|spot| spot.evidence >= LEAST_LOOKS);
         let safe = spawns.chain(elsewhere).filter(|spot| spot.score >= 0.5);
         ranked(safe.collect(), |_, _| {})
     }
 
     /// The score is the number of deaths nearby. A spot marked `avoid` counts for one more.
-    pub fn dangerous_spots(&self) -> Vec<Rated> {
-        let graves = self.lore.graves.values().map(|&(deaths, at)| Rated {
+    pub fn dangerous_spots(&self) -> Vec<RatedSpot> {
+        let graves = self.stats.graves.values().map(|&(deaths, at)| RatedSpot {
             at,
             score: deaths as f32,
             evidence: deaths,
-            source: Source::Atlas,
+            source: SpotSource::Atlas,
         });
         let marks = self
             .chart
             .mesh
             .landmarks
-            .marked(MarkKind::Avoid)
-            .map(|mark| Rated {
+            .marked(LandmarkKind::Avoid)
+            .map(|mark| RatedSpot {
                 at: mark.spot.at,
                 score: 1.0,
                 evidence: 0,
-                source: Source::Hints,
+                source: SpotSource::Hints,
             });
         ranked(graves.chain(marks).collect(), |spot, near| {
             spot.score += near.score;
@@ -151,20 +151,20 @@ impl Gazetteer {
         &self,
         me: Vec3,
         target: Vec3,
-        present: &Present,
-        finder: &mut Finder,
-    ) -> Result<Rated, Unanswered> {
-        let me = self.chart.locate(me).ok_or(Unanswered::NoArea)?;
-        let under = self.chart.locate(target).ok_or(Unanswered::NoArea)?;
-        let tariff = Tariff {
-            gazetteer: self,
+        present: &Snapshot,
+        finder: &mut PathFinder,
+    ) -> Result<RatedSpot, QueryError> {
+        let me = self.chart.locate(me).ok_or(QueryError::NoArea)?;
+        let under = self.chart.locate(target).ok_or(QueryError::NoArea)?;
+        let penalties = PathPenalties {
+            queries: self,
             present,
-            wishes: Wishes::FASTEST,
+            path_options: PathOptions::FASTEST,
         };
         finder.start(&self.chart.mesh, me, &[]);
-        finder.run(&tariff, MOST_AREAS);
+        finder.run(&penalties, MOST_AREAS);
         let plot = Plot {
-            tariff,
+            penalties,
             finder,
             is_trapped: self.chart.mesh.areas[me.area].is(Traits::TRAP),
             feet: under.at,
@@ -173,14 +173,14 @@ impl Gazetteer {
         plot.by_precedent()
             .or_else(|| plot.by_mark())
             .or_else(|| plot.by_cover())
-            .ok_or(Unanswered::NoSpot)
+            .ok_or(QueryError::NoSpot)
     }
 }
 
 /// The search for an ambush, with the ways from the asker worked out.
 struct Plot<'a> {
-    tariff: Tariff<'a>,
-    finder: &'a Finder,
+    penalties: PathPenalties<'a>,
+    finder: &'a PathFinder,
     /// The asker is where there is no way back from, so he has nothing to lose by another such place.
     is_trapped: bool,
     /// The target's.
@@ -190,7 +190,7 @@ struct Plot<'a> {
 
 impl Plot<'_> {
     fn has_view(&self, spot: Spot) -> bool {
-        let chart = &self.tariff.gazetteer.chart;
+        let chart = &self.penalties.queries.chart;
         let is_low = chart.mesh.areas[spot.area].is(Traits::CROUCH);
         chart
             .space
@@ -198,9 +198,9 @@ impl Plot<'_> {
     }
 
     /// Its merit counts for half if it takes five seconds to get there.
-    fn rate(&self, spot: Spot, merit: f32, evidence: u32, source: Source) -> Option<Rated> {
-        let seconds = self.finder.cost_to(&self.tariff, spot)?;
-        self.has_view(spot).then_some(Rated {
+    fn rate(&self, spot: Spot, merit: f32, evidence: u32, source: SpotSource) -> Option<RatedSpot> {
+        let seconds = self.finder.cost_to(&self.penalties, spot)?;
+        self.has_view(spot).then_some(RatedSpot {
             at: spot.at,
             score: merit / (1.0 + seconds / 5.0),
             evidence,
@@ -208,10 +208,10 @@ impl Plot<'_> {
         })
     }
 
-    fn by_precedent(&self) -> Option<Rated> {
-        let gazetteer = self.tariff.gazetteer;
+    fn by_precedent(&self) -> Option<RatedSpot> {
+        let queries = self.penalties.queries;
         let mut stands: BTreeMap<Cell, (Vec3, f32, u32)> = BTreeMap::new();
-        for &(killer, victim) in &gazetteer.lore.pairs {
+        for &(killer, victim) in &queries.stats.pairs {
             let likeness = 1.0 - victim.distance(self.feet) / SAME_PLACE;
             if likeness > 0.0 && killer.distance(self.feet) >= RANGES[0] {
                 let stand = stands
@@ -227,19 +227,20 @@ impl Plot<'_> {
                 .into_iter()
                 .take(MOST_VIEWS / 4)
                 .filter_map(|(at, merit, kills)| {
-                    self.rate(gazetteer.chart.locate(at)?, merit, kills, Source::Atlas)
+                    self.rate(queries.chart.locate(at)?, merit, kills, SpotSource::Atlas)
                 }),
         )
     }
 
-    fn by_mark(&self) -> Option<Rated> {
-        let marks = self.tariff.gazetteer.chart.mesh.landmarks.marks.iter();
-        let marks = marks.filter(|mark| matches!(mark.kind, MarkKind::Ambush | MarkKind::Snipe));
-        best(marks.filter_map(|mark| self.rate(mark.spot, 1.0, 0, Source::Hints)))
+    fn by_mark(&self) -> Option<RatedSpot> {
+        let marks = self.penalties.queries.chart.mesh.landmarks.marks.iter();
+        let marks =
+            marks.filter(|mark| matches!(mark.kind, LandmarkKind::Ambush | LandmarkKind::Snipe));
+        best(marks.filter_map(|mark| self.rate(mark.spot, 1.0, 0, SpotSource::Hints)))
     }
 
-    fn by_cover(&self) -> Option<Rated> {
-        let chart = &self.tariff.gazetteer.chart;
+    fn by_cover(&self) -> Option<RatedSpot> {
+        let chart = &self.penalties.queries.chart;
         let areas = &chart.mesh.areas;
         let off_range = |at: Vec3| (across(at, self.feet) - RANGES[1]).abs();
         let mut near: Vec<_> = (self.finder.settled().iter().copied())
@@ -281,7 +282,7 @@ impl Plot<'_> {
                 (1.0, 1.0 / (1.0 + off_range(spot.at) / RANGES[1])),
             ];
             let merit = merits.map(|(weight, share)| weight * share).iter().sum();
-            self.rate(spot, merit, 0, Source::Geometry)
+            self.rate(spot, merit, 0, SpotSource::Geometry)
         }))
     }
 }

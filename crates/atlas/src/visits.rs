@@ -5,7 +5,7 @@ use racc_base::limits::weighing;
 use racc_nav::mesh::Mesh;
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::{Cell, Record};
+use crate::{Cell, PlayRecord};
 
 /// A visit to another build of the map counts if this share of its traffic is still on a floor.
 const STILL_FITS: f64 = 0.75;
@@ -22,7 +22,7 @@ pub struct Visit {
     pub id: u64,
     /// The digest of the map's file.
     pub build: u64,
-    pub record: Record,
+    pub record: PlayRecord,
 }
 
 impl Visit {
@@ -145,18 +145,18 @@ impl Atlas {
     }
 
     /// The sum of all visits.
-    pub fn total(&self) -> Record {
+    pub fn total(&self) -> PlayRecord {
         self.sum(|_| true)
     }
 
     /// The sum of the visits that bear on the map as it is now: those to this `build`, which is
     /// `map::digest(0, file)`, and those to other builds whose traffic still lies on its floors.
-    pub fn total_on(&self, mesh: &Mesh, build: u64) -> Record {
+    pub fn total_on(&self, mesh: &Mesh, build: u64) -> PlayRecord {
         self.sum(|visit| visit.counts_on(mesh, build))
     }
 
-    fn sum(&self, counts: impl Fn(&Visit) -> bool) -> Record {
-        let mut total = Record::default();
+    fn sum(&self, counts: impl Fn(&Visit) -> bool) -> PlayRecord {
+        let mut total = PlayRecord::default();
         for visit in self.visits.iter().rev().filter(|visit| counts(visit)) {
             total.add(&visit.record);
         }

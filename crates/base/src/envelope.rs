@@ -16,23 +16,23 @@ pub struct Envelope {
 }
 
 #[derive(Debug, thiserror::Error)]
-pub enum Unopened {
+pub enum EnvelopeError {
     #[error("is damaged: {0}")]
     Damaged(&'static str),
     #[error("is in version {0} of its format, which this release does not read")]
     OtherVersion(u32),
 }
 
-impl Unopened {
-    pub const UNDECODABLE: Unopened = Unopened::Damaged("its content cannot be decoded");
+impl EnvelopeError {
+    pub const UNDECODABLE: EnvelopeError = EnvelopeError::Damaged("its content cannot be decoded");
 }
 
 pub fn encode(content: &impl Serialize) -> Vec<u8> {
     postcard::to_stdvec(content).expect("plain data always serialises")
 }
 
-pub fn decode<T: DeserializeOwned>(body: &[u8]) -> Result<T, Unopened> {
-    postcard::from_bytes(body).map_err(|_| Unopened::UNDECODABLE)
+pub fn decode<T: DeserializeOwned>(body: &[u8]) -> Result<T, EnvelopeError> {
+    postcard::from_bytes(body).map_err(|_| EnvelopeError::UNDECODABLE)
 }
 
 impl Envelope {
@@ -54,27 +54,29 @@ impl Envelope {
     }
 
     /// For content that is laid out alike in both versions.
-    pub fn open<T: DeserializeOwned>(&self, bytes: &[u8]) -> Result<T, Unopened> {
+    pub fn open<T: DeserializeOwned>(&self, bytes: &[u8]) -> Result<T, EnvelopeError> {
         decode(self.body(bytes)?.1)
     }
 
     /// The version, and the content, checked but not decoded.
-    pub fn body<'a>(&self, bytes: &'a [u8]) -> Result<(u32, &'a [u8]), Unopened> {
-        let cut_short = || Unopened::Damaged("it is cut short");
-        let rest = bytes.strip_prefix(&self.magic).ok_or(Unopened::Damaged(
-            "it does not begin as its kind of file does",
-        ))?;
+    pub fn body<'a>(&self, bytes: &'a [u8]) -> Result<(u32, &'a [u8]), EnvelopeError> {
+        let cut_short = || EnvelopeError::Damaged("it is cut short");
+        let rest = bytes
+            .strip_prefix(&self.magic)
+            .ok_or(EnvelopeError::Damaged(
+                "it does not begin as its kind of file does",
+            ))?;
         let (version, rest) = rest.split_first_chunk().ok_or_else(cut_short)?;
         let (checksum, body) = rest.split_first_chunk().ok_or_else(cut_short)?;
         let version = u32::from_le_bytes(*version);
         let is_former = Some(version) == self.former;
         let seed = if is_former { 0 } else { version };
         if version == 0 || u64::from_le_bytes(*checksum) != digest(seed.into(), body) {
-            return Err(Unopened::Damaged("its checksum is wrong"));
+            return Err(EnvelopeError::Damaged("its checksum is wrong"));
         }
         match is_former || version == self.version {
             true => Ok((version, body)),
-            false => Err(Unopened::OtherVersion(version)),
+            false => Err(EnvelopeError::OtherVersion(version)),
         }
     }
 }

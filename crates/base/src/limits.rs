@@ -14,25 +14,25 @@ const MB: usize = 1 << 20;
 
 /// A kind of file.
 #[derive(Clone, Copy, Debug)]
-pub struct Intake {
+pub struct InputLimit {
     /// In bytes.
     pub largest: usize,
     kind: &'static str,
 }
 
-impl Intake {
-    pub const MAP: Intake = Intake::new(64 * MB, "a map");
-    pub const SOUND: Intake = Intake::new(32 * MB, "a sound");
+impl InputLimit {
+    pub const MAP: InputLimit = InputLimit::new(64 * MB, "a map");
+    pub const SOUND: InputLimit = InputLimit::new(32 * MB, "a sound");
     /// Ours, the old bots' and the game's.
-    pub const SETTINGS: Intake = Intake::new(256 * KB, "a file of settings");
-    pub const HINTS: Intake = Intake::new(MB, "hints");
-    pub const MEMORY: Intake = Intake::new(4 * MB, "a bot's memory");
-    pub const ATLAS: Intake = Intake::new(32 * MB, "an atlas");
-    pub const MESH: Intake = Intake::new(32 * MB, "a cached mesh");
-    pub const LIBRARY: Intake = Intake::new(512 * MB, "a library");
+    pub const SETTINGS: InputLimit = InputLimit::new(256 * KB, "a file of settings");
+    pub const HINTS: InputLimit = InputLimit::new(MB, "hints");
+    pub const MEMORY: InputLimit = InputLimit::new(4 * MB, "a bot's memory");
+    pub const ATLAS: InputLimit = InputLimit::new(32 * MB, "an atlas");
+    pub const MESH: InputLimit = InputLimit::new(32 * MB, "a cached mesh");
+    pub const LIBRARY: InputLimit = InputLimit::new(512 * MB, "a library");
 
-    const fn new(largest: usize, kind: &'static str) -> Intake {
-        Intake { largest, kind }
+    const fn new(largest: usize, kind: &'static str) -> InputLimit {
+        InputLimit { largest, kind }
     }
 
     /// Refuses a size that is over the limit.

@@ -7,13 +7,13 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{JoinHandle, sleep};
 use std::time::Duration;
 
-use crate::storage::Complaint;
+use crate::storage::StorageError;
 
 /// So many causes are remembered, and then they may be told again.
 const MOST_CAUSES: usize = 1000;
 
 /// An error is a warning for the log.
-type Job = Box<dyn FnOnce() -> Result<(), Complaint> + Send>;
+type Job = Box<dyn FnOnce() -> Result<(), StorageError> + Send>;
 /// The causes that have been warned of.
 type Told = Arc<Mutex<BTreeSet<String>>>;
 
@@ -67,7 +67,7 @@ impl Worker {
         }
     }
 
-    pub fn give(&self, job: impl FnOnce() -> Result<(), Complaint> + Send + 'static) {
+    pub fn give(&self, job: impl FnOnce() -> Result<(), StorageError> + Send + 'static) {
         match &self.thread {
             Some((jobs, _)) => _ = jobs.send(Box::new(job)),
             None => run(Box::new(job), &self.told),

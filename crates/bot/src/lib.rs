@@ -7,5 +7,5 @@ mod mouse;
 pub mod outside;
 pub mod senses;
 
-pub use bot::{Bot, Moment, Plan};
+pub use bot::{Bot, BotFrame, BotPlan};
 pub use mouse::Mouse;

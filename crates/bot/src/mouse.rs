@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use racc_base::geometry::{View, wrap_degrees};
-use racc_mind::profile::Talent;
+use racc_mind::profile::SkillLimits;
 
 /// The filter is run in steps of this length, so that it is the same at every frame rate.
 const STEP: f32 = 0.01;
@@ -22,23 +22,23 @@ pub struct Mouse {
     kick: f32,
     /// How far the view turns for a move of the hand, beside the usual.
     sensitivity: f32,
-    talent: Talent,
+    skill_limits: SkillLimits,
 }
 
 impl Mouse {
-    pub fn new(talent: Talent) -> Mouse {
+    pub fn new(skill_limits: SkillLimits) -> Mouse {
         Mouse {
             view: View::default(),
             speed: Vec2::ZERO,
-            reaction: talent.hand_speed,
+            reaction: skill_limits.hand_speed,
             kick: 0.0,
             sensitivity: 1.0,
-            talent,
+            skill_limits,
         }
     }
 
-    pub fn set_talent(&mut self, talent: Talent) {
-        self.talent = talent;
+    pub fn set_skill_limits(&mut self, skill_limits: SkillLimits) {
+        self.skill_limits = skill_limits;
     }
 
     pub fn set_sensitivity(&mut self, sensitivity: f32) {
@@ -55,7 +55,8 @@ impl Mouse {
 
     /// A hand is at its quickest when its owner has warmed up and is sure of himself. Both are from 0 to 1.
     pub fn set_form(&mut self, experience: f32, confidence: f32) {
-        self.reaction = self.talent.hand_speed * (0.75 + 0.1 * experience + 0.15 * confidence);
+        self.reaction =
+            self.skill_limits.hand_speed * (0.75 + 0.1 * experience + 0.15 * confidence);
     }
 
     /// A client shows recoil by pitching the picture. The hand then chases a mark that seems to have
@@ -82,9 +83,9 @@ impl Mouse {
         let steps = f32::from((seconds / STEP + 0.5) as u16).max(1.0);
         let time = TEMPO * seconds / steps;
         let kept = (self.reaction / 2.0).powf(time);
-        let fastest = self.sensitivity * self.talent.fastest_turn / TEMPO;
+        let fastest = self.sensitivity * self.skill_limits.fastest_turn / TEMPO;
         for _ in 0..steps as u32 {
-            let misled = self.kick * (1.0 - self.talent.recoil_control);
+            let misled = self.kick * (1.0 - self.skill_limits.recoil_control);
             // As the client lets it fade.
             self.kick -= self.kick.signum()
                 * ((10.0 + self.kick.abs() / 2.0) * seconds / steps).min(self.kick.abs());
@@ -95,8 +96,9 @@ impl Mouse {
             self.speed = (self.speed * kept + error * self.reaction * (1.0 - kept))
                 .clamp_length_max(fastest);
             let crossed = Vec2::new(self.speed.y, self.speed.x).abs() * self.speed.signum();
-            let turn =
-                (self.speed + crossed * self.talent.hand_leak).clamp_length_max(fastest) * time;
+            let turn = (self.speed + crossed * self.skill_limits.hand_leak)
+                .clamp_length_max(fastest)
+                * time;
             self.view = View {
                 yaw: wrap_degrees(self.view.yaw + turn.x),
                 pitch: (self.view.pitch + turn.y).clamp(-STEEPEST, STEEPEST),
@@ -113,7 +115,7 @@ mod tests {
     use super::*;
 
     fn mouse() -> Mouse {
-        Mouse::new(Levels::default().talent(Skill::Normal))
+        Mouse::new(Levels::default().skill_limits(Skill::Normal))
     }
 
     fn yaw_after(seconds: f32, commands: u32) -> f32 {
@@ -143,7 +145,7 @@ mod tests {
             Levels::default()
                 .amended(best)
                 .unwrap()
-                .talent(Skill::Expert),
+                .skill_limits(Skill::Expert),
         );
         assert!(
             mouse

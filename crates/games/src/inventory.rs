@@ -3,7 +3,7 @@
 use crate::{Hud, WeaponListing};
 
 #[derive(Default)]
-pub struct Kit {
+pub struct Inventory {
     /// By the game's weapon ids, which differ between builds.
     listings: [Option<WeaponListing>; 32],
     clips: [Option<u8>; 32],
@@ -18,7 +18,7 @@ pub struct Kit {
 
 /// A weapon that the bot has.
 #[derive(Clone, Copy, Debug)]
-pub struct Owned<'k> {
+pub struct OwnedWeapon<'k> {
     pub listing: &'k WeaponListing,
     pub held: bool,
     /// `None` for a weapon without a clip.
@@ -29,7 +29,7 @@ pub struct Owned<'k> {
     pub second: Option<(u8, u8)>,
 }
 
-impl Owned<'_> {
+impl OwnedWeapon<'_> {
     /// Its class without `weapon_`.
     pub fn name(&self) -> &str {
         self.listing
@@ -45,7 +45,7 @@ impl Owned<'_> {
     }
 }
 
-impl Kit {
+impl Inventory {
     pub fn read(&mut self, hud: &Hud) {
         let index = |id: u8| usize::from(id % 32);
         let is_news = matches!(hud, Hud::Reset | Hud::Weapon(_) | Hud::Reserve { .. });
@@ -97,7 +97,7 @@ impl Kit {
             .map_or(1.0, |degrees| (1.2 * f32::from(degrees) / 90.0).min(1.0))
     }
 
-    pub fn weapons(&self) -> impl Iterator<Item = Owned<'_>> {
+    pub fn weapons(&self) -> impl Iterator<Item = OwnedWeapon<'_>> {
         self.ids().filter_map(|id| self.by_id(id))
     }
 
@@ -111,7 +111,7 @@ impl Kit {
         })
     }
 
-    pub fn by_id(&self, id: u8) -> Option<Owned<'_>> {
+    pub fn by_id(&self, id: u8) -> Option<OwnedWeapon<'_>> {
         let index = usize::from(id % 32);
         if self.owned & 1 << index == 0 {
             return None;
@@ -120,7 +120,7 @@ impl Kit {
         let [reserve, second] = listing
             .ammo
             .map(|kind| kind.map(|(ammo, most)| (self.reserves[usize::from(ammo % 32)], most)));
-        Some(Owned {
+        Some(OwnedWeapon {
             listing,
             held: self.held == Some(id),
             clip: self.clips[index],
@@ -129,7 +129,7 @@ impl Kit {
         })
     }
 
-    pub fn held(&self) -> Option<Owned<'_>> {
+    pub fn held(&self) -> Option<OwnedWeapon<'_>> {
         self.by_id(self.held?)
     }
 
@@ -139,7 +139,7 @@ impl Kit {
         !listings.any(|it| it.never_stays && it.class.strip_prefix("weapon_") == Some(name))
     }
 
-    pub fn weapon(&self, name: &str) -> Option<Owned<'_>> {
+    pub fn weapon(&self, name: &str) -> Option<OwnedWeapon<'_>> {
         self.weapons().find(|weapon| weapon.name() == name)
     }
 }

@@ -6,12 +6,12 @@ use arrayvec::ArrayString;
 use serde::{Deserialize, Serialize};
 
 /// A class without its `weapon_` or `ammo_` prefix.
-pub type GoodsName = ArrayString<24>;
+pub type ItemName = ArrayString<24>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Goods {
-    Weapon(GoodsName),
-    Ammo(GoodsName),
+pub enum ItemKind {
+    Weapon(ItemName),
+    Ammo(ItemName),
     Health,
     Battery,
     LongJump,
@@ -48,10 +48,10 @@ const AMMO_NAMES: [(&str, &str); 11] = [
     ("762", "sniper rifle ammo"), ("spore", "spores"),
 ];
 
-impl fmt::Display for Goods {
+impl fmt::Display for ItemKind {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Goods::Ammo(class) if !AMMO_NAMES.iter().any(|it| it.0 == class.as_str()) => {
+            ItemKind::Ammo(class) if !AMMO_NAMES.iter().any(|it| it.0 == class.as_str()) => {
                 write!(out, "{class} ammo")
             }
             _ => out.write_str(self.name()),
@@ -59,57 +59,57 @@ impl fmt::Display for Goods {
     }
 }
 
-impl Goods {
+impl ItemKind {
     /// What players call it.
     fn name(&self) -> &str {
         let listed = |names: &[(&str, &'static str)], class: &str| {
             Some(names.iter().find(|known| known.0 == class)?.1)
         };
         match self {
-            Goods::Weapon(class) => listed(&WEAPON_NAMES, class).unwrap_or(class),
-            Goods::Ammo(class) => listed(&AMMO_NAMES, class).unwrap_or(class),
-            Goods::Health => "health kit",
-            Goods::Battery => "battery",
-            Goods::LongJump => "long jump",
-            Goods::Pack => "pack",
-            Goods::Other => "item",
+            ItemKind::Weapon(class) => listed(&WEAPON_NAMES, class).unwrap_or(class),
+            ItemKind::Ammo(class) => listed(&AMMO_NAMES, class).unwrap_or(class),
+            ItemKind::Health => "health kit",
+            ItemKind::Battery => "battery",
+            ItemKind::LongJump => "long jump",
+            ItemKind::Pack => "pack",
+            ItemKind::Other => "item",
         }
     }
 
     /// By what players call it or by its class, for anything but ammunition.
     pub fn is_called(&self, name: &str) -> bool {
-        !matches!(self, Goods::Ammo(_)) && self.name().eq_ignore_ascii_case(name)
-            || matches!(self, Goods::Weapon(own) if own.eq_ignore_ascii_case(name))
+        !matches!(self, ItemKind::Ammo(_)) && self.name().eq_ignore_ascii_case(name)
+            || matches!(self, ItemKind::Weapon(own) if own.eq_ignore_ascii_case(name))
     }
 
-    pub fn of(class: &str) -> Option<Goods> {
+    pub fn of(class: &str) -> Option<ItemKind> {
         let usual = |name: &str| {
             let name = ALIASES
                 .iter()
                 .find(|alias| alias.0 == name)
                 .map_or(name, |alias| alias.1);
-            GoodsName::from(name).ok()
+            ItemName::from(name).ok()
         };
         Some(match class.split_once('_').unwrap_or((class, "")) {
-            ("weapon", name) => usual(name).map_or(Goods::Other, Goods::Weapon),
-            ("ammo", name) => usual(name).map_or(Goods::Other, Goods::Ammo),
-            ("item", "healthkit") => Goods::Health,
-            ("item", "battery") => Goods::Battery,
-            ("item", "longjump") => Goods::LongJump,
-            ("item", _) => Goods::Other,
-            ("weaponbox", "") => Goods::Pack,
+            ("weapon", name) => usual(name).map_or(ItemKind::Other, ItemKind::Weapon),
+            ("ammo", name) => usual(name).map_or(ItemKind::Other, ItemKind::Ammo),
+            ("item", "healthkit") => ItemKind::Health,
+            ("item", "battery") => ItemKind::Battery,
+            ("item", "longjump") => ItemKind::LongJump,
+            ("item", _) => ItemKind::Other,
+            ("weaponbox", "") => ItemKind::Pack,
             _ => return None,
         })
     }
 
     pub fn is_weapon(&self, name: &str) -> bool {
-        matches!(self, Goods::Weapon(own) if own.as_str() == name)
+        matches!(self, ItemKind::Weapon(own) if own.as_str() == name)
     }
 
     /// Seconds until a taken pickup is back, under the stock rules.
     pub fn respawn_seconds(&self) -> f32 {
         match self {
-            Goods::Weapon(_) | Goods::Ammo(_) => 20.0,
+            ItemKind::Weapon(_) | ItemKind::Ammo(_) => 20.0,
             _ => 30.0,
         }
     }

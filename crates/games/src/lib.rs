@@ -23,15 +23,15 @@ use std::ffi::CStr;
 
 pub use command::{Command, Keys, Typed};
 pub use events::{Event, Hud, Sound, SoundOrigin, Speech, Text, WeaponListing};
-pub use inventory::{Kit, Owned};
-pub use items::{Goods, GoodsName};
+pub use inventory::{Inventory, OwnedWeapon};
+pub use items::{ItemKind, ItemName};
 pub use physics::{Falls, Physics};
 pub use projectile::Projectile;
-pub use scoreboard::Roster;
+pub use scoreboard::Scoreboard;
 pub use slot::Slot;
-pub use sounds::{Haul, NoiseKind, Signature};
-pub use wav::{Sample, WavError};
-pub use weapons::table::{Arsenal, Edition, SIDEARM};
+pub use sounds::{NoiseKind, PickupSound, SoundSignature};
+pub use wav::{WavError, WavSample};
+pub use weapons::table::{Edition, SIDEARM, WeaponTable};
 
 pub use teamplay::Teamplay;
 pub use unsupported::{UNSUPPORTED, Unsupported};

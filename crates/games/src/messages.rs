@@ -18,19 +18,19 @@ const TE_EXPLFLAG_NOSOUND: i32 = 4;
 const TE_EXPLOSION: i32 = 3;
 
 #[derive(Clone, Copy, Debug)]
-pub enum Field {
+pub enum MessageField {
     Int(i32),
     Float(f32),
     Text(Text),
 }
-use Field::{Float, Int};
+use MessageField::{Float, Int};
 
 #[derive(Clone, Copy)]
 enum Decoder {
     /// What any player may be told.
-    Public(fn(&[Field]) -> Option<Event>),
+    Public(fn(&[MessageField]) -> Option<Event>),
     /// What counts only for the bot that it is sent to.
-    Private(fn(&[Field]) -> Option<Hud>),
+    Private(fn(&[MessageField]) -> Option<Hud>),
     /// A list, which is kept for the balance.
     Teams,
 }
@@ -58,17 +58,17 @@ const USER_MESSAGES: [(&CStr, Decoder); 13] = [
 const KNOWN: usize = USER_MESSAGES.len() + UNSUPPORTED.len();
 
 /// The message that the game, or a plugin, is writing.
-pub struct Messages {
+pub struct MessageReader {
     ids: [Option<i32>; KNOWN],
     /// With the bot that it is for. `None` while the message is of no interest.
     open: Option<(Decoder, Option<Slot>)>,
     /// As many as the longest message that we read has.
-    fields: ArrayVec<Field, { 1 + MAX_CLIENTS }>,
+    fields: ArrayVec<MessageField, { 1 + MAX_CLIENTS }>,
     teams: Option<ArrayVec<Text, MAX_CLIENTS>>,
 }
 
-impl Messages {
-    pub const NEW: Messages = Messages {
+impl MessageReader {
+    pub const NEW: MessageReader = MessageReader {
         ids: [None; KNOWN],
         open: None,
         fields: ArrayVec::new_const(),
@@ -81,13 +81,13 @@ impl Messages {
     }
 
     pub fn register(&mut self, name: &CStr, id: i32) {
-        if let Some(place) = Messages::names().position(|known| known == name) {
+        if let Some(place) = MessageReader::names().position(|known| known == name) {
             self.ids[place] = (id > 0).then_some(id);
         }
     }
 
     pub fn id(&self, name: &CStr) -> Option<i32> {
-        self.ids[Messages::names().position(|known| known == name)?]
+        self.ids[MessageReader::names().position(|known| known == name)?]
     }
 
     /// The teams, if the game has listed them since the last call.
@@ -107,7 +107,7 @@ impl Messages {
         self.fields.clear();
     }
 
-    pub fn write(&mut self, field: impl FnOnce() -> Field) {
+    pub fn write(&mut self, field: impl FnOnce() -> MessageField) {
         if self.open.is_some() && !self.fields.is_full() {
             self.fields.push(field());
         }
@@ -116,7 +116,7 @@ impl Messages {
     /// The last field of the latest message, if that is text: an obituary's weapon.
     pub fn last_text(&self) -> &str {
         match self.fields.last() {
-            Some(Field::Text(text)) => text,
+            Some(MessageField::Text(text)) => text,
             _ => "",
         }
     }
@@ -127,7 +127,7 @@ impl Messages {
             (Private(decode), bot) => Some(Event::Hud(bot?, decode(&self.fields)?)),
             (Decoder::Teams, _) => {
                 let names = self.fields.iter().skip(1).filter_map(|field| match field {
-                    Field::Text(name) => Some(*name),
+                    MessageField::Text(name) => Some(*name),
                     _ => None,
                 });
                 self.teams = Some(names.collect());
@@ -168,7 +168,7 @@ macro_rules! read {
     };
 }
 
-fn death(fields: &[Field]) -> Option<Event> {
+fn death(fields: &[MessageField]) -> Option<Event> {
     read!(fields: Int(killer), Int(victim));
     Some(Event::Death {
         killer: slot(killer),
@@ -176,20 +176,20 @@ fn death(fields: &[Field]) -> Option<Event> {
     })
 }
 
-fn game_mode(fields: &[Field]) -> Option<Event> {
+fn game_mode(fields: &[MessageField]) -> Option<Event> {
     read!(fields: Int(mode));
     Some(Event::Teamplay(mode != 0))
 }
 
-fn team(fields: &[Field]) -> Option<Event> {
-    read!(fields: Int(player), Field::Text(name));
+fn team(fields: &[MessageField]) -> Option<Event> {
+    read!(fields: Int(player), MessageField::Text(name));
     Some(Event::Team {
         player: slot(player)?,
         name,
     })
 }
 
-fn explosion(fields: &[Field]) -> Option<Event> {
+fn explosion(fields: &[MessageField]) -> Option<Event> {
     read!(fields: Int(TE_EXPLOSION), Float(x), Float(y), Float(z), _, _, _, Int(flags));
     (flags & TE_EXPLFLAG_NOSOUND == 0).then_some(Event::Sound(Sound {
         origin: SoundOrigin::Explosion,
@@ -203,7 +203,7 @@ fn explosion(fields: &[Field]) -> Option<Event> {
 }
 
 /// The spray's size is a fifth of the damage, from 3 to 16.
-fn blood(fields: &[Field]) -> Option<Event> {
+fn blood(fields: &[MessageField]) -> Option<Event> {
     read!(fields: Int(TE_BLOODSPRITE), Float(x), Float(y), Float(z), _, _, _, Int(size));
     Some(Event::Blood {
         at: point(x, y, z)?,
@@ -211,9 +211,9 @@ fn blood(fields: &[Field]) -> Option<Event> {
     })
 }
 
-fn weapon_list(fields: &[Field]) -> Option<Hud> {
+fn weapon_list(fields: &[MessageField]) -> Option<Hud> {
     const LIMITED_IN_WORLD: i32 = 8;
-    read!(fields: Field::Text(class), Int(first), Int(most), Int(second), Int(most2), _, _, Int(id), Int(flags));
+    read!(fields: MessageField::Text(class), Int(first), Int(most), Int(second), Int(most2), _, _, Int(id), Int(flags));
     let ammo = [(first, most), (second, most2)];
     Some(Hud::Weapon(WeaponListing {
         class,
@@ -223,7 +223,7 @@ fn weapon_list(fields: &[Field]) -> Option<Hud> {
     }))
 }
 
-fn clip(fields: &[Field]) -> Option<Hud> {
+fn clip(fields: &[MessageField]) -> Option<Hud> {
     read!(fields: Int(state), Int(id), Int(rounds));
     if state == 0 && matches!(id, -1 | 0 | 255) {
         return Some(Hud::Disarmed);
@@ -235,7 +235,7 @@ fn clip(fields: &[Field]) -> Option<Hud> {
     })
 }
 
-fn reserve(fields: &[Field]) -> Option<Hud> {
+fn reserve(fields: &[MessageField]) -> Option<Hud> {
     read!(fields: Int(ammo), Int(rounds));
     Some(Hud::Reserve {
         ammo: ammo_index(ammo)?,
@@ -243,7 +243,7 @@ fn reserve(fields: &[Field]) -> Option<Hud> {
     })
 }
 
-fn damage(fields: &[Field]) -> Option<Hud> {
+fn damage(fields: &[MessageField]) -> Option<Hud> {
     read!(fields: _, Int(health @ 1..), _, Float(x), Float(y), Float(z));
     Some(Hud::Damage {
         health: count(health),
@@ -251,12 +251,12 @@ fn damage(fields: &[Field]) -> Option<Hud> {
     })
 }
 
-fn field_of_view(fields: &[Field]) -> Option<Hud> {
+fn field_of_view(fields: &[MessageField]) -> Option<Hud> {
     read!(fields: Int(degrees));
     Some(Hud::FieldOfView(count(degrees)))
 }
 
-fn fade(fields: &[Field]) -> Option<Hud> {
+fn fade(fields: &[MessageField]) -> Option<Hud> {
     read!(fields: Int(duration), Int(hold), Int(flags), _, _, _, Int(alpha));
     let seconds = |ticks: i32| f32::from(ticks as u16) / 4096.0;
     Some(Hud::Fade {
@@ -277,23 +277,28 @@ mod tests {
         Text::from(text).unwrap()
     }
 
-    fn ints(values: &[i32]) -> Vec<Field> {
+    fn ints(values: &[i32]) -> Vec<MessageField> {
         values.iter().copied().map(Int).collect()
     }
 
-    fn send(id: i32, to: Option<Slot>, fields: &[Field], messages: &mut Messages) -> Option<Event> {
+    fn send(
+        id: i32,
+        to: Option<Slot>,
+        fields: &[MessageField],
+        messages: &mut MessageReader,
+    ) -> Option<Event> {
         messages.begin(id, to);
         fields.iter().for_each(|&field| messages.write(|| field));
         messages.end()
     }
 
-    fn decode(name: &CStr, to: Option<Slot>, fields: &[Field]) -> Option<Event> {
-        let mut messages = Messages::NEW;
+    fn decode(name: &CStr, to: Option<Slot>, fields: &[MessageField]) -> Option<Event> {
+        let mut messages = MessageReader::NEW;
         messages.register(name, 77);
         send(77, to, fields, &mut messages)
     }
 
-    fn hud(name: &CStr, fields: &[Field]) -> Option<Hud> {
+    fn hud(name: &CStr, fields: &[MessageField]) -> Option<Hud> {
         decode(name, Some(BOT), fields).map(|event| match event {
             Event::Hud(BOT, hud) => hud,
             other => panic!("{other:?} is not for the bot"),
@@ -304,7 +309,7 @@ mod tests {
     fn none_may_be_minus_one_or_255() {
         for none in [-1, 255] {
             let fields = [
-                &[Field::Text(text("weapon_357"))][..],
+                &[MessageField::Text(text("weapon_357"))][..],
                 &ints(&[4, 36, none, none, 1, 1, 3, 0]),
             ];
             let listing = WeaponListing {
@@ -396,7 +401,7 @@ mod tests {
         let heard = |kind, flags| {
             let at = [Int(kind), Float(1.0), Float(2.0), Float(3.0)];
             let fields = [&at[..], &ints(&[9, 30, 15, flags])].concat();
-            match send(23, None, &fields, &mut { Messages::NEW }) {
+            match send(23, None, &fields, &mut { MessageReader::NEW }) {
                 Some(Event::Sound(sound)) => Some(sound.at),
                 _ => None,
             }

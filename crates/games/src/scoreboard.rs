@@ -3,13 +3,13 @@
 use crate::{Event, Slot, Text};
 
 #[derive(Default)]
-pub struct Roster {
+pub struct Scoreboard {
     teamplay: bool,
     /// By slot, from 1.
     teams: [Text; 32],
 }
 
-impl Roster {
+impl Scoreboard {
     pub fn notice(&mut self, event: &Event) {
         match event {
             Event::Teamplay(on) => self.teamplay = *on,

@@ -3,11 +3,11 @@
 
 use racc_base::digest;
 
-use crate::{Sample, Sound, SoundOrigin};
+use crate::{Sound, SoundOrigin, WavSample};
 
 /// What the sound of a pickup tells of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Haul {
+pub enum PickupSound {
     /// A weapon, a battery or a pack.
     Gear,
     Ammunition,
@@ -22,7 +22,7 @@ pub enum NoiseKind {
     Explosion,
     /// A bullet or a blow striking something.
     Impact,
-    Pickup(Haul),
+    Pickup(PickupSound),
     /// A pickup coming back, which sounds like a suit charger being started.
     Respawn,
     /// Pain, breath, a reload: whatever else a player's body gives off.
@@ -34,11 +34,11 @@ pub enum NoiseKind {
 
 /// What tells one sound from another by ear. Bots store it, so it must stay the same in every release.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Signature(pub u32);
+pub struct SoundSignature(pub u32);
 
-impl Signature {
-    pub fn of(file: &str) -> Signature {
-        Signature(digest(0, file.as_bytes()) as u32)
+impl SoundSignature {
+    pub fn of(file: &str) -> SoundSignature {
+        SoundSignature(digest(0, file.as_bytes()) as u32)
     }
 }
 
@@ -52,7 +52,7 @@ impl NoiseKind {
     }
 
     /// Stands in for a file that the server lacks. The figures are typical of Half-Life's own.
-    pub fn estimate(self) -> Sample {
+    pub fn estimate(self) -> WavSample {
         let (seconds, loudness) = match self {
             NoiseKind::Step => (0.3, 0.1),
             NoiseKind::Gunfire => (0.8, 0.35),
@@ -62,7 +62,7 @@ impl NoiseKind {
             NoiseKind::Machine => (1.5, 0.1),
             NoiseKind::Ambience => (2.0, 0.15),
         };
-        Sample {
+        WavSample {
             seconds,
             loudness,
             loops: false,
@@ -156,9 +156,9 @@ impl Sound {
             SoundOrigin::Weapon => NoiseKind::Gunfire,
             SoundOrigin::Explosion => NoiseKind::Explosion,
             _ if has(&["_hit", "/ric", "debris"]) => NoiseKind::Impact,
-            _ if has(&["pickup"]) => NoiseKind::Pickup(Haul::Gear),
-            _ if has(&["9mmclip"]) => NoiseKind::Pickup(Haul::Ammunition),
-            _ if has(&["smallmedkit"]) => NoiseKind::Pickup(Haul::Health),
+            _ if has(&["pickup"]) => NoiseKind::Pickup(PickupSound::Gear),
+            _ if has(&["9mmclip"]) => NoiseKind::Pickup(PickupSound::Ammunition),
+            _ if has(&["smallmedkit"]) => NoiseKind::Pickup(PickupSound::Health),
             _ if has(&["suitchargeok"]) => NoiseKind::Respawn,
             _ if self.by.is_some() => NoiseKind::Person,
             _ if has(&["doors/", "plats/", "buttons/"]) => NoiseKind::Machine,

@@ -79,7 +79,7 @@ impl Teamplay {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Roster;
+    use crate::Scoreboard;
 
     /// Whether the first two of these players end up as teammates.
     fn are_mates(rule: &str, announced: bool, by_plugin: bool, teams: &[&str]) -> bool {
@@ -94,7 +94,7 @@ mod tests {
             name: Text::from(team).unwrap(),
         }));
         teamplay.correct(&mut events, &variables, |_| false);
-        let mut roster = Roster::default();
+        let mut roster = Scoreboard::default();
         events.iter().for_each(|event| roster.notice(event));
         roster.are_teammates(Slot(1), Slot(2))
     }

@@ -2,7 +2,7 @@
 
 /// What hearing needs to know of a sound file.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Sample {
+pub struct WavSample {
     pub seconds: f32,
     /// The root mean square of its samples, where full scale is 1.
     pub loudness: f32,
@@ -20,8 +20,8 @@ pub enum WavError {
     Encoding,
 }
 
-impl Sample {
-    pub fn measure(file: &[u8]) -> Result<Sample, WavError> {
+impl WavSample {
+    pub fn measure(file: &[u8]) -> Result<WavSample, WavError> {
         if !file.starts_with(b"RIFF") || file.get(8..12) != Some(b"WAVE") {
             return Err(WavError::NotWav);
         }
@@ -55,7 +55,7 @@ impl Sample {
             }
             _ => return Err(WavError::Encoding),
         };
-        Ok(Sample {
+        Ok(WavSample {
             seconds: (count / channels as usize) as f32 / rate as f32,
             loudness: ((energy as f64 / count.max(1) as f64).sqrt() / 32768.0) as f32,
             loops: chunk("cue ").is_ok_and(|cues| cues.len() > 4),

@@ -12,23 +12,23 @@ const MOST_LEAVES: usize = 1 << 15;
 
 /// The parts of a map that can be seen from a point.
 #[derive(Default)]
-pub struct Vista {
+pub struct AudibleSet {
     /// Where its row begins. `None` where the map does not say.
     row: Option<usize>,
     /// A bit for each leaf.
     leaves: Vec<u64>,
 }
 
-impl Vista {
+impl AudibleSet {
     /// Whether some place can be seen from both points, so that the engine sends a sound from one
     /// to a player at the other. True where the map does not say.
-    pub fn meets(&self, other: &Vista) -> bool {
+    pub fn meets(&self, other: &AudibleSet) -> bool {
         let mut words = self.leaves.iter().zip(&other.leaves);
         self.row.and(other.row).is_none() || words.any(|(own, other)| own & other != 0)
     }
 }
 
-pub struct Earshot {
+pub struct Audibility {
     /// Of each drawn node. A negative one is the complement of a leaf's number.
     children: Vec<[i16; 2]>,
     root: i32,
@@ -39,9 +39,9 @@ pub struct Earshot {
     row_bytes: usize,
 }
 
-impl Earshot {
+impl Audibility {
     /// The lumps' geometry must have been checked.
-    pub(super) fn read(lumps: &Lumps) -> Result<Earshot, MapError> {
+    pub(super) fn read(lumps: &Lumps) -> Result<Audibility, MapError> {
         let (nodes, leaves): (&[bsp::Node], &[bsp::Leaf]) =
             (lumps.records(NODES)?, lumps.records(LEAVES)?);
         let (world, rows): (&bsp::Model, &[u8]) =
@@ -51,7 +51,7 @@ impl Earshot {
                 .ok()
                 .filter(|&at| at < rows.len())
         };
-        Ok(Earshot {
+        Ok(Audibility {
             children: nodes
                 .iter()
                 .map(|node| node.children.map(|child| child.get()))
@@ -69,7 +69,7 @@ impl Earshot {
         })
     }
 
-    pub(super) fn place(&self, vista: &mut Vista, hulls: &Hulls, point: Vec3) {
+    pub(super) fn place(&self, audible_set: &mut AudibleSet, hulls: &Hulls, point: Vec3) {
         let mut index = self.root;
         while let Ok(drawn) = u32::try_from(index) {
             let node = hulls.node(drawn);
@@ -78,15 +78,15 @@ impl Earshot {
             .into();
         }
         let row = self.offsets.get(!index as usize).copied().flatten();
-        let is_new = std::mem::replace(&mut vista.row, row) != row;
+        let is_new = std::mem::replace(&mut audible_set.row, row) != row;
         let Some(row) = row.filter(|_| is_new) else {
             return;
         };
-        vista.leaves.clear();
-        vista.leaves.resize(self.row_bytes.div_ceil(8), 0);
+        audible_set.leaves.clear();
+        audible_set.leaves.resize(self.row_bytes.div_ceil(8), 0);
         let (mut packed, mut place) = (self.rows[row..].iter().copied(), 0);
         while let Some(bits) = packed.next().filter(|_| place < self.row_bytes) {
-            vista.leaves[place / 8] |= u64::from(bits) << (place % 8 * 8);
+            audible_set.leaves[place / 8] |= u64::from(bits) << (place % 8 * 8);
             place += match bits {
                 0 => packed.next().unwrap_or(1).max(1).into(),
                 _ => 1,

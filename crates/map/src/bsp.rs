@@ -3,7 +3,7 @@
 use glam::Vec3;
 use goldsrc_rs::bsp;
 use goldsrc_rs::common::Vec3f;
-use racc_base::limits::Intake;
+use racc_base::limits::InputLimit;
 use zerocopy::little_endian::I32;
 use zerocopy::{FromBytes, Immutable, KnownLayout};
 
@@ -54,7 +54,7 @@ pub struct Lumps<'a> {
 
 impl<'a> Lumps<'a> {
     pub fn find(bytes: &'a [u8]) -> Result<Lumps<'a>, MapError> {
-        Intake::MAP.admit(bytes.len())?;
+        InputLimit::MAP.admit(bytes.len())?;
         match bytes.first_chunk::<4>() {
             Some([29 | 30, 0, 0, 0]) => {}
             Some([31, 0, 0, 0]) => return Err(MapError::Unsupported("BSP31")),

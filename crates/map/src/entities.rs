@@ -164,12 +164,12 @@ fn next_token<'a>(text: &mut &'a [u8]) -> Option<Token<'a>> {
 
 /// Holds a list of entities to the limits.
 #[derive(Default)]
-pub(super) struct Tally {
+pub(super) struct EntityCount {
     entities: usize,
     keys: usize,
 }
 
-impl Tally {
+impl EntityCount {
     pub fn add(&mut self, pairs: &KeyValues) -> Result<(), MapError> {
         (self.entities, self.keys) = (self.entities + 1, self.keys + pairs.len());
         check_keys(pairs)?;
@@ -185,7 +185,7 @@ fn check_keys(pairs: &KeyValues) -> Result<(), MapError> {
 pub(super) fn parse(lump: &[u8]) -> Result<Vec<KeyValues>, MapError> {
     let mut text = lump.split(|&byte| byte == 0).next().unwrap_or_default();
     let (mut entities, mut pairs, mut key) = (Vec::new(), KeyValues::new(), None);
-    let mut tally = Tally::default();
+    let mut tally = EntityCount::default();
     while let Some(token) = next_token(&mut text) {
         match token {
             Token::Open => key = None,

@@ -12,12 +12,12 @@ mod textures;
 use std::path::Path;
 
 use racc_base::digest;
-use racc_base::limits::Intake;
+use racc_base::limits::InputLimit;
 
-pub use audibility::Vista;
+pub use audibility::AudibleSet;
 pub use entities::{Entity, KeyValues, MOST_ENTITIES, entity_text};
 pub use hull::{Contents, Hull, Hulls, Impact, Model, Node, Root};
-pub use surfaces::Optics;
+pub use surfaces::Surfaces;
 
 /// A map whose indices have all been checked.
 pub struct Map {
@@ -60,7 +60,7 @@ impl From<std::io::Error> for MapError {
 
 impl Map {
     pub fn read(path: &Path) -> Result<Map, MapError> {
-        Map::parse(&Intake::MAP.read(path)?)
+        Map::parse(&InputLimit::MAP.read(path)?)
     }
 
     pub fn parse(bytes: &[u8]) -> Result<Map, MapError> {
@@ -78,7 +78,7 @@ impl Map {
 
     /// With the entities that a server really spawned, which an `.ent` file may have changed.
     pub fn with_entities(self, entities: Vec<KeyValues>) -> Result<Map, MapError> {
-        let mut tally = entities::Tally::default();
+        let mut tally = entities::EntityCount::default();
         entities.iter().try_for_each(|pairs| tally.add(pairs))?;
         let entities: Vec<_> = entities.into_iter().map(Entity::new).collect();
         let mut by_name = Vec::from_iter(0..entities.len());
@@ -93,7 +93,7 @@ impl Map {
 
     /// With the entities of an `.ent` file in place of its own.
     pub fn with_entity_file(self, path: &Path) -> Result<Map, MapError> {
-        self.with_entities(entities::parse(&Intake::MAP.read(path)?)?)
+        self.with_entities(entities::parse(&InputLimit::MAP.read(path)?)?)
     }
 
     /// Changes whenever the file or the entities do.

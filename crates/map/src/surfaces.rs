@@ -7,7 +7,7 @@ use glam::{DVec2, DVec3, Vec2, Vec3, Vec4};
 use goldsrc_rs::bsp;
 use zerocopy::little_endian::I32;
 
-use crate::audibility::{Earshot, Vista};
+use crate::audibility::{Audibility, AudibleSet};
 use crate::bsp::{Lumps, vector};
 use crate::hull::MOST_STEPS;
 use crate::textures::have_holes;
@@ -28,9 +28,9 @@ const WIDEST: f64 = 256.0;
 /// A node names its first face and their number in 16 bits each, so no later one is ever used.
 const MOST_FACES: usize = 1 << 17;
 
-pub struct Optics {
+pub struct Surfaces {
     hulls: Hulls,
-    earshot: Earshot,
+    earshot: Audibility,
     /// `None` for a model with no faces.
     models: Vec<Option<Model>>,
     /// For each face, and for each model whether any of its faces has.
@@ -65,11 +65,11 @@ impl Lightmap {
     }
 }
 
-impl Optics {
-    pub fn parse(bytes: &[u8]) -> Result<Optics, MapError> {
+impl Surfaces {
+    pub fn parse(bytes: &[u8]) -> Result<Surfaces, MapError> {
         let lumps = Lumps::find(bytes)?;
         let (hulls, models) = lumps.geometry()?;
-        let surfaces = Surfaces {
+        let surfaces = FaceLumps {
             vertices: lumps.records(VERTICES)?,
             textures: lumps.records(TEXTURE_INFOS)?,
             edges: lumps.records(EDGES)?,
@@ -96,7 +96,7 @@ impl Optics {
         let is_grey = bytes[0] == 29 && (samples.len() as u64) < 2 * needed;
         let nodes: &[bsp::Node] = lumps.records(super::bsp::NODES)?;
         let records: &[bsp::Model] = lumps.records(super::bsp::MODELS)?;
-        Ok(Optics {
+        Ok(Surfaces {
             model_has_holes: Vec::from_iter(records.iter().map(|model| {
                 let own = has_holes
                     .get(model.first_face_id.get() as usize..)
@@ -118,16 +118,16 @@ impl Optics {
                 })
                 .collect(),
             hulls,
-            earshot: Earshot::read(&lumps)?,
+            earshot: Audibility::read(&lumps)?,
             faces,
             samples: samples.to_vec(),
             channels: if is_grey { 1 } else { 3 },
         })
     }
 
-    /// Moves a vista to a point. It keeps its memory, and serves for one map only.
-    pub fn place(&self, vista: &mut Vista, at: Vec3) {
-        self.earshot.place(vista, &self.hulls, at);
+    /// Moves an audible set to a point. It keeps its memory, and serves for one map only.
+    pub fn place(&self, audible_set: &mut AudibleSet, at: Vec3) {
+        self.earshot.place(audible_set, &self.hulls, at);
     }
 
     /// For a point inside one of the world's own walls, the square of the radius of a disc around it
@@ -254,7 +254,7 @@ impl Optics {
     }
 }
 
-struct Surfaces<'a> {
+struct FaceLumps<'a> {
     vertices: &'a [goldsrc_rs::common::Vec3f],
     textures: &'a [bsp::TextureInfo],
     edges: &'a [bsp::Edge],
@@ -263,7 +263,7 @@ struct Surfaces<'a> {
     has_face_infos: bool,
 }
 
-impl Surfaces<'_> {
+impl FaceLumps<'_> {
     /// Sky and liquids have no lightmap. BSP30ext can lay one out in other ways, which are not read:
     /// by three more flags, and by the number of a face info in the upper half of the flags.
     fn has_plain_lightmap(&self, texture: &bsp::TextureInfo) -> bool {

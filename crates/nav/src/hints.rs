@@ -3,11 +3,11 @@
 use glam::Vec3;
 use racc_base::digest;
 use racc_base::geometry::Bounds;
-use racc_base::limits::Intake;
+use racc_base::limits::InputLimit;
 use racc_base::text::decode;
 use serde::{Deserialize, Serialize};
 
-use crate::mesh::{MarkKind, NamedPlace};
+use crate::mesh::{LandmarkKind, NamedPlace};
 
 const VERSION: u32 = 1;
 /// No engine has a larger world.
@@ -29,14 +29,14 @@ pub struct LinkHint {
     pub from: Vec3,
     pub to: Vec3,
     #[serde(default)]
-    pub by: Gait,
+    pub by: HintGait,
     #[serde(default)]
     pub both_ways: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Gait {
+pub enum HintGait {
     #[default]
     Walk,
     Crouch,
@@ -48,7 +48,7 @@ pub enum Gait {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct SpotHint {
-    pub kind: MarkKind,
+    pub kind: LandmarkKind,
     pub at: Vec3,
     pub yaw: Option<f32>,
 }
@@ -118,7 +118,7 @@ impl Hints {
     pub const SUFFIX: &str = ".hints.toml";
 
     pub fn parse(bytes: &[u8]) -> Result<Hints, HintsError> {
-        Intake::HINTS.admit(bytes.len())?;
+        InputLimit::HINTS.admit(bytes.len())?;
         let text = decode(bytes);
         let syntax = |error: toml::de::Error| {
             let before = text.bytes().take(error.span().map_or(0, |span| span.start));

@@ -10,11 +10,12 @@ use criterion::{Criterion, SamplingMode, criterion_group, criterion_main};
 use glam::Vec3;
 use racc_base::geometry::View;
 use racc_bot::senses::{
-    Body, Class, Hands, Hit, Life, Senses, Stops, Surroundings, Thing, Trace, World,
+    Body, EntityClass, HandState, Hit, Life, Senses, Surroundings, Trace, TraceFilter, World,
+    WorldEntity,
 };
 use racc_games::{Physics, Slot, Text};
-use racc_harness::{Call, Mode, Server, our_map, test_data};
-use racc_map::{Hull, Map, Optics};
+use racc_harness::{LoggedCall, Mode, Server, our_map, test_data};
+use racc_map::{Hull, Map, Surfaces};
 use racc_mind::percepts::{Attention, Outfit};
 use racc_mind::profile::{Levels, Skill};
 use racc_mind::routes::Planner;
@@ -60,7 +61,7 @@ fn search(criterion: &mut Criterion) {
 struct Tableau {
     map: Map,
     players: Vec<Body>,
-    things: Vec<Thing>,
+    things: Vec<WorldEntity>,
 }
 
 impl Tableau {
@@ -91,8 +92,8 @@ impl Tableau {
             armour: 0.0,
             weapons: 0,
         });
-        let things = mesh.pickups.iter().map(|pickup| Thing {
-            class: Class::Pickup(pickup.goods),
+        let things = mesh.pickups.iter().map(|pickup| WorldEntity {
+            class: EntityClass::Pickup(pickup.item_kind),
             origin: pickup.at,
             angles: Vec3::ZERO,
             velocity: Vec3::ZERO,
@@ -111,7 +112,7 @@ impl Tableau {
 }
 
 impl World for Tableau {
-    fn trace(&self, from: Vec3, to: Vec3, _: Stops, _: Slot) -> Trace {
+    fn trace(&self, from: Vec3, to: Vec3, _: TraceFilter, _: Slot) -> Trace {
         let world = self.map.models[0].root(Hull::Point);
         let impact = self.map.hulls.trace(world, from, to);
         let fraction = impact.map_or(1.0, |impact| impact.fraction);
@@ -128,7 +129,7 @@ impl World for Tableau {
         &self.players
     }
 
-    fn things(&self) -> &[Thing] {
+    fn things(&self) -> &[WorldEntity] {
         &self.things
     }
 
@@ -151,12 +152,15 @@ impl World for Tableau {
 
 /// Each player looks in turn, and all turn slowly round.
 fn sight(criterion: &mut Criterion) {
-    let (world, talent) = (Tableau::new(), Levels::default().talent(Skill::Expert));
+    let (world, skill_limits) = (
+        Tableau::new(),
+        Levels::default().skill_limits(Skill::Expert),
+    );
     let mut surroundings = Surroundings::default();
     let file = std::fs::read(map_file()).expect("the map can be read");
-    surroundings.optics = Optics::parse(&file).ok();
+    surroundings.surfaces = Surfaces::parse(&file).ok();
     surroundings.update(&world, 1.0);
-    let senses = |body: &Body| Senses::new(body.slot, talent);
+    let senses = |body: &Body| Senses::new(body.slot, skill_limits);
     let mut senses: Vec<Senses> = world.players.iter().map(senses).collect();
     let (attention, mut turn) = (Attention::default(), 0);
     criterion.bench_function("look", |bencher| {
@@ -167,7 +171,7 @@ fn sight(criterion: &mut Criterion) {
                 pitch: 0.0,
                 yaw: (round * 7 % 360) as f32,
             };
-            let (hands, own) = (Hands { view, charge: 0.0 }, &world.players[index]);
+            let (hands, own) = (HandState { view, charge: 0.0 }, &world.players[index]);
             let now = 0.1 * round as f64;
             black_box(senses[index].sense(&world, own, hands, &attention, &surroundings, now));
         })
@@ -202,7 +206,9 @@ fn think(criterion: &mut Criterion) {
                 while commands < wanted {
                     server.run(0.1);
                     let log = server.take_log();
-                    let moves = log.iter().filter(|it| matches!(it.call, Call::Move { .. }));
+                    let moves = log
+                        .iter()
+                        .filter(|it| matches!(it.call, LoggedCall::Move { .. }));
                     commands += moves.count() as u64;
                 }
                 (own_time(&server) - before).mul_f64(wanted as f64 / commands as f64)

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use racc_base::limits::Intake;
+use racc_base::limits::InputLimit;
 use racc_nav::Hints;
 
 /// The `named` file, or else `MAP.hints.toml` beside the map, or else no hints.
@@ -14,7 +14,7 @@ pub fn for_map(map: &Path, named: Option<&Path>) -> Result<Hints> {
     };
     let read = || -> Result<Hints> {
         Ok(Hints::parse(
-            &Intake::HINTS.read(path).context("cannot be read")?,
+            &InputLimit::HINTS.read(path).context("cannot be read")?,
         )?)
     };
     read().with_context(|| format!("hints file {}", path.display()))

@@ -33,21 +33,21 @@ use clap::Parser;
 #[command(name = "racc", version, about)]
 enum Command {
     #[command(flatten)]
-    Server(install::Command),
+    Server(install::InstallCommand),
     /// Converts the settings, names and chat of jk_botti or HPB_bot
-    Import(import::Options),
+    Import(import::ImportArgs),
     /// Plays a deathmatch between bots on a built-in server
-    Match(r#match::Options),
+    Match(r#match::MatchArgs),
     /// Works out the routes on maps, and lists what bots cannot reach
-    Mesh(mesh::Options),
+    Mesh(mesh::MeshArgs),
     /// Writes an HTML page on a map: its layout, and how it plays
-    Report(report::Options),
+    Report(report::ReportArgs),
     /// Asks about a map's areas, paths and spots, as mods can on a server
-    Query(query::Options),
+    Query(query::QueryArgs),
     /// Joins the atlases that servers have learnt of one map
-    Merge(merge::Options),
+    Merge(merge::MergeArgs),
     /// Draws what a bot sees and hears, and how each level moves the mouse
-    Plots(plots::Options),
+    Plots(plots::PlotArgs),
 }
 
 fn main() -> ExitCode {

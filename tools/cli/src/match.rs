@@ -13,7 +13,7 @@ use std::path::{self, Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use racc_ffi::MAX_CLIENTS;
-use racc_harness::{Arg, Call, Flavour, Mode, Server, Setup};
+use racc_harness::{Arg, Flavour, LoggedCall, Mode, Server, Setup};
 use racc_map::Map;
 use racc_mind::profile::Levels;
 use racc_nav::Hints;
@@ -23,7 +23,7 @@ use crate::interruption;
 use crate::mesh::shown;
 use crate::report::check_writable;
 use crate::report::replay::Recording;
-use recorder::Recorder;
+use recorder::ReplayRecorder;
 
 pub const ARENA: &[u8] = include_bytes!("../../../maps/racc_arena.bsp");
 const ARENA_FILE: &str = "racc_arena.bsp";
@@ -32,7 +32,7 @@ const MOST_MINUTES: f64 = 1440.0;
 const JOIN_SECONDS: f64 = 30.0;
 
 #[derive(clap::Args)]
-pub struct Options {
+pub struct MatchArgs {
     /// A Half-Life map [default: the built-in arena]
     #[arg(value_name = "MAP.bsp")]
     map: Option<PathBuf>,
@@ -128,7 +128,7 @@ impl Outcome {
     fn count(&mut self, server: &Server) -> Vec<Obituary> {
         let mut obituaries = Vec::new();
         for entry in server.take_log() {
-            if let Call::Message(message) = entry.call
+            if let LoggedCall::Message(message) = entry.call
                 && message.name.as_deref() == Some("DeathMsg")
                 && let [Arg::Byte(killer), Arg::Byte(victim), Arg::Text(weapon)] = &message.args[..]
             {
@@ -212,7 +212,7 @@ fn data_word(folder: &Path) -> Result<String> {
     Ok(format!("\"{text}\""))
 }
 
-fn describe_server(options: &Options, data: Option<&Path>) -> Result<Setup> {
+fn describe_server(options: &MatchArgs, data: Option<&Path>) -> Result<Setup> {
     let data = match data {
         Some(folder) => data_word(folder).with_context(|| folder.display().to_string())?,
         None => "off".into(),
@@ -256,7 +256,7 @@ fn with_hints(setup: Setup, map: &Path) -> Result<Setup> {
     Ok(setup.file(Path::new("maps").join(name), hints))
 }
 
-fn add_bots(server: &Server, options: &Options) -> Result<()> {
+fn add_bots(server: &Server, options: &MatchArgs) -> Result<()> {
     let wanted = usize::from(options.bots);
     let have_joined = server.attempt(|| {
         (0..wanted).for_each(|_| server.queue(&format!("racc add skill={}", options.skill)));
@@ -273,7 +273,7 @@ fn add_bots(server: &Server, options: &Options) -> Result<()> {
 }
 
 /// What the user is to see of the server's console.
-fn news(console: &str, options: &Options) -> String {
+fn news(console: &str, options: &MatchArgs) -> String {
     let is_verbose = options.verbose || !options.cfg.is_empty();
     let lines = console.split_inclusive('\n');
     lines
@@ -283,8 +283,8 @@ fn news(console: &str, options: &Options) -> String {
 
 fn play(
     server: &Server,
-    options: &Options,
-    mut recorder: Option<&mut Recorder>,
+    options: &MatchArgs,
+    mut recorder: Option<&mut ReplayRecorder>,
 ) -> Result<Outcome> {
     let mut outcome = Outcome {
         map: server.map_name(),
@@ -342,19 +342,19 @@ fn play(
 /// `scratch` is a folder for the built-in map.
 fn start_recorder(
     server: &Server,
-    options: &Options,
+    options: &MatchArgs,
     data: &Path,
     scratch: &Path,
-) -> Result<Recorder> {
+) -> Result<ReplayRecorder> {
     let arena = scratch.join(ARENA_FILE);
     if options.map.is_none() {
         fs::write(&arena, ARENA)?;
     }
-    let (bots, Options { skill, seed, .. }) = (server.players().len(), options);
+    let (bots, MatchArgs { skill, seed, .. }) = (server.players().len(), options);
     let noun = if bots == 1 { "bot" } else { "bots" };
     let title = format!("{bots} {noun}, skill {skill}, seed {seed}");
     let recording = Recording::new(title, options.minutes * 60.0, bots);
-    Recorder::start(
+    ReplayRecorder::start(
         server,
         recording,
         options.map.as_ref().unwrap_or(&arena),
@@ -362,7 +362,7 @@ fn start_recorder(
     )
 }
 
-pub fn run(options: &Options) -> Result<()> {
+pub fn run(options: &MatchArgs) -> Result<()> {
     if options
         .outside
         .is_some_and(|clients| usize::from(clients) > usize::from(options.bots) + options.cfg.len())

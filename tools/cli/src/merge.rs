@@ -9,7 +9,7 @@ use racc_atlas::Atlas;
 use crate::mesh::shown;
 
 #[derive(clap::Args)]
-pub struct Options {
+pub struct MergeArgs {
     /// Atlas files of one map, such as addons/racc/data/atlas/crossfire.atlas
     #[arg(value_name = "FILE.atlas", required = true)]
     files: Vec<PathBuf>,
@@ -18,7 +18,7 @@ pub struct Options {
     out: PathBuf,
 }
 
-pub fn run(options: &Options) -> Result<()> {
+pub fn run(options: &MergeArgs) -> Result<()> {
     let (first, out) = (&options.files[0], &options.out);
     // A server that saves to this file has left a lock file beside it.
     let is_shared = out.with_added_extension("lock").exists();

@@ -7,15 +7,15 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use clap::error::ErrorKind;
-use racc_atlas::{Chart, FORMS, Finder, Gazetteer, Present, Question, Recent};
-use racc_map::Optics;
+use racc_atlas::{AreaTable, FORMS, PathFinder, Queries, Question, Recent, Snapshot};
+use racc_map::Surfaces;
 
 use crate::mesh::{Recipe, shown};
 use crate::report::{Atlases, Subject};
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true, after_help = format!("The queries:\n{FORMS}"))]
-pub struct Options {
+pub struct QueryArgs {
     /// A Half-Life map
     #[arg(value_name = "MAP.bsp")]
     map: PathBuf,
@@ -31,22 +31,22 @@ pub struct Options {
     recipe: Recipe,
 }
 
-pub fn run(options: &Options) -> Result<()> {
+pub fn run(options: &QueryArgs) -> Result<()> {
     let words: Vec<_> = options.words.iter().map(String::as_str).collect();
     let question = Question::parse(&words)
         .unwrap_or_else(|cause| clap::Error::raw(ErrorKind::InvalidValue, cause + "\n").exit());
     let path = &options.map;
     let subject = Subject::read(path, &options.recipe).with_context(|| shown(path))?;
     let record = subject.read_atlases(path, &options.atlases)?;
-    let optics = Optics::parse(&fs::read(path).with_context(|| shown(path))?).ok();
-    let present = Present::at_rest(&subject.mesh);
-    let chart = Chart::new(Arc::new(subject.mesh), subject.map, optics.as_ref());
-    let answer = Gazetteer::new(chart, &record.unwrap_or_default())
+    let surfaces = Surfaces::parse(&fs::read(path).with_context(|| shown(path))?).ok();
+    let present = Snapshot::at_rest(&subject.mesh);
+    let chart = AreaTable::new(Arc::new(subject.mesh), subject.map, surfaces.as_ref());
+    let answer = Queries::new(chart, &record.unwrap_or_default())
         .answer(
             question,
             &present,
             &Recent::default(),
-            &mut Finder::default(),
+            &mut PathFinder::default(),
         )
         .with_context(|| shown(path))?;
     let text = match options.json {

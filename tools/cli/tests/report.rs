@@ -8,7 +8,9 @@ use std::process::Command;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use glam::Vec3;
-use racc_atlas::{Atlas, Cause, Cell, Footfall, Kill, Lives, Outcomes, Point, Record, Visit};
+use racc_atlas::{
+    Atlas, Cell, DeathCause, Kill, Lives, Outcomes, PlayRecord, Point, Traffic, Visit,
+};
 use racc_base::digest;
 use racc_harness::{our_map, test_data};
 use serde_json::{Value, json};
@@ -71,7 +73,7 @@ impl Folder {
         fs::metadata(self.0.path().join(page)).unwrap().len()
     }
 
-    fn write_atlas(&self, file: &str, map: &str, id: u64, record: Record) {
+    fn write_atlas(&self, file: &str, map: &str, id: u64, record: PlayRecord) {
         let build = digest(0, &fs::read(our_map("racc_arena")).unwrap());
         let visit = Visit {
             began: 1,
@@ -102,7 +104,7 @@ fn kill(killer: Vec3, victim: Vec3, weapon: &str) -> Kill {
     Kill {
         victim: Point::of(victim),
         killer: Some(Point::of(killer)),
-        cause: Cause::Enemy,
+        cause: DeathCause::Enemy,
         weapon: weapon.try_into().unwrap(),
         gibbed: false,
         of_monster: false,
@@ -110,16 +112,16 @@ fn kill(killer: Vec3, victim: Vec3, weapon: &str) -> Kill {
 }
 
 /// One camper, one place to get stuck, one deadly spawn and one favourite weapon.
-fn story(sites: &Value) -> Record {
-    let mut record = Record {
+fn story(sites: &Value) -> PlayRecord {
+    let mut record = PlayRecord {
         seconds: 600,
         kills: vec![kill(KILLER, VICTIM, WEAPON); 7],
-        ..Record::default()
+        ..PlayRecord::default()
     };
-    let footfall = |tenths, stuck| Footfall {
+    let footfall = |tenths, stuck| Traffic {
         tenths,
         stuck,
-        ..Footfall::default()
+        ..Traffic::default()
     };
     record.ground.insert(Cell::of(KILLER), footfall(900, 0));
     record.ground.insert(Cell::of(VICTIM), footfall(100, 42));
@@ -180,9 +182,9 @@ fn atlases_are_found_in_a_server_or_named_and_joined() {
         );
         folder.content("a.html")["history"]["deaths"]["total"].as_f64()
     };
-    let kills = |count| Record {
+    let kills = |count| PlayRecord {
         kills: vec![kill(KILLER, VICTIM, "357"); count],
-        ..Record::default()
+        ..PlayRecord::default()
     };
     let home = racc_atlas::path_in("valve/addons/racc/data".as_ref(), "Arena");
     let home = home.to_str().unwrap();
@@ -199,7 +201,7 @@ fn bad_files_are_named_and_no_map_is_overwritten() {
     let folder = Folder::with_map("rooms_walk", "walk");
     folder.write("junk.bsp", "not a map");
     folder.write("junk.atlas", "not an atlas");
-    folder.write_atlas("other.atlas", "crossfire", 1, Record::default());
+    folder.write_atlas("other.atlas", "crossfire", 1, PlayRecord::default());
     for (line, named, cause) in [
         ("report junk.bsp --out a.html", "junk.bsp", "not a BSP"),
         ("report gone.bsp --out a.html", "gone.bsp", "cannot be read"),
@@ -280,7 +282,7 @@ fn the_fullest_atlas_makes_a_page_of_under_a_megabyte() {
         let axis = |at: usize| f32::from(i16::from_le_bytes([bytes[at], bytes[at + 1]]));
         Vec3::new(axis(0) / 16.0, axis(2) / 16.0, axis(4) / 100.0)
     };
-    let mut record = Record::default();
+    let mut record = PlayRecord::default();
     for seed in 0..Atlas::MOST_ENTRIES as u32 / 2 {
         record
             .kills

@@ -51,7 +51,7 @@ impl Ent {
 
     /// Whether no brush stands between its eyes and the other's.
     pub fn has_line_to(self, other: Self) -> bool {
-        !Trace::line(self.eyes(), other.eyes(), Against::Brushes, Some(self)).is_stopped()
+        !GameTrace::line(self.eyes(), other.eyes(), Against::Brushes, Some(self)).is_stopped()
     }
 
     /// The point of its box that is nearest to `point`.

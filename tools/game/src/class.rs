@@ -1,9 +1,9 @@
-//! What an entity does: the [`Class`] trait, and the table that ties each edict to its behaviour.
+//! What an entity does: the [`GameClass`] trait, and the table that ties each edict to its behaviour.
 //!
 //! Behaviours re-enter each other: a door fires a relay that fires the door. So every method takes
 //! `&self`, state lives in `Cell`s, and the caller holds an `Rc` for the length of the call.
 //!
-//! To add a class, implement [`Class`] and list it in an `export_classes!` block.
+//! To add a class, implement [`GameClass`] and list it in an `export_classes!` block.
 
 use std::any::Any;
 use std::cell::{Cell, RefCell};
@@ -16,14 +16,14 @@ use crate::prelude::*;
 
 /// How a player's use key works an entity.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Usage {
+pub enum UseKind {
     /// Once per press, with `Switch::Set(1.0)`.
     Press,
     /// In every command while the key is held, with `Switch::Set(1.0)`.
     Hold,
 }
 
-pub trait Class: Any {
+pub trait GameClass: Any {
     /// Offers a key of the map that is no entity variable. If this declines, `delay`,
     /// `killtarget` and `master` are kept for [`Ent::fire_targets`] and [`Ent::is_unlocked_for`].
     fn key_value(&self, _key: &str, _value: &str) -> bool {
@@ -47,13 +47,13 @@ pub trait Class: Any {
     fn used(&self, _me: Ent, _signal: Signal) {}
 
     /// Whether the use key reaches it.
-    fn usage(&self, _me: Ent) -> Option<Usage> {
+    fn usage(&self, _me: Ent) -> Option<UseKind> {
         None
     }
 
     /// A shot or a blast lands on it. Returns the damage that the hit is worth; the hits of one
-    /// shot are then summed into one call of [`Class::hurt`].
-    fn struck(&self, _me: Ent, hit: &Hit) -> f32 {
+    /// shot are then summed into one call of [`GameClass::hurt`].
+    fn struck(&self, _me: Ent, hit: &DamageHit) -> f32 {
         hit.amount
     }
 
@@ -72,12 +72,12 @@ pub trait Class: Any {
 }
 
 /// An entity together with the state of its class.
-pub struct Live<T> {
+pub struct LiveEntity<T> {
     pub ent: Ent,
     state: Rc<T>,
 }
 
-impl<T> Clone for Live<T> {
+impl<T> Clone for LiveEntity<T> {
     fn clone(&self) -> Self {
         Self {
             ent: self.ent,
@@ -86,7 +86,7 @@ impl<T> Clone for Live<T> {
     }
 }
 
-impl<T> Deref for Live<T> {
+impl<T> Deref for LiveEntity<T> {
     type Target = T;
 
     fn deref(&self) -> &T {
@@ -94,7 +94,7 @@ impl<T> Deref for Live<T> {
     }
 }
 
-impl<T: Class> Live<T> {
+impl<T: GameClass> LiveEntity<T> {
     pub fn of(ent: Ent) -> Option<Self> {
         ent.class_as().map(|state| Self { ent, state })
     }
@@ -107,15 +107,15 @@ impl<T: Class> Live<T> {
 
 /// The keys that any class may have.
 #[derive(Clone, Default)]
-pub struct Wiring {
+pub struct Targets {
     pub delay: f32,
     pub killtarget: String,
     pub master: String,
 }
 
 struct Record {
-    class: Rc<dyn Class>,
-    wiring: Wiring,
+    class: Rc<dyn GameClass>,
+    wiring: Targets,
     /// Its next think removes it.
     doomed: Cell<bool>,
 }
@@ -129,7 +129,7 @@ pub fn forget_all() {
 
 impl Ent {
     /// Makes an entity without asking the engine for an export, and spawns it.
-    pub fn create(classname: &str, origin: Vec3, class: impl Class) -> Self {
+    pub fn create(classname: &str, origin: Vec3, class: impl GameClass) -> Self {
         let me = Self::allocate();
         me.attach(Rc::new(class));
         me.set_classname(classname);
@@ -138,7 +138,7 @@ impl Ent {
         me
     }
 
-    pub(crate) fn attach(self, class: Rc<dyn Class>) {
+    pub(crate) fn attach(self, class: Rc<dyn GameClass>) {
         self.allocate_private_data();
         let mut records = RECORDS.borrow_mut();
         if records.len() <= self.index() {
@@ -146,13 +146,13 @@ impl Ent {
         }
         records[self.index()] = Some(Record {
             class,
-            wiring: Wiring::default(),
+            wiring: Targets::default(),
             doomed: Cell::new(false),
         });
     }
 
     /// Gives an entity another behaviour, and keeps its wiring.
-    pub(crate) fn set_class(self, class: Rc<dyn Class>) {
+    pub(crate) fn set_class(self, class: Rc<dyn GameClass>) {
         if let Some(Some(record)) = RECORDS.borrow_mut().get_mut(self.index()) {
             record.class = class;
         }
@@ -164,17 +164,17 @@ impl Ent {
         self.has_private_data().then(|| read(record))
     }
 
-    pub fn class(self) -> Option<Rc<dyn Class>> {
+    pub fn class(self) -> Option<Rc<dyn GameClass>> {
         self.record(|record| record.class.clone())
     }
 
     /// The behaviour, if it is a `T`.
-    pub fn class_as<T: Class>(self) -> Option<Rc<T>> {
+    pub fn class_as<T: GameClass>(self) -> Option<Rc<T>> {
         let class: Rc<dyn Any> = self.class()?;
         class.downcast().ok()
     }
 
-    pub fn wiring(self) -> Wiring {
+    pub fn wiring(self) -> Targets {
         self.record(|record| record.wiring.clone())
             .unwrap_or_default()
     }

@@ -57,7 +57,7 @@ impl Damage {
 }
 
 /// Where damage lands.
-pub struct Hit {
+pub struct DamageHit {
     pub amount: f32,
     pub at: Vec3,
     pub group: i32,
@@ -77,7 +77,7 @@ impl Ent {
     }
 
     /// Lands a hit without yet hurting, and returns what it is worth.
-    pub fn weigh(self, hit: &Hit) -> f32 {
+    pub fn weigh(self, hit: &DamageHit) -> f32 {
         self.class()
             .filter(|_| self.can_be_hurt())
             .map_or(0.0, |class| class.struck(self, hit))
@@ -94,8 +94,8 @@ impl Ent {
 }
 
 /// Hurts what a trace hit, where it hit.
-pub fn strike(trace: &Trace, damage: Damage) {
-    let hit = Hit {
+pub fn strike(trace: &GameTrace, damage: Damage) {
+    let hit = DamageHit {
         amount: damage.amount,
         at: trace.end,
         group: trace.hit_group,
@@ -119,7 +119,7 @@ pub fn blast(centre: Vec3, damage: Damage, radius: f32) {
         if across_a_surface {
             continue;
         }
-        let mut trace = Trace::line(
+        let mut trace = GameTrace::line(
             centre,
             aim_point(victim),
             Against::Everything,
@@ -138,7 +138,7 @@ pub fn blast(centre: Vec3, damage: Damage, radius: f32) {
         };
         if trace.is_stopped() {
             strike(
-                &Trace {
+                &GameTrace {
                     hit: victim,
                     ..trace
                 },

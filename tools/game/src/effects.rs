@@ -1,7 +1,7 @@
 //! What clients are only shown: blood, fireballs, trails, beams, shakes and fades.
 
 use crate::border::message;
-use crate::messages::{Byte, Field, Long, Msg, Point, Short, To};
+use crate::messages::{Byte, Long, MessageArg, Msg, Point, Short, To};
 use crate::player::Player;
 use crate::prelude::*;
 
@@ -31,15 +31,15 @@ pub fn precache() {
     }
 }
 
-fn sprite(name: &str) -> Field<'static> {
+fn sprite(name: &str) -> MessageArg<'static> {
     Short(engine::model_index(name))
 }
 
-fn entity(ent: Ent) -> Field<'static> {
+fn entity(ent: Ent) -> MessageArg<'static> {
     Short(ent.index() as i32)
 }
 
-fn show(to: To, fields: &[Field]) {
+fn show(to: To, fields: &[MessageArg]) {
     message::send(to, SVC_TEMPENTITY, fields);
 }
 
@@ -152,7 +152,7 @@ pub fn cue_spectators(subject: Ent, cause: Ent, urgency: i32) {
     message::send(To::Spectators, SVC_DIRECTOR, &fields);
 }
 
-fn fixed_point(value: f32, one: f32) -> Field<'static> {
+fn fixed_point(value: f32, one: f32) -> MessageArg<'static> {
     Short(i32::from((value * one) as u16))
 }
 

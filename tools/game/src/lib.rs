@@ -36,9 +36,9 @@ mod prelude {
     pub use crate::angles::{Axes, model_angles};
     pub use crate::border::engine::{self, pick, random, random_int, time};
     pub use crate::border::entity::Ent;
-    pub use crate::border::sound::Sound;
-    pub use crate::border::trace::{Against, Hull, Trace, contents};
-    pub use crate::class::{Class, Live, Usage};
-    pub use crate::damage::{Damage, Hit, kind};
-    pub use crate::targets::{Signal, Switch};
+    pub use crate::border::sound::EmittedSound;
+    pub use crate::border::trace::{Against, GameTrace, TraceHull, contents};
+    pub use crate::class::{GameClass, LiveEntity, UseKind};
+    pub use crate::damage::{Damage, DamageHit, kind};
+    pub use crate::targets::{Signal, UseType};
 }

@@ -28,11 +28,11 @@ export_classes! {
 
 pub struct Marker;
 
-impl Class for Marker {}
+impl GameClass for Marker {}
 
 struct Unseen;
 
-impl Class for Unseen {
+impl GameClass for Unseen {
     fn spawn(&self, me: Ent) {
         me.add_effect(EF_NODRAW);
     }
@@ -41,7 +41,7 @@ impl Class for Unseen {
 /// What only the map's compiler, monsters or clients have a use for.
 struct Discarded;
 
-impl Class for Discarded {
+impl GameClass for Discarded {
     fn spawn(&self, me: Ent) {
         me.remove();
     }
@@ -50,7 +50,7 @@ impl Class for Discarded {
 /// Where the dead look on from, facing its target.
 pub struct Viewpoint;
 
-impl Class for Viewpoint {
+impl GameClass for Viewpoint {
     fn spawn(&self, me: Ent) {
         me.add_effect(EF_NODRAW);
     }
@@ -69,7 +69,7 @@ struct Ornament {
     solid: bool,
 }
 
-impl Class for Ornament {
+impl GameClass for Ornament {
     fn spawn(&self, me: Ent) {
         let model = me.model();
         if model.is_empty() {
@@ -87,7 +87,7 @@ impl Class for Ornament {
 /// Proves that the game made it: spawning sets its `health` to 42.
 struct Widget;
 
-impl Class for Widget {
+impl GameClass for Widget {
     fn spawn(&self, me: Ent) {
         me.set_health(42.0);
     }

@@ -4,7 +4,7 @@ use std::ffi::CStr;
 
 use crate::border::Global;
 use crate::border::message;
-pub use crate::border::message::Field::{self, Byte, Long, Point, Short, Text};
+pub use crate::border::message::MessageArg::{self, Byte, Long, Point, Short, Text};
 pub use crate::border::message::To;
 use crate::prelude::*;
 
@@ -73,19 +73,19 @@ impl Msg {
         &IDS[self as usize]
     }
 
-    pub fn send(self, to: To, fields: &[Field]) {
+    pub fn send(self, to: To, fields: &[MessageArg]) {
         message::send(to, self.id().get(), fields);
     }
 }
 
 /// Where on a client a notice is printed.
 #[derive(Clone, Copy)]
-pub enum Place {
+pub enum MessagePlace {
     Corner = 1,
     Console = 2,
 }
 
-pub fn notify(to: To, place: Place, text: &str) {
+pub fn notify(to: To, place: MessagePlace, text: &str) {
     Msg::Notice.send(to, &[Byte(place as i32), Text(text)]);
 }
 
@@ -95,7 +95,7 @@ pub fn chat(to: To, speaker: Ent, text: &str) {
 }
 
 /// A player's index, as messages carry it.
-pub fn index(player: Ent) -> Field<'static> {
+pub fn index(player: Ent) -> MessageArg<'static> {
     Byte(player.index() as i32)
 }
 

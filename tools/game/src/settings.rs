@@ -1,10 +1,10 @@
 //! The console variables that the game registers, with the real game's defaults.
 
-use crate::border::cvar::Cvar;
+use crate::border::cvar::GameCvar;
 
 macro_rules! settings {
     ($($setting:ident $name:literal $default:literal,)*) => {
-        $(pub static $setting: Cvar = Cvar::new($name, $default);)*
+        $(pub static $setting: GameCvar = GameCvar::new($name, $default);)*
 
         pub fn register() {
             $($setting.register();)*

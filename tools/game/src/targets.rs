@@ -7,14 +7,14 @@ use crate::prelude::*;
 
 /// What a signal asks for.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Switch {
+pub enum UseType {
     Off,
     On,
     Set(f32),
     Toggle,
 }
 
-impl Switch {
+impl UseType {
     /// Whether something that is now `on` should change.
     pub fn flips(self, on: bool) -> bool {
         !matches!((self, on), (Self::On, true) | (Self::Off, false))
@@ -27,7 +27,7 @@ pub struct Signal {
     pub activator: Option<Ent>,
     /// The entity that sent this signal.
     pub caller: Ent,
-    pub switch: Switch,
+    pub switch: UseType,
 }
 
 /// A map may wire entities in a ring, which would overflow the stack.
@@ -53,7 +53,7 @@ impl Ent {
     }
 
     /// After its `delay`, removes its `killtarget` and fires its `target`.
-    pub fn fire_targets(self, activator: Option<Ent>, switch: Switch) {
+    pub fn fire_targets(self, activator: Option<Ent>, switch: UseType) {
         let wiring = self.wiring();
         let order = Order {
             target: self.target(),
@@ -89,7 +89,7 @@ struct Order {
     target: String,
     killtarget: String,
     activator: Option<Ent>,
-    switch: Switch,
+    switch: UseType,
 }
 
 impl Order {
@@ -106,7 +106,7 @@ impl Order {
     }
 }
 
-impl Class for Order {
+impl GameClass for Order {
     fn think(&self, me: Ent) {
         self.carry_out(me);
         me.remove();

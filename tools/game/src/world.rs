@@ -12,7 +12,7 @@ struct World {
     teams: RefCell<rules::teams::MapTeams>,
 }
 
-impl Class for World {
+impl GameClass for World {
     fn key_value(&self, key: &str, value: &str) -> bool {
         match key {
             "mapteams" => self.teams.borrow_mut().list = value.into(),

@@ -3,12 +3,12 @@
 use glam::{Mat3, Vec3};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Bounds {
+pub struct Extents {
     pub min: Vec3,
     pub max: Vec3,
 }
 
-impl Bounds {
+impl Extents {
     pub fn new(min: impl Into<Vec3>, max: impl Into<Vec3>) -> Self {
         Self {
             min: min.into(),

@@ -29,11 +29,11 @@ mod server;
 mod setup;
 
 pub use border::Library;
-pub use bsp::{BspError, Hull, Trace};
+pub use bsp::{BspError, BspHull, BspTrace};
 pub use data::{our_map, skip, test_data};
 pub use edited_map::EditedMap;
 pub use error::{Error, Fault};
-pub use log::{Arg, Call, Entry, Event, Input, Message, Route, Sound};
+pub use log::{Arg, Input, LogEntry, LoggedCall, LoggedEvent, LoggedSound, Message, MessageRoute};
 pub use scene::{Sample, Scene, Stage};
 pub use server::Server;
 pub use setup::{Flavour, Mode, Quirks, Setup};

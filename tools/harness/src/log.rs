@@ -3,18 +3,18 @@
 use glam::Vec3;
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Entry {
+pub struct LogEntry {
     /// `globals.time`, which is a frame ahead during a player's command.
     pub time: f32,
-    pub call: Call,
+    pub call: LoggedCall,
 }
 
 /// Something that the game or the plugin asked of the engine.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Call {
+pub enum LoggedCall {
     Message(Message),
-    Sound(Sound),
-    Event(Event),
+    Sound(LoggedSound),
+    Event(LoggedEvent),
     /// A line of the server's log, with its newline and without a date.
     Log(String),
     /// A `TraceLine`. Kept only after [`crate::Setup::log_traces`].
@@ -23,7 +23,7 @@ pub enum Call {
         to: Vec3,
         flags: i32,
         skip: Option<usize>,
-        result: crate::Trace,
+        result: crate::BspTrace,
     },
     RegUserMsg {
         name: String,
@@ -80,7 +80,7 @@ pub enum Arg {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Route {
+pub enum MessageRoute {
     /// `EmitSound`.
     Emit,
     /// `EmitAmbientSound`.
@@ -90,8 +90,8 @@ pub enum Route {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Sound {
-    pub route: Route,
+pub struct LoggedSound {
+    pub route: MessageRoute,
     pub ent: usize,
     pub origin: Vec3,
     pub channel: i32,
@@ -103,7 +103,7 @@ pub struct Sound {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Event {
+pub struct LoggedEvent {
     /// As precached, such as `events/glock1.sc`.
     pub name: String,
     pub ent: Option<usize>,

@@ -12,10 +12,10 @@ use std::path::PathBuf;
 use glam::{Vec3, Vec3Swizzles};
 use racc_ffi::{DEAD_NO, FL_DUCKING, FL_ONGROUND, IN_FORWARD, MOVE_NOMONSTERS};
 
-use crate::bsp::{Map, Pairs};
+use crate::bsp::{BspMap, Pairs};
 use crate::data::our_maps;
 use crate::geometry::angles_of;
-use crate::{Call, Hull, Input, Mode, Server, Setup};
+use crate::{BspHull, Input, LoggedCall, Mode, Server, Setup};
 
 /// A player is at a marker when their box is within this of it: the reach of a pickup.
 const ARRIVAL_REACH: Vec3 = Vec3::new(32.0, 32.0, 52.0);
@@ -62,7 +62,7 @@ fn find_room(room: &str) -> Option<(PathBuf, BTreeMap<String, Marker>)> {
     paths.retain(|path| path.extension().is_some_and(|extension| extension == "bsp"));
     paths.sort();
     paths.into_iter().find_map(|path| {
-        let entities = Map::parse_entities(&fs::read(&path).ok()?).ok()?;
+        let entities = BspMap::parse_entities(&fs::read(&path).ok()?).ok()?;
         let all = entities.iter().filter_map(Marker::read);
         let markers: BTreeMap<_, _> = all
             .filter_map(|(name, marker)| Some((name.strip_prefix(&prefix)?.into(), marker)))
@@ -222,7 +222,7 @@ impl Scene {
         // A marker may lie on the floor, as a pickup does.
         let mut heights = (0..=40).map(|lift| origin + Vec3::Z * lift as f32);
         let is_free = |&at: &Vec3| {
-            self.trace(Hull::Standing, at, at, MOVE_NOMONSTERS, None)
+            self.trace(BspHull::Standing, at, at, MOVE_NOMONSTERS, None)
                 .is_clear()
         };
         self.place(player, heights.find(is_free).unwrap_or(origin));
@@ -373,7 +373,7 @@ impl Scene {
     pub fn commands(&self, of: usize) -> Vec<(Input, u8)> {
         self.read_log(|log| {
             let commands = log.iter().filter_map(|entry| match entry.call {
-                Call::Move {
+                LoggedCall::Move {
                     player,
                     input,
                     msec,

@@ -7,10 +7,10 @@ use goblin::elf::Elf;
 use goblin::elf::header::{EM_386, EM_X86_64, machine_to_str};
 use goblin::elf::program_header::{PF_X, PT_GNU_STACK, PT_LOAD};
 use goblin::pe::PE;
-use racc_base::limits::Intake;
+use racc_base::limits::InputLimit;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Platform {
+pub enum BinaryPlatform {
     Linux32,
     Linux64,
     Windows32,
@@ -18,42 +18,42 @@ pub enum Platform {
     Other(&'static str),
 }
 
-impl Platform {
-    pub const OWN: Platform = match (cfg!(windows), cfg!(target_arch = "x86")) {
-        (true, true) => Platform::Windows32,
-        (true, false) => Platform::Other("64-bit Windows"),
-        (false, true) => Platform::Linux32,
-        (false, false) => Platform::Linux64,
+impl BinaryPlatform {
+    pub const OWN: BinaryPlatform = match (cfg!(windows), cfg!(target_arch = "x86")) {
+        (true, true) => BinaryPlatform::Windows32,
+        (true, false) => BinaryPlatform::Other("64-bit Windows"),
+        (false, true) => BinaryPlatform::Linux32,
+        (false, false) => BinaryPlatform::Linux64,
     };
 
     /// What follows a library's name in the name of its file, the likeliest first.
     pub fn endings(self) -> &'static [&'static str] {
         match self {
-            Platform::Linux32 => &[".so", "_i386.so"],
-            Platform::Linux64 => &["_amd64.so", ".so"],
-            Platform::Windows32 | Platform::Other(_) => &[".dll"],
+            BinaryPlatform::Linux32 => &[".so", "_i386.so"],
+            BinaryPlatform::Linux64 => &["_amd64.so", ".so"],
+            BinaryPlatform::Windows32 | BinaryPlatform::Other(_) => &[".dll"],
         }
     }
 
     pub fn is_linux(self) -> bool {
-        matches!(self, Platform::Linux32 | Platform::Linux64)
+        matches!(self, BinaryPlatform::Linux32 | BinaryPlatform::Linux64)
     }
 }
 
-impl fmt::Display for Platform {
+impl fmt::Display for BinaryPlatform {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(match self {
-            Platform::Linux32 => "32-bit Linux",
-            Platform::Linux64 => "64-bit Linux",
-            Platform::Windows32 => "32-bit Windows",
-            Platform::Other(name) => name,
+            BinaryPlatform::Linux32 => "32-bit Linux",
+            BinaryPlatform::Linux64 => "64-bit Linux",
+            BinaryPlatform::Windows32 => "32-bit Windows",
+            BinaryPlatform::Other(name) => name,
         })
     }
 }
 
 /// Why a file cannot be loaded as what it is meant to be.
 #[derive(Debug, thiserror::Error)]
-pub enum Cause {
+pub enum BinaryError {
     #[error(transparent)]
     Unreadable(#[from] io::Error),
     #[error("it is not a library")]
@@ -61,7 +61,10 @@ pub enum Cause {
     #[error("it is cut short or damaged")]
     Damaged,
     #[error("it is for {theirs}, and this server is for {ours}")]
-    Foreign { theirs: Platform, ours: Platform },
+    Foreign {
+        theirs: BinaryPlatform,
+        ours: BinaryPlatform,
+    },
     #[error("it is RACC itself")]
     Itself,
     #[error("it is a Metamod plugin, which belongs in addons/metamod/plugins.ini")]
@@ -72,8 +75,8 @@ pub enum Cause {
     Refused { message: String, hint: &'static str },
 }
 
-impl Cause {
-    pub fn refused(message: String) -> Cause {
+impl BinaryError {
+    pub fn refused(message: String) -> BinaryError {
         const HINTS: [(&str, &str); 4] = [
             (
                 "executable stack",
@@ -93,7 +96,7 @@ impl Cause {
             ),
         ];
         let hint = HINTS.iter().find(|(sign, _)| message.contains(sign));
-        Cause::Refused {
+        BinaryError::Refused {
             hint: hint.map_or("", |(_, hint)| hint),
             message,
         }
@@ -101,7 +104,7 @@ impl Cause {
 }
 
 pub struct Binary {
-    pub platform: Platform,
+    pub platform: BinaryPlatform,
     /// The functions only.
     pub exports: Vec<String>,
     /// From 2.41 on, glibc refuses to load such a library.
@@ -110,26 +113,26 @@ pub struct Binary {
 
 impl Binary {
     /// Reads a file, if a server on `ours` could load it.
-    pub fn read(path: &Path, ours: Platform) -> Result<Binary, Cause> {
-        let binary = Binary::parse(&Intake::LIBRARY.read(path)?)?;
+    pub fn read(path: &Path, ours: BinaryPlatform) -> Result<Binary, BinaryError> {
+        let binary = Binary::parse(&InputLimit::LIBRARY.read(path)?)?;
         match binary.platform {
             theirs if theirs == ours => Ok(binary),
-            theirs => Err(Cause::Foreign { theirs, ours }),
+            theirs => Err(BinaryError::Foreign { theirs, ours }),
         }
     }
 
-    pub fn parse(file: &[u8]) -> Result<Binary, Cause> {
+    pub fn parse(file: &[u8]) -> Result<Binary, BinaryError> {
         match file {
             [0x7f, b'E', b'L', b'F', ..] => Binary::elf(file),
             [b'M', b'Z', ..] => Binary::pe(file),
             [0xce | 0xcf, 0xfa, 0xed, 0xfe, ..] => Some(Binary {
-                platform: Platform::Other("macOS"),
+                platform: BinaryPlatform::Other("macOS"),
                 exports: Vec::new(),
                 needs_executable_stack: false,
             }),
-            _ => return Err(Cause::NotLibrary),
+            _ => return Err(BinaryError::NotLibrary),
         }
-        .ok_or(Cause::Damaged)
+        .ok_or(BinaryError::Damaged)
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -156,9 +159,9 @@ impl Binary {
             functions.filter_map(|symbol| Some(elf.dynstrtab.get_at(symbol.st_name)?.into()));
         Some(Binary {
             platform: match elf.header.e_machine {
-                EM_386 => Platform::Linux32,
-                EM_X86_64 => Platform::Linux64,
-                other => Platform::Other(machine_to_str(other)),
+                EM_386 => BinaryPlatform::Linux32,
+                EM_X86_64 => BinaryPlatform::Linux64,
+                other => BinaryPlatform::Other(machine_to_str(other)),
             },
             exports: names.collect(),
             needs_executable_stack: segments(PT_GNU_STACK).all(|stack| stack.p_flags & PF_X != 0),
@@ -173,8 +176,8 @@ impl Binary {
             .filter_map(|export| Some(export.name?.into()));
         Some(Binary {
             platform: match pe.is_64 {
-                true => Platform::Other("64-bit Windows"),
-                false => Platform::Windows32,
+                true => BinaryPlatform::Other("64-bit Windows"),
+                false => BinaryPlatform::Windows32,
             },
             exports: names.collect(),
             needs_executable_stack: false,
@@ -190,7 +193,7 @@ mod tests {
     fn the_loaders_own_words_come_with_a_hint() {
         let words =
             "hl.so: cannot enable executable stack as shared object requires: Invalid argument";
-        let message = Cause::refused(words.into()).to_string();
+        let message = BinaryError::refused(words.into()).to_string();
         assert!(
             message.contains(words) && message.contains("--clear-execstack"),
             "{message}"

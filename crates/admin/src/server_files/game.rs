@@ -3,11 +3,11 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use racc_base::limits::Intake;
+use racc_base::limits::InputLimit;
 use racc_base::text::decode;
 
-use super::liblist::Entry;
-use super::{BACKUP_ENDING, Binary, Cause, Platform, liblist};
+use super::liblist::LiblistEntry;
+use super::{BACKUP_ENDING, Binary, BinaryError, BinaryPlatform, liblist};
 
 pub const ADVICE: &str = "Name the mod's own library with `set gamedll dlls/FILE` in \
     addons/racc/racc.cfg, or in the environment variable RACC_GAMEDLL, which comes first";
@@ -17,7 +17,7 @@ pub enum GameError {
     #[error("no game library in {}: looked for {}", .folder.display(), .tried.join(", "))]
     NotFound { folder: PathBuf, tried: Vec<String> },
     #[error("cannot use {} as the game library: {cause}", .path.display())]
-    Unusable { path: PathBuf, cause: Cause },
+    Unusable { path: PathBuf, cause: BinaryError },
 }
 
 /// The file named by the environment, else by the settings.
@@ -27,10 +27,12 @@ pub fn named(game_folder: &Path, setting: Option<&Path>) -> Option<PathBuf> {
 }
 
 /// The mod's own library.
-pub fn usual(game_folder: &Path, platform: Platform) -> Result<PathBuf, GameError> {
-    let read = |ending: &str| -> Vec<Entry> {
+pub fn usual(game_folder: &Path, platform: BinaryPlatform) -> Result<PathBuf, GameError> {
+    let read = |ending: &str| -> Vec<LiblistEntry> {
         let paths = liblist::NAMES.map(|name| game_folder.join(format!("{name}{ending}")));
-        let files = paths.iter().flat_map(|path| Intake::SETTINGS.read(path));
+        let files = paths
+            .iter()
+            .flat_map(|path| InputLimit::SETTINGS.read(path));
         files
             .flat_map(|file| liblist::entries(decode(&file).as_bytes()))
             .collect()
@@ -61,7 +63,12 @@ pub fn usual(game_folder: &Path, platform: Platform) -> Result<PathBuf, GameErro
 
 /// The installer's backup has the line that it changed. Failing that, a mod's list still names its
 /// library in the lines for other systems, or in the line that the admin commented out.
-fn usual_names(backup: &[Entry], list: &[Entry], platform: Platform, stock: &str) -> Vec<String> {
+fn usual_names(
+    backup: &[LiblistEntry],
+    list: &[LiblistEntry],
+    platform: BinaryPlatform,
+    stock: &str,
+) -> Vec<String> {
     let key = liblist::key(platform);
     let changed = backup
         .iter()
@@ -78,7 +85,7 @@ fn usual_names(backup: &[Entry], list: &[Entry], platform: Platform, stock: &str
     names
 }
 
-/// A library's path without what [`Platform::endings`] adds.
+/// A library's path without what [`BinaryPlatform::endings`] adds.
 pub fn stem(path: &str) -> &str {
     let name = path.rsplit_once('.').map_or(path, |(name, _)| name);
     name.trim_end_matches("_i386").trim_end_matches("_amd64")
@@ -86,16 +93,16 @@ pub fn stem(path: &str) -> &str {
 
 /// Looks before loading: the loader's words for a wrong file are cryptic, it crashes on one that is
 /// cut short, and a copy of ourselves would load copies for ever.
-pub fn check(path: &Path, platform: Platform) -> Result<Binary, Cause> {
+pub fn check(path: &Path, platform: BinaryPlatform) -> Result<Binary, BinaryError> {
     let binary = Binary::read(path, platform)?;
     if binary.is_racc() {
-        Err(Cause::Itself)
+        Err(BinaryError::Itself)
     } else if !binary.has("GiveFnptrsToDll") {
-        Err(Cause::NotGame("GiveFnptrsToDll"))
+        Err(BinaryError::NotGame("GiveFnptrsToDll"))
     } else if binary.has("Meta_Query") && !binary.has("player") {
-        Err(Cause::Plugin)
+        Err(BinaryError::Plugin)
     } else if !binary.has("GetEntityAPI") && !binary.has("GetEntityAPI2") {
-        Err(Cause::NotGame("GetEntityAPI"))
+        Err(BinaryError::NotGame("GetEntityAPI"))
     } else {
         Ok(binary)
     }
@@ -107,7 +114,7 @@ mod tests {
 
     fn names(backup: &str, list: &str) -> Vec<String> {
         let [backup, list] = [backup, list].map(|file| liblist::entries(file.as_bytes()));
-        usual_names(&backup, &list, Platform::Linux32, "dlls/hl")
+        usual_names(&backup, &list, BinaryPlatform::Linux32, "dlls/hl")
     }
 
     #[test]

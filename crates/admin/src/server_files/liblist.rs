@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use super::Platform;
+use super::BinaryPlatform;
 
 /// In the order in which Xash writes them: it makes the second from a newer first.
 pub const NAMES: [&str; 2] = ["liblist.gam", "gameinfo.txt"];
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 
 /// The key of the line that names the game library.
-pub fn key(platform: Platform) -> &'static str {
+pub fn key(platform: BinaryPlatform) -> &'static str {
     if platform.is_linux() {
         "gamedll_linux"
     } else {
@@ -18,7 +18,7 @@ pub fn key(platform: Platform) -> &'static str {
 }
 
 /// A line with two words or more. Metamod's files have such lines too.
-pub struct Entry {
+pub struct LiblistEntry {
     /// From 1.
     pub number: usize,
     /// Without its line end, and without a byte order mark.
@@ -33,7 +33,7 @@ pub struct Entry {
     pub value: String,
 }
 
-impl Entry {
+impl LiblistEntry {
     /// The value's last part, up to its first dot or underscore and in lower case: `hl` for `dlls/hl_i386.so`.
     pub fn library(&self) -> String {
         let name = self.value.rsplit('/').next().unwrap_or_default();
@@ -48,7 +48,7 @@ impl Entry {
     }
 }
 
-pub fn entries(file: &[u8]) -> Vec<Entry> {
+pub fn entries(file: &[u8]) -> Vec<LiblistEntry> {
     let mut start = if file.starts_with(BYTE_ORDER_MARK) {
         BYTE_ORDER_MARK.len()
     } else {
@@ -74,13 +74,13 @@ fn skip(text: &[u8], start: usize, wanted: impl Fn(u8) -> bool) -> usize {
 }
 
 /// `text` ends with the line.
-fn entry(text: &[u8], start: usize, number: usize) -> Option<Entry> {
+fn entry(text: &[u8], start: usize, number: usize) -> Option<LiblistEntry> {
     let first = skip(text, start, |byte| byte <= b' ');
     let is_comment = matches!(text[first..], [b'/', b'/', ..] | [b';' | b'#', ..]);
     let key_at = skip(text, first, |byte| is_comment && b"/;# \t".contains(&byte));
     let (key, after_key) = word(text, key_at)?;
     let (value_at, _) = word(text, skip(text, after_key, |byte| byte <= b' '))?;
-    Some(Entry {
+    Some(LiblistEntry {
         number,
         line: start..text.len(),
         is_comment,

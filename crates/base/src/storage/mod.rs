@@ -10,10 +10,10 @@ use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::Path;
 use std::time::Duration;
 
-use crate::envelope::Unopened;
-use crate::limits::Intake;
+use crate::envelope::EnvelopeError;
+use crate::limits::InputLimit;
 pub use names::file_name;
-pub use shared::{Turn, left_beside, lock};
+pub use shared::{FileLock, left_beside, lock};
 
 /// Seconds between saves of what is learnt, so that a server that is killed loses under a minute.
 pub const SAVE_EVERY: f64 = 45.0;
@@ -24,24 +24,24 @@ const ABANDONED_AFTER: Duration = Duration::from_secs(3600);
 /// Why a file was not saved or not read, as a warning for the log.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{text}")]
-pub struct Complaint {
+pub struct StorageError {
     text: String,
     /// The same for every file that one fault, such as a full disk, keeps from being written.
     pub cause: String,
 }
 
-impl Complaint {
-    fn unwritable(path: &Path, error: &io::Error) -> Complaint {
-        Complaint {
+impl StorageError {
+    fn unwritable(path: &Path, error: &io::Error) -> StorageError {
+        StorageError {
             text: format!("{} cannot be written: {error}", path.display()),
             cause: error.kind().to_string(),
         }
     }
 }
 
-impl From<String> for Complaint {
-    fn from(text: String) -> Complaint {
-        Complaint {
+impl From<String> for StorageError {
+    fn from(text: String) -> StorageError {
+        StorageError {
             cause: text.clone(),
             text,
         }
@@ -49,19 +49,19 @@ impl From<String> for Complaint {
 }
 
 /// A kind of stored file.
-pub struct Kind<T> {
-    pub intake: Intake,
-    pub open: fn(&[u8]) -> Result<T, Unopened>,
+pub struct StoredKind<T> {
+    pub intake: InputLimit,
+    pub open: fn(&[u8]) -> Result<T, EnvelopeError>,
 }
 
-impl<T> Kind<T> {
+impl<T> StoredKind<T> {
     /// See [`load`].
     pub fn load(&self, path: &Path) -> Result<Option<T>, String> {
         load(path, self.intake, |bytes| (self.open)(&bytes))
     }
 
-    /// Refuses content that [`Kind::load`] would refuse, so that a good file is not lost to a bad one.
-    pub fn save(&self, path: &Path, bytes: &[u8]) -> Result<(), Complaint> {
+    /// Refuses content that [`StoredKind::load`] would refuse, so that a good file is not lost to a bad one.
+    pub fn save(&self, path: &Path, bytes: &[u8]) -> Result<(), StorageError> {
         let shown = path.display();
         (self.open)(bytes)
             .map_err(|why| format!("{shown} is not replaced, since its new content {why}"))?;
@@ -73,8 +73,8 @@ impl<T> Kind<T> {
 /// names the file, nothing may be saved over it.
 pub fn load<T>(
     path: &Path,
-    intake: Intake,
-    open: impl FnOnce(Vec<u8>) -> Result<T, Unopened>,
+    intake: InputLimit,
+    open: impl FnOnce(Vec<u8>) -> Result<T, EnvelopeError>,
 ) -> Result<Option<T>, String> {
     let shown = path.display();
     let bytes = match intake.read(path) {
@@ -82,7 +82,7 @@ pub fn load<T>(
         bytes => bytes.map_err(|error| format!("{shown} cannot be read: {error}"))?,
     };
     match open(bytes) {
-        Err(cause @ Unopened::Damaged(_)) => set_aside(path, &cause).map(|()| None),
+        Err(cause @ EnvelopeError::Damaged(_)) => set_aside(path, &cause).map(|()| None),
         content => content.map(Some).map_err(|why| format!("{shown} {why}")),
     }
 }
@@ -91,7 +91,7 @@ fn is_absence(error: &io::Error) -> bool {
     matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
 }
 
-fn set_aside(path: &Path, cause: &Unopened) -> Result<(), String> {
+fn set_aside(path: &Path, cause: &EnvelopeError) -> Result<(), String> {
     let shown = path.display();
     let mark = RandomState::new().hash_one(path) as u32;
     let aside = path.with_extension(format!("{mark:08x}.damaged"));
@@ -105,18 +105,18 @@ fn set_aside(path: &Path, cause: &Unopened) -> Result<(), String> {
 }
 
 /// Whoever reads the file finds the old content or the new, whenever the server is stopped.
-pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), Complaint> {
+pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), StorageError> {
     replace(path, &[bytes])
 }
 
 /// Like [`write_whole`], for content in parts. It is refused if it would be too large to load.
-pub fn write_parts(path: &Path, intake: Intake, parts: &[&[u8]]) -> Result<(), Complaint> {
+pub fn write_parts(path: &Path, intake: InputLimit, parts: &[&[u8]]) -> Result<(), StorageError> {
     (intake.admit(parts.iter().map(|part| part.len()).sum()))
         .map_err(|why| format!("{} cannot be written: {why}", path.display()))?;
     replace(path, parts)
 }
 
-fn replace(path: &Path, parts: &[&[u8]]) -> Result<(), Complaint> {
+fn replace(path: &Path, parts: &[&[u8]]) -> Result<(), StorageError> {
     let write = || {
         let folder = path.parent().unwrap_or(Path::new("."));
         fs::create_dir_all(folder)?;
@@ -131,7 +131,7 @@ fn replace(path: &Path, parts: &[&[u8]]) -> Result<(), Complaint> {
 
         draft.persist(path).map(drop).map_err(io::Error::from)
     };
-    write().map_err(|error| Complaint::unwritable(path, &error))
+    write().map_err(|error| StorageError::unwritable(path, &error))
 }
 
 fn sweep(folder: &Path) {
@@ -151,11 +151,11 @@ mod tests {
 
     #[test]
     fn content_that_could_not_be_read_back_replaces_nothing() {
-        let even = Kind {
-            intake: Intake::SETTINGS,
+        let even = StoredKind {
+            intake: InputLimit::SETTINGS,
             open: |bytes| match bytes.len() % 2 {
                 0 => Ok(bytes.len()),
-                _ => Err(Unopened::Damaged("it is odd")),
+                _ => Err(EnvelopeError::Damaged("it is odd")),
             },
         };
         let folder = tempfile::tempdir().unwrap();

@@ -7,14 +7,14 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 use std::{io, thread};
 
-use super::Complaint;
+use super::StorageError;
 
 /// How long a server waits for a lock. A save seldom takes longer.
 const PATIENCE: Duration = Duration::from_millis(250);
 /// Of the mark in the name of a file that is left beside another.
 const MARK_DIGITS: usize = 16;
 
-pub enum Turn {
+pub enum FileLock {
     /// The lock is held until this is dropped.
     Taken(Holder),
     /// Another has it. The news may be left in this new file.
@@ -27,16 +27,16 @@ pub struct Holder {
     pub beside: Vec<PathBuf>,
 }
 
-impl Turn {
+impl FileLock {
     /// Tries for the lock that guards `path`, which is named after `guarded`.
-    pub fn take(path: &Path, guarded: &Path) -> Result<Turn, Complaint> {
+    pub fn take(path: &Path, guarded: &Path) -> Result<FileLock, StorageError> {
         match lock(guarded, PATIENCE) {
-            Ok(lock) => Ok(Turn::Taken(Holder {
+            Ok(lock) => Ok(FileLock::Taken(Holder {
                 _lock: lock,
                 beside: left_beside(path),
             })),
-            Err(TryLockError::WouldBlock) => Ok(Turn::Missed(new_beside(path))),
-            Err(TryLockError::Error(error)) => Err(Complaint::unwritable(path, &error)),
+            Err(TryLockError::WouldBlock) => Ok(FileLock::Missed(new_beside(path))),
+            Err(TryLockError::Error(error)) => Err(StorageError::unwritable(path, &error)),
         }
     }
 }

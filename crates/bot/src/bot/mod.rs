@@ -6,12 +6,12 @@ mod trace_log;
 use glam::Vec3;
 use racc_base::digest;
 use racc_base::geometry::View;
-use racc_games::{Arsenal, Command, Keys, Physics, Rules, Slot};
-use racc_mind::brain::{Armoury, Errand, Handiwork, Mind, Situation, Utterance};
-use racc_mind::legs::{Instinct, Legs, Outing, Status};
+use racc_games::{Command, Keys, Physics, Rules, Slot, WeaponTable};
+use racc_mind::brain::{HandIntent, KnownWeapons, Mind, MoveIntent, Situation, Utterance};
+use racc_mind::legs::{BySight, Legs, LegsInput, LegsStatus};
 use racc_mind::memory::{Memory, Notes};
 use racc_mind::percepts::Attention;
-use racc_mind::profile::{Profile, Talent};
+use racc_mind::profile::{Profile, SkillLimits};
 use racc_nav::mesh::Mesh;
 use racc_nav::motion::{Gaze, Hand, Keyboard, Posture, Stride, keys_for};
 use rand::{RngExt, SeedableRng};
@@ -19,17 +19,17 @@ use rand_pcg::Pcg32;
 
 use crate::Mouse;
 use crate::outside::{Outside, Pause};
-use crate::senses::{Body, Hands, Life, Senses, Surroundings, World};
-pub use plan::Plan;
+use crate::senses::{Body, HandState, Life, Senses, Surroundings, World};
+pub use plan::BotPlan;
 
 /// What is the same for every bot in a frame.
-pub struct Moment<'a> {
+pub struct BotFrame<'a> {
     pub world: &'a dyn World,
     pub surroundings: &'a Surroundings,
     /// `None` while bots move by instinct.
     pub mesh: Option<&'a Mesh>,
     pub physics: Physics,
-    pub arsenal: &'a Arsenal,
+    pub weapon_table: &'a WeaponTable,
     pub hold_fire: bool,
     pub rules: Rules,
     pub intermission: bool,
@@ -51,19 +51,19 @@ pub struct Bot {
     pub senses: Senses,
     /// Stands between the bot and its mind, and passes everything on unless a client plays it.
     pub outside: Outside,
-    talent: Talent,
+    skill_limits: SkillLimits,
     attention: Attention,
     memory: Memory,
-    armoury: Armoury,
+    known_weapons: KnownWeapons,
     mind: Mind,
     legs: Option<Legs>,
-    status: Status,
+    status: LegsStatus,
     /// The last errand that the legs were given, which they finish a move of before any other.
-    errand: Errand,
+    errand: MoveIntent,
     routine: Option<Routine>,
     /// The seconds for which the mind has been left out.
     lulled: f32,
-    instinct: Instinct,
+    instinct: BySight,
     mouse: Mouse,
     keyboard: Keyboard,
     charge: f32,
@@ -75,22 +75,22 @@ pub struct Bot {
 }
 
 impl Bot {
-    pub fn new(slot: Slot, talent: Talent, profile: Profile) -> Bot {
+    pub fn new(slot: Slot, skill_limits: SkillLimits, profile: Profile) -> Bot {
         Bot {
-            senses: Senses::new(slot, talent),
+            senses: Senses::new(slot, skill_limits),
             outside: Outside::default(),
-            talent,
+            skill_limits,
             attention: Attention::default(),
             memory: Memory::default(),
-            armoury: Armoury::default(),
+            known_weapons: KnownWeapons::default(),
             mind: Mind::default(),
             legs: None,
-            status: Status::Going,
-            errand: Errand::Wander,
+            status: LegsStatus::Going,
+            errand: MoveIntent::Wander,
             routine: None,
             lulled: 0.0,
-            instinct: Instinct::default(),
-            mouse: Mouse::new(talent),
+            instinct: BySight::default(),
+            mouse: Mouse::new(skill_limits),
             keyboard: Keyboard::default(),
             charge: 0.0,
             random: Pcg32::seed_from_u64(digest(profile.seed, profile.name.as_bytes())),
@@ -100,10 +100,10 @@ impl Bot {
         }
     }
 
-    pub fn set_talent(&mut self, talent: Talent) {
-        self.talent = talent;
-        self.senses.set_talent(talent);
-        self.mouse.set_talent(talent);
+    pub fn set_skill_limits(&mut self, skill_limits: SkillLimits) {
+        self.skill_limits = skill_limits;
+        self.senses.set_skill_limits(skill_limits);
+        self.mouse.set_skill_limits(skill_limits);
     }
 
     pub fn obey(&mut self, order: Option<Vec3>) {
@@ -138,7 +138,7 @@ impl Bot {
         self.legs = None;
     }
 
-    pub fn think(&mut self, own: &Body, moment: &Moment, msec: u8) -> Command {
+    pub fn think(&mut self, own: &Body, moment: &BotFrame, msec: u8) -> Command {
         let seconds = f32::from(msec) / 1000.0;
         if let Some(forced) = own.forced_view {
             self.mouse.adopt(View {
@@ -171,7 +171,7 @@ impl Bot {
 
     /// Dead, frozen, or at the scoreboard. The game goes on at a fresh press, but not every game at
     /// every key, so it tries one after another.
-    fn wait(&mut self, life: Life, moment: &Moment) -> Command {
+    fn wait(&mut self, life: Life, moment: &BotFrame) -> Command {
         const MOURNING: f64 = 0.6;
         const KEYS: [Keys; 3] = [Keys::JUMP, Keys::ATTACK, Keys::USE];
         self.outside.pause(Pause::of(life, moment.intermission));
@@ -193,20 +193,20 @@ impl Bot {
         }
     }
 
-    fn live(&mut self, own: &Body, moment: &Moment, seconds: f32) -> Command {
+    fn live(&mut self, own: &Body, moment: &BotFrame, seconds: f32) -> Command {
         let now = moment.now;
         if self.died_at.take().is_some() {
             self.senses.start_life();
             self.mind.start_life(own.feet());
             self.memory.enemies = Default::default();
             self.legs.iter_mut().for_each(Legs::halt);
-            (self.instinct, self.status) = (Instinct::default(), Status::Going);
+            (self.instinct, self.status) = (BySight::default(), LegsStatus::Going);
         }
         if let Some(mesh) = moment.mesh.filter(|_| self.legs.is_none()) {
             self.memory.enter(mesh, self.profile.knowledge, now);
             (self.legs, self.routine) = (Some(Legs::new(mesh)), None);
         }
-        let hands = Hands {
+        let hands = HandState {
             view: self.mouse.view(),
             charge: self.charge,
         };
@@ -257,19 +257,19 @@ impl Bot {
     }
 
     /// Walks on without a thought. `None` if the mind is needed.
-    fn carry_on(&mut self, moment: &Moment, seconds: f32) -> Option<(Stride, Handiwork)> {
+    fn carry_on(&mut self, moment: &BotFrame, seconds: f32) -> Option<(Stride, HandIntent)> {
         let (percepts, now) = (self.senses.percepts(), moment.now);
         let routine = self
             .routine
             .filter(|_| percepts.are_uneventful() && !self.outside.has_client())?;
-        let Errand::Go(to, traveller) = self.errand else {
+        let MoveIntent::Go(to, traveller) = self.errand else {
             return None;
         };
         let (legs, layout) = (self.legs.as_mut()?, self.memory.layout.as_mut()?);
         // The legs ask anew, and what the mind has asked for stands.
         self.attention.brushes.clear();
         self.attention.feel = None;
-        let mut outing = Outing {
+        let mut legs_input = LegsInput {
             mesh: moment.mesh?,
             layout,
             percepts,
@@ -280,7 +280,7 @@ impl Bot {
             seconds,
         };
         let stride;
-        (stride, self.status) = legs.go(to, &mut outing);
+        (stride, self.status) = legs.go(to, &mut legs_input);
         self.routine = self
             .routine
             .filter(|_| is_plain(&stride, self.status, legs));
@@ -290,7 +290,7 @@ impl Bot {
             Gaze::Ahead(direction) => routine.look.or(Some(direction)),
             Gaze::Free => routine.look,
         };
-        let work = Handiwork {
+        let work = HandIntent {
             look,
             keys: routine.keys,
             typed: None,
@@ -299,10 +299,10 @@ impl Bot {
     }
 
     /// Takes the percepts through the memory and the mind to the legs and the hands.
-    fn reflect(&mut self, slot: Slot, moment: &Moment, seconds: f32) -> (Stride, Handiwork) {
+    fn reflect(&mut self, slot: Slot, moment: &BotFrame, seconds: f32) -> (Stride, HandIntent) {
         let (mesh, now) = (moment.mesh, moment.now);
         let faculties = match self.profile.faculties.in_effect() {
-            faculties if self.talent.tactics => faculties,
+            faculties if self.skill_limits.tactics => faculties,
             faculties => faculties.naive(),
         };
         self.senses.is_deaf = !faculties.hearing;
@@ -311,8 +311,8 @@ impl Bot {
         let percepts = self.senses.percepts();
         self.memory.absorb(percepts, mesh, now);
         self.mind
-            .read_kit(&mut self.armoury, moment.arsenal, percepts, now);
-        self.mouse.set_sensitivity(percepts.kit.sensitivity());
+            .read_inventory(&mut self.known_weapons, moment.weapon_table, percepts, now);
+        self.mouse.set_sensitivity(percepts.inventory.sensitivity());
         if let Some([least, most]) = percepts.recoil {
             self.mouse
                 .recoil(least + (most - least) * self.random.random::<f32>());
@@ -330,18 +330,18 @@ impl Bot {
             name: &self.profile.name,
             faculties,
             personality: self.profile.personality,
-            arsenal: moment.arsenal,
-            armoury: &self.armoury,
+            weapon_table: moment.weapon_table,
+            known_weapons: &self.known_weapons,
             physics: &moment.physics,
-            talent: self.talent,
+            skill_limits: self.skill_limits,
             mouse_lag: self.mouse.lag(),
             random: &mut self.random,
             now,
             seconds: seconds + std::mem::take(&mut self.lulled),
         };
         let wanted = self.outside.decide(&mut self.mind, &mut situation);
-        let interrupts =
-            !matches!(wanted, Errand::Go(..)) && self.legs.as_ref().is_some_and(Legs::is_committed);
+        let interrupts = !matches!(wanted, MoveIntent::Go(..))
+            && self.legs.as_ref().is_some_and(Legs::is_committed);
         self.errand = if interrupts { self.errand } else { wanted };
         let mapped = self
             .legs
@@ -349,10 +349,10 @@ impl Bot {
             .zip(mesh)
             .zip(situation.memory.layout.as_mut());
         let mut stride = None;
-        self.status = Status::Going;
+        self.status = LegsStatus::Going;
         match (self.errand, mapped) {
-            (Errand::Go(to, traveller), Some(((legs, mesh), layout))) => {
-                let mut outing = Outing {
+            (MoveIntent::Go(to, traveller), Some(((legs, mesh), layout))) => {
+                let mut legs_input = LegsInput {
                     mesh,
                     layout,
                     percepts,
@@ -362,30 +362,30 @@ impl Bot {
                     now,
                     seconds,
                 };
-                let (step, status) = legs.go(to, &mut outing);
+                let (step, status) = legs.go(to, &mut legs_input);
                 let step = if legs.is_walking() {
                     self.mind.embellish(step, &mut situation)
                 } else {
                     step
                 };
-                (stride, self.status) = (Some(step).filter(|_| status != Status::Lost), status);
+                (stride, self.status) = (Some(step).filter(|_| status != LegsStatus::Lost), status);
             }
             (errand, _) => {
                 self.legs.iter_mut().for_each(Legs::halt);
-                stride = if let Errand::Step(step) = errand {
+                stride = if let MoveIntent::Step(step) = errand {
                     Some(step)
                 } else {
                     stride
                 };
             }
         }
-        let lure = if let Errand::Go(to, _) = self.errand {
+        let lure = if let MoveIntent::Go(to, _) = self.errand {
             Some(to).filter(|_| mesh.is_none())
         } else {
             None
         };
-        if lure.is_some_and(|lure| Instinct::is_at(lure, percepts.body.feet)) {
-            self.status = Status::Arrived;
+        if lure.is_some_and(|lure| BySight::is_at(lure, percepts.body.feet)) {
+            self.status = LegsStatus::Arrived;
         }
         let stride = stride.unwrap_or_else(|| {
             self.instinct
@@ -418,8 +418,8 @@ impl Bot {
 }
 
 /// Whether the legs are on their way, and need neither eyes nor hands for it.
-fn is_plain(stride: &Stride, status: Status, legs: &Legs) -> bool {
-    status == Status::Going
+fn is_plain(stride: &Stride, status: LegsStatus, legs: &Legs) -> bool {
+    status == LegsStatus::Going
         && legs.is_walking()
         && stride.hand == Hand::Idle
         && !matches!(stride.gaze, Gaze::Needed(_))

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use racc_games::Slot;
-use racc_mind::brain::Errand;
+use racc_mind::brain::MoveIntent;
 use racc_nav::mesh::Mesh;
 use serde::Serialize;
 
@@ -12,7 +12,7 @@ use crate::Bot;
 const MOST_CORNERS: usize = 30;
 
 #[derive(Serialize)]
-pub struct Plan {
+pub struct BotPlan {
     slot: u8,
     goal: &'static str,
     to: Option<[i32; 3]>,
@@ -30,7 +30,7 @@ impl Bot {
         }
     }
 
-    pub fn plan(&self, slot: Slot, mesh: Option<&Mesh>) -> Plan {
+    pub fn plan(&self, slot: Slot, mesh: Option<&Mesh>) -> BotPlan {
         let whole = |at: Vec3| at.to_array().map(|axis| axis.round() as i32);
         let path = self.path(mesh).into_iter().take(MOST_CORNERS);
         let (goal, to) = match (self.died_at, self.errand) {
@@ -38,12 +38,12 @@ impl Bot {
             (None, errand) => (
                 self.outside.goal().unwrap_or(self.mind.goal()),
                 match errand {
-                    Errand::Go(to, _) => Some(whole(to)),
+                    MoveIntent::Go(to, _) => Some(whole(to)),
                     _ => None,
                 },
             ),
         };
-        Plan {
+        BotPlan {
             slot: slot.0,
             goal,
             to,

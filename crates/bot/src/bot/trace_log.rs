@@ -1,12 +1,12 @@
 //! What a bot senses and feels, in words, for `racc set log trace` and `racc plots`.
 
-use crate::{Bot, Moment};
+use crate::{Bot, BotFrame};
 
 impl Bot {
-    pub(super) fn narrate(&self, moment: &Moment) {
+    pub(super) fn narrate(&self, moment: &BotFrame) {
         let (percepts, now) = (self.senses.percepts(), moment.now);
         let say = |what: std::fmt::Arguments| log::trace!("{} {now:.2} {what}", self.profile.name);
-        let floor = self.senses.floor(&moment.surroundings.soundscape, now);
+        let floor = self.senses.floor(&moment.surroundings.playing_sounds, now);
         let (panic, hand) = (self.mind.panic(), self.mouse.reaction());
         say(format_args!(
             "feels floor {floor:.4} panic {panic:.2} hand {hand:.3} and wants to {}",

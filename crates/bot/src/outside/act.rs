@@ -19,8 +19,8 @@ const MOVING: Keys = Keys::FORWARD
 /// It stands until the next one comes, or its seconds are up.
 #[derive(Clone, Copy, Debug)]
 pub struct Act {
-    pub legs: Option<Legwork>,
-    pub eyes: Option<Regard>,
+    pub legs: Option<MoveOrder>,
+    pub eyes: Option<LookOrder>,
     pub keys: Keys,
     /// A weapon's class without `weapon_`.
     pub select: Option<ArrayString<48>>,
@@ -33,14 +33,14 @@ pub struct Act {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum Legwork {
+pub enum MoveOrder {
     GoTo(Vec3, Preference),
     Step(Vec2),
     Wander,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum Regard {
+pub enum LookOrder {
     Face(Vec3),
     Look(View),
     Attack(Slot),
@@ -165,9 +165,9 @@ impl Act {
             Some(Prefer::Safest) => Preference::Safest,
         };
         let legs = [
-            words.go_to.map(|to| Legwork::GoTo(to, preference)),
-            words.step.map(Legwork::Step),
-            words.wander.then_some(Legwork::Wander),
+            words.go_to.map(|to| MoveOrder::GoTo(to, preference)),
+            words.step.map(MoveOrder::Step),
+            words.wander.then_some(MoveOrder::Wander),
         ];
         let legs = only_one(legs, "`go_to`, `step` and `wander`")?;
         let view = |Angles { yaw, pitch }| View {
@@ -175,9 +175,9 @@ impl Act {
             pitch: pitch.clamp(-89.0, 89.0),
         };
         let eyes = [
-            words.face.map(Regard::Face),
-            words.look.map(view).map(Regard::Look),
-            words.attack.map(Slot).map(Regard::Attack),
+            words.face.map(LookOrder::Face),
+            words.look.map(view).map(LookOrder::Look),
+            words.attack.map(Slot).map(LookOrder::Attack),
         ];
         let keys: Keys = words.keys.iter().map(Keys::from).collect();
         if legs.is_some() && keys.intersects(MOVING) {

@@ -20,7 +20,7 @@ impl Aim {
     /// Where the hand takes the view when it is meant to go along `direction`.
     pub fn shaken(&mut self, direction: Vec3, situation: &mut Situation) -> Vec3 {
         if situation.now >= self.tremor.1 {
-            let spread = situation.talent.tremor;
+            let spread = situation.skill_limits.tremor;
             let mut draw = || situation.random.random_range(-1.0..1.0_f32) * spread;
             self.tremor = (Vec2::new(draw(), draw() * 0.6), situation.now + 0.3);
         }
@@ -36,7 +36,8 @@ impl Aim {
     pub fn track(&mut self, who: Slot, situation: &mut Situation) -> Option<(Vec3, bool)> {
         /// Sightings further apart than this are not of one movement.
         const UNBROKEN: f64 = 0.2;
-        let (percepts, talent, now) = (situation.percepts, situation.talent, situation.now);
+        let (percepts, skill_limits, now) =
+            (situation.percepts, situation.skill_limits, situation.now);
         let seen = percepts.players.iter().find(|seen| seen.who == who)?;
         match self.trail.last() {
             Some((last, at)) if last.who == who && *at == percepts.looked_at => {}
@@ -51,7 +52,7 @@ impl Aim {
                 self.trail.push((*seen, percepts.looked_at));
             }
         }
-        let has_sunk_in = |(_, at): &&(_, f64)| now - at >= talent.tracking_seconds.into();
+        let has_sunk_in = |(_, at): &&(_, f64)| now - at >= skill_limits.tracking_seconds.into();
         let (old, at) = *(self.trail.iter().rfind(has_sunk_in)).or(self.trail.first())?;
         let course = old.velocity.with_z(0.0);
         let mark = old.exposed.with_z(seen.exposed.z) + course * (now - at) as f32;
@@ -62,7 +63,7 @@ impl Aim {
             .view
             .degrees_from(self.shaken(offset, situation));
         let miss = error.to_radians() * offset.length();
-        let fires = seen.in_the_clear && miss < 20.0 * talent.trigger_slack;
+        let fires = seen.in_the_clear && miss < 20.0 * skill_limits.trigger_slack;
         Some((self.shaken(offset + lead, situation), fires))
     }
 }

@@ -3,14 +3,14 @@
 
 use glam::Vec3;
 use racc_games::{Keys, Slot, Typed};
-use racc_mind::brain::{Errand, Handiwork, Mind, Situation};
-use racc_mind::legs::Status;
+use racc_mind::brain::{HandIntent, Mind, MoveIntent, Situation};
+use racc_mind::legs::LegsStatus;
 use racc_mind::routes::Traveller;
 use racc_nav::mesh::Travel;
 use racc_nav::motion::{Gaze, Hand, Stride};
 use serde::Serialize;
 
-use super::act::{Act, Legwork, Regard};
+use super::act::{Act, LookOrder, MoveOrder};
 use super::aim::Aim;
 use super::percept::{Control, Feedback, Reporter};
 use super::{Every, Notice, append};
@@ -78,10 +78,10 @@ impl Outside {
     /// What the client has the bot do, in a word or two.
     pub fn goal(&self) -> Option<&'static str> {
         self.standing().map(|act| match (act.eyes, act.legs) {
-            (Some(Regard::Attack(_)), _) => "outside: attack",
-            (_, Some(Legwork::GoTo(..))) => "outside: go to",
-            (_, Some(Legwork::Step(_))) => "outside: step",
-            (_, Some(Legwork::Wander)) => "outside: wander",
+            (Some(LookOrder::Attack(_)), _) => "outside: attack",
+            (_, Some(MoveOrder::GoTo(..))) => "outside: go to",
+            (_, Some(MoveOrder::Step(_))) => "outside: step",
+            (_, Some(MoveOrder::Wander)) => "outside: wander",
             (_, None) => "outside: keys",
         })
     }
@@ -101,7 +101,7 @@ impl Outside {
     }
 
     /// Stands in for [`Mind::decide`].
-    pub fn decide(&mut self, builtin: &mut Mind, situation: &mut Situation) -> Errand {
+    pub fn decide(&mut self, builtin: &mut Mind, situation: &mut Situation) -> MoveIntent {
         let overruled = self.overruled;
         let errand = (self.session.as_mut()).and_then(|it| it.decide(overruled, situation));
         // The built-in mind's plans and targets would go stale while it is not asked.
@@ -118,7 +118,7 @@ impl Outside {
         builtin: &mut Mind,
         stride: &Stride,
         situation: &mut Situation,
-    ) -> Handiwork {
+    ) -> HandIntent {
         match self.session.as_mut().filter(|_| self.in_charge) {
             Some(session) if stride.hand == Hand::Idle => session.handle(stride, situation),
             Some(_) => {
@@ -160,7 +160,7 @@ impl Session {
         }
     }
 
-    fn decide(&mut self, overruled: bool, situation: &mut Situation) -> Option<Errand> {
+    fn decide(&mut self, overruled: bool, situation: &mut Situation) -> Option<MoveIntent> {
         if self.paused.take().is_some() {
             // The bot waits for its first act, unless the client is away or has let go.
             if !self.awaits_answer && !self.act.builtin {
@@ -177,7 +177,7 @@ impl Session {
         let legs = self.act.legs;
         let in_charge = self.feedback.control == Control::Outside;
         let destination = match legs {
-            Some(Legwork::GoTo(to, _)) if in_charge => Some(to),
+            Some(MoveOrder::GoTo(to, _)) if in_charge => Some(to),
             _ => None,
         };
         self.follow_legs(destination, situation);
@@ -193,12 +193,12 @@ impl Session {
         let is_new = std::mem::replace(&mut self.sent_to, destination) != destination;
         self.feedback.go_to = destination.map(|_| match situation.status {
             _ if is_new => "going",
-            Status::Going => "going",
-            Status::Waiting => "waiting",
-            Status::Arrived => "arrived",
-            Status::NoRoute => "no_route",
-            Status::Lacks(_) => "lacks_equipment",
-            Status::Lost => "lost",
+            LegsStatus::Going => "going",
+            LegsStatus::Waiting => "waiting",
+            LegsStatus::Arrived => "arrived",
+            LegsStatus::NoRoute => "no_route",
+            LegsStatus::Lacks(_) => "lacks_equipment",
+            LegsStatus::Lost => "lost",
         });
         let mut glimpses = situation.percepts.glimpses.iter();
         let glimpse = glimpses.find(|glimpse| Some(glimpse.at) == destination);
@@ -220,13 +220,13 @@ impl Session {
         }
     }
 
-    fn handle(&mut self, stride: &Stride, situation: &mut Situation) -> Handiwork {
+    fn handle(&mut self, stride: &Stride, situation: &mut Situation) -> HandIntent {
         let (body, mut keys) = (&situation.percepts.body, self.act.keys);
         self.feedback.attack = None;
         let look = match self.act.eyes {
-            Some(Regard::Face(point)) => Some(self.aim.shaken(point - body.eyes(), situation)),
-            Some(Regard::Look(view)) => Some(self.aim.shaken(view.forward(), situation)),
-            Some(Regard::Attack(who)) => self.attack(who, &mut keys, situation),
+            Some(LookOrder::Face(point)) => Some(self.aim.shaken(point - body.eyes(), situation)),
+            Some(LookOrder::Look(view)) => Some(self.aim.shaken(view.forward(), situation)),
+            Some(LookOrder::Attack(who)) => self.attack(who, &mut keys, situation),
             None => None,
         };
         if situation.hold_fire {
@@ -240,7 +240,7 @@ impl Session {
         };
         let dies = std::mem::take(&mut self.act.kill);
         let typed = self.select(situation);
-        Handiwork {
+        HandIntent {
             look,
             keys,
             typed: if dies { Some(Typed::Kill) } else { typed },
@@ -249,7 +249,7 @@ impl Session {
 
     fn attack(&mut self, who: Slot, keys: &mut Keys, situation: &mut Situation) -> Option<Vec3> {
         let tracked = self.aim.track(who, situation);
-        let mut weapons = situation.percepts.kit.weapons();
+        let mut weapons = situation.percepts.inventory.weapons();
         // An empty clip is only reloaded while the trigger is let go.
         let is_empty = weapons.any(|weapon| weapon.held && weapon.clip == Some(0));
         self.feedback.attack = Some(match tracked {
@@ -270,7 +270,7 @@ impl Session {
         /// A weapon takes about this many seconds to come out.
         const DRAWING: f64 = 0.7;
         self.feedback.select = None;
-        let weapon = situation.percepts.kit.weapon(&self.act.select?);
+        let weapon = situation.percepts.inventory.weapon(&self.act.select?);
         self.feedback.select = Some(match weapon {
             None => "not_owned",
             Some(weapon) if weapon.held => "held",
@@ -282,25 +282,25 @@ impl Session {
     }
 }
 
-fn errand(legs: Option<Legwork>, situation: &Situation) -> Errand {
+fn errand(legs: Option<MoveOrder>, situation: &Situation) -> MoveIntent {
     let (percepts, top_speed) = (situation.percepts, situation.physics.max_speed);
     match legs {
-        Some(Legwork::GoTo(to, preference)) => {
+        Some(MoveOrder::GoTo(to, preference)) => {
             let mut equipment = Travel::empty();
-            equipment.set(Travel::LONG_JUMP, percepts.kit.has_long_jump);
+            equipment.set(Travel::LONG_JUMP, percepts.inventory.has_long_jump);
             let traveller = Traveller {
                 preference,
                 health: percepts.health,
                 equipment,
                 ..Traveller::default()
             };
-            Errand::Go(to, traveller)
+            MoveIntent::Go(to, traveller)
         }
-        Some(Legwork::Step(velocity)) => Errand::Step(Stride {
+        Some(MoveOrder::Step(velocity)) => MoveIntent::Step(Stride {
             velocity: velocity.clamp_length_max(top_speed).extend(0.0),
             ..Stride::default()
         }),
-        Some(Legwork::Wander) => Errand::Wander,
-        None => Errand::Step(Stride::default()),
+        Some(MoveOrder::Wander) => MoveIntent::Wander,
+        None => MoveIntent::Step(Stride::default()),
     }
 }

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 use glam::Vec3;
 use racc_base::geometry::{View, wrap_degrees};
-use racc_games::{Goods, NoiseKind, Projectile, Slot};
+use racc_games::{ItemKind, NoiseKind, Projectile, Slot};
 use racc_mind::brain::Situation;
 use racc_mind::percepts;
 use racc_mind::percepts::{FAN_RAYS, Noise, Percepts};
@@ -52,7 +52,7 @@ pub struct Reporter {
     obituaries: ArrayVec<Obituary, 32>,
     noises: ArrayVec<Noise, 32>,
     /// Each with when it was last seen.
-    pickups: ArrayVec<(Goods, Vec3, f64), 48>,
+    pickups: ArrayVec<(ItemKind, Vec3, f64), 48>,
     damage: f32,
     hurt_from: Option<Vec3>,
 }
@@ -213,14 +213,14 @@ impl Place {
 }
 
 impl<'a> Pickup<'a> {
-    fn new(goods: &'a Goods, at: Vec3, percepts: &Percepts) -> Pickup<'a> {
-        let (kind, name) = match goods {
-            Goods::Weapon(name) => ("weapon", Some(name.as_str())),
-            Goods::Ammo(name) => ("ammo", Some(name.as_str())),
-            Goods::Health => ("health", None),
-            Goods::Battery => ("battery", None),
-            Goods::LongJump => ("long_jump", None),
-            Goods::Pack => ("pack", None),
+    fn new(item_kind: &'a ItemKind, at: Vec3, percepts: &Percepts) -> Pickup<'a> {
+        let (kind, name) = match item_kind {
+            ItemKind::Weapon(name) => ("weapon", Some(name.as_str())),
+            ItemKind::Ammo(name) => ("ammo", Some(name.as_str())),
+            ItemKind::Health => ("health", None),
+            ItemKind::Battery => ("battery", None),
+            ItemKind::LongJump => ("long_jump", None),
+            ItemKind::Pack => ("pack", None),
             _ => ("other", None),
         };
         Pickup {
@@ -369,11 +369,11 @@ impl Reporter {
         self.damage += percepts.feeling.damage;
         self.hurt_from = percepts.hurt_from.or(self.hurt_from);
         if percepts.looked {
-            self.pickups.retain(|&mut (goods, at, seen)| {
-                now - seen < PICKUPS_LINGER && !percepts.goods.contains(&(goods, at))
+            self.pickups.retain(|&mut (item_kind, at, seen)| {
+                now - seen < PICKUPS_LINGER && !percepts.item_kind.contains(&(item_kind, at))
             });
-            for &(goods, at) in &percepts.goods {
-                keep(&mut self.pickups, (goods, at, now));
+            for &(item_kind, at) in &percepts.item_kind {
+                keep(&mut self.pickups, (item_kind, at, now));
             }
         }
     }
@@ -392,7 +392,7 @@ impl Reporter {
 
     fn append(&self, feedback: &Feedback, recalls: bool, situation: &Situation, to: &mut Vec<u8>) {
         let (percepts, now) = (situation.percepts, situation.now);
-        let owned: ArrayVec<_, 32> = percepts.kit.weapons().collect();
+        let owned: ArrayVec<_, 32> = percepts.inventory.weapons().collect();
         let weapons = owned.iter().map(|owned| Weapon {
             name: owned.name(),
             clip: owned.clip,
@@ -400,9 +400,9 @@ impl Reporter {
         });
         let weapons: ArrayVec<_, 32> = weapons.collect();
         let held = owned.iter().find(|owned| owned.held);
-        let pickups = self.pickups.iter().map(|(goods, at, seen)| Pickup {
+        let pickups = self.pickups.iter().map(|(item_kind, at, seen)| Pickup {
             age: Some(short((now - seen) as f32)),
-            ..Pickup::new(goods, *at, percepts)
+            ..Pickup::new(item_kind, *at, percepts)
         });
         let players = percepts.players.iter();
         let missiles = percepts.projectiles.iter().take(8);
@@ -450,7 +450,7 @@ impl Reporter {
             water_level: body.water_level,
             health: percepts.health.round(),
             armour: percepts.armour.round(),
-            long_jump: percepts.kit.has_long_jump,
+            long_jump: percepts.inventory.has_long_jump,
             weapon,
             weapons,
             damage: self.damage.round(),
@@ -465,8 +465,8 @@ impl Reporter {
 fn recall<'a>(situation: &'a Situation) -> Vec<Pickup<'a>> {
     let beliefs = situation.memory.pickups.iter();
     let mut known: Vec<_> = beliefs
-        .filter(|belief| belief.equipment.is_some() && belief.goods != Goods::Pack)
-        .map(|belief| Pickup::new(&belief.goods, belief.at, situation.percepts))
+        .filter(|belief| belief.equipment.is_some() && belief.item_kind != ItemKind::Pack)
+        .map(|belief| Pickup::new(&belief.item_kind, belief.at, situation.percepts))
         .collect();
     known.sort_by(|a, b| a.place.distance.total_cmp(&b.place.distance));
     known.truncate(MOST_RECALLED);

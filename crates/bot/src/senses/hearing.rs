@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 use glam::Vec3;
 use racc_mind::percepts::Noise;
 
-use super::playing_sounds::{Ears, Playing, QUIET, Soundscape};
+use super::playing_sounds::{Ears, PlayingSound, PlayingSounds, QUIET};
 
 /// A sound under this share of the floor is lost in it.
 const MASKED_BELOW: f32 = 0.7;
@@ -19,13 +19,13 @@ pub struct Hearing {
 
 impl Hearing {
     /// Call before the sound is added to the soundscape.
-    pub fn hear(&mut self, new: &Playing, soundscape: &Soundscape, ears: Ears) {
+    pub fn hear(&mut self, new: &PlayingSound, playing_sounds: &PlayingSounds, ears: Ears) {
         let (level, now) = (new.level(ears), new.since);
         if level < QUIET {
             return;
         }
         let (mut before, mut beside) = (QUIET * QUIET, QUIET * QUIET);
-        for (old, power) in soundscape.powers(ears, now) {
+        for (old, power) in playing_sounds.powers(ears, now) {
             before += power;
             beside += if old.gives_way_to(&new.sound) {
                 0.0

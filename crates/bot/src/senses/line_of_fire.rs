@@ -5,7 +5,7 @@ use racc_base::geometry::View;
 use racc_mind::percepts::Depth;
 
 use super::sight::Eyes;
-use super::{Class, Stops};
+use super::{EntityClass, TraceFilter};
 
 impl Eyes<'_> {
     pub(super) fn depth(&self, line: Vec3) -> Depth {
@@ -18,7 +18,7 @@ impl Eyes<'_> {
         }
         let trace = self
             .world
-            .trace(from, from + line, Stops::Walls, self.own.slot);
+            .trace(from, from + line, TraceFilter::Walls, self.own.slot);
         Depth {
             share: trace.fraction,
             end: trace.end,
@@ -32,7 +32,7 @@ impl Eyes<'_> {
             yaw: self.own.view.y,
         };
         let mut is_on = false;
-        self.world.each(Class::Dot, &mut |dot| {
+        self.world.each(EntityClass::Dot, &mut |dot| {
             let offset = dot.origin - self.own.eyes;
             is_on |= crosshair.degrees_from(offset) < 8.0
                 && self

@@ -6,11 +6,11 @@ use racc_games::Slot;
 use racc_mind::percepts::SeenMine;
 
 use super::sight::Eyes;
-use super::{Stops, Thing, World};
+use super::{TraceFilter, World, WorldEntity};
 
 const LONGEST_BEAM: f32 = 2048.0;
 
-pub(super) fn with_beam(thing: &Thing, world: &dyn World) -> SeenMine {
+pub(super) fn with_beam(thing: &WorldEntity, world: &dyn World) -> SeenMine {
     // A model's pitch runs the other way from a view's.
     let facing = View {
         pitch: -thing.angles.x,
@@ -19,7 +19,9 @@ pub(super) fn with_beam(thing: &Thing, world: &dyn World) -> SeenMine {
     let far = thing.origin + facing.forward() * LONGEST_BEAM;
     SeenMine {
         at: thing.origin,
-        end: world.trace(thing.origin, far, Stops::Walls, Slot(1)).end,
+        end: world
+            .trace(thing.origin, far, TraceFilter::Walls, Slot(1))
+            .end,
         is_exposed: false,
     }
 }

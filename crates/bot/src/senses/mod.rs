@@ -18,22 +18,22 @@ mod world;
 use glam::Vec3;
 use racc_base::geometry::View;
 use racc_games::{Event, Hud, Slot};
-use racc_map::Vista;
+use racc_map::AudibleSet;
 use racc_mind::percepts::{Attention, Call, Percepts};
-use racc_mind::profile::Talent;
+use racc_mind::profile::SkillLimits;
 use racc_nav::motion::Posture;
 
 use playing_sounds::Ears;
-pub use playing_sounds::{Playing, Soundscape};
+pub use playing_sounds::{PlayingSound, PlayingSounds};
 pub use surroundings::Surroundings;
-pub use world::{Body, Class, Hit, Life, Stops, Thing, Trace, World};
+pub use world::{Body, EntityClass, Hit, Life, Trace, TraceFilter, World, WorldEntity};
 
 /// Which sounds the engine sends to a player changes little within this distance.
-const VISTA_HOLDS: f32 = 64.0;
+const AUDIBLE_SET_HOLDS: f32 = 64.0;
 
 /// What a bot knows from its own hands.
 #[derive(Clone, Copy)]
-pub struct Hands {
+pub struct HandState {
     /// Without the recoil.
     pub view: View,
     /// Seconds for which the second button has been down.
@@ -43,15 +43,15 @@ pub struct Hands {
 /// One bot's senses.
 pub struct Senses {
     slot: Slot,
-    talent: Talent,
+    skill_limits: SkillLimits,
     /// For measuring what hearing adds.
     pub is_deaf: bool,
     screen: screen::Screen,
-    sight: sight::Sight,
-    shadows: occlusion::Shadows,
+    sight: sight::Vision,
+    shadows: occlusion::Occlusion,
     hearing: hearing::Hearing,
-    vista: Vista,
-    vista_at: Option<Vec3>,
+    audible_set: AudibleSet,
+    audible_set_at: Option<Vec3>,
     touch: touch::Touch,
     news: news::News,
     radio: radio::Radio,
@@ -62,17 +62,17 @@ pub struct Senses {
 }
 
 impl Senses {
-    pub fn new(slot: Slot, talent: Talent) -> Senses {
+    pub fn new(slot: Slot, skill_limits: SkillLimits) -> Senses {
         Senses {
             slot,
-            talent,
+            skill_limits,
             is_deaf: false,
             screen: Default::default(),
             sight: Default::default(),
             shadows: Default::default(),
             hearing: Default::default(),
-            vista: Default::default(),
-            vista_at: None,
+            audible_set: Default::default(),
+            audible_set_at: None,
             touch: Default::default(),
             news: Default::default(),
             radio: Default::default(),
@@ -82,8 +82,8 @@ impl Senses {
         }
     }
 
-    pub fn set_talent(&mut self, talent: Talent) {
-        self.talent = talent;
+    pub fn set_skill_limits(&mut self, skill_limits: SkillLimits) {
+        self.skill_limits = skill_limits;
     }
 
     /// What was heard and felt in the last life was somewhere else.
@@ -94,7 +94,7 @@ impl Senses {
     /// A teammate has begun to say something.
     pub fn receive(&mut self, from: Slot, call: Call, now: f64) {
         self.radio
-            .receive(from, call, self.talent.reaction_seconds, now);
+            .receive(from, call, self.skill_limits.reaction_seconds, now);
     }
 
     pub fn notice(&mut self, event: &Event, now: f64) {
@@ -103,7 +103,7 @@ impl Senses {
             Event::Hud(slot, _) if *slot != self.slot => {}
             Event::Hud(_, Hud::Damage { health, from }) => self.touch.wound(*health, *from),
             Event::Hud(_, hud) => {
-                self.percepts.kit.read(hud);
+                self.percepts.inventory.read(hud);
                 self.screen.read(hud, now);
             }
             Event::Death { victim, .. } => self.died |= 1 << victim.index(),
@@ -112,21 +112,21 @@ impl Senses {
     }
 
     /// Call after the surroundings have noticed the sound, and before it is added to their soundscape.
-    pub fn hear(&mut self, new: &mut Playing, surroundings: &Surroundings) {
+    pub fn hear(&mut self, new: &mut PlayingSound, surroundings: &Surroundings) {
         let ears = self.ears();
         if new.sound.by == Some(self.slot) {
             self.recoil = new.sound.recoil().or(self.recoil);
-        } else if new.level(ears) > 0.0 && !surroundings.carries(&new.sound, &self.vista) {
+        } else if new.level(ears) > 0.0 && !surroundings.carries(&new.sound, &self.audible_set) {
             new.withheld |= 1 << self.slot.index();
         } else if !self.is_deaf {
             self.news.hear(&new.sound);
-            self.hearing.hear(new, &surroundings.soundscape, ears);
+            self.hearing.hear(new, &surroundings.playing_sounds, ears);
         }
     }
 
     /// The noise that a sound has to stand out from.
-    pub fn floor(&self, soundscape: &Soundscape, now: f64) -> f32 {
-        soundscape.floor(self.ears(), now)
+    pub fn floor(&self, playing_sounds: &PlayingSounds, now: f64) -> f32 {
+        playing_sounds.floor(self.ears(), now)
     }
 
     pub fn percepts(&self) -> &Percepts {
@@ -144,7 +144,7 @@ impl Senses {
         &mut self,
         world: &dyn World,
         own: &Body,
-        Hands { view, charge }: Hands,
+        HandState { view, charge }: HandState,
         attention: &Attention,
         surroundings: &Surroundings,
         now: f64,
@@ -163,7 +163,7 @@ impl Senses {
         };
         (percepts.health, percepts.armour, percepts.standing_on) =
             (own.health, own.armour, own.standing_on);
-        percepts.kit.set_owned(own.weapons);
+        percepts.inventory.set_owned(own.weapons);
         (percepts.recoil, percepts.died) = (self.recoil.take(), std::mem::take(&mut self.died));
         self.news
             .deliver(world, own, &surroundings.roster, percepts);
@@ -172,7 +172,7 @@ impl Senses {
         percepts.noises.clear();
         percepts.noises.extend(
             self.hearing
-                .take_until(now - f64::from(self.talent.reaction_seconds)),
+                .take_until(now - f64::from(self.skill_limits.reaction_seconds)),
         );
         (percepts.feeling, percepts.hurt_from) =
             self.touch
@@ -187,26 +187,26 @@ impl Senses {
             .next();
         percepts.looked = self.sight.is_due(self.slot, now);
         if percepts.looked {
-            percepts.kit.has_long_jump = world.has_long_jump(self.slot);
+            percepts.inventory.has_long_jump = world.has_long_jump(self.slot);
             let picture = self.screen.picture(view, now);
             let eyes = sight::Eyes {
                 shadows: &self.shadows,
                 world,
                 surroundings,
                 own,
-                talent: &self.talent,
+                skill_limits: &self.skill_limits,
                 view,
                 picture,
                 now,
             };
             self.sight.look(&eyes, attention, percepts);
-            if let Some(optics) = &surroundings.optics
+            if let Some(surfaces) = &surroundings.surfaces
                 && self
-                    .vista_at
-                    .is_none_or(|at| at.distance(own.eyes) > VISTA_HOLDS)
+                    .audible_set_at
+                    .is_none_or(|at| at.distance(own.eyes) > AUDIBLE_SET_HOLDS)
             {
-                optics.place(&mut self.vista, own.eyes);
-                self.vista_at = Some(own.eyes);
+                surfaces.place(&mut self.audible_set, own.eyes);
+                self.audible_set_at = Some(own.eyes);
             }
             let ears = Ears {
                 of: self.slot,
@@ -217,7 +217,7 @@ impl Senses {
                 .ambience
                 .extend(
                     surroundings
-                        .soundscape
+                        .playing_sounds
                         .ambience(ears, now)
                         .take(if self.is_deaf {
                             0

@@ -2,8 +2,8 @@
 
 use arrayvec::ArrayVec;
 use racc_base::geometry::{View, heading};
-use racc_games::{Event, Roster, Slot, Sound};
-use racc_mind::percepts::{Obituary, Part, Percepts, Remark};
+use racc_games::{Event, Scoreboard, Slot, Sound};
+use racc_mind::percepts::{DeathRole, Obituary, Percepts, Remark};
 
 use super::{Body, World};
 
@@ -19,11 +19,11 @@ impl News {
             Event::Death { killer, victim } => {
                 let part = if victim == own {
                     self.obituaries.truncate(self.obituaries.capacity() - 1);
-                    Part::Victim
+                    DeathRole::Victim
                 } else if killer == Some(own) {
-                    Part::Killer
+                    DeathRole::Killer
                 } else {
-                    Part::Bystander
+                    DeathRole::Bystander
                 };
                 _ = self.obituaries.try_push(Obituary {
                     killer,
@@ -57,7 +57,7 @@ impl News {
         &mut self,
         world: &dyn World,
         own: &Body,
-        roster: &Roster,
+        roster: &Scoreboard,
         percepts: &mut Percepts,
     ) {
         const WITHIN_ARMS_LENGTH: f32 = 110.0;

@@ -41,7 +41,7 @@ impl Part {
 
 /// How far one player has got into a bot's awareness. Nothing in it changes while he is hidden.
 #[derive(Clone, Copy, Default)]
-pub struct Watch {
+pub struct Noticing {
     /// He catches the eye at 1.
     awareness: f32,
     caught_at: Option<f64>,
@@ -53,7 +53,7 @@ pub struct Watch {
     next_appraisal: f64,
 }
 
-impl Watch {
+impl Noticing {
     /// `turn` counts the looks.
     pub fn look(&mut self, eyes: &Eyes, other: &Body, turn: u32) -> Option<SeenPlayer> {
         let (own, now) = (eyes.own, eyes.now);
@@ -122,12 +122,13 @@ impl Watch {
             has_aura: other.has_aura,
             bled: bled as f32,
         };
-        let seconds = eyes.talent.notice_seconds
+        let seconds = eyes.skill_limits.notice_seconds
             * obscurity(&seen, distance / eyes.picture.zoom, eccentricity)
             / (1.0 - eyes.picture.cover);
         self.awareness = (self.awareness + BETWEEN_LOOKS as f32 / seconds).min(1.0);
         let has_sunk_in = self.awareness == 1.0
-            && now - *self.caught_at.get_or_insert(now) >= eyes.talent.reaction_seconds.into();
+            && now - *self.caught_at.get_or_insert(now)
+                >= eyes.skill_limits.reaction_seconds.into();
         has_sunk_in.then_some(seen)
     }
 }

@@ -5,7 +5,7 @@
 use std::cell::Cell;
 
 use glam::{Vec3, Vec4};
-use racc_map::Optics;
+use racc_map::Surfaces;
 
 use super::{Hit, Trace};
 
@@ -33,17 +33,17 @@ impl Wall {
     }
 }
 
-pub struct Shadows([Cell<Wall>; 3 * SECTORS]);
+pub struct Occlusion([Cell<Wall>; 3 * SECTORS]);
 
-impl Default for Shadows {
-    fn default() -> Shadows {
-        Shadows([const { Cell::new(Wall::new(Vec4::ZERO)) }; 3 * SECTORS])
+impl Default for Occlusion {
+    fn default() -> Occlusion {
+        Occlusion([const { Cell::new(Wall::new(Vec4::ZERO)) }; 3 * SECTORS])
     }
 }
 
-impl Shadows {
+impl Occlusion {
     /// True only if the line goes through one of the world's walls.
-    pub fn hide(&self, from: Vec3, to: Vec3, optics: &Optics) -> bool {
+    pub fn hide(&self, from: Vec3, to: Vec3, surfaces: &Surfaces) -> bool {
         let known = self.toward(to - from);
         let wall = known.get();
         let [start, end] = [from, to].map(|point| wall.plane.dot(point.extend(1.0)));
@@ -52,7 +52,7 @@ impl Shadows {
         }
         let centre = from.lerp(to, start / (start - end));
         centre.distance_squared(wall.centre) < wall.room
-            || (optics.solid_around(centre, wall.plane.truncate()))
+            || (surfaces.solid_around(centre, wall.plane.truncate()))
                 .inspect(|&room| {
                     known.set(Wall {
                         centre,
@@ -91,13 +91,13 @@ mod tests {
     #[test]
     fn they_hide_no_clear_line_and_most_blocked_ones() {
         let bytes = include_bytes!("../../../../maps/racc_arena.bsp");
-        let (map, optics) = (Map::parse(bytes).unwrap(), Optics::parse(bytes).unwrap());
+        let (map, surfaces) = (Map::parse(bytes).unwrap(), Surfaces::parse(bytes).unwrap());
         let spawns = map
             .entities
             .iter()
             .filter(|it| it.class() == "info_player_deathmatch");
         let spawns: Vec<Vec3> = spawns.map(|spawn| spawn.origin()).collect();
-        let (shadows, mut random) = (Shadows::default(), Pcg32::seed_from_u64(1));
+        let (shadows, mut random) = (Occlusion::default(), Pcg32::seed_from_u64(1));
         let (mut clear, mut hidden, mut traced) = (0, 0, 0);
         for (one, other) in spawns
             .iter()
@@ -108,7 +108,7 @@ mod tests {
                     at + Vec3::from([(); 3].map(|()| random.random_range(-off..off)))
                 });
                 let impact = map.hulls.trace(map.models[0].root(Hull::Point), from, to);
-                match (impact, shadows.hide(from, to, &optics)) {
+                match (impact, shadows.hide(from, to, &surfaces)) {
                     (None, is_hidden) => {
                         assert!(!is_hidden, "{from} to {to}");
                         clear += 1;

@@ -1,7 +1,7 @@
 //! The sounds that are playing, and the floor of noise that they make at a pair of ears.
 
 use glam::Vec3;
-use racc_games::{NoiseKind, Sample, Signature, Slot, Sound, SoundOrigin};
+use racc_games::{NoiseKind, Slot, Sound, SoundOrigin, SoundSignature, WavSample};
 
 /// The floor of a silent room.
 pub const QUIET: f32 = 0.008;
@@ -16,10 +16,10 @@ const OWN_WEIGHT: f32 = 1.6;
 const LOOP_WEIGHT: f32 = 0.6;
 
 #[derive(Clone, Copy)]
-pub struct Playing {
+pub struct PlayingSound {
     pub sound: Sound,
     pub kind: NoiseKind,
-    pub sample: Sample,
+    pub sample: WavSample,
     /// Infinitely long ago for a loop that the map starts with.
     pub since: f64,
     /// The bots that the engine would not send it to, as a bit for each [`Slot::index`].
@@ -32,7 +32,7 @@ pub struct Ears {
     pub at: Vec3,
 }
 
-impl Playing {
+impl PlayingSound {
     /// As clients mix it: falling in a straight line with distance, whatever walls are between.
     pub fn level(&self, ears: Ears) -> f32 {
         if self.withheld & 1 << ears.of.index() != 0 {
@@ -64,16 +64,16 @@ impl Playing {
     }
 }
 
-pub struct Soundscape(Vec<Playing>);
+pub struct PlayingSounds(Vec<PlayingSound>);
 
-impl Default for Soundscape {
-    fn default() -> Soundscape {
-        Soundscape(Vec::with_capacity(MOST_PLAYING))
+impl Default for PlayingSounds {
+    fn default() -> PlayingSounds {
+        PlayingSounds(Vec::with_capacity(MOST_PLAYING))
     }
 }
 
-impl Soundscape {
-    pub fn start(&mut self, new: Playing) {
+impl PlayingSounds {
+    pub fn start(&mut self, new: PlayingSound) {
         self.0
             .retain(|old| !old.is_over(new.since) && !old.gives_way_to(&new.sound));
         if self.0.len() < MOST_PLAYING {
@@ -83,7 +83,7 @@ impl Soundscape {
 
     /// A door has moved since its sound began, so the nearest of that name is the one meant.
     pub fn stop(&mut self, order: &Sound) {
-        let distance = |playing: &Playing| playing.sound.at.distance(order.at);
+        let distance = |playing: &PlayingSound| playing.sound.at.distance(order.at);
         let named = self.0.iter().enumerate().filter(|(_, playing)| {
             (playing.sound.origin, playing.sound.by, playing.sound.name)
                 == (order.origin, order.by, order.name)
@@ -94,7 +94,7 @@ impl Soundscape {
     }
 
     /// A file has been measured, and takes the place of its estimate.
-    pub fn revise(&mut self, file: &str, sample: Sample) {
+    pub fn revise(&mut self, file: &str, sample: WavSample) {
         for playing in self
             .0
             .iter_mut()
@@ -106,7 +106,7 @@ impl Soundscape {
 
     /// The map's sounds that have been set off during play, and that stand out here. A tone that
     /// lasts is picked out of more noise than a short sound is.
-    pub fn ambience(&self, ears: Ears, now: f64) -> impl Iterator<Item = Signature> {
+    pub fn ambience(&self, ears: Ears, now: f64) -> impl Iterator<Item = SoundSignature> {
         const MASKED_BELOW: f32 = 0.25;
         let heard = self.0.iter().filter(move |playing| {
             playing.sound.origin == SoundOrigin::Ambient
@@ -116,7 +116,7 @@ impl Soundscape {
                 && playing.kind == NoiseKind::Ambience
                 && playing.level(ears) > MASKED_BELOW * self.floor(ears, now)
         });
-        heard.map(|playing| Signature::of(&playing.sound.name))
+        heard.map(|playing| SoundSignature::of(&playing.sound.name))
     }
 
     /// The noise of all that is playing. Unrelated sounds add by their power.
@@ -126,7 +126,7 @@ impl Soundscape {
     }
 
     /// Each sound that is playing, with what it adds to the square of the floor.
-    pub fn powers(&self, ears: Ears, now: f64) -> impl Iterator<Item = (&Playing, f32)> {
+    pub fn powers(&self, ears: Ears, now: f64) -> impl Iterator<Item = (&PlayingSound, f32)> {
         let playing = self.0.iter().filter(move |playing| !playing.is_over(now));
         playing.map(move |playing| {
             let level = match playing.sample.loops {

@@ -5,14 +5,14 @@ use racc_games::Projectile;
 use racc_mind::percepts::SeenProjectile;
 
 use super::sight::Eyes;
-use super::{Class, Stops, Thing};
+use super::{EntityClass, TraceFilter, WorldEntity};
 
 /// Nobody judges a flight further ahead than this many seconds.
 const FORESIGHT: f32 = 3.0;
 
 impl Eyes<'_> {
-    pub(super) fn projectile(&self, thing: &Thing) -> Option<SeenProjectile> {
-        let Class::Projectile(kind) = thing.class else {
+    pub(super) fn projectile(&self, thing: &WorldEntity) -> Option<SeenProjectile> {
+        let EntityClass::Projectile(kind) = thing.class else {
             return None;
         };
         let (at, (size, reach)) = (thing.origin + Vec3::Z * 2.0, kind.measures());
@@ -37,7 +37,7 @@ impl Eyes<'_> {
             && is_within_reach(nearest)
             && is_within_reach(
                 self.world
-                    .trace(at, nearest, Stops::Walls, self.own.slot)
+                    .trace(at, nearest, TraceFilter::Walls, self.own.slot)
                     .end,
             );
         Some(SeenProjectile {

@@ -61,13 +61,13 @@ impl Screen {
         })
     }
 
-    pub fn picture(&self, view: View, now: f64) -> Picture {
+    pub fn picture(&self, view: View, now: f64) -> FieldOfView {
         let zoom = match self.field_of_view {
             0 | 90.. => 1.0,
             degrees => 1.0 / (f32::from(degrees) / 2.0).to_radians().tan(),
         };
         let (forward, left) = (view.forward(), view.level().perp().extend(0.0));
-        Picture {
+        FieldOfView {
             forward,
             left,
             up: forward.cross(left),
@@ -78,7 +78,7 @@ impl Screen {
 }
 
 /// The screen at one look.
-pub struct Picture {
+pub struct FieldOfView {
     forward: Vec3,
     left: Vec3,
     up: Vec3,
@@ -87,7 +87,7 @@ pub struct Picture {
     pub cover: f32,
 }
 
-impl Picture {
+impl FieldOfView {
     /// The tangents of half the view on a 16:9 screen, which is 106° by 74°.
     const HALF_WIDTH: f32 = 4.0 / 3.0;
     const HALF_HEIGHT: f32 = 0.75;
@@ -104,15 +104,18 @@ impl Picture {
     /// How far out a direction is, from 0 at the crosshair to 1 at the edge. `None` off the screen.
     pub fn eccentricity(&self, offset: Vec3) -> Option<f32> {
         let ahead = offset.dot(self.forward) / self.zoom;
-        let out = (offset.dot(self.left).abs() / Picture::HALF_WIDTH)
-            .max(offset.dot(self.up).abs() / Picture::HALF_HEIGHT);
+        let out = (offset.dot(self.left).abs() / FieldOfView::HALF_WIDTH)
+            .max(offset.dot(self.up).abs() / FieldOfView::HALF_HEIGHT);
         (out < ahead).then(|| out / ahead)
     }
 
     /// Whether a direction is within the picture's width of the crosshair. Things that stay put are
     /// taken in this way, as a player takes in the floor with a dip of the eyes.
     pub fn spans(&self, offset: Vec3) -> bool {
-        let (ahead, tangent) = (offset.dot(self.forward), Picture::HALF_WIDTH / self.zoom);
+        let (ahead, tangent) = (
+            offset.dot(self.forward),
+            FieldOfView::HALF_WIDTH / self.zoom,
+        );
         ahead > 0.0 && ahead * ahead * (1.0 + tangent * tangent) > offset.length_squared()
     }
 }

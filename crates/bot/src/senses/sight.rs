@@ -5,12 +5,12 @@ use glam::Vec3;
 use racc_base::geometry::{Bounds, View};
 use racc_games::Slot;
 use racc_mind::percepts::{Attention, FAN_RAYS, Fan, Glimpse, Percepts, Ranges, SeenBrush};
-use racc_mind::profile::Talent;
+use racc_mind::profile::SkillLimits;
 
-use super::noticing::Watch;
-use super::occlusion::Shadows;
-use super::screen::Picture;
-use super::{Body, Class, Hit, Life, Stops, Surroundings, Trace, World};
+use super::noticing::Noticing;
+use super::occlusion::Occlusion;
+use super::screen::FieldOfView;
+use super::{Body, EntityClass, Hit, Life, Surroundings, Trace, TraceFilter, World};
 
 /// A look waits for the next command, so twelve a second never come to fifteen in any one second.
 pub const BETWEEN_LOOKS: f64 = 1.0 / 12.0;
@@ -25,25 +25,25 @@ const LOOKS_FOR_EACH_SURVEY: u32 = 4;
 const SURVEYS_IN_A_ROUND: u32 = 4;
 
 #[derive(Default)]
-pub struct Sight {
+pub struct Vision {
     next_look: f64,
     looks: u32,
     /// By slot.
-    watches: [Watch; 32],
+    watches: [Noticing; 32],
 }
 
 pub struct Eyes<'a> {
     pub world: &'a dyn World,
     pub surroundings: &'a Surroundings,
-    pub shadows: &'a Shadows,
+    pub shadows: &'a Occlusion,
     pub own: &'a Body,
-    pub talent: &'a Talent,
+    pub skill_limits: &'a SkillLimits,
     pub view: View,
-    pub picture: Picture,
+    pub picture: FieldOfView,
     pub now: f64,
 }
 
-impl Sight {
+impl Vision {
     /// Each slot has its own beat. Steps of the golden ratio keep any number of them apart.
     pub fn is_due(&mut self, slot: Slot, now: f64) -> bool {
         let is_due = now >= self.next_look;
@@ -68,7 +68,7 @@ impl Sight {
         percepts.players.clear();
         percepts.projectiles.clear();
         percepts.glimpses.clear();
-        percepts.goods.clear();
+        percepts.item_kind.clear();
         percepts.corpses.clear();
         percepts.mines.clear();
         percepts.depths.clear();
@@ -141,7 +141,7 @@ fn keep_nearest<T, const N: usize>(
 }
 
 impl Eyes<'_> {
-    fn trace(&self, to: Vec3, stops: Stops) -> Trace {
+    fn trace(&self, to: Vec3, stops: TraceFilter) -> Trace {
         self.world.trace(self.own.eyes, to, stops, self.own.slot)
     }
 
@@ -152,19 +152,23 @@ impl Eyes<'_> {
 
     /// `None` if something that cannot be seen through is in the way.
     pub(super) fn line_to(&self, point: Vec3) -> Option<Trace> {
-        let (from, optics) = (self.own.eyes, self.surroundings.optics.as_ref());
-        if optics.is_some_and(|optics| self.shadows.hide(from, point, optics)) {
+        let (from, surfaces) = (self.own.eyes, self.surroundings.surfaces.as_ref());
+        if surfaces.is_some_and(|surfaces| self.shadows.hide(from, point, surfaces)) {
             return None;
         }
-        let line = self.trace(point, Stops::OpaqueWalls);
+        let line = self.trace(point, TraceFilter::OpaqueWalls);
         self.shadows.note(from, point, &line);
         (line.fraction == 1.0 && !self.surroundings.is_veiled(from, point)).then_some(line)
     }
 
     /// A pickup's place decides whose turn it is, so those that are hidden take no turn from the rest.
     fn survey(&self, turn: u32, percepts: &mut Percepts) {
-        let ahead = self.surroundings.goods.iter().filter(|it| self.faces(it.1));
-        for &(goods, at) in ahead {
+        let ahead = self
+            .surroundings
+            .item_kind
+            .iter()
+            .filter(|it| self.faces(it.1));
+        for &(item_kind, at) in ahead {
             let (top, distance) = (at + Vec3::Z * 8.0, at.distance(self.own.eyes));
             let is_near = distance < PICKUP_NEARBY;
             let cells = (at / 24.0).to_array().map(|axis| axis as i32 as u32);
@@ -173,7 +177,12 @@ impl Eyes<'_> {
                 && self.line_to(top).is_some()
                 && (is_near || distance < PICKUP_RANGE * self.surroundings.light(top).sqrt())
             {
-                keep_nearest(&mut percepts.goods, (goods, at), |it| it.1, self.own.eyes);
+                keep_nearest(
+                    &mut percepts.item_kind,
+                    (item_kind, at),
+                    |it| it.1,
+                    self.own.eyes,
+                );
             }
         }
     }
@@ -209,7 +218,7 @@ impl Eyes<'_> {
             (
                 direction,
                 self.world
-                    .trace(from, from + reach, Stops::Walls, self.own.slot)
+                    .trace(from, from + reach, TraceFilter::Walls, self.own.slot)
                     .fraction
                     * Ranges::FARTHEST,
             )
@@ -223,7 +232,7 @@ impl Eyes<'_> {
             let edge = bounds.nearest(eyes);
             let seen = |point: Vec3| {
                 !self.picture.is_blind() && self.faces(point) && {
-                    let end = self.trace(point, Stops::OpaqueWalls).end;
+                    let end = self.trace(point, TraceFilter::OpaqueWalls).end;
                     bounds.distance(end) < 8.0
                         && !self
                             .surroundings
@@ -236,8 +245,9 @@ impl Eyes<'_> {
             return None;
         }
         let mut thing = None;
-        self.world
-            .each(Class::Brush(model), &mut |it| thing = thing.or(Some(*it)));
+        self.world.each(EntityClass::Brush(model), &mut |it| {
+            thing = thing.or(Some(*it))
+        });
         let seen = self.own.standing_on == Some(model)
             || in_view(place)
             || thing.is_some_and(|thing| {
@@ -257,7 +267,7 @@ impl Eyes<'_> {
         let seen = self.faces(at) && self.line_to(at + Vec3::Z * 8.0).is_some();
         seen.then(|| Glimpse {
             at,
-            stocked: for_pickup.then(|| self.surroundings.goods.iter().any(lies_there)),
+            stocked: for_pickup.then(|| self.surroundings.item_kind.iter().any(lies_there)),
         })
     }
 
@@ -272,7 +282,7 @@ impl Eyes<'_> {
         fan.distances = std::array::from_fn(|ray| {
             self.trace(
                 eyes + fan.direction(ray).forward() * Fan::FARTHEST,
-                Stops::Walls,
+                TraceFilter::Walls,
             )
             .fraction
                 * Fan::FARTHEST
@@ -286,7 +296,7 @@ impl Eyes<'_> {
                 .trace(
                     ahead,
                     ahead - Vec3::Z * DEEPEST,
-                    Stops::Walls,
+                    TraceFilter::Walls,
                     self.own.slot,
                 )
                 .end
@@ -308,7 +318,7 @@ impl Eyes<'_> {
             let trace = self.world.trace(
                 from,
                 from + (toward * 32.0).extend(0.0),
-                Stops::Walls,
+                TraceFilter::Walls,
                 self.own.slot,
             );
             if let Hit::Brush { model, .. } = trace.hit {

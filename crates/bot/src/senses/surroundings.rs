@@ -2,11 +2,11 @@
 //! things that a given bot cannot sense, and only the senses read it.
 
 use glam::{EulerRot, Quat, Vec3};
-use racc_games::{Event, Goods, Roster, Slot, Sound, SoundOrigin};
-use racc_map::{Optics, Vista};
+use racc_games::{Event, ItemKind, Scoreboard, Slot, Sound, SoundOrigin};
+use racc_map::{AudibleSet, Surfaces};
 use racc_mind::percepts::SeenMine;
 
-use super::{Class, Life, Soundscape, Thing, World};
+use super::{EntityClass, Life, PlayingSounds, World, WorldEntity};
 
 /// Seconds between two passes over the entities. The times are fixed, so that what one bot sees
 /// never depends on what happens elsewhere.
@@ -16,19 +16,19 @@ const WELL_LIT: f32 = 64.0;
 
 #[derive(Default)]
 pub struct Surroundings {
-    pub roster: Roster,
-    pub soundscape: Soundscape,
+    pub roster: Scoreboard,
+    pub playing_sounds: PlayingSounds,
     /// `None` until the map has been read, and if it cannot be.
-    pub optics: Option<Optics>,
+    pub surfaces: Option<Surfaces>,
     /// All as they were at the last pass, whose number follows.
-    pub(super) projectiles: Vec<Thing>,
+    pub(super) projectiles: Vec<WorldEntity>,
     pub(super) mines: Vec<SeenMine>,
-    pub(super) goods: Vec<(Goods, Vec3)>,
+    pub(super) item_kind: Vec<(ItemKind, Vec3)>,
     pub(super) corpses: Vec<Vec3>,
-    veils: Vec<Thing>,
+    veils: Vec<WorldEntity>,
     pass: Option<u32>,
     /// From the place of the latest sound.
-    source: Vista,
+    source: AudibleSet,
     /// For each slot, a running total of the damage that sprays of blood have shown.
     blood: [u32; 32],
     flashes_until: [f64; 32],
@@ -52,8 +52,8 @@ impl Surroundings {
                 }
             }
             Event::Sound(ref sound) => {
-                if let Some(optics) = &self.optics {
-                    optics.place(&mut self.source, sound.at);
+                if let Some(surfaces) = &self.surfaces {
+                    surfaces.place(&mut self.source, sound.at);
                 }
                 if let Some(shooter) = sound.by.filter(|_| sound.recoil().is_some()) {
                     self.flashes_until[shooter.index()] = now + 0.15;
@@ -70,16 +70,16 @@ impl Surroundings {
         }
         self.projectiles.clear();
         self.mines.clear();
-        self.goods.clear();
+        self.item_kind.clear();
         self.corpses.clear();
         self.veils.clear();
         for thing in world.things() {
             match thing.class {
-                Class::Projectile(_) => self.projectiles.push(*thing),
-                Class::Pickup(goods) => self.goods.push((goods, thing.origin)),
-                Class::Corpse => self.corpses.push(thing.origin),
-                Class::Mine => self.mines.push(super::mines::with_beam(thing, world)),
-                Class::Brush(_) if thing.veils || thing.is_cut_out => self.veils.push(*thing),
+                EntityClass::Projectile(_) => self.projectiles.push(*thing),
+                EntityClass::Pickup(item_kind) => self.item_kind.push((item_kind, thing.origin)),
+                EntityClass::Corpse => self.corpses.push(thing.origin),
+                EntityClass::Mine => self.mines.push(super::mines::with_beam(thing, world)),
+                EntityClass::Brush(_) if thing.veils || thing.is_cut_out => self.veils.push(*thing),
                 _ => {}
             }
         }
@@ -91,7 +91,7 @@ impl Surroundings {
 
     /// Whether the engine would send the sound that was last noticed to a listener. Ambient sounds
     /// are sent to everyone.
-    pub(super) fn carries(&self, sound: &Sound, listener: &Vista) -> bool {
+    pub(super) fn carries(&self, sound: &Sound, listener: &AudibleSet) -> bool {
         sound.origin == SoundOrigin::Ambient || self.source.meets(listener)
     }
 
@@ -102,7 +102,10 @@ impl Surroundings {
 
     /// From 0 in the dark to 1 in good light.
     pub(super) fn light(&self, at: Vec3) -> f32 {
-        let light = self.optics.as_ref().and_then(|optics| optics.light(at));
+        let light = self
+            .surfaces
+            .as_ref()
+            .and_then(|surfaces| surfaces.light(at));
         light.map_or(1.0, |light| (light / WELL_LIT).min(1.0))
     }
 
@@ -114,12 +117,12 @@ impl Surroundings {
             let (one, other) = ((veil.min - from) * pace, (veil.max - from) * pace);
             let (enters, leaves) = (one.min(other).max_element(), one.max(other).min_element());
             enters.max(0.0) <= leaves.min(1.0)
-                && match (&self.optics, veil.class) {
-                    (Some(optics), Class::Brush(model)) => {
+                && match (&self.surfaces, veil.class) {
+                    (Some(surfaces), EntityClass::Brush(model)) => {
                         let [pitch, yaw, roll] = veil.angles.to_array().map(f32::to_radians);
                         let back = Quat::from_euler(EulerRot::ZYX, yaw, pitch, roll).inverse();
                         let line = [from, to].map(|point| back * (point - veil.origin));
-                        optics.covers(model, line, veil.is_cut_out)
+                        surfaces.covers(model, line, veil.is_cut_out)
                     }
                     _ => veil.veils && enters > 0.0,
                 }

@@ -1,25 +1,25 @@
 //! The live world as the host shows it to the senses: plain values, with no pointers.
 
 use glam::Vec3;
-use racc_games::{Goods, Projectile, Slot, Text};
+use racc_games::{ItemKind, Projectile, Slot, Text};
 use racc_map::Hull;
 use racc_mind::percepts::Outfit;
 
 /// The server, as it stands at the start of a frame. Every number in it is finite.
 pub trait World {
     /// The engine's TraceLine, passing through `viewer`.
-    fn trace(&self, from: Vec3, to: Vec3, stops: Stops, viewer: Slot) -> Trace;
+    fn trace(&self, from: Vec3, to: Vec3, stops: TraceFilter, viewer: Slot) -> Trace;
 
     /// Everyone who is connected, in the order of their slots.
     fn players(&self) -> &[Body];
 
     /// The other entities that have a class of interest. Those that are not drawn are left out, and
     /// brushes that neither veil nor are cut out may be.
-    fn things(&self) -> &[Thing];
+    fn things(&self) -> &[WorldEntity];
 
     /// Visits the drawn entities of one class. One that has appeared since [`World::things`] was
     /// last called may be missed.
-    fn each(&self, class: Class, visit: &mut dyn FnMut(&Thing)) {
+    fn each(&self, class: EntityClass, visit: &mut dyn FnMut(&WorldEntity)) {
         let things = self.things().iter();
         things.filter(|it| it.class == class).for_each(visit);
     }
@@ -38,7 +38,7 @@ pub trait World {
 
 /// What ends a trace, besides the world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stops {
+pub enum TraceFilter {
     /// Whatever stops a bullet, players included.
     Bullets,
     /// Brush entities.
@@ -142,8 +142,8 @@ impl Body {
 
 /// An entity other than a player.
 #[derive(Clone, Copy, Debug)]
-pub struct Thing {
-    pub class: Class,
+pub struct WorldEntity {
+    pub class: EntityClass,
     pub origin: Vec3,
     pub angles: Vec3,
     pub velocity: Vec3,
@@ -160,10 +160,10 @@ pub struct Thing {
 
 /// What sort of thing an entity is. The host asks once for each entity and keeps the answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Class {
+pub enum EntityClass {
     /// A brush entity, by the number of its model in the map.
     Brush(u16),
-    Pickup(Goods),
+    Pickup(ItemKind),
     Corpse,
     Mine,
     /// Where a laser sight points.
@@ -171,17 +171,17 @@ pub enum Class {
     Projectile(Projectile),
 }
 
-impl Class {
+impl EntityClass {
     /// `None` for entities that no bot cares about.
-    pub fn of(classname: &str, model: &str) -> Option<Class> {
+    pub fn of(classname: &str, model: &str) -> Option<EntityClass> {
         match model.strip_prefix('*') {
-            Some(number) => number.parse().ok().map(Class::Brush),
-            None if classname == "monster_tripmine" => Some(Class::Mine),
-            None if matches!(classname, "laser_spot" | "eagle_laser") => Some(Class::Dot),
-            None if classname == "bodyque" => Some(Class::Corpse),
+            Some(number) => number.parse().ok().map(EntityClass::Brush),
+            None if classname == "monster_tripmine" => Some(EntityClass::Mine),
+            None if matches!(classname, "laser_spot" | "eagle_laser") => Some(EntityClass::Dot),
+            None if classname == "bodyque" => Some(EntityClass::Corpse),
             None => Projectile::of(classname)
-                .map(Class::Projectile)
-                .or_else(|| Goods::of(classname).map(Class::Pickup)),
+                .map(EntityClass::Projectile)
+                .or_else(|| ItemKind::of(classname).map(EntityClass::Pickup)),
         }
     }
 }

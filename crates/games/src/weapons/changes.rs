@@ -66,7 +66,7 @@ impl Game {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Arsenal;
+    use crate::WeaponTable;
 
     /// Every variable is 1, and the mode is any.
     struct Ones;
@@ -85,7 +85,7 @@ mod tests {
     fn every_line_changes_a_weapon() {
         for (game, lines) in [(Game::Bugfixed, 22), (Game::AdrenalineGamer, 23)] {
             let (stock, changes) = (
-                Arsenal::built_in(game.edition()),
+                WeaponTable::built_in(game.edition()),
                 game.weapon_changes(&Ones),
             );
             assert_eq!(changes.len(), lines);

@@ -5,29 +5,29 @@ use glam::Vec2;
 use crate::Keys;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Button {
+pub enum FireButton {
     #[default]
     Primary,
     Secondary,
 }
 
-impl Button {
-    pub const BOTH: [Button; 2] = [Button::Primary, Button::Secondary];
+impl FireButton {
+    pub const BOTH: [FireButton; 2] = [FireButton::Primary, FireButton::Secondary];
 
     pub fn key(self) -> Keys {
         match self {
-            Button::Primary => Keys::ATTACK,
-            Button::Secondary => Keys::ATTACK2,
+            FireButton::Primary => Keys::ATTACK,
+            FireButton::Secondary => Keys::ATTACK2,
         }
     }
 
-    pub fn other(self) -> Button {
-        Button::BOTH[1 - self as usize]
+    pub fn other(self) -> FireButton {
+        FireButton::BOTH[1 - self as usize]
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum AttackKind {
     Melee,
     /// It hits at once.
     Bullet,
@@ -42,15 +42,18 @@ pub enum Kind {
     Creature,
 }
 
-impl Kind {
+impl AttackKind {
     pub fn is_gun(self) -> bool {
-        matches!(self, Kind::Melee | Kind::Bullet | Kind::Missile)
+        matches!(
+            self,
+            AttackKind::Melee | AttackKind::Bullet | AttackKind::Missile
+        )
     }
 }
 
 /// What a second button turns on and off. Its mode is then that of the first while it is on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Switch {
+pub enum ModeSwitch {
     Zoom,
     Laser,
 }
@@ -65,7 +68,7 @@ pub enum Steering {
 
 /// In seconds of holding the button.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Charge {
+pub struct ChargeUp {
     pub least: f32,
     pub full: f32,
     /// Any longer, and it turns on its owner.
@@ -74,9 +77,9 @@ pub struct Charge {
 
 /// What one button does.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Mode {
-    pub kind: Kind,
-    pub switch: Option<Switch>,
+pub struct FireMode {
+    pub kind: AttackKind,
+    pub switch: Option<ModeSwitch>,
     /// Of each pellet that hits, at full charge.
     pub damage: f32,
     pub pellets: f32,
@@ -102,18 +105,18 @@ pub struct Mode {
     /// The damage at the centre of its explosion.
     pub blast: f32,
     pub radius: Option<f32>,
-    pub charge: Option<Charge>,
+    pub charge: Option<ChargeUp>,
     /// The speed at which a full charge throws its owner back.
     pub kick: f32,
     /// It glances off walls, and goes through players.
     pub bounces: bool,
     pub fuse_seconds: f32,
-    pub detonator: Button,
+    pub detonator: FireButton,
 }
 
-impl Mode {
-    pub const fn new(kind: Kind) -> Mode {
-        Mode {
+impl FireMode {
+    pub const fn new(kind: AttackKind) -> FireMode {
+        FireMode {
             kind,
             switch: None,
             damage: 0.0,
@@ -122,8 +125,8 @@ impl Mode {
             rounds: 1.0,
             spread: Vec2::ZERO,
             reach: match kind {
-                Kind::Melee => 64.0,
-                Kind::Mine => 128.0,
+                AttackKind::Melee => 64.0,
+                AttackKind::Mine => 128.0,
                 _ => 8192.0,
             },
             range: None,
@@ -140,7 +143,7 @@ impl Mode {
             kick: 0.0,
             bounces: false,
             fuse_seconds: 3.0,
-            detonator: Button::Secondary,
+            detonator: FireButton::Secondary,
         }
     }
 
@@ -161,13 +164,13 @@ impl Mode {
 
     /// Whether it bursts hard enough to be aimed at the floor, and to need room.
     pub fn splashes(&self) -> bool {
-        self.kind != Kind::Bullet && self.blast > 0.0
+        self.kind != AttackKind::Bullet && self.blast > 0.0
     }
 
     /// The distance to fight at.
     pub fn range(&self) -> f32 {
         self.range.unwrap_or_else(|| match self.kind {
-            Kind::Melee => 24.0,
+            AttackKind::Melee => 24.0,
             _ => (12.0 / self.spread.x.max(0.001))
                 .clamp(110.0, 450.0)
                 .min(0.7 * self.reach)
@@ -188,8 +191,8 @@ pub struct Weapon {
     /// For each round, of a weapon that makes its own.
     pub regrow_seconds: Option<f32>,
     pub under_water: bool,
-    /// By [`Button`].
-    pub modes: [Option<Mode>; 2],
+    /// By [`FireButton`].
+    pub modes: [Option<FireMode>; 2],
 }
 
 impl Default for Weapon {
@@ -207,11 +210,11 @@ impl Default for Weapon {
 }
 
 impl Weapon {
-    pub fn mode(&self, button: Button) -> Option<&Mode> {
+    pub fn mode(&self, button: FireButton) -> Option<&FireMode> {
         self.modes[button as usize].as_ref()
     }
 
-    pub fn switch(&self) -> Option<Switch> {
-        self.mode(Button::Secondary)?.switch
+    pub fn switch(&self) -> Option<ModeSwitch> {
+        self.mode(FireButton::Secondary)?.switch
     }
 }

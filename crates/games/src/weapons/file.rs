@@ -4,10 +4,10 @@ use glam::Vec2;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::facts::{Button, Charge, Kind, Mode, Steering, Switch, Weapon};
-use super::table::Entry;
-use crate::{Arsenal, Edition};
-use crate::{Goods, GoodsName};
+use super::facts::{AttackKind, ChargeUp, FireButton, FireMode, ModeSwitch, Steering, Weapon};
+use super::table::WeaponEntry;
+use crate::{Edition, WeaponTable};
+use crate::{ItemKind, ItemName};
 
 const BUILT_IN: &str = include_str!("../../../../examples/weapons.toml");
 const VERSION: f32 = 1.0;
@@ -17,68 +17,70 @@ const EDITIONS: [(&str, Option<Edition>); 3] = [
     ("classic", Some(Edition::Classic)),
     ("anniversary", Some(Edition::Anniversary)),
 ];
-const KINDS: [(&str, Kind); 7] = [
-    ("melee", Kind::Melee),
-    ("bullet", Kind::Bullet),
-    ("missile", Kind::Missile),
-    ("grenade", Kind::Grenade),
-    ("satchel", Kind::Satchel),
-    ("mine", Kind::Mine),
-    ("creature", Kind::Creature),
+const KINDS: [(&str, AttackKind); 7] = [
+    ("melee", AttackKind::Melee),
+    ("bullet", AttackKind::Bullet),
+    ("missile", AttackKind::Missile),
+    ("grenade", AttackKind::Grenade),
+    ("satchel", AttackKind::Satchel),
+    ("mine", AttackKind::Mine),
+    ("creature", AttackKind::Creature),
 ];
-const SWITCHES: [(&str, Option<Switch>); 3] = [
+const SWITCHES: [(&str, Option<ModeSwitch>); 3] = [
     ("none", None),
-    ("zoom", Some(Switch::Zoom)),
-    ("laser", Some(Switch::Laser)),
+    ("zoom", Some(ModeSwitch::Zoom)),
+    ("laser", Some(ModeSwitch::Laser)),
 ];
 const STEERINGS: [(&str, Steering); 3] = [
     ("straight", Steering::Straight),
     ("guided", Steering::Guided),
     ("homing", Steering::Homing),
 ];
-const BUTTONS: [(&str, Button); 2] = [
-    ("primary", Button::Primary),
-    ("secondary", Button::Secondary),
+const BUTTONS: [(&str, FireButton); 2] = [
+    ("primary", FireButton::Primary),
+    ("secondary", FireButton::Secondary),
 ];
 
 #[derive(Debug, thiserror::Error)]
 #[error("line {line}: {cause}")]
-pub struct ArsenalError {
+pub struct WeaponTableError {
     pub line: usize,
     pub cause: String,
 }
 
-type Outcome<T = ()> = Result<T, ArsenalError>;
+type Outcome<T = ()> = Result<T, WeaponTableError>;
 
-impl Arsenal {
-    pub fn built_in(edition: Edition) -> Arsenal {
-        let mut arsenal = Arsenal {
+impl WeaponTable {
+    pub fn built_in(edition: Edition) -> WeaponTable {
+        let mut weapon_table = WeaponTable {
             entries: Vec::new(),
         };
         parse(BUILT_IN)
-            .and_then(|table| arsenal.amend(BUILT_IN, &table, edition))
+            .and_then(|table| weapon_table.amend(BUILT_IN, &table, edition))
             .expect("the built-in weapons are valid");
-        arsenal
+        weapon_table
     }
 
     /// With the server's own changes, each a line of a file. One that is out of range is left out.
-    pub fn changed(self, changes: &[String]) -> Arsenal {
-        changes.iter().fold(self, |arsenal, line| {
-            let (file, mut changed) = (format!("version = 1\n{line}"), arsenal.clone());
+    pub fn changed(self, changes: &[String]) -> WeaponTable {
+        changes.iter().fold(self, |weapon_table, line| {
+            let (file, mut changed) = (format!("version = 1\n{line}"), weapon_table.clone());
             let outcome = parse(&file).and_then(|it| changed.amend(&file, &it, Edition::Classic));
-            outcome.map_or(arsenal, |()| changed)
+            outcome.map_or(weapon_table, |()| changed)
         })
     }
 
     /// The built-in facts with the server's `changes`, and then those of a file. The file may
     /// overrule the edition that was `seen`.
-    pub fn with_file(file: &str, seen: Edition, changes: &[String]) -> Outcome<Arsenal> {
+    pub fn with_file(file: &str, seen: Edition, changes: &[String]) -> Outcome<WeaponTable> {
         let table = parse(file)?;
         let forced = fields(file, &table).find(|field| field.key == "edition");
         let forced = forced.map(|field| field.choice(&EDITIONS)).transpose()?;
         let read = |edition| {
-            let mut arsenal = Arsenal::built_in(edition).changed(changes);
-            arsenal.amend(file, &table, edition).map(|()| arsenal)
+            let mut weapon_table = WeaponTable::built_in(edition).changed(changes);
+            weapon_table
+                .amend(file, &table, edition)
+                .map(|()| weapon_table)
         };
         // A fault is reported even if it is in the part for the other edition.
         let (classic, anniversary) = (read(Edition::Classic)?, read(Edition::Anniversary)?);
@@ -103,12 +105,12 @@ impl Arsenal {
     }
 
     fn amend_weapon(&mut self, weapon: Field) -> Outcome {
-        let Some(Goods::Weapon(name)) = Goods::of(weapon.key) else {
+        let Some(ItemKind::Weapon(name)) = ItemKind::of(weapon.key) else {
             return Err(weapon.fault("must be a class: `weapon_` and up to 24 more characters"));
         };
         let known = self.entries.iter().position(|entry| entry.name == name);
         let index = known.unwrap_or_else(|| {
-            self.entries.push(Entry {
+            self.entries.push(WeaponEntry {
                 name,
                 model: name,
                 ammo: Default::default(),
@@ -142,14 +144,16 @@ impl Arsenal {
 }
 
 /// `false` takes a mode away, and another `kind` starts it afresh.
-fn read_mode(table: Field, old: Option<Mode>) -> Outcome<Option<Mode>> {
+fn read_mode(table: Field, old: Option<FireMode>) -> Outcome<Option<FireMode>> {
     const FAR: f32 = 100_000.0;
     if table.value.as_bool() == Some(false) {
         return Ok(None);
     }
     let kind = table.fields()?.find(|field| field.key == "kind");
     let mut mode = match (kind.map(|field| field.choice(&KINDS)).transpose()?, old) {
-        (Some(kind), old) => old.filter(|it| it.kind == kind).unwrap_or(Mode::new(kind)),
+        (Some(kind), old) => old
+            .filter(|it| it.kind == kind)
+            .unwrap_or(FireMode::new(kind)),
         (None, Some(old)) => old,
         (None, None) => return Err(table.fault("is new, and so needs a `kind`")),
     };
@@ -194,13 +198,13 @@ fn read_mode(table: Field, old: Option<Mode>) -> Outcome<Option<Mode>> {
 fn parse(file: &str) -> Outcome<DeTable<'_>> {
     let table = DeTable::parse(file)
         .map(Spanned::into_inner)
-        .map_err(|error| ArsenalError {
+        .map_err(|error| WeaponTableError {
             line: line_of(file, error.span().map_or(0, |span| span.start)),
             cause: error.message().into(),
         })?;
     let version = fields(file, &table).find(|field| field.key == "version");
     if version.is_none_or(|field| field.number(VERSION, VERSION).is_err()) {
-        return Err(ArsenalError {
+        return Err(WeaponTableError {
             line: version.map_or(1, |field| line_of(file, field.at)),
             cause: format!("the file must begin with `version = {VERSION}`"),
         });
@@ -232,8 +236,8 @@ fn fields<'a>(file: &'a str, table: &'a DeTable<'a>) -> impl Iterator<Item = Fie
 }
 
 impl<'a> Field<'a> {
-    fn fault(self, cause: &str) -> ArsenalError {
-        ArsenalError {
+    fn fault(self, cause: &str) -> WeaponTableError {
+        WeaponTableError {
             line: line_of(self.file, self.at),
             cause: format!("`{}` {cause}", self.key.escape_debug()),
         }
@@ -276,12 +280,12 @@ impl<'a> Field<'a> {
             .map_err(|_| self.fault(&format!("must be a list of {N} numbers")))
     }
 
-    fn charge(self) -> Outcome<Charge> {
+    fn charge(self) -> Outcome<ChargeUp> {
         let [least, full, limit] = self.numbers(0.05, 600.0)?;
         if least > full || full > limit {
             return Err(self.fault("must rise: the least, the full and the longest charge"));
         }
-        Ok(Charge { least, full, limit })
+        Ok(ChargeUp { least, full, limit })
     }
 
     fn choice<T: Copy>(self, choices: &[(&str, T)]) -> Outcome<T> {
@@ -293,14 +297,14 @@ impl<'a> Field<'a> {
         })
     }
 
-    fn name(self) -> Outcome<GoodsName> {
+    fn name(self) -> Outcome<ItemName> {
         let name = self.value.as_str().and_then(|name| name.parse().ok());
         name.ok_or_else(|| self.fault("must be a name of up to 24 characters, in quotes"))
     }
 
-    fn boxes(self) -> Outcome<Vec<GoodsName>> {
-        let name = |item: Field| match Goods::of(item.value.as_str()?)? {
-            Goods::Ammo(name) => Some(name),
+    fn boxes(self) -> Outcome<Vec<ItemName>> {
+        let name = |item: Field| match ItemKind::of(item.value.as_str()?)? {
+            ItemKind::Ammo(name) => Some(name),
             _ => None,
         };
         self.items()
@@ -313,15 +317,15 @@ impl<'a> Field<'a> {
 mod tests {
     use super::*;
 
-    fn first(arsenal: &Arsenal, name: &str) -> Mode {
-        arsenal.facts(name).unwrap().modes[0].unwrap()
+    fn first(weapon_table: &WeaponTable, name: &str) -> FireMode {
+        weapon_table.facts(name).unwrap().modes[0].unwrap()
     }
 
     #[test]
     fn the_editions_differ_as_the_games_do() {
-        let [old, new] = [Edition::Classic, Edition::Anniversary].map(Arsenal::built_in);
-        assert_eq!(first(&old, "satchel").detonator, Button::Primary);
-        assert_eq!(first(&new, "satchel").detonator, Button::Secondary);
+        let [old, new] = [Edition::Classic, Edition::Anniversary].map(WeaponTable::built_in);
+        assert_eq!(first(&old, "satchel").detonator, FireButton::Primary);
+        assert_eq!(first(&new, "satchel").detonator, FireButton::Secondary);
         assert_eq!(first(&old, "handgrenade").speed, 500.0);
         assert_eq!(first(&old, "handgrenade").blast, 100.0);
         assert_eq!(first(&new, "357").damage, 50.0);
@@ -330,13 +334,13 @@ mod tests {
     #[test]
     fn a_file_of_version_1_adds_and_changes_only_what_it_names() {
         let file = include_str!("../../../../tests/samples/weapons-v1.toml");
-        let mut read = Arsenal::with_file(file, Edition::Anniversary, &[]).unwrap();
+        let mut read = WeaponTable::with_file(file, Edition::Anniversary, &[]).unwrap();
         let added = read.entries.pop().unwrap();
         assert_eq!((added.name.as_str(), added.facts.clip), ("nailgun", 30));
         assert_eq!(added.facts.modes[0].unwrap().speed, 1500.0);
         assert_eq!(added.ammo[0][0].as_str(), "nails");
 
-        let mut expected = Arsenal::built_in(Edition::Classic);
+        let mut expected = WeaponTable::built_in(Edition::Classic);
         for entry in &mut expected.entries {
             match entry.name.as_str() {
                 "9mmAR" => entry.facts.modes[1] = None,
@@ -350,7 +354,7 @@ mod tests {
     #[test]
     fn a_bad_file_is_refused_with_its_line_and_cause() {
         let refusal = |file: &str| {
-            let read = Arsenal::with_file(file, Edition::Anniversary, &[]);
+            let read = WeaponTable::with_file(file, Edition::Anniversary, &[]);
             read.unwrap_err().to_string()
         };
         assert!(refusal("").starts_with("line 1: the file must begin"));

@@ -1,8 +1,8 @@
 //! What every player knows of the game's weapons, and so what each is worth having.
 
-use super::facts::{Button, Weapon};
-use crate::{Goods, GoodsName};
-use crate::{Kit, Owned};
+use super::facts::{FireButton, Weapon};
+use crate::{Inventory, OwnedWeapon};
+use crate::{ItemKind, ItemName};
 
 /// The power of the pistol that everyone starts with.
 pub const SIDEARM: f32 = 0.3;
@@ -15,48 +15,48 @@ pub enum Edition {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Entry {
+pub struct WeaponEntry {
     /// Its class without `weapon_`. Ids differ between builds of the game, and names do not.
-    pub name: GoodsName,
+    pub name: ItemName,
     /// As others see it held: `357` for `models/p_357.mdl`.
-    pub model: GoodsName,
+    pub model: ItemName,
     /// The boxes that feed each button, without `ammo_`.
-    pub ammo: [Vec<GoodsName>; 2],
+    pub ammo: [Vec<ItemName>; 2],
     pub facts: Weapon,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Arsenal {
-    pub entries: Vec<Entry>,
+pub struct WeaponTable {
+    pub entries: Vec<WeaponEntry>,
 }
 
-impl Arsenal {
+impl WeaponTable {
     pub fn facts(&self, name: &str) -> Option<&Weapon> {
         let entry = self.entries.iter().find(|it| it.name.as_str() == name)?;
         Some(&entry.facts)
     }
 
     /// Whether the file tells of this weapon, or of what this ammunition is for.
-    pub fn knows(&self, goods: Goods) -> bool {
-        match goods {
-            Goods::Weapon(name) => self.facts(&name).is_some(),
-            Goods::Ammo(name) => self.fed_by(name).next().is_some(),
-            Goods::Other => false,
+    pub fn knows(&self, item_kind: ItemKind) -> bool {
+        match item_kind {
+            ItemKind::Weapon(name) => self.facts(&name).is_some(),
+            ItemKind::Ammo(name) => self.fed_by(name).next().is_some(),
+            ItemKind::Other => false,
             _ => true,
         }
     }
 
-    fn fed_by(&self, ammo: GoodsName) -> impl Iterator<Item = (&Entry, Button)> {
+    fn fed_by(&self, ammo: ItemName) -> impl Iterator<Item = (&WeaponEntry, FireButton)> {
         self.entries.iter().flat_map(move |entry| {
-            let is_fed = move |button: &Button| entry.ammo[*button as usize].contains(&ammo);
-            let buttons = Button::BOTH.into_iter().filter(is_fed);
+            let is_fed = move |button: &FireButton| entry.ammo[*button as usize].contains(&ammo);
+            let buttons = FireButton::BOTH.into_iter().filter(is_fed);
             buttons.map(move |button| (entry, button))
         })
     }
 
     /// From 0 to 1, for a weapon by its name, or by the model in someone's hands.
     pub fn power(&self, name: &str) -> f32 {
-        let is_it = |entry: &&Entry| {
+        let is_it = |entry: &&WeaponEntry| {
             entry.model.eq_ignore_ascii_case(name) || entry.name.eq_ignore_ascii_case(name)
         };
         match self.entries.iter().find(is_it) {
@@ -68,37 +68,37 @@ impl Arsenal {
 
     /// How much a weapon or a box of ammunition is wanted, from 0 to about 1, by the owner of a kit
     /// that has this firepower.
-    pub fn worth(&self, goods: Goods, kit: &Kit, firepower: f32) -> f32 {
+    pub fn worth(&self, item_kind: ItemKind, inventory: &Inventory, firepower: f32) -> f32 {
         let unknown = Weapon::default();
         let gain = |facts: &Weapon| 0.3 * facts.power + 2.0 * (facts.power - firepower).max(0.0);
-        let refill = |owned: Owned, facts: &Weapon| {
+        let refill = |owned: OwnedWeapon, facts: &Weapon| {
             if is_loaded(&owned, facts) {
                 0.4 * facts.power * shortage(owned.reserve)
             } else {
                 gain(facts)
             }
         };
-        match goods {
-            Goods::Weapon(name) => {
+        match item_kind {
+            ItemKind::Weapon(name) => {
                 let facts = self.facts(&name).unwrap_or(&unknown);
-                match kit.weapon(&name) {
+                match inventory.weapon(&name) {
                     Some(_) if facts.regrow_seconds.is_some() => 0.0,
                     Some(owned) => refill(owned, facts),
                     None => gain(facts),
                 }
             }
-            Goods::Ammo(name) if self.knows(goods) => {
-                let want = |(entry, button): (&Entry, Button)| {
-                    let owned = kit.weapon(&entry.name)?;
+            ItemKind::Ammo(name) if self.knows(item_kind) => {
+                let want = |(entry, button): (&WeaponEntry, FireButton)| {
+                    let owned = inventory.weapon(&entry.name)?;
                     Some(match button {
-                        Button::Primary => refill(owned, &entry.facts),
-                        Button::Secondary => 0.5 * entry.facts.power * shortage(owned.second),
+                        FireButton::Primary => refill(owned, &entry.facts),
+                        FireButton::Secondary => 0.5 * entry.facts.power * shortage(owned.second),
                     })
                 };
                 self.fed_by(name).filter_map(want).fold(0.0, f32::max)
             }
             // A box that it does not know may be for a weapon that it does not know.
-            Goods::Ammo(_) => kit
+            ItemKind::Ammo(_) => inventory
                 .weapons()
                 .filter(|owned| self.facts(owned.name()).is_none())
                 .map(|owned| 0.3 * unknown.power * shortage(owned.reserve))
@@ -108,8 +108,10 @@ impl Arsenal {
     }
 }
 
-pub fn is_loaded(owned: &Owned, facts: &Weapon) -> bool {
-    let needed = facts.mode(Button::Primary).map_or(1.0, |mode| mode.rounds);
+pub fn is_loaded(owned: &OwnedWeapon, facts: &Weapon) -> bool {
+    let needed = facts
+        .mode(FireButton::Primary)
+        .map_or(1.0, |mode| mode.rounds);
     facts.regrow_seconds.is_some() || owned.rounds() as f32 >= needed
 }
 

@@ -4,14 +4,14 @@
 use arrayvec::ArrayVec;
 use glam::Vec3;
 use racc_base::geometry::heading;
-use racc_games::Goods;
+use racc_games::ItemKind;
 use racc_nav::geography::{PostId, SHOULDERS};
 
 use super::Situation;
-use super::judgement::Bearings;
-use super::needs::Means;
-use super::pickup_scores::{Worths, best, prospects};
-use crate::memory::{Lead, Source};
+use super::judgement::Judgement;
+use super::needs::Needs;
+use super::pickup_scores::{PickupValues, best, prospects};
+use crate::memory::{Lead, LeadSource};
 
 /// Nobody is awaited from farther off than this many seconds.
 const HORIZON: f32 = 1.5;
@@ -26,18 +26,18 @@ const PLAINLY_EMPTY: f32 = 0.5;
 #[derive(Clone, Debug)]
 pub struct Forecast {
     pub lead: Lead,
-    pub wants: (Goods, Vec3),
+    pub wants: (ItemKind, Vec3),
     /// The posts on his way, each with when he should pass it.
     pub route: ArrayVec<(PostId, f64), 32>,
 }
 
 impl Forecast {
     pub fn of(lead: &Lead, situation: &Situation) -> Option<Forecast> {
-        let (bearings, from) = (situation.bearings()?, lead.post?);
-        let geography = bearings.geography;
+        let (judgement, from) = (situation.judgement()?, lead.post?);
+        let geography = judgement.geography;
         // A runner seldom turns on his heel.
         let course = lead.velocity.truncate().normalize_or_zero();
-        let along = |post: PostId| heading(lead.at, bearings.at(post)).dot(course);
+        let along = |post: PostId| heading(lead.at, judgement.at(post)).dot(course);
         let ahead = geography
             .post(from)
             .steps
@@ -58,11 +58,11 @@ impl Forecast {
                     + 4.0 * (geography.seconds(from, next) + geography.seconds(next, post) - direct)
             })
         };
-        let worths = Worths::default();
+        let worths = PickupValues::default();
         let choice = best(prospects(
             situation,
             (0..situation.memory.pickups.stock().len(), 0.0),
-            (Means::of(lead, situation), &worths),
+            (Needs::of(lead, situation), &worths),
             lead.when,
             seconds_to,
         ))?
@@ -74,7 +74,7 @@ impl Forecast {
         });
         Some(Forecast {
             lead: *lead,
-            wants: (choice.goods, choice.at),
+            wants: (choice.item_kind, choice.at),
             route: [(from, lead.when)]
                 .into_iter()
                 .chain(steps)
@@ -106,7 +106,7 @@ impl Expectation {
         } else {
             HORIZON
         };
-        let (bearings, now) = (situation.bearings()?, situation.now);
+        let (judgement, now) = (situation.judgement()?, situation.now);
         let least_doubt =
             |lead: &Lead| 0.5 * lead.age(now) + lead.at.distance(situation.feet()) / 800.0;
         let approach = |lead: &Lead| {
@@ -118,18 +118,18 @@ impl Expectation {
                 .level()
                 .dot(heading(situation.feet(), lead.at))
                 > 0.8;
-            if lead.source != Source::Sight
+            if lead.source != LeadSource::Sight
                 && lead.age(now) > PLAINLY_EMPTY
                 && is_faced
-                && bearings.in_sight(situation.feet(), lead.at)
+                && judgement.in_sight(situation.feet(), lead.at)
             {
                 return None;
             }
-            let geography = bearings.geography;
+            let geography = judgement.geography;
             // Times are never negative, so their bits order as they do.
             let seconds = |post: &PostId| geography.seconds(from, *post);
             let first = geography
-                .in_sight(bearings.here)
+                .in_sight(judgement.here)
                 .min_by_key(|post| seconds(post).to_bits())?;
             let wait = seconds(&first) - lead.age(now);
             let leaves = lead
@@ -152,7 +152,7 @@ impl Expectation {
             }
         }
         let (_, lead, from, first, wait) = best?;
-        let at = emergence(&lead, from, first, &bearings, situation.feet())?;
+        let at = emergence(&lead, from, first, &judgement, situation.feet())?;
         Some(Expectation {
             at: at + Vec3::Z * 40.0,
             from: now + f64::from(wait),
@@ -165,27 +165,27 @@ fn emergence(
     lead: &Lead,
     from: PostId,
     first: PostId,
-    bearings: &Bearings,
+    judgement: &Judgement,
     feet: Vec3,
 ) -> Option<Vec3> {
-    let is_seen = |at: Vec3| bearings.in_sight(feet, at);
+    let is_seen = |at: Vec3| judgement.in_sight(feet, at);
     if is_seen(lead.at) {
         // One who ran out of view has gone on the way that he was going.
         let onward = lead.at + lead.velocity.with_z(0.0) * 0.4;
-        let is_gone = lead.source == Source::Sight && !is_seen(onward);
+        let is_gone = lead.source == LeadSource::Sight && !is_seen(onward);
         return Some(if is_gone {
             edge(onward, lead.at, is_seen)
         } else {
             lead.at
         });
     }
-    let route = bearings
+    let route = judgement
         .geography
         .route(from, first)
-        .chain(bearings.geography.route(first, bearings.here).take(2));
+        .chain(judgement.geography.route(first, judgement.here).take(2));
     let mut hidden = lead.at;
     for at in route
-        .flat_map(|step| [step.via, bearings.at(step.to)])
+        .flat_map(|step| [step.via, judgement.at(step.to)])
         .take(24)
     {
         if is_seen(at) {
@@ -194,7 +194,7 @@ fn emergence(
         hidden = at;
     }
     let toward = feet + SHOULDERS;
-    let reach = bearings.geography.walls.reach(toward, lead.at + SHOULDERS);
+    let reach = judgement.geography.walls.reach(toward, lead.at + SHOULDERS);
     (from == first).then(|| feet.lerp(lead.at, reach))
 }
 

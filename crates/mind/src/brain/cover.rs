@@ -6,8 +6,8 @@ use racc_base::geometry::heading;
 use racc_nav::geography::{PostId, is_firm};
 
 use super::Situation;
-use super::judgement::Bearings;
-use super::odds::Outlook;
+use super::judgement::Judgement;
+use super::odds::Odds;
 use crate::percepts::{FAN_RAYS, Fan};
 
 /// A ray that is this much longer than the wall beside it would allow has gone past that wall's edge.
@@ -45,20 +45,22 @@ pub struct Cover {
 
 /// The best cover from the threat within so many seconds. With an objective, only cover on the way to it will do.
 pub fn find(
-    outlook: &Outlook,
+    fight_odds: &Odds,
     within: f32,
     objective: Option<PostId>,
     situation: &Situation,
 ) -> Option<Cover> {
-    let threat = outlook.threat?;
-    let bearings = situation.bearings().filter(|_| situation.faculties.cover)?;
-    let (geography, feet) = (bearings.geography, situation.feet());
+    let threat = fight_odds.threat?;
+    let judgement = situation
+        .judgement()
+        .filter(|_| situation.faculties.cover)?;
+    let (geography, feet) = (judgement.geography, situation.feet());
     let mut found = ArrayVec::<(f32, Cover), 24>::new();
     let mut consider = |at: Vec3, post: PostId| {
-        let seconds = bearings.seconds_to(at, post);
+        let seconds = judgement.seconds_to(at, post);
         let gain = objective.map_or(1.0, |to| {
-            let by_posts = geography.seconds(bearings.here, to) - geography.seconds(post, to);
-            let straight = (feet.distance(bearings.at(to)) - at.distance(bearings.at(to)))
+            let by_posts = geography.seconds(judgement.here, to) - geography.seconds(post, to);
+            let straight = (feet.distance(judgement.at(to)) - at.distance(judgement.at(to)))
                 / situation.physics.max_speed;
             if by_posts < -0.2 {
                 by_posts
@@ -77,7 +79,7 @@ pub fn find(
         }
     };
     let consider_ground = |near: Vec3, consider: &mut dyn FnMut(Vec3, PostId)| {
-        let spot = bearings
+        let spot = judgement
             .mesh
             .areas
             .nearest(near, [24.0, 24.0, 24.0], is_firm);
@@ -91,11 +93,11 @@ pub fn find(
     for step in [56.0, -56.0, 112.0, -112.0] {
         let at = feet + aside * step;
         if objective.is_none()
-            && hides(at, threat.at, &bearings)
-            && bearings.mesh.areas.is_open_between(feet, at)
+            && hides(at, threat.at, &judgement)
+            && judgement.mesh.areas.is_open_between(feet, at)
         {
             return Some(Cover {
-                at: bearings
+                at: judgement
                     .mesh
                     .areas
                     .nearest(at, [1.0, 64.0, 64.0], |_| true)?
@@ -105,7 +107,7 @@ pub fn find(
         }
     }
     // Before an edge and behind it are both hidden from someone.
-    for corner in &outlook.corners {
+    for corner in &fight_odds.corners {
         let inward = (heading(corner.past, corner.near)
             .reject_from(heading(feet, corner.past))
             .normalize_or_zero()
@@ -119,20 +121,20 @@ pub fn find(
         }
     }
     // The fan shows only what is ahead, and posts are far apart.
-    let onward = objective.and_then(|to| geography.route(bearings.here, to).take(2).last());
+    let onward = objective.and_then(|to| geography.route(judgement.here, to).take(2).last());
     let away = onward.map_or(heading(threat.at, feet), |step| {
-        heading(feet, bearings.at(step.to))
+        heading(feet, judgement.at(step.to))
     });
     for (turn, distance) in [-1.2, -0.75, -0.35, 0.0, 0.35, 0.75, 1.2]
         .into_iter()
         .flat_map(|turn| [(turn, 100.0 * within), (turn, 200.0 * within)])
     {
         let at = feet + (Vec2::from_angle(turn).rotate(away) * distance).extend(0.0);
-        if !bearings.in_sight(threat.at, at) {
+        if !judgement.in_sight(threat.at, at) {
             consider_ground(at, &mut consider);
         }
     }
-    let is_near = |post: &PostId| geography.seconds(bearings.here, *post) < within + 0.4;
+    let is_near = |post: &PostId| geography.seconds(judgement.here, *post) < within + 0.4;
     let is_unseen = |post: &PostId| {
         threat
             .post
@@ -142,20 +144,20 @@ pub fn find(
         .ids()
         .filter(is_near)
         .filter(is_unseen)
-        .filter(|&post| bearings.can_stand(post))
+        .filter(|&post| judgement.can_stand(post))
     {
-        consider(bearings.at(post), post);
+        consider(judgement.at(post), post);
     }
     found.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
     found
         .into_iter()
         .map(|found| found.1)
         .take(8)
-        .find(|cover| hides(cover.at, threat.at, &bearings))
+        .find(|cover| hides(cover.at, threat.at, &judgement))
 }
 
 /// Whether neither shoulder of someone standing at a place would show.
-pub fn hides(at: Vec3, from: Vec3, bearings: &Bearings) -> bool {
+pub fn hides(at: Vec3, from: Vec3, judgement: &Judgement) -> bool {
     let shoulder = (heading(from, at).perp() * 15.0).extend(0.0);
-    !bearings.in_sight(from, at + shoulder) && !bearings.in_sight(from, at - shoulder)
+    !judgement.in_sight(from, at + shoulder) && !judgement.in_sight(from, at - shoulder)
 }

@@ -5,9 +5,9 @@ use glam::Vec3;
 use racc_base::geometry::heading;
 use racc_nav::mesh::{AreaId, Mesh, Traits, Way};
 
-use super::odds::{Outlook, Threat};
-use super::{Errand, Situation, cover};
-use crate::legs::Status;
+use super::odds::{Odds, Threat};
+use super::{MoveIntent, Situation, cover};
+use crate::legs::LegsStatus;
 
 /// Seconds between two choices of a refuge, at least and at most.
 const RECONSIDERS: [f64; 2] = [0.4, 2.0];
@@ -17,7 +17,7 @@ const CLEARLY_SAFER: f32 = 1.15;
 const MOST_AREAS: usize = 96;
 
 #[derive(Default)]
-pub struct Flight {
+pub struct Fleeing {
     /// Where it runs to, unless it is cornered, and when that was chosen.
     choice: Option<(Option<Vec3>, f64)>,
     /// The legs know no way there.
@@ -26,17 +26,17 @@ pub struct Flight {
     from: Option<Vec3>,
 }
 
-impl Flight {
+impl Fleeing {
     /// `None` when it is cornered, and has to fight.
-    pub fn run(&mut self, outlook: &Outlook, situation: &Situation) -> Option<Errand> {
-        let threat = outlook.threat;
+    pub fn run(&mut self, fight_odds: &Odds, situation: &Situation) -> Option<MoveIntent> {
+        let threat = fight_odds.threat;
         let (body, now) = (&situation.percepts.body, situation.now);
         let known = threat.map(|threat| threat.at).or(self.from);
         let from = *self
             .from
             .insert(known.unwrap_or(body.feet + body.view.forward()));
-        let is_under_way = matches!(situation.status, Status::Going | Status::Waiting);
-        self.is_lost |= matches!(situation.status, Status::NoRoute | Status::Lost);
+        let is_under_way = matches!(situation.status, LegsStatus::Going | LegsStatus::Waiting);
+        self.is_lost |= matches!(situation.status, LegsStatus::NoRoute | LegsStatus::Lost);
         let (refuge, since) = match self.choice {
             Some(choice) if now - choice.1 < RECONSIDERS[usize::from(is_under_way)] => choice,
             _ => {
@@ -52,12 +52,12 @@ impl Flight {
                 };
                 let is_exposed = |threat: &Threat| {
                     situation
-                        .bearings()
+                        .judgement()
                         .is_some_and(|it| it.in_sight(body.feet, threat.at))
                 };
                 let cover = threat
                     .filter(is_exposed)
-                    .and_then(|_| cover::find(outlook, 1.5, None, situation));
+                    .and_then(|_| cover::find(fight_odds, 1.5, None, situation));
                 let far = || {
                     let new = situation.mesh.map_or(Some(straight_away), on_mesh)?;
                     let old = self.choice.and_then(|it| it.0).filter(|_| is_under_way);
@@ -73,9 +73,9 @@ impl Flight {
         let has_route = situation.mesh.is_some() && !self.is_lost;
         refuge.map(|refuge| {
             if has_route || now - since < RECONSIDERS[0] / 2.0 {
-                Errand::Go(refuge, situation.traveller())
+                MoveIntent::Go(refuge, situation.traveller())
             } else {
-                Errand::Wander
+                MoveIntent::Wander
             }
         })
     }

@@ -6,7 +6,7 @@ use racc_nav::motion::{Gaze, Stride};
 use rand::RngExt;
 
 use super::Situation;
-use super::weapons::Arms;
+use super::weapons::WeaponHandling;
 use crate::memory::Enemy;
 
 /// Farther off than this, or than its weapon likes, a bot shoots as it goes about its business.
@@ -46,7 +46,7 @@ impl Footwork {
     pub fn step(
         &mut self,
         target: Option<&Enemy>,
-        arms: &Arms,
+        arms: &WeaponHandling,
         situation: &mut Situation,
     ) -> Option<Stride> {
         let (percepts, body, now) = (situation.percepts, &situation.percepts.body, situation.now);
@@ -102,7 +102,7 @@ impl Footwork {
             };
             (self.side, self.step) = ways.find(|way| is_safe(way.1) && situation.is_open(way.1))?;
         }
-        let stands = !situation.talent.tactics && !self.runs_up;
+        let stands = !situation.skill_limits.tactics && !self.runs_up;
         Some(Stride {
             velocity: (self.step * if stands { 0.0 } else { 400.0 }).extend(0.0),
             ..Stride::default()
@@ -154,7 +154,7 @@ impl Footwork {
                 -self.side
             };
             // A slower player changes course less often.
-            let slowness = f64::from(situation.talent.reaction_seconds / 0.15).sqrt();
+            let slowness = f64::from(situation.skill_limits.reaction_seconds / 0.15).sqrt();
             self.side_until =
                 now + slowness * situation.random.random_range(SHORTEST_STEP..=LONGEST_STEP);
         }

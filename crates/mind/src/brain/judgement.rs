@@ -6,21 +6,21 @@ use racc_nav::geography::{Geography, PostId, SHOULDERS};
 use racc_nav::mesh::{Mesh, Travel};
 
 use super::Situation;
-use crate::memory::{Layout, Lead, Lore, Mate, Source};
+use crate::memory::{Layout, Lead, LeadSource, Mate, PlaceStats};
 use crate::routes::Traveller;
 
 /// Where a bot is on a map that has a geography.
 #[derive(Clone, Copy)]
-pub struct Bearings<'a> {
+pub struct Judgement<'a> {
     pub mesh: &'a Mesh,
     pub geography: &'a Geography,
-    pub lore: &'a Lore,
+    pub place_stats: &'a PlaceStats,
     pub here: PostId,
     layout: &'a Layout,
     feet: Vec3,
 }
 
-impl Bearings<'_> {
+impl Judgement<'_> {
     pub fn at(&self, post: PostId) -> Vec3 {
         self.geography.post(post).at
     }
@@ -36,7 +36,9 @@ impl Bearings<'_> {
 
     /// Whether it knows of a post as a place where it could stand and fight.
     pub fn can_stand(&self, post: PostId) -> bool {
-        self.geography.post(post).is_firm && self.knows(post) && self.lore.deaths(post)[1] < 2
+        self.geography.post(post).is_firm
+            && self.knows(post)
+            && self.place_stats.deaths(post)[1] < 2
     }
 
     /// For a place on the ground of a post. A newcomer guesses until it has seen most of the map.
@@ -75,12 +77,12 @@ impl Situation<'_> {
         self.percepts.body.feet
     }
 
-    pub(super) fn bearings(&self) -> Option<Bearings<'_>> {
+    pub(super) fn judgement(&self) -> Option<Judgement<'_>> {
         let (mesh, layout) = (self.mesh?, self.memory.layout.as_ref()?);
-        Some(Bearings {
+        Some(Judgement {
             mesh,
             geography: &mesh.geography,
-            lore: &layout.lore,
+            place_stats: &layout.place_stats,
             here: self.memory.here?,
             layout,
             feet: self.feet(),
@@ -88,8 +90,8 @@ impl Situation<'_> {
     }
 
     pub(super) fn seconds_to(&self, at: Vec3, post: Option<PostId>) -> f32 {
-        match self.bearings().zip(post) {
-            Some((bearings, post)) => bearings.seconds_to(at, post),
+        match self.judgement().zip(post) {
+            Some((judgement, post)) => judgement.seconds_to(at, post),
             None => guess_seconds(self.feet(), at),
         }
     }
@@ -99,7 +101,9 @@ impl Situation<'_> {
         let is_near = |mate: &Mate| {
             mate.feet.distance(lead.at) < 300.0 + 270.0 * (lead.when - mate.when).abs() as f32
         };
-        lead.source == Source::Steps && lead.who.is_none() && self.memory.mates.iter().any(is_near)
+        lead.source == LeadSource::Steps
+            && lead.who.is_none()
+            && self.memory.mates.iter().any(is_near)
     }
 
     /// Whether its feet are within some distance of a place on the same floor.
@@ -118,7 +122,7 @@ impl Situation<'_> {
 
     /// The kinds of travel that take equipment and that this bot has the skill for.
     pub(super) fn skills(&self) -> Travel {
-        if self.talent.gauss_jumps {
+        if self.skill_limits.gauss_jumps {
             Travel::EQUIPPED
         } else {
             Travel::LONG_JUMP
@@ -128,15 +132,18 @@ impl Situation<'_> {
     pub(super) fn equipment(&self) -> Travel {
         /// A full charge burns about this many cells.
         const GAUSS_CELLS: u32 = 14;
-        let kit = &self.percepts.kit;
+        let inventory = &self.percepts.inventory;
         let has_gauss = || {
-            self.armoury
-                .gauss(kit)
+            self.known_weapons
+                .gauss(inventory)
                 .is_some_and(|gauss| gauss.rounds() >= GAUSS_CELLS)
         };
         let mut equipment = Travel::empty();
-        equipment.set(Travel::LONG_JUMP, kit.has_long_jump);
-        equipment.set(Travel::GAUSS_JUMP, self.talent.gauss_jumps && has_gauss());
+        equipment.set(Travel::LONG_JUMP, inventory.has_long_jump);
+        equipment.set(
+            Travel::GAUSS_JUMP,
+            self.skill_limits.gauss_jumps && has_gauss(),
+        );
         equipment
     }
 

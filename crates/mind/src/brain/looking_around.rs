@@ -21,14 +21,14 @@ const AHEAD: f32 = 3.0;
 const AT_A_SPOT: f32 = 80.0;
 
 #[derive(Default)]
-pub struct Watch {
+pub struct LookingAround {
     point: Option<Vec3>,
     until: f64,
     /// The side opening that it last watched.
     checked: Vec3,
 }
 
-impl Watch {
+impl LookingAround {
     /// The direction to look in. `course` is zero for a bot that stands, which may face any way.
     pub fn look(
         &mut self,
@@ -70,17 +70,17 @@ pub fn hinted(situation: &Situation) -> Option<Vec3> {
 
 /// The middle of the view that takes in the most of the places where players come and go.
 fn likeliest(course: Vec2, situation: &Situation) -> Option<Vec3> {
-    let (bearings, feet) = (situation.bearings()?, situation.feet());
-    let geography = bearings.geography;
+    let (judgement, feet) = (situation.judgement()?, situation.feet());
+    let geography = judgement.geography;
     let mut sectors = [(0.0_f32, Vec3::ZERO); SECTORS];
     // In a wide open place a sample of them tells as much.
-    let stride = 1 + usize::from(geography.post(bearings.here).exposure) / 48;
+    let stride = 1 + usize::from(geography.post(judgement.here).exposure) / 48;
     for post in geography
-        .in_sight(bearings.here)
+        .in_sight(judgement.here)
         .step_by(stride)
-        .filter(|&post| bearings.knows(post))
+        .filter(|&post| judgement.knows(post))
     {
-        let (way, distance) = (bearings.at(post) - feet).normalize_and_length();
+        let (way, distance) = (judgement.at(post) - feet).normalize_and_length();
         let onward = way.truncate().dot(course);
         if distance < 96.0 || onward < 0.0 {
             continue;
@@ -89,8 +89,8 @@ fn likeliest(course: Vec2, situation: &Situation) -> Option<Vec3> {
             .post(post)
             .steps
             .iter()
-            .any(|step| !geography.sees(bearings.here, step.to));
-        let weight = (0.1 + bearings.lore.traffic(bearings.mesh, post))
+            .any(|step| !geography.sees(judgement.here, step.to));
+        let weight = (0.1 + judgement.place_stats.traffic(judgement.mesh, post))
             * if is_way_in { 1.0 } else { 0.3 }
             * (1.0 + AHEAD * onward)
             * NEAR

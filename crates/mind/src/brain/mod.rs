@@ -20,20 +20,20 @@ mod why;
 use std::fmt;
 
 use glam::Vec3;
-use racc_games::{Arsenal, Keys, Physics, Rules, Slot, Typed};
+use racc_games::{Keys, Physics, Rules, Slot, Typed, WeaponTable};
 use racc_nav::mesh::Mesh;
 use racc_nav::motion::{Gaze, Hand, Stride};
 use rand_pcg::Pcg32;
 
-use crate::legs::Status;
+use crate::legs::LegsStatus;
 use crate::memory::{Enemy, Memory};
 use crate::percepts::{Attention, Percepts};
-use crate::profile::{Faculties, Personality, Talent};
+use crate::profile::{Faculties, Personality, SkillLimits};
 use crate::routes::Traveller;
-use goals::{Conduct, Context, Goal, Goals, Task};
+use goals::{Goal, GoalContext, GoalStep, Goals, Task};
 pub use squad::Utterance;
-pub use weapons::Armoury;
-use weapons::{Arms, Intent};
+pub use weapons::KnownWeapons;
+use weapons::{WeaponHandling, WeaponIntent};
 
 /// The aim stays on a corner for this long after an enemy has gone round it.
 const LINGER: f64 = 0.4;
@@ -50,18 +50,18 @@ pub struct Situation<'a> {
     /// `None` while the bot moves by instinct.
     pub mesh: Option<&'a Mesh>,
     /// How the legs got on in the last command.
-    pub status: Status,
+    pub status: LegsStatus,
     pub hold_fire: bool,
     pub rules: Rules,
     pub slot: Slot,
     pub name: &'a str,
     pub faculties: Faculties,
     pub personality: Personality,
-    pub arsenal: &'a Arsenal,
-    pub armoury: &'a Armoury,
+    pub weapon_table: &'a WeaponTable,
+    pub known_weapons: &'a KnownWeapons,
 
     pub physics: &'a Physics,
-    pub talent: Talent,
+    pub skill_limits: SkillLimits,
     /// How far the view trails a moving target, in seconds.
     pub mouse_lag: f32,
     pub random: &'a mut Pcg32,
@@ -72,7 +72,7 @@ pub struct Situation<'a> {
 
 /// What the mind asks of the legs.
 #[derive(Clone, Copy, Debug)]
-pub enum Errand {
+pub enum MoveIntent {
     Go(Vec3, Traveller),
     /// Footwork in a fight, or a step out of harm's way.
     Step(Stride),
@@ -80,19 +80,19 @@ pub enum Errand {
     Wander,
 }
 
-impl fmt::Display for Errand {
+impl fmt::Display for MoveIntent {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Errand::Go(to, _) => write!(out, "for {to:.0}"),
-            Errand::Step(_) => write!(out, "stepping"),
-            Errand::Wander => write!(out, "wandering"),
+            MoveIntent::Go(to, _) => write!(out, "for {to:.0}"),
+            MoveIntent::Step(_) => write!(out, "stepping"),
+            MoveIntent::Wander => write!(out, "wandering"),
         }
     }
 }
 
 /// What the mind asks of the hands.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Handiwork {
+pub struct HandIntent {
     /// The direction to turn to.
     pub look: Option<Vec3>,
     pub keys: Keys,
@@ -102,7 +102,7 @@ pub struct Handiwork {
 #[derive(Default)]
 pub struct Mind {
     target: Option<Enemy>,
-    outlook: odds::Outlook,
+    fight_odds: odds::Odds,
     goals: Goals,
     squad: squad::Squad,
     duty: Option<Task>,
@@ -114,13 +114,13 @@ pub struct Mind {
     /// It cannot shoot until it has reloaded.
     is_unready: bool,
     /// What the goals have asked for, unless an urge has overruled them.
-    conduct: Option<Conduct>,
+    conduct: Option<GoalStep>,
     footwork: footwork::Footwork,
-    watch: looking_around::Watch,
-    arms: Arms,
+    watch: looking_around::LookingAround,
+    arms: WeaponHandling,
     reflexes: reflexes::Reflexes,
     panic: panic::Panic,
-    flight: fleeing::Flight,
+    flight: fleeing::Fleeing,
     /// Seconds spent in fights on this map.
     fought: f32,
     /// What has taken the legs from the goals.
@@ -153,7 +153,7 @@ impl Mind {
 
     /// Posts and places mean nothing on the next mesh.
     pub fn leave_mesh(&mut self) {
-        (self.outlook, self.squad, self.duty) = Default::default();
+        (self.fight_odds, self.squad, self.duty) = Default::default();
         self.goals = Goals::spawned(self.goals.order(), Vec3::ZERO);
     }
 
@@ -177,9 +177,9 @@ impl Mind {
     pub fn confidence(&self, situation: &Situation) -> f32 {
         let odds = self
             .target
-            .and(self.outlook.threat)
+            .and(self.fight_odds.threat)
             .map_or(1.0, |threat| threat.odds.min(1.0));
-        (0.5 + 0.5 * odds - self.panic.factor() / situation.talent.nerve).clamp(0.0, 1.0)
+        (0.5 + 0.5 * odds - self.panic.factor() / situation.skill_limits.nerve).clamp(0.0, 1.0)
     }
 
     /// Whether it would decide as it just has, so long as nothing happens before its next look.
@@ -203,23 +203,24 @@ impl Mind {
         self.squad.talk.next(now)
     }
 
-    /// Brings the armoury up to date, which the [`Situation`] then only reads.
-    pub fn read_kit(
+    /// Brings the known weapons up to date, which the [`Situation`] then only reads.
+    pub fn read_inventory(
         &mut self,
-        armoury: &mut Armoury,
-        arsenal: &Arsenal,
+        known_weapons: &mut KnownWeapons,
+        weapon_table: &WeaponTable,
         percepts: &Percepts,
         now: f64,
     ) {
-        self.arms.read_kit(armoury, arsenal, percepts, now);
+        self.arms
+            .read_inventory(known_weapons, weapon_table, percepts, now);
     }
 
     /// The one arbiter of the legs.
-    pub fn decide(&mut self, situation: &mut Situation) -> Errand {
+    pub fn decide(&mut self, situation: &mut Situation) -> MoveIntent {
         self.take_in(situation);
         // In a duel the feet change course only with a look.
         if let Some(conduct) = self.conduct
-            && matches!(conduct.errand, Errand::Step(_))
+            && matches!(conduct.errand, MoveIntent::Step(_))
             && self.target.is_some()
             && situation.mesh.is_some()
             && !situation.percepts.looked
@@ -240,7 +241,7 @@ impl Mind {
         urge.inspect(|_| self.goals.overrule());
         (self.urge, self.conduct) = (urge.map(|urge| urge.0), urge.is_none().then_some(conduct));
         match urge.map_or(conduct.errand, |urge| urge.1) {
-            Errand::Go(to, traveller) => Errand::Go(
+            MoveIntent::Go(to, traveller) => MoveIntent::Go(
                 to,
                 Traveller {
                     hands_busy: self.arms.is_busy(situation),
@@ -254,10 +255,14 @@ impl Mind {
     /// The duties that go on under any goal.
     fn take_in(&mut self, situation: &mut Situation) {
         let (percepts, now) = (situation.percepts, situation.now);
-        self.panic
-            .update(percepts, situation.talent.nerve, now, situation.seconds);
+        self.panic.update(
+            percepts,
+            situation.skill_limits.nerve,
+            now,
+            situation.seconds,
+        );
         self.reflexes.take_in(situation);
-        self.outlook.scan(situation);
+        self.fight_odds.scan(situation);
         let foremost = situation.memory.enemies.foremost;
         let target = foremost.filter(|enemy| {
             !situation.hold_fire && enemy.last.in_the_clear && now - enemy.last_seen < LINGER
@@ -268,11 +273,11 @@ impl Mind {
             || percepts.hurt_from.is_some() && (target.is_none() || !may_wait)
             || percepts.remark.is_some()
             || !may_wait
-                && self.outlook.threat.is_none()
+                && self.fight_odds.threat.is_none()
                 && situation.memory.leads.iter().any(is_news);
         self.target = target;
         self.fought += target.map_or(0.0, |_| situation.seconds);
-        self.squad.listen(&self.outlook, situation);
+        self.squad.listen(&self.fight_odds, situation);
         if situation.has_squad() {
             let own = self.arms.keep_clear(now).map(|blast| blast.0);
             self.squad
@@ -281,14 +286,14 @@ impl Mind {
         }
     }
 
-    fn deliberate(&mut self, situation: &mut Situation) -> Conduct {
+    fn deliberate(&mut self, situation: &mut Situation) -> GoalStep {
         let since = situation.now - self.reviewed_at;
         let is_wanted = self.is_stale || self.goals.top().is_none();
         let reviews = since
             >= if is_wanted {
                 BETWEEN_REVIEWS
             } else {
-                (DELIBERATION * situation.talent.reaction_seconds).into()
+                (DELIBERATION * situation.skill_limits.reaction_seconds).into()
             };
         let target = self.target.as_ref();
         let footwork = self.footwork.step(
@@ -305,18 +310,18 @@ impl Mind {
                 .stack()
                 .last()
                 .is_some_and(|task| task.goal == Goal::Wait);
-            self.outlook.update(target, lies_in_wait, situation);
-            if self.outlook.threat.is_some() || self.range == 0.0 {
+            self.fight_odds.update(target, lies_in_wait, situation);
+            if self.fight_odds.threat.is_some() || self.range == 0.0 {
                 self.range = self
                     .arms
                     .best_range(situation, 400.0)
                     .unwrap_or(0.0)
                     .max(160.0);
             }
-            self.duty = self.squad.duty(&self.outlook, situation);
+            self.duty = self.squad.duty(&self.fight_odds, situation);
             if situation.has_squad() {
                 self.squad.talk.report(
-                    &self.outlook,
+                    &self.fight_odds,
                     target,
                     self.goals.top(),
                     is_unready,
@@ -324,8 +329,8 @@ impl Mind {
                 );
             }
         }
-        let context = Context {
-            outlook: &self.outlook,
+        let context = GoalContext {
+            fight_odds: &self.fight_odds,
             target,
             footwork,
             is_unready,
@@ -341,7 +346,7 @@ impl Mind {
     }
 
     /// What the body does whatever the goals are.
-    fn urge_of(&mut self, situation: &mut Situation) -> Option<(&'static str, Errand)> {
+    fn urge_of(&mut self, situation: &mut Situation) -> Option<(&'static str, MoveIntent)> {
         let now = situation.now;
         let scatter = self.reflexes.scatter(self.arms.keep_clear(now), situation);
         let dodge = self.reflexes.dodge(situation);
@@ -349,26 +354,27 @@ impl Mind {
         let steps = [("scatter", scatter), ("dodge", dodge), ("plant", still)];
         let step = steps
             .into_iter()
-            .find_map(|(name, stride)| Some((name, Errand::Step(stride?))));
+            .find_map(|(name, stride)| Some((name, MoveIntent::Step(stride?))));
         let flees = self
             .panic
             .broke_at()
-            .is_some_and(|since| now - since >= situation.talent.reaction_seconds.into());
+            .is_some_and(|since| now - since >= situation.skill_limits.reaction_seconds.into());
         if !flees {
             self.flight = Default::default();
         }
         step.or_else(|| {
             Some((
                 "flee",
-                flees.then(|| self.flight.run(&self.outlook, situation))??,
+                flees.then(|| self.flight.run(&self.fight_odds, situation))??,
             ))
         })
     }
 
     /// What becomes of the legs' step along a route.
     pub fn embellish(&mut self, stride: Stride, situation: &mut Situation) -> Stride {
-        let is_free =
-            situation.faculties.mind && situation.talent.dodges && self.goals.order().is_none();
+        let is_free = situation.faculties.mind
+            && situation.skill_limits.dodges
+            && self.goals.order().is_none();
         match self.target.filter(|_| is_free) {
             Some(enemy) => self.footwork.swerve(stride, enemy.last.feet, situation),
             None => stride,
@@ -376,7 +382,7 @@ impl Mind {
     }
 
     /// The one arbiter of the gaze and the trigger, given what the legs ask of them.
-    pub fn handle(&mut self, stride: &Stride, situation: &mut Situation) -> Handiwork {
+    pub fn handle(&mut self, stride: &Stride, situation: &mut Situation) -> HandIntent {
         let conduct = self.conduct;
         let uses = conduct.is_some_and(|conduct| conduct.uses);
         let intent = self.intent(stride, uses, situation);
@@ -385,9 +391,9 @@ impl Mind {
             if uses { Hand::Use } else { stride.hand },
             situation,
         );
-        if !matches!(intent, Intent::Fight(_)) {
+        if !matches!(intent, WeaponIntent::Fight(_)) {
             work.look = match (intent, self.reflexes.wince(situation.now)) {
-                (Intent::Expect { .. }, Some(wince)) => Some(wince),
+                (WeaponIntent::Expect { .. }, Some(wince)) => Some(wince),
                 _ => work.look.or_else(|| self.gaze(stride, conduct, situation)),
             };
         }
@@ -401,7 +407,7 @@ impl Mind {
         work
     }
 
-    fn intent(&self, stride: &Stride, uses: bool, situation: &Situation) -> Intent {
+    fn intent(&self, stride: &Stride, uses: bool, situation: &Situation) -> WeaponIntent {
         let needs_eyes = matches!(stride.gaze, Gaze::Needed(_));
         let is_calm =
             uses || needs_eyes || stride.hand != Hand::Idle || self.goals.order().is_some();
@@ -410,16 +416,20 @@ impl Mind {
                 .goals
                 .top()
                 .is_some_and(|top| top.goal == Goal::Retreat);
-        match (self.target, self.outlook.threat, self.outlook.expectation) {
-            (Some(_), ..) if needs_eyes && !situation.percepts.body.on_ground => Intent::Calm,
-            (Some(enemy), ..) => Intent::Fight(enemy),
-            _ if is_calm => Intent::Calm,
-            (_, Some(threat), _) if withdraws => Intent::Withdraw { from: threat.at },
-            (.., Some(it)) => Intent::Expect {
+        match (
+            self.target,
+            self.fight_odds.threat,
+            self.fight_odds.expectation,
+        ) {
+            (Some(_), ..) if needs_eyes && !situation.percepts.body.on_ground => WeaponIntent::Calm,
+            (Some(enemy), ..) => WeaponIntent::Fight(enemy),
+            _ if is_calm => WeaponIntent::Calm,
+            (_, Some(threat), _) if withdraws => WeaponIntent::Withdraw { from: threat.at },
+            (.., Some(it)) => WeaponIntent::Expect {
                 at: it.at,
                 within: (it.from - situation.now).max(0.0) as f32,
             },
-            _ => Intent::Calm,
+            _ => WeaponIntent::Calm,
         }
     }
 
@@ -427,7 +437,7 @@ impl Mind {
     fn gaze(
         &mut self,
         stride: &Stride,
-        conduct: Option<Conduct>,
+        conduct: Option<GoalStep>,
         situation: &mut Situation,
     ) -> Option<Vec3> {
         let (percepts, eyes) = (situation.percepts, situation.percepts.body.eyes());
@@ -472,7 +482,7 @@ impl Mind {
             .or_else(|| {
                 let course = stride.velocity.truncate().normalize_or_zero();
                 (is_free && is_on_guard)
-                    .then(|| self.watch.look(course, &self.outlook.corners, situation))?
+                    .then(|| self.watch.look(course, &self.fight_odds.corners, situation))?
             })
     }
 }

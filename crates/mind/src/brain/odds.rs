@@ -9,10 +9,10 @@ use racc_nav::geography::PostId;
 use super::Situation;
 use super::anticipation::{Expectation, Forecast};
 use super::cover::{Corner, corners};
-use super::judgement::Bearings;
-use super::needs::Means;
-use crate::memory::{Enemy, Lead, Source};
-use crate::routes::Menaces;
+use super::judgement::Judgement;
+use super::needs::Needs;
+use crate::memory::{Enemy, Lead, LeadSource};
+use crate::routes::Dangers;
 
 /// A lead is a threat for this many seconds, and from this many seconds away.
 const THREATENS_FOR: f32 = 5.0;
@@ -21,7 +21,7 @@ const THREATENS_FROM: f32 = 4.0;
 const SHY_BELOW: f32 = 1.5;
 /// In teamplay half of those that it meets are friends, so it can afford to pick its fights.
 const SHY_IN_A_TEAM_BELOW: f32 = 2.5;
-const MENACES_FOR: f32 = 8.0;
+const ROUTE_DANGERS_FOR: f32 = 8.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Threat {
@@ -32,19 +32,19 @@ pub struct Threat {
 }
 
 #[derive(Default)]
-pub struct Outlook {
+pub struct Odds {
     /// 1 is a stranger's.
     pub strength: f32,
     pub threat: Option<Threat>,
     pub expectation: Option<Expectation>,
     pub forecast: Option<Forecast>,
-    pub menaces: Menaces,
+    pub route_dangers: Dangers,
     /// What the sight fan last showed, and when.
     pub corners: ArrayVec<Corner, 8>,
     fanned_at: f64,
 }
 
-impl Outlook {
+impl Odds {
     pub fn update(
         &mut self,
         target: Option<&Enemy>,
@@ -55,7 +55,7 @@ impl Outlook {
             .mesh
             .inspect(|mesh| situation.memory.leads.locate(mesh));
         let (situation, now) = (&*situation, situation.now);
-        self.strength = Means::own(situation).strength();
+        self.strength = Needs::own(situation).strength();
         let leads = || {
             situation.memory.leads.iter().filter(|lead| {
                 !lead.is_spent && !situation.hold_fire && !situation.may_be_a_mate(lead)
@@ -79,10 +79,10 @@ impl Outlook {
                 .map(|lead| Threat {
                     at: lead.at,
                     post: lead.post,
-                    odds: self.strength / Means::of(lead, situation).strength(),
+                    odds: self.strength / Needs::of(lead, situation).strength(),
                 }),
         };
-        let knows_the_map = situation.bearings().is_some_and(|it| it.knows_the_map());
+        let knows_the_map = situation.judgement().is_some_and(|it| it.knows_the_map());
         let anticipates = situation.faculties.anticipation
             && knows_the_map
             && target.is_none()
@@ -90,27 +90,27 @@ impl Outlook {
         self.expectation = anticipates
             .then(|| Expectation::of(lies_in_wait, situation))
             .flatten();
-        let seen = leads().filter(|lead| lead.source == Source::Sight && anticipates);
+        let seen = leads().filter(|lead| lead.source == LeadSource::Sight && anticipates);
         let lost = seen.min_by(|a, b| remoteness(a).total_cmp(&remoteness(b)));
         let known = self
             .forecast
             .take()
             .filter(|known| lost.is_some_and(|lead| lead.when == known.lead.when));
         self.forecast = known.or_else(|| Forecast::of(lost?, situation));
-        self.menaces = Menaces {
+        self.route_dangers = Dangers {
             hides: situation.faculties.cover,
-            ..Menaces::default()
+            ..Dangers::default()
         };
         let shy_below = match situation.percepts.teammates {
             0 => SHY_BELOW,
             _ => SHY_IN_A_TEAM_BELOW,
         };
-        let menaces = leads()
+        let route_dangers = leads()
             .filter(|_| situation.faculties.mind && knows_the_map)
             .filter_map(|lead| {
-                let odds = self.strength / Means::of(lead, situation).strength();
+                let odds = self.strength / Needs::of(lead, situation).strength();
                 let weight =
-                    (1.0 - odds / shy_below) * (1.0 - lead.age(now) / MENACES_FOR).max(0.0);
+                    (1.0 - odds / shy_below) * (1.0 - lead.age(now) / ROUTE_DANGERS_FOR).max(0.0);
                 let forecast = self
                     .forecast
                     .as_ref()
@@ -121,9 +121,9 @@ impl Outlook {
                 ))
                 .filter(|_| weight > 0.0)
             });
-        let mut menaces: ArrayVec<_, 6> = menaces.collect();
-        menaces.sort_unstable_by(|a, b| b.1.total_cmp(&a.1));
-        self.menaces.each = std::array::from_fn(|index| menaces.get(index).copied());
+        let mut route_dangers: ArrayVec<_, 6> = route_dangers.collect();
+        route_dangers.sort_unstable_by(|a, b| b.1.total_cmp(&a.1));
+        self.route_dangers.each = std::array::from_fn(|index| route_dangers.get(index).copied());
     }
 
     /// Under threat, it sweeps its view for edges now and then. Call for every command.
@@ -145,18 +145,16 @@ impl Outlook {
     }
 
     /// The seconds that the quickest way to a post would have it spend near menaces.
-    pub fn peril_on_way(&self, to: PostId, bearings: &Bearings) -> f32 {
-        let steps =
-            bearings
-                .geography
-                .route(bearings.here, to)
-                .take(if self.menaces.each[0].is_some() {
-                    12
-                } else {
-                    0
-                });
+    pub fn peril_on_way(&self, to: PostId, judgement: &Judgement) -> f32 {
+        let steps = judgement.geography.route(judgement.here, to).take(
+            if self.route_dangers.each[0].is_some() {
+                12
+            } else {
+                0
+            },
+        );
         steps
-            .map(|step| step.seconds.min(2.0) * self.menaces.at(step.to, bearings.geography))
+            .map(|step| step.seconds.min(2.0) * self.route_dangers.at(step.to, judgement.geography))
             .sum()
     }
 
@@ -174,7 +172,7 @@ impl Outlook {
             }
             .level()
             .dot(heading(seen.feet, situation.feet()));
-            Means::seen(seen.who, &seen.outfit.weapon, situation).strength()
+            Needs::seen(seen.who, &seen.outfit.weapon, situation).strength()
                 * if facing > 0.9 { 1.0 } else { UNAWARE }
         });
         let is_at_hand = |mate: &&crate::memory::Mate| {

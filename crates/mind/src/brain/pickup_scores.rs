@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use super::Situation;
-use super::needs::Means;
+use super::needs::Needs;
 use crate::memory::{MOST_KINDS, PickupBelief};
 
 /// Setting out at all costs about this many seconds of attention.
@@ -15,7 +15,7 @@ const WAITING: f32 = 1.3;
 const WAITING_ON_A_GUESS: f32 = 3.0;
 
 #[derive(Clone, Copy)]
-pub struct Prospect<'a> {
+pub struct PickupScore<'a> {
     pub belief: &'a PickupBelief,
     /// In the stock of beliefs.
     pub index: usize,
@@ -28,11 +28,11 @@ pub struct Prospect<'a> {
 
 /// What each kind of weapon and ammunition has been found to be worth to someone. A map has many
 /// of each kind, and their worth is dear to work out.
-pub struct Worths([Cell<f32>; MOST_KINDS]);
+pub struct PickupValues([Cell<f32>; MOST_KINDS]);
 
-impl Default for Worths {
-    fn default() -> Worths {
-        Worths([const { Cell::new(f32::NAN) }; MOST_KINDS])
+impl Default for PickupValues {
+    fn default() -> PickupValues {
+        PickupValues([const { Cell::new(f32::NAN) }; MOST_KINDS])
     }
 }
 
@@ -41,10 +41,10 @@ impl Default for Worths {
 pub fn prospects<'a>(
     situation: &'a Situation,
     (among, least): (impl Iterator<Item = usize>, f32),
-    (means, Worths(known)): (Means<'a>, &'a Worths),
+    (means, PickupValues(known)): (Needs<'a>, &'a PickupValues),
     from_when: f64,
     seconds_to: impl Fn(&PickupBelief) -> Option<f32>,
-) -> impl Iterator<Item = Prospect<'a>> {
+) -> impl Iterator<Item = PickupScore<'a>> {
     let stock = situation.memory.pickups.stock();
 
     among.filter_map(move |index| {
@@ -78,7 +78,7 @@ pub fn prospects<'a>(
             } else {
                 WAITING
             };
-        Some(Prospect {
+        Some(PickupScore {
             belief,
             index,
             worth,
@@ -88,6 +88,6 @@ pub fn prospects<'a>(
     })
 }
 
-pub fn best<'a>(prospects: impl Iterator<Item = Prospect<'a>>) -> Option<Prospect<'a>> {
+pub fn best<'a>(prospects: impl Iterator<Item = PickupScore<'a>>) -> Option<PickupScore<'a>> {
     prospects.max_by(|a, b| a.appeal.total_cmp(&b.appeal))
 }

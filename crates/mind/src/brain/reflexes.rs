@@ -7,7 +7,7 @@ use racc_games::{NoiseKind, Projectile};
 use racc_nav::motion::Stride;
 
 use super::Situation;
-use crate::percepts::{Percepts, Topic};
+use crate::percepts::{CallTopic, Percepts};
 
 /// How long the head stays turned.
 const STARTLED: f64 = 0.7;
@@ -56,7 +56,7 @@ impl Reflexes {
         let warnings = percepts
             .calls
             .iter()
-            .filter(|call| call.1.topic == Topic::Explosive)
+            .filter(|call| call.1.topic == CallTopic::Explosive)
             .map(|call| call.1.at);
         let known = self
             .explosive_in_view(percepts)
@@ -66,9 +66,13 @@ impl Reflexes {
         self.explosive = known
             .chain(self.explosive)
             .find(|it| now < it.1 && it.0.distance(body.feet) < 2.0 * BLAST);
-        let wound = percepts
-            .hurt_from
-            .map(|at| (at, 1.0, now + f64::from(situation.talent.reaction_seconds)));
+        let wound = percepts.hurt_from.map(|at| {
+            (
+                at,
+                1.0,
+                now + f64::from(situation.skill_limits.reaction_seconds),
+            )
+        });
         for (at, surprise, from) in noises.chain(wound) {
             let outdoes = |old: Glance| {
                 now > old.from + WARY
@@ -128,7 +132,7 @@ impl Reflexes {
     pub fn scatter(&self, own: Option<(Vec3, f32)>, situation: &mut Situation) -> Option<Stride> {
         let others = self
             .explosive
-            .filter(|_| situation.talent.dodges)
+            .filter(|_| situation.skill_limits.dodges)
             .map(|explosive| (explosive.0, BLAST));
         let (feet, body) = (situation.feet(), &situation.percepts.body);
         let soon = feet + body.velocity.with_z(0.0) * 0.15;
@@ -153,16 +157,16 @@ impl Reflexes {
     pub fn dodge(&mut self, situation: &mut Situation) -> Option<Stride> {
         const SIDESTEP: f64 = 0.4;
         let (percepts, body, now) = (situation.percepts, &situation.percepts.body, situation.now);
-        let mut menaces = percepts
+        let mut route_dangers = percepts
             .projectiles
             .iter()
-            .filter(|seen| seen.hits_in.is_some() && situation.talent.dodges);
-        let menace = menaces.next();
+            .filter(|seen| seen.hits_in.is_some() && situation.skill_limits.dodges);
+        let menace = route_dangers.next();
         self.menaced_since = menace.map(|_| self.menaced_since.unwrap_or(now));
         situation.attention.ranges |= menace.is_some() && situation.mesh.is_none();
         self.dodge = self.dodge.filter(|dodge| now < dodge.1);
         if let Some((menace, since)) = menace.zip(self.menaced_since)
-            && now - since >= situation.talent.reaction_seconds.into()
+            && now - since >= situation.skill_limits.reaction_seconds.into()
             && self.dodge.is_none()
             && percepts.looked
             && body.on_ground

@@ -5,7 +5,7 @@ use glam::Vec3;
 use racc_nav::mesh::Traits;
 
 use super::Situation;
-use crate::legs::Status;
+use crate::legs::LegsStatus;
 
 /// A bot that stays within this of one place is not getting anywhere.
 const SAME_PLACE: f32 = 80.0;
@@ -19,7 +19,7 @@ const TRAPPED: f64 = 7.0;
 const WEDGED: f64 = 2.5;
 
 #[derive(Default)]
-pub struct Plight {
+pub struct Stuck {
     place: Vec3,
     /// Seconds spent at that place in trying to leave it.
     struggled: f64,
@@ -30,11 +30,11 @@ pub struct Plight {
     last: f64,
 }
 
-impl Plight {
+impl Stuck {
     pub fn despairs(&mut self) -> bool {
         let despairs = self.struggled > DESPAIR || self.wedged.1 > WEDGED || self.trapped > TRAPPED;
         if despairs {
-            *self = Plight::default();
+            *self = Stuck::default();
         }
         despairs
     }
@@ -44,14 +44,14 @@ impl Plight {
         let (percepts, now, status) = (situation.percepts, situation.now, situation.status);
         let elapsed = (now - std::mem::replace(&mut self.last, now)).min(0.25);
         if percepts.body.feet.distance(self.place) > SAME_PLACE
-            || status == Status::Arrived && ordered
+            || status == LegsStatus::Arrived && ordered
         {
             (self.place, self.struggled) = (percepts.body.feet, 0.0);
         }
-        let is_patient = status == Status::Waiting
-            || ordered && (status != Status::Going || percepts.touching.is_some());
+        let is_patient = status == LegsStatus::Waiting
+            || ordered && (status != LegsStatus::Going || percepts.touching.is_some());
         self.struggled += if is_patient { 0.0 } else { elapsed };
-        let pushes = matches!(status, Status::Going | Status::Lost)
+        let pushes = matches!(status, LegsStatus::Going | LegsStatus::Lost)
             && percepts.touching.is_none()
             && percepts.body.charge == 0.0;
         let is_wedged = pushes && percepts.body.feet == self.wedged.0;
@@ -63,10 +63,11 @@ impl Plight {
                 0.0
             },
         );
-        let in_doubt = self.trapped > 0.0 || matches!(status, Status::NoRoute | Status::Lost);
+        let in_doubt =
+            self.trapped > 0.0 || matches!(status, LegsStatus::NoRoute | LegsStatus::Lost);
         let mesh = situation
             .mesh
-            .filter(|_| in_doubt && !(ordered && status == Status::Arrived));
+            .filter(|_| in_doubt && !(ordered && status == LegsStatus::Arrived));
         self.trapped = match mesh.map(|mesh| {
             mesh.areas
                 .holding(&percepts.body, |_| true)

@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 use glam::Vec3;
 
 use super::Mind;
-use crate::memory::{Memory, Source};
+use crate::memory::{LeadSource, Memory};
 
 struct Place(Vec3);
 
@@ -47,17 +47,17 @@ impl Mind {
     }
 
     fn tell_beliefs(&self, out: &mut String, memory: &Memory, now: f64) -> fmt::Result {
-        let outlook = &self.outlook;
+        let fight_odds = &self.fight_odds;
         write!(
             out,
             "beliefs:\n  its strength is {:.2} of a stranger's, and its panic {:.2}",
-            outlook.strength,
+            fight_odds.strength,
             self.panic()
         )?;
         if self.is_unready {
             write!(out, "\n  it cannot shoot until it has reloaded")?;
         }
-        if let Some(threat) = outlook.threat {
+        if let Some(threat) = fight_odds.threat {
             write!(
                 out,
                 "\n  its odds against the threat at {} are {:.2}",
@@ -67,11 +67,11 @@ impl Mind {
         }
         for lead in memory.leads.iter().filter(|lead| !lead.is_spent) {
             let how = match lead.source {
-                Source::Sight => "seen",
-                Source::Steps => "heard",
-                Source::Gunfire => "heard shooting",
-                Source::Wound => "felt",
-                Source::Radio => "reported",
+                LeadSource::Sight => "seen",
+                LeadSource::Steps => "heard",
+                LeadSource::Gunfire => "heard shooting",
+                LeadSource::Wound => "felt",
+                LeadSource::Radio => "reported",
             };
             write!(
                 out,
@@ -88,7 +88,7 @@ impl Mind {
                 )?;
             }
         }
-        if let Some(forecast) = &outlook.forecast {
+        if let Some(forecast) = &fight_odds.forecast {
             write!(
                 out,
                 "\n  he will go for the {} at {}",
@@ -96,7 +96,7 @@ impl Mind {
                 Place(forecast.wants.1)
             )?;
         }
-        if let Some(expectation) = outlook.expectation {
+        if let Some(expectation) = fight_odds.expectation {
             write!(
                 out,
                 "\n  he may appear at {} in {:.1} s",
@@ -127,7 +127,7 @@ impl Mind {
             write!(
                 out,
                 "\n  the {} at {} is back in {about}{:.0} s",
-                belief.goods,
+                belief.item_kind,
                 Place(belief.at),
                 belief.back_at - now
             )?;
@@ -135,7 +135,7 @@ impl Mind {
         if let Some(at) = memory.died_at {
             write!(out, "\n  it last died at {}", Place(at))?;
         }
-        if let Some(alarm) = memory.omens.alarm() {
+        if let Some(alarm) = memory.alarms.alarm() {
             write!(
                 out,
                 "\n  a strike comes within {:.0} s",

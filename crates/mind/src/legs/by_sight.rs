@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 use racc_base::geometry::{View, across, heading, wrap_degrees};
 use racc_nav::motion::{Gaze, Stride};
 
-use super::unstick::Reflex;
+use super::unstick::Unstick;
 use crate::percepts::{Attention, FAN_RAYS, Fan, Percepts};
 
 const GLANCE_SECONDS: f64 = 0.9;
@@ -17,7 +17,7 @@ const SAFE_DROP: f32 = 200.0;
 const CRUMBS: usize = 48;
 
 #[derive(Default)]
-pub struct Instinct {
+pub struct BySight {
     /// The yaw that the bot walks along.
     course: Option<f32>,
     /// How far it could see that way.
@@ -31,22 +31,22 @@ pub struct Instinct {
     crumbs: Vec<Vec3>,
     /// Which way it turns out of a dead end.
     turn: f32,
-    reflex: Reflex,
-    /// The nearest that it has been to its lure, and when. With no gain, the lure is ignored for a while.
+    reflex: Unstick,
+    /// The nearest that it has been to its target, and when. With no gain, the target is ignored for a while.
     closest: (f32, f64),
     ignores_until: f64,
 }
 
-impl Instinct {
-    /// Whether a bot has got to its lure, and so stops.
-    pub fn is_at(lure: Vec3, feet: Vec3) -> bool {
-        across(feet, lure) < 24.0 && (-16.0..72.0).contains(&(lure.z - feet.z))
+impl BySight {
+    /// Whether a bot has got to its target, and so stops.
+    pub fn is_at(target: Vec3, feet: Vec3) -> bool {
+        across(feet, target) < 24.0 && (-16.0..72.0).contains(&(target.z - feet.z))
     }
 
-    /// `lure` is something in sight to go straight for.
+    /// `target` is something in sight to go straight for.
     pub fn steer(
         &mut self,
-        lure: Option<Vec3>,
+        target: Option<Vec3>,
         percepts: &Percepts,
         attention: &mut Attention,
         now: f64,
@@ -76,20 +76,22 @@ impl Instinct {
         {
             course = self.choose(&fan, course, body.feet, now);
         }
-        if let Some(lure) = lure.filter(|&lure| Instinct::is_at(lure, body.feet)) {
-            return Stride::stopping_at(body.feet, lure, SPEED);
-        } else if let Some(lure) = lure.filter(|_| now >= self.held_until.max(self.ignores_until)) {
-            let distance = across(body.feet, lure);
+        if let Some(target) = target.filter(|&target| BySight::is_at(target, body.feet)) {
+            return Stride::stopping_at(body.feet, target, SPEED);
+        } else if let Some(target) =
+            target.filter(|_| now >= self.held_until.max(self.ignores_until))
+        {
+            let distance = across(body.feet, target);
             if (distance - self.closest.0).abs() > 32.0 || now - self.closest.1 > 3.0 {
                 self.closest = (distance, now);
             } else if now - self.closest.1 > 1.5 {
                 self.ignores_until = now + 4.0;
             }
-            (course, self.glance) = (View::along(lure - body.feet).yaw, None);
+            (course, self.glance) = (View::along(target - body.feet).yaw, None);
         }
         if self.reflex.tries() > 3 && now >= self.held_until {
             (course, self.held_until, self.reflex) =
-                (course + self.turn * 130.0, now + 0.6, Reflex::default());
+                (course + self.turn * 130.0, now + 0.6, Unstick::default());
         }
         self.course = Some(wrap_degrees(course));
         let way = Vec2::from_angle(course.to_radians());

@@ -3,11 +3,16 @@
 use racc_base::geometry::{Bounds, heading};
 use racc_nav::mesh::{Link, LinkId, Way};
 
-use super::Outing;
+use super::LegsInput;
 use crate::memory::GIVEN_UP;
 
-pub fn blame(id: LinkId, outing: &mut Outing) {
-    let (mesh, now, feet, link) = (outing.mesh, outing.now, outing.body().feet, outing.link(id));
+pub fn blame(id: LinkId, legs_input: &mut LegsInput) {
+    let (mesh, now, feet, link) = (
+        legs_input.mesh,
+        legs_input.now,
+        legs_input.body().feet,
+        legs_input.link(id),
+    );
     let (from, travel, (start, end)) = (link.from, link.travel, link.ends());
     let is_walked = |link: &Link| matches!(link.way, Way::Portal { .. });
     let stop_of = |link: &Link| link.need.as_ref().map(|need| need.stop);
@@ -37,7 +42,7 @@ pub fn blame(id: LinkId, outing: &mut Outing) {
             other_start.distance(start) < spread && (never_left || other_end.distance(end) < spread)
         }
     };
-    let record = &mut outing.layout.record;
+    let record = &mut legs_input.layout.record;
     let near = Bounds::from(start).reaching(spread + 48.0, 24.0, 24.0);
     mesh.areas.each(near, |area, _| {
         for (other, _) in mesh
@@ -47,7 +52,7 @@ pub fn blame(id: LinkId, outing: &mut Outing) {
             record.fail(other, now);
         }
     });
-    let (name, at) = (outing.name, if walked { feet } else { start });
+    let (name, at) = (legs_input.name, if walked { feet } else { start });
     log::debug!("{name} failed at {at:.0} for {end:.0} ({travel:?}), and is at {feet:.0}");
     if record.fail(id, now) == GIVEN_UP {
         log::info!(

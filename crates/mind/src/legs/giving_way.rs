@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 use racc_nav::motion::Stride;
 
-use super::Outing;
+use super::LegsInput;
 
 /// Between the centres of two players who just pass, with a little to spare.
 const BERTH: f32 = 40.0;
@@ -13,7 +13,7 @@ const NOTICED_WITHIN: f32 = 110.0;
 const RIGHT_OF_WAY: Vec2 = Vec2::new(0.8, 0.6);
 
 #[derive(Default)]
-pub struct Manners {
+pub struct GivingWay {
     /// Seconds for which the bot has been pressed against someone in its way.
     jammed: f32,
     /// While it gives way: until when, the way that it wants to go, and where the other was.
@@ -21,14 +21,14 @@ pub struct Manners {
     crowded_at: Option<f64>,
 }
 
-impl Manners {
+impl GivingWay {
     pub fn was_crowded(&self, now: f64) -> bool {
         self.crowded_at.is_some_and(|then| now - then < 2.0)
     }
 
     /// Returns whether somebody is in the way.
-    pub fn give_way(&mut self, stride: &mut Stride, outing: &Outing) -> bool {
-        let (percepts, feet, now) = (outing.percepts, outing.body().feet, outing.now);
+    pub fn give_way(&mut self, stride: &mut Stride, legs_input: &LegsInput) -> bool {
+        let (percepts, feet, now) = (legs_input.percepts, legs_input.body().feet, legs_input.now);
         let (way, speed) = stride.velocity.truncate().normalize_and_length();
         let way = self.yielding.map_or(way, |yielding| yielding.1);
         let ahead = |other: &Vec3| {
@@ -57,7 +57,7 @@ impl Manners {
         let left_of_us = way.perp_dot((other - feet).truncate());
         let has_room = |side: f32| {
             let needed = (BERTH + side * left_of_us).max(8.0);
-            outing
+            legs_input
                 .mesh
                 .areas
                 .is_open_between(feet, feet + (way.perp() * side * needed).extend(0.0))
@@ -68,12 +68,12 @@ impl Manners {
             .into_iter()
             .find(|&side| has_room(side));
         let in_line = left_of_us.abs() < BERTH;
-        let pressed =
-            percepts.touching == Some(other) && outing.body().velocity.truncate().dot(way) < 40.0;
+        let pressed = percepts.touching == Some(other)
+            && legs_input.body().velocity.truncate().dot(way) < 40.0;
         self.jammed = if pressed {
-            self.jammed + outing.seconds
+            self.jammed + legs_input.seconds
         } else {
-            (self.jammed - outing.seconds / 2.0).max(0.0)
+            (self.jammed - legs_input.seconds / 2.0).max(0.0)
         };
         if self.jammed
             > if way.dot(RIGHT_OF_WAY) < 0.0 {
@@ -99,7 +99,7 @@ impl Manners {
             (Some(_), Some(side)) => way.perp() * side - way * 0.4,
             (Some(_), None)
                 if in_line
-                    && outing
+                    && legs_input
                         .mesh
                         .areas
                         .is_open_between(feet, feet - (way * 24.0).extend(0.0)) =>

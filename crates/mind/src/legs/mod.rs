@@ -17,14 +17,14 @@ use racc_nav::motion::{Posture, Stride};
 
 use crate::memory::Layout;
 use crate::percepts::{Attention, Percepts};
-use crate::routes::ends::{End, Ends, ends_for};
+use crate::routes::ends::{RouteEnd, RouteEnds, ends_for};
 use crate::routes::prices::{Prices, Traveller};
-use crate::routes::search::{Outcome, Search};
-pub use by_sight::Instinct;
+use crate::routes::search::{Search, SearchOutcome};
+pub use by_sight::BySight;
 use failures::blame;
 use moves::Move;
 use route::Route;
-use switches::Errand;
+use switches::SwitchTask;
 
 /// The areas that a search may look at for each command.
 const SEARCH_BUDGET: u32 = 300;
@@ -34,7 +34,7 @@ const RETRY_SECONDS: f64 = 1.5;
 const BETWEEN_DISPENSERS: f64 = 20.0;
 
 /// Everything that the legs go by during one command.
-pub struct Outing<'a> {
+pub struct LegsInput<'a> {
     pub mesh: &'a Mesh,
     pub layout: &'a mut Layout,
     pub percepts: &'a Percepts,
@@ -47,7 +47,7 @@ pub struct Outing<'a> {
     pub seconds: f32,
 }
 
-impl Outing<'_> {
+impl LegsInput<'_> {
     fn body(&self) -> &Posture {
         &self.percepts.body
     }
@@ -71,7 +71,7 @@ impl Outing<'_> {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Status {
+pub enum LegsStatus {
     #[default]
     Going,
     /// For a door or a lift, or breaking something.
@@ -103,7 +103,7 @@ enum Phase {
     Unplanned,
     Searching,
     Following,
-    Stumped { status: Status, until: f64 },
+    Stumped { status: LegsStatus, until: f64 },
 }
 
 pub struct Legs {
@@ -117,8 +117,8 @@ pub struct Legs {
     performing: Option<Move>,
     walker: walk::Walker,
     /// Switches to work before going on, the most urgent last.
-    errands: ArrayVec<Errand, { 2 * (MOST_KEYS + 1) }>,
-    hand: switches::Worker,
+    errands: ArrayVec<SwitchTask, { 2 * (MOST_KEYS + 1) }>,
+    hand: switches::SwitchUser,
     /// Seconds under water.
     breath: f32,
     last_feet: Vec3,
@@ -140,7 +140,7 @@ impl Legs {
             performing: None,
             walker: walk::Walker::default(),
             errands: ArrayVec::new(),
-            hand: switches::Worker::default(),
+            hand: switches::SwitchUser::default(),
             breath: 0.0,
             last_feet: Vec3::ZERO,
             revision: 0,
@@ -178,10 +178,10 @@ impl Legs {
         })
     }
 
-    pub fn go(&mut self, destination: Vec3, outing: &mut Outing) -> (Stride, Status) {
-        let body = *outing.body();
+    pub fn go(&mut self, destination: Vec3, legs_input: &mut LegsInput) -> (Stride, LegsStatus) {
+        let body = *legs_input.body();
         self.breath = if body.water_level == 3 {
-            self.breath + outing.seconds
+            self.breath + legs_input.seconds
         } else {
             0.0
         };
@@ -195,7 +195,8 @@ impl Legs {
         {
             self.replan();
         }
-        let revision = (outing.traveller.revision).wrapping_add(outing.layout.mines.surprises());
+        let revision =
+            (legs_input.traveller.revision).wrapping_add(legs_input.layout.mines.surprises());
         if self.performing.is_none()
             && body.on_ground
             && self.errands.is_empty()
@@ -203,36 +204,36 @@ impl Legs {
         {
             self.replan();
         }
-        if outing.traveller.health < self.counts_on
+        if legs_input.traveller.health < self.counts_on
             && self.phase == Phase::Following
             && body.on_ground
             && !self.is_committed()
-            && outing.mesh.areas[self.route.area].ground.harm == 0.0
+            && legs_input.mesh.areas[self.route.area].ground.harm == 0.0
         {
             self.replan();
         }
         // A finished link leads straight into the next, within one command.
         for _ in 0..3 {
-            if let Some(idle) = self.plan(outing) {
+            if let Some(idle) = self.plan(legs_input) {
                 return idle;
             }
-            let step = match self.follow(outing) {
+            let step = match self.follow(legs_input) {
                 Step::Take(stride) => {
                     return (
                         stride,
                         if self.has_arrived() {
-                            Status::Arrived
+                            LegsStatus::Arrived
                         } else {
-                            Status::Going
+                            LegsStatus::Going
                         },
                     );
                 }
-                Step::Wait(stride) => return (stride, Status::Waiting),
+                Step::Wait(stride) => return (stride, LegsStatus::Waiting),
                 step => step,
             };
-            self.conclude(&step, outing);
+            self.conclude(&step, legs_input);
         }
-        (Stride::default(), Status::Going)
+        (Stride::default(), LegsStatus::Going)
     }
 
     fn has_arrived(&self) -> bool {
@@ -244,8 +245,8 @@ impl Legs {
     }
 
     /// What to do for want of a route, or `None` once there is one.
-    fn plan(&mut self, outing: &mut Outing) -> Option<(Stride, Status)> {
-        let body = *outing.body();
+    fn plan(&mut self, legs_input: &mut LegsInput) -> Option<(Stride, LegsStatus)> {
+        let body = *legs_input.body();
         // In water, doing nothing is sinking.
         let idle = Stride {
             velocity: if body.swims() {
@@ -258,87 +259,90 @@ impl Legs {
         };
         match self.phase {
             Phase::Following => return None,
-            Phase::Stumped { status, until } if outing.now < until => return Some((idle, status)),
+            Phase::Stumped { status, until } if legs_input.now < until => {
+                return Some((idle, status));
+            }
             Phase::Searching => {}
             Phase::Unplanned | Phase::Stumped { .. } => {
-                let Some(here) = locate(outing) else {
-                    return Some(self.walker.regain_footing(outing));
+                let Some(here) = locate(legs_input) else {
+                    return Some(self.walker.regain_footing(legs_input));
                 };
                 let ends = match self.errands.last().map(|errand| errand.stance) {
-                    Some(spot) => Ends::from_iter([End {
+                    Some(spot) => RouteEnds::from_iter([RouteEnd {
                         spot,
                         handicap: 0.0,
                         jump: false,
                     }]),
-                    None => ends_for(outing.mesh, self.destination?),
+                    None => ends_for(legs_input.mesh, self.destination?),
                 };
                 if ends.is_empty() {
-                    return Some((idle, self.stump(Status::NoRoute, outing)));
+                    return Some((idle, self.stump(LegsStatus::NoRoute, legs_input)));
                 }
-                self.search.start(&outing.prices(), here, self.breath, ends);
+                self.search
+                    .start(&legs_input.prices(), here, self.breath, ends);
                 (self.route.area, self.phase) = (here.area, Phase::Searching);
             }
         }
-        match self.search.run(&outing.prices(), SEARCH_BUDGET) {
-            Outcome::Unfinished => Some((idle, Status::Going)),
-            Outcome::NoRoute if self.errands.is_empty() => {
-                Some((idle, self.stump(Status::NoRoute, outing)))
+        match self.search.run(&legs_input.prices(), SEARCH_BUDGET) {
+            SearchOutcome::Unfinished => Some((idle, LegsStatus::Going)),
+            SearchOutcome::NoRoute if self.errands.is_empty() => {
+                Some((idle, self.stump(LegsStatus::NoRoute, legs_input)))
             }
-            Outcome::NoRoute => {
-                self.abandon_errand(outing);
-                Some((idle, Status::Going))
+            SearchOutcome::NoRoute => {
+                self.abandon_errand(legs_input);
+                Some((idle, LegsStatus::Going))
             }
-            Outcome::Found(end) => {
+            SearchOutcome::Found(end) => {
                 self.route.lay(self.search.backtrack(), end);
-                self.counts_on = match self.search.is_harmful(outing.mesh) {
-                    true => outing.traveller.health,
+                self.counts_on = match self.search.is_harmful(legs_input.mesh) {
+                    true => legs_input.traveller.health,
                     false => 0.0,
                 };
-                self.adopt_route(outing).map(|status| (idle, status))
+                self.adopt_route(legs_input).map(|status| (idle, status))
             }
         }
     }
 
-    fn stump(&mut self, status: Status, outing: &Outing) -> Status {
-        let is_news = status == Status::NoRoute
-            && outing.traveller.dogged
+    fn stump(&mut self, status: LegsStatus, legs_input: &LegsInput) -> LegsStatus {
+        let is_news = status == LegsStatus::NoRoute
+            && legs_input.traveller.dogged
             && self.reported != self.destination;
         if let Some(Vec3 { x, y, z }) = self.destination.filter(|_| is_news) {
             log::info!(
                 "{} knows no way to {x:.0} {y:.0} {z:.0}, and waits for one",
-                outing.name
+                legs_input.name
             );
             self.reported = self.destination;
         }
         self.phase = Phase::Stumped {
             status,
-            until: outing.now + RETRY_SECONDS,
+            until: legs_input.now + RETRY_SECONDS,
         };
         status
     }
 
     /// Starts on a new route, unless something has to be done first.
-    fn adopt_route(&mut self, outing: &mut Outing) -> Option<Status> {
+    fn adopt_route(&mut self, legs_input: &mut LegsInput) -> Option<LegsStatus> {
         let travel: Travel = self
             .route
             .ahead()
-            .map(|id| outing.link(id).travel)
+            .map(|id| legs_input.link(id).travel)
             .collect();
-        let lacking = (travel & Travel::EQUIPPED) - outing.traveller.equipment;
+        let lacking = (travel & Travel::EQUIPPED) - legs_input.traveller.equipment;
         if !lacking.is_empty() {
             if self.errands.is_empty()
-                && outing.now >= self.equips_from
-                && let Some(errand) = switches::to_equip(lacking, outing)
+                && legs_input.now >= self.equips_from
+                && let Some(errand) = switches::to_equip(lacking, legs_input)
             {
                 self.errands.push(errand);
-                self.equips_from = outing.now + BETWEEN_DISPENSERS;
+                self.equips_from = legs_input.now + BETWEEN_DISPENSERS;
                 self.replan();
-                return Some(Status::Going);
+                return Some(LegsStatus::Going);
             }
             self.errands.retain(|errand| errand.stop().is_some());
-            return Some(self.stump(Status::Lacks(lacking), outing));
+            return Some(self.stump(LegsStatus::Lacks(lacking), legs_input));
         }
-        if let Some(need) = switches::first_on(&self.route, outing) {
+        if let Some(need) = switches::first_on(&self.route, legs_input) {
             self.replan();
             if self
                 .errands
@@ -346,20 +350,20 @@ impl Legs {
                 .any(|other| other.stop() == Some(need.stop))
                 || self.errands.remaining_capacity() <= need.keys().count()
             {
-                self.abandon_errand(outing);
+                self.abandon_errand(legs_input);
             } else {
-                self.errands.extend(switches::all_for(&need, outing));
+                self.errands.extend(switches::all_for(&need, legs_input));
             }
-            return Some(Status::Going);
+            return Some(LegsStatus::Going);
         }
         self.phase = Phase::Following;
         self.walker.set_out();
-        self.hand = switches::Worker::default();
+        self.hand = switches::SwitchUser::default();
         None
     }
 
     /// The switch cannot be got to, so neither can anything else that needs it from there.
-    fn abandon_errand(&mut self, outing: &mut Outing) {
+    fn abandon_errand(&mut self, legs_input: &mut LegsInput) {
         if let Some(errand) = self.errands.pop() {
             let alike = |link: &Link| {
                 link.need.as_ref().is_some_and(|other| {
@@ -369,34 +373,34 @@ impl Legs {
             };
             for (id, _) in (0..)
                 .map(LinkId)
-                .zip(&outing.mesh.links)
+                .zip(&legs_input.mesh.links)
                 .filter(|(_, link)| alike(link))
             {
-                outing.layout.record.bar(id, outing.now);
+                legs_input.layout.record.bar(id, legs_input.now);
             }
         }
         self.errands.clear();
         self.phase = Phase::Stumped {
-            status: Status::Going,
-            until: outing.now + 0.2,
+            status: LegsStatus::Going,
+            until: legs_input.now + 0.2,
         };
     }
 
-    fn follow(&mut self, outing: &mut Outing) -> Step {
+    fn follow(&mut self, legs_input: &mut LegsInput) -> Step {
         if self.performing.is_none() {
             let errand = self.errands.last().copied();
             let goal = errand
                 .map(|errand| errand.stance.at)
                 .or(self.destination)
                 .unwrap_or_default();
-            match self.walker.walk(&mut self.route, goal, outing) {
-                walk::Leg::Step(step @ Step::Take(_))
+            match self.walker.walk(&mut self.route, goal, legs_input) {
+                walk::RouteStep::Step(step @ Step::Take(_))
                     if self.route.next().is_none()
                         && let Some(errand) = errand =>
                 {
                     let Some(done) =
                         self.hand
-                            .work_remote(&errand, self.walker.has_arrived(), outing)
+                            .work_remote(&errand, self.walker.has_arrived(), legs_input)
                     else {
                         return step;
                     };
@@ -406,34 +410,36 @@ impl Legs {
                     }
                     return done;
                 }
-                walk::Leg::Step(step) => return step,
-                walk::Leg::Perform(link) => self.performing = Some(Move::new(link, outing)),
+                walk::RouteStep::Step(step) => return step,
+                walk::RouteStep::Perform(link) => {
+                    self.performing = Some(Move::new(link, legs_input))
+                }
             }
         }
         match (&mut self.performing, self.route.next()) {
-            (Some(performing), Some(link)) => performing.perform(link, outing),
+            (Some(performing), Some(link)) => performing.perform(link, legs_input),
             _ => Step::Replan,
         }
     }
 
-    fn conclude(&mut self, step: &Step, outing: &mut Outing) {
+    fn conclude(&mut self, step: &Step, legs_input: &mut LegsInput) {
         let Some(link) = self.route.next() else {
             return self.replan();
         };
         match step {
             Step::Done => {
-                outing.layout.record.succeed(link, outing.now);
-                self.route.pass(outing.link(link).to);
+                legs_input.layout.record.succeed(link, legs_input.now);
+                self.route.pass(legs_input.link(link).to);
                 self.performing = None;
                 return self.walker.set_out();
             }
             Step::Failed => {
-                if let Some(need) = outing.link(link).need.as_deref().copied() {
-                    outing.layout.movers.doubt_keys(&need);
+                if let Some(need) = legs_input.link(link).need.as_deref().copied() {
+                    legs_input.layout.movers.doubt_keys(&need);
                 }
-                blame(link, outing);
+                blame(link, legs_input);
             }
-            Step::Crowded => outing.layout.record.find_crowded(link, outing.now),
+            Step::Crowded => legs_input.layout.record.find_crowded(link, legs_input.now),
             Step::Take(_) | Step::Wait(_) | Step::Replan => {}
         }
         self.replan();
@@ -441,16 +447,16 @@ impl Legs {
 }
 
 /// The area that the bot is in. Where a mover can be in two places, what it stands on decides.
-fn locate(outing: &Outing) -> Option<Spot> {
-    let (mesh, body) = (outing.mesh, outing.body());
-    let underfoot = outing.mover_underfoot();
+fn locate(legs_input: &LegsInput) -> Option<Spot> {
+    let (mesh, body) = (legs_input.mesh, legs_input.body());
+    let underfoot = legs_input.mover_underfoot();
     let on = |area: &Area| area.ground.on.map(|stop| stop.mover);
     let open = |area: &Area| {
         area.ground.gate.is_none_or(|gate| {
-            outing
+            legs_input
                 .layout
                 .movers
-                .wait_for(mesh, gate, outing.now)
+                .wait_for(mesh, gate, legs_input.now)
                 .is_some()
         })
     };

@@ -5,8 +5,8 @@ use racc_base::geometry::{across, heading};
 use racc_nav::mesh::{Action, Footprint, Link, LinkId, Need, Traits, Travel, Way};
 use racc_nav::motion::{Gaze, Pilot, Progress, Stride, steer_in_air};
 
-use super::switches::Worker;
-use super::{Outing, Step, switches};
+use super::switches::SwitchUser;
+use super::{LegsInput, Step, switches};
 
 /// Seconds beyond its rehearsed time that a stunt may take, lining up included.
 const SLACK: f32 = 3.5;
@@ -29,7 +29,7 @@ enum Kind {
 
 #[derive(Default)]
 struct Ride {
-    worker: Worker,
+    worker: SwitchUser,
     summoned: bool,
     under_way: bool,
     /// It found no room on board, and is stepping off again.
@@ -37,13 +37,13 @@ struct Ride {
 }
 
 impl Move {
-    pub fn new(id: LinkId, outing: &Outing) -> Move {
-        let has_failed = outing
+    pub fn new(id: LinkId, legs_input: &LegsInput) -> Move {
+        let has_failed = legs_input
             .layout
             .record
             .get(id)
-            .is_some_and(|entry| entry.failures(outing.now) > 0.0);
-        let kind = match &outing.link(id).way {
+            .is_some_and(|entry| entry.failures(legs_input.now) > 0.0);
+        let kind = match &legs_input.link(id).way {
             Way::Stunt(stunt) if has_failed || stunt.shaky => {
                 Kind::Stunt(Pilot::painstaking(**stunt))
             }
@@ -67,15 +67,16 @@ impl Move {
         }
     }
 
-    pub fn perform(&mut self, id: LinkId, outing: &mut Outing) -> Step {
-        self.elapsed += outing.seconds;
-        let crowded = outing.percepts.touching.is_some();
-        self.excused |= outing.percepts.hurt_from.is_some() && !outing.body().on_ground || crowded;
-        let link = outing.link(id);
+    pub fn perform(&mut self, id: LinkId, legs_input: &mut LegsInput) -> Step {
+        self.elapsed += legs_input.seconds;
+        let crowded = legs_input.percepts.touching.is_some();
+        self.excused |=
+            legs_input.percepts.hurt_from.is_some() && !legs_input.body().on_ground || crowded;
+        let link = legs_input.link(id);
         let mut allowed = SLACK + 1.5 * link.seconds;
-        let body = outing.body();
+        let body = legs_input.body();
         let is_under_someone = body.on_ladder
-            && outing
+            && legs_input
                 .percepts
                 .touching
                 .is_some_and(|other| other.z > body.feet.z + 30.0);
@@ -90,13 +91,17 @@ impl Move {
         }
         let step = match (&mut self.kind, &link.way) {
             (Kind::GivingWay(ladder, aside), _) => {
-                *aside += if body.on_ladder { 0.0 } else { outing.seconds };
+                *aside += if body.on_ladder {
+                    0.0
+                } else {
+                    legs_input.seconds
+                };
                 let mut ways = [ladder.perp(), -ladder.perp(), Vec2::ZERO]
                     .map(|side| (*ladder + side).normalize_or_zero().extend(0.0))
                     .into_iter();
                 let clear = ways.find(|&way| {
                     *aside < 0.3
-                        && outing
+                        && legs_input
                             .mesh
                             .areas
                             .is_open_between(body.feet, body.feet + way * 32.0)
@@ -119,20 +124,20 @@ impl Move {
                     Step::Wait(stride)
                 };
             }
-            (Kind::Stunt(pilot), _) => fly(pilot, link, outing),
-            (Kind::Trail(next), Way::Trail(prints)) => retrace(next, prints, outing),
+            (Kind::Stunt(pilot), _) => fly(pilot, link, legs_input),
+            (Kind::Trail(next), Way::Trail(prints)) => retrace(next, prints, legs_input),
             (Kind::Ride(ride), _) => match (
                 link.need.as_deref().copied().filter(|_| link.is_ride()),
                 link.ends(),
             ) {
                 (Some(need), ends) => {
-                    allowed += need.seconds + outing.mesh.mover(need.stop.mover).round_trip();
-                    ride.ride(&need, ends, outing)
+                    allowed += need.seconds + legs_input.mesh.mover(need.stop.mover).round_trip();
+                    ride.ride(&need, ends, legs_input)
                 }
                 (None, (from, _)) => Step::Take(Stride::stopping_at(
-                    outing.body().feet,
+                    legs_input.body().feet,
                     from,
-                    outing.mesh.physics.max_speed,
+                    legs_input.mesh.physics.max_speed,
                 )),
             },
             (Kind::Trail(_), _) => Step::Replan,
@@ -143,7 +148,7 @@ impl Move {
             }
             Step::Take(_)
                 if self.elapsed < allowed
-                    || outing.body().is_airborne() && self.elapsed < 3.0 * allowed =>
+                    || legs_input.body().is_airborne() && self.elapsed < 3.0 * allowed =>
             {
                 step
             }
@@ -155,23 +160,23 @@ impl Move {
     }
 }
 
-fn fly(pilot: &mut Pilot, link: &Link, outing: &Outing) -> Step {
-    let (body, mesh) = (outing.body(), outing.mesh);
+fn fly(pilot: &mut Pilot, link: &Link, legs_input: &LegsInput) -> Step {
+    let (body, mesh) = (legs_input.body(), legs_input.mesh);
     let too_heavy = link.travel.contains(Travel::LOW_GRAVITY)
         && link
             .stunt()
             .is_some_and(|stunt| body.gravity > stunt.gravity * 1.05);
-    let blocked = outing.percepts.touching;
+    let blocked = legs_input.percepts.touching;
     let patience = if link.need.is_some() { 2.0 } else { 0.7 };
     // It may have been hurt since it chose the route.
     if !pilot.is_committed()
         && link
             .stunt()
-            .is_some_and(|stunt| !outing.traveller.survives(stunt.damage))
+            .is_some_and(|stunt| !legs_input.traveller.survives(stunt.damage))
     {
         return Step::Replan;
     }
-    match pilot.fly(body, &mesh.physics, outing.seconds) {
+    match pilot.fly(body, &mesh.physics, legs_input.seconds) {
         Progress::Arrived => Step::Done,
         Progress::Strayed
             if mesh
@@ -198,11 +203,11 @@ fn fly(pilot: &mut Pilot, link: &Link, outing: &Outing) -> Step {
 }
 
 impl Ride {
-    fn ride(&mut self, need: &Need, (from, to): (Vec3, Vec3), outing: &mut Outing) -> Step {
-        switches::attend(need.stop.mover, need.stop.index, outing);
-        let (mesh, now, body) = (outing.mesh, outing.now, *outing.body());
-        let (mover, movers) = (mesh.mover(need.stop.mover), &outing.layout.movers);
-        let aboard = outing.percepts.standing_on == Some(mover.model);
+    fn ride(&mut self, need: &Need, (from, to): (Vec3, Vec3), legs_input: &mut LegsInput) -> Step {
+        switches::attend(need.stop.mover, need.stop.index, legs_input);
+        let (mesh, now, body) = (legs_input.mesh, legs_input.now, *legs_input.body());
+        let (mover, movers) = (mesh.mover(need.stop.mover), &legs_input.layout.movers);
+        let aboard = legs_input.percepts.standing_on == Some(mover.model);
         let moving = movers.still_for(need.stop.mover, now) < 0.25;
         self.under_way |= aboard && moving;
         if movers.is_seen_at(mesh, need.stop, now)
@@ -212,7 +217,7 @@ impl Ride {
             return Step::Done;
         } else if body.on_ground
             && !aboard
-            && (self.alighting || outing.percepts.touching.is_none())
+            && (self.alighting || legs_input.percepts.touching.is_none())
             && (self.under_way || movers.is_seen_at(mesh, need.stop, now))
         {
             return Step::Replan;
@@ -232,7 +237,7 @@ impl Ride {
                     ..Stride::stopping_at(body.feet, stance, speed)
                 });
             }
-            let (stride, done) = self.worker.work(&switch, outing);
+            let (stride, done) = self.worker.work(&switch, legs_input);
             self.summoned = done;
             if !done && (need.stance.is_some() || switch.action != Action::Touch) {
                 return Step::Take(stride);
@@ -252,11 +257,11 @@ impl Ride {
         };
         let inward = heading(body.feet, place).extend(0.0);
         // Whatever sticks out over the edge is crushed on the way.
-        self.alighting |= outing.percepts.touching.is_some()
+        self.alighting |= legs_input.percepts.touching.is_some()
             && moving
             && deck(body.feet).is_none()
             && (body.feet.z - from.z).abs() < 100.0;
-        let mut stride = match outing.percepts.touching {
+        let mut stride = match legs_input.percepts.touching {
             _ if self.alighting => Stride {
                 velocity: -inward * speed,
                 ..Stride::default()
@@ -288,8 +293,8 @@ impl Ride {
 }
 
 /// Steps where he stepped, and jumps where he jumped.
-fn retrace(next: &mut usize, prints: &[Footprint], outing: &Outing) -> Step {
-    let (body, physics) = (outing.body(), &outing.mesh.physics);
+fn retrace(next: &mut usize, prints: &[Footprint], legs_input: &LegsInput) -> Step {
+    let (body, physics) = (legs_input.body(), &legs_input.mesh.physics);
     let print = prints[*next];
     let before = prints[next.saturating_sub(1)];
     if body.is_airborne() {
@@ -310,14 +315,14 @@ fn retrace(next: &mut usize, prints: &[Footprint], outing: &Outing) -> Step {
         heading(before.at, print.at)
     };
     let left = (print.at - body.feet).truncate().dot(way);
-    let near = left < 4.0 + body.velocity.length() * outing.seconds
+    let near = left < 4.0 + body.velocity.length() * legs_input.seconds
         && (print.at.z - body.feet.z).abs() < 24.0;
     if near && !print.jumped {
         *next += 1;
         return if *next == prints.len() {
             Step::Done
         } else {
-            retrace(next, prints, outing)
+            retrace(next, prints, legs_input)
         };
     }
     let onward = prints

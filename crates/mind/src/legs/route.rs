@@ -3,8 +3,8 @@
 use racc_base::geometry::across;
 use racc_nav::mesh::{AreaId, LinkId, Traits, Way};
 
-use super::Outing;
-use crate::routes::ends::End;
+use super::LegsInput;
+use crate::routes::ends::RouteEnd;
 
 /// How many areas ahead the bot is looked for.
 const LOOKAHEAD: usize = 8;
@@ -15,7 +15,7 @@ pub struct Route {
     /// The area that the next link leaves.
     pub area: AreaId,
     /// `None` if the route is cut where knowledge ends.
-    pub end: Option<End>,
+    pub end: Option<RouteEnd>,
 }
 
 impl Default for Route {
@@ -29,7 +29,7 @@ impl Default for Route {
 }
 
 impl Route {
-    pub fn lay(&mut self, backwards: impl Iterator<Item = LinkId>, end: Option<End>) {
+    pub fn lay(&mut self, backwards: impl Iterator<Item = LinkId>, end: Option<RouteEnd>) {
         self.links.clear();
         self.links.extend(backwards);
         self.end = end;
@@ -50,8 +50,8 @@ impl Route {
 
     /// Moves on past the portals that the bot has walked through, and returns how far it is from
     /// the route.
-    pub fn keep_up(&mut self, outing: &Outing) -> f32 {
-        let (areas, body) = (&outing.mesh.areas, outing.body());
+    pub fn keep_up(&mut self, legs_input: &LegsInput) -> f32 {
+        let (areas, body) = (&legs_input.mesh.areas, legs_input.body());
         let off = |id: AreaId| {
             let (area, at) = (&areas[id], areas[id].nearest(body.feet.truncate()));
             // Running down stairs is mostly falling, and a swimmer is anywhere over his floor.
@@ -64,14 +64,15 @@ impl Route {
             across(at, body.feet) + (rise - over).max(-rise - under).max(0.0)
         };
         let mut best = (off(self.area), 0, self.area);
-        for (passed, link) in (1..).zip(self.ahead().take(LOOKAHEAD).map(|id| outing.link(id))) {
+        for (passed, link) in (1..).zip(self.ahead().take(LOOKAHEAD).map(|id| legs_input.link(id)))
+        {
             if !matches!(link.way, Way::Portal { .. }) {
                 break;
             }
             let distance = off(link.to);
             // A floor and a mover at another of its stops may lie in one place.
             let boarded = areas[link.to].ground.on.is_none_or(|on| {
-                outing.percepts.standing_on == Some(outing.mesh.mover(on.mover).model)
+                legs_input.percepts.standing_on == Some(legs_input.mesh.mover(on.mover).model)
             });
             let is_through =
                 distance < best.0.max(0.01) && (link.need.is_none() || boarded && best.0 > 1.0);

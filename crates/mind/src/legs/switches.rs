@@ -4,12 +4,12 @@ use glam::Vec3;
 use racc_base::geometry::heading;
 use racc_map::Hull;
 use racc_nav::mesh::{
-    Action, Drive, LinkId, MoverId, MoverKind, Need, Spot, Stop, Switch, Traits, Travel, Way,
+    Action, Drive, LinkId, MoverId, MoverKind, MoverStop, Need, Spot, Switch, Traits, Travel, Way,
 };
 use racc_nav::motion::{Gaze, Hand, Stride};
 
 use super::route::Route;
-use super::{Outing, Step};
+use super::{LegsInput, Step};
 
 /// How far from a lift's edge a bot waits for it.
 const WAIT_CLEAR: f32 = 44.0;
@@ -24,7 +24,7 @@ const COMING_OUT: f64 = 0.2;
 
 /// A switch to go and work.
 #[derive(Clone, Copy)]
-pub struct Errand {
+pub struct SwitchTask {
     pub switch: Switch,
     pub stance: Spot,
     pub purpose: Purpose,
@@ -32,16 +32,16 @@ pub struct Errand {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
-    Move(Stop),
+    Move(MoverStop),
     /// It is one of a lock's switches, and not the last.
-    Unlock(Stop),
+    Unlock(MoverStop),
     /// It is the last.
-    MoveUnlocked(Stop),
+    MoveUnlocked(MoverStop),
     Equip,
 }
 
-impl Errand {
-    pub fn stop(&self) -> Option<Stop> {
+impl SwitchTask {
+    pub fn stop(&self) -> Option<MoverStop> {
         match self.purpose {
             Purpose::Move(stop) | Purpose::Unlock(stop) | Purpose::MoveUnlocked(stop) => Some(stop),
             Purpose::Equip => None,
@@ -50,17 +50,24 @@ impl Errand {
 }
 
 /// What there is to do for a need, the first last.
-pub fn all_for(need: &Need, outing: &Outing) -> impl Iterator<Item = Errand> {
-    let last = need.switch.zip(need.stance).map(|(switch, stance)| Errand {
-        switch,
-        stance,
-        purpose: match need.keys().next() {
-            Some(_) => Purpose::MoveUnlocked(need.stop),
-            None => Purpose::Move(need.stop),
-        },
-    });
-    let keys = outing.layout.movers.keys_for(need, outing.now).rev();
-    last.into_iter().chain(keys.map(|key| Errand {
+pub fn all_for(need: &Need, legs_input: &LegsInput) -> impl Iterator<Item = SwitchTask> {
+    let last = need
+        .switch
+        .zip(need.stance)
+        .map(|(switch, stance)| SwitchTask {
+            switch,
+            stance,
+            purpose: match need.keys().next() {
+                Some(_) => Purpose::MoveUnlocked(need.stop),
+                None => Purpose::Move(need.stop),
+            },
+        });
+    let keys = legs_input
+        .layout
+        .movers
+        .keys_for(need, legs_input.now)
+        .rev();
+    last.into_iter().chain(keys.map(|key| SwitchTask {
         switch: key.switch,
         stance: key.stance,
         purpose: Purpose::Unlock(need.stop),
@@ -68,8 +75,8 @@ pub fn all_for(need: &Need, outing: &Outing) -> impl Iterator<Item = Errand> {
 }
 
 /// To the nearest switch that hands out some of this equipment.
-pub fn to_equip(lacking: Travel, outing: &Outing) -> Option<Errand> {
-    let (mesh, feet) = (outing.mesh, outing.body().feet);
+pub fn to_equip(lacking: Travel, legs_input: &LegsInput) -> Option<SwitchTask> {
+    let (mesh, feet) = (legs_input.mesh, legs_input.body().feet);
     let useful = (mesh.dispensers.iter()).filter(|it| it.equipment.intersects(lacking));
     let nearest = useful.min_by(|a, b| {
         a.stance
@@ -77,7 +84,7 @@ pub fn to_equip(lacking: Travel, outing: &Outing) -> Option<Errand> {
             .distance(feet)
             .total_cmp(&b.stance.at.distance(feet))
     })?;
-    Some(Errand {
+    Some(SwitchTask {
         switch: nearest.switch,
         stance: nearest.stance,
         purpose: Purpose::Equip,
@@ -93,7 +100,7 @@ pub enum Clearance {
 }
 
 #[derive(Default)]
-pub struct Worker {
+pub struct SwitchUser {
     /// The link that the rest is about.
     link: Option<LinkId>,
     waited: f32,
@@ -104,20 +111,20 @@ pub struct Worker {
 }
 
 /// The first need on a route that takes a walk to a switch.
-pub fn first_on(route: &Route, outing: &Outing) -> Option<Need> {
+pub fn first_on(route: &Route, legs_input: &LegsInput) -> Option<Need> {
     route.ahead().find_map(|id| {
-        let link = outing.link(id);
+        let link = legs_input.link(id);
         let need = link.need.as_deref()?;
         if (need.stance.is_none() || link.is_ride())
-            && outing.layout.movers.is_unlocked(need, outing.now)
+            && legs_input.layout.movers.is_unlocked(need, legs_input.now)
         {
             return None;
         }
         // A bot that has just worked the switch makes a run for it, however far it is.
-        let wait = outing
+        let wait = legs_input
             .layout
             .movers
-            .wait_for(outing.mesh, need.stop, outing.now);
+            .wait_for(legs_input.mesh, need.stop, legs_input.now);
         (wait.is_none() || link.is_ride()).then_some(Need {
             stance: need.stance.filter(|_| !link.is_ride()),
             ..*need
@@ -126,28 +133,28 @@ pub fn first_on(route: &Route, outing: &Outing) -> Option<Need> {
 }
 
 /// Has the next look take in a mover, at one of its stops.
-pub fn attend(id: MoverId, stop: u8, outing: &mut Outing) {
-    let mover = outing.mesh.mover(id);
+pub fn attend(id: MoverId, stop: u8, legs_input: &mut LegsInput) {
+    let mover = legs_input.mesh.mover(id);
     let places = mover.stops[usize::from(stop)]
         .iter()
         .chain(mover.stops.iter().flatten());
     let nearest = places.min_by(|a, b| {
         a.bounds
-            .distance(outing.body().feet)
-            .total_cmp(&b.bounds.distance(outing.body().feet))
+            .distance(legs_input.body().feet)
+            .total_cmp(&b.bounds.distance(legs_input.body().feet))
     });
     if let Some(place) = nearest {
-        _ = outing
+        _ = legs_input
             .attention
             .brushes
             .try_push((mover.model, place.bounds));
     }
 }
 
-impl Worker {
+impl SwitchUser {
     /// What to do about a link's mover, `distance` short of the link.
-    pub fn approach(&mut self, id: LinkId, distance: f32, outing: &mut Outing) -> Clearance {
-        let link = outing.link(id);
+    pub fn approach(&mut self, id: LinkId, distance: f32, legs_input: &mut LegsInput) -> Clearance {
+        let link = legs_input.link(id);
         let Some(need) = link
             .need
             .as_deref()
@@ -156,7 +163,7 @@ impl Worker {
         else {
             return Clearance::Clear;
         };
-        let (mesh, now, feet) = (outing.mesh, outing.now, outing.body().feet);
+        let (mesh, now, feet) = (legs_input.mesh, legs_input.now, legs_input.body().feet);
         let (mover, walked, entry) = (
             mesh.mover(need.stop.mover),
             matches!(link.way, Way::Portal { .. }),
@@ -164,13 +171,13 @@ impl Worker {
         );
         let ground = mesh.areas[link.to].ground;
         if self.link != Some(id) {
-            *self = Worker {
+            *self = SwitchUser {
                 link: Some(id),
-                ..Worker::default()
+                ..SwitchUser::default()
             };
         }
-        attend(need.stop.mover, need.stop.index, outing);
-        let movers = &outing.layout.movers;
+        attend(need.stop.mover, need.stop.index, legs_input);
+        let movers = &legs_input.layout.movers;
         let still = movers.still_for(need.stop.mover, now);
         let about_to_leave = match mover.drive {
             // Unless it was seen to arrive, there is no telling how long it will stay.
@@ -180,7 +187,7 @@ impl Worker {
             _ => false,
         };
         if movers.is_seen_at(mesh, need.stop, now) && !about_to_leave
-            || walked && outing.body().is_airborne() && distance < WAIT_CLEAR
+            || walked && legs_input.body().is_airborne() && distance < WAIT_CLEAR
         {
             return Clearance::Clear;
         }
@@ -207,7 +214,7 @@ impl Worker {
                 Step::Replan
             });
         }
-        self.waited += outing.seconds;
+        self.waited += legs_input.seconds;
         let breaking = at_hand.is_some_and(|switch| switch.action == Action::Shoot);
         if self.waited
             > if breaking {
@@ -221,10 +228,10 @@ impl Worker {
         let watch = Gaze::Ahead(heading(feet, entry).extend(0.0));
         match at_hand {
             Some(switch) if breaking => {
-                Clearance::Wait(breaking_stride(switch.bounds.centre(), entry, outing))
+                Clearance::Wait(breaking_stride(switch.bounds.centre(), entry, legs_input))
             }
             Some(switch) if switch.action == Action::Use && still > 1.0 => {
-                let (stride, done) = self.work(&switch, outing);
+                let (stride, done) = self.work(&switch, legs_input);
                 self.worked = self.worked.filter(|&since| !done || since < 1.5);
                 Clearance::Wait(Stride {
                     velocity: Stride::stopping_at(feet, entry, 120.0).velocity,
@@ -260,15 +267,15 @@ impl Worker {
     /// Works a switch at the end of an errand. `None` while the bot should walk on to it.
     pub fn work_remote(
         &mut self,
-        errand: &Errand,
+        errand: &SwitchTask,
         arrived: bool,
-        outing: &mut Outing,
+        legs_input: &mut LegsInput,
     ) -> Option<Step> {
         let switch = errand.switch;
-        let (body, now) = (*outing.body(), outing.now);
+        let (body, now) = (*legs_input.body(), legs_input.now);
         let in_place = match switch.action {
             Action::Use => {
-                arrived && outing.percepts.touching.is_none()
+                arrived && legs_input.percepts.touching.is_none()
                     || switch
                         .bounds
                         .distance(Hull::of_player(body.ducked).centre(body.feet))
@@ -277,9 +284,14 @@ impl Worker {
             _ => arrived || body.feet.distance(errand.stance.at) < 14.0,
         };
         if let Some(stop) = errand.stop() {
-            attend(stop.mover, stop.index, outing);
+            attend(stop.mover, stop.index, legs_input);
             // Someone else has worked it, and a second press might send it back.
-            if (outing.layout.movers.wait_for(outing.mesh, stop, now)).is_some() {
+            if (legs_input
+                .layout
+                .movers
+                .wait_for(legs_input.mesh, stop, now))
+            .is_some()
+            {
                 return Some(Step::Replan);
             }
         }
@@ -287,7 +299,7 @@ impl Worker {
             return None;
         }
         // A timed button does nothing until it has come out again.
-        let on_for = outing.layout.movers.on_for(&switch, now - COMING_OUT);
+        let on_for = legs_input.layout.movers.on_for(&switch, now - COMING_OUT);
         if on_for > 0.0 && on_for.is_finite() {
             return Some(Step::Wait(Stride {
                 gaze: Gaze::Ahead(switch.bounds.centre() - body.eyes()),
@@ -295,23 +307,23 @@ impl Worker {
                 ..Stride::default()
             }));
         }
-        let (stride, done) = self.work(&switch, outing);
+        let (stride, done) = self.work(&switch, legs_input);
         if !done {
             return Some(Step::Wait(stride));
         }
-        let movers = &mut outing.layout.movers;
+        let movers = &mut legs_input.layout.movers;
         if let Purpose::Unlock(_) | Purpose::MoveUnlocked(_) = errand.purpose {
             movers.turn_on(&switch, now);
         }
         if let Purpose::Move(stop) | Purpose::MoveUnlocked(stop) = errand.purpose {
-            movers.expect(outing.mesh, &switch, stop, now);
+            movers.expect(legs_input.mesh, &switch, stop, now);
         }
         Some(Step::Replan)
     }
 
     /// Presses, bumps or shoots a switch within reach, and says when that is done.
-    pub fn work(&mut self, switch: &Switch, outing: &Outing) -> (Stride, bool) {
-        let body = outing.body();
+    pub fn work(&mut self, switch: &Switch, legs_input: &LegsInput) -> (Stride, bool) {
+        let body = legs_input.body();
         let (bounds, nearest) = (switch.bounds, switch.bounds.nearest(body.eyes()));
         // The middle of a button's face is in the open, even when the rest is sunk in the wall.
         let target = Vec3::select(
@@ -332,8 +344,8 @@ impl Worker {
             duck: body.ducked,
             ..Stride::default()
         };
-        self.trying += outing.seconds;
-        self.worked = self.worked.map(|since| since + outing.seconds);
+        self.trying += legs_input.seconds;
+        self.worked = self.worked.map(|since| since + legs_input.seconds);
         let aimed = |within: f32| body.view.degrees_from(target - body.eyes()) < within;
         let hull = Hull::of_player(body.ducked);
         let offset = bounds.nearest(hull.centre(body.feet)) - hull.centre(body.feet);
@@ -346,7 +358,8 @@ impl Worker {
         };
         stride.jump = is_overhead && body.on_ground && self.worked.is_none();
         // A map may start its players with no weapon to draw.
-        let is_ready = !outing.traveller.hands_busy || outing.percepts.kit.held().is_none();
+        let is_ready =
+            !legs_input.traveller.hands_busy || legs_input.percepts.inventory.held().is_none();
         let (begins, lasts) = match switch.action {
             _ if is_overhead => (false, 0.08),
             Action::Use => (aimed(20.0) && is_ready, 0.08),
@@ -380,9 +393,9 @@ impl Worker {
     }
 }
 
-fn breaking_stride(target: Vec3, entry: Vec3, outing: &Outing) -> Stride {
-    let body = outing.body();
-    let closer = Stride::stopping_at(body.feet, entry, outing.mesh.physics.max_speed);
+fn breaking_stride(target: Vec3, entry: Vec3, legs_input: &LegsInput) -> Stride {
+    let body = legs_input.body();
+    let closer = Stride::stopping_at(body.feet, entry, legs_input.mesh.physics.max_speed);
     Stride {
         gaze: Gaze::Needed(target - body.eyes()),
         hand: Hand::Break(target),
@@ -391,10 +404,10 @@ fn breaking_stride(target: Vec3, entry: Vec3, outing: &Outing) -> Stride {
 }
 
 /// Breaks or opens a mover that the bot is caught on, though the route did not reckon with it.
-pub fn clear_obstacle(stride: &mut Stride, outing: &mut Outing) {
-    let (mesh, body) = (outing.mesh, *outing.body());
-    outing.attention.feel = Some(body.feet + stride.velocity);
-    let Some((mover, at)) = outing
+pub fn clear_obstacle(stride: &mut Stride, legs_input: &mut LegsInput) {
+    let (mesh, body) = (legs_input.mesh, *legs_input.body());
+    legs_input.attention.feel = Some(body.feet + stride.velocity);
+    let Some((mover, at)) = legs_input
         .percepts
         .obstacle
         .and_then(|(model, at)| Some((mesh.mover(mesh.mover_with_model(model)?), at)))
@@ -403,7 +416,7 @@ pub fn clear_obstacle(stride: &mut Stride, outing: &mut Outing) {
     };
     let hand = match (mover.kind, mover.own_switch) {
         (MoverKind::Breakable, Some(Action::Shoot)) => Hand::Break(at),
-        (_, Some(Action::Use)) if outing.now.fract() < 0.2 => Hand::Use,
+        (_, Some(Action::Use)) if legs_input.now.fract() < 0.2 => Hand::Use,
         _ => return,
     };
     *stride = Stride {

@@ -20,7 +20,7 @@ enum Wriggle {
 }
 
 #[derive(Default)]
-pub struct Reflex {
+pub struct Unstick {
     last_feet: Vec3,
     caught: f32,
     clear: f32,
@@ -29,7 +29,7 @@ pub struct Reflex {
     wriggle: Option<(Wriggle, f32)>,
 }
 
-impl Reflex {
+impl Unstick {
     /// Whether a sidestep has not been enough.
     pub fn is_struggling(&self) -> bool {
         self.tries > 1

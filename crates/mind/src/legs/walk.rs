@@ -7,11 +7,11 @@ use racc_nav::funnel::first_corner;
 use racc_nav::mesh::{Area, LinkId, Traits, Travel, Way};
 use racc_nav::motion::{Gaze, Hand, Stride, steer_in_air};
 
-use super::giving_way::Manners;
+use super::giving_way::GivingWay;
 use super::route::Route;
-use super::switches::{Clearance, Worker};
-use super::unstick::Reflex;
-use super::{Outing, Status, Step, switches};
+use super::switches::{Clearance, SwitchUser};
+use super::unstick::Unstick;
+use super::{LegsInput, LegsStatus, Step, switches};
 
 /// Farther from the route than this, the bot plans again.
 const STRAYED: f32 = 48.0;
@@ -27,16 +27,16 @@ const THROWN: f32 = 400.0;
 /// Steps are silent up to 220, and tapping the walk key holds a speed only roughly.
 const QUIET_PACE: f32 = 165.0;
 
-pub enum Leg {
+pub enum RouteStep {
     Step(Step),
     Perform(LinkId),
 }
 
 #[derive(Default)]
 pub struct Walker {
-    reflex: Reflex,
-    manners: Manners,
-    worker: Worker,
+    reflex: Unstick,
+    giving_way: GivingWay,
+    worker: SwitchUser,
     /// The next link and the distance to it, when the bot last gained ground. It outlasts a new route.
     best: Option<(Option<LinkId>, f32)>,
     /// The link that was next before that one.
@@ -67,7 +67,7 @@ impl Walker {
     pub fn set_out(&mut self) {
         (self.arrived, self.adrift, self.knew) = (false, 0.0, None);
         self.best = self.best.filter(|best| best.0.is_some());
-        self.worker = Worker::default();
+        self.worker = SwitchUser::default();
     }
 
     /// The bot has stopped on purpose, so gaining no ground is no failure.
@@ -79,55 +79,57 @@ impl Walker {
         self.arrived
     }
 
-    pub fn walk(&mut self, route: &mut Route, goal: Vec3, outing: &mut Outing) -> Leg {
-        let body = *outing.body();
-        let off_route = route.keep_up(outing);
-        if let Some(link) = self.swept_into(route, outing) {
-            return Leg::Perform(link);
+    pub fn walk(&mut self, route: &mut Route, goal: Vec3, legs_input: &mut LegsInput) -> RouteStep {
+        let body = *legs_input.body();
+        let off_route = route.keep_up(legs_input);
+        if let Some(link) = self.swept_into(route, legs_input) {
+            return RouteStep::Perform(link);
         }
-        let sees_farther = route.end.is_none() && self.sees_farther(route, outing);
-        self.jostled = if outing.percepts.hurt_from.is_some() || outing.percepts.touching.is_some()
-        {
-            outing.now
-        } else {
-            self.jostled
-        };
+        let sees_farther = route.end.is_none() && self.sees_farther(route, legs_input);
+        self.jostled =
+            if legs_input.percepts.hurt_from.is_some() || legs_input.percepts.touching.is_some() {
+                legs_input.now
+            } else {
+                self.jostled
+            };
         if off_route > STRAYED && !body.is_airborne() || off_route > 4.0 * STRAYED || sees_farther {
-            let area = &outing.mesh.areas[route.area];
+            let area = &legs_input.mesh.areas[route.area];
             let slipped = area.is(Traits::LEDGE)
                 && area.nearest(body.feet.truncate()).z > body.feet.z + STRAYED
-                && outing.now - self.jostled > 2.0;
-            return Leg::Step(if slipped { Step::Failed } else { Step::Replan });
+                && legs_input.now - self.jostled > 2.0;
+            return RouteStep::Step(if slipped { Step::Failed } else { Step::Replan });
         }
-        let mut stretch = stretch_past(route, None, outing);
+        let mut stretch = stretch_past(route, None, legs_input);
         let mut waiting = Clearance::Clear;
         if let Some((id, distance)) = stretch.halt {
-            waiting = self.worker.approach(id, distance, outing);
-            match (&waiting, &outing.link(id).way) {
+            waiting = self.worker.approach(id, distance, legs_input);
+            match (&waiting, &legs_input.link(id).way) {
                 (Clearance::End(_), _) => {
                     while route.next().is_some_and(|next| next != id) {
                         route.pass(route.area);
                     }
                 }
                 (Clearance::Clear | Clearance::Push, Way::Portal { .. }) => {
-                    stretch = stretch_past(route, Some(id), outing)
+                    stretch = stretch_past(route, Some(id), legs_input)
                 }
                 (Clearance::Clear | Clearance::Push, _)
                     if route.next() == Some(id)
                         && (distance < HANDOVER && !body.is_airborne() || body.on_ladder) =>
                 {
-                    return Leg::Perform(id);
+                    return RouteStep::Perform(id);
                 }
                 _ => {}
             }
         }
-        let mut stride = self.along(&stretch, route, goal, outing);
+        let mut stride = self.along(&stretch, route, goal, legs_input);
         match waiting {
-            Clearance::End(step) => return Leg::Step(step),
-            Clearance::Wait(_) if is_under_a_lift(route, outing) => return Leg::Step(Step::Replan),
+            Clearance::End(step) => return RouteStep::Step(step),
+            Clearance::Wait(_) if is_under_a_lift(route, legs_input) => {
+                return RouteStep::Step(Step::Replan);
+            }
             Clearance::Wait(stride) => {
                 self.fruitless = 0.0;
-                return Leg::Step(Step::Wait(Stride {
+                return RouteStep::Step(Step::Wait(Stride {
                     duck: stride.duck || stretch.low,
                     ..stride
                 }));
@@ -135,25 +137,25 @@ impl Walker {
             Clearance::Push => self.fruitless = 0.0,
             Clearance::Clear if self.arrived => self.fruitless = 0.0,
             Clearance::Clear => {
-                let crowded = self.manners.give_way(&mut stride, outing);
+                let crowded = self.giving_way.give_way(&mut stride, legs_input);
                 if !crowded {
                     self.reflex.dislodge(
                         &mut stride,
-                        outing.percepts,
-                        Some(&outing.mesh.areas),
-                        outing.seconds,
+                        legs_input.percepts,
+                        Some(&legs_input.mesh.areas),
+                        legs_input.seconds,
                     );
                 }
                 if self.reflex.is_struggling() {
-                    switches::clear_obstacle(&mut stride, outing);
+                    switches::clear_obstacle(&mut stride, legs_input);
                 }
                 let pace = if crowded || stride.hand != Hand::Idle {
                     0.5
                 } else {
                     1.0
                 };
-                if self.is_fruitless(route, &stretch, pace, outing) {
-                    return Leg::Step(if self.manners.was_crowded(outing.now) {
+                if self.is_fruitless(route, &stretch, pace, legs_input) {
+                    return RouteStep::Step(if self.giving_way.was_crowded(legs_input.now) {
                         Step::Crowded
                     } else {
                         Step::Failed
@@ -161,13 +163,13 @@ impl Walker {
                 }
             }
         }
-        Leg::Step(Step::Take(stride))
+        RouteStep::Step(Step::Take(stride))
     }
 
     /// A lift that has left with the bot on it, or a push that has thrown it, before the route got that far.
-    fn swept_into(&self, route: &mut Route, outing: &Outing) -> Option<LinkId> {
-        let body = outing.body();
-        let riding = outing.mover_underfoot();
+    fn swept_into(&self, route: &mut Route, legs_input: &LegsInput) -> Option<LinkId> {
+        let body = legs_input.body();
+        let riding = legs_input.mover_underfoot();
         if riding.is_none() && body.velocity.z < 320.0 {
             return None;
         }
@@ -175,8 +177,8 @@ impl Walker {
             .ahead()
             .take(6)
             .enumerate()
-            .find(|(_, id)| !matches!(outing.link(*id).way, Way::Portal { .. }))?;
-        let link = outing.link(id);
+            .find(|(_, id)| !matches!(legs_input.link(*id).way, Way::Portal { .. }))?;
+        let link = legs_input.link(id);
         let swept = match link.way {
             Way::Carried { .. } => {
                 riding.is_some() && link.need.as_ref().map(|need| need.stop.mover) == riding
@@ -188,11 +190,11 @@ impl Walker {
     }
 
     /// For a route that is cut: whether the bot has reached its end, or learnt what lies there.
-    fn sees_farther(&mut self, route: &Route, outing: &Outing) -> bool {
-        let survey = &outing.layout.survey;
-        let last = route.ahead().next_back().map(|id| outing.link(id).to);
+    fn sees_farther(&mut self, route: &Route, legs_input: &LegsInput) -> bool {
+        let survey = &legs_input.layout.survey;
+        let last = route.ahead().next_back().map(|id| legs_input.link(id).to);
         let learnt = survey.count > *self.knew.get_or_insert(survey.count);
-        !outing.body().is_airborne() && last.is_none_or(|last| learnt && survey.knows(last))
+        !legs_input.body().is_airborne() && last.is_none_or(|last| learnt && survey.knows(last))
     }
 
     fn is_fruitless(
@@ -200,12 +202,12 @@ impl Walker {
         route: &Route,
         stretch: &Stretch,
         pace: f32,
-        outing: &Outing,
+        legs_input: &LegsInput,
     ) -> bool {
-        let feet = outing.body().feet;
-        let next = route
-            .next()
-            .map_or(stretch.portals[0].0, |id| outing.link(id).passage(feet).0);
+        let feet = legs_input.body().feet;
+        let next = route.next().map_or(stretch.portals[0].0, |id| {
+            legs_input.link(id).passage(feet).0
+        });
         let (link, distance) = (route.next(), next.distance(feet));
         match self.best {
             // Being shoved off and coming back, or wavering between two areas, is no gain.
@@ -220,15 +222,21 @@ impl Walker {
                 (self.best, self.fruitless) = (Some((link, distance)), 0.0);
             }
         }
-        self.fruitless += outing.seconds * pace;
+        self.fruitless += legs_input.seconds * pace;
         if self.fruitless > PATIENCE {
             self.best = None;
         }
         self.best.is_none()
     }
 
-    fn along(&mut self, stretch: &Stretch, route: &Route, goal: Vec3, outing: &Outing) -> Stride {
-        let (mesh, body) = (outing.mesh, outing.body());
+    fn along(
+        &mut self,
+        stretch: &Stretch,
+        route: &Route,
+        goal: Vec3,
+        legs_input: &LegsInput,
+    ) -> Stride {
+        let (mesh, body) = (legs_input.mesh, legs_input.body());
         let (area, speed, portals) = (
             &mesh.areas[route.area],
             mesh.physics.max_speed,
@@ -244,7 +252,7 @@ impl Walker {
         let is_last = index + 1 == portals.len() && stretch.stops;
         let ends = is_last && stretch.halt.is_none();
         let blocked_by_player =
-            outing.percepts.touching.is_some() && across(body.feet, corner) < 72.0;
+            legs_input.percepts.touching.is_some() && across(body.feet, corner) < 72.0;
         self.arrived = ends
             && (across(body.feet, corner) < if self.arrived { 2.0 * ARRIVED } else { ARRIVED }
                 || blocked_by_player)
@@ -254,7 +262,7 @@ impl Walker {
                 // A swimmer keeps to his floor's level, or he would miss the openings in the walls.
                 let next = portals[0].0.midpoint(portals[0].1);
                 let step_up = route.next().is_some_and(|id| {
-                    across(outing.link(id).passage(body.feet).0, body.feet) < 40.0
+                    across(legs_input.link(id).passage(body.feet).0, body.feet) < 40.0
                 });
                 let floor = area.nearest(body.feet.truncate()).z;
                 let level = if route.next().is_none() {
@@ -279,16 +287,16 @@ impl Walker {
             },
         };
         if body.on_ground && area.is(Traits::LEDGE) && !self.arrived {
-            stride.velocity = clear_of_the_edge(stride.velocity, outing);
+            stride.velocity = clear_of_the_edge(stride.velocity, legs_input);
         }
-        if outing.traveller.is_quiet && stretch.halt.is_none() && !stretch.hop {
+        if legs_input.traveller.is_quiet && stretch.halt.is_none() && !stretch.hop {
             stride.velocity = stride.velocity.clamp_length_max(QUIET_PACE);
         }
         stride.velocity =
             against(area.ground.drift, stride.velocity.truncate(), speed).extend(stride.velocity.z);
         stride.duck = stretch.low || body.ducked && body.is_airborne();
         stride.jump =
-            self.arrived && route.end.is_some_and(|end| end.jump) && outing.now.fract() < 0.2;
+            self.arrived && route.end.is_some_and(|end| end.jump) && legs_input.now.fract() < 0.2;
         if stretch.hop {
             stride.jump = true;
             stride.duck = !body.on_ground;
@@ -319,16 +327,18 @@ impl Walker {
     }
 
     /// For a bot that is on no area: falling, on a mover between stops, or on something unmapped.
-    pub fn regain_footing(&mut self, outing: &mut Outing) -> (Stride, Status) {
-        let (mesh, body) = (outing.mesh, *outing.body());
-        let riding = outing.mover_underfoot();
+    pub fn regain_footing(&mut self, legs_input: &mut LegsInput) -> (Stride, LegsStatus) {
+        let (mesh, body) = (legs_input.mesh, *legs_input.body());
+        let riding = legs_input.mover_underfoot();
         if let Some(mover) = riding {
-            switches::attend(mover, 0, outing);
+            switches::attend(mover, 0, legs_input);
         }
-        if riding.is_some_and(|mover| outing.layout.movers.still_for(mover, outing.now) < 0.5) {
-            return (Stride::default(), Status::Going);
+        if riding
+            .is_some_and(|mover| legs_input.layout.movers.still_for(mover, legs_input.now) < 0.5)
+        {
+            return (Stride::default(), LegsStatus::Going);
         }
-        self.adrift += outing.seconds;
+        self.adrift += legs_input.seconds;
         let firm = |area: &Area| {
             area.is(Traits::REACHABLE)
                 && !area.is(Traits::TELEPORTER | Traits::LADDER | Traits::UPDRAFT)
@@ -347,7 +357,11 @@ impl Walker {
             let flies = body.is_airborne() && self.adrift < 4.0;
             return (
                 Stride::coasting(&body),
-                if flies { Status::Going } else { Status::Lost },
+                if flies {
+                    LegsStatus::Going
+                } else {
+                    LegsStatus::Lost
+                },
             );
         };
         let target = mesh.areas[spot.area].well_inside(spot.at.truncate(), 16.0);
@@ -365,8 +379,8 @@ impl Walker {
         stride.jump = body.on_ladder || body.swims();
         stride.duck = body.ducked && body.is_airborne();
         self.reflex
-            .dislodge(&mut stride, outing.percepts, None, outing.seconds);
-        (stride, Status::Going)
+            .dislodge(&mut stride, legs_input.percepts, None, legs_input.seconds);
+        (stride, LegsStatus::Going)
     }
 }
 
@@ -391,15 +405,15 @@ fn against(drift: Vec2, wanted: Vec2, speed: f32) -> Vec2 {
 }
 
 /// Whether the bot has been jostled to where a lift comes down.
-fn is_under_a_lift(route: &Route, outing: &Outing) -> bool {
+fn is_under_a_lift(route: &Route, legs_input: &LegsInput) -> bool {
     let (areas, on_floor) = (
-        &outing.mesh.areas,
-        outing.percepts.standing_on.is_none() && outing.body().on_ground,
+        &legs_input.mesh.areas,
+        legs_input.percepts.standing_on.is_none() && legs_input.body().on_ground,
     );
     on_floor
         && !areas[route.area].is(Traits::PIT)
         && areas
-            .nearest(outing.body().feet, [0.0, 2.0, 2.0], |area| {
+            .nearest(legs_input.body().feet, [0.0, 2.0, 2.0], |area| {
                 area.is(Traits::PIT)
             })
             .is_some()
@@ -407,10 +421,10 @@ fn is_under_a_lift(route: &Route, outing: &Outing) -> bool {
 
 /// Keys do not hold a line to the unit, so a walker leans away from an edge beside him, and slows
 /// when he is about to run off one.
-fn clear_of_the_edge(wanted: Vec3, outing: &Outing) -> Vec3 {
-    let body = outing.body();
+fn clear_of_the_edge(wanted: Vec3, legs_input: &LegsInput) -> Vec3 {
+    let body = legs_input.body();
     let has_floor = |offset: Vec2| {
-        outing
+        legs_input
             .mesh
             .areas
             .underfoot(body.feet + offset.extend(0.0))
@@ -419,7 +433,7 @@ fn clear_of_the_edge(wanted: Vec3, outing: &Outing) -> Vec3 {
     let (way, speed) = wanted.truncate().normalize_and_length();
     // A ramp that falls away beside the path is an edge too.
     let is_level = |side: f32| {
-        outing
+        legs_input
             .mesh
             .areas
             .nearest(
@@ -431,14 +445,14 @@ fn clear_of_the_edge(wanted: Vec3, outing: &Outing) -> Vec3 {
     };
     let lean: f32 = [1.0, -1.0].into_iter().filter(|&side| is_level(side)).sum();
     let overshoots = body.velocity.length() > 100.0 && !has_floor(body.velocity.truncate() * 0.09);
-    let most = outing.mesh.physics.max_speed * if overshoots { 0.35 } else { 1.0 };
+    let most = legs_input.mesh.physics.max_speed * if overshoots { 0.35 } else { 1.0 };
     ((way + way.perp() * lean * 0.3).normalize_or_zero() * speed.min(most)).extend(wanted.z)
 }
 
 /// `cleared` is a link whose mover is out of the way.
-fn stretch_past(route: &Route, cleared: Option<LinkId>, outing: &Outing) -> Stretch {
+fn stretch_past(route: &Route, cleared: Option<LinkId>, legs_input: &LegsInput) -> Stretch {
     const FARTHEST: f32 = 640.0;
-    let (areas, feet) = (&outing.mesh.areas, outing.body().feet);
+    let (areas, feet) = (&legs_input.mesh.areas, legs_input.body().feet);
     let mut stretch = Stretch {
         portals: ArrayVec::new(),
         halt: None,
@@ -448,7 +462,7 @@ fn stretch_past(route: &Route, cleared: Option<LinkId>, outing: &Outing) -> Stre
     };
     let (mut at, mut distance) = (feet, 0.0);
     for id in route.ahead() {
-        let link = outing.link(id);
+        let link = legs_input.link(id);
         let entry = link.passage(at).0;
         (at, distance) = (entry, distance + across(at, entry));
         let ducks = link.travel.contains(Travel::CROUCH) && distance < DUCK_AHEAD;
@@ -466,7 +480,7 @@ fn stretch_past(route: &Route, cleared: Option<LinkId>, outing: &Outing) -> Stre
                 }
             }
             _ => {
-                stretch.low |= ducks && !outing.body().on_ladder;
+                stretch.low |= ducks && !legs_input.body().on_ladder;
                 stretch.halt = Some((id, distance));
                 stretch.portals.push((entry, entry));
                 return stretch;
@@ -476,7 +490,7 @@ fn stretch_past(route: &Route, cleared: Option<LinkId>, outing: &Outing) -> Stre
     let last = route
         .ahead()
         .next_back()
-        .map_or(route.area, |id| outing.link(id).to);
+        .map_or(route.area, |id| legs_input.link(id).to);
     let end = route.end.map_or(areas[last].centre, |end| end.spot.at);
     stretch.portals.push((end, end));
     Stretch {

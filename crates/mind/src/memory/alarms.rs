@@ -3,16 +3,16 @@
 
 use arrayvec::ArrayVec;
 use glam::Vec3;
-use racc_games::Signature;
+use racc_games::SoundSignature;
 use racc_nav::geography::{PostId, Strike};
 use racc_nav::mesh::Mesh;
 
-use super::notes::OmenNote;
-use crate::percepts::{Part, Percepts};
+use super::notes::AlarmNote;
+use crate::percepts::{DeathRole, Percepts};
 
 /// The longest that a strike is taken to follow its sound by, and the shortest that is of any use.
 const WARNINGS: [f32; 2] = [2.0, 90.0];
-const MOST_OMENS: usize = 8;
+const MOST_ALARMS: usize = 8;
 const MOST_PLACES: usize = 32;
 
 #[derive(Clone, Copy, Debug)]
@@ -26,21 +26,21 @@ pub struct Alarm {
 enum Kind {
     /// An index into the geography's strikes.
     Known(usize),
-    Learnt(Signature),
+    Learnt(SoundSignature),
 }
 
 #[derive(Default)]
-pub struct Omens {
+pub struct Alarms {
     /// The sounds of the last while: when each was first heard, and last.
-    heard: ArrayVec<(Signature, f64, f64), 16>,
-    pub(super) learnt: Vec<OmenNote>,
+    heard: ArrayVec<(SoundSignature, f64, f64), 16>,
+    pub(super) learnt: Vec<AlarmNote>,
     alarm: Option<Alarm>,
     /// How many the map has killed in a row, and when the last.
     toll: (u32, f64),
     struck_at: Option<f64>,
 }
 
-impl Omens {
+impl Alarms {
     pub fn alarm(&self) -> Option<Alarm> {
         self.alarm
     }
@@ -55,7 +55,11 @@ impl Omens {
                 f32::from(!mesh.geography.strikes[strike].is_deadly[post.index()])
             }
             Some(Kind::Learnt(sound)) => {
-                let Some(omen) = self.learnt.iter().find(|omen| omen.sound == sound.0) else {
+                let Some(alarm_entry) = self
+                    .learnt
+                    .iter()
+                    .find(|alarm_entry| alarm_entry.sound == sound.0)
+                else {
                     return 1.0;
                 };
                 let nearest = |places: &[[f32; 3]]| {
@@ -71,7 +75,7 @@ impl Omens {
                         .walls
                         .is_clear(place.at + Vec3::Z * 64.0, place.at + Vec3::Z * 256.0)
                 };
-                match (nearest(&omen.safe), nearest(&omen.deadly)) {
+                match (nearest(&alarm_entry.safe), nearest(&alarm_entry.deadly)) {
                     (safe, deadly) if safe < 96.0 && safe < deadly => 1.0,
                     (_, deadly) => {
                         0.9 * deadly.min(1e5) / (deadly.min(1e5) + 500.0)
@@ -94,7 +98,9 @@ impl Omens {
             .obituaries
             .iter()
             .filter(|obituary| obituary.killer.is_none());
-        let own = by_map.clone().any(|obituary| obituary.part == Part::Victim);
+        let own = by_map
+            .clone()
+            .any(|obituary| obituary.part == DeathRole::Victim);
         // A strike kills each of its victims as he next moves.
         for obituary in by_map.clone() {
             let (others, then) = self.toll;
@@ -138,8 +144,12 @@ impl Omens {
             && let Kind::Learnt(sound) = alarm.kind
         {
             // Nobody has died. Everyone may have taken shelter, so one such time is forgiven.
-            for omen in self.learnt.iter_mut().filter(|omen| omen.sound == sound.0) {
-                omen.trust = omen.trust.saturating_sub(1);
+            for alarm_entry in self
+                .learnt
+                .iter_mut()
+                .filter(|alarm_entry| alarm_entry.sound == sound.0)
+            {
+                alarm_entry.trust = alarm_entry.trust.saturating_sub(1);
             }
         }
         if percepts.looked {
@@ -166,7 +176,7 @@ impl Omens {
         own && is_certain
     }
 
-    fn raise_alarm(&mut self, sound: Signature, strikes: &[Strike], now: f64) {
+    fn raise_alarm(&mut self, sound: SoundSignature, strikes: &[Strike], now: f64) {
         let known = strikes.iter().enumerate().find_map(|(index, strike)| {
             let warnings = strike.alarms.iter().filter(|alarm| alarm.0 == sound);
             Some((
@@ -177,9 +187,9 @@ impl Omens {
         let learnt = self
             .learnt
             .iter()
-            .find(|omen| omen.sound == sound.0 && omen.trust >= 2);
+            .find(|alarm_entry| alarm_entry.sound == sound.0 && alarm_entry.trust >= 2);
         if let Some((kind, warning)) =
-            known.or(learnt.map(|omen| (Kind::Learnt(sound), omen.warning)))
+            known.or(learnt.map(|alarm_entry| (Kind::Learnt(sound), alarm_entry.warning)))
         {
             let strikes_by = now + f64::from(warning.min(WARNINGS[1]));
             match &mut self.alarm {
@@ -197,26 +207,29 @@ impl Omens {
             if !(WARNINGS[0]..=WARNINGS[1]).contains(&warning) {
                 continue;
             }
-            let index = self.learnt.iter().position(|omen| omen.sound == sound.0);
-            let mut omen = index.map_or(
-                OmenNote {
+            let index = self
+                .learnt
+                .iter()
+                .position(|alarm_entry| alarm_entry.sound == sound.0);
+            let mut alarm_entry = index.map_or(
+                AlarmNote {
                     sound: sound.0,
-                    ..OmenNote::default()
+                    ..AlarmNote::default()
                 },
                 |index| self.learnt.remove(index),
             );
-            omen.warning = omen.warning.max(warning);
-            omen.trust = (omen.trust + if is_certain { 3 } else { 1 }).min(6);
+            alarm_entry.warning = alarm_entry.warning.max(warning);
+            alarm_entry.trust = (alarm_entry.trust + if is_certain { 3 } else { 1 }).min(6);
             let (at, places, others) = match place {
-                Ok(at) => (at, &mut omen.safe, &mut omen.deadly),
-                Err(at) => (at, &mut omen.deadly, &mut omen.safe),
+                Ok(at) => (at, &mut alarm_entry.safe, &mut alarm_entry.deadly),
+                Err(at) => (at, &mut alarm_entry.deadly, &mut alarm_entry.safe),
             };
             others.retain(|&other| at.distance(other.into()) > 128.0);
             places.drain(..places.len().saturating_sub(MOST_PLACES - 1));
             places.push(at.into());
             self.learnt
-                .drain(..self.learnt.len().saturating_sub(MOST_OMENS - 1));
-            self.learnt.push(omen);
+                .drain(..self.learnt.len().saturating_sub(MOST_ALARMS - 1));
+            self.learnt.push(alarm_entry);
         }
     }
 

@@ -20,7 +20,7 @@ enum Standing {
 }
 
 #[derive(Default)]
-pub struct Survey {
+pub struct Explored {
     /// Empty for a veteran, who knows every area.
     areas: Vec<Standing>,
     fringe: Vec<AreaId>,
@@ -32,16 +32,16 @@ pub struct Survey {
     reachable: usize,
 }
 
-impl Survey {
-    pub(super) fn blank(mesh: &Mesh) -> Survey {
-        Survey {
+impl Explored {
+    pub(super) fn blank(mesh: &Mesh) -> Explored {
+        Explored {
             areas: vec![Standing::Unknown; mesh.areas.len()],
             reachable: mesh
                 .areas
                 .iter()
                 .filter(|area| area.is(Traits::REACHABLE))
                 .count(),
-            ..Survey::default()
+            ..Explored::default()
         }
     }
 

@@ -5,9 +5,9 @@ use glam::Vec3;
 use racc_base::geometry::Bounds;
 use racc_nav::mesh::{AreaId, Footprint, Link, LinkId, Mesh, Travel, Way};
 
-use super::Lore;
-use super::explored::Survey;
-use super::link_history::{Entry, GIVEN_UP, Record};
+use super::PlaceStats;
+use super::explored::Explored;
+use super::link_history::{GIVEN_UP, LinkHistory, LinkTries};
 use super::mines::Mines;
 use super::movers::MoverBeliefs;
 use super::notes::{MoveNote, Notes, PrintNote};
@@ -21,10 +21,10 @@ const SAME_MOVE: f32 = 64.0;
 
 pub struct Layout {
     pub mines: Mines,
-    pub survey: Survey,
-    pub record: Record,
+    pub survey: Explored,
+    pub record: LinkHistory,
     pub movers: MoverBeliefs,
-    pub lore: Lore,
+    pub place_stats: PlaceStats,
     /// Their ids follow on from those of the mesh's links.
     trails: Vec<Link>,
     watcher: Watcher,
@@ -36,13 +36,13 @@ impl Layout {
         let mut layout = Layout {
             mines: Mines::default(),
             survey: if knowledge == Knowledge::Newcomer {
-                Survey::blank(mesh)
+                Explored::blank(mesh)
             } else {
-                Survey::default()
+                Explored::default()
             },
-            record: Record::new(mesh.links.len() + MOST_TRAILS),
+            record: LinkHistory::new(mesh.links.len() + MOST_TRAILS),
             movers: MoverBeliefs::new(mesh),
-            lore: Lore::recall(mesh, knowledge, notes),
+            place_stats: PlaceStats::recall(mesh, knowledge, notes),
             trails: Vec::new(),
             watcher: Watcher::default(),
         };
@@ -73,7 +73,8 @@ impl Layout {
             let found = layout.find(mesh, note.from.into(), note.to.into(), 2.0);
             found
                 .inspect(|&link| {
-                    *layout.record.entry(link) = Entry::new(note.proven, note.failures.into(), now)
+                    *layout.record.entry(link) =
+                        LinkTries::new(note.proven, note.failures.into(), now)
                 })
                 .is_none()
         });
@@ -81,7 +82,7 @@ impl Layout {
     }
 
     pub(super) fn write(&self, mesh: &Mesh, notes: &mut Notes, now: f64) {
-        self.lore.write(mesh, notes);
+        self.place_stats.write(mesh, notes);
         notes.areas.extend(
             self.survey
                 .learnt()
@@ -183,7 +184,7 @@ impl Layout {
         };
         self.trails
             .splice(index..self.trails.len().min(index + 1), [trail]);
-        *self.record.entry(id(index)) = Entry::default();
+        *self.record.entry(id(index)) = LinkTries::default();
         self.survey.learn(mesh, to);
         true
     }

@@ -8,7 +8,7 @@ use racc_nav::geography::PostId;
 use racc_nav::mesh::Mesh;
 
 use super::Mates;
-use crate::percepts::{Part, Percepts, Topic};
+use crate::percepts::{CallTopic, DeathRole, Percepts};
 
 /// After this many seconds he could be anywhere.
 const GOES_COLD: f64 = 12.0;
@@ -18,7 +18,7 @@ const SHOT_AT: f32 = 400.0;
 const PACE: f32 = 270.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Source {
+pub enum LeadSource {
     Sight,
     Steps,
     Gunfire,
@@ -33,7 +33,7 @@ pub struct Lead {
     pub at: Vec3,
     pub velocity: Vec3,
     pub when: f64,
-    pub source: Source,
+    pub source: LeadSource,
     /// Who he is and what he held, if he was seen on this trail.
     pub who: Option<Slot>,
     pub weapon: ArrayString<16>,
@@ -91,7 +91,7 @@ impl Leads {
     pub(super) fn absorb(&mut self, percepts: &Percepts, mates: &Mates, now: f64) {
         let feet = percepts.body.feet;
         for obituary in &percepts.obituaries {
-            self.wound = self.wound.filter(|_| obituary.part != Part::Victim);
+            self.wound = self.wound.filter(|_| obituary.part != DeathRole::Victim);
             self.trails.retain(|lead| lead.who != Some(obituary.victim));
             self.died_at[obituary.victim.index()] = obituary.when;
         }
@@ -115,11 +115,11 @@ impl Leads {
                     at: seen.feet,
                     velocity: seen.velocity,
                     when: now,
-                    source: Source::Sight,
+                    source: LeadSource::Sight,
                     who: Some(seen.who),
                     weapon: seen.outfit.weapon,
                     is_spent: false,
-                    ..known.unwrap_or(unknown(seen.feet, Source::Sight, now))
+                    ..known.unwrap_or(unknown(seen.feet, LeadSource::Sight, now))
                 });
             }
         }
@@ -134,9 +134,9 @@ impl Leads {
             );
             if !mates.accounts_for(at, blur, now) {
                 let source = if noise.kind == NoiseKind::Gunfire {
-                    Source::Gunfire
+                    LeadSource::Gunfire
                 } else {
-                    Source::Steps
+                    LeadSource::Steps
                 };
                 self.follow(at, blur, source, percepts, now);
             } else if noise.kind == NoiseKind::Gunfire {
@@ -154,7 +154,7 @@ impl Leads {
                     self.follow(
                         mate.feet + way * SHOT_AT,
                         200.0,
-                        Source::Radio,
+                        LeadSource::Radio,
                         percepts,
                         now,
                     );
@@ -172,13 +172,13 @@ impl Leads {
                 .iter()
                 .any(|lead| lead.age(now) < 1.0 && lies_that_way(lead.at))
             {
-                self.follow(from.with_z(feet.z), 128.0, Source::Wound, percepts, now);
+                self.follow(from.with_z(feet.z), 128.0, LeadSource::Wound, percepts, now);
             }
         }
         for (_, call) in &percepts.calls {
             // It was news when he began to say it.
             let when = now - 0.8;
-            let Topic::Enemy { seen, is_weak } = call.topic else {
+            let CallTopic::Enemy { seen, is_weak } = call.topic else {
                 continue;
             };
             let is_outdated = |who: Slot| {
@@ -190,7 +190,7 @@ impl Leads {
             }
             self.trails
                 .retain(|lead| seen.is_none_or(|seen| lead.who != Some(seen.0)));
-            if let Some(lead) = self.follow(call.at, 128.0, Source::Radio, percepts, when) {
+            if let Some(lead) = self.follow(call.at, 128.0, LeadSource::Radio, percepts, when) {
                 lead.is_weak = is_weak;
                 if let Some((who, weapon)) = seen.filter(|_| lead.who.is_none()) {
                     (lead.who, lead.weapon) = (Some(who), weapon);
@@ -202,11 +202,13 @@ impl Leads {
     /// Whoever has killed a teammate is near where he was, and has not come through it unhurt.
     pub(super) fn avenge(&mut self, mate: Vec3, now: f64) {
         let reported = self.trails.iter_mut().filter(|lead| {
-            lead.source == Source::Radio && lead.age(now) < 3.0 && lead.at.distance(mate) < 900.0
+            lead.source == LeadSource::Radio
+                && lead.age(now) < 3.0
+                && lead.at.distance(mate) < 900.0
         });
         match reported.max_by(|a, b| a.when.total_cmp(&b.when)) {
             Some(lead) => (lead.when, lead.is_weak) = (now, true),
-            None => self.add(unknown(mate, Source::Radio, now)),
+            None => self.add(unknown(mate, LeadSource::Radio, now)),
         }
     }
 
@@ -215,7 +217,7 @@ impl Leads {
         &mut self,
         at: Vec3,
         blur: f32,
-        source: Source,
+        source: LeadSource,
         percepts: &Percepts,
         when: f64,
     ) -> Option<&mut Lead> {
@@ -239,7 +241,7 @@ impl Leads {
         };
         let lead = &mut self.trails[index];
         // A fresh sighting is more exact than any sound.
-        if lead.when <= when && (lead.source != Source::Sight || lead.age(when) >= 0.7) {
+        if lead.when <= when && (lead.source != LeadSource::Sight || lead.age(when) >= 0.7) {
             *lead = Lead {
                 at,
                 velocity: Vec3::ZERO,
@@ -267,7 +269,7 @@ impl Leads {
     }
 }
 
-fn unknown(at: Vec3, source: Source, when: f64) -> Lead {
+fn unknown(at: Vec3, source: LeadSource, when: f64) -> Lead {
     Lead {
         at,
         velocity: Vec3::ZERO,

@@ -15,7 +15,7 @@ const CROWD_SECONDS: f32 = 8.0;
 const BAR_LASTS: f64 = 30.0;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Entry {
+pub struct LinkTries {
     /// It has been done, or seen done.
     pub proven: bool,
     failures: f32,
@@ -24,9 +24,9 @@ pub struct Entry {
     barred_until: f64,
 }
 
-impl Entry {
-    pub fn new(proven: bool, failures: f32, now: f64) -> Entry {
-        Entry {
+impl LinkTries {
+    pub fn new(proven: bool, failures: f32, now: f64) -> LinkTries {
+        LinkTries {
             proven,
             failures,
             failed_at: now,
@@ -62,37 +62,37 @@ impl Entry {
     }
 }
 
-pub struct Record {
-    entries: BTreeMap<LinkId, Entry>,
+pub struct LinkHistory {
+    entries: BTreeMap<LinkId, LinkTries>,
     /// A bit for each link that has an entry, since a search asks about thousands that have none.
     listed: Vec<u64>,
 }
 
-impl Record {
-    pub fn new(links: usize) -> Record {
-        Record {
+impl LinkHistory {
+    pub fn new(links: usize) -> LinkHistory {
+        LinkHistory {
             entries: BTreeMap::new(),
             listed: vec![0; links.div_ceil(64)],
         }
     }
 
-    pub fn get(&self, link: LinkId) -> Option<&Entry> {
+    pub fn get(&self, link: LinkId) -> Option<&LinkTries> {
         (self.listed[link.0 as usize / 64] & 1 << (link.0 % 64) != 0)
             .then(|| self.entries.get(&link))?
     }
 
-    pub fn entry(&mut self, link: LinkId) -> &mut Entry {
+    pub fn entry(&mut self, link: LinkId) -> &mut LinkTries {
         self.listed[link.0 as usize / 64] |= 1 << (link.0 % 64);
         self.entries.entry(link).or_default()
     }
 
-    pub fn entries(&self) -> impl Iterator<Item = (LinkId, &Entry)> {
+    pub fn entries(&self) -> impl Iterator<Item = (LinkId, &LinkTries)> {
         self.entries.iter().map(|(&link, entry)| (link, entry))
     }
 
     pub fn succeed(&mut self, link: LinkId, now: f64) {
         let entry = self.entry(link);
-        *entry = Entry::new(
+        *entry = LinkTries::new(
             true,
             (entry.failures(now) - 1.0).clamp(0.0, GIVEN_UP - 1.0),
             now,
@@ -102,7 +102,7 @@ impl Record {
     /// Returns the failures so far.
     pub fn fail(&mut self, link: LinkId, now: f64) -> f32 {
         let entry = self.entry(link);
-        *entry = Entry::new(entry.proven, entry.failures(now) + 1.0, now);
+        *entry = LinkTries::new(entry.proven, entry.failures(now) + 1.0, now);
         entry.failures
     }
 
@@ -121,7 +121,7 @@ mod tests {
 
     #[test]
     fn three_failures_rule_a_link_out_until_they_fade() {
-        let (mut record, link) = (Record::new(100), LinkId(70));
+        let (mut record, link) = (LinkHistory::new(100), LinkId(70));
         let doubts = [0.0, 5.0, 10.0].map(|now| {
             record.fail(link, now);
             record.get(link).unwrap().doubt(now)
@@ -133,7 +133,7 @@ mod tests {
 
     #[test]
     fn a_player_in_the_way_is_not_held_against_a_link() {
-        let mut record = Record::new(1);
+        let mut record = LinkHistory::new(1);
         record.find_crowded(LinkId(0), 0.0);
         let entry = record.get(LinkId(0)).unwrap();
         assert!(entry.doubt(1.0) > 0.0);

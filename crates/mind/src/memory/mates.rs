@@ -1,9 +1,9 @@
 //! Where a bot believes that its teammates are, and what each has said that he is after.
 
 use glam::Vec3;
-use racc_games::{Goods, NoiseKind, Slot};
+use racc_games::{ItemKind, NoiseKind, Slot};
 
-use crate::percepts::{Percepts, Topic};
+use crate::percepts::{CallTopic, Percepts};
 
 /// A teammate's whereabouts are forgotten after this many seconds.
 const REMEMBERED: f64 = 20.0;
@@ -22,7 +22,7 @@ pub struct Mate {
 #[derive(Clone, Copy, Debug)]
 pub struct Claim {
     pub by: Slot,
-    pub goods: Goods,
+    pub item_kind: ItemKind,
     pub at: Vec3,
     pub need: u8,
     pub due: f64,
@@ -60,7 +60,7 @@ impl Mates {
     pub(super) fn absorb(&mut self, percepts: &Percepts, now: f64) {
         for &(who, call) in &percepts.calls {
             match call.topic {
-                Topic::Here | Topic::Help | Topic::CoverMe
+                CallTopic::Here | CallTopic::Help | CallTopic::CoverMe
                     if self.get(who).is_none_or(|mate| now - mate.when > 1.0) =>
                 {
                     self.place(Mate {
@@ -72,15 +72,15 @@ impl Mates {
                         human: false,
                     });
                 }
-                Topic::Claim {
-                    goods,
+                CallTopic::Claim {
+                    item_kind,
                     need,
                     seconds,
                 } => {
                     self.claims.retain(|claim| claim.by != who);
                     self.claims.push(Claim {
                         by: who,
-                        goods,
+                        item_kind,
                         at: call.at,
                         need,
                         due: now + f64::from(seconds) - 0.8,

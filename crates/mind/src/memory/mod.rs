@@ -22,16 +22,16 @@ use glam::Vec3;
 use racc_nav::geography::PostId;
 use racc_nav::mesh::Mesh;
 
-use crate::percepts::{Attention, Part, Percepts};
+use crate::percepts::{Attention, DeathRole, Percepts};
 use crate::profile::Knowledge;
 pub use enemy::{Enemies, Enemy};
 pub use layout::Layout;
-pub use leads::{Lead, Leads, Source};
+pub use leads::{Lead, LeadSource, Leads};
 pub use link_history::GIVEN_UP;
 pub use mates::{Mate, Mates};
 pub use notes::Notes;
 pub use pickups::{PickupBelief, Pickups};
-pub use place_stats::Lore;
+pub use place_stats::PlaceStats;
 pub use revision::Revision;
 pub use stock::MOST_KINDS;
 
@@ -44,7 +44,7 @@ pub struct Memory {
     pub leads: Leads,
     pub mates: Mates,
     pub pickups: Pickups,
-    pub omens: alarms::Omens,
+    pub alarms: alarms::Alarms,
     /// `None` while there is no mesh.
     pub layout: Option<Layout>,
     /// The post that it is at, or was last.
@@ -61,7 +61,7 @@ pub struct Memory {
 impl Memory {
     pub fn new(mut notes: Notes) -> Memory {
         let mut memory = Memory::default();
-        memory.omens.learnt = std::mem::take(&mut notes.omens);
+        memory.alarms.learnt = std::mem::take(&mut notes.alarms);
         Memory {
             shelved: notes,
             ..memory
@@ -78,19 +78,19 @@ impl Memory {
 
     pub fn leave(&mut self, mesh: &Mesh, now: f64) {
         self.shelved = Notes {
-            omens: Vec::new(),
+            alarms: Vec::new(),
             ..self.notes(Some(mesh), now)
         };
         (self.layout, self.here) = (None, None);
         self.leads.leave_mesh();
         self.pickups.leave_mesh();
-        self.omens.leave_mesh();
+        self.alarms.leave_mesh();
     }
 
     /// Everything that is worth keeping, in the map's own coordinates.
     pub fn notes(&self, mesh: Option<&Mesh>, now: f64) -> Notes {
         let mut notes = Notes {
-            omens: self.omens.learnt.clone(),
+            alarms: self.alarms.learnt.clone(),
             ..self.shelved.clone()
         };
         if let Some((layout, mesh)) = self.layout.as_ref().zip(mesh) {
@@ -107,7 +107,7 @@ impl Memory {
         let strikes = mesh
             .filter(|_| self.is_veteran)
             .map_or(&[][..], |mesh| &mesh.geography.strikes);
-        let was_struck = self.omens.absorb(percepts, strikes, was_at, now);
+        let was_struck = self.alarms.absorb(percepts, strikes, was_at, now);
         self.read_obituaries(percepts, mesh, was_at, was_struck, now);
         let has_moved = self.here.is_none() || self.feet.distance(self.placed_at) > A_STEP;
         if percepts.looked && has_moved && !percepts.body.is_airborne() {
@@ -122,7 +122,7 @@ impl Memory {
             self.pickups.look(percepts, mesh, self.here, now);
         }
         if let Some((layout, mesh)) = self.layout.as_mut().zip(mesh) {
-            layout.lore.absorb(percepts, mesh, self.here, now);
+            layout.place_stats.absorb(percepts, mesh, self.here, now);
             if percepts.looked {
                 layout.absorb(percepts, mesh, now);
             }
@@ -147,18 +147,18 @@ impl Memory {
                 now - mate.when < 4.0 && obituary.killer.is_some_and(|killer| killer != mate.who)
             });
             mate.inspect(|mate| self.leads.avenge(mate.feet, now));
-            if obituary.part != Part::Victim {
+            if obituary.part != DeathRole::Victim {
                 continue;
             }
             self.died_at = Some(was_at);
             self.here = mesh.and_then(|mesh| mesh.post_at(self.feet));
-            if let Some(Layout { lore, .. }) = &mut self.layout {
+            if let Some(Layout { place_stats, .. }) = &mut self.layout {
                 // Its own hand, or a strike, says nothing of the place.
                 if was_struck || obituary.killer == Some(obituary.victim) {
-                    lore.forget_footprints();
+                    place_stats.forget_footprints();
                 }
-                lore.mourn(obituary.killer.is_none(), now);
-                self.here.inspect(|&here| lore.appear(here));
+                place_stats.mourn(obituary.killer.is_none(), now);
+                self.here.inspect(|&here| place_stats.appear(here));
             }
         }
     }

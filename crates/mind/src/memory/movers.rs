@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 use glam::Vec3;
 use racc_base::geometry::Bounds;
-use racc_nav::mesh::{Drive, Key, Mesh, Mover, MoverId, MoverKind, Need, Stop, Switch};
+use racc_nav::mesh::{Drive, Key, Mesh, Mover, MoverId, MoverKind, MoverStop, Need, Switch};
 
 use crate::percepts::SeenBrush;
 
@@ -74,7 +74,7 @@ impl MoverBeliefs {
     }
 
     /// The bot has worked a switch for a stop. It knows what else that switch opens.
-    pub fn expect(&mut self, mesh: &Mesh, switch: &Switch, stop: Stop, now: f64) {
+    pub fn expect(&mut self, mesh: &Mesh, switch: &Switch, stop: MoverStop, now: f64) {
         let needs = mesh.links.iter().filter_map(|link| link.need.as_deref());
         for need in needs {
             let mover = mesh.mover(need.stop.mover);
@@ -122,7 +122,7 @@ impl MoverBeliefs {
     }
 
     /// Whether the bot is looking at it there now. A field cannot be seen, and is taken on trust.
-    pub fn is_seen_at(&self, mesh: &Mesh, stop: Stop, now: f64) -> bool {
+    pub fn is_seen_at(&self, mesh: &Mesh, stop: MoverStop, now: f64) -> bool {
         let belief = self.of(stop.mover);
         match mesh.mover(stop.mover).kind {
             MoverKind::Field => belief
@@ -147,7 +147,7 @@ impl MoverBeliefs {
     }
 
     /// The seconds after `time` until it is at a stop with no more done about it, if ever.
-    pub fn wait_for(&self, mesh: &Mesh, stop: Stop, time: f64) -> Option<f32> {
+    pub fn wait_for(&self, mesh: &Mesh, stop: MoverStop, time: f64) -> Option<f32> {
         let (mover, belief) = (mesh.mover(stop.mover), self.of(stop.mover));
         let (last, since) = match belief.sent {
             Some((to, due)) => (Some(to), (time - due) as f32),

@@ -1,7 +1,7 @@
 //! What a bot has learnt of one map, as it is stored. Everything is in the map's coordinates, so
 //! notes outlast a rebuilt mesh. docs/data.md describes the format.
 
-use racc_base::envelope::{Envelope, Unopened};
+use racc_base::envelope::{Envelope, EnvelopeError};
 use racc_base::limits::weighing;
 use racc_nav::mesh::Footprint;
 use serde::{Deserialize, Deserializer, Serialize};
@@ -14,7 +14,7 @@ const ENVELOPE: Envelope = Envelope {
 /// Of each kind of note. The oldest that have no place on the mesh go first.
 const MOST_NOTES: usize = 20_000;
 const MOST_TRAILS: usize = 128;
-const MOST_OMENS: usize = 32;
+const MOST_ALARMS: usize = 32;
 
 type Point = [f32; 3];
 
@@ -32,7 +32,7 @@ pub struct Notes {
     pub(super) deaths: Vec<DeathNote>,
     /// Where a newcomer has appeared.
     pub(super) spawns: Vec<Point>,
-    pub(super) omens: Vec<OmenNote>,
+    pub(super) alarms: Vec<AlarmNote>,
 }
 
 /// A trail has under a hundred footprints.
@@ -49,7 +49,7 @@ pub(super) struct DeathNote {
 
 /// A sound that a strike has followed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct OmenNote {
+pub(super) struct AlarmNote {
     pub sound: u32,
     /// The longest that the strike has followed it by.
     pub warning: f32,
@@ -97,17 +97,17 @@ impl Notes {
         ENVELOPE.seal(self)
     }
 
-    pub fn from_bytes(bytes: &[u8]) -> Result<Notes, Unopened> {
+    pub fn from_bytes(bytes: &[u8]) -> Result<Notes, EnvelopeError> {
         let notes: Notes = ENVELOPE.open(bytes)?;
         let struck = notes
-            .omens
+            .alarms
             .iter()
-            .flat_map(|omen| omen.deadly.iter().chain(&omen.safe));
+            .flat_map(|alarm_entry| alarm_entry.deadly.iter().chain(&alarm_entry.safe));
         let amounts = notes
             .haunts
             .iter()
             .map(|haunt| haunt.1)
-            .chain(notes.omens.iter().map(|omen| omen.warning));
+            .chain(notes.alarms.iter().map(|alarm_entry| alarm_entry.warning));
         let ends = notes.moves.iter().flat_map(|note| [&note.from, &note.to]);
         let prints = || notes.trails.iter().flatten();
         let points = notes
@@ -126,7 +126,7 @@ impl Notes {
             .all(|number| number.abs() < 1.0e6)
             || !{ amounts }.all(|amount| (0.0..1.0e6).contains(&amount))
         {
-            return Err(Unopened::Damaged("it holds a place that is on no map"));
+            return Err(EnvelopeError::Damaged("it holds a place that is on no map"));
         }
         Ok(notes.bounded())
     }
@@ -142,11 +142,11 @@ impl Notes {
         keep_last(&mut self.haunts, MOST_NOTES);
         keep_last(&mut self.deaths, MOST_NOTES);
         keep_last(&mut self.spawns, MOST_NOTES);
-        keep_last(&mut self.omens, MOST_OMENS);
-        for omen in &mut self.omens {
-            keep_last(&mut omen.deadly, MOST_OMENS);
-            keep_last(&mut omen.safe, MOST_OMENS);
-            omen.trust = omen.trust.min(6);
+        keep_last(&mut self.alarms, MOST_ALARMS);
+        for alarm_entry in &mut self.alarms {
+            keep_last(&mut alarm_entry.deadly, MOST_ALARMS);
+            keep_last(&mut alarm_entry.safe, MOST_ALARMS);
+            alarm_entry.trust = alarm_entry.trust.min(6);
         }
         self
     }
@@ -190,7 +190,7 @@ mod tests {
                 by_map: 1,
             }],
             spawns: vec![[21.0, 34.0, 55.0]],
-            omens: vec![OmenNote {
+            alarms: vec![AlarmNote {
                 sound: 0xdead_beef,
                 warning: 52.0,
                 trust: 2,
@@ -207,7 +207,8 @@ mod tests {
 
     #[test]
     fn every_cut_and_every_changed_bit_is_taken_for_damage() {
-        let is_damaged = |file: &[u8]| matches!(Notes::from_bytes(file), Err(Unopened::Damaged(_)));
+        let is_damaged =
+            |file: &[u8]| matches!(Notes::from_bytes(file), Err(EnvelopeError::Damaged(_)));
         for file in SAMPLES {
             for (index, bit) in (0..8 * file.len()).map(|bit| (bit / 8, bit % 8)) {
                 let mut changed = file.to_vec();
@@ -228,7 +229,7 @@ mod tests {
         };
         assert!(matches!(
             Notes::from_bytes(&notes.to_bytes()),
-            Err(Unopened::Damaged(_))
+            Err(EnvelopeError::Damaged(_))
         ));
     }
 }

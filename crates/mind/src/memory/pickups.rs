@@ -2,13 +2,13 @@
 
 use arrayvec::{ArrayString, ArrayVec};
 use glam::Vec3;
-use racc_games::{Goods, GoodsName, Haul, NoiseKind};
+use racc_games::{ItemKind, ItemName, NoiseKind, PickupSound};
 use racc_nav::geography::PostId;
 use racc_nav::mesh::{Access, Mesh, Pickup, Traits, Travel};
 
-use super::respawn_times::Periods;
+use super::respawn_times::RespawnTimes;
 use super::stock::Stock;
-use crate::percepts::{Attention, Percepts, Topic};
+use crate::percepts::{Attention, CallTopic, Percepts};
 use crate::profile::Knowledge;
 
 /// Two sightings this close together are of one pickup.
@@ -21,7 +21,7 @@ const MOST_BELIEFS: usize = 1024;
 
 #[derive(Clone, Copy, Debug)]
 pub struct PickupBelief {
-    pub goods: Goods,
+    pub item_kind: ItemKind,
     pub at: Vec3,
     pub post: Option<PostId>,
     /// The kinds of travel that it takes equipment for; `None` if it is not worth trying.
@@ -47,9 +47,9 @@ pub struct PickupBelief {
 }
 
 impl PickupBelief {
-    fn loose(goods: Goods, at: Vec3, mesh: Option<&Mesh>) -> PickupBelief {
+    fn loose(item_kind: ItemKind, at: Vec3, mesh: Option<&Mesh>) -> PickupBelief {
         PickupBelief {
-            goods,
+            item_kind,
             at,
             post: mesh.and_then(|mesh| mesh.post_at(at)),
             equipment: Some(Travel::empty()),
@@ -82,8 +82,9 @@ impl PickupBelief {
             Access::Open { equipment } if has_way_back => Some(equipment),
             _ => None,
         };
-        let is_beside =
-            |other: &&Pickup| other.goods == pickup.goods && other.at.distance(pickup.at) < 128.0;
+        let is_beside = |other: &&Pickup| {
+            other.item_kind == pickup.item_kind && other.at.distance(pickup.at) < 128.0
+        };
         PickupBelief {
             equipment,
             damage: pickup.damage + pickup.return_damage,
@@ -97,7 +98,7 @@ impl PickupBelief {
                 .count()
                 .clamp(1, 8) as u8
                 - 1,
-            ..PickupBelief::loose(pickup.goods, pickup.at, None)
+            ..PickupBelief::loose(pickup.item_kind, pickup.at, None)
         }
     }
 }
@@ -107,15 +108,15 @@ pub struct Pickups {
     beliefs: Stock,
     /// The first so many were known on entering the mesh, and are never forgotten.
     lasting: usize,
-    periods: Periods,
+    periods: RespawnTimes,
     /// It does not keep track of when things come back.
     pub is_untimed: bool,
     /// `mp_weaponstay`.
     pub weapons_stay: bool,
     /// The weapons that it has seen which go all the same.
-    never_staying: ArrayVec<GoodsName, 8>,
+    never_staying: ArrayVec<ItemName, 8>,
     /// What it has last taken itself, where and when.
-    pub last_taken: Option<(Goods, Vec3, f64)>,
+    pub last_taken: Option<(ItemKind, Vec3, f64)>,
     /// Where enemies have been seen to fall, and what each held.
     fallen: ArrayVec<(Vec3, ArrayString<16>), 4>,
     /// The places that the next looks check on, and where the choice of them has got to.
@@ -196,22 +197,22 @@ impl Pickups {
         (0..self.beliefs.len()).for_each(|index| self.beliefs[index].post = None);
     }
 
-    fn period(&self, goods: Goods) -> f64 {
-        match goods {
-            Goods::Pack => f64::INFINITY,
+    fn period(&self, item_kind: ItemKind) -> f64 {
+        match item_kind {
+            ItemKind::Pack => f64::INFINITY,
             _ if self.is_untimed => f64::INFINITY,
-            _ => self.periods.of(goods),
+            _ => self.periods.of(item_kind),
         }
     }
 
     fn take(&mut self, index: usize, when: f64) {
-        let period = self.period(self.beliefs[index].goods);
+        let period = self.period(self.beliefs[index].item_kind);
         let belief = &mut self.beliefs[index];
         (belief.back_at, belief.taken_at) =
             (when + period, Some(when).filter(|_| !self.is_untimed));
     }
 
-    fn stays(&self, weapon: GoodsName) -> bool {
+    fn stays(&self, weapon: ItemName) -> bool {
         self.weapons_stay && !self.never_staying.contains(&weapon)
     }
 
@@ -220,9 +221,9 @@ impl Pickups {
         match belief.last_seen {
             _ if belief.back_at > now
                 || belief.last_seen.is_some()
-                    && matches!(belief.goods, Goods::Weapon(name) if self.stays(name)) => {}
+                    && matches!(belief.item_kind, ItemKind::Weapon(name) if self.stays(name)) => {}
             Some(seen) if now - seen < 2.5 && seen > belief.missed_at => {
-                self.last_taken = Some((belief.goods, belief.at, now));
+                self.last_taken = Some((belief.item_kind, belief.at, now));
                 self.take(index, now);
             }
             _ => self.miss(index, now),
@@ -231,7 +232,7 @@ impl Pickups {
 
     /// It went at some time since it was last known to be there.
     fn miss(&mut self, index: usize, now: f64) {
-        let period = self.period(self.beliefs[index].goods);
+        let period = self.period(self.beliefs[index].item_kind);
         let belief = &mut self.beliefs[index];
         belief.missed_at = now;
         let is_only_late = belief
@@ -241,7 +242,7 @@ impl Pickups {
         if belief.back_at > now {
         } else if is_only_late {
             belief.back_at = now + 0.5;
-        } else if self.is_untimed || belief.goods == Goods::Pack {
+        } else if self.is_untimed || belief.item_kind == ItemKind::Pack {
             belief.back_at = now + period;
         } else if unwatched < 3.0 && belief.last_seen.is_some_and(|seen| now - seen < 3.0) {
             self.take(index, now - unwatched / 2.0);
@@ -254,7 +255,7 @@ impl Pickups {
     fn find(&mut self, index: usize, is_witnessed: bool, now: f64) {
         let belief = &mut self.beliefs[index];
         if let Some(taken) = belief.taken_at.take().filter(|_| is_witnessed) {
-            self.periods.witness(belief.goods, now - taken);
+            self.periods.witness(belief.item_kind, now - taken);
         }
         belief.is_loose &= !is_witnessed;
         belief.back_at = belief.back_at.min(now);
@@ -276,7 +277,7 @@ impl Pickups {
             match noise.kind {
                 NoiseKind::Respawn => {
                     let is_gone = |belief: &PickupBelief| {
-                        belief.goods != Goods::Pack
+                        belief.item_kind != ItemKind::Pack
                             && (belief.back_at > now - 1.5 || belief.taken_at.is_some())
                     };
                     self.meant(noise.at, blur, is_gone)
@@ -289,16 +290,16 @@ impl Pickups {
                     let fits = |belief: &PickupBelief| {
                         belief.back_at <= now
                             && haul
-                                == match belief.goods {
-                                    Goods::Ammo(_) => Haul::Ammunition,
-                                    Goods::Health => Haul::Health,
-                                    _ => Haul::Gear,
+                                == match belief.item_kind {
+                                    ItemKind::Ammo(_) => PickupSound::Ammunition,
+                                    ItemKind::Health => PickupSound::Health,
+                                    _ => PickupSound::Gear,
                                 }
                     };
                     // Where it could have been either of two things, it tells nothing.
                     let meant = self.meant(noise.at, blur, fits).filter(|&index| {
                         self.meant(noise.at, blur, |other| {
-                            fits(other) && other.goods != self.beliefs[index].goods
+                            fits(other) && other.item_kind != self.beliefs[index].item_kind
                         })
                         .is_none()
                     });
@@ -309,45 +310,45 @@ impl Pickups {
         }
         for (_, call) in &percepts.calls {
             match call.topic {
-                Topic::Taken(goods) => {
+                CallTopic::Taken(item_kind) => {
                     _ = self
                         .meant(call.at, 96.0, |belief| {
-                            belief.goods == goods && belief.back_at <= now
+                            belief.item_kind == item_kind && belief.back_at <= now
                         })
                         .inspect(|&index| self.take(index, now - 1.0))
                 }
-                Topic::Found(goods) => self.see(goods, call.at, 96.0, mesh, now),
+                CallTopic::Found(item_kind) => self.see(item_kind, call.at, 96.0, mesh, now),
                 _ => {}
             }
         }
     }
 
-    fn see(&mut self, goods: Goods, at: Vec3, blur: f32, mesh: Option<&Mesh>, now: f64) {
-        let index = self
-            .meant(at, blur, |belief| belief.goods == goods)
-            .or_else(|| {
-                let fits =
-                    |pickup: &&Pickup| pickup.goods == goods && pickup.at.distance(at) < blur;
-                let placed = mesh.and_then(|mesh| {
-                    Some(PickupBelief::placed(mesh.pickups.iter().find(fits)?, mesh))
+    fn see(&mut self, item_kind: ItemKind, at: Vec3, blur: f32, mesh: Option<&Mesh>, now: f64) {
+        let index =
+            self.meant(at, blur, |belief| belief.item_kind == item_kind)
+                .or_else(|| {
+                    let fits = |pickup: &&Pickup| {
+                        pickup.item_kind == item_kind && pickup.at.distance(at) < blur
+                    };
+                    let placed = mesh.and_then(|mesh| {
+                        Some(PickupBelief::placed(mesh.pickups.iter().find(fits)?, mesh))
+                    });
+                    let holds = self.fallen.iter().rfind(|fallen| {
+                        item_kind == ItemKind::Pack && fallen.0.distance(at) < 300.0
+                    });
+                    let belief = match placed {
+                        Some(placed) => PickupBelief {
+                            discovered: true,
+                            ..placed
+                        },
+                        None => PickupBelief {
+                            holds: holds.map(|fallen| fallen.1),
+                            ..PickupBelief::loose(item_kind, at, mesh)
+                        },
+                    };
+                    self.clearing = Default::default();
+                    (self.beliefs.len() < MOST_BELIEFS).then(|| self.beliefs.add(belief))
                 });
-                let holds = self
-                    .fallen
-                    .iter()
-                    .rfind(|fallen| goods == Goods::Pack && fallen.0.distance(at) < 300.0);
-                let belief = match placed {
-                    Some(placed) => PickupBelief {
-                        discovered: true,
-                        ..placed
-                    },
-                    None => PickupBelief {
-                        holds: holds.map(|fallen| fallen.1),
-                        ..PickupBelief::loose(goods, at, mesh)
-                    },
-                };
-                self.clearing = Default::default();
-                (self.beliefs.len() < MOST_BELIEFS).then(|| self.beliefs.add(belief))
-            });
         if let Some(index) = index {
             self.find(index, now - self.beliefs[index].missed_at < 1.5, now);
             self.beliefs[index].last_seen = Some(now);
@@ -362,14 +363,14 @@ impl Pickups {
         now: f64,
     ) {
         let body = &percepts.body;
-        for &(goods, at) in &percepts.goods {
-            if let Goods::Weapon(name) = goods
+        for &(item_kind, at) in &percepts.item_kind {
+            if let ItemKind::Weapon(name) = item_kind
                 && self.stays(name)
-                && !percepts.kit.may_stay(&name)
+                && !percepts.inventory.may_stay(&name)
             {
                 _ = self.never_staying.try_push(name);
             }
-            self.see(goods, at, SAME_PLACE, mesh, now);
+            self.see(item_kind, at, SAME_PLACE, mesh, now);
         }
         for glimpse in &percepts.glimpses {
             let index = glimpse.stocked.and_then(|_| self.index_at(glimpse.at));
@@ -379,7 +380,9 @@ impl Pickups {
                     self.touch(index, now)
                 }
                 (Some(index), Some(false)) => self.miss(index, now),
-                (Some(index), _) => self.see(self.beliefs[index].goods, glimpse.at, 1.0, mesh, now),
+                (Some(index), _) => {
+                    self.see(self.beliefs[index].item_kind, glimpse.at, 1.0, mesh, now)
+                }
                 (None, _) => {}
             }
         }
@@ -387,8 +390,8 @@ impl Pickups {
         if percepts.surveyed {
             self.beliefs.sweep(self.lasting, |belief| {
                 let last_seen = belief.last_seen.unwrap_or(0.0);
-                match belief.goods {
-                    Goods::Pack => belief.back_at.is_infinite() || now - last_seen >= PACK_LASTS,
+                match belief.item_kind {
+                    ItemKind::Pack => belief.back_at.is_infinite() || now - last_seen >= PACK_LASTS,
                     // It has had the time to come back, and has been missed since.
                     _ => belief.is_loose && belief.missed_at - last_seen > 35.0,
                 }
@@ -438,7 +441,7 @@ impl Pickups {
                 && belief
                     .post
                     .is_some_and(|post| mesh.geography.sees(here, post))
-                && !matches!(belief.goods, Goods::Ammo(_) | Goods::Other)
+                && !matches!(belief.item_kind, ItemKind::Ammo(_) | ItemKind::Other)
                 && belief.back_at <= now
                 && belief.last_seen.is_none_or(|seen| now - seen > 1.5)
                 && self.doubts.try_push(at).is_err()

@@ -5,10 +5,10 @@ use arrayvec::ArrayVec;
 use glam::Vec3;
 use racc_games::NoiseKind;
 use racc_nav::geography::PostId;
-use racc_nav::mesh::{MarkKind, Mesh};
+use racc_nav::mesh::{LandmarkKind, Mesh};
 
 use super::notes::{DeathNote, Notes};
-use crate::percepts::{Percepts, Topic};
+use crate::percepts::{CallTopic, Percepts};
 use crate::profile::Knowledge;
 
 /// Seconds in which the dread of a place fades from its worst to nothing.
@@ -38,7 +38,7 @@ pub struct Corpse {
     seen_at: f64,
 }
 
-pub struct Lore {
+pub struct PlaceStats {
     places: Vec<Place>,
     sightings: f32,
     most_sightings: f32,
@@ -53,10 +53,10 @@ pub struct Lore {
     next_tally: f64,
 }
 
-impl Lore {
+impl PlaceStats {
     /// Takes from the notes whatever has a place on this mesh.
-    pub(super) fn recall(mesh: &Mesh, knowledge: Knowledge, notes: &mut Notes) -> Lore {
-        let mut lore = Lore {
+    pub(super) fn recall(mesh: &Mesh, knowledge: Knowledge, notes: &mut Notes) -> PlaceStats {
+        let mut place_stats = PlaceStats {
             places: vec![Place::default(); mesh.geography.posts.len()],
             sightings: 0.0,
             most_sightings: 1.0,
@@ -73,11 +73,11 @@ impl Lore {
         };
         notes.haunts.retain(|&(at, sightings)| {
             post_of(at)
-                .inspect(|&post| lore.sight(post, sightings))
+                .inspect(|&post| place_stats.sight(post, sightings))
                 .is_none()
         });
         notes.deaths.retain(|note| {
-            let deaths = post_of(note.at).map(|post| &mut lore.places[post.index()].deaths);
+            let deaths = post_of(note.at).map(|post| &mut place_stats.places[post.index()].deaths);
             deaths
                 .map(|deaths| {
                     *deaths = [
@@ -89,26 +89,26 @@ impl Lore {
         });
         notes.spawns.retain(|&at| {
             post_of(at)
-                .inspect(|post| lore.places[post.index()].is_spawn = true)
+                .inspect(|post| place_stats.places[post.index()].is_spawn = true)
                 .is_none()
         });
         let spawns = mesh
             .spawns
             .iter()
             .filter_map(|spawn| spawn.spot)
-            .filter(|_| lore.is_veteran);
+            .filter(|_| place_stats.is_veteran);
         for post in spawns
             .filter_map(|spot| mesh.geography.post_in(spot.area, spot.at))
             .collect::<Vec<_>>()
         {
-            lore.places[post.index()].is_spawn = true;
+            place_stats.places[post.index()].is_spawn = true;
         }
-        for mark in mesh.landmarks.marked(MarkKind::Avoid) {
+        for mark in mesh.landmarks.marked(LandmarkKind::Avoid) {
             if let Some(post) = mesh.geography.post_in(mark.spot.area, mark.spot.at) {
-                lore.places[post.index()].is_shunned = true;
+                place_stats.places[post.index()].is_shunned = true;
             }
         }
-        lore
+        place_stats
     }
 
     pub(super) fn write(&self, mesh: &Mesh, notes: &mut Notes) {
@@ -218,7 +218,7 @@ impl Lore {
         for (_, call) in percepts
             .calls
             .iter()
-            .filter(|call| call.1.topic == Topic::Danger)
+            .filter(|call| call.1.topic == CallTopic::Danger)
         {
             if let Some(post) = mesh.post_at(call.at) {
                 self.fear(post, 0.15, now);

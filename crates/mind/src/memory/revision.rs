@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use racc_base::envelope::{Envelope, Unopened, encode};
+use racc_base::envelope::{Envelope, EnvelopeError, encode};
 use serde::Serialize;
 
 use super::Notes;
-use super::notes::{DeathNote, MoveNote, OmenNote};
+use super::notes::{AlarmNote, DeathNote, MoveNote};
 
 const ENVELOPE: Envelope = Envelope {
     magic: *b"RACCMEMR",
@@ -27,7 +27,7 @@ impl Revision {
         ENVELOPE.seal(&[&self.before, &self.after].map(Notes::to_bytes))
     }
 
-    pub fn from_bytes(bytes: &[u8]) -> Result<Revision, Unopened> {
+    pub fn from_bytes(bytes: &[u8]) -> Result<Revision, EnvelopeError> {
         let [before, after]: [Vec<u8>; 2] = ENVELOPE.open(bytes)?;
         Ok(Revision {
             before: Notes::from_bytes(&before)?,
@@ -45,7 +45,7 @@ impl Revision {
             spawns: union(all.map(|it| &it.spawns)),
             moves: join(all.map(|it| &it.moves), |it| (it.from, it.to), both_moves),
             deaths: join(all.map(|it| &it.deaths), |it| it.at, both_deaths),
-            omens: join(all.map(|it| &it.omens), |it| it.sound, both_omens),
+            alarms: join(all.map(|it| &it.alarms), |it| it.sound, both_alarms),
             haunts: join(
                 all.map(|it| &it.haunts),
                 |it| it.0,
@@ -112,10 +112,10 @@ fn both_deaths(theirs: &DeathNote, old: Option<&DeathNote>, own: &DeathNote) -> 
     }
 }
 
-fn both_omens(theirs: &OmenNote, old: Option<&OmenNote>, own: &OmenNote) -> OmenNote {
-    let blank = OmenNote::default();
+fn both_alarms(theirs: &AlarmNote, old: Option<&AlarmNote>, own: &AlarmNote) -> AlarmNote {
+    let blank = AlarmNote::default();
     let all = [theirs, old.unwrap_or(&blank), own];
-    OmenNote {
+    AlarmNote {
         sound: own.sound,
         warning: theirs.warning.max(own.warning),
         trust: sum(theirs.trust, old.map(|it| it.trust), own.trust),

@@ -5,7 +5,7 @@ use std::ops::{Deref, Index, IndexMut};
 
 use arrayvec::ArrayVec;
 use glam::Vec3;
-use racc_games::Goods;
+use racc_games::ItemKind;
 
 use super::PickupBelief;
 
@@ -16,7 +16,7 @@ pub const MOST_KINDS: usize = 48;
 pub struct Stock {
     beliefs: Vec<PickupBelief>,
     tags: Vec<(Vec3, Option<u8>)>,
-    kinds: ArrayVec<Goods, MOST_KINDS>,
+    kinds: ArrayVec<ItemKind, MOST_KINDS>,
     edition: u32,
 }
 
@@ -45,14 +45,14 @@ impl Stock {
         (self.places().enumerate()).filter_map(move |(index, at)| is_near(at).then_some(index))
     }
 
-    /// Returns its index. A belief's goods and place must not change afterwards.
+    /// Returns its index. A belief's item and place must not change afterwards.
     pub(super) fn add(&mut self, belief: PickupBelief) -> usize {
-        if matches!(belief.goods, Goods::Weapon(_) | Goods::Ammo(_))
-            && !self.kinds.contains(&belief.goods)
+        if matches!(belief.item_kind, ItemKind::Weapon(_) | ItemKind::Ammo(_))
+            && !self.kinds.contains(&belief.item_kind)
         {
-            _ = self.kinds.try_push(belief.goods);
+            _ = self.kinds.try_push(belief.item_kind);
         }
-        let kind = self.kinds.iter().position(|&kind| kind == belief.goods);
+        let kind = self.kinds.iter().position(|&kind| kind == belief.item_kind);
         self.tags.push((belief.at, kind.map(|kind| kind as u8)));
         self.beliefs.push(belief);
         self.edition = self.edition.wrapping_add(1);

@@ -6,11 +6,11 @@ mod speech;
 use arrayvec::{ArrayString, ArrayVec};
 use glam::Vec3;
 use racc_base::geometry::{Bounds, View};
-use racc_games::{Goods, Kit, NoiseKind, Projectile, Signature, Slot};
+use racc_games::{Inventory, ItemKind, NoiseKind, Projectile, Slot, SoundSignature};
 use racc_nav::motion::Posture;
 
 pub use mines::SeenMine;
-pub use speech::{Call, Obituary, Part, Remark, Topic};
+pub use speech::{Call, CallTopic, DeathRole, Obituary, Remark};
 
 pub const FAN_RAYS: usize = 13;
 
@@ -21,7 +21,7 @@ pub struct Percepts {
     pub armour: f32,
     /// The model of the brush entity underfoot.
     pub standing_on: Option<u16>,
-    pub kit: Kit,
+    pub inventory: Inventory,
     /// The feet of a player whom it is pressed against.
     pub touching: Option<Vec3>,
     /// Those that have just sunk in, a reaction's time after they began.
@@ -48,11 +48,11 @@ pub struct Percepts {
     /// The nearest first.
     pub projectiles: ArrayVec<SeenProjectile, 4>,
     /// Some of the pickups in view. A few looks take in all of them.
-    pub goods: ArrayVec<(Goods, Vec3), 12>,
+    pub item_kind: ArrayVec<(ItemKind, Vec3), 12>,
     /// Bodies in view, the nearest first. They come with the pickups.
     pub corpses: ArrayVec<Vec3, 2>,
     /// The map's own sounds that it hears, but for those that have played since the map began.
-    pub ambience: ArrayVec<Signature, 4>,
+    pub ambience: ArrayVec<SoundSignature, 4>,
     /// By the scoreboard, as a bit for each [`Slot::index`].
     pub teammates: u32,
     pub has_human_teammate: bool,

@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayString;
 use glam::Vec3;
-use racc_games::{Goods, Slot, Speech};
+use racc_games::{ItemKind, Slot, Speech};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Obituary {
@@ -10,12 +10,12 @@ pub struct Obituary {
     pub killer: Option<Slot>,
     pub victim: Slot,
     pub when: f64,
-    pub part: Part,
+    pub part: DeathRole,
 }
 
 /// The reader's own part in a death.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Part {
+pub enum DeathRole {
     Victim,
     Killer,
     Bystander,
@@ -31,13 +31,13 @@ pub enum Remark {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Call {
-    pub topic: Topic,
+    pub topic: CallTopic,
     pub at: Vec3,
 }
 
 /// What a call says of its place.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Topic {
+pub enum CallTopic {
     /// With who he is and what he holds, if the speaker has seen that, and whether he seems badly
     /// hurt or hardly armed.
     Enemy {
@@ -54,12 +54,12 @@ pub enum Topic {
     CoverMe,
     /// The speaker is there.
     Here,
-    Found(Goods),
-    Taken(Goods),
-    /// The speaker is on his way to these goods: how badly he needs them, from 0 to 3, and in how
+    Found(ItemKind),
+    Taken(ItemKind),
+    /// The speaker is on his way to this item: how badly he needs it, from 0 to 3, and in how
     /// many seconds he will be there.
     Claim {
-        goods: Goods,
+        item_kind: ItemKind,
         need: u8,
         seconds: u8,
     },

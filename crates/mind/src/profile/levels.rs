@@ -8,7 +8,7 @@ const BUILT_IN: &str = include_str!("../../../../examples/levels.toml");
 const VERSION: i64 = 1;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Talent {
+pub struct SkillLimits {
     /// From noticing something to the first move about it.
     pub reaction_seconds: f32,
     /// How old the sighting is that the aim goes by.
@@ -40,7 +40,7 @@ pub struct Talent {
     pub gauss_jumps: bool,
 }
 
-impl Talent {
+impl SkillLimits {
     /// The ranges hold every level within what a person can do.
     fn set(&mut self, key: &str, value: &Value) -> Result<(), String> {
         let flag = || value.as_bool().ok_or("must be true or false");
@@ -92,7 +92,7 @@ pub enum LevelsError {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Levels([Talent; 5]);
+pub struct Levels([SkillLimits; 5]);
 
 impl Default for Levels {
     fn default() -> Levels {
@@ -106,7 +106,7 @@ impl Levels {
     /// In the order of [`Skill`].
     pub const NAMES: [&str; 5] = ["novice", "easy", "normal", "hard", "expert"];
 
-    pub fn talent(&self, skill: Skill) -> Talent {
+    pub fn skill_limits(&self, skill: Skill) -> SkillLimits {
         self.0[skill as usize]
     }
 

@@ -5,7 +5,7 @@ mod levels;
 mod personality;
 
 pub use faculties::Faculties;
-pub use levels::{Levels, LevelsError, Talent};
+pub use levels::{Levels, LevelsError, SkillLimits};
 pub use personality::{Leaning, Personality};
 
 /// How well a bot plays. Levels differ in reaction, hand, attention and judgement, never in what

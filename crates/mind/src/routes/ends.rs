@@ -7,7 +7,7 @@ use racc_nav::mesh::{Mesh, Pickup, Spot, Traits};
 
 /// One of the places at which a route may end.
 #[derive(Clone, Copy, Debug)]
-pub struct End {
+pub struct RouteEnd {
     pub spot: Spot,
     /// Added to the cost of ending here.
     pub handicap: f32,
@@ -15,12 +15,12 @@ pub struct End {
     pub jump: bool,
 }
 
-pub type Ends = ArrayVec<End, 12>;
+pub type RouteEnds = ArrayVec<RouteEnd, 12>;
 
 /// The places from which a player is at a point, or as near to it as he can get.
-pub fn ends_for(mesh: &Mesh, point: Vec3) -> Ends {
-    let mut ends = Ends::new();
-    let mut offer = |end: End| {
+pub fn ends_for(mesh: &Mesh, point: Vec3) -> RouteEnds {
+    let mut ends = RouteEnds::new();
+    let mut offer = |end: RouteEnd| {
         let place = ends.partition_point(|other| other.handicap <= end.handicap);
         if place < ends.capacity() {
             ends.truncate(ends.capacity() - 1);
@@ -42,7 +42,7 @@ pub fn ends_for(mesh: &Mesh, point: Vec3) -> Ends {
                     0.0
                 };
             any_reachable |= area.is(Traits::REACHABLE);
-            offer(End {
+            offer(RouteEnd {
                 spot,
                 handicap: handicap + if area.is(Traits::REACHABLE) { 0.0 } else { 5.0 },
                 jump,
@@ -55,7 +55,7 @@ pub fn ends_for(mesh: &Mesh, point: Vec3) -> Ends {
             |id, area| {
                 let at = area.nearest(point.truncate());
                 if area.is(Traits::REACHABLE) && across(at, point) < 160.0 {
-                    offer(End {
+                    offer(RouteEnd {
                         spot: Spot { area: id, at },
                         handicap: 10.0 + at.distance(point) / 8.0,
                         jump: false,

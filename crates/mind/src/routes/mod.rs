@@ -6,4 +6,4 @@ pub mod prices;
 pub mod search;
 
 pub use planner::Planner;
-pub use prices::{Menaces, Preference, Traveller};
+pub use prices::{Dangers, Preference, Traveller};

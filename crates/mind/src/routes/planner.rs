@@ -6,7 +6,7 @@ use racc_nav::mesh::{Mesh, Spot};
 use super::Traveller;
 use super::ends::ends_for;
 use super::prices::Prices;
-use super::search::{Outcome, Search};
+use super::search::{Search, SearchOutcome};
 use crate::memory::Memory;
 use crate::profile::Knowledge;
 
@@ -41,7 +41,7 @@ impl Planner<'_> {
             now: 0.0,
         };
         self.search.start(&prices, from, 0.0, ends);
-        matches!(self.search.run(&prices, u32::MAX), Outcome::Found(_))
+        matches!(self.search.run(&prices, u32::MAX), SearchOutcome::Found(_))
             .then(|| self.search.backtrack().count())
     }
 }

@@ -20,13 +20,13 @@ pub enum Preference {
 
 /// Enemies whom it would rather not meet: where each is, and how much it minds him, up to about 1.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Menaces {
+pub struct Dangers {
     pub each: [Option<(PostId, f32)>; 3],
     /// It keeps out of their sight, and not only out of their way.
     pub hides: bool,
 }
 
-impl Menaces {
+impl Dangers {
     pub fn at(&self, post: PostId, geography: &Geography) -> f32 {
         /// Within this many seconds of an enemy, it is likely to run into him.
         const BERTH: f32 = 2.5;
@@ -60,7 +60,7 @@ pub struct Traveller {
     pub hands_busy: bool,
     /// How much it minds places where it or others have died. At 0 it does not.
     pub caution: f32,
-    pub menaces: Menaces,
+    pub route_dangers: Dangers,
     /// The route is planned anew whenever this changes.
     pub revision: u8,
     /// It goes slowly enough to make no sound.
@@ -147,8 +147,11 @@ impl Prices<'_> {
         /// For each second near a menace, and in a place where the map has killed it.
         const EXPOSURE: f32 = 3.0;
         const LETHALITY: f32 = 1.0;
-        let (traveller, geography, lore) =
-            (&self.traveller, &self.mesh.geography, &self.layout.lore);
+        let (traveller, geography, place_stats) = (
+            &self.traveller,
+            &self.mesh.geography,
+            &self.layout.place_stats,
+        );
         let Some(post) = (traveller.caution > 0.0)
             .then(|| geography.post_in(area, point))
             .flatten()
@@ -156,9 +159,11 @@ impl Prices<'_> {
             return 0.0;
         };
 
-        let bad_name =
-            lore.dread(post, self.now) + LETHALITY * f32::from(lore.deaths(post)[1].min(3));
-        seconds * (traveller.caution * bad_name + EXPOSURE * traveller.menaces.at(post, geography))
+        let bad_name = place_stats.dread(post, self.now)
+            + LETHALITY * f32::from(place_stats.deaths(post)[1].min(3));
+        seconds
+            * (traveller.caution * bad_name
+                + EXPOSURE * traveller.route_dangers.at(post, geography))
     }
 
     /// `eta` is the seconds from now until the link is reached. `None` if it cannot be taken.

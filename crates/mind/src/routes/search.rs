@@ -8,7 +8,7 @@ use racc_nav::geography::PostId;
 use racc_nav::mesh::{Area, AreaId, Link, LinkId, Mesh, Pickup, Spot, Traits};
 use racc_nav::queue::Queued;
 
-use super::ends::{End, Ends};
+use super::ends::{RouteEnd, RouteEnds};
 use super::prices::{Preference, Price, Prices};
 
 /// The quickest way to an area may not do for what follows, so some are reached anew in this many
@@ -27,11 +27,11 @@ const DETOUR: [f32; 2] = [1.1, 1.0];
 /// The rest of a detour is expected to cost this much for each second.
 const DETOUR_COST: f32 = 1.15;
 
-pub enum Outcome {
+pub enum SearchOutcome {
     Unfinished,
     NoRoute,
     /// `None` where the route is cut at the edge of what the bot knows.
-    Found(Option<End>),
+    Found(Option<RouteEnd>),
 }
 
 #[derive(Clone, Copy, Default)]
@@ -55,11 +55,11 @@ pub struct Search {
     first_nodes: Vec<u32>,
     open: BinaryHeap<Queued<(u32, AreaId)>>,
     stamp: u32,
-    ends: Ends,
+    ends: RouteEnds,
     goal: Vec3,
     /// The least distance to the goal from where any teleport ends.
     from_teleport: f32,
-    best: Option<(f32, u32, Option<End>)>,
+    best: Option<(f32, u32, Option<RouteEnd>)>,
     /// The goal's post, and the seconds beyond which a way there is a detour.
     bearing: Option<(PostId, f32)>,
     /// That of the area where it began.
@@ -85,7 +85,7 @@ impl Search {
             first_nodes,
             open: BinaryHeap::with_capacity(512),
             stamp: 0,
-            ends: Ends::new(),
+            ends: RouteEnds::new(),
             goal: Vec3::ZERO,
             from_teleport: 0.0,
             best: None,
@@ -95,7 +95,7 @@ impl Search {
     }
 
     /// `breath` is the seconds already spent under water. There must be at least one end.
-    pub fn start(&mut self, prices: &Prices, from: Spot, breath: f32, ends: Ends) {
+    pub fn start(&mut self, prices: &Prices, from: Spot, breath: f32, ends: RouteEnds) {
         let mesh = prices.mesh;
         self.bearing = bearing(prices, from, ends[0].spot);
         (self.stamp, self.goal, self.best) = (self.stamp.wrapping_add(1), ends[0].spot.at, None);
@@ -119,7 +119,7 @@ impl Search {
     }
 
     /// Looks at no more than `budget` areas.
-    pub fn run(&mut self, prices: &Prices, budget: u32) -> Outcome {
+    pub fn run(&mut self, prices: &Prices, budget: u32) -> SearchOutcome {
         for _ in 0..budget {
             let next = self
                 .open
@@ -132,7 +132,7 @@ impl Search {
             else {
                 return self
                     .best
-                    .map_or(Outcome::NoRoute, |best| Outcome::Found(best.2));
+                    .map_or(SearchOutcome::NoRoute, |best| SearchOutcome::Found(best.2));
             };
             let node = &self.nodes[index as usize];
             if node.closed {
@@ -152,7 +152,7 @@ impl Search {
                 }
             }
         }
-        Outcome::Unfinished
+        SearchOutcome::Unfinished
     }
 
     /// The links of the route that was found, from the last to the first.
@@ -194,7 +194,7 @@ impl Search {
         node.is_escaping || traveller.survives(node.damage + walk + back)
     }
 
-    fn settle_for(&mut self, cost: f32, index: u32, end: Option<End>) {
+    fn settle_for(&mut self, cost: f32, index: u32, end: Option<RouteEnd>) {
         if self.best.is_none_or(|best| cost < best.0) {
             self.best = Some((cost, index, end));
         }
@@ -406,8 +406,8 @@ mod tests {
         );
         let outcome = (1..)
             .map(|runs| (runs, search.run(&prices, budget)))
-            .find(|run| !matches!(run.1, Outcome::Unfinished));
-        let Some((runs, Outcome::Found(end))) = outcome else {
+            .find(|run| !matches!(run.1, SearchOutcome::Unfinished));
+        let Some((runs, SearchOutcome::Found(end))) = outcome else {
             panic!("no route in {room}")
         };
         let links: Vec<LinkId> = search.backtrack().collect();
@@ -484,7 +484,7 @@ mod tests {
             };
             let (mut search, ends) = (Search::new(&mesh), ends_for(&mesh, goal - Vec3::X * 180.0));
             search.start(&prices, mesh.areas.underfoot(start).unwrap(), 0.0, ends);
-            assert!(matches!(search.run(&prices, 1000), Outcome::Found(_)));
+            assert!(matches!(search.run(&prices, 1000), SearchOutcome::Found(_)));
             let mut ends = search
                 .backtrack()
                 .map(|id| mesh.links[id.0 as usize].ends());

@@ -5,13 +5,13 @@ use racc_base::geometry::Bounds;
 use racc_map::Hull;
 
 use super::BuildError;
-use super::cancel::Patience;
-use crate::mesh::{Area, AreaId, Areas, Ground, Spot, Stop, Traits};
+use super::cancel::Cancel;
+use crate::mesh::{Area, AreaId, Areas, Ground, MoverStop, Spot, Traits};
 use crate::terrain::{Poses, Terrain};
 
 /// How far beyond an edge its neighbours are looked for.
 const PROBE: f32 = 0.3;
-const BRINK_SPACING: f32 = 40.0;
+const LEDGE_SPACING: f32 = 40.0;
 /// How far a walker's centre keeps from a wall, and from a fall.
 const WALL_MARGIN: f32 = 6.0;
 pub const LEDGE_MARGIN: f32 = 14.0;
@@ -21,7 +21,7 @@ pub struct Borders {
     pub crossings: Vec<Crossing>,
     pub fences: Vec<Fence>,
     /// In the order of their areas.
-    pub brinks: Vec<Brink>,
+    pub ledges: Vec<Ledge>,
 }
 
 /// A stretch of edge over which one can step into a neighbour.
@@ -45,7 +45,7 @@ pub struct Fence {
 
 /// A point on an edge that one can step off.
 #[derive(Clone, Copy)]
-pub struct Brink {
+pub struct Ledge {
     pub area: AreaId,
     pub at: Vec3,
     pub out: Vec2,
@@ -54,7 +54,7 @@ pub struct Brink {
     /// Where something let go just beyond it comes down.
     pub below: Option<Spot>,
     /// Where a mover has to be for the way down to be open.
-    pub away: Option<Stop>,
+    pub away: Option<MoverStop>,
 }
 
 /// Whether two grounds need one mover in two places.
@@ -66,11 +66,7 @@ pub fn conflict(a: &Ground, b: &Ground) -> bool {
 }
 
 /// Also marks the areas that have a ledge.
-pub fn survey(
-    terrain: &Terrain,
-    areas: &mut Areas,
-    patience: Patience,
-) -> Result<Borders, BuildError> {
+pub fn survey(terrain: &Terrain, areas: &mut Areas, cancel: Cancel) -> Result<Borders, BuildError> {
     let mut borders = Borders::default();
     for id in areas.ids().filter(|&id| !areas[id].is(Traits::LADDER)) {
         for (a, b) in areas[id].edges().filter(|(a, b)| a.distance(*b) > 0.1) {
@@ -82,11 +78,11 @@ pub fn survey(
                 out: (a - b).perp().normalize(),
             }
             .survey(&mut borders);
-            patience.check_links(borders.crossings.len().max(borders.brinks.len()))?;
+            cancel.check_links(borders.crossings.len().max(borders.ledges.len()))?;
         }
     }
-    for brink in &borders.brinks {
-        areas[brink.area].ground.traits |= Traits::LEDGE;
+    for ledge in &borders.ledges {
+        areas[ledge.area].ground.traits |= Traits::LEDGE;
     }
     Ok(borders)
 }
@@ -207,14 +203,14 @@ impl Edge<'_> {
 
     /// A stretch with no lasting neighbour.
     fn survey_open(&self, (low, high): (f32, f32), length: f32, borders: &mut Borders) {
-        let count = ((high - low) * length / BRINK_SPACING).ceil();
+        let count = ((high - low) * length / LEDGE_SPACING).ceil();
         let share = |index: f32| low + (high - low) * index / count;
         let mut run: Option<(f32, f32)> = None;
         for index in (0..count as u32).map(|index| index as f32) {
-            let before = borders.brinks.len();
-            self.find_brinks(self.at(share(index + 0.5)), &mut borders.brinks);
+            let before = borders.ledges.len();
+            self.find_ledges(self.at(share(index + 0.5)), &mut borders.ledges);
             let is_ledge =
-                borders.brinks.len() > before && !self.ground().traits.contains(Traits::WATER);
+                borders.ledges.len() > before && !self.ground().traits.contains(Traits::WATER);
             let margin = if is_ledge { LEDGE_MARGIN } else { WALL_MARGIN };
             if let Some((start, margin)) = run.take_if(|run| run.1 != margin) {
                 borders
@@ -228,8 +224,8 @@ impl Edge<'_> {
             .extend(run.map(|(start, margin)| self.fence((start, high), margin)));
     }
 
-    /// One brink as the movers stand, and another if the way down ends on one that can leave.
-    fn find_brinks(&self, at: Vec3, brinks: &mut Vec<Brink>) {
+    /// One ledge as the movers stand, and another if the way down ends on one that can leave.
+    fn find_ledges(&self, at: Vec3, ledges: &mut Vec<Ledge>) {
         let uphill = self.areas[self.id].slope.dot(self.out).max(0.0);
         let beyond = at + self.out.extend(uphill + 0.25);
         let mut away = None;
@@ -242,7 +238,7 @@ impl Edge<'_> {
             });
             if is_fall && self.terrain.fits(Hull::Ducked, beyond, &poses) {
                 let low = !self.terrain.fits(Hull::Standing, beyond, &poses);
-                brinks.push(Brink {
+                ledges.push(Ledge {
                     area: self.id,
                     at,
                     out: self.out,

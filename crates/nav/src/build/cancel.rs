@@ -11,14 +11,14 @@ use crate::mesh::{MOST_AREAS, MOST_LINKS};
 const LONGEST_BUILD: Duration = Duration::from_secs(120);
 
 #[derive(Clone, Copy)]
-pub struct Patience<'c> {
+pub struct Cancel<'c> {
     cancel: &'c AtomicBool,
     ends: Instant,
 }
 
-impl Patience<'_> {
-    pub fn new(cancel: &AtomicBool) -> Patience<'_> {
-        Patience {
+impl Cancel<'_> {
+    pub fn new(cancel: &AtomicBool) -> Cancel<'_> {
+        Cancel {
             cancel,
             ends: Instant::now() + LONGEST_BUILD,
         }

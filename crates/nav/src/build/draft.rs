@@ -4,9 +4,10 @@
 use std::collections::BinaryHeap;
 
 use super::BuildError;
-use super::cancel::Patience;
+use super::cancel::Cancel;
 use crate::mesh::{
-    AreaId, Areas, Keys, Landmarks, Link, MoverKind, Need, Stop, Stunt, Traits, Travel, Way,
+    AreaId, Areas, Landmarks, Link, MoverKind, MoverStop, Need, Stunt, SwitchChoices, Traits,
+    Travel, Way,
 };
 use crate::queue::Queued;
 use crate::terrain::Terrain;
@@ -18,7 +19,7 @@ const SECONDS_PER_DAMAGE: f32 = 0.2;
 
 pub struct Draft<'t> {
     pub terrain: &'t Terrain<'t>,
-    pub patience: Patience<'t>,
+    pub cancel: Cancel<'t>,
     pub areas: Areas,
     pub landmarks: Landmarks,
     pub links: Vec<Link>,
@@ -82,7 +83,7 @@ impl<'t> Draft<'t> {
         terrain: &'t Terrain<'t>,
         areas: Areas,
         landmarks: Landmarks,
-        patience: Patience<'t>,
+        cancel: Cancel<'t>,
     ) -> Draft<'t> {
         let count = areas.len();
         let ruler = Ruler {
@@ -91,7 +92,7 @@ impl<'t> Draft<'t> {
         };
         Draft {
             terrain,
-            patience,
+            cancel,
             areas,
             landmarks,
             links: Vec::new(),
@@ -106,7 +107,7 @@ impl<'t> Draft<'t> {
 
     /// Whether the build may go on.
     pub fn check(&self) -> Result<(), BuildError> {
-        self.patience.check_links(self.links.len())
+        self.cancel.check_links(self.links.len())
     }
 
     pub fn gravity(&self, area: AreaId) -> f32 {
@@ -118,7 +119,7 @@ impl<'t> Draft<'t> {
     }
 
     /// `away` is where a mover must be during the move, besides what the two areas ask.
-    pub fn add(&mut self, mut link: Link, away: Option<Stop>) {
+    pub fn add(&mut self, mut link: Link, away: Option<MoverStop>) {
         let (start, end) = link.ends();
         let is_direct =
             matches!(link.way, Way::Portal { .. }) || link.travel.contains(Travel::TELEPORT);
@@ -153,7 +154,7 @@ impl<'t> Draft<'t> {
                 stop,
                 switch: None,
                 stance: None,
-                keys: Keys::default(),
+                keys: SwitchChoices::default(),
                 seconds: 0.0,
             }));
             trouble += if stop.index > 0 { MOVER_SECONDS } else { 0.0 };

@@ -7,7 +7,7 @@ use racc_games::physics::STEEPEST_FLOOR;
 use racc_map::{Contents, Hull, Hulls, Node, Root};
 
 use super::BuildError;
-use super::cancel::Patience;
+use super::cancel::Cancel;
 use super::polygon::{Cut, Linear, Polygon};
 use crate::terrain::Brush;
 
@@ -18,11 +18,11 @@ const MOST_VISITS: usize = 100_000_000;
 /// Of all the pieces that are handed out, which bounds the memory that they take.
 const MOST_CORNERS: usize = 2_000_000;
 
-pub struct Carver<'m> {
+pub struct FaceFinder<'m> {
     hulls: &'m Hulls,
     visits: Cell<usize>,
     corners: Cell<usize>,
-    pub patience: Patience<'m>,
+    pub cancel: Cancel<'m>,
 }
 
 /// A face of a tree, with the height of its plane.
@@ -32,23 +32,23 @@ pub struct Face {
 }
 
 /// Which contents lie above and below the faces that are sought.
-pub type Sides = [fn(Contents) -> bool; 2];
+pub type FaceSides = [fn(Contents) -> bool; 2];
 
-impl<'m> Carver<'m> {
-    pub fn new(hulls: &'m Hulls, patience: Patience<'m>) -> Carver<'m> {
-        Carver {
+impl<'m> FaceFinder<'m> {
+    pub fn new(hulls: &'m Hulls, cancel: Cancel<'m>) -> FaceFinder<'m> {
+        FaceFinder {
             hulls,
             visits: Cell::new(0),
             corners: Cell::new(0),
-            patience,
+            cancel,
         }
     }
 
     /// Once this fails, what was carved is not to be used.
     pub fn check(&self) -> Result<(), BuildError> {
-        self.patience
+        self.cancel
             .check_count(self.visits.get(), MOST_VISITS, "steps through its trees")?;
-        self.patience
+        self.cancel
             .check_count(self.corners.get(), MOST_CORNERS, "corners of floor")
     }
 
@@ -131,7 +131,7 @@ impl<'m> Carver<'m> {
     }
 
     /// The faces of one of a brush's hulls that are level enough to stand on.
-    pub fn faces(&self, brush: &Brush, hull: Hull, sides: Sides) -> Vec<Face> {
+    pub fn faces(&self, brush: &Brush, hull: Hull, sides: FaceSides) -> Vec<Face> {
         let reach = brush.bounds.grown(hull.half_size());
         let whole = Polygon::rectangle(
             reach.min.truncate().as_dvec2(),
@@ -177,7 +177,7 @@ impl<'m> Carver<'m> {
         brush: &Brush,
         [up, down]: [Root; 2],
         face: Face,
-        [above, below]: Sides,
+        [above, below]: FaceSides,
         faces: &mut Vec<Face>,
     ) {
         let height = face.height;

@@ -8,9 +8,9 @@ use racc_games::physics::{FULL_HEALTH, HURT_INTERVAL, survives};
 use racc_map::{Contents, Hull};
 
 use super::BuildError;
-use super::faces::{Carver, Face, HAIR};
+use super::faces::{Face, FaceFinder, HAIR};
 use super::polygon::{Linear, Polygon, merged};
-use crate::mesh::{Area, Ground, MoverId, Stop, Traits};
+use crate::mesh::{Area, Ground, MoverId, MoverStop, Traits};
 use crate::terrain::{Brush, Effect, Poses, Solid, Terrain, Volume, liquid_harm};
 
 /// How far under the surface a swimmer's feet hang.
@@ -23,33 +23,33 @@ const LONGEST_HARMFUL_AREA: f64 = 128.0;
 /// A plane's worth of floor, cut into pieces.
 struct Floor<'a> {
     terrain: &'a Terrain<'a>,
-    carver: &'a Carver<'a>,
+    face_finder: &'a FaceFinder<'a>,
     /// Of the feet.
     height: Linear,
     bounds: Bounds,
     pieces: Vec<(Polygon, Ground)>,
 }
 
-pub fn find(terrain: &Terrain, carver: &Carver) -> Result<Vec<Area>, BuildError> {
+pub fn find(terrain: &Terrain, face_finder: &FaceFinder) -> Result<Vec<Area>, BuildError> {
     let mut areas = Vec::new();
-    for sheet in sheets(terrain, carver)?.0.into_values().flatten() {
-        divide(terrain, carver, sheet, &mut areas)?;
+    for sheet in sheets(terrain, face_finder)?.0.into_values().flatten() {
+        divide(terrain, face_finder, sheet, &mut areas)?;
     }
     Ok(areas)
 }
 
-fn sheets(terrain: &Terrain, carver: &Carver) -> Result<Sheets, BuildError> {
+fn sheets(terrain: &Terrain, face_finder: &FaceFinder) -> Result<Sheets, BuildError> {
     let solid: fn(Contents) -> bool = |contents| contents == Contents::Solid;
     let open: fn(Contents) -> bool = |contents| contents != Contents::Solid;
     let air: fn(Contents) -> bool = |contents| contents == Contents::Empty;
     let mut sheets = Sheets::default();
     let mut stand_on = |brush: &Brush, ground: Ground| {
         sheets.add(
-            carver.faces(brush, Hull::Ducked, [open, solid]),
+            face_finder.faces(brush, Hull::Ducked, [open, solid]),
             -Hull::Ducked.half_size().z,
             ground,
         );
-        carver.check()
+        face_finder.check()
     };
     stand_on(&terrain.world, Ground::default())?;
     for solid in terrain
@@ -79,7 +79,7 @@ fn sheets(terrain: &Terrain, carver: &Carver) -> Result<Sheets, BuildError> {
     };
     if terrain.has_liquid {
         sheets.add(
-            carver.faces(&terrain.world, Hull::Point, [air, Contents::is_liquid]),
+            face_finder.faces(&terrain.world, Hull::Point, [air, Contents::is_liquid]),
             -DRAUGHT,
             afloat,
         );
@@ -90,7 +90,7 @@ fn sheets(terrain: &Terrain, carver: &Carver) -> Result<Sheets, BuildError> {
         .filter(|volume| matches!(volume.effect, Effect::Liquid(_)))
     {
         sheets.add(
-            carver.faces(
+            face_finder.faces(
                 &volume.brush,
                 Hull::Point,
                 [air, |contents| contents != Contents::Empty],
@@ -98,20 +98,22 @@ fn sheets(terrain: &Terrain, carver: &Carver) -> Result<Sheets, BuildError> {
             -DRAUGHT,
             afloat,
         );
-        carver.check()?;
+        face_finder.check()?;
     }
-    carver.check().map(|()| sheets)
+    face_finder.check().map(|()| sheets)
 }
 
 fn divide(
     terrain: &Terrain,
-    carver: &Carver,
+    face_finder: &FaceFinder,
     (height, ground, outlines): Sheet,
     areas: &mut Vec<Area>,
 ) -> Result<(), BuildError> {
     let mut alike: Vec<(Ground, Vec<Polygon>)> = Vec::new();
-    for outline in merged(outlines, carver.patience)? {
-        for (piece, ground) in Floor::new(terrain, carver, outline, height, ground).dressed()? {
+    for outline in merged(outlines, face_finder.cancel)? {
+        for (piece, ground) in
+            Floor::new(terrain, face_finder, outline, height, ground).dressed()?
+        {
             match alike.iter_mut().rfind(|group| group.0 == ground) {
                 Some(group) => group.1.push(piece),
                 None => alike.push((ground, vec![piece])),
@@ -124,11 +126,11 @@ fn divide(
             true => LONGEST_HARMFUL_AREA,
             false => LONGEST_AREA,
         };
-        for piece in merged(pieces, carver.patience)? {
+        for piece in merged(pieces, face_finder.cancel)? {
             // One piece may be as large as the world.
             let fewest_parts = (piece.size() / longest.powi(2)) as usize;
-            carver
-                .patience
+            face_finder
+                .cancel
                 .check_areas(areas.len().saturating_add(fewest_parts))?;
             let mut parts = Vec::new();
             piece.chopped(longest, &mut parts);
@@ -185,7 +187,7 @@ impl Sheets {
 impl<'a> Floor<'a> {
     fn new(
         terrain: &'a Terrain<'a>,
-        carver: &'a Carver<'a>,
+        face_finder: &'a FaceFinder<'a>,
         outline: Polygon,
         height: Linear,
         ground: Ground,
@@ -197,7 +199,7 @@ impl<'a> Floor<'a> {
         let bounds = Bounds::of(corners).reaching(16.0, 0.0, 72.0);
         Floor {
             terrain,
-            carver,
+            face_finder,
             height,
             bounds,
             pieces: vec![(outline, ground)],
@@ -256,7 +258,7 @@ impl<'a> Floor<'a> {
             !ground.traits.contains(Traits::SURFACE | Traits::SUBMERGED)
                 || ground.traits.contains(Traits::CROUCH)
         });
-        self.carver.check().map(|()| self.pieces)
+        self.face_finder.check().map(|()| self.pieces)
     }
 
     /// Changes the ground, or removes it, where a hull of a brush has contents that pass a test
@@ -271,7 +273,7 @@ impl<'a> Floor<'a> {
     ) {
         let mut pieces = std::mem::take(&mut self.pieces);
         // A floor under thousands of entities is gone through for each.
-        if pieces.len() > 64 && self.carver.check().is_err() {
+        if pieces.len() > 64 && self.face_finder.check().is_err() {
             pieces.clear();
         }
         for (outline, ground) in pieces {
@@ -285,7 +287,7 @@ impl<'a> Floor<'a> {
                 height: self.height,
             }
             .raised(over);
-            self.carver.divide(
+            self.face_finder.divide(
                 brush,
                 brush.model.root(hull),
                 face,
@@ -326,7 +328,7 @@ impl<'a> Floor<'a> {
             if stop.index > 0 && !terrain.can_leave_home(id) {
                 continue;
             }
-            let elsewhere = Stop {
+            let elsewhere = MoverStop {
                 index: u8::from(stop.index == 0),
                 ..stop
             };

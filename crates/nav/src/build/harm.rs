@@ -6,7 +6,7 @@ use glam::Vec3;
 use racc_base::geometry::Bounds;
 use racc_games::physics::{FULL_HEALTH, survives};
 
-use super::cancel::Patience;
+use super::cancel::Cancel;
 use super::draft::Draft;
 use super::{BuildError, reach};
 use crate::mesh::{Access, Area, AreaId, Areas, Link, Mesh, Obstacle, Pickup, Spot};
@@ -16,7 +16,7 @@ use crate::queue::Queued;
 pub fn near_barred_pickups(
     deadly: Vec<Area>,
     mesh: &Mesh,
-    patience: Patience,
+    cancel: Cancel,
 ) -> Result<Vec<Area>, BuildError> {
     const RUN: f32 = 768.0;
     let (deadly, mut near) = (Areas::new(deadly), BTreeSet::new());
@@ -25,7 +25,7 @@ pub fn near_barred_pickups(
             deadly.each(Bounds::around(pickup.at, Vec3::splat(RUN)), |id, _| {
                 _ = near.insert(id)
             });
-            patience.check()?;
+            cancel.check()?;
         }
     }
     Ok(near.into_iter().map(|id| deadly[id].clone()).collect())
@@ -37,7 +37,7 @@ pub fn deadly_footings(draft: &Draft) -> Result<Vec<Spot>, BuildError> {
     if !draft.areas.iter().any(|area| area.ground.is_deadly()) {
         return Ok(footings);
     }
-    for pickup in reach::pickups(draft.terrain, draft.patience)? {
+    for pickup in reach::pickups(draft.terrain, draft.cancel)? {
         let mut spots = Vec::new();
         (draft.areas).each_within_reach(pickup.at, pickup.reach(), |spot, _| spots.push(spot));
         let distance = |spot: &Spot| spot.at.distance(pickup.at);
@@ -56,7 +56,7 @@ pub fn deadly_footings(draft: &Draft) -> Result<Vec<Spot>, BuildError> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Direction {
+pub enum HarmDirection {
     From,
     To,
 }
@@ -70,13 +70,13 @@ pub struct Damages(
 impl Damages {
     pub fn find(
         mesh: &Mesh,
-        direction: Direction,
+        direction: HarmDirection,
         areas: impl IntoIterator<Item = AreaId>,
         is_usable: impl Fn(&Link) -> bool,
     ) -> Damages {
         const MOST_ENTRIES: usize = 32;
         let ordered = |ends: (AreaId, AreaId)| {
-            if direction == Direction::From {
+            if direction == HarmDirection::From {
                 ends
             } else {
                 (ends.1, ends.0)
@@ -105,7 +105,7 @@ impl Damages {
             entries.push((cost, spot.at));
             open.extend(links[spot.area.index()].iter().map(|link| {
                 let (start, end) = link.passage(spot.at);
-                let (near, at) = if direction == Direction::From {
+                let (near, at) = if direction == HarmDirection::From {
                     (start, end)
                 } else {
                     (end, start)

@@ -3,12 +3,12 @@
 use glam::{DVec2, Vec3};
 use racc_base::geometry::{Bounds, heading};
 
-use super::cancel::Patience;
+use super::cancel::Cancel;
 use super::draft::Draft;
 use super::polygon::{Cut, Linear, Polygon};
 use super::{BuildError, floors};
-use crate::hints::{Gait, Hints, LinkHint};
-use crate::mesh::{Area, Landmarks, Launch, Link, Mark, Spot, Stunt, Traits, Travel, Way};
+use crate::hints::{HintGait, Hints, LinkHint};
+use crate::mesh::{Area, Landmark, Landmarks, Launch, Link, Spot, Stunt, Traits, Travel, Way};
 
 /// How far from a hinted point its floor may be: sideways, down and up. That allows for a point
 /// taken at a player's eyes.
@@ -19,7 +19,7 @@ const RUN_UP: f32 = 48.0;
 pub fn block(
     areas: &mut Vec<Area>,
     hints: &Hints,
-    patience: Patience,
+    cancel: Cancel,
 ) -> Result<Landmarks, BuildError> {
     let mut landmarks = Landmarks {
         places: hints.places.clone(),
@@ -36,7 +36,7 @@ pub fn block(
         }
         areas.extend(touched.into_iter().flat_map(|area| outside(area, block)));
         landmarks.blocks.push(block);
-        patience.check_areas(areas.len())?;
+        cancel.check_areas(areas.len())?;
     }
     Ok(landmarks)
 }
@@ -93,7 +93,7 @@ pub fn link_and_mark(draft: &mut Draft, hints: &Hints) {
     draft.landmarks.blocks = blocks;
     for (hint, number) in hints.spots.iter().zip(1..) {
         match floor(draft, hint.at) {
-            Ok(spot) => draft.landmarks.marks.push(Mark {
+            Ok(spot) => draft.landmarks.marks.push(Landmark {
                 kind: hint.kind,
                 spot,
                 yaw: hint.yaw,
@@ -124,14 +124,14 @@ fn link(draft: &mut Draft, hint: &LinkHint) -> Result<(), String> {
 }
 
 /// A move that fails in rehearsal is added all the same, as shaky: its author may know better.
-fn one_way(draft: &mut Draft, from: Spot, to: Spot, gait: Gait) {
+fn one_way(draft: &mut Draft, from: Spot, to: Spot, gait: HintGait) {
     let mut proposal = draft.propose(from, to);
     let (launch, travel) = match gait {
-        Gait::Walk => (Launch::Step, Travel::WALK),
-        Gait::Crouch => (Launch::Step, Travel::WALK | Travel::CROUCH),
-        Gait::Jump => (Launch::Jump, Travel::GAP_JUMP),
-        Gait::LongJump => (Launch::LongJump, Travel::LONG_JUMP),
-        Gait::Teleport => {
+        HintGait::Walk => (Launch::Step, Travel::WALK),
+        HintGait::Crouch => (Launch::Step, Travel::WALK | Travel::CROUCH),
+        HintGait::Jump => (Launch::Jump, Travel::GAP_JUMP),
+        HintGait::LongJump => (Launch::LongJump, Travel::LONG_JUMP),
+        HintGait::Teleport => {
             let carried = Link {
                 from: from.area,
                 to: to.area,
@@ -147,8 +147,8 @@ fn one_way(draft: &mut Draft, from: Spot, to: Spot, gait: Gait) {
         }
     };
     proposal.stunt.launch = launch;
-    proposal.stunt.crouch |= gait == Gait::Crouch;
-    proposal.stunt.tuck |= gait != Gait::Walk;
+    proposal.stunt.crouch |= gait == HintGait::Crouch;
+    proposal.stunt.tuck |= gait != HintGait::Walk;
     if launch != Launch::Step {
         draft.give_run_up(&mut proposal, heading(from.at, to.at), RUN_UP);
     }

@@ -5,7 +5,7 @@ use racc_base::geometry::{across, heading};
 use racc_map::Hull;
 
 use super::BuildError;
-use super::cancel::Patience;
+use super::cancel::Cancel;
 use super::draft::Draft;
 use crate::mesh::{Area, AreaId, Ground, Launch, Spot, Traits};
 use crate::terrain::{Brush, Effect, Poses, Terrain};
@@ -14,7 +14,7 @@ use crate::terrain::{Brush, Effect, Poses, Terrain};
 const SPACING: [f32; 2] = [40.0, 64.0];
 const MOST_HOLDS_A_FACE: f32 = 600.0;
 
-pub fn holds(terrain: &Terrain, patience: Patience) -> Result<Vec<Area>, BuildError> {
+pub fn holds(terrain: &Terrain, cancel: Cancel) -> Result<Vec<Area>, BuildError> {
     let mut holds: Vec<Area> = Vec::new();
     for volume in terrain
         .volumes
@@ -36,7 +36,7 @@ pub fn holds(terrain: &Terrain, patience: Patience) -> Result<Vec<Area>, BuildEr
                 holds_on_face(terrain, &volume.brush, side, &mut holds);
             }
         }
-        patience.check_areas(holds.len())?;
+        cancel.check_areas(holds.len())?;
     }
     Ok(holds)
 }

@@ -1,4 +1,4 @@
-//! Proposes the moves that begin or end at a brink: drops, climbs and jumps, and swims.
+//! Proposes the moves that begin or end at a ledge: drops, climbs and jumps, and swims.
 
 use glam::{Vec2, Vec3};
 use racc_base::geometry::{Bounds, across, heading};
@@ -7,7 +7,7 @@ use racc_games::physics::{
 };
 use racc_map::Hull;
 
-use super::borders::Brink;
+use super::borders::Ledge;
 use super::draft::Draft;
 use super::trial_runs::Proposal;
 use crate::mesh::{Area, AreaId, Launch, Spot, Traits, Travel};
@@ -25,9 +25,9 @@ const MOST_FAILED_LEAPS: usize = 16;
 /// Long enough to reach full speed near an edge, where friction is doubled.
 const RUN_UP: f32 = 48.0;
 
-pub struct Brinks {
-    by_area: Vec<Brink>,
-    by_area_below: Vec<(Spot, Brink)>,
+pub struct Ledges {
+    by_area: Vec<Ledge>,
+    by_area_below: Vec<(Spot, Ledge)>,
 }
 
 /// Counts failures by the area that was aimed at.
@@ -52,25 +52,25 @@ impl Failures {
     }
 }
 
-impl Brinks {
-    pub fn new(by_area: Vec<Brink>) -> Brinks {
+impl Ledges {
+    pub fn new(by_area: Vec<Ledge>) -> Ledges {
         let mut by_area_below: Vec<_> = by_area
             .iter()
-            .filter_map(|brink| Some((brink.below?, *brink)))
+            .filter_map(|ledge| Some((ledge.below?, *ledge)))
             .collect();
         by_area_below.sort_by(|a, b| a.0.area.cmp(&b.0.area).then(a.1.at.z.total_cmp(&b.1.at.z)));
-        Brinks {
+        Ledges {
             by_area,
             by_area_below,
         }
     }
 
-    fn of(&self, area: AreaId) -> &[Brink] {
-        let rest = &self.by_area[self.by_area.partition_point(|brink| brink.area < area)..];
-        &rest[..rest.partition_point(|brink| brink.area == area)]
+    fn of(&self, area: AreaId) -> &[Ledge] {
+        let rest = &self.by_area[self.by_area.partition_point(|ledge| ledge.area < area)..];
+        &rest[..rest.partition_point(|ledge| ledge.area == area)]
     }
 
-    fn above(&self, area: AreaId) -> &[(Spot, Brink)] {
+    fn above(&self, area: AreaId) -> &[(Spot, Ledge)] {
         let rest = &self.by_area_below[self
             .by_area_below
             .partition_point(|entry| entry.0.area < area)..];
@@ -79,20 +79,20 @@ impl Brinks {
 
     pub fn drop_from(&self, draft: &mut Draft, area: AreaId) {
         let mut failures = Failures::default();
-        for brink in self
+        for ledge in self
             .of(area)
             .iter()
             .filter(|_| !draft.areas[area].is(Traits::TELEPORTER))
             .collect::<Vec<_>>()
         {
-            let Some(below) = brink.below.filter(|below| failures.allows(below.area)) else {
+            let Some(below) = ledge.below.filter(|below| failures.allows(below.area)) else {
                 continue;
             };
             if !draft.would_save(area, below.area, DROP_SAVES, false) {
                 continue;
             }
             // Falling away from the wall keeps more speed than dropping straight down it.
-            let clear = below.at + (brink.out * 32.0).extend(0.0);
+            let clear = below.at + (ledge.out * 32.0).extend(0.0);
             let ground = draft.areas[below.area].ground;
             let alike = |area: &Area| {
                 area.ground.traits - Traits::LEDGE == ground.traits - Traits::LEDGE
@@ -110,15 +110,15 @@ impl Brinks {
             };
             let takeoff = Spot {
                 area,
-                at: inside(draft, brink, 6.0),
+                at: inside(draft, ledge, 6.0),
             };
             let variants = [far.map(|far| (far, 220.0)), Some((near, 100.0))]
                 .into_iter()
                 .flatten()
                 .map(|(target, speed)| {
-                    let mut proposal = through(brink, draft.propose(takeoff, target));
+                    let mut proposal = through(ledge, draft.propose(takeoff, target));
                     proposal.stunt.speed = proposal.stunt.speed.min(speed);
-                    proposal.stunt.crouch |= brink.low;
+                    proposal.stunt.crouch |= ledge.low;
                     proposal
                 });
             let variants: Vec<_> = variants.collect();
@@ -132,29 +132,29 @@ impl Brinks {
         let jump_height = JUMP_SPEED * JUMP_SPEED / (2.0 * gravity);
         let afloat = draft.areas[area].is(Traits::WATER | Traits::SURFACE);
         let mut failures = Failures::default();
-        for (below, brink) in self.above(area) {
-            let rise = brink.at.z - below.at.z;
-            let highest = match (afloat, draft.areas[brink.area].is(Traits::WATER)) {
+        for (below, ledge) in self.above(area) {
+            let rise = ledge.at.z - below.at.z;
+            let highest = match (afloat, draft.areas[ledge.area].is(Traits::WATER)) {
                 (true, true) => f32::INFINITY,
                 (true, false) => 110.0,
                 (false, _) => jump_height + TUCK - 0.5,
             };
             if rise > highest
-                || !failures.allows(brink.area)
-                || !draft.would_save(area, brink.area, CLIMB_SAVES, false)
+                || !failures.allows(ledge.area)
+                || !draft.would_save(area, ledge.area, CLIMB_SAVES, false)
             {
                 continue;
             }
             let variants = if afloat { [6.0, 20.0] } else { [14.0, 44.0] }.map(|back| {
-                let mut proposal = up_to(draft, below, brink, back);
+                let mut proposal = up_to(draft, below, ledge, back);
                 if !afloat {
                     proposal.stunt.launch = Launch::Jump;
                     proposal.stunt.tuck |= rise > jump_height - 8.0;
-                    draft.give_run_up(&mut proposal, -brink.out, back.max(16.0));
+                    draft.give_run_up(&mut proposal, -ledge.out, back.max(16.0));
                 }
                 proposal
             });
-            failures.attempt(draft, brink.area, variants);
+            failures.attempt(draft, ledge.area, variants);
         }
     }
 
@@ -170,49 +170,49 @@ impl Brinks {
         }
         let gravity = draft.gravity(area) * draft.terrain.physics.gravity;
         let mut failures = Failures::default();
-        for (below, brink) in self.above(area) {
-            let charge = ((2.0 * gravity * (brink.at.z - below.at.z + OVERSHOOT)).sqrt()
+        for (below, ledge) in self.above(area) {
+            let charge = ((2.0 * gravity * (ledge.at.z - below.at.z + OVERSHOOT)).sqrt()
                 - JUMP_SPEED)
                 / GAUSS_KICK;
             if charge > GAUSS_FULL_CHARGE
-                || !failures.allows(brink.area)
-                || !draft.would_save(area, brink.area, EQUIPMENT_SAVES + 2.0, true)
+                || !failures.allows(ledge.area)
+                || !draft.would_save(area, ledge.area, EQUIPMENT_SAVES + 2.0, true)
             {
                 continue;
             }
-            let mut proposal = up_to(draft, below, brink, 16.0);
+            let mut proposal = up_to(draft, below, ledge, 16.0);
             proposal.stunt.launch = Launch::Gauss {
                 charge: charge.max(SHORTEST_CHARGE),
             };
-            failures.attempt(draft, brink.area, [proposal]);
+            failures.attempt(draft, ledge.area, [proposal]);
         }
     }
 
     /// The drop or jump that gets to a spot on deadly ground with the least damage.
     pub fn plunge_to(&self, draft: &mut Draft, target: Spot) {
-        const MOST_BRINKS: usize = 12;
-        let mut brinks: Vec<&Brink> = Vec::new();
+        const MOST_LEDGES: usize = 12;
+        let mut ledges: Vec<&Ledge> = Vec::new();
         let within = Bounds::from(target.at).reaching(900.0, 40.0, 1000.0);
         draft.areas.each(within, |id, area| {
             if draft.is_reached(id) && !area.ground.is_deadly() && !area.is(Traits::TELEPORTER) {
-                let faces = |brink: &&Brink| heading(brink.at, target.at).dot(brink.out) >= 0.0;
-                brinks.extend(self.of(id).iter().filter(faces));
+                let faces = |ledge: &&Ledge| heading(ledge.at, target.at).dot(ledge.out) >= 0.0;
+                ledges.extend(self.of(id).iter().filter(faces));
             }
         });
         let remoteness =
-            |brink: &Brink| across(brink.at, target.at) + (brink.at.z - target.at.z).abs() / 8.0;
-        brinks.sort_by(|a, b| remoteness(a).total_cmp(&remoteness(b)));
-        brinks.retain(|brink| has_headway(draft, brink, target));
+            |ledge: &Ledge| across(ledge.at, target.at) + (ledge.at.z - target.at.z).abs() / 8.0;
+        ledges.sort_by(|a, b| remoteness(a).total_cmp(&remoteness(b)));
+        ledges.retain(|ledge| has_headway(draft, ledge, target));
         let long_jump =
             (draft.terrain.equipment.contains(Travel::LONG_JUMP)).then_some(Launch::LongJump);
         let (mut tries, mut has_long) = (Vec::new(), false);
-        for brink in brinks.into_iter().take(MOST_BRINKS) {
+        for ledge in ledges.into_iter().take(MOST_LEDGES) {
             let takeoff = Spot {
-                area: brink.area,
-                at: inside(draft, brink, 4.0),
+                area: ledge.area,
+                at: inside(draft, ledge, 4.0),
             };
             for launch in [Launch::Step, Launch::Jump].into_iter().chain(long_jump) {
-                let mut proposal = through(brink, draft.propose(takeoff, target));
+                let mut proposal = through(ledge, draft.propose(takeoff, target));
                 proposal.stunt.launch = launch;
                 draft.give_run_up(&mut proposal, heading(takeoff.at, target.at), RUN_UP);
                 let outcome = draft.rehearse(&proposal);
@@ -243,7 +243,7 @@ impl Brinks {
     /// Jumps over a gap, to other ledges and to ladders.
     pub fn leap_from(&self, draft: &mut Draft, area: AreaId, long: bool) {
         const DEEPEST: f32 = 1000.0;
-        let (source, brinks, physics) = (&draft.areas[area], self.of(area), draft.terrain.physics);
+        let (source, ledges, physics) = (&draft.areas[area], self.of(area), draft.terrain.physics);
         let unfit = Traits::WATER
             | Traits::SURFACE
             | Traits::TELEPORTER
@@ -252,7 +252,7 @@ impl Brinks {
             } else {
                 Traits::empty()
             };
-        if brinks.is_empty()
+        if ledges.is_empty()
             || source.is(unfit)
             || long && !draft.terrain.equipment.contains(Travel::LONG_JUMP)
         {
@@ -268,7 +268,7 @@ impl Brinks {
         let range = |rise: f32| {
             flight_seconds(lift, rise - TUCK, gravity).map_or(0.0, |seconds| seconds * speed)
         };
-        let mut leaps: Vec<(f32, &Brink, Spot)> = Vec::new();
+        let mut leaps: Vec<(f32, &Ledge, Spot)> = Vec::new();
         let within = source.bounds().reaching(
             range(-DEEPEST).min(1200.0),
             DEEPEST,
@@ -279,18 +279,18 @@ impl Brinks {
                 return;
             }
             let first = leaps.len();
-            for brink in brinks {
-                let at = target.nearest(brink.at.truncate());
-                let (gap, way) = (across(brink.at, at), heading(brink.at, at));
+            for ledge in ledges {
+                let at = target.nearest(ledge.at.truncate());
+                let (gap, way) = (across(ledge.at, at), heading(ledge.at, at));
                 let caught = way.dot(target.ground.facing) <= 0.2;
                 if gap > 4.0
-                    && gap < range(at.z - brink.at.z)
-                    && way.dot(brink.out) > 0.15
+                    && gap < range(at.z - ledge.at.z)
+                    && way.dot(ledge.out) > 0.15
                     && caught
                 {
                     leaps.push((
-                        gap + (at.z - brink.at.z).abs() / 2.0,
-                        brink,
+                        gap + (at.z - ledge.at.z).abs() / 2.0,
+                        ledge,
                         Spot { area: id, at },
                     ));
                 }
@@ -300,20 +300,20 @@ impl Brinks {
         });
         leaps.sort_by(|a, b| a.0.total_cmp(&b.0));
         let mut failures = Failures::default();
-        for (_, brink, edge) in leaps {
+        for (_, ledge, edge) in leaps {
             if failures.0.len() >= MOST_FAILED_LEAPS {
                 break;
             }
             let saving = if long { EQUIPMENT_SAVES } else { LEAP_SAVES };
-            if !has_headway(draft, brink, edge) || !draft.would_save(area, edge.area, saving, long)
+            if !has_headway(draft, ledge, edge) || !draft.would_save(area, edge.area, saving, long)
             {
                 continue;
             }
-            let way = heading(brink.at, edge.at);
+            let way = heading(ledge.at, edge.at);
             let aim = draft.areas[edge.area].well_inside(edge.at.truncate() + way * 16.0, 12.0);
-            let takeoff = draft.areas[area].nearest(brink.at.truncate() - way * 2.0 - brink.out);
+            let takeoff = draft.areas[area].nearest(ledge.at.truncate() - way * 2.0 - ledge.out);
             let mut proposal = through(
-                brink,
+                ledge,
                 draft.propose(Spot { area, at: takeoff }, Spot { at: aim, ..edge }),
             );
             proposal.stunt.launch = if long { Launch::LongJump } else { Launch::Jump };
@@ -364,28 +364,28 @@ pub fn swim_from(draft: &mut Draft, area: AreaId) {
     }
 }
 
-/// A point of a brink's area, back from the edge.
-fn inside(draft: &Draft, brink: &Brink, back: f32) -> Vec3 {
-    draft.areas[brink.area].nearest(brink.at.truncate() - brink.out * back)
+/// A point of a ledge's area, back from the edge.
+fn inside(draft: &Draft, ledge: &Ledge, back: f32) -> Vec3 {
+    draft.areas[ledge.area].nearest(ledge.at.truncate() - ledge.out * back)
 }
 
-/// With what it takes to get past a brink.
-fn through(brink: &Brink, mut proposal: Proposal) -> Proposal {
-    proposal.stunt.tuck |= brink.low;
+/// With what it takes to get past a ledge.
+fn through(ledge: &Ledge, mut proposal: Proposal) -> Proposal {
+    proposal.stunt.tuck |= ledge.low;
     Proposal {
-        away: brink.away,
+        away: ledge.away,
         ..proposal
     }
 }
 
-/// From the floor under a brink, `back` from the wall, to the top.
-fn up_to(draft: &Draft, below: &Spot, brink: &Brink, back: f32) -> Proposal {
+/// From the floor under a ledge, `back` from the wall, to the top.
+fn up_to(draft: &Draft, below: &Spot, ledge: &Ledge, back: f32) -> Proposal {
     let ground = draft.areas[below.area].ground;
     let alike = |area: &Area| {
         (area.ground.on, area.ground.gate, area.ground.facing)
             == (ground.on, ground.gate, Vec2::ZERO)
     };
-    let wanted = below.at + (brink.out * back).extend(0.0);
+    let wanted = below.at + (ledge.out * back).extend(0.0);
     let nearby = draft
         .areas
         .nearest(wanted, [0.0, 6.0, 6.0], alike)
@@ -395,23 +395,23 @@ fn up_to(draft: &Draft, below: &Spot, brink: &Brink, back: f32) -> Proposal {
         ..*below
     });
     through(
-        brink,
+        ledge,
         draft.propose(
             takeoff,
             Spot {
-                area: brink.area,
-                at: inside(draft, brink, 12.0),
+                area: ledge.area,
+                at: inside(draft, ledge, 12.0),
             },
         ),
     )
 }
 
 /// Whether a ducked player would fit along a rough arc, which is far cheaper than a rehearsal.
-fn has_headway(draft: &Draft, brink: &Brink, to: Spot) -> bool {
+fn has_headway(draft: &Draft, ledge: &Ledge, to: Spot) -> bool {
     let poses = Poses::default()
-        .with(draft.areas[brink.area].ground.needs())
+        .with(draft.areas[ledge.area].ground.needs())
         .with(draft.areas[to.area].ground.needs());
-    let (from, to) = (brink.at + Vec3::Z * 20.0, to.at + Vec3::Z * 4.0);
+    let (from, to) = (ledge.at + Vec3::Z * 20.0, to.at + Vec3::Z * 4.0);
     let top = from.midpoint(to).with_z(from.z.max(to.z) + 12.0);
     [(from, top), (top, to)].iter().all(|&(a, b)| {
         let sweep = draft.terrain.sweep(Hull::Ducked, a, b, &poses);

@@ -26,7 +26,7 @@ use racc_map::Map;
 use crate::Hints;
 use crate::mesh::{Access, Area, AreaId, Areas, Mesh};
 use crate::terrain::Terrain;
-use cancel::Patience;
+use cancel::Cancel;
 use draft::Draft;
 
 #[derive(Debug, thiserror::Error)]
@@ -52,18 +52,18 @@ pub fn build_with(
     physics: Physics,
     cancel: &AtomicBool,
 ) -> Result<Mesh, BuildError> {
-    let patience = Patience::new(cancel);
+    let cancel = Cancel::new(cancel);
     let terrain = Terrain::new(map, physics.workable());
-    let floors = floors::find(&terrain, &faces::Carver::new(&map.hulls, patience))?;
+    let floors = floors::find(&terrain, &faces::FaceFinder::new(&map.hulls, cancel))?;
     let (deadly, mut areas): (Vec<_>, _) =
         floors.into_iter().partition(|area| area.ground.is_deadly());
-    areas.extend(ladders::holds(&terrain, patience)?);
+    areas.extend(ladders::holds(&terrain, cancel)?);
     if deadly.is_empty() {
-        return connect(&terrain, areas, hints, patience);
+        return connect(&terrain, areas, hints, cancel);
     }
     // Deadly ground is only worth having where it leads to a pickup that cannot be had otherwise.
-    let safe = connect(&terrain, areas.clone(), hints, patience)?;
-    let wanted = harm::near_barred_pickups(deadly, &safe, patience)?;
+    let safe = connect(&terrain, areas.clone(), hints, cancel)?;
+    let wanted = harm::near_barred_pickups(deadly, &safe, cancel)?;
     if wanted.is_empty() {
         return Ok(safe);
     }
@@ -74,7 +74,7 @@ pub fn build_with(
             .filter(|it| matches!(it.access, Access::Open { .. }))
             .count()
     };
-    match connect(&terrain, areas, hints, patience) {
+    match connect(&terrain, areas, hints, cancel) {
         Ok(wider) if reachable(&wider) > reachable(&safe) => Ok(wider),
         Err(BuildError::Cancelled) => Err(BuildError::Cancelled),
         _ => Ok(safe),
@@ -86,21 +86,21 @@ fn connect<'t>(
     terrain: &'t Terrain,
     mut areas: Vec<Area>,
     hints: &Hints,
-    patience: Patience<'t>,
+    cancel: Cancel<'t>,
 ) -> Result<Mesh, BuildError> {
-    let landmarks = hinted::block(&mut areas, hints, patience)?;
-    patience.check_areas(areas.len())?;
+    let landmarks = hinted::block(&mut areas, hints, cancel)?;
+    cancel.check_areas(areas.len())?;
     if areas.is_empty() {
         return Err(BuildError::NoFloor);
     }
     let mut areas = Areas::new(areas);
-    let borders = borders::survey(terrain, &mut areas, patience)?;
-    let mut draft = Draft::new(terrain, areas, landmarks, patience);
+    let borders = borders::survey(terrain, &mut areas, cancel)?;
+    let mut draft = Draft::new(terrain, areas, landmarks, cancel);
     portals::link(&mut draft, &borders)?;
     rides::link(&mut draft)?;
     let spawns = spawns::find(&mut draft)?;
     hinted::link_and_mark(&mut draft, hints);
-    explore(&mut draft, &leaps::Brinks::new(borders.brinks))?;
+    explore(&mut draft, &leaps::Ledges::new(borders.ledges))?;
     switches::assign(&mut draft)?;
     reach::finish(draft, spawns)
 }
@@ -110,20 +110,20 @@ type Stage<'a> = &'a mut dyn FnMut(&mut Draft, AreaId);
 
 /// Spreads from the spawn points. A harder kind of move is only tried from an area once every
 /// easier kind has been tried everywhere, so that it is known which of them save time.
-fn explore(draft: &mut Draft, brinks: &leaps::Brinks) -> Result<(), BuildError> {
+fn explore(draft: &mut Draft, ledges: &leaps::Ledges) -> Result<(), BuildError> {
     let mut tried = trigger_links::Tried::default();
     let stages: &mut [Stage] = &mut [
         &mut |draft, area| {
             ladders::link(draft, area);
             rides::teleport(draft, area);
-            brinks.drop_from(draft, area);
-            brinks.climb_from(draft, area);
+            ledges.drop_from(draft, area);
+            ledges.climb_from(draft, area);
         },
         &mut leaps::swim_from,
         &mut |draft, area| trigger_links::link(draft, area, &mut tried),
-        &mut |draft, area| brinks.leap_from(draft, area, false),
-        &mut |draft, area| brinks.leap_from(draft, area, true),
-        &mut |draft, area| brinks.blast_from(draft, area),
+        &mut |draft, area| ledges.leap_from(draft, area, false),
+        &mut |draft, area| ledges.leap_from(draft, area, true),
+        &mut |draft, area| ledges.blast_from(draft, area),
     ];
     let mut done = vec![0; stages.len()];
     let mut spread = |draft: &mut Draft| {
@@ -136,7 +136,7 @@ fn explore(draft: &mut Draft, brinks: &leaps::Brinks) -> Result<(), BuildError> 
     };
     spread(draft)?;
     for spot in harm::deadly_footings(draft)? {
-        brinks.plunge_to(draft, spot);
+        ledges.plunge_to(draft, spot);
         draft.check()?;
     }
     spread(draft)

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::DVec2;
 
 use super::BuildError;
-use super::cancel::Patience;
+use super::cancel::Cancel;
 
 /// Points nearer to a cut than this are on it.
 const ON_LINE: f64 = 0.002;
@@ -184,13 +184,13 @@ impl Polygon {
 }
 
 /// Joins neighbours for as long as the result is convex.
-pub fn merged(polygons: Vec<Polygon>, patience: Patience) -> Result<Vec<Polygon>, BuildError> {
+pub fn merged(polygons: Vec<Polygon>, cancel: Cancel) -> Result<Vec<Polygon>, BuildError> {
     if polygons.len() < 2 {
         return Ok(polygons);
     }
     let mut done = Mosaic::default();
     for mut polygon in polygons {
-        patience.check()?;
+        cancel.check()?;
         while let Some((index, whole)) = done.partner_for(&polygon) {
             done.swap_remove(index);
             polygon = whole;
@@ -264,7 +264,7 @@ mod tests {
     #[test]
     fn four_squares_merge_into_one_and_three_into_two() {
         let cancel = AtomicBool::new(false);
-        let merged = |polygons| merged(polygons, Patience::new(&cancel)).unwrap();
+        let merged = |polygons| merged(polygons, Cancel::new(&cancel)).unwrap();
         let corner = vec![square(0.0, 0.0), square(10.0, 0.0), square(0.0, 10.0)];
         assert_eq!(merged(corner.clone()).len(), 2);
         let whole = merged([corner, vec![square(10.0, 10.0)]].concat());

@@ -5,14 +5,14 @@ use std::collections::btree_map::Entry;
 
 use glam::Vec3;
 use racc_base::geometry::{Bounds, across};
-use racc_games::Goods;
+use racc_games::ItemKind;
 use racc_games::physics::FULL_HEALTH;
 use racc_map::{Entity, Hull};
 
 use super::BuildError;
-use super::cancel::Patience;
+use super::cancel::Cancel;
 use super::draft::Draft;
-use super::harm::{Damages, Direction};
+use super::harm::{Damages, HarmDirection};
 use crate::mesh::{Access, AreaId, Link, Mesh, Obstacle, Pickup, Spawn, Spot, Traits, Travel};
 use crate::terrain::{Poses, Terrain};
 
@@ -27,7 +27,7 @@ pub fn finish(draft: Draft, mut spawns: Vec<Spawn>) -> Result<Mesh, BuildError> 
     let dispensers = super::switches::dispensers(&draft);
     let Draft {
         terrain,
-        patience,
+        cancel,
         areas,
         landmarks,
         mut links,
@@ -43,7 +43,7 @@ pub fn finish(draft: Draft, mut spawns: Vec<Spawn>) -> Result<Mesh, BuildError> 
         .filter(|link| link.travel.contains(Travel::TELEPORT))
         .map(Link::ends)
     {
-        patience.check()?;
+        cancel.check()?;
         if !teleports
             .iter()
             .any(|known| known.0.distance(from) < 128.0 && known.1.distance(to) < 128.0)
@@ -51,7 +51,7 @@ pub fn finish(draft: Draft, mut spawns: Vec<Spawn>) -> Result<Mesh, BuildError> 
             teleports.push((from, to));
         }
     }
-    let pickups = pickups(terrain, patience)?;
+    let pickups = pickups(terrain, cancel)?;
     let mut mesh = Mesh {
         physics: terrain.physics,
         areas,
@@ -71,9 +71,9 @@ pub fn finish(draft: Draft, mut spawns: Vec<Spawn>) -> Result<Mesh, BuildError> 
         .filter_map(|spawn| Some(spawn.spot?.area))
         .collect();
     let kit = terrain.handouts.at_spawn;
-    let mut flood = flood_from(&mesh, &starts, kit | terrain.handouts.on_joining, patience)?;
+    let mut flood = flood_from(&mesh, &starts, kit | terrain.handouts.on_joining, cancel)?;
     let is_reached = |area| is_open(&flood, area);
-    let outward = Damages::find(&mesh, Direction::From, starts.iter().copied(), |link| {
+    let outward = Damages::find(&mesh, HarmDirection::From, starts.iter().copied(), |link| {
         is_reached(link.to) && is_workable(&mesh, link, is_reached)
     });
     for (id, access) in mesh.areas.ids().zip(&mut flood) {
@@ -91,23 +91,23 @@ pub fn finish(draft: Draft, mut spawns: Vec<Spawn>) -> Result<Mesh, BuildError> 
             (access, damage) => (access, damage.unwrap_or(0.0)),
         };
         (mesh.pickups[index].access, mesh.pickups[index].damage) = (access, damage);
-        patience.check()?;
+        cancel.check()?;
     }
-    let heart = heart(&mesh, &incoming(&mesh, kit), &starts, patience)?;
-    let to_heart = Damages::find(&mesh, Direction::To, heart, |link| {
+    let heart = heart(&mesh, &incoming(&mesh, kit), &starts, cancel)?;
+    let to_heart = Damages::find(&mesh, HarmDirection::To, heart, |link| {
         is_passable(&mesh, link, kit)
     });
     // Not every bot can jump with the gauss gun, and it runs out.
     let homeward = Damages::find(
         &mesh,
-        Direction::To,
+        HarmDirection::To,
         starts.into_iter().chain(heart),
         |link| is_passable(&mesh, link, kit - Travel::GAUSS_JUMP),
     );
     for index in 0..mesh.pickups.len() {
         let damage = homeward.of_pickup(&mesh, &mesh.pickups[index]);
         mesh.pickups[index].return_damage = damage.unwrap_or(FULL_HEALTH);
-        patience.check()?;
+        cancel.check()?;
     }
     for id in mesh.areas.ids() {
         mesh.areas[id].return_damage = homeward.of_area(id).unwrap_or(0.0);
@@ -125,13 +125,15 @@ pub fn finish(draft: Draft, mut spawns: Vec<Spawn>) -> Result<Mesh, BuildError> 
             continue;
         };
         if let Entry::Vacant(unknown) = ways_out.entry(area) {
-            let flood = flood_from(&mesh, &[area], kit, patience)?;
+            let flood = flood_from(&mesh, &[area], kit, cancel)?;
             let is_reached = |area| is_open(&flood, area);
             unknown.insert(heart.is_some_and(|heart| {
                 is_reached(heart)
-                    && Damages::find(&mesh, Direction::From, [area], |link| is_reached(link.to))
-                        .of_area(heart)
-                        .is_some()
+                    && Damages::find(&mesh, HarmDirection::From, [area], |link| {
+                        is_reached(link.to)
+                    })
+                    .of_area(heart)
+                    .is_some()
             }));
         }
         if !ways_out[&area] {
@@ -142,17 +144,17 @@ pub fn finish(draft: Draft, mut spawns: Vec<Spawn>) -> Result<Mesh, BuildError> 
 }
 
 /// Each where it comes to rest, and as yet with no way to it.
-pub fn pickups(terrain: &Terrain, patience: Patience) -> Result<Vec<Pickup>, BuildError> {
+pub fn pickups(terrain: &Terrain, cancel: Cancel) -> Result<Vec<Pickup>, BuildError> {
     (terrain.map.entities.iter())
         .filter_map(|entity| pickup(terrain, entity))
-        .map(|pickup| patience.check().map(|()| pickup))
+        .map(|pickup| cancel.check().map(|()| pickup))
         .collect()
 }
 
 /// Weapons fall as points, and everything else as a box as wide as a player.
 fn pickup(terrain: &Terrain, entity: &Entity) -> Option<Pickup> {
-    let goods = Goods::of(entity.class()).filter(|_| entity.in_deathmatch())?;
-    let hull = if matches!(goods, Goods::Weapon(_)) {
+    let item_kind = ItemKind::of(entity.class()).filter(|_| entity.in_deathmatch())?;
+    let hull = if matches!(item_kind, ItemKind::Weapon(_)) {
         Hull::Point
     } else {
         Hull::Ducked
@@ -163,7 +165,7 @@ fn pickup(terrain: &Terrain, entity: &Entity) -> Option<Pickup> {
         .end;
     Some(Pickup {
         class: entity.class().into(),
-        goods,
+        item_kind,
         at,
         access: Access::Barred(Obstacle::NoFooting),
         damage: 0.0,
@@ -191,7 +193,7 @@ fn flood_from(
     mesh: &Mesh,
     starts: &[AreaId],
     kit: Travel,
-    patience: Patience,
+    cancel: Cancel,
 ) -> Result<Flood, BuildError> {
     let mut flood: Flood = vec![None; mesh.areas.len()];
     for start in starts {
@@ -201,7 +203,7 @@ fn flood_from(
     }
     let mut owned = Travel::empty();
     loop {
-        patience.check()?;
+        cancel.check()?;
         let grew = spread(mesh, &mut flood, |link, access, flood| {
             let Access::Open { equipment } = access else {
                 return None;
@@ -214,12 +216,12 @@ fn flood_from(
             })
         });
         let found = mesh.pickups.iter().filter(|pickup| {
-            !Travel::enabled_by(pickup.goods).is_empty()
+            !Travel::enabled_by(pickup.item_kind).is_empty()
                 && best_access(mesh, &flood, pickup).is_some()
         });
         let dispensed =
             (mesh.dispensers.iter()).filter(|it| flood[it.stance.area.index()].is_some());
-        let found: Travel = (found.map(|pickup| Travel::enabled_by(pickup.goods)))
+        let found: Travel = (found.map(|pickup| Travel::enabled_by(pickup.item_kind)))
             .chain(dispensed.map(|it| it.equipment))
             .chain([owned, kit])
             .collect();
@@ -352,7 +354,7 @@ fn heart(
     mesh: &Mesh,
     incoming: &[Vec<AreaId>],
     starts: &[AreaId],
-    patience: Patience,
+    cancel: Cancel,
 ) -> Result<Option<AreaId>, BuildError> {
     let mut outgoing = vec![Vec::new(); incoming.len()];
     for to in mesh.areas.ids() {
@@ -374,7 +376,7 @@ fn heart(
         .filter(|_| best.is_none_or(|(count, _)| count < sites.len()))
     {
         let (to, from) = (leading_to(incoming, [site]), leading_to(&outgoing, [site]));
-        patience.check()?;
+        cancel.check()?;
         let before = sites.len();
         sites.retain(|other| !(to[other.index()] && from[other.index()]));
         best = best.max(Some((before - sites.len(), site)));

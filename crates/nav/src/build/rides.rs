@@ -6,7 +6,9 @@ use racc_map::Hull;
 
 use super::BuildError;
 use super::draft::Draft;
-use crate::mesh::{Area, AreaId, Drive, Link, Mover, MoverKind, Spot, Stop, Traits, Travel, Way};
+use crate::mesh::{
+    Area, AreaId, Drive, Link, Mover, MoverKind, MoverStop, Spot, Traits, Travel, Way,
+};
 use crate::terrain::{Effect, Poses};
 
 pub fn link(draft: &mut Draft) -> Result<(), BuildError> {
@@ -61,7 +63,7 @@ pub fn link(draft: &mut Draft) -> Result<(), BuildError> {
 
 /// Where to stand in an area of a mover, and where that is at its next stop. Only part of its deck
 /// may have headroom there.
-fn place_aboard(draft: &Draft, id: AreaId, next: Stop, offset: Vec3) -> Option<(Vec3, Spot)> {
+fn place_aboard(draft: &Draft, id: AreaId, next: MoverStop, offset: Vec3) -> Option<(Vec3, Spot)> {
     let (area, is_deck) = (&draft.areas[id], |other: &Area| {
         other.ground.on == Some(next)
     });
@@ -81,7 +83,7 @@ fn place_aboard(draft: &Draft, id: AreaId, next: Stop, offset: Vec3) -> Option<(
 }
 
 /// Where a mover takes its rider from a stop, and how far that is.
-fn next_stop(mover: &Mover, from: Stop) -> Option<(Stop, Vec3)> {
+fn next_stop(mover: &Mover, from: MoverStop) -> Option<(MoverStop, Vec3)> {
     let next = (usize::from(from.index) + 1) % mover.stops.len();
     let offset = mover.stops[next]?.origin - mover.stops[usize::from(from.index)]?.origin;
     let stays = match mover.drive {
@@ -91,7 +93,7 @@ fn next_stop(mover: &Mover, from: Stop) -> Option<(Stop, Vec3)> {
         Drive::Toggles | Drive::Cycles { .. } => false,
     };
     (mover.carries() && !stays).then_some((
-        Stop {
+        MoverStop {
             index: next as u8,
             ..from
         },

@@ -11,8 +11,8 @@ use racc_map::Hull;
 use super::BuildError;
 use super::draft::Draft;
 use crate::mesh::{
-    Action, Area, AreaId, Dispenser, Drive, Key, Keys, Link, Mover, MoverId, MoverKind, Need,
-    Place, Spot, Switch, Traits, Travel, Way,
+    Action, Area, AreaId, Dispenser, Drive, Key, Link, Mover, MoverId, MoverKind, MoverPlace, Need,
+    Spot, Switch, SwitchChoices, Traits, Travel, Way,
 };
 use crate::queue::Queued;
 use crate::terrain::{Poses, Wire};
@@ -155,7 +155,7 @@ fn by_wire(
         at: link.ends().0,
     });
     let (order, unlocking) = order_of(draft, &wire.keys, last, wire.switch.delay, surveys)?;
-    let keys: Keys = std::array::from_fn(|index| order.get(index).copied());
+    let keys: SwitchChoices = std::array::from_fn(|index| order.get(index).copied());
     let wait = wire.switch.delay + if link.is_ride() { 0.0 } else { mover.travel };
     Some(Need {
         switch: Some(switch),
@@ -205,7 +205,7 @@ fn order_of(
 fn leaves_early(mover: &Mover, link: &Link, to: &Area) -> bool {
     let boards =
         matches!(link.way, Way::Portal { .. }) && to.ground.on.is_some_and(|on| on.index == 0);
-    let is_beyond = |place: Place| {
+    let is_beyond = |place: MoverPlace| {
         link.ends()
             .0
             .truncate()

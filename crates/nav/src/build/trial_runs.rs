@@ -6,7 +6,7 @@ use racc_games::Physics;
 use racc_games::physics::{FULL_HEALTH, GAUSS_KICK, survives};
 
 use super::draft::Draft;
-use crate::mesh::{Area, AreaId, Launch, Link, Spot, Stop, Stunt, Traits, Travel, Way};
+use crate::mesh::{Area, AreaId, Launch, Link, MoverStop, Spot, Stunt, Traits, Travel, Way};
 use crate::motion::{
     Dummy, Gaze, Hand, Keyboard, Pilot, Posture, Progress, Stride, TICK, keys_for,
 };
@@ -31,11 +31,11 @@ pub struct Proposal {
     pub to: Option<AreaId>,
     pub stunt: Stunt,
     /// Where a mover must be.
-    pub away: Option<Stop>,
+    pub away: Option<MoverStop>,
 }
 
 /// How a rehearsal went.
-pub struct Outcome {
+pub struct TrialOutcome {
     pub landing: Option<Spot>,
     pub travel: Travel,
     /// Every few ticks, where the feet were.
@@ -44,7 +44,7 @@ pub struct Outcome {
     ticks: u32,
     pub damage: f32,
     gravity: f32,
-    bumped: Option<Stop>,
+    bumped: Option<MoverStop>,
 }
 
 impl Draft<'_> {
@@ -122,7 +122,7 @@ impl Draft<'_> {
     }
 
     /// Makes a link of a rehearsal that ended as planned, or by no skill somewhere worth going.
-    pub fn adopt(&mut self, proposal: &Proposal, outcome: &Outcome) -> bool {
+    pub fn adopt(&mut self, proposal: &Proposal, outcome: &TrialOutcome) -> bool {
         let Some(landing) = outcome
             .landing
             .filter(|landing| landing.area != proposal.from)
@@ -165,7 +165,7 @@ impl Draft<'_> {
         true
     }
 
-    fn is_shaky(&mut self, proposal: &Proposal, outcome: &Outcome, landing: Spot) -> bool {
+    fn is_shaky(&mut self, proposal: &Proposal, outcome: &TrialOutcome, landing: Spot) -> bool {
         let stunt = &proposal.stunt;
         if (outcome.track.iter()).any(|&feet| self.terrain.is_in_whirl(feet)) {
             return true;
@@ -230,13 +230,13 @@ impl Draft<'_> {
             .with(proposal.to.into_iter().flat_map(needs))
     }
 
-    pub fn rehearse(&mut self, proposal: &Proposal) -> Outcome {
+    pub fn rehearse(&mut self, proposal: &Proposal) -> TrialOutcome {
         self.rehearse_from(proposal.stunt.start, proposal)
     }
 
-    fn rehearse_from(&mut self, feet: Vec3, proposal: &Proposal) -> Outcome {
+    fn rehearse_from(&mut self, feet: Vec3, proposal: &Proposal) -> TrialOutcome {
         let (stunt, poses, physics) = (proposal.stunt, self.poses(proposal), self.terrain.physics);
-        let mut outcome = Outcome::default();
+        let mut outcome = TrialOutcome::default();
         let gravity = stunt.gravity
             * if across(stunt.takeoff, stunt.aim) > 72.0 {
                 BURDEN
@@ -304,7 +304,7 @@ impl Draft<'_> {
             }
         }
         let dummy = &actor.dummy;
-        Outcome {
+        TrialOutcome {
             travel: dummy.travel,
             damage: dummy.damage,
             gravity: if dummy.posture.gravity == gravity {
@@ -358,9 +358,9 @@ impl Draft<'_> {
     }
 }
 
-impl Default for Outcome {
-    fn default() -> Outcome {
-        Outcome {
+impl Default for TrialOutcome {
+    fn default() -> TrialOutcome {
+        TrialOutcome {
             landing: None,
             travel: Travel::empty(),
             track: Vec::new(),

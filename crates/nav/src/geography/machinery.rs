@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::Vec3;
-use racc_games::Signature;
+use racc_games::SoundSignature;
 use racc_map::{Entity, Hull, Map};
 
 use super::patches::is_firm;
@@ -15,14 +15,14 @@ use crate::terrain::{Brush, Wiring};
 const MOST_FIXTURES: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Charge {
+pub enum ChargeKind {
     Health,
     Armour,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct Charger {
-    pub gives: Charge,
+    pub gives: ChargeKind,
     /// What to look at, and where to stand.
     pub face: Vec3,
     pub stance: Vec3,
@@ -32,7 +32,7 @@ pub struct Charger {
 /// Harm that a map switches on over much of its ground, some time after a sound.
 pub struct Strike {
     /// Each sound, with the seconds from its start to the harm.
-    pub alarms: Vec<(Signature, f32)>,
+    pub alarms: Vec<(SoundSignature, f32)>,
     /// For each post.
     pub is_deadly: Vec<bool>,
 }
@@ -40,7 +40,7 @@ pub struct Strike {
 pub fn chargers(map: &Map, mesh: &Mesh, geography: &Geography) -> Vec<Charger> {
     /// The game lets a player use what is within 64 units of his centre.
     const REACH: f32 = 52.0;
-    let charger = |(entity, gives): (&Entity, Charge)| {
+    let charger = |(entity, gives): (&Entity, ChargeKind)| {
         let bounds = Brush::new(map.model_of(entity)?.1, entity.origin(), Vec3::ZERO).bounds;
         let (face, mut best) = (bounds.centre(), None::<(f32, Charger)>);
         mesh.areas
@@ -71,8 +71,8 @@ pub fn chargers(map: &Map, mesh: &Mesh, geography: &Geography) -> Vec<Charger> {
     };
     let entities = map.entities.iter().filter(|entity| entity.in_deathmatch());
     let all = entities.filter_map(|entity| match entity.class() {
-        "func_healthcharger" => Some((entity, Charge::Health)),
-        "func_recharge" => Some((entity, Charge::Armour)),
+        "func_healthcharger" => Some((entity, ChargeKind::Health)),
+        "func_recharge" => Some((entity, ChargeKind::Armour)),
         _ => None,
     });
     all.take(4 * MOST_FIXTURES)
@@ -104,7 +104,7 @@ pub fn strikes(map: &Map, geography: &Geography) -> Vec<Strike> {
     let wiring = Wiring::new(map);
     let sounds: Vec<_> = (map.entities.iter())
         .filter(|entity| entity.class() == "ambient_generic")
-        .filter_map(|entity| Some((entity.name()?, Signature::of(entity.text("message")?))))
+        .filter_map(|entity| Some((entity.name()?, SoundSignature::of(entity.text("message")?))))
         .take(4 * MOST_FIXTURES)
         .map(|(name, sound)| (sound, wiring.sources(name)))
         .collect();
@@ -115,7 +115,7 @@ pub fn strikes(map: &Map, geography: &Geography) -> Vec<Strike> {
             *soonest = delay.min(*soonest);
         }
         let soonest = |cause: &Entity| causes.get(&std::ptr::from_ref(cause)).copied();
-        let warning = |(sound, sources): &(Signature, Vec<(&Entity, f32)>)| {
+        let warning = |(sound, sources): &(SoundSignature, Vec<(&Entity, f32)>)| {
             let leads = sources
                 .iter()
                 .filter_map(|&(cause, delay)| Some(soonest(cause)? - delay));

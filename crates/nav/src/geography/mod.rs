@@ -15,11 +15,11 @@ use glam::Vec3;
 use racc_map::Map;
 
 use crate::mesh::{AreaId, Mesh, Traits};
-pub use machinery::{Charge, Charger, Strike};
-use patches::Plots;
+pub use machinery::{ChargeKind, Charger, Strike};
+use patches::Patches;
 pub use patches::is_firm;
 pub use rooms::{Doorway, Room, RoomId};
-use times::Times;
+use times::TravelTimes;
 pub use walls::Walls;
 
 /// Lines of sight are judged this far above the floor, between the chest and the eyes.
@@ -68,8 +68,8 @@ pub struct Geography {
     pub rooms: Vec<Room>,
     pub chargers: Vec<Charger>,
     pub strikes: Vec<Strike>,
-    plots: Plots,
-    times: Times,
+    plots: Patches,
+    times: TravelTimes,
     /// For each post, a bit for each that it sees.
     sight: Vec<u64>,
 }
@@ -80,7 +80,7 @@ impl Geography {
         let (plots, posts) = patches::lay_out(mesh);
         let mut geography = Geography {
             walls: Walls::new(map),
-            times: Times::between(&posts),
+            times: TravelTimes::between(&posts),
             posts,
             plots,
             ..Geography::default()

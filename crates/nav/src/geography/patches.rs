@@ -19,7 +19,7 @@ const LEAST_GROUND: f32 = 1500.0;
 const STRAIGHTENED: f32 = 0.85;
 
 #[derive(Default)]
-pub struct Plots {
+pub struct Patches {
     /// In the order of their areas.
     list: Vec<Plot>,
     firsts: Vec<u32>,
@@ -34,7 +34,7 @@ struct Plot {
     seconds: f32,
 }
 
-impl Plots {
+impl Patches {
     pub fn owner(&self, area: AreaId, point: Vec3) -> Option<PostId> {
         self.list[self.nearest(area, point)?].owner
     }
@@ -51,8 +51,8 @@ impl Plots {
         self.of(area).min_by(|a, b| off(a).total_cmp(&off(b)))
     }
 
-    fn cut(mesh: &Mesh, grain: f32) -> Plots {
-        let mut plots = Plots {
+    fn cut(mesh: &Mesh, grain: f32) -> Patches {
+        let mut plots = Patches {
             list: Vec::new(),
             firsts: vec![0],
         };
@@ -260,7 +260,7 @@ fn points_in(area: &Area, grain: f32) -> Vec<Vec3> {
     }
 }
 
-pub fn lay_out(mesh: &Mesh) -> (Plots, Vec<Post>) {
+pub fn lay_out(mesh: &Mesh) -> (Patches, Vec<Post>) {
     let ground: f32 = mesh
         .areas
         .iter()
@@ -269,7 +269,7 @@ pub fn lay_out(mesh: &Mesh) -> (Plots, Vec<Post>) {
         .sum();
     let mut grain = FINEST.max(0.7 * (ground / MOST_POSTS as f32).sqrt());
     let (mut plots, paths, sites) = loop {
-        let mut plots = Plots::cut(mesh, grain);
+        let mut plots = Patches::cut(mesh, grain);
         let paths = plots.paths(mesh, grain);
         let sites = plots.set_posts(mesh, &paths, grain);
         if sites.len() <= MOST_POSTS {

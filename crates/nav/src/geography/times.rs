@@ -9,15 +9,15 @@ pub const TICKS_A_SECOND: f32 = 100.0;
 const NO_WAY: u16 = u16::MAX;
 
 #[derive(Default)]
-pub struct Times {
+pub struct TravelTimes {
     /// A row for each start, and the same with a row for each end. Whoever keeps to one row stays in the cache.
     ticks: Vec<u16>,
     by_end: Vec<u16>,
     posts: usize,
 }
 
-impl Times {
-    pub fn between(posts: &[Post]) -> Times {
+impl TravelTimes {
+    pub fn between(posts: &[Post]) -> TravelTimes {
         let mut ticks = vec![NO_WAY; posts.len() * posts.len()];
         let mut open = BinaryHeap::new();
         for (from, row) in ticks.chunks_mut(posts.len().max(1)).enumerate() {
@@ -47,7 +47,7 @@ impl Times {
             }
         }
         let column = |to: usize| ticks.iter().skip(to).step_by(posts.len()).copied();
-        Times {
+        TravelTimes {
             by_end: (0..posts.len()).flat_map(column).collect(),
             ticks,
             posts: posts.len(),

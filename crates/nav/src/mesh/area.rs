@@ -6,7 +6,7 @@ use racc_games::Physics;
 use racc_games::physics::{DUCKED_PACE, SWIMMING_PACE};
 use serde::{Deserialize, Serialize};
 
-use super::Stop;
+use super::MoverStop;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct AreaId(pub u32);
@@ -62,9 +62,9 @@ bitflags::bitflags! {
 pub struct Ground {
     pub traits: Traits,
     /// The mover that is the floor.
-    pub on: Option<Stop>,
+    pub on: Option<MoverStop>,
     /// Where a mover must be, to be out of the way.
-    pub gate: Option<Stop>,
+    pub gate: Option<MoverStop>,
     /// The speed at which a conveyor, a wind or a current carries a player.
     pub drift: Vec2,
     /// Damage each second.
@@ -81,7 +81,7 @@ impl Ground {
         self.harm >= 40.0
     }
 
-    pub fn needs(&self) -> impl Iterator<Item = Stop> + use<> {
+    pub fn needs(&self) -> impl Iterator<Item = MoverStop> + use<> {
         self.on.into_iter().chain(self.gate)
     }
 }

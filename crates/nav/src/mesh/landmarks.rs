@@ -14,7 +14,7 @@ const BODY: f32 = 36.0;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Landmarks {
     pub places: Vec<NamedPlace>,
-    pub marks: Vec<Mark>,
+    pub marks: Vec<Landmark>,
     /// Where feet may not be.
     pub blocks: Vec<Bounds>,
     /// The hints that do not fit the map, each with the reason.
@@ -30,8 +30,8 @@ pub struct NamedPlace {
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Mark {
-    pub kind: MarkKind,
+pub struct Landmark {
+    pub kind: LandmarkKind,
     pub spot: Spot,
     /// The way to face there, in degrees.
     pub yaw: Option<f32>,
@@ -39,14 +39,14 @@ pub struct Mark {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum MarkKind {
+pub enum LandmarkKind {
     Ambush,
     Snipe,
     Hide,
     Avoid,
 }
 
-impl Mark {
+impl Landmark {
     pub fn facing(&self) -> Option<Vec2> {
         self.yaw.map(|yaw| Vec2::from_angle(yaw.to_radians()))
     }
@@ -75,7 +75,7 @@ impl Landmarks {
             .map(|place| place.name.as_str())
     }
 
-    pub fn marked(&self, kind: MarkKind) -> impl Iterator<Item = &Mark> {
+    pub fn marked(&self, kind: LandmarkKind) -> impl Iterator<Item = &Landmark> {
         self.marks.iter().filter(move |mark| mark.kind == kind)
     }
 

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 use racc_base::geometry::nearest_share;
-use racc_games::Goods;
+use racc_games::ItemKind;
 use serde::{Deserialize, Serialize};
 
 use super::{AreaId, Need};
@@ -44,11 +44,11 @@ impl Travel {
     /// The ways that take equipment.
     pub const EQUIPPED: Travel = Travel::LONG_JUMP.union(Travel::GAUSS_JUMP);
 
-    /// The way, if any, that these goods are the equipment for.
-    pub fn enabled_by(goods: Goods) -> Travel {
-        match goods {
-            Goods::LongJump => Travel::LONG_JUMP,
-            _ if goods.is_weapon("gauss") => Travel::GAUSS_JUMP,
+    /// The way, if any, that this item is the equipment for.
+    pub fn enabled_by(item_kind: ItemKind) -> Travel {
+        match item_kind {
+            ItemKind::LongJump => Travel::LONG_JUMP,
+            _ if item_kind.is_weapon("gauss") => Travel::GAUSS_JUMP,
             _ => Travel::empty(),
         }
     }

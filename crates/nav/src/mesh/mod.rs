@@ -18,10 +18,11 @@ use serde::{Deserialize, Serialize};
 use crate::geography::Geography;
 pub use area::{Area, AreaId, Ground, Spot, Traits};
 pub use areas::Areas;
-pub use landmarks::{Landmarks, Mark, MarkKind, NamedPlace};
+pub use landmarks::{Landmark, LandmarkKind, Landmarks, NamedPlace};
 pub use link::{Footprint, Launch, Link, LinkId, Stunt, Travel, Way};
 pub use mover::{
-    Action, Drive, Key, Keys, MOST_KEYS, Mover, MoverId, MoverKind, Need, Place, Stop, Switch,
+    Action, Drive, Key, MOST_KEYS, Mover, MoverId, MoverKind, MoverPlace, MoverStop, Need, Switch,
+    SwitchChoices,
 };
 pub use pickups::{Access, Dispenser, Obstacle, Pickup, Spawn};
 

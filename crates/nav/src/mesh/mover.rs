@@ -12,7 +12,7 @@ pub struct MoverId(pub u16);
 
 /// A mover at one of its resting places. Stop 0 is home: where it is when the map starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Stop {
+pub struct MoverStop {
     pub mover: MoverId,
     pub index: u8,
 }
@@ -24,7 +24,7 @@ pub struct Mover {
     pub kind: MoverKind,
     /// `None` where it is broken or switched off.
     #[serde(deserialize_with = "at_most::<{ Mover::MOST_STOPS }, _, _>")]
-    pub stops: Vec<Option<Place>>,
+    pub stops: Vec<Option<MoverPlace>>,
     /// Seconds from one stop to the next.
     pub travel: f32,
     pub drive: Drive,
@@ -45,7 +45,7 @@ pub enum MoverKind {
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Place {
+pub struct MoverPlace {
     pub origin: Vec3,
     pub angles: Vec3,
     pub bounds: Bounds,
@@ -122,18 +122,18 @@ pub struct Key {
 pub const MOST_KEYS: usize = 5;
 
 /// In the order in which they are worked.
-pub type Keys = [Option<Key>; MOST_KEYS];
+pub type SwitchChoices = [Option<Key>; MOST_KEYS];
 
 /// What a link asks of a mover, and how to get it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Need {
-    pub stop: Stop,
+    pub stop: MoverStop,
     /// `None` if it can only be waited for, or found so.
     pub switch: Option<Switch>,
     /// Where to work the switch from, if not from the link itself.
     pub stance: Option<Spot>,
     /// What has to be worked first, for the switch to have any effect.
-    pub keys: Keys,
+    pub keys: SwitchChoices,
     /// The detour to the switch and the wait after it.
     pub seconds: f32,
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use glam::Vec3;
-use racc_games::Goods;
+use racc_games::ItemKind;
 use serde::{Deserialize, Serialize};
 
 use super::{Spot, Switch, Travel};
@@ -11,7 +11,7 @@ use super::{Spot, Switch, Travel};
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Pickup {
     pub class: String,
-    pub goods: Goods,
+    pub item_kind: ItemKind,
     /// Where it comes to rest.
     pub at: Vec3,
     pub access: Access,
@@ -28,7 +28,7 @@ impl Pickup {
     pub const TOUCHED_FROM: f32 = 28.0;
 
     pub fn reach(&self) -> f32 {
-        Pickup::REACHES[usize::from(!matches!(self.goods, Goods::Weapon(_)))]
+        Pickup::REACHES[usize::from(!matches!(self.item_kind, ItemKind::Weapon(_)))]
     }
 }
 

@@ -3,7 +3,9 @@
 use glam::{Vec2, Vec3};
 use racc_base::geometry::Bounds;
 
-use super::{Area, AreaId, Drive, Launch, Link, Mesh, Mover, Need, Spot, Stop, Stunt, Switch, Way};
+use super::{
+    Area, AreaId, Drive, Launch, Link, Mesh, Mover, MoverStop, Need, Spot, Stunt, Switch, Way,
+};
 
 /// An entity's numbers are held to 10 million, and a few may be added up.
 const LARGEST: f32 = 1.0e9;
@@ -99,7 +101,7 @@ impl Mesh {
         self.has_area(spot.area) && is_point(spot.at)
     }
 
-    fn has_stop(&self, stop: Stop) -> bool {
+    fn has_stop(&self, stop: MoverStop) -> bool {
         let mover = self.movers.get(usize::from(stop.mover.0));
         mover.is_some_and(|mover| usize::from(stop.index) < mover.stops.len())
     }

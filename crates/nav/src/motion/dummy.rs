@@ -8,7 +8,7 @@ use racc_map::Hull;
 
 use super::Posture;
 use super::forces::{axes, climbed, pushed, rubbed, swum, wish};
-use crate::mesh::{Stop, Travel};
+use crate::mesh::{MoverStop, Travel};
 use crate::terrain::{Brush, Effect, Poses, Sweep, Terrain, liquid_harm};
 
 /// The length of a bot's command on a server with the usual frame rate.
@@ -23,7 +23,7 @@ pub struct Dummy<'t> {
     /// The kinds of travel that the map has lent a hand with.
     pub travel: Travel,
     /// The first mover that it ran into.
-    pub bumped: Option<Stop>,
+    pub bumped: Option<MoverStop>,
     terrain: &'t Terrain<'t>,
     poses: Poses,
     held: Keys,

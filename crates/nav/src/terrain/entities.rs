@@ -4,10 +4,10 @@ use glam::Vec3;
 use racc_base::geometry::Bounds;
 use racc_map::{Contents, Entity, Model};
 
-use super::movers::Plan;
+use super::movers::MoverPlan;
 use super::targets::Wiring;
 use super::{Brush, Effect, Solid, Terrain, Volume, movers};
-use crate::mesh::{MoverId, Stop};
+use crate::mesh::{MoverId, MoverStop};
 
 /// Classes that stay where they are and can be stood on. The game turns none of them.
 const FIXED: [&str; 8] = [
@@ -97,12 +97,12 @@ impl Terrain<'_> {
         }
     }
 
-    fn add_mover(&mut self, plan: Plan, entity: &Entity, model: &Model) {
+    fn add_mover(&mut self, plan: MoverPlan, entity: &Entity, model: &Model) {
         let mover = MoverId(self.movers.len() as u16);
         let effect = self.effect_of(entity);
         for (index, place) in plan.mover.stops.iter().enumerate() {
             let Some(place) = place else { continue };
-            let when = Some(Stop {
+            let when = Some(MoverStop {
                 mover,
                 index: index as u8,
             });

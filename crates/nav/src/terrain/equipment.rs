@@ -1,6 +1,6 @@
 //! The equipment that a map hands out through `game_player_equip`.
 
-use racc_games::Goods;
+use racc_games::ItemKind;
 use racc_map::{Entity, Map};
 
 use super::Wiring;
@@ -8,7 +8,7 @@ use crate::mesh::{Switch, Travel};
 
 /// Each is given as the kinds of travel that it allows.
 #[derive(Default)]
-pub struct Handouts {
+pub struct GivenEquipment {
     /// What a player has in every life.
     pub at_spawn: Travel,
     /// What he has until he first dies.
@@ -20,8 +20,8 @@ pub struct Handouts {
 /// Far more than a map has. It bounds the work on one that has thousands.
 const MOST: usize = 32;
 
-impl Handouts {
-    pub fn find<'m>(map: &'m Map, wiring: &Wiring<'m>) -> Handouts {
+impl GivenEquipment {
+    pub fn find<'m>(map: &'m Map, wiring: &Wiring<'m>) -> GivenEquipment {
         let of_class = |class| {
             let present = map.entities.iter().enumerate();
             present.filter(move |(_, entity)| entity.class() == class && entity.in_deathmatch())
@@ -33,7 +33,7 @@ impl Handouts {
                 Some((wiring.delay_from("game_playerspawn", strip)?, index))
             });
         let last_strip = strips.max_by(|a, b| a.0.total_cmp(&b.0));
-        let mut handouts = Handouts::default();
+        let mut handouts = GivenEquipment::default();
         let kits = of_class("game_player_equip").map(|(index, kit)| (index, kit, contents(kit)));
         for (index, kit, travel) in kits.filter(|kit| !kit.2.is_empty()).take(MOST) {
             // A strip takes the weapons, and leaves the long jump.
@@ -68,7 +68,7 @@ impl Handouts {
 fn contents(kit: &Entity) -> Travel {
     let classes = kit.pairs().filter_map(|(key, _)| key.split('#').next());
     classes
-        .filter_map(Goods::of)
+        .filter_map(ItemKind::of)
         .map(Travel::enabled_by)
         .collect()
 }

@@ -9,13 +9,13 @@ mod targets;
 
 use glam::Vec3;
 use racc_base::geometry::Bounds;
-use racc_games::{Goods, Physics};
+use racc_games::{ItemKind, Physics};
 use racc_map::{Contents, Hull, Map};
 
 use crate::grid::Grid;
-use crate::mesh::{Mover, MoverId, Stop, Travel};
+use crate::mesh::{Mover, MoverId, MoverStop, Travel};
 pub use brush::Brush;
-use equipment::Handouts;
+use equipment::GivenEquipment;
 pub use targets::{Wire, Wiring};
 
 pub struct Terrain<'m> {
@@ -33,7 +33,7 @@ pub struct Terrain<'m> {
     pub has_liquid: bool,
     /// The kinds of travel for which the map has the equipment.
     pub equipment: Travel,
-    pub handouts: Handouts,
+    pub handouts: GivenEquipment,
     solid_grid: Grid,
     volume_grid: Grid,
     whirl_grid: Grid,
@@ -42,7 +42,7 @@ pub struct Terrain<'m> {
 pub struct Solid {
     pub brush: Brush,
     /// Set if it is only here while a mover is at a stop.
-    pub when: Option<Stop>,
+    pub when: Option<MoverStop>,
     /// False for things that turn or swing.
     pub bears_weight: bool,
     /// The speed of a conveyor's surface.
@@ -51,7 +51,7 @@ pub struct Solid {
 
 pub struct Volume {
     pub brush: Brush,
-    pub when: Option<Stop>,
+    pub when: Option<MoverStop>,
     pub effect: Effect,
 }
 
@@ -72,11 +72,11 @@ pub enum Effect {
 
 /// Which movers are away from home.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Poses(pub [Option<Stop>; 3]);
+pub struct Poses(pub [Option<MoverStop>; 3]);
 
 impl Poses {
     /// With one more mover in place, if there is room to note it.
-    pub fn with(mut self, stop: impl IntoIterator<Item = Stop>) -> Poses {
+    pub fn with(mut self, stop: impl IntoIterator<Item = MoverStop>) -> Poses {
         for stop in stop {
             if let Some(slot) = self
                 .0
@@ -91,7 +91,7 @@ impl Poses {
 
     /// With a mover nowhere at all.
     pub fn without(self, mover: MoverId) -> Poses {
-        self.with([Stop {
+        self.with([MoverStop {
             mover,
             index: u8::MAX,
         }])
@@ -101,7 +101,7 @@ impl Poses {
         self.0.iter().flatten().any(|posed| posed.mover == mover)
     }
 
-    pub fn admits(&self, when: Option<Stop>) -> bool {
+    pub fn admits(&self, when: Option<MoverStop>) -> bool {
         when.is_none_or(|stop| {
             let posed = self
                 .0
@@ -136,7 +136,7 @@ impl Sweep {
 impl<'m> Terrain<'m> {
     pub fn new(map: &'m Map, physics: Physics) -> Terrain<'m> {
         let wiring = Wiring::new(map);
-        let handouts = Handouts::find(map, &wiring);
+        let handouts = GivenEquipment::find(map, &wiring);
         let mut terrain = Terrain {
             map,
             physics,
@@ -150,7 +150,7 @@ impl<'m> Terrain<'m> {
             equipment: map
                 .entities
                 .iter()
-                .filter_map(|entity| Goods::of(entity.class()))
+                .filter_map(|entity| ItemKind::of(entity.class()))
                 .map(Travel::enabled_by)
                 .chain([handouts.all()])
                 .collect(),
@@ -200,8 +200,8 @@ impl<'m> Terrain<'m> {
     }
 
     /// The stop at which a mover would be out of the way, if it can be got there.
-    pub fn out_of_the_way(&self, blocking: Stop) -> Option<Stop> {
-        self.can_leave_home(blocking.mover).then_some(Stop {
+    pub fn out_of_the_way(&self, blocking: MoverStop) -> Option<MoverStop> {
+        self.can_leave_home(blocking.mover).then_some(MoverStop {
             index: u8::from(blocking.index == 0),
             ..blocking
         })

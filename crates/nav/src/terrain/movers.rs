@@ -5,7 +5,7 @@ use racc_map::{Entity, Map, Model};
 
 use super::Brush;
 use super::targets::{Wire, Wiring};
-use crate::mesh::{Action, Drive, Mover, MoverKind, Place, Switch};
+use crate::mesh::{Action, Drive, Mover, MoverKind, MoverPlace, Switch};
 
 /// More than a player would spend on one obstacle.
 const TOUGHEST_BREAKABLE: f32 = 400.0;
@@ -13,7 +13,7 @@ const TOUGHEST_BREAKABLE: f32 = 400.0;
 const DAMAGE_PER_SECOND: f32 = 30.0;
 const MOST_WIRES: usize = 8;
 
-pub struct Plan {
+pub struct MoverPlan {
     pub mover: Mover,
     pub wires: Vec<Wire>,
 }
@@ -33,7 +33,7 @@ pub fn plan(
     number: u16,
     model: &Model,
     wiring: &Wiring,
-) -> Option<Plan> {
+) -> Option<MoverPlan> {
     let subject = Subject {
         map,
         entity,
@@ -52,7 +52,7 @@ pub fn plan(
         "func_breakable" => subject.breakable(),
         "func_pushable" if entity.flag(128) => subject.breakable(),
         "func_wall_toggle" => Some(subject.toggled(MoverKind::Wall, entity.flag(1))),
-        "trigger_teleport" => Some(Plan {
+        "trigger_teleport" => Some(MoverPlan {
             wires: (wiring.keys_to(entity)?.iter())
                 .flat_map(|set| Wire::completing(set))
                 .take(MOST_WIRES)
@@ -90,27 +90,27 @@ fn axis(entity: &Entity) -> Vec3 {
 }
 
 impl Subject<'_> {
-    fn place(&self, origin: Vec3, angles: Vec3) -> Place {
-        Place {
+    fn place(&self, origin: Vec3, angles: Vec3) -> MoverPlace {
+        MoverPlace {
             origin,
             angles,
             bounds: Brush::new(self.model, origin, angles).bounds,
         }
     }
 
-    fn home(&self) -> Place {
+    fn home(&self) -> MoverPlace {
         self.place(self.entity.origin(), Vec3::ZERO)
     }
 
     fn plan(
         &self,
         kind: MoverKind,
-        stops: Vec<Option<Place>>,
+        stops: Vec<Option<MoverPlace>>,
         travel: f32,
         drive: Drive,
         wires: Vec<Wire>,
-    ) -> Plan {
-        Plan {
+    ) -> MoverPlan {
+        MoverPlan {
             mover: Mover {
                 model: self.number,
                 kind,
@@ -133,7 +133,7 @@ impl Subject<'_> {
             .unwrap_or_default()
     }
 
-    fn own_wire(&self, action: Action, place: &Place) -> Wire {
+    fn own_wire(&self, action: Action, place: &MoverPlace) -> Wire {
         Wire {
             switch: Switch {
                 action,
@@ -146,13 +146,13 @@ impl Subject<'_> {
         }
     }
 
-    fn sliding_door(&self) -> Plan {
+    fn sliding_door(&self) -> MoverPlan {
         let travel = slide(self.entity, self.model);
         let open = self.place(self.entity.origin() + travel, Vec3::ZERO);
         self.door([self.home(), open], travel.length())
     }
 
-    fn rotating_door(&self) -> Plan {
+    fn rotating_door(&self) -> MoverPlan {
         let entity = self.entity;
         let degrees = entity.number("distance") * if entity.flag(2) { -1.0 } else { 1.0 };
         let ends = [entity.angles(), entity.angles() + axis(entity) * degrees];
@@ -162,7 +162,7 @@ impl Subject<'_> {
         )
     }
 
-    fn door(&self, mut ends: [Place; 2], distance: f32) -> Plan {
+    fn door(&self, mut ends: [MoverPlace; 2], distance: f32) -> MoverPlan {
         let entity = self.entity;
         if entity.flag(1) {
             ends.reverse();
@@ -194,7 +194,7 @@ impl Subject<'_> {
     }
 
     /// A platform for a piece of track, which is turned at the top. Only its train moves the automatic kind.
-    fn track_change(&self) -> Plan {
+    fn track_change(&self) -> MoverPlan {
         let (entity, degrees) = (self.entity, self.entity.number("rotation"));
         let (descent, distance) = match entity.flag(16) {
             true => (0.0, degrees),
@@ -215,7 +215,7 @@ impl Subject<'_> {
         self.plan(MoverKind::Lift, stops, travel, Drive::Toggles, wires)
     }
 
-    fn plat(&self) -> Plan {
+    fn plat(&self) -> MoverPlan {
         let (entity, height) = (self.entity, self.descent());
         let (top, bottom) = (
             self.home(),
@@ -246,7 +246,7 @@ impl Subject<'_> {
     }
 
     /// The stops are the first corner and those at which it pauses.
-    fn train(&self) -> Plan {
+    fn train(&self) -> MoverPlan {
         let centre = self.model.min.midpoint(self.model.max);
         let next = |entity: &Entity| self.map.named(entity.text("target")?);
         let mut corners: Vec<&Entity> = Vec::new();
@@ -303,7 +303,7 @@ impl Subject<'_> {
     }
 
     /// Bots do not drive: a track train or a vehicle is floor and obstacle where it is parked.
-    fn parked_track_train(&self) -> Plan {
+    fn parked_track_train(&self) -> MoverPlan {
         let track = self
             .entity
             .text("target")
@@ -325,7 +325,7 @@ impl Subject<'_> {
         )
     }
 
-    fn breakable(&self) -> Option<Plan> {
+    fn breakable(&self) -> Option<MoverPlan> {
         let (entity, home) = (self.entity, self.home());
         let health = entity.number("health");
         let proof =
@@ -351,7 +351,7 @@ impl Subject<'_> {
         })
     }
 
-    fn toggled(&self, kind: MoverKind, starts_off: bool) -> Plan {
+    fn toggled(&self, kind: MoverKind, starts_off: bool) -> MoverPlan {
         let stops = if starts_off {
             vec![None, Some(self.home())]
         } else {

@@ -1,22 +1,22 @@
 //! What the senses need of the map's file: its light, and the loops that it starts by itself.
 
 use racc_games::{Sound, SoundOrigin, Text};
-use racc_map::{Entity, Map, Optics};
+use racc_map::{Entity, Map, Surfaces};
 use racc_nav::MapSource;
 
 #[derive(Default)]
-pub struct Scenery {
-    pub optics: Option<Optics>,
+pub struct MapScenery {
+    pub surfaces: Option<Surfaces>,
     /// Each with whether it plays from the start. Those begin while the map loads, before any
     /// hook listens.
     pub loops: Vec<(Sound, bool)>,
 }
 
-impl Scenery {
+impl MapScenery {
     /// Whatever is wrong with the map as a whole is reported with its mesh.
-    pub fn read(source: &MapSource) -> Scenery {
+    pub fn read(source: &MapSource) -> MapScenery {
         let Some(bytes) = &source.bsp else {
-            return Scenery::default();
+            return MapScenery::default();
         };
         let entities = match source
             .entities
@@ -28,8 +28,8 @@ impl Scenery {
                 .map(|map| map.entities)
                 .unwrap_or_default(),
         };
-        Scenery {
-            optics: Optics::parse(bytes).ok(),
+        MapScenery {
+            surfaces: Surfaces::parse(bytes).ok(),
             loops: entities.iter().filter_map(ambient_loop).collect(),
         }
     }

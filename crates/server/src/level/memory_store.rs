@@ -6,29 +6,29 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
 
 use parking_lot::Mutex;
-use racc_base::limits::Intake;
-use racc_base::storage::{Complaint, Kind, Turn, file_name, left_beside};
+use racc_base::limits::InputLimit;
+use racc_base::storage::{FileLock, StorageError, StoredKind, file_name, left_beside};
 use racc_base::worker::{Worker, collect};
 use racc_mind::memory::{Notes, Revision};
 
-const MEMORY: Kind<Notes> = Kind {
-    intake: Intake::MEMORY,
+const MEMORY: StoredKind<Notes> = StoredKind {
+    intake: InputLimit::MEMORY,
     open: Notes::from_bytes,
 };
 /// What is left beside a memory while another program holds the lock.
-const REVISION: Kind<Revision> = Kind {
-    intake: Intake::MEMORY,
+const REVISION: StoredKind<Revision> = StoredKind {
+    intake: InputLimit::MEMORY,
     open: Revision::from_bytes,
 };
 
 /// The worker reads and writes in order, so a bot that rejoins gets what it left with.
-pub struct Shelf {
+pub struct MemoryStore {
     map: String,
     data: Option<PathBuf>,
 }
 
-/// One bot's dealings with the shelf, from joining to leaving.
-pub struct Loan {
+/// One bot's dealings with the store, from joining to leaving.
+pub struct MemoryLoad {
     bot: String,
     /// Until its notes have come.
     awaited: Option<Receiver<Notes>>,
@@ -37,7 +37,7 @@ pub struct Loan {
     last: Arc<Mutex<BTreeMap<PathBuf, Notes>>>,
 }
 
-impl Loan {
+impl MemoryLoad {
     /// What the bot's file held, once, if that was anything.
     pub fn arrival(&mut self, waits: bool) -> Option<Notes> {
         let answer = collect(self.awaited.as_ref()?, waits);
@@ -48,9 +48,9 @@ impl Loan {
     }
 }
 
-impl Shelf {
-    pub fn new(map: &str, data: Option<PathBuf>) -> Shelf {
-        Shelf {
+impl MemoryStore {
+    pub fn new(map: &str, data: Option<PathBuf>) -> MemoryStore {
+        MemoryStore {
             map: map.into(),
             data,
         }
@@ -72,7 +72,7 @@ impl Shelf {
         )
     }
 
-    pub fn fetch(&self, bot: &str, worker: &Worker) -> Loan {
+    pub fn fetch(&self, bot: &str, worker: &Worker) -> MemoryLoad {
         let last = Arc::<Mutex<BTreeMap<_, _>>>::default();
         let awaited = self.path(bot).map(|path| {
             let (last, (deliver, deliveries)) = (Arc::clone(&last), channel());
@@ -84,14 +84,14 @@ impl Shelf {
             });
             deliveries
         });
-        Loan {
+        MemoryLoad {
             bot: bot.into(),
             awaited,
             last,
         }
     }
 
-    pub fn put(&self, loan: &Loan, notes: Notes, worker: &Worker) {
+    pub fn put(&self, loan: &MemoryLoad, notes: Notes, worker: &Worker) {
         let has_news = loan.awaited.is_none() && !notes.is_empty();
         let Some(path) = self.path(&loan.bot).filter(|_| has_news) else {
             return;
@@ -126,10 +126,10 @@ fn read(path: &Path, beside: &[PathBuf]) -> Result<Notes, String> {
 }
 
 /// One lock serves all the memories of a map.
-fn save(path: &Path, revision: &Revision) -> Result<(), Complaint> {
-    match Turn::take(path, path.parent().unwrap_or(path))? {
-        Turn::Missed(beside) => REVISION.save(&beside, &revision.to_bytes()),
-        Turn::Taken(holder) => {
+fn save(path: &Path, revision: &Revision) -> Result<(), StorageError> {
+    match FileLock::take(path, path.parent().unwrap_or(path))? {
+        FileLock::Missed(beside) => REVISION.save(&beside, &revision.to_bytes()),
+        FileLock::Taken(holder) => {
             let notes = revision.apply_to(&read(path, &holder.beside)?);
             MEMORY.save(path, &notes.to_bytes())?;
             holder.remove_beside();
@@ -161,62 +161,63 @@ mod tests {
     }
 
     /// What Ada's file holds after `visit`, if it held the area 1 before. No other file is left.
-    fn after(visit: impl FnOnce(&mut Shelf, &Worker)) -> Notes {
+    fn after(visit: impl FnOnce(&mut MemoryStore, &Worker)) -> Notes {
         let data = tempfile::tempdir().unwrap();
-        let mut shelf = Shelf::new("arena", Some(data.path().into()));
-        let path = shelf.path("Ada").unwrap();
+        let mut memory_store = MemoryStore::new("arena", Some(data.path().into()));
+        let path = memory_store.path("Ada").unwrap();
         MEMORY.save(&path, &notes(&[1.0]).to_bytes()).unwrap();
-        visit(&mut shelf, &Worker::start());
+        visit(&mut memory_store, &Worker::start());
         assert_eq!(fs::read_dir(path.parent().unwrap()).unwrap().count(), 1);
         MEMORY.load(&path).unwrap().unwrap()
     }
 
-    fn joined(shelf: &Shelf, worker: &Worker) -> (Loan, Notes) {
-        let mut loan = shelf.fetch("Ada", worker);
+    fn joined(memory_store: &MemoryStore, worker: &Worker) -> (MemoryLoad, Notes) {
+        let mut loan = memory_store.fetch("Ada", worker);
         let notes = loan.arrival(true).unwrap();
         (loan, notes)
     }
 
     #[test]
     fn a_bot_that_rejoins_at_once_gets_what_it_left_with() {
-        let saved = after(|shelf, worker| {
-            let (loan, known) = joined(shelf, worker);
+        let saved = after(|memory_store, worker| {
+            let (loan, known) = joined(memory_store, worker);
             assert_eq!(known, notes(&[1.0]));
-            shelf.put(&loan, notes(&[2.0]), worker);
-            assert_eq!(joined(shelf, worker).1, notes(&[2.0]));
+            memory_store.put(&loan, notes(&[2.0]), worker);
+            assert_eq!(joined(memory_store, worker).1, notes(&[2.0]));
         });
         assert_eq!(saved, notes(&[2.0]));
     }
 
     #[test]
     fn a_bot_that_leaves_before_its_notes_have_come_replaces_nothing() {
-        let saved =
-            after(|shelf, worker| shelf.put(&shelf.fetch("Ada", worker), notes(&[2.0]), worker));
+        let saved = after(|memory_store, worker| {
+            memory_store.put(&memory_store.fetch("Ada", worker), notes(&[2.0]), worker)
+        });
         assert_eq!(saved, notes(&[1.0]));
     }
 
     #[test]
     fn a_bot_that_joined_while_the_data_was_off_adds_to_its_file() {
-        let saved = after(|shelf, worker| {
-            let data = shelf.data.take();
-            let loan = shelf.fetch("Ada", worker);
-            shelf.move_to(data.as_deref());
-            shelf.put(&loan, notes(&[2.0]), worker);
+        let saved = after(|memory_store, worker| {
+            let data = memory_store.data.take();
+            let loan = memory_store.fetch("Ada", worker);
+            memory_store.move_to(data.as_deref());
+            memory_store.put(&loan, notes(&[2.0]), worker);
         });
         assert_eq!(saved, notes(&[1.0, 2.0]));
     }
 
     #[test]
     fn what_is_saved_while_another_holds_the_lock_is_read_and_then_joined() {
-        let saved = after(|shelf, worker| {
-            let [(one, _), (other, _)] = [(); 2].map(|()| joined(shelf, worker));
-            let path = shelf.path("Ada").unwrap();
+        let saved = after(|memory_store, worker| {
+            let [(one, _), (other, _)] = [(); 2].map(|()| joined(memory_store, worker));
+            let path = memory_store.path("Ada").unwrap();
             let held = lock(path.parent().unwrap(), Duration::from_secs(1)).unwrap();
-            shelf.put(&one, notes(&[1.0, 2.0]), worker);
-            assert_eq!(joined(shelf, worker).1, notes(&[1.0, 2.0]));
+            memory_store.put(&one, notes(&[1.0, 2.0]), worker);
+            assert_eq!(joined(memory_store, worker).1, notes(&[1.0, 2.0]));
             assert_eq!(MEMORY.load(&path), Ok(Some(notes(&[1.0]))));
             drop(held);
-            shelf.put(&other, notes(&[1.0, 3.0]), worker);
+            memory_store.put(&other, notes(&[1.0, 3.0]), worker);
         });
         assert_eq!(saved, notes(&[2.0, 1.0, 3.0]));
     }

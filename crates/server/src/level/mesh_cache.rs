@@ -7,16 +7,16 @@ use std::sync::mpsc::{Receiver, TryRecvError, channel};
 use std::time::Instant;
 
 use racc_base::digest;
-use racc_base::envelope::{Envelope, Unopened, decode};
-use racc_base::limits::Intake;
-use racc_base::storage::{Kind, file_name, write_whole};
+use racc_base::envelope::{Envelope, EnvelopeError, decode};
+use racc_base::limits::InputLimit;
+use racc_base::storage::{StoredKind, file_name, write_whole};
 use racc_base::worker::{Worker, collect};
 use racc_games::Physics;
 use racc_nav::geography::Geography;
 use racc_nav::mesh::{Access, Mesh};
 use racc_nav::{MapSource, build_with};
 
-use super::Options;
+use super::PlayOptions;
 
 /// The version goes up with any change to the mesh's types.
 const ENVELOPE: Envelope = Envelope {
@@ -25,10 +25,12 @@ const ENVELOPE: Envelope = Envelope {
     former: Some(2),
 };
 /// A mesh and its key. That of an earlier version is of no use, and is replaced.
-const CACHE: Kind<Option<(u64, Mesh)>> = Kind {
-    intake: Intake::MESH,
+const CACHE: StoredKind<Option<(u64, Mesh)>> = StoredKind {
+    intake: InputLimit::MESH,
     open: |bytes| match ENVELOPE.body(bytes) {
-        Ok((version, _)) | Err(Unopened::OtherVersion(version)) if version < ENVELOPE.version => {
+        Ok((version, _)) | Err(EnvelopeError::OtherVersion(version))
+            if version < ENVELOPE.version =>
+        {
             Ok(None)
         }
         content => decode(content?.1).map(Some),
@@ -40,7 +42,7 @@ const SETTLED_AFTER: f64 = 1.0;
 /// A mesh with a word on where it came from, or why there is none.
 type Delivery = Result<(Mesh, String), String>;
 
-pub struct Cartographer {
+pub struct MeshCache {
     source: Arc<MapSource>,
     mesh: Option<Arc<Mesh>>,
     state: String,
@@ -50,9 +52,9 @@ pub struct Cartographer {
     order: Option<(Receiver<Delivery>, Arc<AtomicBool>)>,
 }
 
-impl Cartographer {
-    pub fn start(source: Arc<MapSource>, options: &Options, worker: &Worker) -> Cartographer {
-        let mut cartographer = Cartographer {
+impl MeshCache {
+    pub fn start(source: Arc<MapSource>, options: &PlayOptions, worker: &Worker) -> MeshCache {
+        let mut mesh_cache = MeshCache {
             source,
             mesh: None,
             state: String::new(),
@@ -60,8 +62,8 @@ impl Cartographer {
             changed_at: None,
             order: None,
         };
-        cartographer.place_order(options, worker);
-        cartographer
+        mesh_cache.place_order(options, worker);
+        mesh_cache
     }
 
     pub fn mesh(&self) -> Option<&Mesh> {
@@ -87,7 +89,12 @@ impl Cartographer {
     }
 
     /// Returns the old mesh when a new one has taken its place.
-    pub fn update(&mut self, options: &Options, worker: &Worker, now: f64) -> Option<Arc<Mesh>> {
+    pub fn update(
+        &mut self,
+        options: &PlayOptions,
+        worker: &Worker,
+        now: f64,
+    ) -> Option<Arc<Mesh>> {
         self.changed_at = (options.physics != self.physics).then(|| self.changed_at.unwrap_or(now));
         // A server's own settings file is often run just after the map has loaded.
         if self
@@ -134,7 +141,7 @@ impl Cartographer {
         }
     }
 
-    fn place_order(&mut self, options: &Options, worker: &Worker) {
+    fn place_order(&mut self, options: &PlayOptions, worker: &Worker) {
         self.cancel();
         (self.physics, self.changed_at, self.state) =
             (options.physics, None, "the mesh is being built".into());

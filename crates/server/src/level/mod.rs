@@ -16,24 +16,24 @@ use std::sync::mpsc::Receiver;
 use glam::Vec3;
 use racc_base::storage::SAVE_EVERY;
 use racc_base::worker::{Workers, collect};
-use racc_bot::senses::{Playing, Surroundings, World};
-use racc_bot::{Bot, Moment, Plan};
+use racc_bot::senses::{PlayingSound, Surroundings, World};
+use racc_bot::{Bot, BotFrame, BotPlan};
 use racc_games::physics::SLOWEST;
-use racc_games::{Arsenal, Command, Event, Physics, Rules, Slot, Sound, Text};
+use racc_games::{Command, Event, Physics, Rules, Slot, Sound, Text, WeaponTable};
 use racc_mind::profile::{Levels, Profile, Skill};
 use racc_nav::MapSource;
 use racc_nav::mesh::Mesh;
 
 use clock::Clock;
-use map_scenery::Scenery;
-use memory_store::{Loan, Shelf};
-use mesh_cache::Cartographer;
-use sound_files::{Acoustics, Means};
-use unknown_items::Puzzles;
+use map_scenery::MapScenery;
+use memory_store::{MemoryLoad, MemoryStore};
+use mesh_cache::MeshCache;
+use sound_files::{SoundFiles, SoundSources};
+use unknown_items::UnknownItems;
 
 /// The settings that play depends on. They may change from frame to frame.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Options {
+pub struct PlayOptions {
     pub physics: Physics,
     /// Attack no player. Obstacles may still be broken.
     pub hold_fire: bool,
@@ -54,7 +54,7 @@ struct Seat {
     slot: Slot,
     bot: Bot,
     clock: Clock,
-    loan: Loan,
+    loan: MemoryLoad,
     saved_at: Option<f64>,
 }
 
@@ -62,17 +62,17 @@ struct Seat {
 pub struct Level {
     seats: Vec<Seat>,
     levels: Levels,
-    arsenal: Arsenal,
-    puzzles: Puzzles,
+    weapon_table: WeaponTable,
+    unknown_items: UnknownItems,
     surroundings: Surroundings,
     /// Until it has come.
-    scenery: Option<Receiver<Option<Scenery>>>,
+    scenery: Option<Receiver<Option<MapScenery>>>,
     /// The sounds that the map means to loop.
     loops: Vec<Text>,
-    acoustics: Acoustics,
-    airwaves: radio::Airwaves,
-    cartographer: Cartographer,
-    shelf: Shelf,
+    sound_files: SoundFiles,
+    radio_channel: radio::RadioChannel,
+    mesh_cache: MeshCache,
+    memory_store: MemoryStore,
     workers: Arc<Workers>,
     intermission: bool,
     now: f64,
@@ -83,26 +83,26 @@ impl Level {
     pub fn start(
         map: MapSource,
         levels: Levels,
-        arsenal: Arsenal,
-        options: &Options,
+        weapon_table: WeaponTable,
+        options: &PlayOptions,
         workers: Arc<Workers>,
     ) -> Level {
         let map = Arc::new(map);
         // Nothing is read, or kept, for a map that has ended before its turn.
         let source = Arc::downgrade(&map);
-        let scenery = move || source.upgrade().map(|it| Scenery::read(&it));
+        let scenery = move || source.upgrade().map(|it| MapScenery::read(&it));
         Level {
             seats: Vec::new(),
             levels,
-            arsenal,
-            puzzles: Puzzles::new(&map),
+            weapon_table,
+            unknown_items: UnknownItems::new(&map),
             surroundings: Surroundings::default(),
             scenery: Some(workers.files.ask(scenery)),
             loops: Vec::new(),
-            airwaves: Default::default(),
-            acoustics: Acoustics::new(map.sounds.clone(), &map.name),
-            shelf: Shelf::new(&map.name, options.data.clone()),
-            cartographer: Cartographer::start(map, options, &workers.meshes),
+            radio_channel: Default::default(),
+            sound_files: SoundFiles::new(map.sounds.clone(), &map.name),
+            memory_store: MemoryStore::new(&map.name, options.data.clone()),
+            mesh_cache: MeshCache::start(map, options, &workers.meshes),
             workers,
             intermission: false,
             now: 0.0,
@@ -114,8 +114,8 @@ impl Level {
         self.leave(slot);
         self.seats.push(Seat {
             slot,
-            loan: self.shelf.fetch(&profile.name, &self.workers.files),
-            bot: Bot::new(slot, self.levels.talent(profile.skill), profile),
+            loan: self.memory_store.fetch(&profile.name, &self.workers.files),
+            bot: Bot::new(slot, self.levels.skill_limits(profile.skill), profile),
             clock: Clock::new(slot),
             saved_at: None,
         });
@@ -123,9 +123,9 @@ impl Level {
 
     pub fn leave(&mut self, slot: Slot) {
         for seat in self.seats.extract_if(.., |seat| seat.slot == slot) {
-            self.shelf.put(
+            self.memory_store.put(
                 &seat.loan,
-                seat.bot.notes(self.cartographer.mesh(), self.now),
+                seat.bot.notes(self.mesh_cache.mesh(), self.now),
                 &self.workers.files,
             );
         }
@@ -148,7 +148,7 @@ impl Level {
     pub fn set_skill(&mut self, slot: Slot, skill: Skill) {
         for seat in self.seats.iter_mut().filter(|seat| seat.slot == slot) {
             seat.bot.profile.skill = skill;
-            seat.bot.set_talent(self.levels.talent(skill));
+            seat.bot.set_skill_limits(self.levels.skill_limits(skill));
         }
     }
 
@@ -157,16 +157,16 @@ impl Level {
     }
 
     pub fn source(&self) -> &Arc<MapSource> {
-        self.cartographer.source()
+        self.mesh_cache.source()
     }
 
     /// The mesh, once there is one, and what it was made from.
     pub fn survey(&self) -> Option<(&Arc<Mesh>, &Arc<MapSource>)> {
-        self.cartographer.shared()
+        self.mesh_cache.shared()
     }
 
-    pub fn plans(&self) -> impl Iterator<Item = Plan> {
-        let mesh = self.cartographer.mesh();
+    pub fn plans(&self) -> impl Iterator<Item = BotPlan> {
+        let mesh = self.mesh_cache.mesh();
         (self.seats.iter()).map(move |seat| seat.bot.plan(seat.slot, mesh))
     }
 
@@ -178,7 +178,7 @@ impl Level {
 
     /// The state of the mesh, in a line for an admin.
     pub fn status(&self) -> String {
-        self.cartographer.status()
+        self.mesh_cache.status()
     }
 
     /// Appends the commands that are due at `now`, the engine's time at the start of the frame.
@@ -187,29 +187,30 @@ impl Level {
         now: f64,
         world: &dyn World,
         events: &[Event],
-        options: &Options,
+        options: &PlayOptions,
         commands: &mut Vec<(Slot, Command)>,
     ) {
         let frame_seconds = now - std::mem::replace(&mut self.now, now);
         self.overhear(events, world, options.wait_for_mesh);
-        self.puzzles.update(events, world, &self.arsenal, now);
+        self.unknown_items
+            .update(events, world, &self.weapon_table, now);
         for seat in &mut self.seats {
             if let Some(notes) = seat.loan.arrival(options.wait_for_mesh) {
                 seat.bot.recall(notes);
             }
         }
-        self.shelf.move_to(options.data.as_deref());
-        if let Some(old) = self.cartographer.update(options, &self.workers.meshes, now) {
+        self.memory_store.move_to(options.data.as_deref());
+        if let Some(old) = self.mesh_cache.update(options, &self.workers.meshes, now) {
             self.seats
                 .iter_mut()
                 .for_each(|seat| seat.bot.leave_mesh(&old, now));
         }
-        let moment = Moment {
+        let moment = BotFrame {
             world,
             surroundings: &self.surroundings,
-            mesh: self.cartographer.mesh().filter(|_| !options.instinct),
+            mesh: self.mesh_cache.mesh().filter(|_| !options.instinct),
             physics: options.physics.workable(),
-            arsenal: &self.arsenal,
+            weapon_table: &self.weapon_table,
             hold_fire: options.hold_fire,
             rules: options.rules,
             intermission: self.intermission,
@@ -225,7 +226,7 @@ impl Level {
                 let mut command = seat.bot.think(own, &moment, msec);
                 // It cannot type and change weapons at once.
                 let types = options.radio && command.typed.is_none();
-                command.typed = (self.airwaves)
+                command.typed = (self.radio_channel)
                     .carry(&mut self.seats, index, &moment, types)
                     .or(command.typed);
                 commands.push((own.slot, command));
@@ -238,9 +239,9 @@ impl Level {
             .find_map(|seat| (now - *seat.saved_at.get_or_insert(now) > SAVE_EVERY).then_some(seat))
         {
             seat.saved_at = Some(now);
-            self.shelf.put(
+            self.memory_store.put(
                 &seat.loan,
-                seat.bot.notes(self.cartographer.mesh(), now),
+                seat.bot.notes(self.mesh_cache.mesh(), now),
                 &self.workers.files,
             );
         }
@@ -249,7 +250,7 @@ impl Level {
     /// Brings the surroundings up to date, and passes the events on to the bots' senses.
     fn overhear(&mut self, events: &[Event], world: &dyn World, waits: bool) {
         let (surroundings, now) = (&mut self.surroundings, self.now);
-        let means = Means {
+        let means = SoundSources {
             load: &|path| world.load(path),
             worker: &self.workers.files,
             waits,
@@ -259,37 +260,41 @@ impl Level {
             .as_ref()
             .and_then(|answers| collect(answers, waits).ok()?)
         {
-            (self.scenery, surroundings.optics) = (None, scenery.optics);
+            (self.scenery, surroundings.surfaces) = (None, scenery.surfaces);
             self.loops = scenery.loops.iter().map(|(sound, _)| sound.name).collect();
             for (sound, _) in scenery.loops.iter().filter(|(_, plays)| *plays) {
                 if let Some(playing) =
-                    self.acoustics
-                        .play(sound, true, means, &mut surroundings.soundscape, now)
+                    self.sound_files
+                        .play(sound, true, means, &mut surroundings.playing_sounds, now)
                 {
                     let since = f64::NEG_INFINITY;
-                    surroundings.soundscape.start(Playing { since, ..playing });
+                    surroundings
+                        .playing_sounds
+                        .start(PlayingSound { since, ..playing });
                 }
             }
         }
-        self.acoustics.update(means, &mut surroundings.soundscape);
+        self.sound_files
+            .update(means, &mut surroundings.playing_sounds);
         for event in events {
             self.intermission |= *event == Event::Intermission;
             surroundings.notice(event, world, now);
             let bots = self.seats.iter_mut().map(|seat| &mut seat.bot);
             match event {
                 Event::Sound(order @ Sound { stops: true, .. }) => {
-                    surroundings.soundscape.stop(order)
+                    surroundings.playing_sounds.stop(order)
                 }
                 Event::Sound(sound) => {
-                    let (loops, soundscape) = (
+                    let (loops, playing_sounds) = (
                         self.loops.contains(&sound.name),
-                        &mut surroundings.soundscape,
+                        &mut surroundings.playing_sounds,
                     );
                     if let Some(mut playing) =
-                        self.acoustics.play(sound, loops, means, soundscape, now)
+                        self.sound_files
+                            .play(sound, loops, means, playing_sounds, now)
                     {
                         bots.for_each(|bot| bot.senses.hear(&mut playing, surroundings));
-                        surroundings.soundscape.start(playing);
+                        surroundings.playing_sounds.start(playing);
                     }
                 }
                 _ => bots.for_each(|bot| bot.senses.notice(event, now)),
@@ -303,7 +308,7 @@ impl Level {
 
 impl Drop for Level {
     fn drop(&mut self) {
-        self.cartographer.cancel();
+        self.mesh_cache.cancel();
         while let Some(slot) = self.seats.last().map(|seat| seat.slot) {
             self.leave(slot);
         }

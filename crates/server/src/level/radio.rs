@@ -4,10 +4,10 @@ use std::fmt;
 
 use glam::Vec3;
 use racc_base::geometry::across;
-use racc_bot::Moment;
-use racc_games::{Goods, Slot, Typed};
+use racc_bot::BotFrame;
+use racc_games::{ItemKind, Slot, Typed};
 use racc_mind::brain::Utterance;
-use racc_mind::percepts::Topic;
+use racc_mind::percepts::CallTopic;
 use racc_nav::mesh::{Mesh, Pickup, Traits};
 
 use super::Seat;
@@ -19,18 +19,18 @@ const BETWEEN_ALIKE: f64 = 12.0;
 const BETWEEN_REPLIES: f64 = 1.5;
 
 #[derive(Default)]
-pub struct Airwaves {
+pub struct RadioChannel {
     /// By the speaker's slot: when he last typed a reply, and a line of each kind.
     typed_at: [[Option<f64>; 7]; 32],
 }
 
-impl Airwaves {
+impl RadioChannel {
     /// Call after the bot in a seat has thought. Returns the line that it types, if any.
     pub(super) fn carry(
         &mut self,
         seats: &mut [Seat],
         speaker: usize,
-        moment: &Moment,
+        moment: &BotFrame,
         types: bool,
     ) -> Option<Typed> {
         let (slot, said) = (
@@ -70,12 +70,12 @@ impl Airwaves {
             ),
             Utterance::Call(call) => {
                 let (kind, news) = match call.topic {
-                    Topic::Enemy { .. } => (1, "Enemy"),
-                    Topic::Help => (2, "Help! I am"),
-                    Topic::Danger => (3, "Watch out"),
-                    Topic::Found(_) => (4, ""),
-                    Topic::Go { .. } => (5, "We are attacking"),
-                    Topic::Hold => (6, "We are holding"),
+                    CallTopic::Enemy { .. } => (1, "Enemy"),
+                    CallTopic::Help => (2, "Help! I am"),
+                    CallTopic::Danger => (3, "Watch out"),
+                    CallTopic::Found(_) => (4, ""),
+                    CallTopic::Go { .. } => (5, "We are attacking"),
+                    CallTopic::Hold => (6, "We are holding"),
                     _ => return None,
                 };
                 if !is_quiet(kind, BETWEEN_ALIKE)
@@ -83,14 +83,14 @@ impl Airwaves {
                 {
                     return None;
                 }
-                let found = if let Topic::Found(goods) = call.topic {
-                    Some(goods)
+                let found = if let CallTopic::Found(item_kind) = call.topic {
+                    Some(item_kind)
                 } else {
                     None
                 };
                 let place = whereabouts(call.at, found, mesh?)?;
                 let line = match found {
-                    Some(goods) => Typed::say(true, format_args!("Spare {goods} {place}")),
+                    Some(item_kind) => Typed::say(true, format_args!("Spare {item_kind} {place}")),
                     None => Typed::say(true, format_args!("{news} {place}")),
                 };
                 (kind, line)
@@ -102,16 +102,17 @@ impl Airwaves {
 }
 
 /// A place as players know it: by the mapper's name for it, or by what lies there.
-fn whereabouts(at: Vec3, besides: Option<Goods>, mesh: &Mesh) -> Option<impl fmt::Display> {
+fn whereabouts(at: Vec3, besides: Option<ItemKind>, mesh: &Mesh) -> Option<impl fmt::Display> {
     let twins = move |pickup: &Pickup| {
-        let (goods, at) = (pickup.goods, pickup.at);
+        let (item_kind, at) = (pickup.item_kind, pickup.at);
         mesh.pickups
             .iter()
-            .filter(move |other| other.goods == goods && other.at.distance(at) > 256.0)
+            .filter(move |other| other.item_kind == item_kind && other.at.distance(at) > 256.0)
     };
     let remoteness = |pickup: &Pickup| across(pickup.at, at) + 4.0 * (pickup.at.z - at.z).abs();
     let notable = mesh.pickups.iter().filter(|pickup| {
-        !matches!(pickup.goods, Goods::Ammo(_) | Goods::Other) && Some(pickup.goods) != besides
+        !matches!(pickup.item_kind, ItemKind::Ammo(_) | ItemKind::Other)
+            && Some(pickup.item_kind) != besides
     });
     // What there is only one of tells the most.
     let vagueness =
@@ -141,7 +142,7 @@ fn whereabouts(at: Vec3, besides: Option<Goods>, mesh: &Mesh) -> Option<impl fmt
                     rise if rise < -100.0 => "below",
                     _ => "near",
                 };
-                write!(out, "{how} the {which}{}", pickup.goods)
+                write!(out, "{how} the {which}{}", pickup.item_kind)
             }
             (None, None) => write!(out, "in the water"),
         })

@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 const ARCHIVES: [&str; 3] = ["pak", "pk3", "pk3dir"];
 
 /// The game's folder and all those beside it. `None` if the engine may have files elsewhere.
-pub struct Premises(Option<Vec<PathBuf>>);
+pub struct SearchPaths(Option<Vec<PathBuf>>);
 
-impl Premises {
+impl SearchPaths {
     /// `witness` is a file that the engine has found.
-    pub fn survey(game: &Path, witness: &str) -> Premises {
+    pub fn survey(game: &Path, witness: &str) -> SearchPaths {
         let folders =
             Vec::from_iter(contents(game.parent().unwrap_or(game)).filter(|it| it.is_dir()));
         let is_archive = |path: PathBuf| {
@@ -20,7 +20,7 @@ impl Premises {
         };
         let is_plain = folders.iter().any(|folder| holds(folder, witness))
             && !folders.iter().flat_map(|it| contents(it)).any(is_archive);
-        Premises(is_plain.then_some(folders))
+        SearchPaths(is_plain.then_some(folders))
     }
 
     pub fn may_hold(&self, file: &str) -> bool {
@@ -49,22 +49,22 @@ fn holds(folder: &Path, file: &str) -> bool {
 mod tests {
     use super::*;
 
-    fn server(files: &[&str]) -> (tempfile::TempDir, Premises) {
+    fn server(files: &[&str]) -> (tempfile::TempDir, SearchPaths) {
         let root = tempfile::tempdir().unwrap();
         for file in files {
             let path = root.path().join(file);
             fs::create_dir_all(path.parent().unwrap()).unwrap();
             fs::write(path, "").unwrap();
         }
-        let premises = Premises::survey(&root.path().join("mod"), "maps/arena.bsp");
-        (root, premises)
+        let search_paths = SearchPaths::survey(&root.path().join("mod"), "maps/arena.bsp");
+        (root, search_paths)
     }
 
     #[test]
     fn a_file_is_looked_for_beside_the_game_and_in_any_case() {
-        let (_root, premises) = server(&["mod/maps/arena.bsp", "valve/sound/Doors/Creak.WAV"]);
-        assert!(premises.may_hold("sound/doors/creak.wav"));
-        assert!(!premises.may_hold("sound/doors/slam.wav"));
+        let (_root, search_paths) = server(&["mod/maps/arena.bsp", "valve/sound/Doors/Creak.WAV"]);
+        assert!(search_paths.may_hold("sound/doors/creak.wav"));
+        assert!(!search_paths.may_hold("sound/doors/slam.wav"));
     }
 
     #[test]

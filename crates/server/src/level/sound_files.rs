@@ -6,32 +6,32 @@ use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, TryRecvError};
 use std::sync::{Arc, LazyLock};
 
-use racc_base::limits::{Intake, stays_inside};
+use racc_base::limits::{InputLimit, stays_inside};
 use racc_base::worker::{Worker, collect};
-use racc_bot::senses::{Playing, Soundscape};
-use racc_games::{Sample, Sound, Text};
+use racc_bot::senses::{PlayingSound, PlayingSounds};
+use racc_games::{Sound, Text, WavSample};
 
-use super::search_paths::Premises;
+use super::search_paths::SearchPaths;
 
 /// Twice what Xash3D can precache, and eight times what GoldSrc can.
 const MOST_FILES: usize = 4096;
 
 /// `None` if the file is not in the game's own folder, and the engine may have it.
-type Answer = Option<Result<Sample, String>>;
+type Answer = Option<Result<WavSample, String>>;
 
-pub struct Acoustics {
+pub struct SoundFiles {
     /// The game's `sound` folder.
     folder: PathBuf,
     /// For the worker alone.
-    premises: Arc<LazyLock<Premises, Box<dyn FnOnce() -> Premises + Send>>>,
+    search_paths: Arc<LazyLock<SearchPaths, Box<dyn FnOnce() -> SearchPaths + Send>>>,
     /// Each is an estimate until its file has been measured.
-    samples: BTreeMap<Text, Sample>,
+    samples: BTreeMap<Text, WavSample>,
     awaited: VecDeque<(Text, Receiver<Answer>)>,
 }
 
 /// What measuring takes.
 #[derive(Clone, Copy)]
-pub struct Means<'a> {
+pub struct SoundSources<'a> {
     /// Reads a file through the engine.
     pub load: &'a dyn Fn(&str) -> Option<Vec<u8>>,
     pub worker: &'a Worker,
@@ -39,16 +39,16 @@ pub struct Means<'a> {
     pub waits: bool,
 }
 
-impl Acoustics {
-    pub fn new(folder: PathBuf, map: &str) -> Acoustics {
+impl SoundFiles {
+    pub fn new(folder: PathBuf, map: &str) -> SoundFiles {
         let (game, map) = (
             folder.parent().unwrap_or(&folder).to_owned(),
             format!("maps/{map}.bsp"),
         );
-        Acoustics {
+        SoundFiles {
             folder,
-            premises: Arc::new(LazyLock::new(Box::new(move || {
-                Premises::survey(&game, &map)
+            search_paths: Arc::new(LazyLock::new(Box::new(move || {
+                SearchPaths::survey(&game, &map)
             }))),
             samples: BTreeMap::new(),
             awaited: VecDeque::new(),
@@ -60,13 +60,13 @@ impl Acoustics {
         &mut self,
         sound: &Sound,
         loops: bool,
-        means: Means,
-        soundscape: &mut Soundscape,
+        means: SoundSources,
+        playing_sounds: &mut PlayingSounds,
         now: f64,
-    ) -> Option<Playing> {
+    ) -> Option<PlayingSound> {
         let file = Text::from(sound.file()?).ok()?;
         let kind = sound.kind();
-        let estimate = || Sample {
+        let estimate = || WavSample {
             loops,
             ..kind.estimate()
         };
@@ -76,22 +76,22 @@ impl Acoustics {
             // A name that starts with `!` is a sentence, which has no file of its own.
             if stays_inside(&file) && !file.starts_with('!') {
                 let path = self.folder.join(file.as_str());
-                let premises = Arc::clone(&self.premises);
+                let search_paths = Arc::clone(&self.search_paths);
                 let answer = means.worker.ask(move || {
-                    let is_missing = || !premises.may_hold(&format!("sound/{file}"));
-                    measure(Intake::SOUND.read(&path))
+                    let is_missing = || !search_paths.may_hold(&format!("sound/{file}"));
+                    measure(InputLimit::SOUND.read(&path))
                         .or_else(|| is_missing().then(|| Err("is missing".into())))
                 });
                 self.awaited.push_back((file, answer));
             }
             while means.waits && !self.awaited.is_empty() {
-                self.update(means, soundscape);
+                self.update(means, playing_sounds);
             }
         }
         let sample = known
             .or_else(|| self.samples.get(&file).copied())
             .unwrap_or_else(estimate);
-        Some(Playing {
+        Some(PlayingSound {
             sound: *sound,
             kind,
             sample,
@@ -102,7 +102,7 @@ impl Acoustics {
 
     /// Takes one answer. Only the server's thread may ask the engine for a file that lies in an
     /// archive or another folder, so it does that for one file a frame at most.
-    pub fn update(&mut self, means: Means, soundscape: &mut Soundscape) {
+    pub fn update(&mut self, means: SoundSources, playing_sounds: &mut PlayingSounds) {
         let Some(&(file, ref answers)) = self.awaited.front() else {
             return;
         };
@@ -120,12 +120,12 @@ impl Acoustics {
                     sample.loudness
                 );
                 self.samples.insert(file, sample);
-                soundscape.revise(&file, sample);
+                playing_sounds.revise(&file, sample);
             }
             Ok(Some(Err(cause))) => log::debug!("sound/{file} {cause}, so bots go by an estimate"),
             Ok(None) => {
                 if let Some(bytes) = (means.load)(&format!("sound/{file}")) {
-                    let content = Intake::SOUND.admit(bytes.len()).map(|()| bytes);
+                    let content = InputLimit::SOUND.admit(bytes.len()).map(|()| bytes);
                     // At the front, so that only one file at a time is held in memory.
                     let answer = means.worker.ask(move || measure(content));
                     self.awaited.push_front((file, answer));
@@ -137,7 +137,7 @@ impl Acoustics {
 
 fn measure(file: io::Result<Vec<u8>>) -> Answer {
     match file {
-        Ok(bytes) => Some(Sample::measure(&bytes).map_err(|error| error.to_string())),
+        Ok(bytes) => Some(WavSample::measure(&bytes).map_err(|error| error.to_string())),
         // Only then is the engine asked, since it would read a file of any size, or a pipe.
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
             None
@@ -166,7 +166,7 @@ mod tests {
             asked.borrow_mut().push(path.to_owned());
             Some(FILE.to_vec())
         };
-        let means = Means {
+        let means = SoundSources {
             load: &load,
             worker: &Worker::start(),
             waits: true,
@@ -176,8 +176,8 @@ mod tests {
         fs::write(folder.path().join("outside.wav"), FILE).unwrap();
         let mut huge = fs::File::create(sounds.join("huge.wav")).unwrap();
         huge.write_all(FILE).unwrap();
-        huge.set_len(Intake::SOUND.largest as u64 + 1).unwrap();
-        let mut acoustics = Acoustics::new(sounds, "packed");
+        huge.set_len(InputLimit::SOUND.largest as u64 + 1).unwrap();
+        let mut sound_files = SoundFiles::new(sounds, "packed");
         let loudness = [
             "*packed.wav",
             "packed.wav",
@@ -198,7 +198,8 @@ mod tests {
                 attenuation: 0.8,
                 stops: false,
             };
-            let playing = acoustics.play(&sound, false, means, &mut Soundscape::default(), 0.0);
+            let playing =
+                sound_files.play(&sound, false, means, &mut PlayingSounds::default(), 0.0);
             playing.unwrap().sample.loudness
         });
         assert_eq!(loudness, [0.25, 0.25, 0.15, 0.15, 0.15, 0.15, 0.15, 0.15]);

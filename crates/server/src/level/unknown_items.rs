@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use glam::Vec3;
 use racc_base::geometry::across;
-use racc_bot::senses::{Class, World};
-use racc_games::{Arsenal, Event, Goods, Hud};
+use racc_bot::senses::{EntityClass, World};
+use racc_games::{Event, Hud, ItemKind, WeaponTable};
 use racc_map::Entity;
 use racc_nav::MapSource;
 
@@ -20,7 +20,7 @@ const TRINKETS: [&str; 5] = [
     "item_sodacan",
 ];
 
-pub struct Puzzles {
+pub struct UnknownItems {
     /// The classes of the map's items that are of no known kind, by where they were put.
     items: Vec<(String, Vec3)>,
     weapons: BTreeSet<String>,
@@ -28,12 +28,13 @@ pub struct Puzzles {
     is_told: bool,
 }
 
-impl Puzzles {
-    pub fn new(map: &MapSource) -> Puzzles {
-        let is_odd =
-            |class: &str| Goods::of(class) == Some(Goods::Other) && !TRINKETS.contains(&class);
+impl UnknownItems {
+    pub fn new(map: &MapSource) -> UnknownItems {
+        let is_odd = |class: &str| {
+            ItemKind::of(class) == Some(ItemKind::Other) && !TRINKETS.contains(&class)
+        };
         let entities = map.entities.iter().flatten().cloned().map(Entity::new);
-        Puzzles {
+        UnknownItems {
             items: entities
                 .filter(|entity| is_odd(entity.class()))
                 .map(|entity| (entity.class().into(), entity.origin()))
@@ -44,34 +45,44 @@ impl Puzzles {
         }
     }
 
-    pub fn update(&mut self, events: &[Event], world: &dyn World, arsenal: &Arsenal, now: f64) {
+    pub fn update(
+        &mut self,
+        events: &[Event],
+        world: &dyn World,
+        weapon_table: &WeaponTable,
+        now: f64,
+    ) {
         if self.is_told {
             return;
         }
         for event in events {
             if let Event::Hud(_, Hud::Weapon(listing)) = event {
                 self.due.get_or_insert(now + SETTLING);
-                if !Goods::of(&listing.class).is_some_and(|goods| arsenal.knows(goods)) {
+                if !ItemKind::of(&listing.class)
+                    .is_some_and(|item_kind| weapon_table.knows(item_kind))
+                {
                     self.weapons.insert(listing.class.to_string());
                 }
             }
         }
         if self.due.is_some_and(|due| now >= due) {
             self.is_told = true;
-            self.tell(world, arsenal);
+            self.tell(world, weapon_table);
         }
     }
 
-    fn tell(&mut self, world: &dyn World, arsenal: &Arsenal) {
+    fn tell(&mut self, world: &dyn World, weapon_table: &WeaponTable) {
         let mut pickups = BTreeSet::new();
         for thing in world.things() {
             match thing.class {
-                Class::Pickup(goods) if arsenal.knows(goods) => {}
-                Class::Pickup(Goods::Weapon(name)) => {
+                EntityClass::Pickup(item_kind) if weapon_table.knows(item_kind) => {}
+                EntityClass::Pickup(ItemKind::Weapon(name)) => {
                     _ = self.weapons.insert(format!("weapon_{name}"))
                 }
-                Class::Pickup(Goods::Ammo(name)) => _ = pickups.insert(format!("ammo_{name}")),
-                Class::Pickup(_) => {
+                EntityClass::Pickup(ItemKind::Ammo(name)) => {
+                    _ = pickups.insert(format!("ammo_{name}"))
+                }
+                EntityClass::Pickup(_) => {
                     let is_it = |item: &&(String, Vec3)| across(item.1, thing.origin) < 16.0;
                     pickups.extend(self.items.iter().find(is_it).map(|item| item.0.clone()));
                 }

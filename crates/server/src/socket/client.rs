@@ -10,7 +10,7 @@ use racc_bot::outside::mind::Session;
 use racc_bot::outside::{Every, Notice, PROTOCOL};
 use serde::Deserialize;
 
-use super::connection::{Hangup, Line};
+use super::connection::{Connection, Hangup};
 
 const MOST_REFUSALS: u32 = 10;
 /// How often a client without a bot is told so, which also finds out whether it is still there.
@@ -33,22 +33,22 @@ struct AnyHello {
     protocol: u32,
 }
 
-pub struct Client {
+pub struct SocketClient {
     pub id: u64,
     pub peer: SocketAddr,
     /// The name of the bot that it asked for. Without one, any will do.
     pub wants: Option<String>,
     pub every: Every,
-    line: Line,
+    line: Connection,
     /// Since when it has owed a line.
     owes_since: Option<Instant>,
     refusals: u32,
     reminded: Option<Instant>,
 }
 
-impl Client {
-    pub fn new(id: u64, peer: SocketAddr, line: Line) -> Client {
-        Client {
+impl SocketClient {
+    pub fn new(id: u64, peer: SocketAddr, line: Connection) -> SocketClient {
+        SocketClient {
             id,
             peer,
             wants: None,

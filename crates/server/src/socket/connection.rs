@@ -40,7 +40,7 @@ pub enum Hangup {
     Shut,
 }
 
-pub struct Line {
+pub struct Connection {
     stream: TcpStream,
     received: Box<[u8; LONGEST_LINE]>,
     length: usize,
@@ -58,11 +58,11 @@ fn moved(outcome: io::Result<usize>) -> Result<usize, Hangup> {
     }
 }
 
-impl Line {
-    pub fn new(stream: TcpStream) -> io::Result<Line> {
+impl Connection {
+    pub fn new(stream: TcpStream) -> io::Result<Connection> {
         stream.set_nonblocking(true)?;
         stream.set_nodelay(true)?;
-        Ok(Line {
+        Ok(Connection {
             stream,
             received: Box::new([0; LONGEST_LINE]),
             length: 0,
@@ -115,7 +115,7 @@ mod tests {
     fn a_peer_that_never_reads_is_given_up_before_memory_grows() {
         let door = TcpListener::bind("127.0.0.1:0").unwrap();
         let _peer = TcpStream::connect(door.local_addr().unwrap()).unwrap();
-        let mut line = Line::new(door.accept().unwrap().0).unwrap();
+        let mut line = Connection::new(door.accept().unwrap().0).unwrap();
         let hangup = (0..100_000).find_map(|_| line.send_lines(&[b'x'; 4096]).err());
         assert_eq!(hangup, Some(Hangup::Deaf));
         assert!(line.unsent.len() <= MOST_UNSENT + 4096);

@@ -15,8 +15,8 @@ use racc_bot::outside::{Notice, PROTOCOL};
 use racc_games::Event;
 
 use crate::level::Level;
-use client::Client;
-use connection::{Hangup, Line};
+use client::SocketClient;
+use connection::{Connection, Hangup};
 
 /// One for each slot that a server can have.
 const MOST_CLIENTS: usize = 32;
@@ -30,27 +30,30 @@ const NEWCOMERS_IN_A_ROUND: usize = 4;
 type Stage<'a> = Option<(&'a str, &'a mut Level)>;
 
 #[derive(Default)]
-pub struct Switchboard {
+pub struct SocketServer {
     /// As the settings have it.
     socket: Option<Socket>,
     door: Option<TcpListener>,
     /// Why the door is shut although it should be open, and whether the log has said so.
     trouble: Option<(String, bool)>,
-    strangers: Vec<Client>,
-    clients: Vec<Client>,
+    strangers: Vec<SocketClient>,
+    clients: Vec<SocketClient>,
     /// There were clients in the last frame, so that a bot may still have a session.
     had_clients: bool,
     last_id: u64,
     last_round: Option<Instant>,
 }
 
-fn session_of<'a>(client: &Client, level: &'a mut Level) -> Option<&'a mut Session> {
+fn session_of<'a>(client: &SocketClient, level: &'a mut Level) -> Option<&'a mut Session> {
     let mut sessions = (level.bots()).filter_map(|(_, bot)| bot.outside.session.as_deref_mut());
     sessions.find(|session| session.client == client.id)
 }
 
 /// Does something for each client, and drops those for whom it fails.
-fn serve(clients: &mut Vec<Client>, mut work: impl FnMut(&mut Client) -> Result<(), Hangup>) {
+fn serve(
+    clients: &mut Vec<SocketClient>,
+    mut work: impl FnMut(&mut SocketClient) -> Result<(), Hangup>,
+) {
     clients.retain_mut(|client| {
         let outcome = work(client).inspect_err(|&why| {
             log::info!("the outside mind at {} has left: {why}", client.peer);
@@ -61,7 +64,7 @@ fn serve(clients: &mut Vec<Client>, mut work: impl FnMut(&mut Client) -> Result<
 }
 
 /// Anyone can cause this, so it is kept out of the usual log.
-fn turn_away(stranger: &mut Client, why: Hangup) {
+fn turn_away(stranger: &mut SocketClient, why: Hangup) {
     log::debug!("{} was not let in as an outside mind: {why}", stranger.peer);
     stranger.see_off(why);
 }
@@ -83,7 +86,7 @@ fn open(
     bind().map_err(|error| format!("cannot listen on {address}: {error}"))
 }
 
-impl Switchboard {
+impl SocketServer {
     /// A new address or secret drops every client. An address that was busy is tried again.
     pub fn configure(&mut self, socket: Option<Socket>) {
         let keys = |socket: &Socket| (socket.address, socket.secret.clone());
@@ -157,7 +160,8 @@ impl Switchboard {
                 turn_away(&mut self.strangers.remove(0), Hangup::Crowded);
             }
             self.last_id += 1;
-            let stranger = Line::new(stream).map(|line| Client::new(self.last_id, peer, line));
+            let stranger =
+                Connection::new(stream).map(|line| SocketClient::new(self.last_id, peer, line));
             self.strangers.extend(stranger);
         }
         let mut index = 0;
@@ -197,9 +201,9 @@ impl Switchboard {
             let is_here = |id| self.clients.iter().any(|client| client.id == id);
             bot.outside.session.take_if(|it| !is_here(it.client));
         }
-        let is_reserved = |name: &str, clients: &[Client]| {
-            let mut wishes = clients.iter().filter_map(|client| client.wants.as_deref());
-            wishes.any(|wish| wish.eq_ignore_ascii_case(name))
+        let is_reserved = |name: &str, clients: &[SocketClient]| {
+            let mut path_options = clients.iter().filter_map(|client| client.wants.as_deref());
+            path_options.any(|wish| wish.eq_ignore_ascii_case(name))
         };
         let reserved: u32 = level
             .bots()
@@ -253,7 +257,7 @@ impl Switchboard {
     }
 }
 
-impl Drop for Switchboard {
+impl Drop for SocketServer {
     fn drop(&mut self) {
         self.shut();
     }

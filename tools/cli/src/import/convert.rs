@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use racc_admin::other_bots::{commands, straighten, translate};
-use racc_admin::{Admin, Phrases, checked_name, split};
+use racc_admin::{Admin, ChatLines, checked_name, split};
 
 /// Both bots cut a longer name, as the engine would.
 const LONGEST_NAME: usize = 31;
@@ -160,7 +160,7 @@ fn phrase(line: &str, section: &str, name: &str) -> Result<String, String> {
         true => format!("\"{text}\""),
         false => text,
     };
-    match Phrases::read(&format!("{section}\n{text}")).1.pop() {
+    match ChatLines::read(&format!("{section}\n{text}")).1.pop() {
         Some((_, refusal)) => Err(refusal.to_string()),
         None => Ok(text),
     }

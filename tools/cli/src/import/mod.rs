@@ -10,13 +10,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use encoding_rs::{Encoding, UTF_8};
 use racc_admin::{check_letters, find, split};
-use racc_base::limits::Intake;
+use racc_base::limits::InputLimit;
 use racc_base::text::{decode, decode_as};
 
-use sources::{Kind, Source};
+use sources::{ImportKind, ImportSource};
 
 #[derive(clap::Args)]
-pub struct Options {
+pub struct ImportArgs {
     /// A game folder such as SERVER/valve, the old bot's own folder, or its files
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
@@ -40,12 +40,12 @@ fn encoding(name: &str) -> Result<&'static Encoding, &'static str> {
         .ok_or("it takes a name such as windows-1252, windows-1251, shift_jis or utf-16")
 }
 
-impl Options {
+impl ImportArgs {
     /// A file that is UTF-8 already stays as it is.
     fn read(&self, path: &Path) -> Result<(Vec<u8>, String)> {
         let shown = path.display();
         let content =
-            (Intake::SETTINGS.read(path)).with_context(|| format!("cannot read {shown}"))?;
+            (InputLimit::SETTINGS.read(path)).with_context(|| format!("cannot read {shown}"))?;
         let encoding = self
             .encoding
             .filter(|_| check_letters(&decode(&content)).is_err());
@@ -83,7 +83,7 @@ impl Output {
     }
 }
 
-pub fn run(options: &Options) -> Result<()> {
+pub fn run(options: &ImportArgs) -> Result<()> {
     if options.encoding.is_some() && options.paths.iter().all(|path| is_ours(path)) {
         return options.paths.iter().try_for_each(|it| recode(it, options));
     }
@@ -121,7 +121,7 @@ fn is_ours(file: &Path) -> bool {
     file.is_file() && file.ancestors().any(|it| it.ends_with("addons/racc"))
 }
 
-fn recode(path: &Path, options: &Options) -> Result<()> {
+fn recode(path: &Path, options: &ImportArgs) -> Result<()> {
     let (shown, (old, text)) = (path.display(), options.read(path)?);
     ensure!(
         check_letters(&text).is_ok(),
@@ -140,9 +140,9 @@ fn recode(path: &Path, options: &Options) -> Result<()> {
 }
 
 fn import(
-    source: &Source,
+    source: &ImportSource,
     home: &Path,
-    options: &Options,
+    options: &ImportArgs,
     report: &mut String,
 ) -> Result<Option<Output>> {
     let shown = source.path.display();
@@ -154,15 +154,15 @@ fn import(
     let path = find(home, &name).unwrap_or_else(|| home.join(&name));
     let old = (path
         .exists()
-        .then(|| Intake::SETTINGS.read(&path))
+        .then(|| InputLimit::SETTINGS.read(&path))
         .transpose())
     .with_context(|| format!("cannot read {}", path.display()))?;
     let mut converted = match source.kind {
-        Kind::Names => convert::names(&text),
-        Kind::Chat => convert::chat(&text),
-        _ => convert::settings(&text, source.kind == Kind::Main),
+        ImportKind::Names => convert::names(&text),
+        ImportKind::Chat => convert::chat(&text),
+        _ => convert::settings(&text, source.kind == ImportKind::Main),
     };
-    if source.kind == Kind::Main {
+    if source.kind == ImportKind::Main {
         converted
             .text
             .extend(game_library(old.as_deref().unwrap_or_default()));

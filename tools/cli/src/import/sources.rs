@@ -5,7 +5,7 @@ use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use racc_admin::find;
-use racc_base::limits::Intake;
+use racc_base::limits::InputLimit;
 use racc_base::text::decode;
 
 /// Seen from a game folder, from its `addons`, or from the bot's own folder.
@@ -19,7 +19,7 @@ const FOLDERS: [&str; 6] = [
 ];
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Kind {
+pub enum ImportKind {
     Main,
     Map(String),
     Names,
@@ -27,58 +27,58 @@ pub enum Kind {
     Logos,
 }
 
-impl Kind {
-    fn of(path: &Path) -> Option<Kind> {
+impl ImportKind {
+    fn of(path: &Path) -> Option<ImportKind> {
         let name = path.file_name()?.to_str()?.to_lowercase();
         let name = name.replace(".cfg.txt", ".cfg");
         let own = name
             .strip_prefix("jk_botti")
             .or(name.strip_prefix("hpb_bot"));
         Some(match own {
-            Some(".cfg") => Kind::Main,
-            Some("_names.txt") => Kind::Names,
-            Some("_chat.txt") => Kind::Chat,
+            Some(".cfg") => ImportKind::Main,
+            Some("_names.txt") => ImportKind::Names,
+            Some("_chat.txt") => ImportKind::Chat,
             _ if name.ends_with("jk_botti_logo.cfg") || name.ends_with("hpb_bot_logo.cfg") => {
-                Kind::Logos
+                ImportKind::Logos
             }
-            Some(rest) => Kind::Map(rest.strip_prefix('_')?.strip_suffix(".cfg")?.into()),
-            None => Kind::Map(name.strip_suffix("_hpb_bot.cfg")?.into()),
+            Some(rest) => ImportKind::Map(rest.strip_prefix('_')?.strip_suffix(".cfg")?.into()),
+            None => ImportKind::Map(name.strip_suffix("_hpb_bot.cfg")?.into()),
         })
     }
 
     /// For a file that was named on the command line, and has been renamed.
-    fn guess(path: &Path, content: &[u8]) -> Option<Kind> {
+    fn guess(path: &Path, content: &[u8]) -> Option<ImportKind> {
         let name = path.file_name()?.to_string_lossy().to_lowercase();
         let is_section = |line: &str| line.trim_start().starts_with("[bot_");
         if name.contains(".cfg") {
-            Some(Kind::Main)
+            Some(ImportKind::Main)
         } else if decode(content).to_lowercase().lines().any(is_section) {
-            Some(Kind::Chat)
+            Some(ImportKind::Chat)
         } else {
-            name.contains("name").then_some(Kind::Names)
+            name.contains("name").then_some(ImportKind::Names)
         }
     }
 
     /// The file of ours that it becomes.
     pub fn target(&self) -> Option<String> {
         match self {
-            Kind::Main => Some("racc.cfg".into()),
-            Kind::Map(map) => Some(format!("maps/{map}.cfg")),
-            Kind::Names => Some("names.txt".into()),
-            Kind::Chat => Some("chat.txt".into()),
-            Kind::Logos => None,
+            ImportKind::Main => Some("racc.cfg".into()),
+            ImportKind::Map(map) => Some(format!("maps/{map}.cfg")),
+            ImportKind::Names => Some("names.txt".into()),
+            ImportKind::Chat => Some("chat.txt".into()),
+            ImportKind::Logos => None,
         }
     }
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub struct Source {
-    pub kind: Kind,
+pub struct ImportSource {
+    pub kind: ImportKind,
     pub path: PathBuf,
 }
 
 /// At least one file, and no two that would become the same.
-pub fn gather(paths: &[PathBuf]) -> Result<Vec<Source>> {
+pub fn gather(paths: &[PathBuf]) -> Result<Vec<ImportSource>> {
     let mut sources = Vec::new();
     for path in paths {
         let shown = path.display();
@@ -95,15 +95,15 @@ pub fn gather(paths: &[PathBuf]) -> Result<Vec<Source>> {
             );
             sources.extend(found);
         } else {
-            let content = Intake::SETTINGS
+            let content = InputLimit::SETTINGS
                 .read(path)
                 .with_context(|| format!("cannot read {shown}"))?;
-            let kind = Kind::of(path).or_else(|| Kind::guess(path, &content));
+            let kind = ImportKind::of(path).or_else(|| ImportKind::guess(path, &content));
             let kind = kind.with_context(|| {
                 format!("{shown} is neither settings (.cfg), nor names (NAME_names.txt), nor chat")
             })?;
             let path = path.clone();
-            sources.push(Source { kind, path });
+            sources.push(ImportSource { kind, path });
         }
     }
     sources.sort();
@@ -125,12 +125,12 @@ fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     entries.map(|entry| entry.path())
 }
 
-fn in_folder(folder: &Path) -> Vec<Source> {
+fn in_folder(folder: &Path) -> Vec<ImportSource> {
     let folders = FOLDERS.iter().filter_map(|name| find(folder, name));
     let files = folders.flat_map(|folder| children(&folder.components().collect::<PathBuf>()));
     let source = |path: PathBuf| {
-        Some(Source {
-            kind: Kind::of(&path)?,
+        Some(ImportSource {
+            kind: ImportKind::of(&path)?,
             path,
         })
     };

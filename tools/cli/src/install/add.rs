@@ -7,16 +7,16 @@ use anyhow::{Result, bail};
 use racc_admin::server_files::liblist;
 
 use super::doctor::Finding;
-use super::game::Game;
-use super::list::List;
-use super::metamod::{self, Metamod};
+use super::game::GameFolder;
+use super::list::PluginList;
+use super::metamod::{self, InstalledMetamod};
 use super::package::Package;
-use super::plan::Plan;
-use super::record::{self, Record};
+use super::plan::InstallPlan;
+use super::record::{self, InstallRecord};
 use super::{HOME, Launch, Server, Target, doctor, remove};
 
 #[derive(clap::Args)]
-pub struct Options {
+pub struct InstallArgs {
     #[command(flatten)]
     server: Server,
     #[command(flatten)]
@@ -29,12 +29,12 @@ pub struct Options {
     dry_run: bool,
 }
 
-pub fn run(options: &Options) -> Result<()> {
+pub fn run(options: &InstallArgs) -> Result<()> {
     let game = options.server.game()?;
     let targets = game.targets(options.launch.platform)?;
     let package = Package::find(&game, &targets, options.library.as_deref())?;
-    let mut record = Record::read(&game)?;
-    let mut plan = Plan::new(&game);
+    let mut record = InstallRecord::read(&game)?;
+    let mut plan = InstallPlan::new(&game);
     let target = package.target;
 
     copy_files(&mut plan, &package)?;
@@ -42,7 +42,7 @@ pub fn run(options: &Options) -> Result<()> {
     list.iter().try_for_each(|list| list.check(&game))?;
     let lines = list.iter().flat_map(|list| list.games(target));
     let loader = lines.into_iter().find(metamod::is_metamod);
-    let plugins = Metamod::new(&game, loader.as_ref()).plugins()?;
+    let plugins = InstalledMetamod::new(&game, loader.as_ref()).plugins()?;
     // The line that loads RACC is changed when all that it needs is in place.
     let way = match list.filter(|_| loader.is_none() && !options.launch.metamod) {
         Some(list) => {
@@ -96,14 +96,14 @@ pub fn run(options: &Options) -> Result<()> {
     Ok(())
 }
 
-fn put_library(plan: &mut Plan, path: &str, package: &Package) -> Result<()> {
+fn put_library(plan: &mut InstallPlan, path: &str, package: &Package) -> Result<()> {
     if plan.put(path, &package.library, true)? {
         plan.note(format!("{path}: copy the library"));
     }
     Ok(())
 }
 
-fn copy_files(plan: &mut Plan, package: &Package) -> Result<()> {
+fn copy_files(plan: &mut InstallPlan, package: &Package) -> Result<()> {
     put_library(plan, &package.target.plugin(), package)?;
     let mut copied = false;
     for (name, content) in &package.files {
@@ -118,12 +118,18 @@ fn copy_files(plan: &mut Plan, package: &Package) -> Result<()> {
 }
 
 /// Plans an edit, and a backup unless there is one from before RACC was in the file.
-fn change(plan: &mut Plan, game: &Game, old: &List, (new, what): (List, String)) -> Result<()> {
+fn change(
+    plan: &mut InstallPlan,
+    game: &GameFolder,
+    old: &PluginList,
+    (new, what): (PluginList, String),
+) -> Result<()> {
     if new == *old {
         return Ok(());
     }
     let backup = old.backup_name();
-    let is_kept = game.path(&backup).exists() && old.entries().iter().any(liblist::Entry::is_racc);
+    let is_kept =
+        game.path(&backup).exists() && old.entries().iter().any(liblist::LiblistEntry::is_racc);
     if !is_kept && game.path(&old.name).exists() {
         plan.put(&backup, &old.bytes, false)?;
         plan.note(format!("{backup}: keep the file as it was"));
@@ -133,7 +139,7 @@ fn change(plan: &mut Plan, game: &Game, old: &List, (new, what): (List, String))
 }
 
 /// The new file, and the change in words.
-fn with_proxy(game: &Game, old: &List, target: Target) -> Result<(List, String)> {
+fn with_proxy(game: &GameFolder, old: &PluginList, target: Target) -> Result<(PluginList, String)> {
     // 64-bit Xash adds `_amd64` itself.
     let value = if target.platform().is_linux() {
         "dlls/racc.so"
@@ -169,10 +175,10 @@ fn with_proxy(game: &Game, old: &List, target: Target) -> Result<(List, String)>
 }
 
 /// As [`with_proxy`]. Other lines for RACC, such as one with a wrong path, are taken out.
-fn with_plugin(old: &List, target: Target) -> (List, String) {
+fn with_plugin(old: &PluginList, target: Target) -> (PluginList, String) {
     let line = metamod::line(target);
     let listed = metamod::racc_lines(old, target);
-    let is_right = |entry: &&liblist::Entry| {
+    let is_right = |entry: &&liblist::LiblistEntry| {
         let words = String::from_utf8_lossy(&old.bytes[entry.line.clone()]);
         !metamod::is_hidden(entry) && words.split_whitespace().take(2).eq(line.split(' '))
     };

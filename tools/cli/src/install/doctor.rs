@@ -5,23 +5,23 @@ use std::process::ExitCode;
 use std::{fmt, fs};
 
 use anyhow::Result;
-use racc_admin::Review;
-use racc_admin::server_files::liblist::Entry;
+use racc_admin::FileCheck;
+use racc_admin::server_files::liblist::LiblistEntry;
 use racc_admin::server_files::{Binary, game as game_file, liblist};
 
-use super::game::Game;
-use super::list::List;
-use super::metamod::{self, Metamod};
-use super::record::Record;
+use super::game::GameFolder;
+use super::list::PluginList;
+use super::metamod::{self, InstalledMetamod};
+use super::record::InstallRecord;
 use super::{HOME, Launch, Server, Target};
 
 const REINSTALL: &str = "Run `racc install` to mend it";
-/// As [`Entry::library`] gives them.
+/// As [`LiblistEntry::library`] gives them.
 const OTHER_BOTS: [&str; 6] = ["jk", "hpb", "parabot", "rcbot", "yapb", "podbot"];
 const LOGGED_ERRORS_SHOWN: usize = 3;
 
 #[derive(clap::Args)]
-pub struct Options {
+pub struct DoctorArgs {
     #[command(flatten)]
     server: Server,
     #[command(flatten)]
@@ -46,7 +46,7 @@ impl fmt::Display for Finding {
     }
 }
 
-pub fn run(options: &Options) -> Result<ExitCode> {
+pub fn run(options: &DoctorArgs) -> Result<ExitCode> {
     let game = options.server.game()?;
     let target = game.targets(options.launch.platform)?[0];
     let mut out = io::stdout().lock();
@@ -65,7 +65,7 @@ pub fn run(options: &Options) -> Result<ExitCode> {
     Ok(status)
 }
 
-pub fn examine(game: &Game, target: Target, is_metamod_named: bool) -> Result<Vec<Finding>> {
+pub fn examine(game: &GameFolder, target: Target, is_metamod_named: bool) -> Result<Vec<Finding>> {
     let mut doctor = Doctor {
         game,
         target,
@@ -84,9 +84,9 @@ pub fn examine(game: &Game, target: Target, is_metamod_named: bool) -> Result<Ve
 }
 
 struct Doctor<'a> {
-    game: &'a Game,
+    game: &'a GameFolder,
     target: Target,
-    review: Review,
+    review: FileCheck,
     findings: Vec<Finding>,
 }
 
@@ -103,7 +103,7 @@ impl Doctor<'_> {
         self.findings.push(Finding::Problem(text));
     }
 
-    fn is_readable(&mut self, list: &List) -> bool {
+    fn is_readable(&mut self, list: &PluginList) -> bool {
         list.check(self.game)
             .map_err(|error| self.problem(error.to_string()))
             .is_ok()
@@ -144,7 +144,7 @@ impl Doctor<'_> {
             return self.under_metamod(loader);
         }
 
-        let plugins = Metamod::new(self.game, None).plugins()?;
+        let plugins = InstalledMetamod::new(self.game, None).plugins()?;
         let listed = metamod::racc_lines(&plugins, self.target);
         let listed = listed.first().map(|entry| plugins.place(entry));
         match (lines.iter().find(|entry| entry.is_racc()), listed) {
@@ -188,7 +188,7 @@ impl Doctor<'_> {
     }
 
     /// The file that the engine opens for a line.
-    fn engine_path(&self, entry: &Entry) -> String {
+    fn engine_path(&self, entry: &LiblistEntry) -> String {
         let usual = format!(
             "{}{}",
             game_file::stem(&entry.value),
@@ -202,8 +202,8 @@ impl Doctor<'_> {
         }
     }
 
-    fn under_metamod(&mut self, loader: Option<&Entry>) -> Result<()> {
-        let metamod = Metamod::new(self.game, loader);
+    fn under_metamod(&mut self, loader: Option<&LiblistEntry>) -> Result<()> {
+        let metamod = InstalledMetamod::new(self.game, loader);
         let plugins = metamod.plugins()?;
         if !self.is_readable(&plugins) {
             return Ok(());
@@ -255,10 +255,10 @@ impl Doctor<'_> {
         Ok(())
     }
 
-    fn unlisted(&mut self, plugins: &List) {
+    fn unlisted(&mut self, plugins: &PluginList) {
         let near_miss = liblist::entries(&plugins.bytes)
             .into_iter()
-            .find(Entry::is_racc);
+            .find(LiblistEntry::is_racc);
         let what = match near_miss {
             Some(entry) if entry.is_comment => {
                 format!("{} has RACC commented out", plugins.place(&entry))
@@ -302,7 +302,7 @@ impl Doctor<'_> {
         }
     }
 
-    fn as_proxy(&mut self, place: &str, entry: &Entry) {
+    fn as_proxy(&mut self, place: &str, entry: &LiblistEntry) {
         self.library(place, &self.engine_path(entry));
         let (folder, platform) = (&self.game.folder, self.target.platform());
         let named = game_file::named(folder, self.review.settings.gamedll.as_deref()).map(Ok);
@@ -338,7 +338,7 @@ impl Doctor<'_> {
         for warning in super::overlooked::warnings(self.game, &self.review) {
             self.warn(warning);
         }
-        if let Err(error) = Record::read(self.game) {
+        if let Err(error) = InstallRecord::read(self.game) {
             self.warn(format!("{error:#}"));
         }
         let data = self.review.settings.data.as_ref();
@@ -365,7 +365,7 @@ impl Doctor<'_> {
 }
 
 /// What went wrong since the server last started, which files alone may not show.
-fn logged_errors(game: &Game) -> Vec<Finding> {
+fn logged_errors(game: &GameFolder) -> Vec<Finding> {
     let name = format!("{HOME}/racc.log");
     let log = game.read(&name).ok().flatten().unwrap_or_default();
     let log = String::from_utf8_lossy(&log);

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use anyhow::{Context, Result, bail, ensure};
-use racc_admin::server_files::{Binary, Platform, game, liblist};
+use racc_admin::server_files::{Binary, BinaryPlatform, game, liblist};
 
-use super::list::List;
+use super::list::PluginList;
 use super::{HOME, Target, metamod};
 
 const GOLDSRC: [&str; 7] = [
@@ -34,32 +34,32 @@ pub struct Ambiguous {
     names: Vec<String>,
 }
 
-pub struct Game {
+pub struct GameFolder {
     pub folder: PathBuf,
 }
 
-impl Game {
-    pub fn find(server: &Path, name: Option<&str>) -> Result<Game> {
+impl GameFolder {
+    pub fn find(server: &Path, name: Option<&str>) -> Result<GameFolder> {
         let entries = fs::read_dir(server).with_context(|| server.display().to_string())?;
         // The proxy tells Opposing Force by its folder's name, which `.` hides.
         let whole = match server.file_name() {
             Some(_) => std::path::absolute(server)?.components().collect(),
             None => fs::canonicalize(server)?,
         };
-        let is_wanted = |game: &Game| {
+        let is_wanted = |game: &GameFolder| {
             game.is_game() && name.is_none_or(|name| game.name().eq_ignore_ascii_case(name))
         };
-        let itself = Game { folder: whole };
+        let itself = GameFolder { folder: whole };
         if is_wanted(&itself) {
             return Ok(itself);
         }
-        let inside = |entry: fs::DirEntry| Game {
+        let inside = |entry: fs::DirEntry| GameFolder {
             folder: itself.folder.join(entry.file_name()),
         };
         let mut games: Vec<_> = entries.flatten().map(inside).filter(is_wanted).collect();
         // Every server has valve, and the usual download of HLDS has cstrike too.
-        let preferences: [fn(&Game) -> bool; 3] = [
-            Game::has_racc,
+        let preferences: [fn(&GameFolder) -> bool; 3] = [
+            GameFolder::has_racc,
             |game| game.unsupported().is_none(),
             |game| game.has_line(metamod::is_metamod),
         ];
@@ -69,7 +69,7 @@ impl Game {
             }
         }
         if games.len() > 1 {
-            let mut names: Vec<_> = games.iter().map(Game::name).collect();
+            let mut names: Vec<_> = games.iter().map(GameFolder::name).collect();
             names.sort();
             bail!(Ambiguous {
                 server: server.into(),
@@ -101,7 +101,7 @@ impl Game {
         !self.list_names().is_empty() || self.path(metamod::PLUGINS).is_file()
     }
 
-    fn has_line(&self, wanted: fn(&liblist::Entry) -> bool) -> bool {
+    fn has_line(&self, wanted: fn(&liblist::LiblistEntry) -> bool) -> bool {
         let mut entries = self
             .list()
             .into_iter()
@@ -112,7 +112,7 @@ impl Game {
 
     fn has_racc(&self) -> bool {
         let has_library = |target: &Target| self.path(&target.plugin()).is_file();
-        self.has_line(liblist::Entry::is_racc) || Target::ALL.iter().any(has_library)
+        self.has_line(liblist::LiblistEntry::is_racc) || Target::ALL.iter().any(has_library)
     }
 
     /// The name of the game, if it is one that the bots cannot play.
@@ -136,7 +136,7 @@ impl Game {
     }
 
     /// The list that the engine goes by. Only Xash reads the second, unless the first is newer.
-    pub fn list(&self) -> Result<Option<List>> {
+    pub fn list(&self) -> Result<Option<PluginList>> {
         let names = self.list_names();
         let time = |name: &str| {
             self.path(name)
@@ -151,10 +151,10 @@ impl Game {
             }
             [first, ..] => first,
         };
-        List::read(self, name).map(Some)
+        PluginList::read(self, name).map(Some)
     }
 
-    fn engines(&self, names: &[&str]) -> Vec<(PathBuf, Platform)> {
+    fn engines(&self, names: &[&str]) -> Vec<(PathBuf, BinaryPlatform)> {
         let paths = names.iter().map(|name| self.folder.with_file_name(name));
         let read = |path: PathBuf| {
             Some((

@@ -1,30 +1,30 @@
 //! One of a server's text files, edited a line at a time with every other byte left as it is.
 
 use anyhow::{Result, ensure};
-use racc_admin::server_files::liblist::Entry;
+use racc_admin::server_files::liblist::LiblistEntry;
 use racc_admin::server_files::{BACKUP_ENDING, liblist};
 
 use super::Target;
-use super::game::Game;
+use super::game::GameFolder;
 
 #[derive(Clone, PartialEq, Eq)]
-pub struct List {
+pub struct PluginList {
     /// From the game's folder.
     pub name: String,
     pub bytes: Vec<u8>,
 }
 
-impl List {
+impl PluginList {
     /// A missing file reads as empty.
-    pub fn read(game: &Game, name: &str) -> Result<List> {
-        Ok(List {
+    pub fn read(game: &GameFolder, name: &str) -> Result<PluginList> {
+        Ok(PluginList {
             name: name.into(),
             bytes: game.read(name)?.unwrap_or_default(),
         })
     }
 
     /// Refuses what a server would not read as lines.
-    pub fn check(&self, game: &Game) -> Result<()> {
+    pub fn check(&self, game: &GameFolder) -> Result<()> {
         let path = game.path(&self.name);
         ensure!(
             !self
@@ -56,25 +56,25 @@ impl List {
     }
 
     /// The lines that are not comments.
-    pub fn entries(&self) -> Vec<Entry> {
+    pub fn entries(&self) -> Vec<LiblistEntry> {
         let mut entries = liblist::entries(&self.bytes);
         entries.retain(|entry| !entry.is_comment);
         entries
     }
 
     /// The lines that name a game library for a platform.
-    pub fn games(&self, target: Target) -> Vec<Entry> {
+    pub fn games(&self, target: Target) -> Vec<LiblistEntry> {
         let mut entries = self.entries();
         entries.retain(|entry| entry.key == liblist::key(target.platform()));
         entries
     }
 
     /// As in a message.
-    pub fn place(&self, entry: &Entry) -> String {
+    pub fn place(&self, entry: &LiblistEntry) -> String {
         format!("{}:{}", self.name, entry.number)
     }
 
-    pub fn set_value(&mut self, entry: &Entry, value: &[u8]) {
+    pub fn set_value(&mut self, entry: &LiblistEntry, value: &[u8]) {
         self.bytes
             .splice(entry.value_at.clone(), value.iter().copied());
     }
@@ -93,7 +93,7 @@ impl List {
         self.bytes.extend(parts.concat().bytes());
     }
 
-    pub fn remove(&mut self, entry: &Entry) {
+    pub fn remove(&mut self, entry: &LiblistEntry) {
         // A byte order mark goes with its line, or Metamod would skip the next.
         let start = if entry.number == 1 {
             0

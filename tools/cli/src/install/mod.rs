@@ -18,28 +18,28 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::ValueEnum;
-use racc_admin::server_files::Platform;
+use racc_admin::server_files::BinaryPlatform;
 
-use game::Game;
+use game::GameFolder;
 
 /// RACC's own folder, from the game's.
 const HOME: &str = "addons/racc";
 
 #[derive(clap::Subcommand)]
-pub enum Command {
+pub enum InstallCommand {
     /// Installs or upgrades the bots in a server
-    Install(add::Options),
+    Install(add::InstallArgs),
     /// Puts a server's files back as they were; settings and learnt data stay
-    Uninstall(remove::Options),
+    Uninstall(remove::UninstallArgs),
     /// Checks an install, and explains what is wrong with it
-    Doctor(doctor::Options),
+    Doctor(doctor::DoctorArgs),
 }
 
-pub fn run(command: &Command) -> Result<ExitCode> {
+pub fn run(command: &InstallCommand) -> Result<ExitCode> {
     let outcome = match command {
-        Command::Install(options) => add::run(options).map(|()| ExitCode::SUCCESS),
-        Command::Uninstall(options) => remove::run(options).map(|()| ExitCode::SUCCESS),
-        Command::Doctor(options) => doctor::run(options),
+        InstallCommand::Install(options) => add::run(options).map(|()| ExitCode::SUCCESS),
+        InstallCommand::Uninstall(options) => remove::run(options).map(|()| ExitCode::SUCCESS),
+        InstallCommand::Doctor(options) => doctor::run(options),
     };
     match outcome {
         Err(error) if error.is::<game::Ambiguous>() => {
@@ -61,8 +61,8 @@ struct Server {
 }
 
 impl Server {
-    fn game(&self) -> Result<Game> {
-        Game::find(&self.folder, self.game.as_deref())
+    fn game(&self) -> Result<GameFolder> {
+        GameFolder::find(&self.folder, self.game.as_deref())
     }
 }
 
@@ -88,17 +88,17 @@ enum Target {
 impl Target {
     const ALL: [Target; 3] = [Target::LinuxI386, Target::WindowsI386, Target::LinuxAmd64];
 
-    fn of(platform: Platform) -> Option<Target> {
+    fn of(platform: BinaryPlatform) -> Option<Target> {
         Target::ALL
             .into_iter()
             .find(|target| target.platform() == platform)
     }
 
-    fn platform(self) -> Platform {
+    fn platform(self) -> BinaryPlatform {
         match self {
-            Target::LinuxI386 => Platform::Linux32,
-            Target::LinuxAmd64 => Platform::Linux64,
-            Target::WindowsI386 => Platform::Windows32,
+            Target::LinuxI386 => BinaryPlatform::Linux32,
+            Target::LinuxAmd64 => BinaryPlatform::Linux64,
+            Target::WindowsI386 => BinaryPlatform::Windows32,
         }
     }
 

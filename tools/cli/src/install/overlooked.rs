@@ -3,12 +3,12 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use racc_admin::{Review, find, numbered, split};
-use racc_base::limits::Intake;
+use racc_admin::{FileCheck, find, numbered, split};
+use racc_base::limits::InputLimit;
 use racc_base::text::decode;
 
 use super::HOME;
-use super::game::Game;
+use super::game::GameFolder;
 
 /// Each file that RACC reads, with its sample as the archive has it.
 #[rustfmt::skip]
@@ -23,7 +23,7 @@ const SAMPLES: [(&str, &str); 5] = [
 const DEEPEST: usize = 3;
 
 /// Each is a sentence.
-pub fn warnings(game: &Game, review: &Review) -> Vec<String> {
+pub fn warnings(game: &GameFolder, review: &FileCheck) -> Vec<String> {
     let server_file = find(&game.folder, "server.cfg").map_or(String::new(), |it| read(&it));
     let commands = numbered(&server_file).filter_map(|(_, line)| split(&line.to_lowercase()).ok());
     let commands = Vec::from_iter(commands);
@@ -44,11 +44,11 @@ pub fn warnings(game: &Game, review: &Review) -> Vec<String> {
 }
 
 fn read(path: &Path) -> String {
-    decode(&Intake::SETTINGS.read(path).unwrap_or_default())
+    decode(&InputLimit::SETTINGS.read(path).unwrap_or_default())
 }
 
 /// `commands` are those of `server.cfg`, in lower case.
-fn no_bots(review: &Review, commands: &[Vec<String>]) -> Option<String> {
+fn no_bots(review: &FileCheck, commands: &[Vec<String>]) -> Option<String> {
     let (mut quota, mut source) = (review.settings.quota, review.quota.clone());
     let mut adds = review.bots > 0;
     for words in commands {
@@ -71,7 +71,7 @@ fn no_bots(review: &Review, commands: &[Vec<String>]) -> Option<String> {
     }
 }
 
-fn edited_sample(game: &Game, name: &str, original: &str) -> Option<String> {
+fn edited_sample(game: &GameFolder, name: &str, original: &str) -> Option<String> {
     let sample = name.replace('.', ".sample.");
     let text = read(&find(&game.home(), &sample)?);
     let is_edited = (numbered(&text).map(|it| it.1)).ne(numbered(original).map(|it| it.1));
@@ -80,7 +80,7 @@ fn edited_sample(game: &Game, name: &str, original: &str) -> Option<String> {
     })
 }
 
-fn stray_settings(game: &Game) -> Vec<PathBuf> {
+fn stray_settings(game: &GameFolder) -> Vec<PathBuf> {
     let mut folders = Vec::from_iter(game.folder.ancestors().take(2).map(Path::to_owned));
     let mut level = Vec::from_iter(find(&game.folder, "addons"));
     for _ in 0..DEEPEST {

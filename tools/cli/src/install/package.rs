@@ -8,7 +8,7 @@ use racc_admin::server_files::Binary;
 use racc_harness::Library;
 
 use super::Target;
-use super::game::Game;
+use super::game::GameFolder;
 
 /// The rest of an archive, besides the samples. An unpacked one may be in use, and hold an admin's files.
 const PACKED: [&str; 10] = [
@@ -34,7 +34,7 @@ pub struct Package {
 impl Package {
     /// The first that suits: the named file alone, else the archive that this tool came in, the
     /// library that it carries, or one that has been unpacked in the server.
-    pub fn find(game: &Game, targets: &[Target], named: Option<&Path>) -> Result<Package> {
+    pub fn find(game: &GameFolder, targets: &[Target], named: Option<&Path>) -> Result<Package> {
         let needed = targets[0];
         if let Some(path) = named {
             let package = Package::read(path)?;

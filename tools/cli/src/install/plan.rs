@@ -6,8 +6,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::game::Game;
-use super::list::List;
+use super::game::GameFolder;
+use super::list::PluginList;
 
 enum Step {
     MakeFolder,
@@ -23,17 +23,17 @@ enum Step {
     RemoveFolder,
 }
 
-pub struct Plan<'a> {
-    game: &'a Game,
+pub struct InstallPlan<'a> {
+    game: &'a GameFolder,
     /// With paths from the game's folder, and what was in each file before.
     steps: Vec<(String, Step, Option<Vec<u8>>)>,
     /// What the admin is told.
     notes: Vec<String>,
 }
 
-impl<'a> Plan<'a> {
-    pub fn new(game: &'a Game) -> Plan<'a> {
-        Plan {
+impl<'a> InstallPlan<'a> {
+    pub fn new(game: &'a GameFolder) -> InstallPlan<'a> {
+        InstallPlan {
             game,
             steps: Vec::new(),
             notes: Vec::new(),
@@ -78,7 +78,7 @@ impl<'a> Plan<'a> {
         Ok(true)
     }
 
-    pub fn edit(&mut self, list: &List) -> Result<()> {
+    pub fn edit(&mut self, list: &PluginList) -> Result<()> {
         match self.game.read(&list.name)? {
             None => drop(self.put(&list.name, &list.bytes, false)?),
             Some(old) if old == list.bytes => {}

@@ -6,31 +6,31 @@ use std::path::{Component, Path};
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::game::Game;
+use super::game::GameFolder;
 
 pub const PATH: &str = "addons/racc/install.json";
 const VERSION: u64 = 1;
 
 #[derive(Serialize, Deserialize)]
-pub struct Record {
+pub struct InstallRecord {
     version: u64,
     /// From the game's folder, with `/` between the parts.
     pub created: BTreeSet<String>,
 }
 
-impl Record {
+impl InstallRecord {
     /// Empty if there is none.
-    pub fn read(game: &Game) -> Result<Record> {
+    pub fn read(game: &GameFolder) -> Result<InstallRecord> {
         let Some(file) = game.read(PATH)? else {
-            return Ok(Record {
+            return Ok(InstallRecord {
                 version: VERSION,
                 created: BTreeSet::new(),
             });
         };
-        Record::parse(&file).with_context(|| game.path(PATH).display().to_string())
+        InstallRecord::parse(&file).with_context(|| game.path(PATH).display().to_string())
     }
 
-    fn parse(file: &[u8]) -> Result<Record> {
+    fn parse(file: &[u8]) -> Result<InstallRecord> {
         const DAMAGED: &str = "it is damaged; delete it and try again";
         let json: serde_json::Value =
             serde_json::from_str(&racc_base::text::decode(file)).context(DAMAGED)?;
@@ -39,7 +39,7 @@ impl Record {
             version <= VERSION,
             "a newer RACC wrote it; use that version's tool"
         );
-        let record: Record = serde_json::from_value(json).context(DAMAGED)?;
+        let record: InstallRecord = serde_json::from_value(json).context(DAMAGED)?;
         let is_inside = |path: &String| {
             !path.is_empty()
                 && Path::new(path)

@@ -6,18 +6,18 @@ use std::io::{self, Write};
 use std::{env, fs};
 
 use anyhow::{Context, Result};
-use racc_admin::server_files::liblist::Entry;
+use racc_admin::server_files::liblist::LiblistEntry;
 use racc_admin::server_files::{Binary, game as game_file, liblist};
 
-use super::game::Game;
-use super::list::List;
-use super::metamod::{self, Metamod};
-use super::plan::Plan;
-use super::record::{self, Record};
+use super::game::GameFolder;
+use super::list::PluginList;
+use super::metamod::{self, InstalledMetamod};
+use super::plan::InstallPlan;
+use super::record::{self, InstallRecord};
 use super::{HOME, Server, Target};
 
 #[derive(clap::Args)]
-pub struct Options {
+pub struct UninstallArgs {
     #[command(flatten)]
     server: Server,
     /// Say what would change, and change nothing
@@ -25,10 +25,10 @@ pub struct Options {
     dry_run: bool,
 }
 
-pub fn run(options: &Options) -> Result<()> {
+pub fn run(options: &UninstallArgs) -> Result<()> {
     let game = options.server.game()?;
-    let mut record = Record::read(&game)?;
-    let mut plan = Plan::new(&game);
+    let mut record = InstallRecord::read(&game)?;
+    let mut plan = InstallPlan::new(&game);
     proxy(&mut plan, &game, &Target::ALL)?;
 
     let loader = game
@@ -36,7 +36,7 @@ pub fn run(options: &Options) -> Result<()> {
         .and_then(|list| list.entries().into_iter().find(metamod::is_metamod));
     let plugins = unlist(
         &mut plan,
-        Metamod::new(&game, loader.as_ref()).plugins()?,
+        InstalledMetamod::new(&game, loader.as_ref()).plugins()?,
         &Target::ALL,
     )?;
     if !plugins.bytes.is_empty() {
@@ -76,8 +76,12 @@ pub fn run(options: &Options) -> Result<()> {
 }
 
 /// Plans to take RACC out of Metamod's list, and returns what is left of that.
-pub fn unlist(plan: &mut Plan, mut plugins: List, targets: &[Target]) -> Result<List> {
-    let is_ours = |entry: &Entry| {
+pub fn unlist(
+    plan: &mut InstallPlan,
+    mut plugins: PluginList,
+    targets: &[Target],
+) -> Result<PluginList> {
+    let is_ours = |entry: &LiblistEntry| {
         entry.is_racc()
             && targets
                 .iter()
@@ -95,30 +99,30 @@ pub fn unlist(plan: &mut Plan, mut plugins: List, targets: &[Target]) -> Result<
     Ok(plugins)
 }
 
-fn drop_backup(plan: &mut Plan, list: &List) -> Result<()> {
-    if !list.entries().iter().any(Entry::is_racc) && plan.remove(&list.backup_name())? {
+fn drop_backup(plan: &mut InstallPlan, list: &PluginList) -> Result<()> {
+    if !list.entries().iter().any(LiblistEntry::is_racc) && plan.remove(&list.backup_name())? {
         plan.note(format!("{}: remove it", list.backup_name()));
     }
     Ok(())
 }
 
 /// Plans to have the engine load the real game again, and to remove the proxy's file.
-pub fn proxy(plan: &mut Plan, game: &Game, targets: &[Target]) -> Result<()> {
+pub fn proxy(plan: &mut InstallPlan, game: &GameFolder, targets: &[Target]) -> Result<()> {
     let lists: Vec<_> = game
         .list_names()
         .iter()
-        .map(|name| List::read(game, name))
+        .map(|name| PluginList::read(game, name))
         .collect::<Result<_>>()?;
     // Xash copies our line from one list to the other, which then has no backup of its own.
     let mut backups = Vec::new();
     for list in &lists {
-        backups.push(List::read(game, &list.backup_name())?);
+        backups.push(PluginList::read(game, &list.backup_name())?);
     }
     backups.retain(|backup| !backup.bytes.is_empty());
     for mut list in lists {
         backups.sort_by_key(|backup| backup.name != list.backup_name());
         for &target in targets {
-            while let Some(ours) = list.games(target).into_iter().find(Entry::is_racc) {
+            while let Some(ours) = list.games(target).into_iter().find(LiblistEntry::is_racc) {
                 plan.note(format!("{}: restore line {}", list.name, ours.number));
                 restore(game, &mut list, &ours, backups.first(), target)?;
             }
@@ -138,13 +142,13 @@ pub fn proxy(plan: &mut Plan, game: &Game, targets: &[Target]) -> Result<()> {
 /// Replaces `ours` with what the backup has. An install by hand has none, and there the real game
 /// is on another line, in a comment, or in its usual place.
 fn restore(
-    game: &Game,
-    list: &mut List,
-    ours: &Entry,
-    backup: Option<&List>,
+    game: &GameFolder,
+    list: &mut PluginList,
+    ours: &LiblistEntry,
+    backup: Option<&PluginList>,
     target: Target,
 ) -> Result<()> {
-    let is_game = |entry: &Entry| entry.key == ours.key && !entry.is_racc();
+    let is_game = |entry: &LiblistEntry| entry.key == ours.key && !entry.is_racc();
     let before = backup.map(|backup| (backup, backup.games(target)));
     let comment = liblist::entries(&list.bytes).into_iter().filter(is_game);
     let comment = comment.min_by_key(|entry| entry.number.abs_diff(ours.number));

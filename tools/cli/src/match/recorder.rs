@@ -6,18 +6,18 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use glam::Vec3;
-use racc_atlas::{Atlas, Record, Visit};
+use racc_atlas::{Atlas, PlayRecord, Visit};
 use racc_ffi::{DEAD_NO, IN_ATTACK, IN_ATTACK2, MOVE_NOMONSTERS};
 use racc_games::{Falls, Physics};
-use racc_harness::{Hull, Server};
+use racc_harness::{BspHull, Server};
 use racc_mind::percepts::Fan;
 use serde::Deserialize;
 
 use super::Obituary;
 use crate::report::Subject;
-use crate::report::replay::{Death, Recording, Sample, level_fan};
+use crate::report::replay::{Death, Recording, ReplaySample, level_fan};
 
-pub struct Recorder {
+pub struct ReplayRecorder {
     recording: Recording,
     subject: Subject,
     /// The visits that the atlas had before the match.
@@ -59,18 +59,18 @@ fn physics(server: &Server) -> Physics {
     physics.workable()
 }
 
-fn sample(server: &Server, bot: usize, plan: Plan) -> Option<Sample> {
+fn sample(server: &Server, bot: usize, plan: Plan) -> Option<ReplaySample> {
     let vars = Some(server.vars(bot)).filter(|vars| vars.deadflag == DEAD_NO)?;
     let (origin, yaw) = (Vec3::from(vars.origin), vars.v_angle[1]);
     let eyes = origin + Vec3::from(vars.view_ofs);
     let reach = |ray| {
         let end = eyes + level_fan(yaw).direction(ray).forward() * Fan::FARTHEST;
-        let trace = server.trace(Hull::Point, eyes, end, MOVE_NOMONSTERS, Some(bot));
+        let trace = server.trace(BspHull::Point, eyes, end, MOVE_NOMONSTERS, Some(bot));
         trace.fraction * Fan::FARTHEST
     };
     let model = server.string(vars.weaponmodel);
     let weapon = model.trim_start_matches("models/p_");
-    Some(Sample {
+    Some(ReplaySample {
         feet: origin + Vec3::Z * vars.mins[2],
         yaw,
         health: vars.health,
@@ -83,12 +83,12 @@ fn sample(server: &Server, bot: usize, plan: Plan) -> Option<Sample> {
     })
 }
 
-impl Recorder {
+impl ReplayRecorder {
     pub fn start(server: &Server, recording: Recording, map: &Path, data: &Path) -> Result<Self> {
         let subject = Subject::read(map, &physics(server).into());
         let subject = subject.context("no report can be made of it")?;
         let earlier = visits(data, &subject.name);
-        Ok(Recorder {
+        Ok(ReplayRecorder {
             recording,
             subject,
             earlier: earlier.iter().map(|visit| visit.id).collect(),
@@ -130,7 +130,7 @@ impl Recorder {
 
     /// Call once the server has stopped, and so has saved its atlas.
     pub fn write_page(&self, data: &Path, to: &Path) -> Result<()> {
-        let mut record = Record::default();
+        let mut record = PlayRecord::default();
         for visit in visits(data, &self.subject.name).iter().rev() {
             if !self.earlier.contains(&visit.id) {
                 record.add(&visit.record);

@@ -28,7 +28,7 @@ pub use text::shown;
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
-pub struct Options {
+pub struct MeshArgs {
     /// Half-Life maps; a folder stands for every .bsp in it
     #[arg(value_name = "MAP.bsp|FOLDER", required = true)]
     maps: Vec<PathBuf>,
@@ -152,7 +152,7 @@ impl Failures<'_> {
     }
 }
 
-pub fn run(options: &Options) -> Result<ExitCode> {
+pub fn run(options: &MeshArgs) -> Result<ExitCode> {
     let is_batch = options.maps.len() > 1 || options.maps.iter().any(|path| path.is_dir());
     let bar = match is_batch {
         true => ProgressBar::no_length(),

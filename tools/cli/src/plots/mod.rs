@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use racc_base::geometry::View;
-use racc_base::limits::Intake;
+use racc_base::limits::InputLimit;
 use racc_base::text::decode;
 use racc_bot::Mouse;
 use racc_harness::{Flavour, Mode};
@@ -23,7 +23,7 @@ const MATCH_SECONDS: f64 = 120.0;
 const FIGHT_SECONDS: f32 = 12.0;
 
 #[derive(clap::Args)]
-pub struct Options {
+pub struct PlotArgs {
     /// Where to write fan.svg, hearing.svg and flicks.svg
     #[arg(value_name = "FOLDER")]
     folder: PathBuf,
@@ -35,11 +35,12 @@ pub struct Options {
     seed: u64,
 }
 
-pub fn run(options: &Options) -> Result<()> {
+pub fn run(options: &PlotArgs) -> Result<()> {
     let levels = match &options.levels {
         Some(path) => {
-            let read =
-                || anyhow::Ok(Levels::default().amended(&decode(&Intake::SETTINGS.read(path)?))?);
+            let read = || {
+                anyhow::Ok(Levels::default().amended(&decode(&InputLimit::SETTINGS.read(path)?))?)
+            };
             read().with_context(|| path.display().to_string())?
         }
         None => Levels::default(),
@@ -192,7 +193,9 @@ fn hearing(story: &[Told]) -> Result<Document> {
         within(start).filter_map(|told| point(told, "floor", 0.0)),
     );
     // A noise is told of when it has sunk in, and is drawn where it began.
-    let delay = Levels::default().talent(Skill::default()).reaction_seconds;
+    let delay = Levels::default()
+        .skill_limits(Skill::default())
+        .reaction_seconds;
     let heard = |kind: &'static str, wanted: bool| {
         let noises = within(start + delay).filter(move |told| told.words.contains(kind) == wanted);
         noises.filter_map(move |told| point(told, "loudness", delay))
@@ -220,7 +223,7 @@ fn flicks(levels: &Levels) -> Document {
         ],
     );
     for ((skill, name), colour) in Skill::ALL.into_iter().zip(Levels::NAMES).zip(COLOURS) {
-        let mut mouse = Mouse::new(levels.talent(skill));
+        let mut mouse = Mouse::new(levels.skill_limits(skill));
         let points = (0..=700).step_by(STEP_MS.into()).map(|ms: u16| {
             let yaw = mouse.view().yaw;
             mouse.turn_toward(

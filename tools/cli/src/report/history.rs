@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::Vec3;
-use racc_atlas::{Cause, Kill, Record};
+use racc_atlas::{DeathCause, Kill, PlayRecord};
 use serde::Serialize;
 
 use super::floors::{Floors, Pin};
@@ -59,13 +59,13 @@ impl Layer {
 }
 
 impl History {
-    pub fn new(floors: &Floors, record: &Record) -> History {
+    pub fn new(floors: &Floors, record: &PlayRecord) -> History {
         let (ground, kills) = (record.ground.iter(), record.kills.iter());
         let traffic = (ground.clone()).map(|(cell, it)| (cell.centre(), it.tenths as f32 / 10.0));
         let stuck = ground.map(|(cell, it)| (cell.centre(), it.stuck as f32));
         let falls = (record.moves.iter()).map(|(ends, it)| (ends.1.centre(), it.bad as f32));
         let victim = |kill: &Kill| (kill.victim.at(), 1.0);
-        let hazards = kills.clone().filter(|kill| kill.cause == Cause::World);
+        let hazards = kills.clone().filter(|kill| kill.cause == DeathCause::World);
         let shots = (kills.clone()).filter_map(|kill| Some((kill.line_of_fire()?, &kill.weapon)));
         let mut ranges = BTreeMap::<_, Vec<f32>>::new();
         for ((from, to), weapon) in shots.clone() {

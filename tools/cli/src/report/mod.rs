@@ -13,7 +13,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use racc_atlas::{Atlas, Record};
+use racc_atlas::{Atlas, PlayRecord};
 use racc_games::Physics;
 use racc_map::Map;
 use racc_nav::mesh::Mesh;
@@ -23,14 +23,14 @@ use crate::mesh::{Recipe, shown};
 pub use document::check_writable;
 use floors::Floors;
 use history::History;
-use plan::Plan;
+use plan::FloorPlan;
 use replay::{Recording, Replay};
-use sight::{Sight, Sightlines};
+use sight::{Sightline, Sightlines};
 use sites::Sites;
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
-pub struct Options {
+pub struct ReportArgs {
     /// A Half-Life map
     #[arg(value_name = "MAP.bsp")]
     map: PathBuf,
@@ -66,7 +66,7 @@ pub struct Subject {
 struct Content<'a> {
     map: &'a str,
     physics: Physics,
-    plan: Plan<'a>,
+    plan: FloorPlan<'a>,
     sites: Sites<'a>,
     sight: Sightlines,
     history: Option<History>,
@@ -83,13 +83,18 @@ impl Subject {
     }
 
     /// With a record of nothing, the page has only what the map itself tells.
-    pub fn write_page(&self, record: &Record, replay: Option<&Recording>, to: &Path) -> Result<()> {
+    pub fn write_page(
+        &self,
+        record: &PlayRecord,
+        replay: Option<&Recording>,
+        to: &Path,
+    ) -> Result<()> {
         let floors = Floors::of(&self.mesh);
-        let sight = Sight::new(&self.map, &floors);
+        let sight = Sightline::new(&self.map, &floors);
         let content = Content {
             map: &self.name,
             physics: self.mesh.physics,
-            plan: Plan::new(&floors),
+            plan: FloorPlan::new(&floors),
             sites: Sites::new(&floors, &sight, record),
             sight: sight.survey(&floors),
             history: (record.entries() > 0).then(|| History::new(&floors, record)),
@@ -99,7 +104,7 @@ impl Subject {
     }
 
     /// What the atlases hold on the map as it is now, if there are any.
-    pub fn read_atlases(&self, map: &Path, options: &Atlases) -> Result<Option<Record>> {
+    pub fn read_atlases(&self, map: &Path, options: &Atlases) -> Result<Option<PlayRecord>> {
         let beside = map.with_file_name("../addons/racc/data");
         let found = racc_atlas::path_in(options.data.as_ref().unwrap_or(&beside), &self.name);
         if let Some(data) = &options.data {
@@ -119,7 +124,7 @@ impl Subject {
     }
 }
 
-pub fn run(options: &Options) -> Result<()> {
+pub fn run(options: &ReportArgs) -> Result<()> {
     check_writable(&options.out)?;
     let subject = Subject::read(&options.map, &options.recipe);
     let subject = subject.with_context(|| shown(&options.map))?;

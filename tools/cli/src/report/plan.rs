@@ -1,7 +1,7 @@
 //! The ground as the page draws it, and what the hints file adds.
 
 use racc_base::geometry::Bounds;
-use racc_nav::mesh::{Area, MarkKind, Traits};
+use racc_nav::mesh::{Area, LandmarkKind, Traits};
 use serde::Serialize;
 
 use super::floors::{Floors, Pin};
@@ -10,7 +10,7 @@ use crate::mesh::picture::symbols::Surface;
 use crate::mesh::picture::{caption, extent};
 
 #[derive(Serialize)]
-pub struct Plan<'a> {
+pub struct FloorPlan<'a> {
     frame: [i32; 4],
     /// Their heights, in words.
     floors: Vec<String>,
@@ -36,7 +36,7 @@ struct Region<'a> {
 
 #[derive(Serialize)]
 struct Mark {
-    kind: MarkKind,
+    kind: LandmarkKind,
     at: Pin,
     yaw: Option<f32>,
 }
@@ -49,8 +49,8 @@ fn is_trap(area: &Area) -> bool {
     area.is(Traits::REACHABLE) && area.is(Traits::TRAP) && area.ground.harm <= 0.0
 }
 
-impl<'a> Plan<'a> {
-    pub fn new(floors: &Floors<'a>) -> Plan<'a> {
+impl<'a> FloorPlan<'a> {
+    pub fn new(floors: &Floors<'a>) -> FloorPlan<'a> {
         let (mesh, landmarks) = (floors.mesh, &floors.mesh.landmarks);
         let draw = |area: &Area| {
             let kind = match Surface::of(area) {
@@ -71,7 +71,7 @@ impl<'a> Plan<'a> {
         let drawn = extent::areas_to_draw(mesh, &floors.ground, floors.frame);
         let traps = mesh.areas.iter().filter(|area| is_trap(area));
         let (places, marks) = (landmarks.places.iter(), landmarks.marks.iter());
-        Plan {
+        FloorPlan {
             frame: sides(floors.frame),
             floors: floors.heights.iter().map(caption).collect(),
             areas: drawn.into_iter().map(draw).collect(),

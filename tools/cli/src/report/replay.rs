@@ -19,19 +19,19 @@ pub struct Recording {
     /// The time in the match of the first sample, and the seconds between samples.
     pub start: f64,
     pub step: f64,
-    pub tracks: Vec<Track>,
+    pub tracks: Vec<ReplayTrack>,
     pub deaths: Vec<Death>,
 }
 
-pub struct Track {
+pub struct ReplayTrack {
     pub name: String,
     /// `None` while the bot is dead or away.
-    pub samples: Vec<Option<Sample>>,
+    pub samples: Vec<Option<ReplaySample>>,
     /// Its kills and deaths before the first sample.
     pub earlier: [u32; 2],
 }
 
-pub struct Sample {
+pub struct ReplaySample {
     pub feet: Vec3,
     pub yaw: f32,
     pub health: f32,
@@ -119,7 +119,7 @@ impl Recording {
     pub fn track(&mut self, name: &str) -> usize {
         let known = self.tracks.iter().position(|track| track.name == name);
         known.unwrap_or_else(|| {
-            self.tracks.push(Track {
+            self.tracks.push(ReplayTrack {
                 name: name.into(),
                 samples: (0..self.samples()).map(|_| None).collect(),
                 earlier: [0; 2],
@@ -161,7 +161,7 @@ pub fn level_fan(yaw: f32) -> Fan {
     }
 }
 
-impl Track {
+impl ReplayTrack {
     fn columns(&self, floors: &Floors) -> Columns<'_> {
         let mut columns = Columns {
             name: &self.name,

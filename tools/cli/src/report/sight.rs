@@ -17,7 +17,7 @@ const MOST_LINES: usize = 24;
 /// Lines whose ends are both this near to another's add nothing to it.
 const ALIKE: f32 = 320.0;
 
-pub struct Sight<'a> {
+pub struct Sightline<'a> {
     map: &'a Map,
     spacing: f32,
     /// Each with its floor, and its column and row.
@@ -32,8 +32,8 @@ pub struct Sightlines {
     longest: Vec<[Pin; 2]>,
 }
 
-impl<'a> Sight<'a> {
-    pub fn new(map: &'a Map, floors: &Floors) -> Sight<'a> {
+impl<'a> Sightline<'a> {
+    pub fn new(map: &'a Map, floors: &Floors) -> Sightline<'a> {
         let ground: f32 = floors.ground.iter().map(|area| area.size()).sum();
         let widest = floors.frame.size().truncate().max_element();
         let spacing = (ground / PLACES).sqrt().max(widest / 500.0);
@@ -44,7 +44,7 @@ impl<'a> Sight<'a> {
         // Steps of the golden ratio fall evenly over the list, and in step with none of its rows.
         let spread = |turn| (turn as f64 * 0.618_033_989).fract() * places.len() as f64;
         let turns = 0..LOOKOUTS.min(places.len());
-        Sight {
+        Sightline {
             map,
             spacing,
             lookouts: turns.map(|turn| places[spread(turn) as usize].0).collect(),

@@ -1,14 +1,14 @@
 //! Pickups and spawns: whether each can be reached, and how it has fared in play.
 
 use glam::Vec3;
-use racc_atlas::Record;
-use racc_games::Goods;
+use racc_atlas::PlayRecord;
+use racc_games::ItemKind;
 use racc_nav::mesh;
 use racc_nav::mesh::Mesh;
 use serde::Serialize;
 
 use super::floors::{Floors, Pin};
-use super::sight::Sight;
+use super::sight::Sightline;
 use crate::mesh::report::{Site, Standing};
 
 /// What the atlas has within this of a site is the site's.
@@ -52,11 +52,11 @@ fn nearest(sites: impl Iterator<Item = (usize, f32)>) -> Option<usize> {
     near.min_by(|a, b| a.1.total_cmp(&b.1)).map(|site| site.0)
 }
 
-fn times_taken(mesh: &Mesh, record: &Record) -> Vec<u64> {
+fn times_taken(mesh: &Mesh, record: &PlayRecord) -> Vec<u64> {
     let mut taken = vec![0; mesh.pickups.len()];
     for ((point, class), &times) in &record.pickups {
-        let (all, goods) = (mesh.pickups.iter().enumerate(), Goods::of(class));
-        let alike = all.filter(|(_, pickup)| Some(pickup.goods) == goods);
+        let (all, item_kind) = (mesh.pickups.iter().enumerate(), ItemKind::of(class));
+        let alike = all.filter(|(_, pickup)| Some(pickup.item_kind) == item_kind);
         if let Some(index) = nearest(alike.map(|(index, it)| (index, it.at.distance(point.at())))) {
             taken[index] += u64::from(times);
         }
@@ -65,14 +65,14 @@ fn times_taken(mesh: &Mesh, record: &Record) -> Vec<u64> {
 }
 
 impl<'a> Sites<'a> {
-    pub fn new(floors: &Floors<'a>, sight: &Sight, record: &Record) -> Sites<'a> {
+    pub fn new(floors: &Floors<'a>, sight: &Sightline, record: &PlayRecord) -> Sites<'a> {
         let mesh = floors.mesh;
         let pickup = |(pickup, taken): (&'a mesh::Pickup, u64)| Pickup {
             name: &pickup.class,
-            kind: match pickup.goods {
-                Goods::Weapon(_) => "weapon",
-                Goods::Ammo(_) => "ammo",
-                Goods::Health => "health",
+            kind: match pickup.item_kind {
+                ItemKind::Weapon(_) => "weapon",
+                ItemKind::Ammo(_) => "ammo",
+                ItemKind::Health => "health",
                 _ => "item",
             },
             at: floors.pin(pickup.at),

@@ -8,7 +8,7 @@ use crate::support::*;
 const SETTINGS: &str = "valve/addons/racc/racc.cfg";
 
 #[track_caller]
-fn assert_mended(server: &Server, explanation: &[&str]) {
+fn assert_mended(server: &ServerFolder, explanation: &[&str]) {
     server.refuses("doctor", &[explanation, &["racc install"]].concat());
     server.run("install", 0);
     let report = server.run("doctor", 0);
@@ -21,11 +21,14 @@ fn assert_mended(server: &Server, explanation: &[&str]) {
 #[test]
 fn a_server_without_racc_is_told_so() {
     assert_mended(
-        &Server::plain(),
+        &ServerFolder::plain(),
         &["liblist.gam has no gamedll_linux line that loads RACC"],
     );
-    assert_mended(&Server::with_metamod(), &["plugins.ini does not list RACC"]);
-    let server = Server::plain().installed();
+    assert_mended(
+        &ServerFolder::with_metamod(),
+        &["plugins.ini does not list RACC"],
+    );
+    let server = ServerFolder::plain().installed();
     server.write(LIBLIST, PLAIN);
     assert_mended(&server, &["Steam updates"]);
 }
@@ -50,7 +53,7 @@ fn a_wrong_line_for_metamod_is_named() {
         ("\u{feff}linux addons/racc/racc.so\n", "byte order mark"),
         (&twice, "plugins.ini:2 both list RACC"),
     ] {
-        let server = Server::with_metamod().installed();
+        let server = ServerFolder::with_metamod().installed();
         server.write(PLUGINS, lines);
         assert_mended(&server, &[explanation]);
     }
@@ -59,8 +62,8 @@ fn a_wrong_line_for_metamod_is_named() {
 #[test]
 fn a_wrong_library_is_named_with_the_cause() {
     let servers = [
-        (Server::plain(), "dlls/racc.so"),
-        (Server::with_metamod(), "addons/racc/racc.so"),
+        (ServerFolder::plain(), "dlls/racc.so"),
+        (ServerFolder::with_metamod(), "addons/racc/racc.so"),
     ];
     for (server, path) in servers {
         let (server, whole) = (server.installed(), format!("valve/{path}"));
@@ -84,14 +87,14 @@ fn a_wrong_library_is_named_with_the_cause() {
 
 #[test]
 fn proxy_and_plugin_at_once_is_explained() {
-    let server = Server::plain().installed();
+    let server = ServerFolder::plain().installed();
     server.write(PLUGINS, PLUGIN_LINE);
     assert_mended(
         &server,
         &["both the game library (liblist.gam:3) and a Metamod plugin"],
     );
 
-    let server = Server::with_metamod().installed();
+    let server = ServerFolder::with_metamod().installed();
     server.write(
         "valve/addons/metamod/config.ini",
         "// real\ngamedll dlls/racc.so\n",
@@ -107,7 +110,7 @@ fn proxy_and_plugin_at_once_is_explained() {
 
 #[test]
 fn a_proxy_with_no_usable_game_is_explained() {
-    let server = Server::plain().installed();
+    let server = ServerFolder::plain().installed();
     server.write(SETTINGS, "set gamedll dlls/racc.so");
     server.refuses(
         "doctor",
@@ -133,7 +136,7 @@ fn a_proxy_with_no_usable_game_is_explained() {
 
 #[test]
 fn a_missing_metamod_and_a_bad_setting_are_problems() {
-    let server = Server::with_metamod().installed();
+    let server = ServerFolder::with_metamod().installed();
     server.remove("valve/addons/metamod/dlls/metamod.so");
     server.write(SETTINGS, "set quota 4\nset quota many\n");
     server.refuses(
@@ -147,7 +150,7 @@ fn a_missing_metamod_and_a_bad_setting_are_problems() {
 
 #[test]
 fn what_leaves_bots_playing_is_only_a_warning() {
-    let server = Server::plain().installed();
+    let server = ServerFolder::plain().installed();
     server.write("valve/addons/racc/racc.so", [&RACC[..], b"newer"].concat());
     let log = "[ERROR] long ago\n[INFO] RACC 0.1.0, loaded as the game library\n[ERROR] today\n";
     server.write("valve/addons/racc/racc.log", log);
@@ -165,7 +168,7 @@ fn what_leaves_bots_playing_is_only_a_warning() {
     );
     assert!(!report.contains("long ago"), "{report}");
 
-    let server = Server::with_metamod();
+    let server = ServerFolder::with_metamod();
     server.write(PLUGINS, "linux addons/jk_botti/dlls/jk_botti_mm_i386.so\n");
     assert_says(
         &server.run("install", 0),
@@ -202,11 +205,11 @@ fn why_there_are_no_bots_is_named() {
             "RACC.cfg is never read",
         ),
     ] {
-        let server = Server::plain().installed();
+        let server = ServerFolder::plain().installed();
         server.write(file, content);
         assert_says(&server.run("doctor", 0), &["warning", explanation]);
     }
-    let server = Server::plain().installed();
+    let server = ServerFolder::plain().installed();
     server.write(SETTINGS, "set quota 0\nadd");
     assert!(!server.run("doctor", 0).contains("warning"));
 }

@@ -6,7 +6,7 @@ use crate::support::*;
 
 #[test]
 fn the_game_is_found_from_the_servers_folder_or_its_own() {
-    let server = Server::plain();
+    let server = ServerFolder::plain();
     server.write("cstrike/liblist.gam", WITH_METAMOD);
     fs::rename(server.path(LIBLIST), server.path("valve/LibList.gam")).unwrap();
     server.round_trip("", "valve/LibList.gam");
@@ -25,7 +25,7 @@ fn the_game_is_found_from_the_servers_folder_or_its_own() {
 
 #[test]
 fn of_two_playable_games_the_admin_chooses_once() {
-    let server = Server::plain();
+    let server = ServerFolder::plain();
     server.write("gearbox/liblist.gam", "gamedll_linux \"dlls/opfor.so\"\n");
     server.write("gearbox/dlls/opfor.so", &*GAME);
     assert_says(
@@ -42,7 +42,7 @@ fn of_two_playable_games_the_admin_chooses_once() {
 
 #[test]
 fn a_folder_that_is_no_server_is_named() {
-    let server = Server::empty();
+    let server = ServerFolder::empty();
     for command in ["install", "uninstall", "doctor"] {
         server.refuses(command, &["hlds é", "no liblist.gam"]);
         assert_says(
@@ -51,12 +51,12 @@ fn a_folder_that_is_no_server_is_named() {
         );
         server.run(&format!("{command} --force"), 2);
     }
-    Server::plain().refuses("install --game ag", &["/ag: no liblist.gam"]);
+    ServerFolder::plain().refuses("install --game ag", &["/ag: no liblist.gam"]);
 }
 
 #[test]
 fn a_metamod_that_nothing_loads_is_used_only_if_asked() {
-    let server = Server::with_metamod();
+    let server = ServerFolder::with_metamod();
     server.write(LIBLIST, PLAIN);
     server.round_trip("", LIBLIST);
     server.round_trip("--metamod", PLUGINS);
@@ -67,7 +67,7 @@ fn a_metamod_that_nothing_loads_is_used_only_if_asked() {
 
 #[test]
 fn a_64_bit_server_gets_the_library_that_the_tool_carries() {
-    let server = Server::plain();
+    let server = ServerFolder::plain();
     server.remove("hlds_linux");
     server.write("xash", for_processor(&GAME, AMD64));
     server.write("valve/dlls/hl_amd64.so", for_processor(&GAME, AMD64));
@@ -81,7 +81,7 @@ fn a_64_bit_server_gets_the_library_that_the_tool_carries() {
 
 #[test]
 fn a_library_for_another_platform_is_refused() {
-    let server = Server::plain();
+    let server = ServerFolder::plain();
     server.write("other.so", for_processor(&RACC, AMD64));
     server.refuses(
         "install --library other.so",
@@ -112,7 +112,7 @@ fn a_library_for_another_platform_is_refused() {
 
 #[test]
 fn an_archive_unpacked_in_the_game_is_used_and_left_there() {
-    let server = Server::plain();
+    let server = ServerFolder::plain();
     fs::remove_file(server.archive.path().join("racc.so")).unwrap();
     server.write("valve/addons/racc/racc.so", &*RACC);
     server.round_trip("", LIBLIST);
@@ -120,7 +120,7 @@ fn an_archive_unpacked_in_the_game_is_used_and_left_there() {
 
 #[test]
 fn the_proxy_finds_a_game_that_only_the_changed_line_named() {
-    let server = Server::plain();
+    let server = ServerFolder::plain();
     server.write(LIBLIST, PLAIN.replace("dlls/hl.so", "bin/ag.so"));
     server.write("valve/bin/ag.so", &*GAME);
     assert_says(

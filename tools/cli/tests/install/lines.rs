@@ -10,7 +10,7 @@ use crate::support::*;
 fn real_servers_files_keep_their_oddities() {
     let Some(data) = test_data() else { return };
     let round_trip = |name: &str, file: &str| {
-        let (server, source) = (Server::empty(), data.join("server-files").join(name));
+        let (server, source) = (ServerFolder::empty(), data.join("server-files").join(name));
         for (path, content) in files_in(&source) {
             content.inspect(|content| server.write(&format!("{name}/{}", path.display()), content));
         }
@@ -69,7 +69,7 @@ fn only_the_value_changes_however_the_list_was_typed() {
         ),
     ];
     for (before, value, after) in lists {
-        let server = Server::plain();
+        let server = ServerFolder::plain();
         server.write(LIBLIST, [before, value, after].concat());
         assert_eq!(
             server.round_trip("", LIBLIST),
@@ -80,7 +80,7 @@ fn only_the_value_changes_however_the_list_was_typed() {
 
 #[test]
 fn a_list_with_no_line_for_linux_gets_one() {
-    let server = Server::plain();
+    let server = ServerFolder::plain();
     server.write(LIBLIST, "game \"x\"\r\ngamedll \"dlls\\hl.dll\"");
     assert!(
         server
@@ -99,7 +99,7 @@ fn the_plugins_line_ends_as_the_others_do() {
         ("; linux addons/racc/racc.so\n\n", "", "\n"),
         ("linux addons/raccoon/raccoon.so\n", "", "\n"),
     ] {
-        let server = Server::with_metamod();
+        let server = ServerFolder::with_metamod();
         server.write(PLUGINS, old);
         assert_eq!(
             server.round_trip("", PLUGINS),
@@ -110,7 +110,7 @@ fn the_plugins_line_ends_as_the_others_do() {
 
 #[test]
 fn windows_has_lines_of_its_own() {
-    let server = Server::plain();
+    let server = ServerFolder::plain();
     server.remove("hlds_linux");
     server.write("hlds.exe", windows_library("main"));
     server.refuses("install", &["32-bit Windows", "archive for windows-i386"]);
@@ -137,8 +137,8 @@ fn windows_has_lines_of_its_own() {
 #[test]
 fn a_file_that_the_server_could_not_read_is_refused() {
     for (server, file) in [
-        (Server::plain(), LIBLIST),
-        (Server::with_metamod(), PLUGINS),
+        (ServerFolder::plain(), LIBLIST),
+        (ServerFolder::with_metamod(), PLUGINS),
     ] {
         let text = server.text(file);
         let units = format!("\u{feff}{text}");
@@ -151,7 +151,7 @@ fn a_file_that_the_server_could_not_read_is_refused() {
         server.write(file, text.replace('\n', "\r"));
         server.refuses("install", &[file, "CR alone"]);
     }
-    let server = Server::plain();
+    let server = ServerFolder::plain();
     server.write(LIBLIST, "");
     server.refuses("install", &[LIBLIST, "empty"]);
     server.write(LIBLIST, format!("{PLAIN}gamedll_linux \"dlls/ag.so\"\n"));
@@ -160,7 +160,7 @@ fn a_file_that_the_server_could_not_read_is_refused() {
 
 #[test]
 fn what_an_admin_changes_after_installing_stays() {
-    let server = Server::with_metamod().installed();
+    let server = ServerFolder::with_metamod().installed();
     server.write(
         PLUGINS,
         format!("// mine\n{}linux new.so", server.text(PLUGINS)),
@@ -171,7 +171,7 @@ fn what_an_admin_changes_after_installing_stays() {
         "// mine\nlinux addons/other/other.so\nlinux new.so"
     );
 
-    let server = Server::plain().installed();
+    let server = ServerFolder::plain().installed();
     server.write(LIBLIST, format!("edicts 1800\n{}", server.text(LIBLIST)));
     server.run("uninstall", 0);
     assert_eq!(server.text(LIBLIST), format!("edicts 1800\n{PLAIN}"));
@@ -186,14 +186,14 @@ fn an_install_by_hand_is_undone_too() {
         [PLAIN, ours].concat(),
         PLAIN.replace("hl.so", "racc.so"),
     ] {
-        let server = Server::plain();
+        let server = ServerFolder::plain();
         let before = server.files();
         server.write(LIBLIST, list);
         server.write("valve/dlls/racc.so", &*RACC);
         server.run("uninstall", 0);
         assert!(server.files() == before, "{}", server.text(LIBLIST));
     }
-    let server = Server::empty();
+    let server = ServerFolder::empty();
     server.write(LIBLIST, ours);
     server.refuses("uninstall", &[LIBLIST, "no backup"]);
 }
@@ -201,7 +201,7 @@ fn an_install_by_hand_is_undone_too() {
 #[test]
 fn xash_is_followed_to_whichever_list_it_reads() {
     const INFO: &str = "valve/gameinfo.txt";
-    let server = Server::plain();
+    let server = ServerFolder::plain();
     fs::rename(server.path("hlds_linux"), server.path("xash3d")).unwrap();
     server.write(INFO, PLAIN);
     assert_eq!(
@@ -223,12 +223,12 @@ fn xash_is_followed_to_whichever_list_it_reads() {
 
 #[test]
 fn metamod_is_followed_to_its_list_of_plugins() {
-    let server = Server::with_metamod();
+    let server = ServerFolder::with_metamod();
     server.write("valve/addons/metamod/config.ini", "plugins_file mine.ini\n");
     server.write("valve/mine.ini", "");
     server.round_trip("", "valve/mine.ini");
 
-    let server = Server::plain();
+    let server = ServerFolder::plain();
     server.write(
         LIBLIST,
         "gamedll_linux \"addons/metamod-r/bin/metamod_i386.so\"",

@@ -84,10 +84,10 @@ pub fn windows_library(export: &str) -> Vec<u8> {
 }
 
 /// Each file's content by its path. A folder has none.
-pub type Files = BTreeMap<PathBuf, Option<Vec<u8>>>;
+pub type FolderContent = BTreeMap<PathBuf, Option<Vec<u8>>>;
 
-pub fn files_in(folder: &Path) -> Files {
-    let mut files = Files::new();
+pub fn files_in(folder: &Path) -> FolderContent {
+    let mut files = FolderContent::new();
     for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
         let name = PathBuf::from(entry.file_name());
         if entry.path().is_dir() {
@@ -99,15 +99,15 @@ pub fn files_in(folder: &Path) -> Files {
     files
 }
 
-pub struct Server {
+pub struct ServerFolder {
     folder: TempDir,
     /// Stands for an unpacked archive.
     pub archive: TempDir,
 }
 
-impl Server {
-    pub fn empty() -> Server {
-        let server = Server {
+impl ServerFolder {
+    pub fn empty() -> ServerFolder {
+        let server = ServerFolder {
             folder: TempDir::with_prefix("hlds é ").unwrap(),
             archive: TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap(),
         };
@@ -121,23 +121,23 @@ impl Server {
         server
     }
 
-    pub fn plain() -> Server {
-        let server = Server::empty();
+    pub fn plain() -> ServerFolder {
+        let server = ServerFolder::empty();
         server.write("hlds_linux", &*GAME);
         server.write("valve/dlls/hl.so", &*GAME);
         server.write(LIBLIST, PLAIN);
         server
     }
 
-    pub fn with_metamod() -> Server {
-        let server = Server::plain();
+    pub fn with_metamod() -> ServerFolder {
+        let server = ServerFolder::plain();
         server.write(LIBLIST, WITH_METAMOD);
         server.write("valve/addons/metamod/dlls/metamod.so", &*GAME);
         server.write(PLUGINS, "linux addons/other/other.so\n");
         server
     }
 
-    pub fn installed(self) -> Server {
+    pub fn installed(self) -> ServerFolder {
         self.run("install", 0);
         self
     }
@@ -163,7 +163,7 @@ impl Server {
         String::from_utf8(self.read(path)).unwrap()
     }
 
-    pub fn files(&self) -> Files {
+    pub fn files(&self) -> FolderContent {
         files_in(self.folder.path())
     }
 

@@ -8,13 +8,13 @@ use crate::support::*;
 
 const RECORD: &str = "valve/addons/racc/install.json";
 
-fn set_mode(server: &Server, path: &str, mode: u32) {
+fn set_mode(server: &ServerFolder, path: &str, mode: u32) {
     fs::set_permissions(server.path(path), Permissions::from_mode(mode)).unwrap();
 }
 
 #[test]
 fn an_upgrade_and_an_uninstall_leave_settings_and_learnt_data_alone() {
-    let server = Server::plain();
+    let server = ServerFolder::plain();
     let pack =
         |name: &str, content: &[u8]| fs::write(server.archive.path().join(name), content).unwrap();
     let own = [
@@ -22,7 +22,7 @@ fn an_upgrade_and_an_uninstall_leave_settings_and_learnt_data_alone() {
         ("names.txt", "Ada"),
         ("data/memory/a", "learnt"),
     ];
-    let add_own = |server: &Server| {
+    let add_own = |server: &ServerFolder| {
         own.iter()
             .for_each(|(name, text)| server.write(&format!("valve/addons/racc/{name}"), text));
     };
@@ -52,7 +52,7 @@ fn an_upgrade_and_an_uninstall_leave_settings_and_learnt_data_alone() {
         &server.run("uninstall", 0),
         &["is removed", "addons/racc is kept"],
     );
-    let expected = Server::plain();
+    let expected = ServerFolder::plain();
     add_own(&expected);
     assert!(
         server.files() == expected.files(),
@@ -64,7 +64,7 @@ fn an_upgrade_and_an_uninstall_leave_settings_and_learnt_data_alone() {
 
 #[test]
 fn installing_again_follows_the_server_to_metamod_and_back() {
-    let server = Server::plain().installed();
+    let server = ServerFolder::plain().installed();
     server.write(LIBLIST, WITH_METAMOD);
     server.write("valve/addons/metamod/dlls/metamod.so", &*GAME);
     assert_says(&server.run("install", 0), &["as a Metamod plugin"]);
@@ -82,7 +82,7 @@ fn installing_again_follows_the_server_to_metamod_and_back() {
 
 #[test]
 fn a_dry_run_tells_and_changes_nothing() {
-    let server = Server::plain();
+    let server = ServerFolder::plain();
     for (command, told) in [
         ("install", "change line 3"),
         ("uninstall", "restore line 3"),
@@ -100,11 +100,11 @@ fn a_dry_run_tells_and_changes_nothing() {
 #[test]
 fn whatever_is_read_only_all_is_undone() {
     for (server, path, mode) in [
-        (Server::plain(), "valve", 0o555),
-        (Server::plain(), "valve/dlls", 0o555),
-        (Server::plain(), LIBLIST, 0o444),
-        (Server::with_metamod(), "valve/addons/metamod", 0o555),
-        (Server::with_metamod(), PLUGINS, 0o444),
+        (ServerFolder::plain(), "valve", 0o555),
+        (ServerFolder::plain(), "valve/dlls", 0o555),
+        (ServerFolder::plain(), LIBLIST, 0o444),
+        (ServerFolder::with_metamod(), "valve/addons/metamod", 0o555),
+        (ServerFolder::with_metamod(), PLUGINS, 0o444),
     ] {
         for command in ["install", "uninstall"] {
             set_mode(&server, path, mode);
@@ -117,7 +117,7 @@ fn whatever_is_read_only_all_is_undone() {
 
 #[test]
 fn a_changed_file_keeps_its_link_and_permissions_and_new_ones_are_readable() {
-    let server = Server::plain();
+    let server = ServerFolder::plain();
     fs::rename(server.path(LIBLIST), server.path("shared.txt")).unwrap();
     symlink("../shared.txt", server.path(LIBLIST)).unwrap();
     set_mode(&server, "shared.txt", 0o640);
@@ -134,7 +134,7 @@ fn a_changed_file_keeps_its_link_and_permissions_and_new_ones_are_readable() {
 #[test]
 fn a_record_of_version_1_is_read_and_a_doubtful_one_is_not() {
     let sample = include_str!("install-v1.json");
-    let server = Server::plain();
+    let server = ServerFolder::plain();
     let before = server.files();
     server.write("valve/addons/racc/racc.so", &*RACC);
     for (record, cause) in [

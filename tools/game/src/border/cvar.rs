@@ -9,13 +9,13 @@ use racc_ffi::cvar_t;
 use super::{Global, c_string, owned};
 
 /// A variable that the game registers, quick enough to read in every frame.
-pub struct Cvar {
+pub struct GameCvar {
     name: &'static CStr,
     default: &'static CStr,
     record: Global<Cell<*mut cvar_t>>,
 }
 
-impl Cvar {
+impl GameCvar {
     pub const fn new(name: &'static CStr, default: &'static CStr) -> Self {
         Self {
             name,

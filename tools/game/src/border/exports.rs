@@ -12,7 +12,7 @@ use racc_ffi::{
 
 use super::entity::Ent;
 use super::{LINK, engine, owned};
-use crate::class::{self, Class};
+use crate::class::{self, GameClass};
 use crate::player::{self, Player};
 use crate::{movement, rules, world};
 
@@ -42,7 +42,7 @@ unsafe extern "C" fn GetEntityAPI2(table: *mut DLL_FUNCTIONS, version: *mut i32)
 ///
 /// # Safety
 /// `vars` belong to one of the engine's edicts.
-pub unsafe fn construct(vars: *mut entvars_t, make: fn() -> Rc<dyn Class>) {
+pub unsafe fn construct(vars: *mut entvars_t, make: fn() -> Rc<dyn GameClass>) {
     // SAFETY: the caller's promise. The world is the first edict, and the first to be made.
     let ent = unsafe {
         let edict = (*vars).pContainingEntity;

@@ -23,7 +23,7 @@ pub enum To {
 }
 
 #[derive(Clone, Copy)]
-pub enum Field<'a> {
+pub enum MessageArg<'a> {
     Byte(i32),
     Short(i32),
     Long(i32),
@@ -37,7 +37,7 @@ pub fn register(name: &'static CStr, size: i32) -> i32 {
     unsafe { call!(pfnRegUserMsg(name.as_ptr(), size)) }
 }
 
-pub fn send(to: To, id: i32, fields: &[Field]) {
+pub fn send(to: To, id: i32, fields: &[MessageArg]) {
     let (destination, point, client) = match to {
         To::One(client) => (MSG_ONE, None, Some(client)),
         To::All => (MSG_ALL, None, None),
@@ -57,15 +57,15 @@ pub fn send(to: To, id: i32, fields: &[Field]) {
         ));
         for &field in fields {
             match field {
-                Field::Byte(value) => call!(pfnWriteByte(value)),
-                Field::Short(value) => call!(pfnWriteShort(value)),
-                Field::Long(value) => call!(pfnWriteLong(value)),
-                Field::Point(point) => {
+                MessageArg::Byte(value) => call!(pfnWriteByte(value)),
+                MessageArg::Short(value) => call!(pfnWriteShort(value)),
+                MessageArg::Long(value) => call!(pfnWriteLong(value)),
+                MessageArg::Point(point) => {
                     for value in point.to_array() {
                         call!(pfnWriteCoord(value));
                     }
                 }
-                Field::Text(text) => call!(pfnWriteString(c_string(text).as_ptr())),
+                MessageArg::Text(text) => call!(pfnWriteString(c_string(text).as_ptr())),
             }
         }
         call!(pfnMessageEnd());

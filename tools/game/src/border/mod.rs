@@ -25,7 +25,7 @@ macro_rules! call {
 macro_rules! export_classes {
     ($($name:ident => $class:expr),* $(,)?) => {$(
         const _: () = {
-            fn make() -> std::rc::Rc<dyn $crate::class::Class> {
+            fn make() -> std::rc::Rc<dyn $crate::class::GameClass> {
                 std::rc::Rc::new($class)
             }
 

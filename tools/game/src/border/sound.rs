@@ -7,7 +7,7 @@ use super::entity::Ent;
 
 /// A sound to be played: `Sound::new("a.wav").volume(0.5).play(door, CHAN_STATIC)`.
 #[derive(Clone, Copy)]
-pub struct Sound<'a> {
+pub struct EmittedSound<'a> {
     sample: &'a str,
     volume: f32,
     attenuation: f32,
@@ -15,7 +15,7 @@ pub struct Sound<'a> {
     pitch: i32,
 }
 
-impl<'a> Sound<'a> {
+impl<'a> EmittedSound<'a> {
     /// At full volume, normal attenuation and normal pitch.
     pub fn new(sample: &'a str) -> Self {
         Self {

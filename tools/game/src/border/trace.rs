@@ -13,12 +13,12 @@ pub enum Against {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Hull {
+pub enum TraceHull {
     Ducked = 3,
 }
 
 #[derive(Clone, Copy)]
-pub struct Trace {
+pub struct GameTrace {
     pub all_solid: bool,
     pub start_solid: bool,
     pub fraction: f32,
@@ -29,7 +29,7 @@ pub struct Trace {
     pub hit_group: i32,
 }
 
-impl Trace {
+impl GameTrace {
     pub fn is_stopped(&self) -> bool {
         self.fraction < 1.0
     }
@@ -40,7 +40,13 @@ impl Trace {
         Self::filled(|out| unsafe { call!(pfnTraceLine(&start, &end, against as _, skip, out)) })
     }
 
-    pub fn hull(start: Vec3, end: Vec3, against: Against, hull: Hull, skip: Option<Ent>) -> Self {
+    pub fn hull(
+        start: Vec3,
+        end: Vec3,
+        against: Against,
+        hull: TraceHull,
+        skip: Option<Ent>,
+    ) -> Self {
         let (start, end, skip) = (start.to_array(), end.to_array(), Ent::edict_or_null(skip));
         // SAFETY: the vectors are only read during the call, which fills the result.
         Self::filled(|out| unsafe {

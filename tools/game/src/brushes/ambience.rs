@@ -35,7 +35,7 @@ struct Ambience {
 }
 
 impl Ambience {
-    fn new(me: Ent, keys: &Keys) -> Self {
+    fn new(me: Ent, keys: &EntityKeys) -> Self {
         let step = |key| match keys.integer(key).min(100) {
             ..=0 => 0.0,
             slowness => (101 - slowness) as f32 / 4.0,
@@ -62,8 +62,8 @@ impl Ambience {
         ambience
     }
 
-    fn sound(&self, volume: f32) -> Sound<'_> {
-        let sound = Sound::new(&self.sample).volume(volume.trunc() * 0.01);
+    fn sound(&self, volume: f32) -> EmittedSound<'_> {
+        let sound = EmittedSound::new(&self.sample).volume(volume.trunc() * 0.01);
         sound.attenuation(self.attenuation).pitch(self.pitch)
     }
 
@@ -83,15 +83,15 @@ impl Ambience {
 
     fn silence(&self, me: Ent) {
         self.change.set(0.0);
-        let order = Sound::stopping(&self.sample).pitch(0);
+        let order = EmittedSound::stopping(&self.sample).pitch(0);
         order.play_ambient(me, me.origin());
     }
 }
 
-impl Class for Ambience {
+impl GameClass for Ambience {
     fn used(&self, me: Ent, signal: Signal) {
         let playing = self.playing.get();
-        if !signal.switch.flips(playing) || playing && matches!(signal.switch, Switch::Set(_)) {
+        if !signal.switch.flips(playing) || playing && matches!(signal.switch, UseType::Set(_)) {
             return;
         }
         self.playing.set(false);

@@ -33,7 +33,7 @@ struct Beam {
 }
 
 impl Beam {
-    fn new(me: Ent, keys: &Keys, from: Option<&str>, to: &str, rhythm: Rhythm) -> Self {
+    fn new(me: Ent, keys: &EntityKeys, from: Option<&str>, to: &str, rhythm: Rhythm) -> Self {
         me.set_dmg(keys.number_or("damage", me.dmg()));
         let sprite = keys.text("texture");
         if sprite.is_empty() {
@@ -53,7 +53,7 @@ impl Beam {
         beam
     }
 
-    fn between(me: Ent, keys: &Keys) -> Self {
+    fn between(me: Ent, keys: &EntityKeys) -> Self {
         let (life, pause) = (keys.number("life"), keys.number("StrikeTime"));
         let rhythm = if life == 0.0 && !me.has_spawnflag(RING) {
             Rhythm::Steady
@@ -64,7 +64,7 @@ impl Beam {
         Self::new(me, keys, from, keys.text("LightningEnd"), rhythm)
     }
 
-    fn laser(me: Ent, keys: &Keys) -> Self {
+    fn laser(me: Ent, keys: &EntityKeys) -> Self {
         Self::new(me, keys, None, keys.text("LaserTarget"), Rhythm::Steady)
     }
 
@@ -91,7 +91,7 @@ impl Beam {
     }
 }
 
-impl Class for Beam {
+impl GameClass for Beam {
     /// A steady beam keeps its start in `origin` and its end in `angles`.
     fn activate(&self, me: Ent) {
         if let (Rhythm::Steady, Some((from, to))) = (self.rhythm, self.ends(me)) {
@@ -119,7 +119,7 @@ impl Class for Beam {
             me.think_in(interval);
         }
         if let Some((from, to)) = self.ends(me) {
-            let line = Trace::line(from, to, Against::Everything, None);
+            let line = GameTrace::line(from, to, Against::Everything, None);
             strike(&line, Damage::by(me, me.dmg() * share, kind::ENERGY_BEAM));
         }
     }

@@ -7,9 +7,9 @@ use crate::prelude::*;
 
 /// The keys of an entity that are not entity variables, in the map's order.
 #[derive(Default)]
-pub struct Keys(Vec<(String, String)>);
+pub struct EntityKeys(Vec<(String, String)>);
 
-impl Keys {
+impl EntityKeys {
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
         self.0.iter().map(|(key, value)| (&**key, &**value))
     }
@@ -37,23 +37,23 @@ impl Keys {
     }
 
     /// The signal that `triggerstate` asks for.
-    pub fn switch(&self) -> Switch {
+    pub fn switch(&self) -> UseType {
         match self.integer("triggerstate") {
-            0 => Switch::Off,
-            2 => Switch::Toggle,
-            _ => Switch::On,
+            0 => UseType::Off,
+            2 => UseType::Toggle,
+            _ => UseType::On,
         }
     }
 }
 
 /// Stands in for a class while the keys arrive, and gives way to it at spawn.
 pub struct Blueprint<T> {
-    keys: RefCell<Keys>,
-    build: fn(Ent, &Keys) -> T,
+    keys: RefCell<EntityKeys>,
+    build: fn(Ent, &EntityKeys) -> T,
 }
 
 impl<T> Blueprint<T> {
-    pub fn of(build: fn(Ent, &Keys) -> T) -> Self {
+    pub fn of(build: fn(Ent, &EntityKeys) -> T) -> Self {
         Self {
             keys: RefCell::default(),
             build,
@@ -61,7 +61,7 @@ impl<T> Blueprint<T> {
     }
 }
 
-impl<T: Class> Class for Blueprint<T> {
+impl<T: GameClass> GameClass for Blueprint<T> {
     fn key_value(&self, key: &str, value: &str) -> bool {
         self.keys.borrow_mut().0.push((key.into(), value.into()));
         !matches!(key, "delay" | "killtarget" | "master")
@@ -75,4 +75,4 @@ impl<T: Class> Class for Blueprint<T> {
 /// A class that does nothing once it has spawned.
 pub struct Inert;
 
-impl Class for Inert {}
+impl GameClass for Inert {}

@@ -2,7 +2,7 @@
 
 use super::explosion;
 use super::parts::*;
-use crate::border::message::{self, Field, To};
+use crate::border::message::{self, MessageArg, To};
 
 export_classes! {
     func_breakable => Blueprint::of(Breakable::new),
@@ -104,13 +104,15 @@ fn sample(name: &str) -> String {
 fn play_one_of(me: Ent, names: &[&str], volume: f32) {
     if !names.is_empty() {
         let name = sample(pick(names));
-        let sound = Sound::new(&name).volume(volume).pitch(random_int(95, 124));
+        let sound = EmittedSound::new(&name)
+            .volume(volume)
+            .pitch(random_int(95, 124));
         sound.play(me, CHAN_VOICE);
     }
 }
 
 impl Breakable {
-    pub fn new(me: Ent, keys: &Keys) -> Self {
+    pub fn new(me: Ent, keys: &EntityKeys) -> Self {
         let material = usize::try_from(keys.integer("material")).ok();
         let material = material.filter(|&it| it < STUFFS.len()).unwrap_or(1);
         let stuff = &STUFFS[material];
@@ -155,20 +157,20 @@ impl Breakable {
         play_one_of(me, self.stuff.crashes, volume.min(1.0));
         let middle = me.origin() + me.mins().midpoint(me.maxs());
         let shards = [
-            Field::Byte(TE_BREAKMODEL),
-            Field::Point(middle),
-            Field::Point(me.size()),
-            Field::Point(Vec3::ZERO),
-            Field::Byte(10),
-            Field::Short(self.shard_model),
-            Field::Byte(0),
-            Field::Byte(25),
-            Field::Byte(self.stuff.shard_sound),
+            MessageArg::Byte(TE_BREAKMODEL),
+            MessageArg::Point(middle),
+            MessageArg::Point(me.size()),
+            MessageArg::Point(Vec3::ZERO),
+            MessageArg::Byte(10),
+            MessageArg::Short(self.shard_model),
+            MessageArg::Byte(0),
+            MessageArg::Byte(25),
+            MessageArg::Byte(self.stuff.shard_sound),
         ];
         message::send(To::InSight(middle), SVC_TEMPENTITY, &shards);
 
         drop_what_rests_on(me);
-        me.fire_targets(None, Switch::Toggle);
+        me.fire_targets(None, UseType::Toggle);
         if let Some(loot) = self.loot.and_then(Ent::create_named) {
             loot.set_origin_unlinked(me.absmin() + me.size() * 0.5);
             loot.set_owner(Some(me));
@@ -189,7 +191,7 @@ fn drop_what_rests_on(me: Ent) {
     }
 }
 
-impl Class for Breakable {
+impl GameClass for Breakable {
     fn hurt(&self, me: Ent, damage: Damage) {
         if self.unbreakable {
             return;

@@ -4,7 +4,7 @@ use super::effects;
 use super::masters::MultiSource;
 use super::noises::{self, Latch};
 use super::parts::*;
-use super::travel::{End, Phase, Pose, Shuttle, Shuttles};
+use super::travel::{MoverPose, Phase, Shuttle, Shuttles, TravelEnd};
 
 export_classes! {
     func_button => Blueprint::of(Button::sliding),
@@ -35,13 +35,13 @@ struct Button {
 }
 
 impl Button {
-    fn new(me: Ent, keys: &Keys, home: Pose, away: Pose) -> Self {
+    fn new(me: Ent, keys: &EntityKeys, home: MoverPose, away: MoverPose) -> Self {
         me.speed_or(40.0);
         if me.health() > 0.0 {
             me.set_takedamage(DAMAGE_YES);
         }
         Self {
-            shuttle: Shuttle::new(home, away, End::Home),
+            shuttle: Shuttle::new(home, away, TravelEnd::Home),
             wait: keys.number_or("wait", 1.0),
             click: noises::button(keys.integer("sounds")),
             latch: Latch::new(keys, LATCH_PAUSE),
@@ -51,7 +51,7 @@ impl Button {
         }
     }
 
-    fn sliding(me: Ent, keys: &Keys) -> Self {
+    fn sliding(me: Ent, keys: &EntityKeys) -> Self {
         me.take_direction();
         me.embody(SOLID_BSP, MOVETYPE_PUSH);
         let out = me.origin();
@@ -64,21 +64,31 @@ impl Button {
         }
         Self {
             sparks,
-            ..Self::new(me, keys, Pose::At(out), Pose::At(pressed.unwrap_or(out)))
+            ..Self::new(
+                me,
+                keys,
+                MoverPose::At(out),
+                MoverPose::At(pressed.unwrap_or(out)),
+            )
         }
     }
 
-    fn lever(me: Ent, keys: &Keys) -> Self {
+    fn lever(me: Ent, keys: &EntityKeys) -> Self {
         let thrown = me.angles() + me.directed(me.axis()) * keys.number("distance");
         me.embody_mover(LEVER_NOT_SOLID);
-        Self::new(me, keys, Pose::Turned(me.angles()), Pose::Turned(thrown))
+        Self::new(
+            me,
+            keys,
+            MoverPose::Turned(me.angles()),
+            MoverPose::Turned(thrown),
+        )
     }
 
     /// Where a press would send it now.
-    fn next_end(&self, me: Ent) -> Option<End> {
+    fn next_end(&self, me: Ent) -> Option<TravelEnd> {
         let comes_out = me.has_spawnflag(TOGGLES) && self.wait != -1.0 && !self.jammed.get();
         match self.shuttle.phase() {
-            Phase::Resting(at) if at == End::Home || comes_out => Some(at.other()),
+            Phase::Resting(at) if at == TravelEnd::Home || comes_out => Some(at.other()),
             _ => None,
         }
     }
@@ -87,8 +97,8 @@ impl Button {
     fn press(&self, me: Ent, presser: Option<Ent>) {
         let Some(to) = self.next_end(me) else { return };
         self.presser.set(presser);
-        Sound::new(&self.click).play(me, CHAN_VOICE);
-        if to == End::Away {
+        EmittedSound::new(&self.click).play(me, CHAN_VOICE);
+        if to == TravelEnd::Away {
             let opens = me.is_unlocked_for(presser);
             self.latch.answer(me, opens);
             if !opens {
@@ -107,17 +117,17 @@ impl Button {
             me.think_in(self.wait);
         }
         me.set_frame(1.0);
-        me.fire_targets(presser, Switch::Toggle);
+        me.fire_targets(presser, UseType::Toggle);
     }
 
     fn came_out(&self, me: Ent, presser: Option<Ent>) {
         if me.has_spawnflag(TOGGLES) {
-            me.fire_targets(presser, Switch::Toggle);
+            me.fire_targets(presser, UseType::Toggle);
         }
         // A button holds its master open only while it is in.
         for master in Ent::named(&me.target()).filter(|ent| ent.class_as::<MultiSource>().is_some())
         {
-            master.signal(me.sends(Switch::Toggle, presser));
+            master.signal(me.sends(UseType::Toggle, presser));
         }
         if self.sparks {
             me.set_nextthink(time() + FIRST_SPARK);
@@ -130,25 +140,25 @@ impl Shuttles for Button {
         &self.shuttle
     }
 
-    fn depart(&self, me: Ent, to: End) {
-        if to == End::Home {
+    fn depart(&self, me: Ent, to: TravelEnd) {
+        if to == TravelEnd::Home {
             me.set_frame(0.0);
         }
         self.travel(me, to);
     }
 
-    fn arrived(&self, me: Ent, at: End) {
+    fn arrived(&self, me: Ent, at: TravelEnd) {
         let presser = self.presser.get().filter(|ent| ent.exists());
         match at {
-            End::Away => self.went_in(me, presser),
-            End::Home => self.came_out(me, presser),
+            TravelEnd::Away => self.went_in(me, presser),
+            TravelEnd::Home => self.came_out(me, presser),
         }
     }
 }
 
-impl Class for Button {
+impl GameClass for Button {
     fn think(&self, me: Ent) {
-        if self.sparks && self.shuttle.phase() == Phase::Resting(End::Home) {
+        if self.sparks && self.shuttle.phase() == Phase::Resting(TravelEnd::Home) {
             me.think_in(0.1 + random(0.0, 1.5));
             effects::crackle(me, me.absmin() + me.size() * 0.5);
         } else {
@@ -156,8 +166,8 @@ impl Class for Button {
         }
     }
 
-    fn usage(&self, me: Ent) -> Option<Usage> {
-        (!me.can_be_hurt()).then_some(Usage::Press)
+    fn usage(&self, me: Ent) -> Option<UseKind> {
+        (!me.can_be_hurt()).then_some(UseKind::Press)
     }
 
     fn used(&self, me: Ent, signal: Signal) {
@@ -175,9 +185,9 @@ impl Class for Button {
             self.latch.answer(me, false);
             return;
         }
-        if to == End::Home {
+        if to == TravelEnd::Home {
             // Let out by touch, it fires now as well as on arrival.
-            me.fire_targets(Some(other), Switch::Toggle);
+            me.fire_targets(Some(other), UseType::Toggle);
         }
         self.press(me, Some(other));
     }
@@ -194,28 +204,28 @@ struct ShootingTarget;
 const TARGET_TAKES_USE: i32 = 1;
 const TARGET_STARTS_ON: i32 = 2;
 
-fn shooting_target(me: Ent, _: &Keys) -> ShootingTarget {
+fn shooting_target(me: Ent, _: &EntityKeys) -> ShootingTarget {
     me.embody(SOLID_BSP, MOVETYPE_PUSH);
     me.set_takedamage(DAMAGE_YES);
     me.set_frame(me.has_spawnflag(TARGET_STARTS_ON).into());
     ShootingTarget
 }
 
-impl Class for ShootingTarget {
-    fn usage(&self, me: Ent) -> Option<Usage> {
-        me.has_spawnflag(TARGET_TAKES_USE).then_some(Usage::Press)
+impl GameClass for ShootingTarget {
+    fn usage(&self, me: Ent) -> Option<UseKind> {
+        me.has_spawnflag(TARGET_TAKES_USE).then_some(UseKind::Press)
     }
 
     fn used(&self, me: Ent, signal: Signal) {
         let was_on = me.frame() != 0.0;
         if signal.switch.flips(was_on) {
             me.set_frame((!was_on).into());
-            let switch = if was_on { Switch::Off } else { Switch::On };
+            let switch = if was_on { UseType::Off } else { UseType::On };
             fire(&me.target(), me.sends(switch, signal.activator));
         }
     }
 
     fn hurt(&self, me: Ent, damage: Damage) {
-        self.used(me, me.sends(Switch::Toggle, Some(damage.attacker)));
+        self.used(me, me.sends(UseType::Toggle, Some(damage.attacker)));
     }
 }

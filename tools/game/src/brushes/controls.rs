@@ -27,7 +27,7 @@ pub fn take_use_key(player: Ent, fresh_press: bool) -> bool {
         player.clear_flag(FL_ONTRAIN);
     } else if player.button() & IN_JUMP == 0 && drivable_train(player).is_some() {
         player.add_flag(FL_ONTRAIN);
-        let click = Sound::new(THROTTLE_SOUND).volume(0.8);
+        let click = EmittedSound::new(THROTTLE_SOUND).volume(0.8);
         click.play(player, CHAN_ITEM);
     } else {
         return false;
@@ -50,6 +50,6 @@ pub fn drive(player: Ent, pressed: i32) {
     player.set_velocity(Vec3::ZERO);
     let shift = [(IN_FORWARD, 1.0), (IN_BACK, -1.0)];
     if let Some(&(_, notches)) = shift.iter().find(|(button, _)| pressed & button != 0) {
-        train.signal(player.sends(Switch::Set(notches), Some(player)));
+        train.signal(player.sends(UseType::Set(notches), Some(player)));
     }
 }

@@ -4,7 +4,7 @@
 
 use super::noises::{Latch, Motor};
 use super::parts::*;
-use super::travel::{End, Phase, Pose, Shuttle, Shuttles};
+use super::travel::{MoverPose, Phase, Shuttle, Shuttles, TravelEnd};
 
 export_classes! {
     func_door => Blueprint::of(Door::sliding),
@@ -35,7 +35,7 @@ struct Door {
 }
 
 /// The two ends of a sliding door. One that starts open is moved there, and works in reverse.
-pub fn slide_ends(me: Ent, keys: &Keys) -> (Vec3, Vec3) {
+pub fn slide_ends(me: Ent, keys: &EntityKeys) -> (Vec3, Vec3) {
     let (shut, open) = (me.origin(), me.slid_aside(keys.number("lip")));
     if me.has_spawnflag(STARTS_OPEN) {
         me.set_origin(open);
@@ -46,10 +46,10 @@ pub fn slide_ends(me: Ent, keys: &Keys) -> (Vec3, Vec3) {
 }
 
 impl Door {
-    fn new(me: Ent, keys: &Keys, home: Pose, away: Pose) -> Self {
+    fn new(me: Ent, keys: &EntityKeys, home: MoverPose, away: MoverPose) -> Self {
         me.speed_or(100.0);
         Self {
-            shuttle: Shuttle::new(home, away, End::Home),
+            shuttle: Shuttle::new(home, away, TravelEnd::Home),
             two_way_swing: None,
             wait: keys.number("wait"),
             health_gift: keys.number("healthvalue"),
@@ -59,7 +59,7 @@ impl Door {
         }
     }
 
-    fn sliding(me: Ent, keys: &Keys) -> Self {
+    fn sliding(me: Ent, keys: &EntityKeys) -> Self {
         let is_pool = me.skin() != 0;
         me.take_direction();
         if is_pool {
@@ -68,12 +68,12 @@ impl Door {
             me.embody_mover(PASSABLE);
         }
         let (home, away) = slide_ends(me, keys);
-        let mut door = Self::new(me, keys, Pose::At(home), Pose::At(away));
+        let mut door = Self::new(me, keys, MoverPose::At(home), MoverPose::At(away));
         door.motor.take_if(|_| is_pool);
         door
     }
 
-    fn hinged(me: Ent, keys: &Keys) -> Self {
+    fn hinged(me: Ent, keys: &EntityKeys) -> Self {
         let axis = me.directed(me.axis());
         let shut = me.angles();
         let mut away = shut + axis * keys.number("distance");
@@ -85,15 +85,15 @@ impl Door {
         }
         Self {
             two_way_swing: (axis.y != 0.0 && !me.has_spawnflag(ONE_WAY)).then_some(away),
-            ..Self::new(me, keys, Pose::Turned(shut), Pose::Turned(away))
+            ..Self::new(me, keys, MoverPose::Turned(shut), MoverPose::Turned(away))
         }
     }
 
     /// Where it would go if it were worked now.
-    fn next_end(&self, me: Ent) -> Option<End> {
+    fn next_end(&self, me: Ent) -> Option<TravelEnd> {
         match self.shuttle.phase() {
-            Phase::Resting(End::Home) => Some(End::Away),
-            Phase::Resting(End::Away) if me.has_spawnflag(TOGGLES) => Some(End::Home),
+            Phase::Resting(TravelEnd::Home) => Some(TravelEnd::Away),
+            Phase::Resting(TravelEnd::Away) if me.has_spawnflag(TOGGLES) => Some(TravelEnd::Home),
             _ => None,
         }
     }
@@ -103,7 +103,7 @@ impl Door {
         let Some(to) = self.next_end(me).filter(|_| me.is_unlocked_for(opener)) else {
             return;
         };
-        if to == End::Away {
+        if to == TravelEnd::Away {
             if let Some(player) = opener.filter(|ent| ent.is_player() && self.health_gift > 0.0) {
                 player.heal(self.health_gift);
             }
@@ -119,8 +119,15 @@ impl Door {
         if let Some(motor) = &self.motor {
             motor.cut(me);
         }
-        let was_closing = self.shuttle.phase() == Phase::Bound(End::Home);
-        self.depart(me, if was_closing { End::Away } else { End::Home });
+        let was_closing = self.shuttle.phase() == Phase::Bound(TravelEnd::Home);
+        self.depart(
+            me,
+            if was_closing {
+                TravelEnd::Away
+            } else {
+                TravelEnd::Home
+            },
+        );
     }
 }
 
@@ -129,7 +136,7 @@ impl Shuttles for Door {
         &self.shuttle
     }
 
-    fn depart(&self, me: Ent, to: End) {
+    fn depart(&self, me: Ent, to: TravelEnd) {
         if let (Some(motor), Phase::Resting(_)) = (&self.motor, self.shuttle.phase()) {
             motor.start(me);
         }
@@ -141,28 +148,28 @@ impl Shuttles for Door {
                 (opener.origin() - me.origin()).cross(heading).z < 0.0
             });
             let angles = if clockwise { -open } else { open };
-            self.shuttle.away.set(Pose::Turned(angles));
+            self.shuttle.away.set(MoverPose::Turned(angles));
         }
         self.travel(me, to);
     }
 
-    fn arrived(&self, me: Ent, at: End) {
+    fn arrived(&self, me: Ent, at: TravelEnd) {
         if let Some(motor) = &self.motor {
             motor.stop(me);
         }
-        if at == End::Away && !me.has_spawnflag(TOGGLES) && self.wait >= 0.0 {
+        if at == TravelEnd::Away && !me.has_spawnflag(TOGGLES) && self.wait >= 0.0 {
             me.think_in(self.wait);
         }
         let opener = self.opener.get().filter(|ent| ent.exists());
-        me.fire_targets(opener, Switch::Toggle);
-        let is_shut = (at == End::Away) == me.has_spawnflag(STARTS_OPEN);
+        me.fire_targets(opener, UseType::Toggle);
+        let is_shut = (at == TravelEnd::Away) == me.has_spawnflag(STARTS_OPEN);
         if is_shut {
             me.toggle_all(&me.netname(), opener);
         }
     }
 }
 
-impl Class for Door {
+impl GameClass for Door {
     fn think(&self, me: Ent) {
         self.advance(me);
     }
@@ -182,8 +189,8 @@ impl Class for Door {
         self.work(me, signal.activator);
     }
 
-    fn usage(&self, me: Ent) -> Option<Usage> {
-        me.has_spawnflag(USE_ONLY).then_some(Usage::Press)
+    fn usage(&self, me: Ent) -> Option<UseKind> {
+        me.has_spawnflag(USE_ONLY).then_some(UseKind::Press)
     }
 
     fn blocked(&self, me: Ent, other: Ent) {
@@ -191,7 +198,7 @@ impl Class for Door {
             me.crush(other, me.dmg());
         }
         if other.is("monster_satchel") {
-            other.signal(me.sends(Switch::On, Some(me)));
+            other.signal(me.sends(UseType::On, Some(me)));
         }
         self.give_way(me);
         for leaf in Ent::named(&me.targetname()).filter(|&ent| ent != me && !ent.is("func_water")) {

@@ -1,7 +1,7 @@
 //! What a map shows that a bot may notice: sparks, lights, transparency, quakes and flashes.
 
 use super::parts::*;
-use crate::border::message::{self, Field, To};
+use crate::border::message::{self, MessageArg, To};
 use crate::effects::{Fade, fade, shake};
 use crate::player::Player;
 
@@ -28,10 +28,10 @@ pub fn precache_sparks() {
 }
 
 pub fn crackle(me: Ent, at: Vec3) {
-    let sparks = [Field::Byte(TE_SPARKS), Field::Point(at)];
+    let sparks = [MessageArg::Byte(TE_SPARKS), MessageArg::Point(at)];
     message::send(To::InSight(at), SVC_TEMPENTITY, &sparks);
     let sample = crackle_sample(random_int(1, CRACKLES));
-    let sound = Sound::new(&sample).volume(random(0.1, 0.3));
+    let sound = EmittedSound::new(&sample).volume(random(0.1, 0.3));
     sound.play(me, CHAN_VOICE);
 }
 
@@ -43,7 +43,7 @@ struct Sparker {
 }
 
 impl Sparker {
-    fn new(me: Ent, keys: &Keys) -> Self {
+    fn new(me: Ent, keys: &EntityKeys) -> Self {
         precache_sparks();
         if !me.has_spawnflag(SPARKER_SWITCHES) || me.has_spawnflag(SPARKER_STARTS_ON) {
             me.think_in(0.1 + random(0.0, 1.5));
@@ -58,7 +58,7 @@ impl Sparker {
     }
 }
 
-impl Class for Sparker {
+impl GameClass for Sparker {
     fn think(&self, me: Ent) {
         self.rest(me);
         crackle(me, me.origin());
@@ -84,7 +84,7 @@ struct Light {
 }
 
 impl Light {
-    fn new(me: Ent, keys: &Keys) -> Self {
+    fn new(me: Ent, keys: &EntityKeys) -> Self {
         let light = Self {
             style: keys.integer("style"),
             pattern: keys.text("pattern").into(),
@@ -109,7 +109,7 @@ impl Light {
     }
 }
 
-impl Class for Light {
+impl GameClass for Light {
     fn used(&self, me: Ent, signal: Signal) {
         if signal.switch.flips(!me.has_spawnflag(LIGHT_IS_OFF)) {
             me.flip_spawnflag(LIGHT_IS_OFF);
@@ -126,7 +126,7 @@ const KEEPS_COLOUR: i32 = 8;
 /// Gives its targets its own way of being drawn.
 struct Repainter;
 
-impl Class for Repainter {
+impl GameClass for Repainter {
     fn used(&self, me: Ent, _: Signal) {
         for target in Ent::named(&me.target()) {
             let source = |kept| if me.has_spawnflag(kept) { target } else { me };
@@ -149,7 +149,7 @@ struct Quake {
 }
 
 impl Quake {
-    fn new(me: Ent, keys: &Keys) -> Self {
+    fn new(me: Ent, keys: &EntityKeys) -> Self {
         Self {
             amplitude: keys.number("amplitude"),
             frequency: keys.number("frequency"),
@@ -159,7 +159,7 @@ impl Quake {
     }
 }
 
-impl Class for Quake {
+impl GameClass for Quake {
     fn used(&self, me: Ent, _: Signal) {
         shake(
             me.origin(),
@@ -180,7 +180,7 @@ const ONLY_ACTIVATOR: i32 = 4;
 struct Flash(Fade);
 
 impl Flash {
-    fn new(me: Ent, keys: &Keys) -> Self {
+    fn new(me: Ent, keys: &EntityKeys) -> Self {
         Self(Fade {
             seconds: keys.number("duration"),
             hold: keys.number("holdtime"),
@@ -194,7 +194,7 @@ impl Flash {
     }
 }
 
-impl Class for Flash {
+impl GameClass for Flash {
     fn used(&self, me: Ent, signal: Signal) {
         for player in Player::all() {
             if !me.has_spawnflag(ONLY_ACTIVATOR) || signal.activator == Some(player.ent) {

@@ -21,7 +21,7 @@ pub fn set_off(at: Vec3, magnitude: i32, source: Ent) {
     let me = Ent::create("env_explosion", at, Explosion { magnitude });
     me.set_effects(EF_NODRAW);
     me.set_owner(Some(source));
-    me.signal(source.sends(Switch::Toggle, None));
+    me.signal(source.sends(UseType::Toggle, None));
 }
 
 struct Explosion {
@@ -29,7 +29,7 @@ struct Explosion {
 }
 
 impl Explosion {
-    fn placed(me: Ent, keys: &Keys) -> Self {
+    fn placed(me: Ent, keys: &EntityKeys) -> Self {
         me.set_effects(EF_NODRAW);
         Self {
             magnitude: keys.integer("iMagnitude"),
@@ -42,12 +42,12 @@ impl Explosion {
     }
 }
 
-impl Class for Explosion {
+impl GameClass for Explosion {
     fn used(&self, me: Ent, _: Signal) {
         let strength = self.magnitude as f32;
         // Near a floor, it is lifted clear by more the stronger it is.
         let (above, below) = (me.origin() + Vec3::Z * 8.0, me.origin() - Vec3::Z * 32.0);
-        let floor = Trace::line(above, below, Against::Brushes, Some(me));
+        let floor = GameTrace::line(above, below, Against::Brushes, Some(me));
         if floor.is_stopped() {
             me.set_origin_unlinked(floor.end + floor.normal * (strength - 24.0) * 0.6);
         }

@@ -68,7 +68,7 @@ pub struct Gun {
 }
 
 impl Gun {
-    fn new(me: Ent, keys: &Keys, round: Round) -> Self {
+    fn new(me: Ent, keys: &EntityKeys, round: Round) -> Self {
         me.embody(SOLID_BSP, MOVETYPE_PUSH);
         if me.has_spawnflag(ACTIVE) {
             me.think_in(1.0);
@@ -95,14 +95,14 @@ impl Gun {
         }
     }
 
-    fn machine_gun(me: Ent, keys: &Keys) -> Self {
+    fn machine_gun(me: Ent, keys: &EntityKeys) -> Self {
         // Without a damage of its own, that of the monsters' guns at skill 1.
         let usual = [5.0, 3.0, 8.0].get((keys.integer("bullet") - 1) as usize);
         let bullet = usual.map(|&usual| Round::Bullet(keys.number_or("bullet_damage", usual)));
         Self::new(me, keys, bullet.unwrap_or(Round::Blank))
     }
 
-    fn mortar(me: Ent, keys: &Keys) -> Self {
+    fn mortar(me: Ent, keys: &EntityKeys) -> Self {
         Self::new(me, keys, Round::Shell(keys.integer("iMagnitude")))
     }
 
@@ -129,7 +129,7 @@ impl Gun {
         let shoot = || {
             let stray = || (random(-0.5, 0.5) + random(-0.5, 0.5)) * self.spread;
             let way = axes.forward + axes.right * stray() + axes.up * stray();
-            Trace::line(from, from + way * RANGE, Against::Everything, Some(me))
+            GameTrace::line(from, from + way * RANGE, Against::Everything, Some(me))
         };
         match self.round {
             Round::Blank => {}
@@ -172,7 +172,7 @@ impl Gun {
     fn guard(&self, me: Ent) {
         let muzzle = self.muzzle(me);
         let in_sight = |player: &Ent| {
-            let line = Trace::line(muzzle, player.eyes(), Against::Everything, Some(me));
+            let line = GameTrace::line(muzzle, player.eyes(), Against::Everything, Some(me));
             self.reach.contains(&muzzle.distance(player.eyes()))
                 && (!line.is_stopped() || line.hit == *player)
         };
@@ -193,7 +193,7 @@ impl Gun {
     }
 }
 
-impl Class for Gun {
+impl GameClass for Gun {
     fn think(&self, me: Ent) {
         me.halt();
         if self.is_deserted() {
@@ -219,7 +219,7 @@ impl Class for Gun {
         let Some(player) = signal.activator.and_then(Ent::player) else {
             return;
         };
-        if self.gunner.get().is_some() || signal.switch == Switch::Off {
+        if self.gunner.get().is_some() || signal.switch == UseType::Off {
             self.release(me);
         } else if me.is_unlocked_for(signal.activator) {
             player.put_weapon_away();
@@ -233,9 +233,9 @@ impl Class for Gun {
 /// Where the use key takes hold of the gun that this targets.
 struct Grips;
 
-impl Class for Grips {
-    fn usage(&self, _: Ent) -> Option<Usage> {
-        Some(Usage::Press)
+impl GameClass for Grips {
+    fn usage(&self, _: Ent) -> Option<UseKind> {
+        Some(UseKind::Press)
     }
 
     fn used(&self, me: Ent, signal: Signal) {

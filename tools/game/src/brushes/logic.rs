@@ -23,7 +23,7 @@ pub fn hidden<T>(me: Ent, class: T) -> T {
 }
 
 /// Fires the targets, and removes an entity that is marked to fire once.
-pub fn pass_on(me: Ent, activator: Option<Ent>, switch: Switch) {
+pub fn pass_on(me: Ent, activator: Option<Ent>, switch: UseType) {
     me.fire_targets(activator, switch);
     if me.has_spawnflag(FIRES_ONCE) {
         me.remove();
@@ -31,9 +31,9 @@ pub fn pass_on(me: Ent, activator: Option<Ent>, switch: Switch) {
 }
 
 /// Turns any signal into its own, and forgets who began the chain.
-struct Relay(Switch);
+struct Relay(UseType);
 
-impl Class for Relay {
+impl GameClass for Relay {
     fn used(&self, me: Ent, _: Signal) {
         pass_on(me, Some(me), self.0);
     }
@@ -41,12 +41,12 @@ impl Class for Relay {
 
 /// Fires as the map starts.
 struct Starter {
-    switch: Switch,
+    switch: UseType,
     global: String,
 }
 
 impl Starter {
-    fn new(me: Ent, keys: &Keys) -> Self {
+    fn new(me: Ent, keys: &EntityKeys) -> Self {
         me.think_in(0.1);
         Self {
             switch: keys.switch(),
@@ -55,7 +55,7 @@ impl Starter {
     }
 }
 
-impl Class for Starter {
+impl GameClass for Starter {
     fn think(&self, me: Ent) {
         if masters::global_allows(&self.global) {
             pass_on(me, Some(me), self.switch);
@@ -83,7 +83,7 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    fn new(_: Ent, keys: &Keys) -> Self {
+    fn new(_: Ent, keys: &EntityKeys) -> Self {
         let entry = |(key, delay): (&str, &str)| {
             let name = key.split_once('#').map_or(key, |(name, _)| name);
             (name.to_owned(), crate::keys::number(delay))
@@ -102,7 +102,7 @@ impl Schedule {
     }
 }
 
-impl Class for Schedule {
+impl GameClass for Schedule {
     fn used(&self, me: Ent, signal: Signal) {
         let mut runs = self.runs.borrow_mut();
         if runs.is_empty() || me.has_spawnflag(RUNS_OVERLAP) && runs.len() < MOST_RUNS {
@@ -138,16 +138,16 @@ impl Class for Schedule {
 struct Countdown(Cell<i32>);
 
 impl Countdown {
-    fn new(_: Ent, keys: &Keys) -> Self {
+    fn new(_: Ent, keys: &EntityKeys) -> Self {
         Self(Cell::new(keys.number_or("count", 2.0) as i32))
     }
 }
 
-impl Class for Countdown {
+impl GameClass for Countdown {
     fn used(&self, me: Ent, signal: Signal) {
         self.0.set(self.0.get().saturating_sub(1));
         if self.0.get() == 0 && me.is_unlocked_for(signal.activator) {
-            me.fire_targets(signal.activator, Switch::Toggle);
+            me.fire_targets(signal.activator, UseType::Toggle);
             me.remove_in(0.1);
         }
     }
@@ -156,7 +156,7 @@ impl Class for Countdown {
 /// Gives its target a new target.
 struct Rewirer(String);
 
-impl Class for Rewirer {
+impl GameClass for Rewirer {
     fn used(&self, me: Ent, _: Signal) {
         if let Some(target) = Ent::named(&me.target()).next() {
             target.set_target(&self.0);
@@ -171,18 +171,18 @@ struct Tally {
     start: f32,
 }
 
-impl Class for Tally {
+impl GameClass for Tally {
     fn used(&self, me: Ent, signal: Signal) {
         if !me.is_unlocked_for(signal.activator) {
             return;
         }
         me.set_frags(match signal.switch {
-            Switch::On | Switch::Toggle => me.frags() + 1.0,
-            Switch::Off => me.frags() - 1.0,
-            Switch::Set(count) => count.trunc(),
+            UseType::On | UseType::Toggle => me.frags() + 1.0,
+            UseType::Off => me.frags() - 1.0,
+            UseType::Set(count) => count.trunc(),
         });
         if me.frags().trunc() == me.health().trunc() {
-            pass_on(me, signal.activator, Switch::Toggle);
+            pass_on(me, signal.activator, UseType::Toggle);
             if me.has_spawnflag(TALLY_RESETS) {
                 me.set_frags(self.start);
             }
@@ -192,10 +192,10 @@ impl Class for Tally {
 
 struct TallySetter;
 
-impl Class for TallySetter {
+impl GameClass for TallySetter {
     fn used(&self, me: Ent, signal: Signal) {
         if me.is_unlocked_for(signal.activator) {
-            pass_on(me, signal.activator, Switch::Set(me.frags()));
+            pass_on(me, signal.activator, UseType::Set(me.frags()));
         }
     }
 }
@@ -203,7 +203,7 @@ impl Class for TallySetter {
 /// Hurts or heals the player who began the chain.
 struct Punisher;
 
-impl Class for Punisher {
+impl GameClass for Punisher {
     fn used(&self, me: Ent, signal: Signal) {
         if !me.is_unlocked_for(signal.activator) {
             return;

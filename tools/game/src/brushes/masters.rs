@@ -18,7 +18,7 @@ pub struct MultiSource {
 }
 
 impl MultiSource {
-    fn new(me: Ent, keys: &Keys) -> Self {
+    fn new(me: Ent, keys: &EntityKeys) -> Self {
         me.think_in(0.1);
         Self {
             global: keys.text("globalstate").into(),
@@ -27,7 +27,7 @@ impl MultiSource {
     }
 }
 
-impl Class for MultiSource {
+impl GameClass for MultiSource {
     fn think(&self, me: Ent) {
         let name = me.targetname();
         let direct = Ent::all().filter(|ent| !name.is_empty() && ent.target() == name);
@@ -47,8 +47,8 @@ impl Class for MultiSource {
         }
         if self.is_open(me, None) == Some(true) {
             let switch = match &*self.global {
-                "" => Switch::Toggle,
-                _ => Switch::On,
+                "" => UseType::Toggle,
+                _ => UseType::On,
             };
             fire(&me.target(), me.sends(switch, None));
         }
@@ -102,7 +102,7 @@ pub fn global_allows(name: &str) -> bool {
 }
 
 impl GlobalSwitch {
-    fn new(me: Ent, keys: &Keys) -> Self {
+    fn new(me: Ent, keys: &EntityKeys) -> Self {
         let first = State::numbered(keys.integer("initialstate"));
         Self {
             name: keys.text("globalstate").into(),
@@ -112,7 +112,7 @@ impl GlobalSwitch {
     }
 }
 
-impl Class for GlobalSwitch {
+impl GameClass for GlobalSwitch {
     fn used(&self, _: Ent, _: Signal) {
         let state = self.sets.unwrap_or_else(|| match state_of(&self.name) {
             State::Off => State::On,

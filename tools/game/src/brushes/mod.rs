@@ -33,7 +33,7 @@ pub use controls::{drive, is_at_gun, take_use_key};
 
 /// What every class here needs.
 mod parts {
-    pub use super::blueprint::{Blueprint, Inert, Keys};
+    pub use super::blueprint::{Blueprint, EntityKeys, Inert};
     pub use crate::prelude::*;
     pub use crate::targets::fire;
 
@@ -68,10 +68,10 @@ mod parts {
 
         /// Toggles everything with this `targetname` at once, whatever its own `delay`.
         pub(super) fn toggle_all(self, name: &str, activator: Option<Ent>) {
-            fire(name, self.sends(Switch::Toggle, activator));
+            fire(name, self.sends(UseType::Toggle, activator));
         }
 
-        pub(super) fn sends(self, switch: Switch, activator: Option<Ent>) -> Signal {
+        pub(super) fn sends(self, switch: UseType, activator: Option<Ent>) -> Signal {
             Signal {
                 activator,
                 caller: self,

@@ -53,7 +53,7 @@ pub struct Motor {
 }
 
 impl Motor {
-    pub fn of_door(keys: &Keys) -> Self {
+    pub fn of_door(keys: &EntityKeys) -> Self {
         Self {
             running: numbered("doors/doormove", 10, keys.integer("movesnd")),
             stopping: numbered("doors/doorstop", 8, keys.integer("stopsnd")),
@@ -63,7 +63,7 @@ impl Motor {
     }
 
     /// For plats and trains, which differ in the channel of their clunk.
-    pub fn of_platform(keys: &Keys, stop_channel: i32) -> Self {
+    pub fn of_platform(keys: &EntityKeys, stop_channel: i32) -> Self {
         let sample = |names, key| {
             listed("plats", names, keys.integer(key)).unwrap_or_else(|| precached(SILENCE.into()))
         };
@@ -76,16 +76,16 @@ impl Motor {
     }
 
     pub fn start(&self, me: Ent) {
-        let sound = Sound::new(&self.running).volume(self.volume);
+        let sound = EmittedSound::new(&self.running).volume(self.volume);
         sound.play(me, CHAN_STATIC);
     }
 
     pub fn cut(&self, me: Ent) {
-        Sound::stopping(&self.running).play(me, CHAN_STATIC);
+        EmittedSound::stopping(&self.running).play(me, CHAN_STATIC);
     }
 
     pub fn clunk(&self, me: Ent) {
-        let sound = Sound::new(&self.stopping).volume(self.volume);
+        let sound = EmittedSound::new(&self.stopping).volume(self.volume);
         sound.play(me, self.stop_channel);
     }
 
@@ -105,7 +105,7 @@ pub struct Latch {
 
 impl Latch {
     /// It answers at most once in `pause` seconds.
-    pub fn new(keys: &Keys, pause: f32) -> Self {
+    pub fn new(keys: &EntityKeys, pause: f32) -> Self {
         let sample = |key| Some(keys.integer(key)).filter(|&n| n != 0).map(button);
         Self {
             locked: sample("locked_sound"),
@@ -120,7 +120,7 @@ impl Latch {
         if let Some(sample) = sample
             && time() > self.quiet_until.get()
         {
-            Sound::new(sample).play(me, CHAN_ITEM);
+            EmittedSound::new(sample).play(me, CHAN_ITEM);
             self.quiet_until.set(time() + self.pause);
         }
     }

@@ -2,7 +2,7 @@
 
 use super::noises::Motor;
 use super::parts::*;
-use super::travel::{End, Phase, Pose, Shuttle, Shuttles};
+use super::travel::{MoverPose, Phase, Shuttle, Shuttles, TravelEnd};
 
 export_classes! {
     func_plat => Blueprint::of(Plat::new),
@@ -38,7 +38,7 @@ struct Plat {
 }
 
 impl Plat {
-    fn new(me: Ent, keys: &Keys) -> Self {
+    fn new(me: Ent, keys: &EntityKeys) -> Self {
         me.set_angles(Vec3::ZERO);
         me.embody(SOLID_BSP, MOVETYPE_PUSH);
         me.speed_or(150.0);
@@ -50,16 +50,20 @@ impl Plat {
         }
         let parked = !me.is_named("");
         me.set_origin(if parked { top } else { bottom });
-        let start = if parked { End::Away } else { End::Home };
+        let start = if parked {
+            TravelEnd::Away
+        } else {
+            TravelEnd::Home
+        };
         Self {
-            shuttle: Shuttle::new(Pose::At(bottom), Pose::At(top), start),
+            shuttle: Shuttle::new(MoverPose::At(bottom), MoverPose::At(top), start),
             twist: Vec3::ZERO,
             motor: Motor::of_platform(keys, CHAN_WEAPON),
             parked: Cell::new(parked),
         }
     }
 
-    fn turning(me: Ent, keys: &Keys) -> Self {
+    fn turning(me: Ent, keys: &EntityKeys) -> Self {
         let plat = Self {
             twist: me.axis() * keys.number("rotation"),
             ..Self::new(me, keys)
@@ -71,7 +75,7 @@ impl Plat {
     }
 
     /// A piece of track, which each signal sends to its other end. It takes no train along.
-    fn with_track(me: Ent, keys: &Keys) -> Self {
+    fn with_track(me: Ent, keys: &EntityKeys) -> Self {
         me.embody(SOLID_BSP, MOVETYPE_PUSH);
         me.speed_or(150.0);
         let drop = match me.has_spawnflag(TRACK_ONLY_TURNS) {
@@ -80,11 +84,11 @@ impl Plat {
         };
         let (top, bottom) = (me.origin(), me.origin() - Vec3::Z * drop);
         let (start, origin) = match me.has_spawnflag(TRACK_STARTS_AT_BOTTOM) {
-            true => (End::Home, bottom),
-            false => (End::Away, top),
+            true => (TravelEnd::Home, bottom),
+            false => (TravelEnd::Away, top),
         };
         let plat = Self {
-            shuttle: Shuttle::new(Pose::At(bottom), Pose::At(top), start),
+            shuttle: Shuttle::new(MoverPose::At(bottom), MoverPose::At(top), start),
             twist: me.axis() * keys.number("rotation"),
             motor: Motor::of_platform(keys, CHAN_WEAPON),
             parked: Cell::new(false),
@@ -95,8 +99,8 @@ impl Plat {
         plat
     }
 
-    fn angles_at(&self, end: End) -> Vec3 {
-        self.twist * f32::from(end == End::Away)
+    fn angles_at(&self, end: TravelEnd) -> Vec3 {
+        self.twist * f32::from(end == TravelEnd::Away)
     }
 }
 
@@ -105,7 +109,7 @@ impl Shuttles for Plat {
         &self.shuttle
     }
 
-    fn depart(&self, me: Ent, to: End) {
+    fn depart(&self, me: Ent, to: TravelEnd) {
         self.motor.start(me);
         self.travel(me, to);
         let seconds = me.nextthink() - me.ltime();
@@ -114,16 +118,16 @@ impl Shuttles for Plat {
         }
     }
 
-    fn arrived(&self, me: Ent, at: End) {
+    fn arrived(&self, me: Ent, at: TravelEnd) {
         self.motor.stop(me);
         me.set_angles(self.angles_at(at));
-        if at == End::Away && !me.has_spawnflag(TOGGLES) {
+        if at == TravelEnd::Away && !me.has_spawnflag(TOGGLES) {
             me.think_in(WAIT_AT_TOP);
         }
     }
 }
 
-impl Class for Plat {
+impl GameClass for Plat {
     fn think(&self, me: Ent) {
         self.advance(me);
     }
@@ -134,7 +138,7 @@ impl Class for Plat {
             return;
         };
         let goes = if me.has_spawnflag(TOGGLES) {
-            signal.switch.flips(at == End::Home)
+            signal.switch.flips(at == TravelEnd::Home)
         } else {
             self.parked.replace(false)
         };
@@ -174,15 +178,17 @@ fn add_sensor(plat: Ent, drop: f32) {
     );
 }
 
-impl Class for Sensor {
+impl GameClass for Sensor {
     fn touch(&self, _: Ent, other: Ent) {
         let boarded = other.is_player() && other.is_alive() && self.0.exists();
         let Some(plat) = self.0.class_as::<Plat>().filter(|_| boarded) else {
             return;
         };
         match plat.shuttle.phase() {
-            Phase::Resting(End::Home) => plat.depart(self.0, End::Away),
-            Phase::Resting(End::Away) if !plat.parked.get() => self.0.think_in(WAIT_AFTER_RIDER),
+            Phase::Resting(TravelEnd::Home) => plat.depart(self.0, TravelEnd::Away),
+            Phase::Resting(TravelEnd::Away) if !plat.parked.get() => {
+                self.0.think_in(WAIT_AFTER_RIDER)
+            }
             _ => {}
         }
     }

@@ -27,7 +27,7 @@ struct Pushable {
 }
 
 impl Pushable {
-    fn new(me: Ent, keys: &Keys) -> Self {
+    fn new(me: Ent, keys: &EntityKeys) -> Self {
         SCRAPES.into_iter().for_each(engine::precache_sound);
         let breakable = me.has_spawnflag(BREAKABLE);
         let breakable = breakable.then(|| Breakable::new(me, keys));
@@ -69,13 +69,15 @@ impl Pushable {
         if mover.is_player() && time() - self.scraped_at.get() > SCRAPE_PAUSE {
             self.scraped_at.set(time());
             if level != Vec3::ZERO && me.has_flag(FL_ONGROUND) {
-                Sound::new(pick(&SCRAPES)).volume(0.5).play(me, CHAN_WEAPON);
+                EmittedSound::new(pick(&SCRAPES))
+                    .volume(0.5)
+                    .play(me, CHAN_WEAPON);
             }
         }
     }
 }
 
-impl Class for Pushable {
+impl GameClass for Pushable {
     fn touch(&self, me: Ent, other: Ent) {
         let pulling = other.is_player() && other.button() & IN_USE != 0;
         if other.is_world() || pulling {
@@ -89,8 +91,8 @@ impl Class for Pushable {
         }
     }
 
-    fn usage(&self, _: Ent) -> Option<Usage> {
-        Some(Usage::Hold)
+    fn usage(&self, _: Ent) -> Option<UseKind> {
+        Some(UseKind::Hold)
     }
 
     fn used(&self, me: Ent, signal: Signal) {

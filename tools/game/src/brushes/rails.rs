@@ -21,7 +21,7 @@ struct Node {
 }
 
 impl Node {
-    fn new(me: Ent, keys: &Keys) -> Self {
+    fn new(me: Ent, keys: &EntityKeys) -> Self {
         me.set_solid(SOLID_TRIGGER);
         me.set_size(Vec3::splat(-8.0), Vec3::splat(8.0));
         Self {
@@ -33,7 +33,7 @@ impl Node {
     }
 }
 
-impl Class for Node {
+impl GameClass for Node {
     fn activate(&self, me: Ent) {
         for (link, name) in [
             (&self.next, &me.target()),
@@ -72,12 +72,12 @@ fn neighbour(of: Ent, forwards: bool) -> Option<Ent> {
 
 /// A point on the line, between `node` and the one after it.
 #[derive(Clone, Copy)]
-pub struct Spot {
+pub struct RailPoint {
     pub node: Ent,
     pub at: Vec3,
 }
 
-impl Spot {
+impl RailPoint {
     /// Where a train gets in `distance` (negative is backwards), and whether the line ended first.
     pub fn run(self, distance: f32) -> (Self, bool) {
         let (spot, left) = self.follow(distance, |node| !node.has_spawnflag(CLOSED));

@@ -50,7 +50,7 @@ struct Fan {
 }
 
 impl Fan {
-    fn new(me: Ent, keys: &Keys) -> Self {
+    fn new(me: Ent, keys: &EntityKeys) -> Self {
         let moved_to = crate::keys::vector(keys.text("spawnorigin"));
         if moved_to != Vec3::ZERO {
             me.set_origin_unlinked(moved_to);
@@ -84,7 +84,7 @@ impl Fan {
     fn spin(&self, me: Ent, pace: f32, flags: i32) {
         self.pace.set(pace);
         me.set_avelocity(me.movedir() * me.speed() * pace);
-        Sound::new(&self.hum)
+        EmittedSound::new(&self.hum)
             .volume((self.volume * pace).max(0.01))
             .attenuation(self.attenuation)
             .flags(flags)
@@ -99,7 +99,7 @@ impl Fan {
     }
 }
 
-impl Class for Fan {
+impl GameClass for Fan {
     fn used(&self, me: Ent, _: Signal) {
         if self.pace.get() > 0.0 {
             self.power.set(Power::Off);
@@ -112,7 +112,7 @@ impl Class for Fan {
 
     fn think(&self, me: Ent) {
         let step = match self.power.get() {
-            Power::Due => return self.used(me, me.sends(Switch::Toggle, None)),
+            Power::Due => return self.used(me, me.sends(UseType::Toggle, None)),
             Power::On => self.ramp,
             Power::Off => -self.ramp,
         };
@@ -160,7 +160,7 @@ struct Pendulum {
 }
 
 impl Pendulum {
-    fn new(me: Ent, keys: &Keys) -> Self {
+    fn new(me: Ent, keys: &EntityKeys) -> Self {
         me.embody_mover(PENDULUM_PASSABLE);
         let (top_speed, arc) = (me.speed_or(100.0).abs(), keys.number("distance"));
         me.set_speed(0.0);
@@ -192,7 +192,7 @@ impl Pendulum {
     }
 }
 
-impl Class for Pendulum {
+impl GameClass for Pendulum {
     fn used(&self, me: Ent, _: Signal) {
         match self.swing.get() {
             // One without an arc never swings.
@@ -205,7 +205,7 @@ impl Class for Pendulum {
 
     fn think(&self, me: Ent) {
         let Swing::Going { since, limit } = self.swing.get() else {
-            return self.used(me, me.sends(Switch::Toggle, None));
+            return self.used(me, me.sends(UseType::Toggle, None));
         };
         let seconds = time() - since;
         let limit = limit * (1.0 - self.damping * seconds);

@@ -22,18 +22,18 @@ fn team_of(activator: Option<Ent>) -> Option<usize> {
 /// A master that is open to one team, and a relay for that team's signals.
 struct TeamMaster {
     team: Cell<Option<usize>>,
-    switch: Switch,
+    switch: UseType,
 }
 
 impl TeamMaster {
-    fn new(me: Ent, keys: &Keys) -> Self {
+    fn new(me: Ent, keys: &EntityKeys) -> Self {
         let team = Cell::new(keys.integer("teamindex").try_into().ok());
         let switch = keys.switch();
         hidden(me, Self { team, switch })
     }
 }
 
-impl Class for TeamMaster {
+impl GameClass for TeamMaster {
     fn is_open(&self, me: Ent, activator: Option<Ent>) -> Option<bool> {
         Some(match self.team.get() {
             None => me.has_spawnflag(ANY_TEAM_IF_UNSET),
@@ -46,7 +46,7 @@ impl Class for TeamMaster {
         if !me.is_unlocked_for(signal.activator) {
             return;
         }
-        if let Switch::Set(value) = signal.switch {
+        if let UseType::Set(value) = signal.switch {
             let team = team_of(signal.activator).filter(|_| value >= 0.0);
             self.team.set(team);
         } else if self.is_open(me, signal.activator) == Some(true) {
@@ -57,11 +57,11 @@ impl Class for TeamMaster {
 
 struct TeamSetter;
 
-impl Class for TeamSetter {
+impl GameClass for TeamSetter {
     fn used(&self, me: Ent, signal: Signal) {
         if me.is_unlocked_for(signal.activator) {
             let value = -f32::from(me.has_spawnflag(CLEARS_TEAM));
-            pass_on(me, signal.activator, Switch::Set(value));
+            pass_on(me, signal.activator, UseType::Set(value));
         }
     }
 }
@@ -73,7 +73,7 @@ struct RollCall {
 }
 
 impl RollCall {
-    fn new(me: Ent, keys: &Keys) -> Self {
+    fn new(me: Ent, keys: &EntityKeys) -> Self {
         me.embody(SOLID_NOT, MOVETYPE_NONE);
         let sides = [("intarget", "incount"), ("outtarget", "outcount")]
             .map(|(each, count)| (keys.text(each).into(), keys.text(count).into()));
@@ -81,7 +81,7 @@ impl RollCall {
     }
 }
 
-impl Class for RollCall {
+impl GameClass for RollCall {
     fn used(&self, me: Ent, signal: Signal) {
         if !me.is_unlocked_for(signal.activator) {
             return;
@@ -93,7 +93,7 @@ impl Class for RollCall {
             for &player in &players {
                 fire(each, me.sends(signal.switch, Some(player)));
             }
-            let number = Switch::Set(players.len() as f32);
+            let number = UseType::Set(players.len() as f32);
             fire(count, me.sends(number, signal.activator));
         }
     }

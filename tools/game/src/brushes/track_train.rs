@@ -2,9 +2,9 @@
 
 use super::noises;
 use super::parts::*;
-use super::rails::{Spot, node_named};
+use super::rails::{RailPoint, node_named};
 use super::train::pass;
-use super::travel::Pose;
+use super::travel::MoverPose;
 
 export_classes! {
     func_tracktrain => Blueprint::of(TrackTrain::new),
@@ -35,7 +35,7 @@ enum Stage {
     /// On the stretch that begins at this node.
     Running(Ent),
     /// Rolling up to the end of the line.
-    Ending(Spot),
+    Ending(RailPoint),
 }
 
 /// Its `speed` is the present one, negative in reverse.
@@ -61,7 +61,7 @@ pub fn turn_between(from: Vec3, to: Vec3) -> Vec3 {
 }
 
 impl TrackTrain {
-    fn new(me: Ent, keys: &Keys) -> Self {
+    fn new(me: Ent, keys: &EntityKeys) -> Self {
         let top_speed = me.speed_or(100.0);
         me.set_speed(0.0);
         me.embody_mover(PASSABLE);
@@ -92,7 +92,7 @@ impl TrackTrain {
     }
 
     /// The angles that follow the track from `spot`. Trains are modelled facing west.
-    fn heading(&self, me: Ent, spot: Spot) -> Vec3 {
+    fn heading(&self, me: Ent, spot: RailPoint) -> Vec3 {
         let way = spot.look_ahead(self.wheelbase) - spot.at;
         if way.x == 0.0 && way.y == 0.0 {
             return me.angles();
@@ -110,7 +110,7 @@ impl TrackTrain {
             return;
         };
         let at = node.origin();
-        me.set_angles(self.heading(me, Spot { node, at }));
+        me.set_angles(self.heading(me, RailPoint { node, at }));
         me.set_origin(at + self.height);
         me.set_speed(self.start_speed);
         self.stage.set(Stage::Running(node));
@@ -120,18 +120,18 @@ impl TrackTrain {
     fn run(&self, me: Ent, node: Ent) {
         let speed = me.speed();
         let at = me.origin() - self.height;
-        let (goal, ends) = Spot { node, at }.run(speed * LEAD);
+        let (goal, ends) = RailPoint { node, at }.run(speed * LEAD);
         self.sound(me, speed != 0.0 && !ends);
         me.halt();
         me.clear_flag(FL_ALWAYSTHINK);
         if ends {
             me.set_speed(0.0);
             self.stage.set(Stage::Ending(goal));
-            if !Pose::At(goal.at + self.height).head_for(me, speed.abs()) {
+            if !MoverPose::At(goal.at + self.height).head_for(me, speed.abs()) {
                 self.think(me);
             }
         } else if speed != 0.0 {
-            let turn = turn_between(me.angles(), self.heading(me, Spot { node, at }));
+            let turn = turn_between(me.angles(), self.heading(me, RailPoint { node, at }));
             me.set_velocity((goal.at - at) / LEAD);
             me.set_avelocity(turn.with_z(0.0) / LEAD);
             me.add_flag(FL_ALWAYSTHINK);
@@ -155,7 +155,7 @@ impl TrackTrain {
 
     fn sound(&self, me: Ent, moving: bool) {
         let Some(rumble) = &self.rumble else { return };
-        let sound = |sample| Sound::new(sample).volume(self.volume);
+        let sound = |sample| EmittedSound::new(sample).volume(self.volume);
         match (self.is_rumbling.replace(moving), moving) {
             (false, true) => {
                 let pitch = (60.0 + me.speed().abs() * 0.14).min(255.0);
@@ -163,7 +163,7 @@ impl TrackTrain {
                 sound(rumble).pitch(pitch as i32).play(me, CHAN_STATIC);
             }
             (true, false) => {
-                Sound::stopping(rumble).play(me, CHAN_STATIC);
+                EmittedSound::stopping(rumble).play(me, CHAN_STATIC);
                 sound(BRAKE_SOUND).play(me, CHAN_ITEM);
             }
             _ => {}
@@ -171,7 +171,7 @@ impl TrackTrain {
     }
 }
 
-impl Class for TrackTrain {
+impl GameClass for TrackTrain {
     fn think(&self, me: Ent) {
         match self.stage.get() {
             Stage::Unplaced => self.place(me),
@@ -188,7 +188,7 @@ impl Class for TrackTrain {
     fn used(&self, me: Ent, signal: Signal) {
         let moving = me.speed() != 0.0;
         let throttle = match signal.switch {
-            Switch::Set(notches) => {
+            UseType::Set(notches) => {
                 let lowest = if me.has_spawnflag(FORWARD_ONLY) {
                     0.0
                 } else {
@@ -201,7 +201,7 @@ impl Class for TrackTrain {
             _ => return,
         };
         me.set_speed(self.top_speed * throttle);
-        if let Stage::Running(node) | Stage::Ending(Spot { node, .. }) = self.stage.get() {
+        if let Stage::Running(node) | Stage::Ending(RailPoint { node, .. }) = self.stage.get() {
             self.stage.set(Stage::Running(node));
             self.run(me, node);
         }
@@ -225,13 +225,13 @@ impl Class for TrackTrain {
 /// Marks out the cab of the train that it targets, and goes.
 struct Controls;
 
-fn controls(me: Ent, _: &Keys) -> Controls {
+fn controls(me: Ent, _: &EntityKeys) -> Controls {
     me.embody(SOLID_NOT, MOVETYPE_NONE);
     me.think_in(0.0);
     Controls
 }
 
-impl Class for Controls {
+impl GameClass for Controls {
     fn think(&self, me: Ent) {
         if let Some(train) = Ent::named(&me.target()).find_map(Ent::class_as::<TrackTrain>) {
             let offset = me.origin() - train.modelled_at;

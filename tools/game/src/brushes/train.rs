@@ -2,7 +2,7 @@
 
 use super::noises::Motor;
 use super::parts::*;
-use super::travel::Pose;
+use super::travel::MoverPose;
 
 export_classes! {
     func_train => Blueprint::of(Train::new),
@@ -23,14 +23,14 @@ struct Corner {
     wait: f32,
 }
 
-impl Class for Corner {}
+impl GameClass for Corner {}
 
 /// Its `target` is always the corner after the one that it is at or bound for.
 struct Train {
     motor: Motor,
     corner: Cell<Option<Ent>>,
     /// Set while it is between corners.
-    goal: Cell<Option<Pose>>,
+    goal: Cell<Option<MoverPose>>,
     /// It waits for a signal.
     held: Cell<bool>,
     harmless_until: Cell<f32>,
@@ -49,7 +49,7 @@ pub fn pass(train: Ent, point: Ent, once: i32) {
 }
 
 impl Train {
-    fn new(me: Ent, keys: &Keys) -> Self {
+    fn new(me: Ent, keys: &EntityKeys) -> Self {
         me.speed_or(100.0);
         if me.dmg() == 0.0 {
             me.set_dmg(2.0);
@@ -85,8 +85,8 @@ impl Train {
                 self.motor.cut(me);
                 self.motor.start(me);
             }
-            if Pose::At(place).head_for(me, me.speed()) {
-                return self.goal.set(Some(Pose::At(place)));
+            if MoverPose::At(place).head_for(me, me.speed()) {
+                return self.goal.set(Some(MoverPose::At(place)));
             }
             if self.stops_at(me, next) {
                 return;
@@ -110,7 +110,7 @@ impl Train {
     }
 }
 
-impl Class for Train {
+impl GameClass for Train {
     fn activate(&self, me: Ent) {
         // The real game takes the world for a first corner that is missing.
         let first = Ent::named(&me.target()).next().unwrap_or_else(Ent::world);

@@ -61,12 +61,12 @@ impl Ent {
 
 /// An origin to slide to, or angles to turn to.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Pose {
+pub enum MoverPose {
     At(Vec3),
     Turned(Vec3),
 }
 
-impl Pose {
+impl MoverPose {
     /// Starts the move. False if the brush is there already, and no think will come.
     pub fn head_for(self, me: Ent, speed: f32) -> bool {
         let (way, set_rate): (_, fn(Ent, Vec3)) = match self {
@@ -97,12 +97,12 @@ impl Pose {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum End {
+pub enum TravelEnd {
     Home,
     Away,
 }
 
-impl End {
+impl TravelEnd {
     pub fn other(self) -> Self {
         match self {
             Self::Home => Self::Away,
@@ -113,19 +113,19 @@ impl End {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Phase {
-    Resting(End),
-    Bound(End),
+    Resting(TravelEnd),
+    Bound(TravelEnd),
 }
 
 /// Where a brush is between its two ends.
 pub struct Shuttle {
-    home: Pose,
-    pub away: Cell<Pose>,
+    home: MoverPose,
+    pub away: Cell<MoverPose>,
     phase: Cell<Phase>,
 }
 
 impl Shuttle {
-    pub fn new(home: Pose, away: Pose, resting_at: End) -> Self {
+    pub fn new(home: MoverPose, away: MoverPose, resting_at: TravelEnd) -> Self {
         Self {
             home,
             away: Cell::new(away),
@@ -137,10 +137,10 @@ impl Shuttle {
         self.phase.get()
     }
 
-    fn pose(&self, end: End) -> Pose {
+    fn pose(&self, end: TravelEnd) -> MoverPose {
         match end {
-            End::Home => self.home,
-            End::Away => self.away.get(),
+            TravelEnd::Home => self.home,
+            TravelEnd::Away => self.away.get(),
         }
     }
 }
@@ -150,12 +150,12 @@ pub trait Shuttles {
     fn shuttle(&self) -> &Shuttle;
 
     /// Does what goes with leaving, and calls [`Shuttles::travel`].
-    fn depart(&self, me: Ent, to: End);
+    fn depart(&self, me: Ent, to: TravelEnd);
 
     /// To come home after a wait, ask for a think here.
-    fn arrived(&self, me: Ent, at: End);
+    fn arrived(&self, me: Ent, at: TravelEnd);
 
-    fn travel(&self, me: Ent, to: End) {
+    fn travel(&self, me: Ent, to: TravelEnd) {
         let shuttle = self.shuttle();
         shuttle.phase.set(Phase::Bound(to));
         if !shuttle.pose(to).head_for(me, me.speed()) {
@@ -171,8 +171,8 @@ pub trait Shuttles {
                 shuttle.phase.set(Phase::Resting(end));
                 self.arrived(me, end);
             }
-            Phase::Resting(End::Away) => self.depart(me, End::Home),
-            Phase::Bound(_) | Phase::Resting(End::Home) => {}
+            Phase::Resting(TravelEnd::Away) => self.depart(me, TravelEnd::Home),
+            Phase::Bound(_) | Phase::Resting(TravelEnd::Home) => {}
         }
     }
 }

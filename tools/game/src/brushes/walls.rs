@@ -18,14 +18,14 @@ const BELT_NOT_SOLID: i32 = 2;
 /// A signal switches between its two textures.
 struct Wall;
 
-fn wall(me: Ent, _: &Keys) -> Wall {
+fn wall(me: Ent, _: &EntityKeys) -> Wall {
     me.set_angles(Vec3::ZERO);
     me.embody(SOLID_BSP, MOVETYPE_PUSH);
     me.add_flag(FL_WORLDBRUSH);
     Wall
 }
 
-impl Class for Wall {
+impl GameClass for Wall {
     fn used(&self, me: Ent, signal: Signal) {
         if signal.switch.flips(me.frame() != 0.0) {
             me.set_frame(1.0 - me.frame());
@@ -35,15 +35,15 @@ impl Class for Wall {
 
 struct VanishingWall;
 
-fn vanishing_wall(me: Ent, keys: &Keys) -> VanishingWall {
+fn vanishing_wall(me: Ent, keys: &EntityKeys) -> VanishingWall {
     wall(me, keys);
     if me.has_spawnflag(STARTS_OFF) {
-        VanishingWall.used(me, me.sends(Switch::Off, None));
+        VanishingWall.used(me, me.sends(UseType::Off, None));
     }
     VanishingWall
 }
 
-impl Class for VanishingWall {
+impl GameClass for VanishingWall {
     fn used(&self, me: Ent, signal: Signal) {
         let present = me.solid() != SOLID_NOT;
         if signal.switch.flips(present) {
@@ -54,20 +54,20 @@ impl Class for VanishingWall {
     }
 }
 
-fn monster_clip(me: Ent, keys: &Keys) -> Inert {
+fn monster_clip(me: Ent, keys: &EntityKeys) -> Inert {
     wall(me, keys);
     me.set_effects(EF_NODRAW);
     me.add_flag(FL_MONSTERCLIP);
     Inert
 }
 
-fn illusion(me: Ent, _: &Keys) -> Inert {
+fn illusion(me: Ent, _: &EntityKeys) -> Inert {
     me.set_angles(Vec3::ZERO);
     me.embody(SOLID_NOT, MOVETYPE_NONE);
     Inert
 }
 
-fn ladder(me: Ent, _: &Keys) -> Inert {
+fn ladder(me: Ent, _: &EntityKeys) -> Inert {
     me.set_skin(CONTENTS_LADDER);
     me.set_rendermode(kRenderTransTexture);
     me.set_renderamt(0.0);
@@ -79,7 +79,7 @@ fn ladder(me: Ent, _: &Keys) -> Inert {
 /// The engine carries whoever stands on it. A signal reverses it.
 struct Conveyor;
 
-fn conveyor(me: Ent, keys: &Keys) -> Conveyor {
+fn conveyor(me: Ent, keys: &EntityKeys) -> Conveyor {
     me.take_direction();
     me.speed_or(100.0);
     wall(me, keys);
@@ -94,7 +94,7 @@ fn conveyor(me: Ent, keys: &Keys) -> Conveyor {
     Conveyor
 }
 
-impl Class for Conveyor {
+impl GameClass for Conveyor {
     fn used(&self, me: Ent, _: Signal) {
         me.set_speed(-me.speed());
     }

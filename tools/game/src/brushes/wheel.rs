@@ -3,7 +3,7 @@
 use super::door::slide_ends;
 use super::noises::{self, Motor};
 use super::parts::*;
-use super::travel::Pose;
+use super::travel::MoverPose;
 
 export_classes! {
     momentary_rot_button => Blueprint::of(Wheel::new),
@@ -38,7 +38,7 @@ struct Wheel {
 }
 
 impl Wheel {
-    fn new(me: Ent, keys: &Keys) -> Self {
+    fn new(me: Ent, keys: &EntityKeys) -> Self {
         me.speed_or(100.0);
         let solid = me.has_spawnflag(IS_A_DOOR);
         me.embody(if solid { SOLID_BSP } else { SOLID_NOT }, MOVETYPE_PUSH);
@@ -76,15 +76,15 @@ impl Wheel {
             self.sense.set(-self.sense.get());
         }
         if self.turn(me, setting, self.sense.get() * me.speed()) && fresh {
-            Sound::new(&self.squeak).play(me, CHAN_VOICE);
+            EmittedSound::new(&self.squeak).play(me, CHAN_VOICE);
         }
         me.think_in(COAST);
     }
 }
 
-impl Class for Wheel {
-    fn usage(&self, me: Ent) -> Option<Usage> {
-        (!me.has_spawnflag(IS_A_DOOR)).then_some(Usage::Hold)
+impl GameClass for Wheel {
+    fn usage(&self, me: Ent) -> Option<UseKind> {
+        (!me.has_spawnflag(IS_A_DOOR)).then_some(UseKind::Hold)
     }
 
     /// Wheels with one target turn together.
@@ -98,7 +98,7 @@ impl Class for Wheel {
             }
         }
         let coming = self.setting(me.angles() + me.avelocity() * COAST);
-        fire(&target, me.sends(Switch::Set(coming), Some(me)));
+        fire(&target, me.sends(UseType::Set(coming), Some(me)));
     }
 
     fn think(&self, me: Ent) {
@@ -115,7 +115,7 @@ impl Class for Wheel {
         let setting = self.setting(me.angles());
         if self.turn(me, setting, -self.return_speed) {
             me.think_in(BEAT);
-            fire(&me.target(), me.sends(Switch::Set(setting), Some(me)));
+            fire(&me.target(), me.sends(UseType::Set(setting), Some(me)));
         }
     }
 }
@@ -124,12 +124,12 @@ impl Class for Wheel {
 struct WoundDoor {
     ends: (Vec3, Vec3),
     motor: Motor,
-    goal: Cell<Option<Pose>>,
+    goal: Cell<Option<MoverPose>>,
     running: Cell<bool>,
 }
 
 impl WoundDoor {
-    fn new(me: Ent, keys: &Keys) -> Self {
+    fn new(me: Ent, keys: &EntityKeys) -> Self {
         me.take_direction();
         me.embody(SOLID_BSP, MOVETYPE_PUSH);
         Self {
@@ -141,13 +141,13 @@ impl WoundDoor {
     }
 }
 
-impl Class for WoundDoor {
+impl GameClass for WoundDoor {
     fn used(&self, me: Ent, signal: Signal) {
-        let Switch::Set(setting) = signal.switch else {
+        let UseType::Set(setting) = signal.switch else {
             return;
         };
         let place = self.ends.0.lerp(self.ends.1, setting.clamp(0.0, 1.0));
-        let goal = Pose::At(place);
+        let goal = MoverPose::At(place);
         if self.goal.get() != Some(goal) && goal.head_for(me, place.distance(me.origin()) / BEAT) {
             self.goal.set(Some(goal));
             if !self.running.replace(true) {

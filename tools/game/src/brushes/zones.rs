@@ -37,7 +37,7 @@ pub fn zone<T>(me: Ent, class: T) -> T {
     class
 }
 
-fn unwanted(me: Ent, _: &Keys) -> Inert {
+fn unwanted(me: Ent, _: &EntityKeys) -> Inert {
     me.remove();
     Inert
 }
@@ -81,7 +81,7 @@ impl Tripwire {
     }
 }
 
-impl Class for Tripwire {
+impl GameClass for Tripwire {
     fn touch(&self, me: Ent, other: Ent) {
         let counts =
             admits(me, other) || me.has_spawnflag(ADMITS_PUSHABLES) && other.is("func_pushable");
@@ -96,9 +96,9 @@ impl Class for Tripwire {
         }
         let noise = me.noise();
         if !noise.is_empty() {
-            Sound::new(&noise).play(me, CHAN_VOICE);
+            EmittedSound::new(&noise).play(me, CHAN_VOICE);
         }
-        me.fire_targets(Some(other), Switch::Toggle);
+        me.fire_targets(Some(other), UseType::Toggle);
     }
 }
 
@@ -117,7 +117,7 @@ struct Harm {
 }
 
 impl Harm {
-    fn new(me: Ent, keys: &Keys) -> Self {
+    fn new(me: Ent, keys: &EntityKeys) -> Self {
         me.set_dmg(keys.number_or("damage", me.dmg()));
         let harm = Self {
             kind: keys.integer("damagetype"),
@@ -144,7 +144,7 @@ impl Harm {
     }
 }
 
-impl Class for Harm {
+impl GameClass for Harm {
     fn touch(&self, me: Ent, other: Ent) {
         let spared = me.has_spawnflag(if other.is_player() {
             HARM_SPARES_PLAYERS
@@ -162,7 +162,7 @@ impl Class for Harm {
         }
         let fires = other.is_player() || !me.has_spawnflag(HARM_FIRES_FOR_PLAYERS);
         if fires && !me.target().is_empty() {
-            me.fire_targets(Some(other), Switch::Toggle);
+            me.fire_targets(Some(other), UseType::Toggle);
             if me.has_spawnflag(HARM_FIRES_ONCE) {
                 me.set_target("");
             }
@@ -178,13 +178,13 @@ const ONE_GUST: i32 = 1;
 
 struct Wind;
 
-fn wind(me: Ent, _: &Keys) -> Wind {
+fn wind(me: Ent, _: &EntityKeys) -> Wind {
     me.take_direction();
     me.speed_or(100.0);
     switchable(me, Wind)
 }
 
-impl Class for Wind {
+impl GameClass for Wind {
     fn touch(&self, me: Ent, other: Ent) {
         let anchored = matches!(
             other.movetype(),
@@ -216,7 +216,7 @@ impl Class for Wind {
 /// Always leads to the first entity of its target's name, and kills nobody who stands there.
 struct Teleporter;
 
-impl Class for Teleporter {
+impl GameClass for Teleporter {
     fn touch(&self, me: Ent, other: Ent) {
         if !admits(me, other) || !me.is_unlocked_for(Some(other)) {
             return;
@@ -241,7 +241,7 @@ impl Class for Teleporter {
 /// The player keeps its gravity after leaving.
 struct Gravity;
 
-impl Class for Gravity {
+impl GameClass for Gravity {
     fn touch(&self, me: Ent, other: Ent) {
         if other.is_player() {
             other.set_gravity(me.gravity());
@@ -254,7 +254,7 @@ struct Slick {
 }
 
 impl Slick {
-    fn new(me: Ent, keys: &Keys) -> Self {
+    fn new(me: Ent, keys: &EntityKeys) -> Self {
         me.embody(SOLID_TRIGGER, MOVETYPE_NONE);
         Self {
             grip: keys.number("modifier") / 100.0,
@@ -262,7 +262,7 @@ impl Slick {
     }
 }
 
-impl Class for Slick {
+impl GameClass for Slick {
     fn touch(&self, _: Ent, other: Ent) {
         // For things that bounce, `friction` is their elasticity.
         if !matches!(other.movetype(), MOVETYPE_BOUNCE | MOVETYPE_BOUNCEMISSILE) {

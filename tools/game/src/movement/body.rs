@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::materials::Material;
-use super::surroundings::{Hull, Liquid, Obstacle};
+use super::surroundings::{Liquid, MoveHull, MoveObstacle};
 
 /// How the body gets about, which the engine calls its `movetype`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,7 +22,7 @@ pub enum Gait {
 
 /// How much of the body is under the surface.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Depth {
+pub enum WaterLevel {
     Dry,
     Feet,
     Waist,
@@ -31,7 +31,7 @@ pub enum Depth {
 
 /// Ducking on the ground takes time, during which the body is still tall.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Posture {
+pub enum DuckState {
     Upright,
     Lowering,
     Ducked,
@@ -50,7 +50,7 @@ pub struct Timers {
 
 /// Everything that one command reads and changes.
 #[derive(Clone, Debug)]
-pub struct Body {
+pub struct MoveBody {
     pub origin: Vec3,
     pub velocity: Vec3,
     /// What conveyors, pushes and currents add to the velocity while they act.
@@ -60,9 +60,9 @@ pub struct Body {
     pub punch: Vec3,
     pub eye_height: f32,
     pub gait: Gait,
-    pub posture: Posture,
-    pub ground: Option<Obstacle>,
-    pub depth: Depth,
+    pub posture: DuckState,
+    pub ground: Option<MoveObstacle>,
+    pub depth: WaterLevel,
     pub liquid: Option<Liquid>,
     /// The downward speed at the start of the last command in the air.
     pub fall_speed: f32,
@@ -87,11 +87,11 @@ pub struct Body {
     pub has_long_jump: bool,
 }
 
-impl Body {
-    pub fn hull(&self) -> Hull {
+impl MoveBody {
+    pub fn hull(&self) -> MoveHull {
         match self.posture {
-            Posture::Ducked => Hull::Ducked,
-            Posture::Upright | Posture::Lowering => Hull::Standing,
+            DuckState::Ducked => MoveHull::Ducked,
+            DuckState::Upright | DuckState::Lowering => MoveHull::Standing,
         }
     }
 
@@ -101,7 +101,7 @@ impl Body {
     }
 
     pub fn is_swimming(&self) -> bool {
-        self.depth >= Depth::Waist
+        self.depth >= WaterLevel::Waist
     }
 
     pub fn is_water_jumping(&self) -> bool {
@@ -111,7 +111,7 @@ impl Body {
 
 /// The buttons that movement reads.
 #[derive(Clone, Copy, Debug)]
-pub struct Keys {
+pub struct MoveKeys {
     pub jump: bool,
     pub duck: bool,
     pub using: bool,
@@ -124,17 +124,17 @@ pub struct Keys {
 
 /// One command from the player.
 #[derive(Clone, Copy, Debug)]
-pub struct Command {
+pub struct MoveCommand {
     pub view: Vec3,
     /// The wished speeds forward, to the right and up.
     pub stick: Vec3,
-    pub keys: Keys,
+    pub keys: MoveKeys,
     pub msec: u8,
 }
 
 /// The server's physics settings.
 #[derive(Clone, Copy, Debug)]
-pub struct Rules {
+pub struct MoveRules {
     pub gravity: f32,
     pub stop_speed: f32,
     pub accelerate: f32,

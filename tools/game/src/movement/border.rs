@@ -10,7 +10,9 @@ use racc_ffi::*;
 use super::materials::{Material, Materials};
 use super::record;
 use super::stride::{self, Habits};
-use super::surroundings::{Filling, Hull, Ladder, Obstacle, Overlap, Source, Surroundings, Sweep};
+use super::surroundings::{
+    Filling, Ladder, MoveHull, MoveObstacle, MoveSource, MoveTrace, MoveWorld, Overlap,
+};
 
 /// Asks `COM_LoadFile` for memory that `COM_FreeFile` takes back.
 const LOAD_ONTO_HEAP: i32 = 5;
@@ -103,7 +105,7 @@ impl Callbacks {
     }
 
     /// The index of what the hull overlaps, or -1, and the trace that found it.
-    fn test_position(&mut self, hull: Hull, at: Vec3) -> (i32, pmtrace_t) {
+    fn test_position(&mut self, hull: MoveHull, at: Vec3) -> (i32, pmtrace_t) {
         self.record().usehull = record::usehull(hull);
         let mut trace = pmtrace_t::ZERO;
         // SAFETY: both pointers are to live values of the right type.
@@ -149,15 +151,15 @@ impl Callbacks {
     }
 }
 
-impl Surroundings for Callbacks {
-    fn sweep(&mut self, hull: Hull, from: Vec3, to: Vec3) -> Sweep {
+impl MoveWorld for Callbacks {
+    fn sweep(&mut self, hull: MoveHull, from: Vec3, to: Vec3) -> MoveTrace {
         self.record().usehull = record::usehull(hull);
         let (from, to) = (from.to_array(), to.to_array());
         // SAFETY: both pointers are to live vectors.
         record::sweep(&unsafe { call!(self.0, PM_PlayerTrace(&from, &to, PM_NORMAL, -1)) })
     }
 
-    fn overlap(&mut self, hull: Hull, at: Vec3) -> Option<Overlap> {
+    fn overlap(&mut self, hull: MoveHull, at: Vec3) -> Option<Overlap> {
         let index = usize::try_from(self.test_position(hull, at).0).ok()?;
         Some(match self.record().physents[index].player {
             0 => Overlap::Other,
@@ -173,12 +175,12 @@ impl Surroundings for Callbacks {
         record::filling(contents, true_contents)
     }
 
-    fn ladder(&mut self, hull: Hull, at: Vec3) -> Option<Ladder> {
+    fn ladder(&mut self, hull: MoveHull, at: Vec3) -> Option<Ladder> {
         self.record().usehull = record::usehull(hull);
         (0..self.record().nummoveent as usize).find_map(|index| self.ladder_at(index, at))
     }
 
-    fn material(&mut self, ground: Option<Obstacle>, from: Vec3, to: Vec3) -> Material {
+    fn material(&mut self, ground: Option<MoveObstacle>, from: Vec3, to: Vec3) -> Material {
         let (ground, from, to) = (record::obstacle_index(ground), from.into(), to.into());
         // SAFETY: both pointers are to live vectors, and the result is null or a C string.
         let texture = unsafe {
@@ -190,20 +192,20 @@ impl Surroundings for Callbacks {
         })
     }
 
-    fn bump(&mut self, sweep: &Sweep, velocity: Vec3) {
+    fn bump(&mut self, sweep: &MoveTrace, velocity: Vec3) {
         record::add_touch(self.record(), sweep, velocity);
     }
 
-    fn bump_overlapped(&mut self, hull: Hull, at: Vec3) {
+    fn bump_overlapped(&mut self, hull: MoveHull, at: Vec3) {
         let (hit, mut trace) = self.test_position(hull, at);
         // SAFETY: these are the index and the trace that the engine has just given.
         unsafe { call!(self.0, PM_StuckTouch(hit, ptr::from_mut(&mut trace))) }
     }
 
-    fn play(&mut self, source: Source, sample: &str, volume: f32) {
+    fn play(&mut self, source: MoveSource, sample: &str, volume: f32) {
         let channel = match source {
-            Source::Body => CHAN_BODY,
-            Source::Voice => CHAN_VOICE,
+            MoveSource::Body => CHAN_BODY,
+            MoveSource::Voice => CHAN_VOICE,
         };
         let sample = CString::new(sample).expect("samples are named without NUL");
         // SAFETY: the sample's name outlives the call.

@@ -2,9 +2,9 @@
 
 use glam::Vec3;
 
-use super::body::Posture;
-use super::stride::Stride;
-use super::surroundings::{Hull, Surroundings};
+use super::body::DuckState;
+use super::stride::MoveStep;
+use super::surroundings::{MoveHull, MoveWorld};
 
 /// The share of its speed that a ducked body keeps.
 pub const DUCKED_SHARE: f32 = 0.333;
@@ -16,23 +16,23 @@ const DUCKED_EYES: f32 = 12.0;
 /// How much lower the origin of a ducked body is on the same floor.
 const DROP: f32 = 18.0;
 
-impl<S: Surroundings> Stride<'_, S> {
+impl<S: MoveWorld> MoveStep<'_, S> {
     pub fn change_posture(&mut self) {
         let was_held = std::mem::replace(&mut self.body.duck_was_held, self.keys.duck);
-        if self.body.posture == Posture::Ducked {
+        if self.body.posture == DuckState::Ducked {
             self.stick *= DUCKED_SHARE;
         }
         match (self.body.posture, self.keys.duck) {
-            (Posture::Ducked, _) if self.body.dead => self.stand_up(),
+            (DuckState::Ducked, _) if self.body.dead => self.stand_up(),
             _ if self.body.dead => {}
-            (Posture::Ducked | Posture::Lowering, false) => self.stand_up(),
-            (Posture::Upright | Posture::Lowering, true) if !was_held => {
-                self.body.posture = Posture::Lowering;
+            (DuckState::Ducked | DuckState::Lowering, false) => self.stand_up(),
+            (DuckState::Upright | DuckState::Lowering, true) if !was_held => {
+                self.body.posture = DuckState::Lowering;
                 self.body.timers.duck = DUCK_TIMER_MSEC;
                 self.lower();
             }
-            (Posture::Lowering, true) => self.lower(),
-            (Posture::Upright, _) | (Posture::Ducked, true) => {}
+            (DuckState::Lowering, true) => self.lower(),
+            (DuckState::Upright, _) | (DuckState::Ducked, true) => {}
         }
     }
 
@@ -44,13 +44,13 @@ impl<S: Surroundings> Stride<'_, S> {
             self.body.eye_height = STANDING_EYES + (DUCKED_EYES - DROP - STANDING_EYES) * eased;
             return;
         }
-        self.body.posture = Posture::Ducked;
+        self.body.posture = DuckState::Ducked;
         self.body.eye_height = DUCKED_EYES;
         if grounded {
             let low = self.body.origin - Vec3::Z * DROP;
             self.body.origin = (0..36u8)
                 .map(|rise| low + Vec3::Z * f32::from(rise))
-                .find(|&at| self.world.overlap(Hull::Ducked, at).is_none())
+                .find(|&at| self.world.overlap(MoveHull::Ducked, at).is_none())
                 .unwrap_or(low);
             self.find_footing();
         }
@@ -65,11 +65,11 @@ impl<S: Surroundings> Stride<'_, S> {
             0.0
         };
         let risen = self.body.origin + Vec3::Z * rise;
-        let cramped = [self.body.hull(), Hull::Standing]
+        let cramped = [self.body.hull(), MoveHull::Standing]
             .into_iter()
             .any(|hull| self.world.sweep(hull, risen, risen).started_in_solid);
         if !cramped {
-            self.body.posture = Posture::Upright;
+            self.body.posture = DuckState::Upright;
             self.body.eye_height = STANDING_EYES;
             self.body.timers.duck = 0.0;
             self.body.origin = risen;

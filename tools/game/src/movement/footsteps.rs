@@ -2,10 +2,10 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::body::{Gait, Posture};
+use super::body::{DuckState, Gait};
 use super::materials::Material;
-use super::stride::Stride;
-use super::surroundings::{Filling, Liquid, Source, Surroundings};
+use super::stride::MoveStep;
+use super::surroundings::{Filling, Liquid, MoveSource, MoveWorld};
 
 /// Off ladders, steps are silent up to this horizontal speed.
 const SNEAKING_SPEED: f32 = 220.0;
@@ -32,7 +32,7 @@ fn tread_on(material: Material) -> (Tread, f32, f32) {
     }
 }
 
-impl<S: Surroundings> Stride<'_, S> {
+impl<S: MoveWorld> MoveStep<'_, S> {
     /// Takes a step if one is due.
     pub fn pace(&mut self) {
         if self.body.timers.next_step > 0 || self.body.frozen {
@@ -43,7 +43,7 @@ impl<S: Surroundings> Stride<'_, S> {
             self.world
                 .material(self.body.ground, origin, origin - Vec3::Z * 64.0);
         let climbing = self.body.gait == Gait::Climbing;
-        let ducked = self.body.posture == Posture::Ducked;
+        let ducked = self.body.posture == DuckState::Ducked;
         let speed = self.body.velocity.length();
         if speed == 0.0 || !(climbing || self.body.ground.is_some()) {
             return;
@@ -107,6 +107,6 @@ impl<S: Surroundings> Stride<'_, S> {
 
     fn play(&mut self, tread: Tread, variant: u8, volume: f32) {
         let sample = format!("player/pl_{}{}.wav", tread.0, variant + 1);
-        self.world.play(Source::Body, &sample, volume);
+        self.world.play(MoveSource::Body, &sample, volume);
     }
 }

@@ -2,15 +2,15 @@
 
 use glam::Vec3;
 
-use super::body::{Gait, Posture};
+use super::body::{DuckState, Gait};
 use super::duck::DUCKED_SHARE;
-use super::stride::Stride;
-use super::surroundings::{Filling, Ladder, Surroundings};
+use super::stride::MoveStep;
+use super::surroundings::{Filling, Ladder, MoveWorld};
 
 const CLIMB_SPEED: f32 = 200.0;
 const PUSH_OFF_SPEED: f32 = 270.0;
 
-impl<S: Surroundings> Stride<'_, S> {
+impl<S: MoveWorld> MoveStep<'_, S> {
     /// Takes hold of the ladder and sets the velocity from the buttons, or jumps off.
     pub fn hold(&mut self, ladder: Ladder) {
         self.body.gait = Gait::Climbing;
@@ -24,7 +24,7 @@ impl<S: Surroundings> Stride<'_, S> {
         }
 
         let mut speed = CLIMB_SPEED.min(self.body.top_speed);
-        if self.body.posture == Posture::Ducked {
+        if self.body.posture == DuckState::Ducked {
             speed *= DUCKED_SHARE;
         }
         let axis = |plus: bool, minus: bool| f32::from(i8::from(plus) - i8::from(minus)) * speed;

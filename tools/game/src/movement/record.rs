@@ -3,9 +3,11 @@
 use glam::Vec3;
 use racc_ffi::*;
 
-use super::body::{Body, Command, Depth, Gait, Keys, Posture, Rules, Timers};
+use super::body::{
+    DuckState, Gait, MoveBody, MoveCommand, MoveKeys, MoveRules, Timers, WaterLevel,
+};
 use super::materials::Material;
-use super::surroundings::{Filling, Hull, Liquid, Obstacle, Sweep};
+use super::surroundings::{Filling, Liquid, MoveHull, MoveObstacle, MoveTrace};
 
 /// The directions of the contents from `CONTENTS_CURRENT_0` down.
 const CURRENTS: [Vec3; 6] = [
@@ -17,19 +19,19 @@ const CURRENTS: [Vec3; 6] = [
     Vec3::NEG_Z,
 ];
 
-pub fn usehull(hull: Hull) -> i32 {
+pub fn usehull(hull: MoveHull) -> i32 {
     match hull {
-        Hull::Standing => 0,
-        Hull::Ducked => 1,
-        Hull::Point => 2,
+        MoveHull::Standing => 0,
+        MoveHull::Ducked => 1,
+        MoveHull::Point => 2,
     }
 }
 
-fn obstacle(index: i32) -> Option<Obstacle> {
-    (index >= 0).then_some(Obstacle(index))
+fn obstacle(index: i32) -> Option<MoveObstacle> {
+    (index >= 0).then_some(MoveObstacle(index))
 }
 
-pub fn obstacle_index(obstacle: Option<Obstacle>) -> i32 {
+pub fn obstacle_index(obstacle: Option<MoveObstacle>) -> i32 {
     obstacle.map_or(-1, |obstacle| obstacle.0)
 }
 
@@ -49,8 +51,8 @@ pub fn filling(contents: i32, true_contents: i32) -> Filling {
     }
 }
 
-pub fn sweep(trace: &pmtrace_t) -> Sweep {
-    Sweep {
+pub fn sweep(trace: &pmtrace_t) -> MoveTrace {
+    MoveTrace {
         end: trace.endpos.into(),
         fraction: trace.fraction,
         normal: trace.plane.normal.into(),
@@ -62,7 +64,7 @@ pub fn sweep(trace: &pmtrace_t) -> Sweep {
 }
 
 /// Lists a touch for the engine to deliver after the move, once for each thing touched.
-pub fn add_touch(record: &mut playermove_t, sweep: &Sweep, velocity: Vec3) {
+pub fn add_touch(record: &mut playermove_t, sweep: &MoveTrace, velocity: Vec3) {
     let ent = obstacle_index(sweep.hit);
     let count = record.numtouch as usize;
     if count == MAX_PHYSENTS || record.touchindex[..count].iter().any(|old| old.ent == ent) {
@@ -84,8 +86,8 @@ pub fn add_touch(record: &mut playermove_t, sweep: &Sweep, velocity: Vec3) {
     record.numtouch += 1;
 }
 
-pub fn rules(vars: &movevars_t, caps_bunny_hops: bool) -> Rules {
-    Rules {
+pub fn rules(vars: &movevars_t, caps_bunny_hops: bool) -> MoveRules {
+    MoveRules {
         gravity: vars.gravity,
         stop_speed: vars.stopspeed,
         accelerate: vars.accelerate,
@@ -102,12 +104,12 @@ pub fn rules(vars: &movevars_t, caps_bunny_hops: bool) -> Rules {
     }
 }
 
-pub fn command(cmd: &usercmd_t) -> Command {
+pub fn command(cmd: &usercmd_t) -> MoveCommand {
     let held = |button: i32| i32::from(cmd.buttons) & button != 0;
-    Command {
+    MoveCommand {
         view: cmd.viewangles.into(),
         stick: Vec3::new(cmd.forwardmove, cmd.sidemove, cmd.upmove),
-        keys: Keys {
+        keys: MoveKeys {
             jump: held(IN_JUMP),
             duck: held(IN_DUCK),
             using: held(IN_USE),
@@ -123,11 +125,11 @@ pub fn command(cmd: &usercmd_t) -> Command {
 
 /// The engine keeps one record for all players and does not reset `onground` or `chtexturetype`,
 /// so a move begins with those of whoever moved last, as it does in the real game.
-pub fn read_body(record: &playermove_t, has_long_jump: bool) -> Body {
+pub fn read_body(record: &playermove_t, has_long_jump: bool) -> MoveBody {
     let flag = |bit: i32| record.flags & bit != 0;
     let dead = record.dead != 0;
     let watching = record.spectator != 0 || record.iuser1 > 0;
-    Body {
+    MoveBody {
         origin: record.origin.into(),
         velocity: record.velocity.into(),
         drift: record.basevelocity.into(),
@@ -143,16 +145,16 @@ pub fn read_body(record: &playermove_t, has_long_jump: bool) -> Body {
             _ => Gait::Fixed,
         },
         posture: match (flag(FL_DUCKING), record.bInDuck != 0) {
-            (true, _) => Posture::Ducked,
-            (false, true) => Posture::Lowering,
-            (false, false) => Posture::Upright,
+            (true, _) => DuckState::Ducked,
+            (false, true) => DuckState::Lowering,
+            (false, false) => DuckState::Upright,
         },
         ground: obstacle(record.onground),
         depth: match record.waterlevel {
-            ..=0 => Depth::Dry,
-            1 => Depth::Feet,
-            2 => Depth::Waist,
-            3.. => Depth::Eyes,
+            ..=0 => WaterLevel::Dry,
+            1 => WaterLevel::Feet,
+            2 => WaterLevel::Waist,
+            3.. => WaterLevel::Eyes,
         },
         liquid: match filling(record.watertype, 0) {
             Filling::Liquid(liquid, _) => Some(liquid),
@@ -184,7 +186,7 @@ pub fn read_body(record: &playermove_t, has_long_jump: bool) -> Body {
     }
 }
 
-pub fn write_body(record: &mut playermove_t, body: &Body) {
+pub fn write_body(record: &mut playermove_t, body: &MoveBody) {
     let set = |bits: &mut i32, bit: i32, on: bool| *bits = *bits & !bit | if on { bit } else { 0 };
     record.origin = body.origin.into();
     record.velocity = body.velocity.into();
@@ -198,7 +200,7 @@ pub fn write_body(record: &mut playermove_t, body: &Body) {
         Gait::Limp | Gait::Ghost | Gait::Fixed => record.movetype,
     };
     record.usehull = usehull(body.hull());
-    record.bInDuck = (body.posture == Posture::Lowering).into();
+    record.bInDuck = (body.posture == DuckState::Lowering).into();
     record.onground = obstacle_index(body.ground);
     record.waterlevel = body.depth as i32;
     record.watertype = match body.liquid {
@@ -222,6 +224,10 @@ pub fn write_body(record: &mut playermove_t, body: &Body) {
     set(&mut record.oldbuttons, IN_JUMP, body.jump_spent);
     set(&mut record.oldbuttons, IN_DUCK, body.duck_was_held);
     set(&mut record.flags, FL_ONGROUND, body.ground.is_some());
-    set(&mut record.flags, FL_DUCKING, body.hull() == Hull::Ducked);
+    set(
+        &mut record.flags,
+        FL_DUCKING,
+        body.hull() == MoveHull::Ducked,
+    );
     set(&mut record.flags, FL_WATERJUMP, body.marked_water_jumping);
 }

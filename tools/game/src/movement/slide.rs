@@ -4,8 +4,8 @@ use arrayvec::ArrayVec;
 use glam::{Vec3, Vec3Swizzles};
 
 use super::body::Gait;
-use super::stride::Stride;
-use super::surroundings::{FLOOR_NORMAL_Z, Surroundings};
+use super::stride::MoveStep;
+use super::surroundings::{FLOOR_NORMAL_Z, MoveWorld};
 
 /// A move changes direction at most this often.
 const MOST_LEGS: usize = 4;
@@ -44,7 +44,7 @@ fn way_past(velocity: Vec3, normals: &[Vec3]) -> Vec3 {
     }
 }
 
-impl<S: Surroundings> Stride<'_, S> {
+impl<S: MoveWorld> MoveStep<'_, S> {
     pub fn motion(&self) -> Motion {
         Motion {
             origin: self.body.origin,

@@ -2,10 +2,10 @@
 
 use glam::Vec3;
 
-use super::body::{Body, Command, Depth, Gait, Keys, Rules};
+use super::body::{Gait, MoveBody, MoveCommand, MoveKeys, MoveRules, WaterLevel};
 use super::slide::deflect;
 use super::stuck::Wriggle;
-use super::surroundings::{FLOOR_NORMAL_Z, Ladder, Obstacle, Surroundings};
+use super::surroundings::{FLOOR_NORMAL_Z, Ladder, MoveObstacle, MoveWorld};
 use crate::angles::Axes;
 
 /// Ground this far below the soles still carries the player.
@@ -23,12 +23,12 @@ pub struct Habits {
 }
 
 /// A command in progress.
-pub struct Stride<'a, S> {
-    pub body: &'a mut Body,
+pub struct MoveStep<'a, S> {
+    pub body: &'a mut MoveBody,
     pub habits: &'a mut Habits,
     pub world: &'a mut S,
-    pub rules: Rules,
-    pub keys: Keys,
+    pub rules: MoveRules,
+    pub keys: MoveKeys,
     /// The wished speeds forward, right and up, within what the body can do.
     pub stick: Vec3,
     pub forward: Vec3,
@@ -39,12 +39,12 @@ pub struct Stride<'a, S> {
 }
 
 /// Moves `body` by one command.
-pub fn run<S: Surroundings>(
-    body: &mut Body,
+pub fn run<S: MoveWorld>(
+    body: &mut MoveBody,
     habits: &mut Habits,
     world: &mut S,
-    rules: Rules,
-    command: Command,
+    rules: MoveRules,
+    command: MoveCommand,
 ) {
     let seconds = f32::from(command.msec) * 0.001;
     if command.keys.using && body.ground.is_some() {
@@ -58,7 +58,7 @@ pub fn run<S: Surroundings>(
     look(body, &rules, command.view, seconds);
     count_down(body, command.msec);
     let Axes { forward, right, .. } = Axes::of(body.angles);
-    Stride {
+    MoveStep {
         body,
         habits,
         world,
@@ -79,7 +79,7 @@ pub fn run<S: Surroundings>(
 }
 
 /// Lets the punch fade, and turns the view: the command's, plus punch, leaning into a strafe.
-fn look(body: &mut Body, rules: &Rules, view: Vec3, seconds: f32) {
+fn look(body: &mut MoveBody, rules: &MoveRules, view: Vec3, seconds: f32) {
     let (direction, size) = body.punch.normalize_and_length();
     body.punch = direction * (size - (10.0 + size * 0.5) * seconds).max(0.0);
     if body.dead {
@@ -99,7 +99,7 @@ fn look(body: &mut Body, rules: &Rules, view: Vec3, seconds: f32) {
     }
 }
 
-fn count_down(body: &mut Body, msec: u8) {
+fn count_down(body: &mut MoveBody, msec: u8) {
     let timers = &mut body.timers;
     timers.next_step = (timers.next_step - i32::from(msec)).max(0);
     for timer in [&mut timers.duck, &mut timers.next_stroke] {
@@ -107,13 +107,13 @@ fn count_down(body: &mut Body, msec: u8) {
     }
 }
 
-impl<S: Surroundings> Stride<'_, S> {
+impl<S: MoveWorld> MoveStep<'_, S> {
     fn take(mut self) {
         if !matches!(self.body.gait, Gait::Ghost | Gait::Fixed) && !self.get_free() {
             return;
         }
         self.find_footing();
-        let was_dry = self.body.depth == Depth::Dry;
+        let was_dry = self.body.depth == WaterLevel::Dry;
         if self.body.ground.is_none() {
             self.body.fall_speed = -self.body.velocity.z;
         }
@@ -142,7 +142,7 @@ impl<S: Surroundings> Stride<'_, S> {
                 } else {
                     self.walk_or_fall();
                 }
-                if was_dry != (self.body.depth == Depth::Dry) {
+                if was_dry != (self.body.depth == WaterLevel::Dry) {
                     self.splash();
                 }
             }
@@ -167,7 +167,7 @@ impl<S: Surroundings> Stride<'_, S> {
                 self.body.origin = below.valid_end().unwrap_or(origin);
             }
         }
-        if below.hit.is_some_and(|hit| hit != Obstacle::WORLD) {
+        if below.hit.is_some_and(|hit| hit != MoveObstacle::WORLD) {
             self.world.bump(&below, self.body.velocity);
         }
     }

@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 
-use super::stride::Stride;
-use super::surroundings::{Overlap, Surroundings};
+use super::stride::MoveStep;
+use super::surroundings::{MoveWorld, Overlap};
 
 const RETRY_MSEC: u32 = 50;
 /// The real game goes round this many shifts, so a way out may take 3 s to come up.
@@ -41,7 +41,7 @@ fn shift(attempt: usize) -> Vec3 {
         .unwrap_or(Vec3::ZERO)
 }
 
-impl<S: Surroundings> Stride<'_, S> {
+impl<S: MoveWorld> MoveStep<'_, S> {
     /// Whether the body is, or has now come, clear of everything solid. Ducking may free it.
     pub fn get_free(&mut self) -> bool {
         let wriggle = &mut self.habits.wriggle;

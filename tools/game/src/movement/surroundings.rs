@@ -9,13 +9,13 @@ pub const FLOOR_NORMAL_Z: f32 = 0.7;
 
 /// The shapes that can be swept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Hull {
+pub enum MoveHull {
     Standing,
     Ducked,
     Point,
 }
 
-impl Hull {
+impl MoveHull {
     pub fn half_height(self) -> f32 {
         match self {
             Self::Standing => 36.0,
@@ -27,9 +27,9 @@ impl Hull {
 
 /// A solid thing near the player, numbered by the engine for the length of one command.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Obstacle(pub i32);
+pub struct MoveObstacle(pub i32);
 
-impl Obstacle {
+impl MoveObstacle {
     pub const WORLD: Self = Self(0);
 }
 
@@ -53,18 +53,18 @@ pub enum Filling {
 
 /// The outcome of moving a hull along a line.
 #[derive(Clone, Copy, Debug)]
-pub struct Sweep {
+pub struct MoveTrace {
     pub end: Vec3,
     pub fraction: f32,
     /// Zero when nothing was hit.
     pub normal: Vec3,
     pub plane_distance: f32,
-    pub hit: Option<Obstacle>,
+    pub hit: Option<MoveObstacle>,
     pub started_in_solid: bool,
     pub never_left_solid: bool,
 }
 
-impl Sweep {
+impl MoveTrace {
     pub fn went_all_the_way(&self) -> bool {
         self.fraction == 1.0
     }
@@ -95,23 +95,23 @@ pub enum Overlap {
 
 /// Sounds on one channel cut each other off.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Source {
+pub enum MoveSource {
     Body,
     Voice,
 }
 
-pub trait Surroundings {
-    fn sweep(&mut self, hull: Hull, from: Vec3, to: Vec3) -> Sweep;
-    fn overlap(&mut self, hull: Hull, at: Vec3) -> Option<Overlap>;
+pub trait MoveWorld {
+    fn sweep(&mut self, hull: MoveHull, from: Vec3, to: Vec3) -> MoveTrace;
+    fn overlap(&mut self, hull: MoveHull, at: Vec3) -> Option<Overlap>;
     fn filling(&mut self, at: Vec3) -> Filling;
-    fn ladder(&mut self, hull: Hull, at: Vec3) -> Option<Ladder>;
+    fn ladder(&mut self, hull: MoveHull, at: Vec3) -> Option<Ladder>;
     /// What the surface of `ground` between two points is made of.
-    fn material(&mut self, ground: Option<Obstacle>, from: Vec3, to: Vec3) -> Material;
+    fn material(&mut self, ground: Option<MoveObstacle>, from: Vec3, to: Vec3) -> Material;
     /// Has the thing that a sweep hit touched once the move is over.
-    fn bump(&mut self, sweep: &Sweep, velocity: Vec3);
+    fn bump(&mut self, sweep: &MoveTrace, velocity: Vec3);
     /// Has the thing that the hull is stuck in touched once the move is over.
-    fn bump_overlapped(&mut self, hull: Hull, at: Vec3);
-    fn play(&mut self, source: Source, sample: &str, volume: f32);
+    fn bump_overlapped(&mut self, hull: MoveHull, at: Vec3);
+    fn play(&mut self, source: MoveSource, sample: &str, volume: f32);
     /// A random number from 0 up to but not including `choices`.
     fn pick(&mut self, choices: u8) -> u8;
 }

@@ -2,9 +2,9 @@
 
 use glam::Vec3;
 
-use super::body::Depth;
-use super::stride::Stride;
-use super::surroundings::{Filling, Hull, Liquid, Surroundings};
+use super::body::WaterLevel;
+use super::stride::MoveStep;
+use super::surroundings::{Filling, Liquid, MoveHull, MoveWorld};
 
 /// What a current adds for each level of depth.
 const CURRENT_SPEED: f32 = 50.0;
@@ -21,28 +21,28 @@ const VAULT_RISE: f32 = 225.0;
 const VAULT_ADVANCE: f32 = 50.0;
 const VAULT_MSEC: f32 = 2000.0;
 
-impl<S: Surroundings> Stride<'_, S> {
+impl<S: MoveWorld> MoveStep<'_, S> {
     /// Measures the depth. As in the real game, a current adds to the drift at every measurement.
     pub fn sound_the_water(&mut self) {
         let Filling::Liquid(liquid, current) = self.world.filling(self.body.above_feet(1.0)) else {
-            (self.body.depth, self.body.liquid) = (Depth::Dry, None);
+            (self.body.depth, self.body.liquid) = (WaterLevel::Dry, None);
             return;
         };
         let origin = self.body.origin;
         let mut is_wet = |at| matches!(self.world.filling(at), Filling::Liquid(..));
         let depth = if !is_wet(origin) {
-            Depth::Feet
+            WaterLevel::Feet
         } else if !is_wet(origin + Vec3::Z * self.body.eye_height) {
-            Depth::Waist
+            WaterLevel::Waist
         } else {
-            Depth::Eyes
+            WaterLevel::Eyes
         };
         (self.body.depth, self.body.liquid) = (depth, Some(liquid));
         self.body.drift += current * CURRENT_SPEED * f32::from(depth as u8);
     }
 
     pub fn swim(&mut self) {
-        if self.body.depth == Depth::Waist {
+        if self.body.depth == WaterLevel::Waist {
             self.reach_for_bank();
         }
         if self.keys.jump {
@@ -112,7 +112,7 @@ impl<S: Surroundings> Stride<'_, S> {
         let mut feel_at = |height: f32| {
             let from = origin + Vec3::Z * height;
             self.world
-                .sweep(Hull::Point, from, from + ahead * BANK_REACH)
+                .sweep(MoveHull::Point, from, from + ahead * BANK_REACH)
         };
         let wall = feel_at(BANK_HEIGHT);
         if wall.went_all_the_way() || wall.normal.z.abs() >= 0.1 {
@@ -130,7 +130,7 @@ impl<S: Surroundings> Stride<'_, S> {
     /// Carries a water jump on, free of gravity, until the feet are out or its time is up.
     pub fn vault(&mut self) {
         self.body.timers.water_jump -= f32::from(self.msec);
-        if self.body.timers.water_jump < 0.0 || self.body.depth == Depth::Dry {
+        if self.body.timers.water_jump < 0.0 || self.body.depth == WaterLevel::Dry {
             self.body.timers.water_jump = 0.0;
             self.body.marked_water_jumping = false;
         }

@@ -2,9 +2,9 @@
 
 use glam::Vec3;
 
-use super::body::{Depth, Posture};
-use super::stride::Stride;
-use super::surroundings::{Source, Surroundings};
+use super::body::{DuckState, WaterLevel};
+use super::stride::MoveStep;
+use super::surroundings::{MoveSource, MoveWorld};
 
 /// In the air the keys add speed only until there is this much in the wished direction.
 const AIR_CONTROL_SPEED: f32 = 30.0;
@@ -28,7 +28,7 @@ const HARD_LANDING: f32 = 350.0;
 const HURTFUL_LANDING: f32 = 580.0;
 const LANDING_ROLL_PER_SPEED: f32 = 0.013;
 
-impl<S: Surroundings> Stride<'_, S> {
+impl<S: MoveWorld> MoveStep<'_, S> {
     /// Half of gravity acts before the move and half after, which makes arcs exact parabolas.
     pub fn walk_or_fall(&mut self) {
         self.pull_down(0.5);
@@ -135,7 +135,7 @@ impl<S: Surroundings> Stride<'_, S> {
     fn is_set_for_long_jump(&self) -> bool {
         self.body.has_long_jump
             && self.keys.duck
-            && self.body.posture != Posture::Upright
+            && self.body.posture != DuckState::Upright
             && self.body.timers.duck > 0.0
             && self.body.velocity.length() > LONG_JUMP_RUN_UP
     }
@@ -146,11 +146,11 @@ impl<S: Surroundings> Stride<'_, S> {
         if self.body.dead || speed < HARD_LANDING {
             return;
         }
-        let volume = if self.body.depth != Depth::Dry {
+        let volume = if self.body.depth != WaterLevel::Dry {
             0.5
         } else if speed > HURTFUL_LANDING {
             self.world
-                .play(Source::Voice, "player/pl_fallpain3.wav", 1.0);
+                .play(MoveSource::Voice, "player/pl_fallpain3.wav", 1.0);
             1.0
         } else {
             0.85

@@ -71,7 +71,7 @@ impl Charger {
     }
 
     fn play(&self, me: Ent, sample: &str, channel: i32) {
-        Sound::new(sample)
+        EmittedSound::new(sample)
             .volume(self.make.volume)
             .play(me, channel);
     }
@@ -92,7 +92,7 @@ impl Charger {
 
     fn shut_off(&self, me: Ent) {
         if self.stage.replace(Stage::Idle) == Stage::Humming {
-            Sound::stopping(self.make.hum).play(me, CHAN_STATIC);
+            EmittedSound::stopping(self.make.hum).play(me, CHAN_STATIC);
         }
         if self.left.get() == 0 {
             self.stage.set(Stage::Refilling);
@@ -101,7 +101,7 @@ impl Charger {
     }
 }
 
-impl Class for Charger {
+impl GameClass for Charger {
     fn spawn(&self, me: Ent) {
         [self.make.start, self.make.hum, self.make.refusal]
             .into_iter()
@@ -111,8 +111,8 @@ impl Class for Charger {
         me.set_model(&me.model());
     }
 
-    fn usage(&self, _: Ent) -> Option<Usage> {
-        Some(Usage::Hold)
+    fn usage(&self, _: Ent) -> Option<UseKind> {
+        Some(UseKind::Hold)
     }
 
     fn used(&self, me: Ent, signal: Signal) {

@@ -40,5 +40,7 @@ fn is_hidden(me: Ent) -> bool {
 fn reappear(me: Ent) {
     me.clear_effect(EF_NODRAW);
     me.add_effect(EF_MUZZLEFLASH);
-    Sound::new(RETURN_SOUND).pitch(150).play(me, CHAN_WEAPON);
+    EmittedSound::new(RETURN_SOUND)
+        .pitch(150)
+        .play(me, CHAN_WEAPON);
 }

@@ -72,14 +72,14 @@ impl Supply {
         let name_it = || player.tell(Msg::ItemPickup, &[Text(&me.classname())]);
         match self.gift {
             Rounds(ammo, rounds) if player.add_ammo(ammo, rounds) => {
-                Sound::new(AMMO_SOUND).play(me, CHAN_ITEM)
+                EmittedSound::new(AMMO_SOUND).play(me, CHAN_ITEM)
             }
             Gift::Health if body.heal(15.0) => {
                 name_it();
-                Sound::new(KIT_SOUND).play(body, CHAN_ITEM);
+                EmittedSound::new(KIT_SOUND).play(body, CHAN_ITEM);
             }
             Gift::Armour if player.add_armour(15.0) => {
-                Sound::new(GUN_SOUND).play(body, CHAN_ITEM);
+                EmittedSound::new(GUN_SOUND).play(body, CHAN_ITEM);
                 name_it();
             }
             Gift::LongJump if !player.has_long_jump.replace(true) => {
@@ -99,7 +99,7 @@ impl Supply {
     }
 }
 
-impl Class for Supply {
+impl GameClass for Supply {
     fn spawn(&self, me: Ent) {
         me.set_movetype(MOVETYPE_TOSS);
         me.set_solid(SOLID_TRIGGER);
@@ -132,7 +132,7 @@ impl Class for Supply {
             });
         }
         if !self.is_ammo() {
-            me.fire_targets(Some(other), Switch::Toggle);
+            me.fire_targets(Some(other), UseType::Toggle);
         }
     }
 

@@ -3,7 +3,7 @@
 use super::{GUN_SOUND, is_hidden, reappear};
 use crate::prelude::*;
 use crate::settings;
-use crate::weapons::{Ammo, Weapon};
+use crate::weapons::{Ammo, WeaponBehaviour};
 
 const RESPAWN_SECONDS: f32 = 20.0;
 
@@ -20,7 +20,7 @@ pub fn hide_with(me: Ent, keeper: Ent, movetype: i32) {
     me.relink();
 }
 
-impl Weapon {
+impl WeaponBehaviour {
     fn leave_successor(&self, me: Ent) {
         let Some(successor) = Ent::create_named(self.spec.class) else {
             return;
@@ -34,7 +34,7 @@ impl Weapon {
     }
 }
 
-impl Class for Weapon {
+impl GameClass for WeaponBehaviour {
     /// It falls as a solid point, and becomes a trigger when it has landed.
     fn spawn(&self, me: Ent) {
         me.set_classname(self.spec.class);
@@ -57,7 +57,7 @@ impl Class for Weapon {
     }
 
     fn touch(&self, me: Ent, other: Ent) {
-        let (Some(player), Some(weapon)) = (other.player(), Live::<Self>::of(me)) else {
+        let (Some(player), Some(weapon)) = (other.player(), LiveEntity::<Self>::of(me)) else {
             return;
         };
         if is_hidden(me) || !self.is_new() || other.deadflag() != DEAD_NO || !player.wants(self) {
@@ -69,9 +69,9 @@ impl Class for Weapon {
         let is_first = player.twin_of(self).is_none();
         player.take_weapon(&weapon);
         if is_first {
-            Sound::new(GUN_SOUND).play(other, CHAN_ITEM);
+            EmittedSound::new(GUN_SOUND).play(other, CHAN_ITEM);
         }
-        me.fire_targets(Some(other), Switch::Toggle);
+        me.fire_targets(Some(other), UseType::Toggle);
     }
 
     fn touch_box(&self) -> Option<(Vec3, Vec3)> {

@@ -2,18 +2,18 @@
 
 use super::{GUN_SOUND, hide_with};
 use crate::prelude::*;
-use crate::weapons::{Ammo, Weapon};
+use crate::weapons::{Ammo, WeaponBehaviour};
 
 pub const MODEL: &str = "models/w_weaponbox.mdl";
 
 /// A think is the end of it.
 pub struct WeaponBox {
-    weapon: Option<Live<Weapon>>,
+    weapon: Option<LiveEntity<WeaponBehaviour>>,
     ammo: Vec<(Ammo, i32)>,
 }
 
 impl WeaponBox {
-    pub fn holding(weapon: Option<Live<Weapon>>, ammo: Vec<(Ammo, i32)>) -> Self {
+    pub fn holding(weapon: Option<LiveEntity<WeaponBehaviour>>, ammo: Vec<(Ammo, i32)>) -> Self {
         Self { weapon, ammo }
     }
 
@@ -26,7 +26,7 @@ impl WeaponBox {
     }
 }
 
-impl Class for WeaponBox {
+impl GameClass for WeaponBox {
     fn spawn(&self, me: Ent) {
         me.set_movetype(MOVETYPE_TOSS);
         me.set_solid(SOLID_TRIGGER);
@@ -59,7 +59,7 @@ impl Class for WeaponBox {
         if let Some(weapon) = &self.weapon {
             player.take_weapon(weapon);
         }
-        Sound::new(GUN_SOUND).play(other, CHAN_ITEM);
+        EmittedSound::new(GUN_SOUND).play(other, CHAN_ITEM);
     }
 
     fn touch_box(&self) -> Option<(Vec3, Vec3)> {

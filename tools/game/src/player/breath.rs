@@ -54,7 +54,7 @@ impl Player {
         let me = self.ent;
         let air_left = me.air_finished() - time();
         if air_left < AIR_SECONDS - 3.0 {
-            Sound::new(if air_left < 0.0 { GASP } else { BREATH }).play(me, CHAN_VOICE);
+            EmittedSound::new(if air_left < 0.0 { GASP } else { BREATH }).play(me, CHAN_VOICE);
         }
         me.set_air_finished(time() + AIR_SECONDS);
         self.breath.update(|breath| Breath {
@@ -84,7 +84,9 @@ impl Player {
         }
         // Bubbles come more often as the air runs out.
         if random_int(0, 31) == 0 && random(0.0, AIR_SECONDS) >= air_left.trunc() {
-            Sound::new(pick(&BUBBLES)).volume(0.8).play(me, CHAN_BODY);
+            EmittedSound::new(pick(&BUBBLES))
+                .volume(0.8)
+                .play(me, CHAN_BODY);
         }
     }
 

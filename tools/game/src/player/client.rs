@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{Person, Player};
 use crate::border::cvar;
-use crate::messages::{self, Byte, Msg, Place, Text, To};
+use crate::messages::{self, Byte, MessagePlace, Msg, Text, To};
 use crate::prelude::*;
 use crate::rules::imitation::{Imitated, imitated};
 use crate::rules::{round, score, teams};
@@ -26,7 +26,7 @@ impl Player {
         self.tell(Msg::InitHud, &[]);
         teams::assign(self);
         let news = format!("{} has joined the game\n", self.ent.netname());
-        messages::notify(To::All, Place::Corner, &news);
+        messages::notify(To::All, MessagePlace::Corner, &news);
         self.log("entered the game");
         let claims_teams = imitated() == Imitated::Bugfixed && !teams::is_on();
         self.tell(

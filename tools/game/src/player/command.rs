@@ -75,7 +75,7 @@ impl Player {
             _ => 10.0,
         };
         if amount > me.health() {
-            Sound::new(super::death::SPLAT).play(me, CHAN_ITEM);
+            EmittedSound::new(super::death::SPLAT).play(me, CHAN_ITEM);
         }
         me.hurt(Damage::by(Ent::world(), amount, kind::FALL));
         me.set_punchangle(me.punchangle().with_x(0.0));

@@ -2,7 +2,7 @@
 
 use super::Player;
 use crate::border::cvar;
-use crate::messages::{self, Place, To};
+use crate::messages::{self, MessagePlace, To};
 use crate::prelude::*;
 use crate::rules::teams;
 
@@ -23,7 +23,7 @@ impl Player {
             class if class.starts_with("weapon_") => self.select(class),
             unknown => {
                 let complaint = format!("Unknown command: {}\n", messages::clipped(unknown, 127));
-                messages::notify(To::One(self.ent), Place::Console, &complaint);
+                messages::notify(To::One(self.ent), MessagePlace::Console, &complaint);
             }
         }
     }

@@ -25,7 +25,7 @@ const CAMERA_AFTER: f32 = 6.0;
 const GRAVES: usize = 4;
 
 #[derive(Clone, Copy, Default)]
-pub struct Progress {
+pub struct DeathProgress {
     /// When the body comes to lie still, and later when it could first respawn.
     since: f32,
     is_onlooker: bool,
@@ -34,7 +34,7 @@ pub struct Progress {
 /// One of the few entities that take turns at showing a corpse.
 struct Grave;
 
-impl Class for Grave {}
+impl GameClass for Grave {}
 
 static BURIALS: Global<Cell<usize>> = Global::new(Cell::new(0));
 
@@ -58,7 +58,7 @@ impl Player {
         let me = self.ent;
         self.put_weapon_away();
         record_death();
-        self.death.set(Progress {
+        self.death.set(DeathProgress {
             since: time() + self.seconds_to_fall(),
             is_onlooker: false,
         });
@@ -78,11 +78,11 @@ impl Player {
         let bursts = cause & kind::ALWAYS_GIB != 0
             || (cause & kind::NEVER_GIB == 0 && me.health() < GIB_HEALTH);
         if bursts {
-            Sound::new(SPLAT).play(me, CHAN_WEAPON);
+            EmittedSound::new(SPLAT).play(me, CHAN_WEAPON);
             me.add_effect(EF_NODRAW);
         } else {
             if random_int(1, 5) <= 3 {
-                Sound::new(pick(&CRIES)).play(me, CHAN_VOICE);
+                EmittedSound::new(pick(&CRIES)).play(me, CHAN_VOICE);
             }
             self.suit_says(pick(&FLATLINES), CHAN_VOICE);
         }
@@ -133,7 +133,7 @@ impl Player {
             } else {
                 DEAD_RESPAWNABLE
             });
-            self.death.set(Progress {
+            self.death.set(DeathProgress {
                 since: time(),
                 ..progress
             });
@@ -144,7 +144,7 @@ impl Player {
             }
             self.spawn();
         } else if waited > CAMERA_AFTER && !progress.is_onlooker {
-            self.death.set(Progress {
+            self.death.set(DeathProgress {
                 is_onlooker: true,
                 ..progress
             });
@@ -159,7 +159,7 @@ impl Player {
             return;
         }
         let turn = BURIALS.replace((BURIALS.get() + 1) % GRAVES);
-        let Some(Live { ent: corpse, .. }) = Live::<Grave>::every().nth(turn) else {
+        let Some(LiveEntity { ent: corpse, .. }) = LiveEntity::<Grave>::every().nth(turn) else {
             return;
         };
         corpse.set_model(super::MODEL);
@@ -175,15 +175,15 @@ impl Player {
     /// Moves the view to one of the map's first viewpoints, or to above the corpse.
     fn look_on(&self) {
         let me = self.ent;
-        let viewpoint = Live::<Viewpoint>::every()
+        let viewpoint = LiveEntity::<Viewpoint>::every()
             .take(random_int(1, 4) as usize)
             .last();
-        let (at, angles) = if let Some(Live { ent: point, .. }) = viewpoint {
+        let (at, angles) = if let Some(LiveEntity { ent: point, .. }) = viewpoint {
             (point.origin(), point.v_angle())
         } else {
             let above = me.origin() + Vec3::Z * 128.0;
             (
-                Trace::line(me.origin(), above, Against::Brushes, Some(me)).end,
+                GameTrace::line(me.origin(), above, Against::Brushes, Some(me)).end,
                 Vec3::X * 90.0,
             )
         };

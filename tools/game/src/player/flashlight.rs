@@ -41,7 +41,7 @@ impl Player {
                 next_step: self.next_battery_step(),
                 ..light
             });
-            Sound::new(CLICK).play(self.ent, CHAN_WEAPON);
+            EmittedSound::new(CLICK).play(self.ent, CHAN_WEAPON);
             self.tell_flashlight();
         }
     }

@@ -35,7 +35,7 @@ impl Told {
 }
 
 #[derive(Default)]
-pub struct Hud {
+pub struct HudState {
     /// Set once for the life of the private data, so a client that inherits it is told nothing.
     is_welcomed: Cell<bool>,
     knows_weapons: Cell<bool>,
@@ -49,7 +49,7 @@ pub struct Hud {
     train: Told,
 }
 
-impl Hud {
+impl HudState {
     pub(super) fn reset(&self) {
         self.needs_reset.set(true);
         self.geiger_due.set(Some(time() + 2.0));

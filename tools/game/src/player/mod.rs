@@ -11,10 +11,10 @@ mod status_bar;
 mod use_key;
 mod wounds;
 
-use crate::messages::{Field, Msg, To};
+use crate::messages::{MessageArg, Msg, To};
 use crate::prelude::*;
 use crate::rules::{self, spawning, teams};
-use crate::weapons::Inventory;
+use crate::weapons::PlayerWeapons;
 use crate::{pickups, settings, targets};
 
 pub use client::put_in_server;
@@ -29,7 +29,7 @@ export_classes! {
     player => Person::default(),
 }
 
-pub type Player = Live<Person>;
+pub type Player = LiveEntity<Person>;
 
 /// The state of a player. Like the real game's, it outlasts its client until someone frees it.
 #[derive(Default)]
@@ -40,7 +40,7 @@ pub struct Person {
     pub deaths: Cell<i32>,
     /// The random seed of the command that is running.
     pub seed: Cell<u32>,
-    pub inventory: Inventory,
+    pub inventory: PlayerWeapons,
     pub has_long_jump: Cell<bool>,
     /// The buttons of the last command.
     held: Cell<i32>,
@@ -51,14 +51,14 @@ pub struct Person {
     next_suicide: Cell<f32>,
     breath: Cell<breath::Breath>,
     wounds: wounds::Wounds,
-    death: Cell<death::Progress>,
+    death: Cell<death::DeathProgress>,
     flashlight: Cell<flashlight::Flashlight>,
-    hud: hud::Hud,
+    hud: hud::HudState,
     status_bar: Cell<status_bar::StatusBar>,
 }
 
-impl Class for Person {
-    fn struck(&self, _: Ent, hit: &Hit) -> f32 {
+impl GameClass for Person {
+    fn struck(&self, _: Ent, hit: &DamageHit) -> f32 {
         self.wounds.bleed(hit)
     }
 
@@ -102,13 +102,15 @@ impl Player {
         self.team.replace(team);
     }
 
-    pub fn tell(&self, message: Msg, fields: &[Field]) {
+    pub fn tell(&self, message: Msg, fields: &[MessageArg]) {
         message.send(To::One(self.ent), fields);
     }
 
     /// Has the suit speak a sentence.
     pub fn suit_says(&self, sentence: &str, channel: i32) {
-        Sound::new(sentence).volume(0.25).play(self.ent, channel);
+        EmittedSound::new(sentence)
+            .volume(0.25)
+            .play(self.ent, channel);
     }
 
     /// Fires the entities of a name that maps use to react to players, or that a spawn point targets.
@@ -116,7 +118,7 @@ impl Player {
         let signal = Signal {
             activator: Some(self.ent),
             caller: self.ent,
-            switch: Switch::Toggle,
+            switch: UseType::Toggle,
         };
         targets::fire(name, signal);
     }

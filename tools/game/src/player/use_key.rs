@@ -23,22 +23,22 @@ impl Player {
         }
         let found = self.usable_in_view();
         if is_fresh {
-            Sound::new(if found.is_some() { FOUND } else { NOT_FOUND })
+            EmittedSound::new(if found.is_some() { FOUND } else { NOT_FOUND })
                 .volume(0.4)
                 .play(me, CHAN_ITEM);
         }
         if let Some((thing, usage)) = found
-            && (is_fresh || usage == Usage::Hold)
+            && (is_fresh || usage == UseKind::Hold)
         {
             thing.signal(Signal {
                 activator: Some(me),
                 caller: me,
-                switch: Switch::Set(1.0),
+                switch: UseType::Set(1.0),
             });
         }
     }
 
-    fn usable_in_view(&self) -> Option<(Ent, Usage)> {
+    fn usable_in_view(&self) -> Option<(Ent, UseKind)> {
         let me = self.ent;
         let view = Axes::of(me.v_angle()).forward;
         let alignment = |thing: Ent| {

@@ -24,7 +24,7 @@ pub struct Wounds {
 }
 
 impl Wounds {
-    pub(super) fn bleed(&self, hit: &Hit) -> f32 {
+    pub(super) fn bleed(&self, hit: &DamageHit) -> f32 {
         self.last_hit_group.set(hit.group);
         let amount = hit.amount
             * if hit.group == HITGROUP_HEAD {

@@ -25,7 +25,7 @@ struct Bolt {
     has_struck: Cell<bool>,
 }
 
-impl Class for Bolt {
+impl GameClass for Bolt {
     fn touch(&self, me: Ent, other: Ent) {
         if self.has_struck.replace(true) {
             return;
@@ -37,15 +37,15 @@ impl Class for Bolt {
                 (50.0, kind::BULLET)
             };
             damage::strike(
-                &Trace {
+                &GameTrace {
                     hit: other,
-                    ..Trace::of_touch()
+                    ..GameTrace::of_touch()
                 },
                 Damage::by(me, amount, kind).on_behalf_of(me.owner()),
             );
-            Sound::new(pick(&IN_FLESH)).play(me, CHAN_BODY);
+            EmittedSound::new(pick(&IN_FLESH)).play(me, CHAN_BODY);
         } else {
-            Sound::new(IN_WALL)
+            EmittedSound::new(IN_WALL)
                 .pitch(random_int(98, 105))
                 .play(me, CHAN_BODY);
             me.set_solid(SOLID_NOT);

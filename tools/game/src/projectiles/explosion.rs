@@ -32,7 +32,7 @@ pub fn explode_on_impact(me: Ent, amount: f32) {
 /// The blast stands off from the first surface between `from` and `to`, further for a stronger
 /// charge. The entity stays, unseen, until its smoke rises.
 pub fn explode(me: Ent, amount: f32, from: Vec3, to: Vec3) {
-    let surface = Trace::line(from, to, Against::Brushes, Some(me));
+    let surface = GameTrace::line(from, to, Against::Brushes, Some(me));
     if surface.is_stopped() {
         me.set_origin_unlinked(surface.end + surface.normal * (amount - 24.0) * 0.6);
     }
@@ -51,14 +51,16 @@ pub fn explode(me: Ent, amount: f32, from: Vec3, to: Vec3) {
         Damage::by(me, amount, kind::BLAST).on_behalf_of(owner),
         amount * BLAST_REACH,
     );
-    Sound::new(pick(&DEBRIS)).volume(0.55).play(me, CHAN_VOICE);
+    EmittedSound::new(pick(&DEBRIS))
+        .volume(0.55)
+        .play(me, CHAN_VOICE);
 }
 
 struct Embers {
     amount: f32,
 }
 
-impl Class for Embers {
+impl GameClass for Embers {
     fn think(&self, me: Ent) {
         effects::smoke(me.origin(), ((self.amount - 50.0) * 0.8) as i32);
         me.remove();

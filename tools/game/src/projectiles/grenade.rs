@@ -57,7 +57,7 @@ fn drift(me: Ent, think_after: f32) {
 
 struct Contact;
 
-impl Class for Contact {
+impl GameClass for Contact {
     fn think(&self, me: Ent) {
         drift(me, 2.0 * TICK);
     }
@@ -74,7 +74,7 @@ struct Timed {
     next_bruise: Cell<f32>,
 }
 
-impl Class for Timed {
+impl GameClass for Timed {
     fn think(&self, me: Ent) {
         if self.is_burnt_down.replace(self.fuse_ends <= time()) {
             explode_at_rest(me, DAMAGE);
@@ -90,9 +90,9 @@ impl Class for Timed {
         if self.next_bruise.get() < time() && me.velocity().length() > 100.0 {
             self.next_bruise.set(time() + 1.0);
             damage::strike(
-                &Trace {
+                &GameTrace {
                     hit: other,
-                    ..Trace::of_touch()
+                    ..GameTrace::of_touch()
                 },
                 Damage::by(me, 1.0, kind::CLUB).on_behalf_of(me.owner()),
             );
@@ -100,7 +100,9 @@ impl Class for Timed {
         if me.has_flag(FL_ONGROUND) {
             me.set_velocity(me.velocity() * 0.8);
         } else {
-            Sound::new(pick(&BOUNCES)).volume(0.25).play(me, CHAN_VOICE);
+            EmittedSound::new(pick(&BOUNCES))
+                .volume(0.25)
+                .play(me, CHAN_VOICE);
         }
     }
 }

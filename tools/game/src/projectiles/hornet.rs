@@ -25,12 +25,12 @@ pub const SHAPE: Shape = Shape {
 };
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Flight {
+pub enum HornetFlight {
     Homing,
     Straight,
 }
 
-pub fn release_hornet(from: Vec3, direction: Vec3, flight: Flight, owner: Ent) {
+pub fn release_hornet(from: Vec3, direction: Vec3, flight: HornetFlight, owner: Ent) {
     let hornet = Hornet {
         flight,
         is_red: random_int(1, 5) <= 2,
@@ -38,7 +38,7 @@ pub fn release_hornet(from: Vec3, direction: Vec3, flight: Flight, owner: Ent) {
         stage: Cell::new(Stage::Leaving),
         prey: Cell::new(None),
     };
-    let speed = if flight == Flight::Homing {
+    let speed = if flight == HornetFlight::Homing {
         300.0
     } else {
         1200.0
@@ -58,7 +58,7 @@ enum Stage {
 }
 
 struct Hornet {
-    flight: Flight,
+    flight: HornetFlight,
     /// Red ones are slower, think less often, and brake for a turn.
     is_red: bool,
     gives_up_at: f32,
@@ -81,7 +81,9 @@ impl Hornet {
         });
         let agreement = course.dot(wish);
         if agreement < 0.5 {
-            Sound::new(pick(&BUZZES)).volume(0.8).play(me, CHAN_VOICE);
+            EmittedSound::new(pick(&BUZZES))
+                .volume(0.8)
+                .play(me, CHAN_VOICE);
         }
         let (throttle, wait) = match self.is_red {
             true if agreement > 0.0 => (agreement, random(TICK, 3.0 * TICK)),
@@ -103,7 +105,7 @@ impl Hornet {
     }
 }
 
-impl Class for Hornet {
+impl GameClass for Hornet {
     fn think(&self, me: Ent) {
         if self.stage.replace(Stage::Flying) == Stage::Leaving {
             let rgba = if self.is_red {
@@ -119,8 +121,8 @@ impl Class for Hornet {
             }
             .follow(me);
             match self.flight {
-                Flight::Homing => me.think_in(TICK),
-                Flight::Straight => me.remove_in(4.0),
+                HornetFlight::Homing => me.think_in(TICK),
+                HornetFlight::Straight => me.remove_in(4.0),
             }
         } else if time() > self.gives_up_at {
             self.expire(me, TICK);
@@ -130,7 +132,7 @@ impl Class for Hornet {
     }
 
     fn touch(&self, me: Ent, other: Ent) {
-        let is_hunting = self.flight == Flight::Homing && self.stage.get() == Stage::Flying;
+        let is_hunting = self.flight == HornetFlight::Homing && self.stage.get() == Stage::Flying;
         if self.stage.get() == Stage::Spent {
             return;
         }
@@ -143,7 +145,7 @@ impl Class for Hornet {
         } else {
             self.expire(me, 1.0);
             if other.can_be_hurt() {
-                Sound::new(pick(&STINGS)).play(me, CHAN_VOICE);
+                EmittedSound::new(pick(&STINGS)).play(me, CHAN_VOICE);
                 other.hurt(Damage::by(me, 10.0, kind::BULLET).on_behalf_of(me.owner()));
             }
         }

@@ -21,7 +21,7 @@ pub const SHAPE: Shape = Shape {
     sounds: &[&[DEPLOY, CHARGE, ACTIVATE, SILENCE]],
 };
 
-pub fn plant_mine(surface: &Trace, planter: Ent) {
+pub fn plant_mine(surface: &GameTrace, planter: Ent) {
     let mine = Mine {
         facing: surface.normal,
         support: Cell::new(None),
@@ -42,8 +42,8 @@ pub fn plant_mine(surface: &Trace, planter: Ent) {
     me.set_takedamage(DAMAGE_YES);
     me.set_health(1.0);
     me.think_in(2.0 * TICK);
-    Sound::new(DEPLOY).play(me, CHAN_VOICE);
-    Sound::new(CHARGE).volume(0.2).play(me, CHAN_BODY);
+    EmittedSound::new(DEPLOY).play(me, CHAN_VOICE);
+    EmittedSound::new(CHARGE).volume(0.2).play(me, CHAN_BODY);
 }
 
 fn pose(ent: Ent) -> [Vec3; 2] {
@@ -51,8 +51,8 @@ fn pose(ent: Ent) -> [Vec3; 2] {
 }
 
 fn vanish(me: Ent) {
-    Sound::stopping(DEPLOY).play(me, CHAN_VOICE);
-    Sound::stopping(CHARGE).play(me, CHAN_BODY);
+    EmittedSound::stopping(DEPLOY).play(me, CHAN_VOICE);
+    EmittedSound::stopping(CHARGE).play(me, CHAN_BODY);
     me.remove();
 }
 
@@ -80,8 +80,8 @@ struct Mine {
 }
 
 impl Mine {
-    fn look(&self, me: Ent) -> Trace {
-        Trace::coarse_line(me.origin(), me.origin() + self.facing * BEAM_RANGE, me)
+    fn look(&self, me: Ent) -> GameTrace {
+        GameTrace::coarse_line(me.origin(), me.origin() + self.facing * BEAM_RANGE, me)
     }
 
     fn is_shaken(&self) -> bool {
@@ -94,7 +94,7 @@ impl Mine {
     fn take_hold(&self, me: Ent, until: f32) {
         me.set_owner(None);
         let at = me.origin();
-        let behind = Trace::line(
+        let behind = GameTrace::line(
             at + self.facing * 8.0,
             at - self.facing * 32.0,
             Against::Everything,
@@ -120,7 +120,7 @@ impl Mine {
             beam: effects::beam(effects::LASER, sight.end),
             reach: sight.fraction,
         });
-        Sound::new(ACTIVATE)
+        EmittedSound::new(ACTIVATE)
             .volume(0.5)
             .flags(1)
             .pitch(75)
@@ -142,11 +142,11 @@ impl Mine {
         me.set_owner(Some(culprit));
         me.set_takedamage(DAMAGE_NO);
         me.think_in(random(TICK, 3.0 * TICK));
-        Sound::new(SILENCE).volume(0.5).play(me, CHAN_BODY);
+        EmittedSound::new(SILENCE).volume(0.5).play(me, CHAN_BODY);
     }
 }
 
-impl Class for Mine {
+impl GameClass for Mine {
     fn think(&self, me: Ent) {
         me.think_in(TICK);
         match self.stage.get() {

@@ -14,7 +14,7 @@ use crate::prelude::*;
 
 pub use bolt::loose_bolt;
 pub use grenade::{lob_contact_grenade, throw_grenade};
-pub use hornet::{Flight, release_hornet};
+pub use hornet::{HornetFlight, release_hornet};
 pub use mine::plant_mine;
 pub use rocket::{is_steerable, laser_spot, launch_rocket};
 pub use satchel::{satchels_of, throw_satchel};
@@ -60,7 +60,7 @@ pub fn precache() {
 
 impl Shape {
     /// Those that fall do so at half gravity.
-    fn launch(&self, class: impl Class, from: Vec3, velocity: Vec3, owner: Ent) -> Ent {
+    fn launch(&self, class: impl GameClass, from: Vec3, velocity: Vec3, owner: Ent) -> Ent {
         let me = Ent::create(self.class, from, class);
         me.set_owner(Some(owner));
         me.set_movetype(self.movetype);

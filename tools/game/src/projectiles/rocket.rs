@@ -44,13 +44,13 @@ pub fn launch_rocket(from: Vec3, angles: Vec3, owner: Ent) -> Ent {
 
 /// Whether this is a rocket that its launcher has not yet given up on.
 pub fn is_steerable(rocket: Ent) -> bool {
-    let is_young = |rocket: Live<Rocket>| {
+    let is_young = |rocket: LiveEntity<Rocket>| {
         rocket
             .lit_at
             .get()
             .is_none_or(|lit_at| time() - lit_at <= 6.0)
     };
-    rocket.exists() && Live::of(rocket).is_some_and(is_young)
+    rocket.exists() && LiveEntity::of(rocket).is_some_and(is_young)
 }
 
 /// A think makes a hidden one show again.
@@ -64,7 +64,7 @@ pub fn laser_spot(at: Vec3) -> Ent {
 
 struct Spot;
 
-impl Class for Spot {
+impl GameClass for Spot {
     fn think(&self, me: Ent) {
         me.clear_effect(EF_NODRAW);
     }
@@ -80,7 +80,9 @@ impl Rocket {
         self.lit_at.set(Some(time()));
         me.set_movetype(MOVETYPE_FLY);
         me.add_effect(EF_LIGHT);
-        Sound::new(MOTOR).attenuation(0.5).play(me, CHAN_VOICE);
+        EmittedSound::new(MOTOR)
+            .attenuation(0.5)
+            .play(me, CHAN_VOICE);
         EXHAUST.follow(me);
     }
 
@@ -88,9 +90,11 @@ impl Rocket {
     fn steer(&self, me: Ent) -> Vec3 {
         let (at, heading) = (me.origin(), self.heading.get());
         let detour = |way: &Vec3| way.length() - way.dot(heading);
-        let heading = Live::<Spot>::every()
+        let heading = LiveEntity::<Spot>::every()
             .map(|spot| spot.ent.origin())
-            .filter(|&spot| Trace::line(at, spot, Against::Everything, Some(me)).fraction >= 0.9)
+            .filter(|&spot| {
+                GameTrace::line(at, spot, Against::Everything, Some(me)).fraction >= 0.9
+            })
             .map(|spot| spot - at)
             .filter(|way| way.dot(heading) > 0.0)
             .min_by(|one, other| detour(one).total_cmp(&detour(other)))
@@ -102,10 +106,10 @@ impl Rocket {
 }
 
 fn cut_motor(me: Ent) {
-    Sound::stopping(MOTOR).play(me, CHAN_VOICE);
+    EmittedSound::stopping(MOTOR).play(me, CHAN_VOICE);
 }
 
-impl Class for Rocket {
+impl GameClass for Rocket {
     fn think(&self, me: Ent) {
         me.think_in(TICK);
         let Some(lit_at) = self.lit_at.get() else {

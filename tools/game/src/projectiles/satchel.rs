@@ -27,7 +27,7 @@ pub fn throw_satchel(from: Vec3, velocity: Vec3, owner: Ent) {
 
 /// A player's live charges. A signal sets one off.
 pub fn satchels_of(owner: Ent) -> impl Iterator<Item = Ent> {
-    Live::<Satchel>::every()
+    LiveEntity::<Satchel>::every()
         .map(|satchel| satchel.ent)
         .filter(move |ent| ent.owner() == Some(owner))
 }
@@ -38,7 +38,7 @@ struct Satchel {
     last_touch: Cell<Vec3>,
 }
 
-impl Class for Satchel {
+impl GameClass for Satchel {
     fn used(&self, me: Ent, _: Signal) {
         self.is_set_off.set(true);
         me.think_in(0.0);
@@ -68,12 +68,12 @@ impl Class for Satchel {
         }
         let at = me.origin();
         me.set_gravity(1.0);
-        if Trace::line(at, at - Vec3::Z * 10.0, Against::Brushes, Some(me)).is_stopped() {
+        if GameTrace::line(at, at - Vec3::Z * 10.0, Against::Brushes, Some(me)).is_stopped() {
             me.set_velocity(me.velocity() * 0.95);
         }
         let has_moved = self.last_touch.replace(at) != at;
         if has_moved && !me.has_flag(FL_ONGROUND) && me.velocity().truncate().length() > 10.0 {
-            Sound::new(pick(&THUDS)).play(me, CHAN_VOICE);
+            EmittedSound::new(pick(&THUDS)).play(me, CHAN_VOICE);
         }
     }
 }

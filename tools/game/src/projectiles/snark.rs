@@ -100,15 +100,17 @@ impl Snark {
     fn burst(&self, me: Ent) {
         me.set_takedamage(DAMAGE_NO);
         me.remove();
-        Sound::new(BURST).attenuation(0.5).play(me, CHAN_ITEM);
+        EmittedSound::new(BURST)
+            .attenuation(0.5)
+            .play(me, CHAN_ITEM);
         let amount = BURST_DAMAGE * (1.0 + f32::from(self.bites.get()));
         damage::blast(
             me.origin(),
             self.harm(me, amount, kind::BLAST),
             amount * BLAST_REACH,
         );
-        Sound::new(SILENCE).play(me, CHAN_WEAPON);
-        Sound::new(SPLAT)
+        EmittedSound::new(SILENCE).play(me, CHAN_WEAPON);
+        EmittedSound::new(SPLAT)
             .volume(0.75)
             .pitch(200)
             .play(me, CHAN_VOICE);
@@ -120,13 +122,13 @@ impl Snark {
 
     /// Its voice rises as it ages.
     fn squeak(&self, me: Ent, sample: &str, channel: i32) {
-        Sound::new(sample)
+        EmittedSound::new(sample)
             .pitch(95 + (60.0 * (time() - self.born) / LIFE_SECONDS) as i32)
             .play(me, channel);
     }
 }
 
-impl Class for Snark {
+impl GameClass for Snark {
     fn think(&self, me: Ent) {
         if remove_if_lost(me) {
             return;
@@ -147,7 +149,7 @@ impl Class for Snark {
     }
 
     fn touch(&self, me: Ent, other: Ent) {
-        let contact = Trace::of_touch();
+        let contact = GameTrace::of_touch();
         if me.owner() == Some(other) {
             return;
         }

@@ -1,7 +1,7 @@
 //! `fake_imitate bhl` or `ag` makes the game behave as another does, where that has tripped bots up.
 
 use crate::border::Global;
-use crate::border::cvar::Cvar;
+use crate::border::cvar::GameCvar;
 use crate::prelude::*;
 use crate::settings;
 
@@ -16,8 +16,8 @@ pub enum Imitated {
 
 static IMITATED: Global<Cell<Imitated>> = Global::new(Cell::new(Imitated::Nothing));
 /// Variables that only the one game has.
-static SCOPE_DAMAGE: Cvar = Cvar::new(c"mp_dmg_xbow_scope", c"120");
-static BOLT_DAMAGE: Cvar = Cvar::new(c"sv_ag_dmg_crossbow", c"20");
+static SCOPE_DAMAGE: GameCvar = GameCvar::new(c"mp_dmg_xbow_scope", c"120");
+static BOLT_DAMAGE: GameCvar = GameCvar::new(c"sv_ag_dmg_crossbow", c"20");
 
 pub fn imitated() -> Imitated {
     IMITATED.get()

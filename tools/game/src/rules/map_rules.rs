@@ -15,7 +15,7 @@ export_classes! {
 /// Hands a player who has just spawned the map's kits, or the usual one if it has none.
 pub fn equip(player: &Player) {
     const ONLY_WHEN_FIRED: i32 = 1;
-    let kits: Vec<_> = Live::<Kit>::every().collect();
+    let kits: Vec<_> = LiveEntity::<Kit>::every().collect();
     if kits.is_empty() {
         player.give("weapon_crowbar");
         player.give("weapon_9mmhandgun");
@@ -42,7 +42,7 @@ impl Kit {
     }
 }
 
-impl Class for Kit {
+impl GameClass for Kit {
     fn key_value(&self, key: &str, value: &str) -> bool {
         let is_item = key != "master";
         if is_item {
@@ -68,7 +68,7 @@ impl Class for Kit {
 
 struct Disarmer;
 
-impl Class for Disarmer {
+impl GameClass for Disarmer {
     fn used(&self, _: Ent, signal: Signal) {
         if let Some(player) = signal.activator.and_then(Ent::player) {
             player.disarm();
@@ -80,7 +80,7 @@ struct Award {
     points: Cell<f32>,
 }
 
-impl Class for Award {
+impl GameClass for Award {
     fn key_value(&self, key: &str, value: &str) -> bool {
         if key == "points" {
             self.points.set(keys::number(value).trunc());
@@ -117,7 +117,7 @@ impl Class for Award {
 
 struct Ending;
 
-impl Class for Ending {
+impl GameClass for Ending {
     fn used(&self, me: Ent, signal: Signal) {
         if me.is_unlocked_for(signal.activator) {
             round::end();

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::Grip;
-use super::events::Event;
+use super::events::WeaponEvent;
 use crate::border::sound::Playback;
 use crate::prelude::*;
 
@@ -14,11 +14,11 @@ pub struct Volley {
     /// The tangent of the largest deviation, sideways and upwards.
     pub spread: Vec2,
     pub range: f32,
-    pub event: Event,
+    pub event: WeaponEvent,
 }
 
 impl Volley {
-    pub const fn bullet(damage: f32, spread: f32, event: Event) -> Self {
+    pub const fn bullet(damage: f32, spread: f32, event: WeaponEvent) -> Self {
         Self {
             pellets: 1,
             damage,
@@ -40,7 +40,7 @@ impl Volley {
                 .player
                 .trace_along(shooter.eyes(), direction * self.range);
             if trace.is_stopped() && trace.hit.can_be_hurt() {
-                let worth = trace.hit.weigh(&Hit {
+                let worth = trace.hit.weigh(&DamageHit {
                     amount: self.damage,
                     at: trace.end,
                     group: trace.hit_group,
@@ -55,8 +55,10 @@ impl Volley {
             victim.hurt(Damage::by(shooter, amount, kind::BULLET | kind::NEVER_GIB));
         }
         shooter.add_effect(EF_MUZZLEFLASH);
-        let locks_back =
-            matches!(self.event, Event::PistolAimed | Event::PistolRapid) && grip.clip.get() == 0;
+        let locks_back = matches!(
+            self.event,
+            WeaponEvent::PistolAimed | WeaponEvent::PistolRapid
+        ) && grip.clip.get() == 0;
         self.event.play(
             shooter,
             Playback {

@@ -66,24 +66,24 @@ pub struct Spec {
     /// The stem of its `v_` and `p_` models.
     pub(super) model: &'static str,
     pub floor_model: &'static str,
-    pub(super) poses: Poses,
+    pub(super) poses: WeaponAnimations,
     sounds: &'static [&'static str],
 }
 
 /// Animations of the view model. A pair is for a loaded and for an empty clip.
-pub(super) struct Poses {
+pub(super) struct WeaponAnimations {
     pub draw: [i32; 2],
     pub put_away: Option<[i32; 2]>,
     pub reload: [i32; 2],
     pub body: i32,
 }
 
-const fn poses(draw: i32, put_away: Option<i32>, reload: i32) -> Poses {
+const fn poses(draw: i32, put_away: Option<i32>, reload: i32) -> WeaponAnimations {
     let put_away = match put_away {
         Some(pose) => Some([pose; 2]),
         None => None,
     };
-    Poses {
+    WeaponAnimations {
         draw: [draw; 2],
         put_away,
         reload: [reload; 2],
@@ -205,7 +205,7 @@ pub(super) const PISTOL: Spec = Spec {
     rounds: 17,
     model: "9mmhandgun",
     floor_model: "models/w_9mmhandgun.mdl",
-    poses: Poses {
+    poses: WeaponAnimations {
         reload: [6, 5],
         ..poses(7, None, 0)
     },
@@ -223,7 +223,7 @@ pub(super) const REVOLVER: Spec = Spec {
     rounds: 6,
     model: "357",
     floor_model: "models/w_357.mdl",
-    poses: Poses {
+    poses: WeaponAnimations {
         body: 1,
         ..poses(5, Some(4), 3)
     },
@@ -257,7 +257,7 @@ pub(super) const CROSSBOW: Spec = Spec {
     rounds: 5,
     model: "crossbow",
     floor_model: "models/w_crossbow.mdl",
-    poses: Poses {
+    poses: WeaponAnimations {
         draw: [8, 9],
         put_away: Some([10, 11]),
         ..poses(0, None, 7)
@@ -293,7 +293,7 @@ pub(super) const LAUNCHER: Spec = Spec {
     flags: NEVER_A_FALLBACK,
     model: "rpg",
     floor_model: "models/w_rpg.mdl",
-    poses: Poses {
+    poses: WeaponAnimations {
         draw: [5, 7],
         ..poses(0, Some(4), 2)
     },

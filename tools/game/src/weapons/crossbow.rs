@@ -1,6 +1,6 @@
 //! The crossbow: explosive bolts, or an instant hit through the scope.
 
-use super::events::Event;
+use super::events::WeaponEvent;
 use super::{Action, Grip};
 use crate::border::sound::Playback;
 use crate::prelude::*;
@@ -23,12 +23,12 @@ impl Action for Crossbow {
             ..Playback::default()
         };
         if shooter.fov() == 0.0 {
-            Event::Bolt.play(shooter, details);
+            WeaponEvent::Bolt.play(shooter, details);
             let speed = if grip.is_submerged() { 1000.0 } else { 2000.0 };
             projectiles::loose_bolt(from, aim.forward * speed, shooter);
             grip.pace_both(0.75);
         } else {
-            Event::ZoomedBolt.play(shooter, details);
+            WeaponEvent::ZoomedBolt.play(shooter, details);
             let damage = Damage::by(grip.weapon.ent, 120.0, kind::BULLET | kind::NEVER_GIB);
             damage::strike(
                 &grip.player.trace_along(from, aim.forward * 8192.0),
@@ -44,7 +44,7 @@ impl Action for Crossbow {
 
     fn reload(&self, grip: &Grip) {
         if grip.start_reload() {
-            Sound::new(RELOAD)
+            EmittedSound::new(RELOAD)
                 .pitch(random_int(93, 108))
                 .play(grip.holder(), CHAN_ITEM);
         }

@@ -1,6 +1,6 @@
 //! The crowbar. A swing that misses gets a second chance a moment later.
 
-use super::events::Event;
+use super::events::WeaponEvent;
 use super::{Action, Grip};
 use crate::damage;
 use crate::prelude::*;
@@ -22,18 +22,18 @@ pub struct Crowbar {
 
 impl Crowbar {
     /// What a line hits, or else what a ducked player's box would.
-    fn contact(grip: &Grip) -> Option<Trace> {
+    fn contact(grip: &Grip) -> Option<GameTrace> {
         let me = grip.holder();
         let (from, reach) = (me.eyes(), Axes::of(me.v_angle()).forward * REACH);
         let line = grip.player.trace_along(from, reach);
         if line.is_stopped() {
             return Some(line);
         }
-        let wide = Trace::hull(
+        let wide = GameTrace::hull(
             from,
             from + reach,
             Against::Everything,
-            Hull::Ducked,
+            TraceHull::Ducked,
             Some(me),
         );
         if !wide.is_stopped() {
@@ -44,7 +44,7 @@ impl Crowbar {
             .hit
             .is_brush()
             .then(|| grip.player.trace_along(from, (wide.end - from) * 2.0));
-        Some(aimed_at.filter(Trace::is_stopped).unwrap_or(wide))
+        Some(aimed_at.filter(GameTrace::is_stopped).unwrap_or(wide))
     }
 
     fn swing(&self, grip: &Grip) -> bool {
@@ -58,7 +58,7 @@ impl Crowbar {
         });
         damage::strike(&contact, Damage::by(grip.holder(), 25.0, kind::CLUB));
         let is_flesh = contact.hit.has_flag(FL_CLIENT | FL_MONSTER);
-        Sound::new(if is_flesh { pick(&FLESH) } else { pick(&WALL) })
+        EmittedSound::new(if is_flesh { pick(&FLESH) } else { pick(&WALL) })
             .play(grip.holder(), CHAN_ITEM);
         true
     }
@@ -66,7 +66,7 @@ impl Crowbar {
 
 impl Action for Crowbar {
     fn primary(&self, grip: &Grip) {
-        Event::Crowbar.play_plain(grip.holder());
+        WeaponEvent::Crowbar.play_plain(grip.holder());
         if self.swing(grip) {
             grip.pace(0.25);
         } else {

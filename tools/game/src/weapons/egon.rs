@@ -1,6 +1,6 @@
 //! The gluon gun: a beam that hurts in pulses for as long as the trigger is held.
 
-use super::events::Event;
+use super::events::WeaponEvent;
 use super::{Action, Grip};
 use crate::border::sound::Playback;
 use crate::prelude::*;
@@ -91,7 +91,7 @@ impl Egon {
             ints: [was_firing.into(), 0],
             ..Playback::default()
         };
-        Event::EgonStop.play_placed(grip.holder(), details);
+        WeaponEvent::EgonStop.play_placed(grip.holder(), details);
         self.strands
             .take()
             .into_iter()
@@ -103,7 +103,7 @@ impl Egon {
 
 fn announce(grip: &Grip, is_start: bool) {
     const WIDE_BEAM: i32 = 1;
-    Event::EgonFire.play(
+    WeaponEvent::EgonFire.play(
         grip.holder(),
         Playback {
             ints: [0, WIDE_BEAM],

@@ -7,7 +7,7 @@ use crate::prelude::*;
 macro_rules! events {
     ($($event:ident $file:literal,)*) => {
         #[derive(Clone, Copy)]
-        pub enum Event {
+        pub enum WeaponEvent {
             $($event,)*
         }
 
@@ -46,7 +46,7 @@ pub fn precache() {
     }
 }
 
-impl Event {
+impl WeaponEvent {
     /// With no place of its own, and not to the shooter, whose client has predicted it.
     pub fn play(self, shooter: Ent, details: Playback) {
         self.play_as_given(

@@ -1,6 +1,6 @@
 //! The gauss gun: quick shots, or a charge that pierces walls and throws its holder back.
 
-use super::events::Event;
+use super::events::WeaponEvent;
 use super::guns::MISFIRE_SECONDS;
 use super::{Action, Countdown, Grip};
 use crate::border::sound::Playback;
@@ -104,7 +104,7 @@ impl Gauss {
             bools: [!is_charged, false],
             ..Playback::default()
         };
-        Event::Gauss.play_placed(holder, shot);
+        WeaponEvent::Gauss.play_placed(holder, shot);
         stop_whine(grip, FEV_NOTHOST);
         holder.add_effect(EF_MUZZLEFLASH);
         let (at, direction) = (holder.eyes(), grip.player.aim().forward);
@@ -126,7 +126,7 @@ impl Gauss {
 }
 
 fn whine(grip: &Grip, pitch: i32, is_repeat: bool) {
-    Event::GaussSpin.play(
+    WeaponEvent::GaussSpin.play(
         grip.holder(),
         Playback {
             ints: [pitch, 0],
@@ -138,7 +138,7 @@ fn whine(grip: &Grip, pitch: i32, is_repeat: bool) {
 
 fn stop_whine(grip: &Grip, flags: i32) {
     let flags = flags | FEV_RELIABLE | FEV_GLOBAL;
-    Event::Gauss.play_placed(
+    WeaponEvent::Gauss.play_placed(
         grip.holder(),
         Playback {
             flags,
@@ -150,7 +150,7 @@ fn stop_whine(grip: &Grip, flags: i32) {
 }
 
 fn spark(holder: Ent, sample: &str, channel: i32) {
-    Sound::new(sample)
+    EmittedSound::new(sample)
         .pitch(random_int(80, 140))
         .play(holder, channel);
 }
@@ -193,7 +193,7 @@ impl Action for Gauss {
         if self.crackle_at.get().is_some_and(|due| due < time()) {
             self.crackle_at.set(None);
             if random_int(0, 3) != 0 {
-                Sound::new(pick(&CRACKLES))
+                EmittedSound::new(pick(&CRACKLES))
                     .volume(random(0.7, 0.8))
                     .play(grip.holder(), CHAN_WEAPON);
             }
@@ -273,8 +273,8 @@ impl Slug<'_> {
         true
     }
 
-    fn trace(&self, from: Vec3, to: Vec3) -> Trace {
-        Trace::line(from, to, Against::Everything, self.leaving)
+    fn trace(&self, from: Vec3, to: Vec3) -> GameTrace {
+        GameTrace::line(from, to, Against::Everything, self.leaving)
     }
 
     fn splash(&self, at: Vec3, amount: f32, reach_per_point: f32) {

@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use super::{Weapon, catalogue};
+use super::{WeaponBehaviour, catalogue};
 use crate::border::message::{self, To};
 use crate::messages::Byte;
 use crate::player::Player;
@@ -15,19 +15,19 @@ pub const SOUNDS: &[&str] = &[DRY_CLICK, SILENCE];
 
 pub struct Grip<'a> {
     pub player: &'a Player,
-    pub weapon: &'a Live<Weapon>,
+    pub weapon: &'a LiveEntity<WeaponBehaviour>,
 }
 
 impl Deref for Grip<'_> {
-    type Target = Weapon;
+    type Target = WeaponBehaviour;
 
-    fn deref(&self) -> &Weapon {
+    fn deref(&self) -> &WeaponBehaviour {
         self.weapon
     }
 }
 
 impl Player {
-    pub(super) fn grip<'a>(&'a self, weapon: &'a Live<Weapon>) -> Grip<'a> {
+    pub(super) fn grip<'a>(&'a self, weapon: &'a LiveEntity<WeaponBehaviour>) -> Grip<'a> {
         Grip {
             player: self,
             weapon,
@@ -45,12 +45,12 @@ impl Player {
         Axes::of(self.ent.v_angle() + self.ent.punchangle())
     }
 
-    pub fn trace_ahead(&self, range: f32) -> Trace {
+    pub fn trace_ahead(&self, range: f32) -> GameTrace {
         self.trace_along(self.ent.eyes(), self.aim().forward * range)
     }
 
-    pub(super) fn trace_along(&self, from: Vec3, reach: Vec3) -> Trace {
-        Trace::line(from, from + reach, Against::Everything, Some(self.ent))
+    pub(super) fn trace_along(&self, from: Vec3, reach: Vec3) -> GameTrace {
+        GameTrace::line(from, from + reach, Against::Everything, Some(self.ent))
     }
 }
 
@@ -166,7 +166,7 @@ impl Grip<'_> {
 
     pub fn click(&self) {
         if self.may_click.take() {
-            Sound::new(DRY_CLICK)
+            EmittedSound::new(DRY_CLICK)
                 .volume(0.8)
                 .play(self.holder(), CHAN_WEAPON);
         }
@@ -247,7 +247,7 @@ impl Grip<'_> {
         }
         self.action.put_away(self);
         if self.spec.is_throwable() {
-            Sound::new(SILENCE).play(me, CHAN_WEAPON);
+            EmittedSound::new(SILENCE).play(me, CHAN_WEAPON);
             if !self.is_usable() {
                 self.player.give_up(self.weapon);
                 self.weapon.ent.remove_in(0.1);

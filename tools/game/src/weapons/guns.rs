@@ -1,7 +1,7 @@
 //! The pistol, the revolver and the assault rifle.
 
 use super::bullets::Volley;
-use super::events::Event;
+use super::events::WeaponEvent;
 use super::{Action, Ammo, Grip};
 use crate::projectiles;
 
@@ -11,7 +11,7 @@ pub const MISFIRE_SECONDS: f32 = 0.15;
 pub struct Pistol;
 
 impl Pistol {
-    fn shoot(grip: &Grip, spread: f32, seconds: f32, event: Event) {
+    fn shoot(grip: &Grip, spread: f32, seconds: f32, event: WeaponEvent) {
         if grip.spend(1) {
             Volley::bullet(12.0, spread, event).fire(grip);
             grip.pace_both(seconds);
@@ -23,11 +23,11 @@ impl Pistol {
 
 impl Action for Pistol {
     fn primary(&self, grip: &Grip) {
-        Self::shoot(grip, 0.01, 0.3, Event::PistolAimed);
+        Self::shoot(grip, 0.01, 0.3, WeaponEvent::PistolAimed);
     }
 
     fn secondary(&self, grip: &Grip) {
-        Self::shoot(grip, 0.1, 0.2, Event::PistolRapid);
+        Self::shoot(grip, 0.1, 0.2, WeaponEvent::PistolRapid);
     }
 }
 
@@ -45,7 +45,11 @@ pub struct Revolver;
 
 impl Action for Revolver {
     fn primary(&self, grip: &Grip) {
-        shoot_if_dry(grip, &Volley::bullet(50.0, 0.00873, Event::Revolver), 0.75);
+        shoot_if_dry(
+            grip,
+            &Volley::bullet(50.0, 0.00873, WeaponEvent::Revolver),
+            0.75,
+        );
     }
 
     fn secondary(&self, grip: &Grip) {
@@ -57,7 +61,11 @@ pub struct Rifle;
 
 impl Action for Rifle {
     fn primary(&self, grip: &Grip) {
-        shoot_if_dry(grip, &Volley::bullet(12.0, 0.05234, Event::Rifle), 0.1);
+        shoot_if_dry(
+            grip,
+            &Volley::bullet(12.0, 0.05234, WeaponEvent::Rifle),
+            0.1,
+        );
     }
 
     fn secondary(&self, grip: &Grip) {
@@ -68,7 +76,7 @@ impl Action for Rifle {
         grenades.update(|left| left - 1);
         let (shooter, ahead) = (grip.holder(), grip.player.aim().forward);
         projectiles::lob_contact_grenade(shooter.eyes() + ahead * 16.0, ahead * 800.0, shooter);
-        Event::RifleGrenade.play_plain(shooter);
+        WeaponEvent::RifleGrenade.play_plain(shooter);
         grip.pace_both(1.0);
     }
 }

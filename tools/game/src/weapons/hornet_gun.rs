@@ -1,9 +1,9 @@
 //! The hornet gun: homing hornets or fast straight ones, from a store that grows back.
 
-use super::events::Event;
+use super::events::WeaponEvent;
 use super::{Action, Ammo, Grip};
 use crate::prelude::*;
-use crate::projectiles::{self, Flight};
+use crate::projectiles::{self, HornetFlight};
 
 const REGROWTH_SECONDS: f32 = 0.3;
 /// Straight hornets leave in turn from a ring of mouths, given as steps to the right and up.
@@ -33,7 +33,7 @@ impl HornetGun {
     }
 
     /// False if none has grown.
-    fn release(&self, grip: &Grip, flight: Flight, (right, up): (f32, f32)) -> bool {
+    fn release(&self, grip: &Grip, flight: HornetFlight, (right, up): (f32, f32)) -> bool {
         self.regrow(grip);
         if !grip.spend(1) {
             return false;
@@ -43,7 +43,7 @@ impl HornetGun {
         let mouth =
             view.forward * 16.0 + view.right * (8.0 + 8.0 * right) + view.up * (8.0 * up - 12.0);
         projectiles::release_hornet(shooter.eyes() + mouth, view.forward, flight, shooter);
-        Event::Hornet.play_plain(shooter);
+        WeaponEvent::Hornet.play_plain(shooter);
         self.next_grown.set(time() + REGROWTH_SECONDS);
         true
     }
@@ -51,7 +51,7 @@ impl HornetGun {
 
 impl Action for HornetGun {
     fn primary(&self, grip: &Grip) {
-        if self.release(grip, Flight::Homing, (0.0, 0.0)) {
+        if self.release(grip, HornetFlight::Homing, (0.0, 0.0)) {
             grip.pace(0.25);
         } else {
             grip.in_burst.set(false);
@@ -59,7 +59,7 @@ impl Action for HornetGun {
     }
 
     fn secondary(&self, grip: &Grip) {
-        if self.release(grip, Flight::Straight, MOUTHS[self.next_mouth.get()]) {
+        if self.release(grip, HornetFlight::Straight, MOUTHS[self.next_mouth.get()]) {
             self.next_mouth.update(|mouth| (mouth + 1) % MOUTHS.len());
             grip.primary.start(0.1);
             grip.secondary.start(0.1);

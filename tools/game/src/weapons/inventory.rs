@@ -1,6 +1,6 @@
 //! What a player carries: taking weapons and ammunition, choosing among them, and losing them.
 
-use super::{Ammo, Countdown, Weapon};
+use super::{Ammo, Countdown, WeaponBehaviour};
 use crate::messages::{Byte, Msg};
 use crate::pickups::{self, WeaponBox};
 use crate::player::{Player, SUIT};
@@ -17,10 +17,10 @@ enum Switching {
 }
 
 #[derive(Default)]
-pub struct Inventory {
+pub struct PlayerWeapons {
     /// By column of the menu, and the newest first within one.
-    weapons: RefCell<Vec<Live<Weapon>>>,
-    in_hand: RefCell<Option<Live<Weapon>>>,
+    weapons: RefCell<Vec<LiveEntity<WeaponBehaviour>>>,
+    in_hand: RefCell<Option<LiveEntity<WeaponBehaviour>>>,
     previous: Cell<Option<Ent>>,
     ammo: [Cell<i32>; Ammo::SLOTS],
     told_ammo: [Cell<i32>; Ammo::SLOTS],
@@ -28,7 +28,7 @@ pub struct Inventory {
     switching: Cell<Switching>,
 }
 
-impl Inventory {
+impl PlayerWeapons {
     pub fn ammo(&self, ammo: Ammo) -> &Cell<i32> {
         &self.ammo[ammo as usize]
     }
@@ -73,7 +73,10 @@ impl Inventory {
         self.switching.set(preference);
     }
 
-    fn find(&self, wanted: impl Fn(&Live<Weapon>) -> bool) -> Option<Live<Weapon>> {
+    fn find(
+        &self,
+        wanted: impl Fn(&LiveEntity<WeaponBehaviour>) -> bool,
+    ) -> Option<LiveEntity<WeaponBehaviour>> {
         self.weapons
             .borrow()
             .iter()
@@ -96,12 +99,12 @@ impl Player {
         room > 0
     }
 
-    pub fn twin_of(&self, weapon: &Weapon) -> Option<Live<Weapon>> {
+    pub fn twin_of(&self, weapon: &WeaponBehaviour) -> Option<LiveEntity<WeaponBehaviour>> {
         self.inventory.find(|own| own.spec.id == weapon.spec.id)
     }
 
     /// Whether a weapon on the floor has anything to offer.
-    pub fn wants(&self, weapon: &Weapon) -> bool {
+    pub fn wants(&self, weapon: &WeaponBehaviour) -> bool {
         let spec = weapon.spec;
         let has_room = spec
             .ammo
@@ -111,7 +114,7 @@ impl Player {
     }
 
     /// Takes a weapon, or only its rounds if the player has one like it.
-    pub fn take_weapon(&self, weapon: &Live<Weapon>) {
+    pub fn take_weapon(&self, weapon: &LiveEntity<WeaponBehaviour>) {
         let twin = self.twin_of(weapon);
         let keeper = twin.as_ref().unwrap_or(weapon);
         let is_new = weapon.is_new.take();
@@ -126,8 +129,9 @@ impl Player {
                 self.add_ammo(ammo, weapon.spec.rounds - into_clip);
                 let rattles =
                     usize::from(twin.is_some()) + usize::from(weapon.spec.second_ammo.is_some());
-                (0..rattles)
-                    .for_each(|_| Sound::new(pickups::AMMO_SOUND).play(keeper.ent, CHAN_ITEM));
+                (0..rattles).for_each(|_| {
+                    EmittedSound::new(pickups::AMMO_SOUND).play(keeper.ent, CHAN_ITEM)
+                });
             } else if twin.is_some() {
                 self.add_ammo(ammo, weapon.clip.get());
             } else if weapon.spec.fills_itself() {
@@ -141,7 +145,7 @@ impl Player {
         }
     }
 
-    fn stow(&self, weapon: &Live<Weapon>) {
+    fn stow(&self, weapon: &LiveEntity<WeaponBehaviour>) {
         let spec = weapon.spec;
         pickups::hide_with(weapon.ent, self.ent, MOVETYPE_FOLLOW);
         weapon.told.set(None);
@@ -166,8 +170,9 @@ impl Player {
             Switching::Always => true,
             Switching::UnlessFiring => !self.is_holding(IN_ATTACK | IN_ATTACK2),
         };
-        let beats =
-            |held: Live<Weapon>| is_willing && !held.action.is_busy() && spec.rank > held.spec.rank;
+        let beats = |held: LiveEntity<WeaponBehaviour>| {
+            is_willing && !held.action.is_busy() && spec.rank > held.spec.rank
+        };
         if self.weapon_in_hand().is_none_or(beats) {
             self.switch_to(weapon);
         }
@@ -176,7 +181,7 @@ impl Player {
 
 /// Choosing among them.
 impl Player {
-    pub fn weapon_in_hand(&self) -> Option<Live<Weapon>> {
+    pub fn weapon_in_hand(&self) -> Option<LiveEntity<WeaponBehaviour>> {
         self.inventory.in_hand.borrow().clone()
     }
 
@@ -194,7 +199,7 @@ impl Player {
     }
 
     /// False if the weapon is empty or in hand already.
-    fn switch_to(&self, weapon: &Live<Weapon>) -> bool {
+    fn switch_to(&self, weapon: &LiveEntity<WeaponBehaviour>) -> bool {
         let switches = self.grip(weapon).is_usable()
             && self
                 .weapon_in_hand()
@@ -220,7 +225,7 @@ impl Player {
         }
     }
 
-    fn select_where(&self, wanted: impl Fn(&Live<Weapon>) -> bool) {
+    fn select_where(&self, wanted: impl Fn(&LiveEntity<WeaponBehaviour>) -> bool) {
         let old = self.weapon_in_hand().map(|held| held.ent);
         if self
             .inventory
@@ -232,7 +237,7 @@ impl Player {
     }
 
     /// Draws a usable weapon of the same rank as `spent`, or else the best. False if there is none.
-    pub(super) fn fall_back_from(&self, spent: &Live<Weapon>) -> bool {
+    pub(super) fn fall_back_from(&self, spent: &LiveEntity<WeaponBehaviour>) -> bool {
         let best = (self.inventory.weapons.borrow().iter())
             .filter(|own| {
                 own.ent != spent.ent && own.spec.is_fallback() && self.grip(own).is_usable()
@@ -271,7 +276,7 @@ impl Player {
 
 /// Losing them.
 impl Player {
-    pub(super) fn give_up(&self, weapon: &Live<Weapon>) {
+    pub(super) fn give_up(&self, weapon: &LiveEntity<WeaponBehaviour>) {
         self.inventory
             .weapons
             .borrow_mut()

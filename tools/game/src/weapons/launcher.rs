@@ -1,6 +1,6 @@
 //! The rocket launcher and its laser. While it guides a rocket it cannot be reloaded.
 
-use super::events::Event;
+use super::events::WeaponEvent;
 use super::{Action, Grip};
 use crate::prelude::*;
 use crate::projectiles;
@@ -45,7 +45,7 @@ impl Action for Launcher {
                 rocket.velocity() + me.velocity().project_onto_normalized(view.forward),
             );
             self.last_rocket.set(Some(rocket));
-            Event::Rocket.play_plain(me);
+            WeaponEvent::Rocket.play_plain(me);
             grip.pace(1.5);
         } else {
             grip.misfire(0.2);

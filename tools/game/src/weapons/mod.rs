@@ -23,7 +23,7 @@ use crate::prelude::*;
 
 pub use catalogue::{Ammo, Spec, tell_catalogue};
 use grip::Grip;
-pub use inventory::Inventory;
+pub use inventory::PlayerWeapons;
 
 pub fn precache() {
     events::precache();
@@ -95,7 +95,7 @@ impl Countdown {
     }
 }
 
-pub struct Weapon {
+pub struct WeaponBehaviour {
     pub spec: &'static Spec,
     action: Box<dyn Action>,
     /// Rounds in the clip, if it has one.
@@ -115,7 +115,7 @@ pub struct Weapon {
     told: Cell<Option<(bool, i32)>>,
 }
 
-impl Weapon {
+impl WeaponBehaviour {
     pub fn is_new(&self) -> bool {
         self.is_new.get()
     }
@@ -138,21 +138,21 @@ impl Weapon {
 }
 
 export_classes! {
-    weapon_crowbar => Weapon::new(&catalogue::CROWBAR, crowbar::Crowbar::default()),
-    weapon_9mmhandgun => Weapon::new(&catalogue::PISTOL, guns::Pistol),
-    weapon_glock => Weapon::new(&catalogue::PISTOL, guns::Pistol),
-    weapon_357 => Weapon::new(&catalogue::REVOLVER, guns::Revolver),
-    weapon_python => Weapon::new(&catalogue::REVOLVER, guns::Revolver),
-    weapon_9mmAR => Weapon::new(&catalogue::RIFLE, guns::Rifle),
-    weapon_mp5 => Weapon::new(&catalogue::RIFLE, guns::Rifle),
-    weapon_crossbow => Weapon::new(&catalogue::CROSSBOW, crossbow::Crossbow),
-    weapon_shotgun => Weapon::new(&catalogue::SHOTGUN, shotgun::Shotgun::default()),
-    weapon_rpg => Weapon::new(&catalogue::LAUNCHER, launcher::Launcher::default()),
-    weapon_gauss => Weapon::new(&catalogue::GAUSS, gauss::Gauss::default()),
-    weapon_egon => Weapon::new(&catalogue::EGON, egon::Egon::default()),
-    weapon_hornetgun => Weapon::new(&catalogue::HORNET_GUN, hornet_gun::HornetGun::default()),
-    weapon_handgrenade => Weapon::new(&catalogue::GRENADES, throwables::Grenades::default()),
-    weapon_tripmine => Weapon::new(&catalogue::MINES, throwables::Mines),
-    weapon_satchel => Weapon::new(&catalogue::SATCHELS, throwables::Satchels::default()),
-    weapon_snark => Weapon::new(&catalogue::SNARKS, throwables::Snarks),
+    weapon_crowbar => WeaponBehaviour::new(&catalogue::CROWBAR, crowbar::Crowbar::default()),
+    weapon_9mmhandgun => WeaponBehaviour::new(&catalogue::PISTOL, guns::Pistol),
+    weapon_glock => WeaponBehaviour::new(&catalogue::PISTOL, guns::Pistol),
+    weapon_357 => WeaponBehaviour::new(&catalogue::REVOLVER, guns::Revolver),
+    weapon_python => WeaponBehaviour::new(&catalogue::REVOLVER, guns::Revolver),
+    weapon_9mmAR => WeaponBehaviour::new(&catalogue::RIFLE, guns::Rifle),
+    weapon_mp5 => WeaponBehaviour::new(&catalogue::RIFLE, guns::Rifle),
+    weapon_crossbow => WeaponBehaviour::new(&catalogue::CROSSBOW, crossbow::Crossbow),
+    weapon_shotgun => WeaponBehaviour::new(&catalogue::SHOTGUN, shotgun::Shotgun::default()),
+    weapon_rpg => WeaponBehaviour::new(&catalogue::LAUNCHER, launcher::Launcher::default()),
+    weapon_gauss => WeaponBehaviour::new(&catalogue::GAUSS, gauss::Gauss::default()),
+    weapon_egon => WeaponBehaviour::new(&catalogue::EGON, egon::Egon::default()),
+    weapon_hornetgun => WeaponBehaviour::new(&catalogue::HORNET_GUN, hornet_gun::HornetGun::default()),
+    weapon_handgrenade => WeaponBehaviour::new(&catalogue::GRENADES, throwables::Grenades::default()),
+    weapon_tripmine => WeaponBehaviour::new(&catalogue::MINES, throwables::Tripmines),
+    weapon_satchel => WeaponBehaviour::new(&catalogue::SATCHELS, throwables::Satchels::default()),
+    weapon_snark => WeaponBehaviour::new(&catalogue::SNARKS, throwables::Snarks),
 }

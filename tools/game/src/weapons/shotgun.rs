@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::bullets::Volley;
-use super::events::Event;
+use super::events::WeaponEvent;
 use super::guns::MISFIRE_SECONDS;
 use super::{Action, Grip};
 use crate::prelude::*;
@@ -32,7 +32,7 @@ pub struct Shotgun {
 }
 
 impl Shotgun {
-    fn shoot(&self, grip: &Grip, barrels: u8, event: Event, pump_after: f32) {
+    fn shoot(&self, grip: &Grip, barrels: u8, event: WeaponEvent, pump_after: f32) {
         if grip.is_submerged() {
             return grip.misfire(MISFIRE_SECONDS);
         }
@@ -56,18 +56,18 @@ impl Shotgun {
 }
 
 fn clatter(grip: &Grip, sample: &str, lowest_pitch: i32) {
-    Sound::new(sample)
+    EmittedSound::new(sample)
         .pitch(lowest_pitch + random_int(0, 31))
         .play(grip.holder(), CHAN_ITEM);
 }
 
 impl Action for Shotgun {
     fn primary(&self, grip: &Grip) {
-        self.shoot(grip, 1, Event::ShotgunSingle, 0.5);
+        self.shoot(grip, 1, WeaponEvent::ShotgunSingle, 0.5);
     }
 
     fn secondary(&self, grip: &Grip) {
-        self.shoot(grip, 2, Event::ShotgunDouble, 0.95);
+        self.shoot(grip, 2, WeaponEvent::ShotgunDouble, 0.95);
     }
 
     fn reload(&self, grip: &Grip) {

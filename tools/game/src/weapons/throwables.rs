@@ -1,7 +1,7 @@
 //! Hand grenades, trip mines, satchel charges and snarks, while they are still in the hand.
 
 use super::catalogue::RADIO_MODEL;
-use super::events::Event;
+use super::events::WeaponEvent;
 use super::{Action, Grip};
 use crate::border::sound::Playback;
 use crate::prelude::*;
@@ -57,12 +57,12 @@ impl Action for Grenades {
     }
 }
 
-pub struct Mines;
+pub struct Tripmines;
 
-impl Action for Mines {
+impl Action for Tripmines {
     fn primary(&self, grip: &Grip) {
         let me = grip.holder();
-        Event::Mine.play(
+        WeaponEvent::Mine.play(
             me,
             Playback {
                 bools: [grip.reserve() == 1, false],
@@ -126,7 +126,7 @@ impl Action for Satchels {
                     charge.signal(Signal {
                         activator: Some(me),
                         caller: me,
-                        switch: Switch::On,
+                        switch: UseType::On,
                     })
                 });
         }
@@ -166,7 +166,7 @@ pub struct Snarks;
 
 impl Snarks {
     fn chirp(grip: &Grip, pitch: i32) {
-        Sound::new(pick(&projectiles::CHIRPS[1..]))
+        EmittedSound::new(pick(&projectiles::CHIRPS[1..]))
             .pitch(pitch)
             .play(grip.weapon.ent, CHAN_VOICE);
     }
@@ -189,13 +189,13 @@ impl Action for Snarks {
             0.0
         };
         let hand = me.origin() + Vec3::Z * lift;
-        let room = Trace::line(
+        let room = GameTrace::line(
             hand + direction * 24.0,
             hand + ahead * 60.0,
             Against::Everything,
             None,
         );
-        Event::Snark.play_plain(me);
+        WeaponEvent::Snark.play_plain(me);
         if !room.start_solid && room.fraction > 0.0 {
             grip.spend(1);
             projectiles::release_snark(room.end, direction * 200.0 + me.velocity(), me);

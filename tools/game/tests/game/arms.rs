@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use racc_ffi::*;
-use racc_harness::{Call, Flavour, Input, Mode};
+use racc_harness::{Flavour, Input, LoggedCall, Mode};
 
 use crate::range::{Range, STURDY, stage};
 
@@ -29,7 +29,7 @@ pub fn rifle_offsets() -> Vec<f32> {
     range.arm("weapon_9mmAR");
     range.pull(IN_ATTACK, 5.0);
     let offsets = |call| {
-        if let Call::Event(event) = call {
+        if let LoggedCall::Event(event) = call {
             Some(event.floats)
         } else {
             None
@@ -346,7 +346,7 @@ fn a_brawl_with_every_weapon_leaves_nothing_behind() {
         deaths += server
             .take_log()
             .iter()
-            .filter(|entry| matches!(&entry.call, Call::Log(line) if line.contains(" with ")))
+            .filter(|entry| matches!(&entry.call, LoggedCall::Log(line) if line.contains(" with ")))
             .count();
     }
     assert!(deaths > 20, "only {deaths} deaths");

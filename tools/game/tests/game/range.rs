@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use glam::Vec3;
 use racc_ffi::{CONTENTS_WATER, MOVE_NOMONSTERS};
-use racc_harness::{Arg, Call, Hull, Mode, Scene, Stage};
+use racc_harness::{Arg, BspHull, LoggedCall, Mode, Scene, Stage};
 
 /// Enough to survive any one test.
 pub const STURDY: f32 = 1000.0;
@@ -74,7 +74,7 @@ impl Range {
         let above = self.marker("start").lerp(self.marker("goal"), 0.3);
         let mut depths = (0..64).map(|step| above - Vec3::Z * 8.0 * step as f32);
         let is_clear = |at| {
-            self.trace(Hull::Standing, at, at, MOVE_NOMONSTERS, None)
+            self.trace(BspHull::Standing, at, at, MOVE_NOMONSTERS, None)
                 .is_clear()
         };
         let under =
@@ -114,8 +114,8 @@ impl Range {
     }
 
     /// All that the game has told the engine since this was last asked.
-    pub fn news(&self) -> News {
-        News(
+    pub fn news(&self) -> RangeEvents {
+        RangeEvents(
             self.take_log()
                 .into_iter()
                 .map(|entry| entry.call)
@@ -124,9 +124,9 @@ impl Range {
     }
 }
 
-pub struct News(pub Vec<Call>);
+pub struct RangeEvents(pub Vec<LoggedCall>);
 
-impl News {
+impl RangeEvents {
     /// The fields of each message of this name, as words.
     pub fn messages(&self, name: &str) -> Vec<String> {
         let word = |argument: &Arg| match argument {
@@ -134,8 +134,8 @@ impl News {
             Arg::Text(text) => text.clone(),
             _ => "_".into(),
         };
-        let words = |call: &Call| match call {
-            Call::Message(message) if message.name.as_deref() == Some(name) => {
+        let words = |call: &LoggedCall| match call {
+            LoggedCall::Message(message) if message.name.as_deref() == Some(name) => {
                 Some(message.args.iter().map(word).collect::<Vec<_>>().join(" "))
             }
             _ => None,
@@ -146,19 +146,19 @@ impl News {
     pub fn shots(&self) -> usize {
         self.0
             .iter()
-            .filter(|call| matches!(call, Call::Event(_)))
+            .filter(|call| matches!(call, LoggedCall::Event(_)))
             .count()
     }
 
     pub fn has_logged(&self, ending: &str) -> bool {
         self.0
             .iter()
-            .any(|call| matches!(call, Call::Log(line) if line.trim_end().ends_with(ending)))
+            .any(|call| matches!(call, LoggedCall::Log(line) if line.trim_end().ends_with(ending)))
     }
 
     pub fn has_played(&self, sample: &str) -> bool {
         self.0
             .iter()
-            .any(|call| matches!(call, Call::Sound(sound) if sound.sample == sample))
+            .any(|call| matches!(call, LoggedCall::Sound(sound) if sound.sample == sample))
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use racc_ffi::*;
-use racc_harness::{Call, Mode, our_map};
+use racc_harness::{LoggedCall, Mode, our_map};
 
 use crate::range::{Range, stage};
 
@@ -13,7 +13,7 @@ fn has_ended(range: &Range) -> bool {
         .news()
         .0
         .iter()
-        .any(|call| matches!(call, Call::Message(message) if message.id == SVC_INTERMISSION))
+        .any(|call| matches!(call, LoggedCall::Message(message) if message.id == SVC_INTERMISSION))
 }
 
 fn teamplay() -> Range {

@@ -3,13 +3,13 @@
 use glam::Vec3;
 use racc_ffi::*;
 
-use crate::room::{EAST, Plan, Room, near, rooms};
+use crate::room::{EAST, RoomLayout, TestRoom, near, rooms};
 
 /// Wood, 64 by 64 by 96, with 30 health.
 const CRATE: &str = "*14";
 
 /// A player 24 short of the crate's west side.
-fn at_the_crate(plan: Plan) -> (Room, usize, usize) {
+fn at_the_crate(plan: RoomLayout) -> (TestRoom, usize, usize) {
     let room = plan.start();
     let player = room.enter("breakable.start");
     room.put(player, Vec3::new(-1544.0, -256.0, 36.0));
@@ -18,12 +18,12 @@ fn at_the_crate(plan: Plan) -> (Room, usize, usize) {
     (room, player, brush)
 }
 
-fn is_broken(room: &Room) -> bool {
+fn is_broken(room: &TestRoom) -> bool {
     room.run(0.3);
     room.find_model(CRATE).is_none()
 }
 
-fn draw_the_crowbar(room: &Room, player: usize) {
+fn draw_the_crowbar(room: &TestRoom, player: usize) {
     room.client_command(player, "weapon_crowbar");
     room.run(1.1);
 }
@@ -129,7 +129,7 @@ fn a_pushable_crate_goes_no_faster_than_its_friction_allows() {
 }
 
 /// The hinged door as a gun high over the `door_touch` room's west end, pointing east.
-fn gun(keys: &str) -> Plan {
+fn gun(keys: &str) -> RoomLayout {
     let gun = "classname=func_tank; targetname=gun; origin=-1800 -1792 64; barrel=40; bullet=1; \
         bullet_damage=10; firerate=2; yawrange=30; yawrate=90; pitchrange=30; pitchrate=90";
     rooms("doors").edit("*2", gun).edit("*2", keys)
@@ -150,7 +150,7 @@ fn a_manned_gun_fires_in_place_of_the_gunners_weapon_and_turns_within_its_range(
     room.run(0.8);
     assert_eq!(room.health(victim), 980.0);
     let is_a_shot =
-        |entry: &racc_harness::Entry| matches!(entry.call, racc_harness::Call::Event(_));
+        |entry: &racc_harness::LogEntry| matches!(entry.call, racc_harness::LoggedCall::Event(_));
     assert!(!room.take_log().iter().any(is_a_shot));
 
     room.press_at(gunner, room.origin(gunner) + Vec3::new(0.0, 99.0, 28.0), 0);

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use racc_ffi::*;
 
-use crate::room::{EAST, Room, WEST, near, rooms};
+use crate::room::{EAST, TestRoom, WEST, near, rooms};
 
 const OPEN: f32 = 124.0;
 const TOUCH_DOOR: &str = "*1";
@@ -11,7 +11,7 @@ const HINGED_DOOR: &str = "*2";
 const USE_DOOR: &str = "*3";
 const BUTTON: &str = "*5";
 
-fn height(room: &Room, model: &str) -> f32 {
+fn height(room: &TestRoom, model: &str) -> f32 {
     room.origin(room.brush(model)).z
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use glam::Vec3;
 use racc_harness::Mode;
 
-use crate::room::Room;
+use crate::room::TestRoom;
 
 /// The harness faults on a sample that was not announced, a volume out of range, and the like.
 #[test]
@@ -17,7 +17,7 @@ fn firing_every_name_on_every_map_moves_something_and_breaks_no_rule_of_the_engi
     for map in crate::files(&data.join("maps"), "bsp") {
         // Xash loads the one map whose entities GoldSrc refuses.
         let setup = racc_libraries::setup(Mode::GameAlone).flavour(racc_harness::Flavour::Xash);
-        let room = Room(setup.map(&map).start().unwrap());
+        let room = TestRoom(setup.map(&map).start().unwrap());
         room.hold(room.join_human("witness"), Default::default());
         let name = |ent| room.string(room.vars(ent).targetname);
         let names: BTreeSet<_> = room.entities().into_iter().map(name).collect();

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use glam::Vec3;
 use racc_ffi::*;
-use racc_harness::{Call, Input, Mode, Route, Server};
+use racc_harness::{Input, LoggedCall, MessageRoute, Mode, Server};
 use serde::Deserialize;
 
 /// For origins, velocities and angles, from the recordings' README.
@@ -211,7 +211,9 @@ impl Replay {
 
         let heard = server.take_log().into_iter();
         let heard = heard.filter_map(|entry| match entry.call {
-            Call::Sound(it) if it.route == Route::Movement => Some(footfall(&it.sample, it.volume)),
+            LoggedCall::Sound(it) if it.route == MessageRoute::Movement => {
+                Some(footfall(&it.sample, it.volume))
+            }
             _ => None,
         });
         let recorded = command.sounds.iter().filter(|it| it.0 == "PM_PlaySound");

@@ -4,9 +4,9 @@ use glam::Vec3;
 use racc_ffi::*;
 use racc_harness::Input;
 
-use crate::room::{EAST, Room, near, rooms};
+use crate::room::{EAST, TestRoom, near, rooms};
 
-fn speed_after(room: &Room, player: usize, seconds: f64) -> f32 {
+fn speed_after(room: &TestRoom, player: usize, seconds: f64) -> f32 {
     room.run(seconds);
     room.velocity(player).truncate().length()
 }

@@ -4,12 +4,12 @@ use glam::Vec3;
 use racc_ffi::*;
 use racc_harness::Input;
 
-use crate::room::{EAST, Plan, Room, near, rooms};
+use crate::room::{EAST, RoomLayout, TestRoom, near, rooms};
 
 const PLAT: &str = "*1";
 const TRAIN: &str = "*9";
 
-fn board_the_train(room: &Room) -> usize {
+fn board_the_train(room: &TestRoom) -> usize {
     let player = room.enter("train.start");
     room.put(player, room.centre(room.brush(TRAIN)).with_z(36.0));
     room.run(0.1);
@@ -135,7 +135,7 @@ fn a_blocked_train_presses_on_and_hurts_twice_a_second() {
 }
 
 /// The ferry as a track train. It has no origin brush, so the nodes are offsets from its place.
-fn railway() -> Plan {
+fn railway() -> RoomLayout {
     let train = "classname=func_tracktrain; targetname=ferry; target=east; speed=90; wheels=32";
     rooms("rides")
         .edit(TRAIN, train)

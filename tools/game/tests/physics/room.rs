@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use glam::Vec3;
 use racc_ffi::*;
-use racc_harness::{Call, EditedMap, Input, Mode, Server};
+use racc_harness::{EditedMap, Input, LoggedCall, Mode, Server};
 
 pub const EAST: f32 = 0.0;
 pub const NORTH: f32 = 90.0;
@@ -20,20 +20,20 @@ pub fn near(actual: f32, expected: f32, tolerance: f32) {
 }
 
 /// A map whose entities can still be changed, as in [`EditedMap`].
-pub struct Plan {
+pub struct RoomLayout {
     map: EditedMap,
     cvars: Vec<(&'static str, f32)>,
 }
 
 /// The plan of `maps/rooms_<name>.bsp`.
-pub fn rooms(name: &str) -> Plan {
-    Plan {
+pub fn rooms(name: &str) -> RoomLayout {
+    RoomLayout {
         map: EditedMap::new(&format!("rooms_{name}")),
         cvars: Vec::new(),
     }
 }
 
-impl Plan {
+impl RoomLayout {
     pub fn edit(mut self, value: &str, keys: &str) -> Self {
         self.map = self.map.edit(value, keys);
         self
@@ -44,7 +44,7 @@ impl Plan {
         self
     }
 
-    /// Adds a target that counts its signals, for [`Room::count`].
+    /// Adds a target that counts its signals, for [`TestRoom::count`].
     pub fn counting(self, name: &str) -> Self {
         self.with("game_counter", &format!("targetname={name}; health=9999"))
     }
@@ -54,7 +54,7 @@ impl Plan {
         self
     }
 
-    pub fn start(self) -> Room {
+    pub fn start(self) -> TestRoom {
         let folder = tempfile::tempdir().unwrap();
         let file = folder.path().join("edited.bsp");
         std::fs::write(&file, self.map.bytes()).unwrap();
@@ -65,13 +65,13 @@ impl Plan {
         let server = setup.start().unwrap();
         // Past the engine's frames at time 1, and the first thinks.
         (0..20).for_each(|_| server.frame());
-        Room(server)
+        TestRoom(server)
     }
 }
 
-pub struct Room(pub Server);
+pub struct TestRoom(pub Server);
 
-impl Deref for Room {
+impl Deref for TestRoom {
     type Target = Server;
 
     fn deref(&self) -> &Server {
@@ -79,7 +79,7 @@ impl Deref for Room {
     }
 }
 
-impl Room {
+impl TestRoom {
     pub fn named(&self, name: &str) -> usize {
         let mut all = self.entities().into_iter();
         let found = all.find(|&ent| self.string(self.vars(ent).targetname) == name);
@@ -184,8 +184,8 @@ impl Room {
 
     /// The samples started since the last call.
     pub fn heard(&self) -> Vec<String> {
-        let sample = |entry: racc_harness::Entry| match entry.call {
-            Call::Sound(sound) if sound.flags & SND_STOP == 0 => Some(sound.sample),
+        let sample = |entry: racc_harness::LogEntry| match entry.call {
+            LoggedCall::Sound(sound) if sound.flags & SND_STOP == 0 => Some(sound.sample),
             _ => None,
         };
         self.take_log().into_iter().filter_map(sample).collect()

@@ -6,8 +6,8 @@ use std::ptr::NonNull;
 use glam::Vec3;
 use racc_ffi::{edict_t, entvars_t, vec3_t};
 
-use super::{Edict, owned};
-use crate::engine::Engine;
+use super::{EngineEdict, owned};
+use crate::engine::FakeEngine;
 
 /// Fills slots of `$table`. Each body gets the engine as `$engine`, and its arguments as the types
 /// given; a bad argument is a fault, and the call then returns zero.
@@ -46,11 +46,11 @@ type Checked<T> = Result<T, &'static str>;
 pub trait Raw<T> {
     /// # Safety
     /// A pointer is null, or valid for its type during the call.
-    unsafe fn check(self, engine: &Engine) -> Checked<T>;
+    unsafe fn check(self, engine: &FakeEngine) -> Checked<T>;
 }
 
 impl<T> Raw<T> for T {
-    unsafe fn check(self, _: &Engine) -> Checked<T> {
+    unsafe fn check(self, _: &FakeEngine) -> Checked<T> {
         Ok(self)
     }
 }
@@ -89,7 +89,7 @@ impl Out<c_char> {
 }
 
 impl<T> Raw<Out<T>> for *mut T {
-    unsafe fn check(self, _: &Engine) -> Checked<Out<T>> {
+    unsafe fn check(self, _: &FakeEngine) -> Checked<Out<T>> {
         Ok(Out(NonNull::new(self)))
     }
 }
@@ -97,7 +97,7 @@ impl<T> Raw<Out<T>> for *mut T {
 macro_rules! raw {
     ($($raw:ty => $kind:ty, |$value:pat_param, $engine:pat_param| $body:expr;)*) => {$(
         impl Raw<$kind> for $raw {
-            unsafe fn check(self, $engine: &Engine) -> Checked<$kind> {
+            unsafe fn check(self, $engine: &FakeEngine) -> Checked<$kind> {
                 let $value = self;
                 $body
             }
@@ -106,18 +106,18 @@ macro_rules! raw {
 }
 
 impl<T> Raw<Unused> for *const T {
-    unsafe fn check(self, _: &Engine) -> Checked<Unused> {
+    unsafe fn check(self, _: &FakeEngine) -> Checked<Unused> {
         Ok(Unused)
     }
 }
 
 impl<T> Raw<Unused> for *mut T {
-    unsafe fn check(self, _: &Engine) -> Checked<Unused> {
+    unsafe fn check(self, _: &FakeEngine) -> Checked<Unused> {
         Ok(Unused)
     }
 }
 
-fn edict(raw: *const edict_t, engine: &Engine) -> Checked<Option<Edict>> {
+fn edict(raw: *const edict_t, engine: &FakeEngine) -> Checked<Option<EngineEdict>> {
     match engine.edicts.find(raw) {
         None if !raw.is_null() => Err("not an edict of this map"),
         found => Ok(found),
@@ -135,11 +135,11 @@ unsafe fn vector(raw: *const vec3_t) -> Checked<Option<Vec3>> {
 }
 
 raw! {
-    *const edict_t => Option<Edict>, |raw, engine| edict(raw, engine);
-    *mut edict_t => Option<Edict>, |raw, engine| edict(raw, engine);
-    *const edict_t => Edict, |raw, engine| edict(raw, engine)?.ok_or("null");
-    *mut edict_t => Edict, |raw, engine| edict(raw, engine)?.ok_or("null");
-    *mut entvars_t => Edict, |raw, engine| {
+    *const edict_t => Option<EngineEdict>, |raw, engine| edict(raw, engine);
+    *mut edict_t => Option<EngineEdict>, |raw, engine| edict(raw, engine);
+    *const edict_t => EngineEdict, |raw, engine| edict(raw, engine)?.ok_or("null");
+    *mut edict_t => EngineEdict, |raw, engine| edict(raw, engine)?.ok_or("null");
+    *mut entvars_t => EngineEdict, |raw, engine| {
         let start = raw.wrapping_byte_sub(std::mem::offset_of!(edict_t, v));
         edict(start.cast(), engine)?.ok_or("null")
     };

@@ -64,9 +64,9 @@ impl Cvar {
 }
 
 /// By name in lower case.
-pub struct Cvars(RefCell<BTreeMap<String, Cvar>>);
+pub struct EngineCvars(RefCell<BTreeMap<String, Cvar>>);
 
-impl Cvars {
+impl EngineCvars {
     pub fn new() -> Self {
         let cvars = Self(RefCell::default());
         for (name, value) in BUILT_IN {

@@ -6,7 +6,7 @@ use std::ptr;
 use glam::Vec3;
 use racc_ffi::{edict_t, entvars_t};
 
-use crate::geometry::Bounds;
+use crate::geometry::Extents;
 
 /// Two arrays take turns, so that a pointer kept over a map change is seen to be stale.
 pub struct Edicts {
@@ -53,14 +53,14 @@ impl Edicts {
         }
     }
 
-    pub fn get(&self, index: usize) -> Edict {
-        Edict {
+    pub fn get(&self, index: usize) -> EngineEdict {
+        EngineEdict {
             raw: self.array()[index].get(),
             index,
         }
     }
 
-    pub fn find(&self, raw: *const edict_t) -> Option<Edict> {
+    pub fn find(&self, raw: *const edict_t) -> Option<EngineEdict> {
         let offset = raw.addr().wrapping_sub(self.array().as_ptr().addr());
         let index = offset / size_of::<edict_t>();
         (index < self.capacity() && offset.is_multiple_of(size_of::<edict_t>()))
@@ -68,7 +68,7 @@ impl Edicts {
     }
 
     /// Those in use from an index on, including any that appear meanwhile.
-    pub fn from(&self, first: usize) -> impl Iterator<Item = Edict> {
+    pub fn from(&self, first: usize) -> impl Iterator<Item = EngineEdict> {
         let indices = (first..).take_while(|&index| index < self.count.get());
         indices
             .map(|index| self.get(index))
@@ -78,7 +78,7 @@ impl Edicts {
 
 /// Never leaves the engine whose array it points into.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Edict {
+pub struct EngineEdict {
     raw: *mut edict_t,
     pub index: usize,
 }
@@ -99,7 +99,7 @@ macro_rules! setters {
     )*};
 }
 
-impl Edict {
+impl EngineEdict {
     pub fn raw(self) -> *mut edict_t {
         self.raw
     }
@@ -167,12 +167,12 @@ impl Edict {
     }
 
     /// Its box, from its origin.
-    pub fn body(self) -> Bounds {
-        self.edit(|vars| Bounds::new(vars.mins, vars.maxs))
+    pub fn body(self) -> Extents {
+        self.edit(|vars| Extents::new(vars.mins, vars.maxs))
     }
 
     /// Its box in the world, as the game last gave it.
-    pub fn bounds(self) -> Bounds {
-        self.edit(|vars| Bounds::new(vars.absmin, vars.absmax))
+    pub fn bounds(self) -> Extents {
+        self.edit(|vars| Extents::new(vars.absmin, vars.absmax))
     }
 }

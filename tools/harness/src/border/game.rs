@@ -10,8 +10,8 @@ use racc_ffi::*;
 use super::function::Function;
 use super::library::Loaded;
 use super::memory::{Blank, Fenced};
-use super::{Edict, c_string, owned, services};
-use crate::engine::Engine;
+use super::{EngineEdict, c_string, owned, services};
+use crate::engine::FakeEngine;
 use crate::{Error, Flavour, Mode, Setup};
 
 /// The room given for Xash's physics interface.
@@ -32,7 +32,7 @@ impl Tables {
     }
 }
 
-pub struct Game {
+pub struct LoadedGame {
     pub(super) services: Fenced,
     pub(super) tables: Tables,
     physics: Blank,
@@ -41,7 +41,7 @@ pub struct Game {
     pub(super) plugin: RefCell<Option<Rc<Loaded>>>,
 }
 
-impl Game {
+impl LoadedGame {
     pub fn new(setup: &Setup) -> Self {
         Self {
             services: services::fenced(&services::table(), setup),
@@ -95,13 +95,13 @@ macro_rules! call {
 /// The calls that take only edicts and return nothing.
 macro_rules! notifications {
     ($($name:ident => $slot:ident($($edict:ident),*),)*) => {$(
-        pub fn $name(&self, $($edict: Edict),*) {
+        pub fn $name(&self, $($edict: EngineEdict),*) {
             call!(self.$slot($($edict.raw() as _),*));
         }
     )*};
 }
 
-impl Engine {
+impl FakeEngine {
     /// Calls a library, misaligning the stack if the function is the plugin's.
     ///
     /// # Safety
@@ -253,7 +253,7 @@ impl Engine {
     }
 
     /// Calls the export of an entity class. False if the loaded library has none.
-    pub fn call_class(&self, class: &CStr, edict: Edict) -> bool {
+    pub fn call_class(&self, class: &CStr, edict: EngineEdict) -> bool {
         let library = self.game.library.borrow().clone();
         // SAFETY: a function that the library itself exports under a class's name has this type.
         unsafe {
@@ -269,7 +269,7 @@ impl Engine {
     }
 
     /// Offers a class to Xash's physics interface. False if it is declined.
-    pub fn call_create_entity(&self, class: &CStr, edict: Edict) -> bool {
+    pub fn call_create_entity(&self, class: &CStr, edict: EngineEdict) -> bool {
         // SAFETY: the type is the slot's own.
         unsafe {
             let create = self
@@ -303,11 +303,17 @@ impl Engine {
     }
 
     /// False if the game wants the entity removed.
-    pub fn call_spawn(&self, edict: Edict) -> bool {
+    pub fn call_spawn(&self, edict: EngineEdict) -> bool {
         call!(self.pfnSpawn(edict.raw())).is_none_or(|result| result >= 0)
     }
 
-    pub fn call_key_value(&self, edict: Edict, class: Option<&CStr>, key: &CStr, value: &CStr) {
+    pub fn call_key_value(
+        &self,
+        edict: EngineEdict,
+        class: Option<&CStr>,
+        key: &CStr,
+        value: &CStr,
+    ) {
         // The game may write to the strings, and must not keep them.
         let [mut key, mut value] = [key, value].map(|text| text.to_bytes_with_nul().to_vec());
         let mut pair = KeyValueData {
@@ -325,7 +331,7 @@ impl Engine {
     }
 
     /// The error is the game's reason for refusing.
-    pub fn call_connect(&self, player: Edict, name: &str) -> Result<(), String> {
+    pub fn call_connect(&self, player: EngineEdict, name: &str) -> Result<(), String> {
         let (name, mut refusal) = (c_string(name), [0 as c_char; 129]);
         let address = c"127.0.0.1".as_ptr();
         match call!(self.pfnClientConnect(
@@ -340,11 +346,11 @@ impl Engine {
         }
     }
 
-    pub fn call_info_changed(&self, player: Edict) {
+    pub fn call_info_changed(&self, player: EngineEdict) {
         call!(self.pfnClientUserInfoChanged(player.raw(), self.client(player).info.raw()));
     }
 
-    pub fn call_command_start(&self, player: Edict, command: &usercmd_t, seed: u32) {
+    pub fn call_command_start(&self, player: EngineEdict, command: &usercmd_t, seed: u32) {
         call!(self.pfnCmdStart(player.raw().cast_const(), ptr::from_ref(command), seed));
     }
 
@@ -352,12 +358,12 @@ impl Engine {
         call!(self.pfnPM_Move(self.movement.record.raw(), 1));
     }
 
-    pub fn call_update_client_data(&self, player: Edict) {
+    pub fn call_update_client_data(&self, player: EngineEdict) {
         let mut data = clientdata_t::ZERO;
         call!(self.pfnUpdateClientData(player.raw().cast_const(), 1, &raw mut data));
     }
 
-    pub fn call_free_private_data(&self, edict: Edict) {
+    pub fn call_free_private_data(&self, edict: EngineEdict) {
         call!(self.new_functions: NEW_DLL_FUNCTIONS, pfnOnFreeEntPrivateData(edict.raw()));
     }
 

@@ -13,7 +13,7 @@ use super::library::Loaded;
 use super::memory::{Blank, Fenced};
 use super::system::is_loaded;
 use super::{Shared, owned, services, utilities, variadic, with_engine};
-use crate::engine::Engine;
+use crate::engine::FakeEngine;
 use crate::{Error, Flavour, Mode, Setup};
 
 // The tables that a plugin may hook.
@@ -29,7 +29,7 @@ const NAMES: [(&str, &[&str]); 3] = [
 /// The length of Metamod-P's table of engine hooks.
 const ENGINE_HOOK_SLOTS: usize = 158;
 
-pub struct Metamod {
+pub struct FakeMetamod {
     /// What the game calls.
     relays: Fenced,
     /// What the plugin calls. No hook sees these calls.
@@ -46,7 +46,7 @@ pub struct Metamod {
     hooking: Cell<Option<&'static str>>,
 }
 
-impl Metamod {
+impl FakeMetamod {
     pub fn new(setup: &Setup) -> Self {
         let services = services::table();
         let mut direct = services;
@@ -163,7 +163,7 @@ pub unsafe fn relay<F: Function>(table: usize, slot: usize, arguments: F::Argume
     })
 }
 
-impl Engine {
+impl FakeEngine {
     /// # Safety
     /// `F` is the slot's type.
     unsafe fn run_hooks<F: Copy, R: Copy>(

@@ -25,24 +25,24 @@ use std::cell::Cell;
 use std::ffi::{CStr, CString, c_char};
 use std::ptr;
 
-pub use self::cvars::Cvars;
-pub use self::edict::{Edict, Edicts};
-pub use self::game::{Game, Handler};
+pub use self::cvars::EngineCvars;
+pub use self::edict::{Edicts, EngineEdict};
+pub use self::game::{Handler, LoadedGame};
 pub use self::library::Library;
 pub use self::memory::Shared;
-pub use self::metamod::Metamod;
+pub use self::metamod::FakeMetamod;
 pub use self::movement::callbacks as movement_callbacks;
 pub use self::strings::Strings;
-use crate::engine::Engine;
+use crate::engine::FakeEngine;
 
 thread_local! {
     /// The C interface passes no context, so this is how servers run side by side.
-    static CURRENT: Cell<*const Engine> = const { Cell::new(ptr::null()) };
+    static CURRENT: Cell<*const FakeEngine> = const { Cell::new(ptr::null()) };
 }
 
 /// Runs `work`, during which the libraries may call `engine` from this thread.
-pub fn enter<R>(engine: &Engine, work: impl FnOnce() -> R) -> R {
-    struct Restore(*const Engine);
+pub fn enter<R>(engine: &FakeEngine, work: impl FnOnce() -> R) -> R {
+    struct Restore(*const FakeEngine);
     impl Drop for Restore {
         fn drop(&mut self) {
             CURRENT.set(self.0);
@@ -52,7 +52,7 @@ pub fn enter<R>(engine: &Engine, work: impl FnOnce() -> R) -> R {
     work()
 }
 
-fn with_engine<R>(work: impl FnOnce(&Engine) -> R) -> R {
+fn with_engine<R>(work: impl FnOnce(&FakeEngine) -> R) -> R {
     // SAFETY: `enter` keeps the engine borrowed for as long as the pointer is set.
     let engine = unsafe { CURRENT.get().as_ref() };
     work(engine.expect("the engine was called from another thread, or after it had shut down"))

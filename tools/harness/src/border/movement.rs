@@ -11,7 +11,7 @@ use super::variadic;
 use crate::bsp::{Placement, Retreat};
 use crate::engine::info;
 use crate::physics::{movement_hull, pm_trace};
-use crate::{Hull, Route, Sound};
+use crate::{BspHull, LoggedSound, MessageRoute};
 
 /// Copies the next line of a file, with its newline.
 unsafe extern "C" fn read_line(
@@ -79,7 +79,7 @@ fn general(record: &mut playermove_t) {
         COM_FreeFile(content: Address) { engine.require(engine.folder.take_back(content.0)) }
         PM_PlaySound(channel: i32, sample: String, volume: f32, attenuation: f32, flags: i32, pitch: i32) {
             let (ent, origin) = engine.movement.record.with(|record| (record.player_index as usize + 1, record.origin.into()));
-            engine.play(Sound { route: Route::Movement, ent, origin, channel, sample, volume, attenuation, flags, pitch });
+            engine.play(LoggedSound { route: MessageRoute::Movement, ent, origin, channel, sample, volume, attenuation, flags, pitch });
         }
     }
 }
@@ -138,13 +138,13 @@ fn brushes(record: &mut playermove_t) {
             engine.movement.lent_hull.raw().cast()
         }
         PM_HullPointContents(_hull: Unused, node: i32, at: Vec3) -> i32 {
-            let hull = Hull::numbered(engine.movement.lent_hull.with(|lent| lent.lastclipnode));
+            let hull = BspHull::numbered(engine.movement.lent_hull.with(|lent| lent.lastclipnode));
             engine.map().subtree(hull, node).contents(at)
         }
         PM_TraceModel(entity: *mut physent_t, from: Vec3, to: Vec3, out: Out<trace_t>) -> f32 {
             // SAFETY: the game passes one of the record's entities.
             let (model, origin) = unsafe { brush(entity) };
-            let trace = engine.map().tree(model, Hull::Point).trace(&Placement::at(origin), from, to, Retreat::SERVER);
+            let trace = engine.map().tree(model, BspHull::Point).trace(&Placement::at(origin), from, to, Retreat::SERVER);
             let pmtrace_t { allsolid, startsolid, inopen, inwater, fraction, endpos, plane, .. } = pm_trace(&trace);
             out.set(trace_t { allsolid, startsolid, inopen, inwater, fraction, endpos, plane, ..trace_t::ZERO });
             fraction

@@ -9,10 +9,10 @@ use racc_ffi::*;
 use super::callbacks::{Address, Out, Unused};
 use super::function::Function;
 use super::memory::Fenced;
-use super::{Edict, Handler, variadic};
-use crate::engine::{Engine, Resource, info};
-use crate::geometry::{Bounds, angles_of, rotation};
-use crate::{Arg, Event, Flavour, Hull, Input, Route, Setup, Sound};
+use super::{EngineEdict, Handler, variadic};
+use crate::engine::{FakeEngine, Resource, info};
+use crate::geometry::{Extents, angles_of, rotation};
+use crate::{Arg, BspHull, Flavour, Input, LoggedEvent, LoggedSound, MessageRoute, Setup};
 
 /// Gives a macro the name of each slot that is neither variadic nor null on ReHLDS.
 macro_rules! fixed_slots {
@@ -132,59 +132,59 @@ fn resources(table: &mut enginefuncs_t) {
 fn entities(table: &mut enginefuncs_t) {
     callbacks! { table, engine:
         pfnCreateEntity() -> *mut edict_t { engine.allocate().raw() }
-        pfnCreateNamedEntity(class: string_t) -> *mut edict_t { Edict::raw_or_null(engine.create(class)) }
-        pfnRemoveEntity(entity: Edict) { engine.free(entity) }
-        pfnMakeStatic(entity: Edict) { engine.free(entity) }
-        pfnSetModel(entity: Edict, path: String) { engine.set_model(entity, &path) }
-        pfnSetSize(entity: Edict, mins: Vec3, maxs: Vec3) { engine.set_size(entity, Bounds::new(mins, maxs)) }
-        pfnSetOrigin(entity: Edict, origin: Vec3) {
+        pfnCreateNamedEntity(class: string_t) -> *mut edict_t { EngineEdict::raw_or_null(engine.create(class)) }
+        pfnRemoveEntity(entity: EngineEdict) { engine.free(entity) }
+        pfnMakeStatic(entity: EngineEdict) { engine.free(entity) }
+        pfnSetModel(entity: EngineEdict, path: String) { engine.set_model(entity, &path) }
+        pfnSetSize(entity: EngineEdict, mins: Vec3, maxs: Vec3) { engine.set_size(entity, Extents::new(mins, maxs)) }
+        pfnSetOrigin(entity: EngineEdict, origin: Vec3) {
             entity.set_origin(origin);
             engine.link(entity);
         }
-        pfnDropToFloor(entity: Edict) -> i32 { engine.drop_to_floor(entity) }
-        pfnEntIsOnFloor(entity: Edict) -> i32 { engine.has_floor(entity).into() }
-        pfnPvAllocEntPrivateData(entity: Edict, size: c_long) -> *mut c_void {
+        pfnDropToFloor(entity: EngineEdict) -> i32 { engine.drop_to_floor(entity) }
+        pfnEntIsOnFloor(entity: EngineEdict) -> i32 { engine.has_floor(entity).into() }
+        pfnPvAllocEntPrivateData(entity: EngineEdict, size: c_long) -> *mut c_void {
             engine.give_private_data(entity, usize::try_from(size).unwrap_or(0))
         }
-        pfnPvEntPrivateData(entity: Edict) -> *mut c_void { entity.with(|entity| entity.pvPrivateData) }
-        pfnFreeEntPrivateData(entity: Edict) { engine.free_private_data(entity) }
-        pfnGetVarsOfEnt(entity: Edict) -> *mut entvars_t { entity.raw_vars() }
-        pfnFindEntityByVars(entity: Edict) -> *mut edict_t { entity.raw() }
+        pfnPvEntPrivateData(entity: EngineEdict) -> *mut c_void { entity.with(|entity| entity.pvPrivateData) }
+        pfnFreeEntPrivateData(entity: EngineEdict) { engine.free_private_data(entity) }
+        pfnGetVarsOfEnt(entity: EngineEdict) -> *mut entvars_t { entity.raw_vars() }
+        pfnFindEntityByVars(entity: EngineEdict) -> *mut edict_t { entity.raw() }
         pfnPEntityOfEntOffset(bytes: i32) -> *mut edict_t {
             engine.edicts.get(0).raw().wrapping_byte_offset(bytes as isize)
         }
-        pfnEntOffsetOfPEntity(entity: Edict) -> i32 { (entity.index * size_of::<edict_t>()) as i32 }
-        pfnIndexOfEdict(entity: Option<Edict>) -> i32 { entity.map_or(0, |entity| entity.index as i32) }
+        pfnEntOffsetOfPEntity(entity: EngineEdict) -> i32 { (entity.index * size_of::<edict_t>()) as i32 }
+        pfnIndexOfEdict(entity: Option<EngineEdict>) -> i32 { entity.map_or(0, |entity| entity.index as i32) }
         pfnPEntityOfEntIndex(index: i32) -> *mut edict_t {
             // Valve's engine is one short in its count of the players.
             let is_short = engine.setup.flavour == Flavour::GoldSrc;
-            Edict::raw_or_null(engine.by_index(index, engine.setup.slots - usize::from(is_short)))
+            EngineEdict::raw_or_null(engine.by_index(index, engine.setup.slots - usize::from(is_short)))
         }
         pfnPEntityOfEntIndexAllEntities(index: i32) -> *mut edict_t {
-            Edict::raw_or_null(engine.by_index(index, engine.setup.slots))
+            EngineEdict::raw_or_null(engine.by_index(index, engine.setup.slots))
         }
         pfnNumberOfEntities() -> i32 { engine.edicts.from(1).count() as i32 }
-        pfnGetEntityIllum(_entity: Edict) -> i32 { 0 }
+        pfnGetEntityIllum(_entity: EngineEdict) -> i32 { 0 }
     }
 }
 
 /// A search that finds nothing ends at the world.
-fn or_world(engine: &Engine, found: Option<Edict>) -> *mut edict_t {
+fn or_world(engine: &FakeEngine, found: Option<EngineEdict>) -> *mut edict_t {
     found.unwrap_or(engine.edicts.get(0)).raw()
 }
 
 fn searches(table: &mut enginefuncs_t) {
     callbacks! { table, engine:
-        pfnFindEntityByString(after: Option<Edict>, field: String, value: CString) -> *mut edict_t {
+        pfnFindEntityByString(after: Option<EngineEdict>, field: String, value: CString) -> *mut edict_t {
             or_world(engine, engine.find_by_string(after, &field, &value))
         }
-        pfnFindEntityInSphere(after: Option<Edict>, centre: Vec3, radius: f32) -> *mut edict_t {
+        pfnFindEntityInSphere(after: Option<EngineEdict>, centre: Vec3, radius: f32) -> *mut edict_t {
             or_world(engine, engine.find_in_sphere(after, centre, radius))
         }
-        pfnFindClientInPVS(viewer: Edict) -> *mut edict_t { or_world(engine, engine.player_in_view(viewer)) }
+        pfnFindClientInPVS(viewer: EngineEdict) -> *mut edict_t { or_world(engine, engine.player_in_view(viewer)) }
         pfnSetFatPVS(at: Vec3) -> *mut u8 { engine.sets.keep(0, &engine.map().rooms.visible_set(at)) }
         pfnSetFatPAS(at: Vec3) -> *mut u8 { engine.sets.keep(1, &engine.map().rooms.audible_set(at)) }
-        pfnCheckVisibility(entity: Edict, set: *mut u8) -> i32 {
+        pfnCheckVisibility(entity: EngineEdict, set: *mut u8) -> i32 {
             let map = engine.map();
             // SAFETY: a set is one of the engine's, or a copy of one.
             let set = (!set.is_null()).then(|| unsafe { std::slice::from_raw_parts(set, map.rooms.set_bytes()) });
@@ -195,23 +195,23 @@ fn searches(table: &mut enginefuncs_t) {
 
 fn space(table: &mut enginefuncs_t) {
     callbacks! { table, engine:
-        pfnTraceLine(from: Vec3, to: Vec3, flags: i32, skip: Option<Edict>, out: Out<TraceResult>) {
+        pfnTraceLine(from: Vec3, to: Vec3, flags: i32, skip: Option<EngineEdict>, out: Out<TraceResult>) {
             out.set(engine.trace_line(from, to, flags, skip));
         }
-        pfnTraceHull(from: Vec3, to: Vec3, flags: i32, hull: i32, skip: Option<Edict>, out: Out<TraceResult>) {
-            out.set(engine.trace_body(Hull::numbered(hull).bounds(), from, to, flags, skip));
+        pfnTraceHull(from: Vec3, to: Vec3, flags: i32, hull: i32, skip: Option<EngineEdict>, out: Out<TraceResult>) {
+            out.set(engine.trace_body(BspHull::numbered(hull).bounds(), from, to, flags, skip));
         }
         pfnTraceMonsterHull(
-            entity: Edict, from: Vec3, to: Vec3, flags: i32, skip: Option<Edict>, out: Out<TraceResult>
+            entity: EngineEdict, from: Vec3, to: Vec3, flags: i32, skip: Option<EngineEdict>, out: Out<TraceResult>
         ) -> i32 {
             let result = engine.trace_body(entity.body(), from, to, flags, skip);
             out.set(result);
             (result.fAllSolid != 0 || result.flFraction != 1.0).into()
         }
-        pfnTraceModel(from: Vec3, to: Vec3, hull: i32, entity: Edict, out: Out<TraceResult>) {
-            out.set(engine.trace_result(&engine.trace_model(entity, Hull::numbered(hull), from, to)));
+        pfnTraceModel(from: Vec3, to: Vec3, hull: i32, entity: EngineEdict, out: Out<TraceResult>) {
+            out.set(engine.trace_result(&engine.trace_model(entity, BspHull::numbered(hull), from, to)));
         }
-        pfnTraceTexture(entity: Option<Edict>, from: Vec3, to: Vec3) -> *const c_char {
+        pfnTraceTexture(entity: Option<EngineEdict>, from: Vec3, to: Vec3) -> *const c_char {
             engine.texture(entity.unwrap_or(engine.edicts.get(0)), from, to)
         }
         pfnPointContents(at: Vec3) -> i32 { engine.contents(at) }
@@ -241,7 +241,7 @@ fn space(table: &mut enginefuncs_t) {
 fn messages(table: &mut enginefuncs_t) {
     callbacks! { table, engine:
         pfnRegUserMsg(name: String, size: i32) -> i32 { engine.register_message(name, size) }
-        pfnMessageBegin(dest: i32, id: i32, at: Option<Vec3>, player: Option<Edict>) {
+        pfnMessageBegin(dest: i32, id: i32, at: Option<Vec3>, player: Option<EngineEdict>) {
             engine.begin_message(dest, id, at, player);
         }
         pfnMessageEnd() { engine.end_message() }
@@ -255,22 +255,22 @@ fn messages(table: &mut enginefuncs_t) {
         pfnWriteString(value: Option<String>) { engine.write(Arg::Text(value.unwrap_or_default())) }
         pfnParticleEffect(_at: Vec3, _direction: Vec3, _colour: f32, _count: f32) {}
         pfnEmitSound(
-            entity: Edict, channel: i32, sample: String, volume: f32, attenuation: f32, flags: i32, pitch: i32
+            entity: EngineEdict, channel: i32, sample: String, volume: f32, attenuation: f32, flags: i32, pitch: i32
         ) {
             let (ent, origin) = (entity.index, entity.origin() + entity.body().centre());
-            engine.play(Sound { route: Route::Emit, ent, origin, channel, sample, volume, attenuation, flags, pitch });
+            engine.play(LoggedSound { route: MessageRoute::Emit, ent, origin, channel, sample, volume, attenuation, flags, pitch });
         }
         pfnEmitAmbientSound(
-            entity: Option<Edict>, origin: Vec3, sample: String, volume: f32, attenuation: f32, flags: i32, pitch: i32
+            entity: Option<EngineEdict>, origin: Vec3, sample: String, volume: f32, attenuation: f32, flags: i32, pitch: i32
         ) {
             let (ent, channel) = (entity.map_or(0, |entity| entity.index), CHAN_STATIC);
-            engine.play(Sound { route: Route::Ambient, ent, origin, channel, sample, volume, attenuation, flags, pitch });
+            engine.play(LoggedSound { route: MessageRoute::Ambient, ent, origin, channel, sample, volume, attenuation, flags, pitch });
         }
         pfnPlaybackEvent(
-            flags: i32, invoker: Option<Edict>, index: u16, delay: f32, origin: Option<Vec3>, angles: Option<Vec3>,
+            flags: i32, invoker: Option<EngineEdict>, index: u16, delay: f32, origin: Option<Vec3>, angles: Option<Vec3>,
             f1: f32, f2: f32, i1: i32, i2: i32, b1: i32, b2: i32
         ) {
-            engine.play_event(Event {
+            engine.play_event(LoggedEvent {
                 name: engine.event_name(index),
                 ent: invoker.map(|invoker| invoker.index),
                 flags,
@@ -313,26 +313,26 @@ fn console(table: &mut enginefuncs_t) {
 
 fn clients(table: &mut enginefuncs_t) {
     callbacks! { table, engine:
-        pfnCreateFakeClient(name: String) -> *mut edict_t { Edict::raw_or_null(engine.create_fake_client(&name)) }
+        pfnCreateFakeClient(name: String) -> *mut edict_t { EngineEdict::raw_or_null(engine.create_fake_client(&name)) }
         pfnRunPlayerMove(
-            bot: Edict, view: Vec3, forward: f32, side: f32, up: f32, buttons: u16, impulse: u8, msec: u8
+            bot: EngineEdict, view: Vec3, forward: f32, side: f32, up: f32, buttons: u16, impulse: u8, msec: u8
         ) {
             let input = Input { pitch: view.x, yaw: view.y, forward, side, up, buttons: buttons.into(), impulse };
             engine.run_bot_move(bot, input, msec);
         }
-        pfnGetPlayerUserId(player: Edict) -> i32 {
+        pfnGetPlayerUserId(player: EngineEdict) -> i32 {
             // Xash goes on giving the id of a player who has left.
             let is_known = engine.connected(player).is_some()
                 || engine.setup.flavour == crate::Flavour::Xash && engine.is_player_slot(player);
             if is_known { engine.client(player).user_id.get() } else { -1 }
         }
         pfnGetPlayerWONId(_player: Unused) -> u32 { u32::MAX }
-        pfnGetPlayerAuthId(player: Edict) -> *const c_char { engine.auth_id(player).as_ptr() }
-        pfnGetPlayerStats(_player: Edict, ping: Out<i32>, loss: Out<i32>) {
+        pfnGetPlayerAuthId(player: EngineEdict) -> *const c_char { engine.auth_id(player).as_ptr() }
+        pfnGetPlayerStats(_player: EngineEdict, ping: Out<i32>, loss: Out<i32>) {
             ping.set(0);
             loss.set(0);
         }
-        pfnGetInfoKeyBuffer(player: Option<Edict>) -> *mut c_char { engine.info_of(player).raw() }
+        pfnGetInfoKeyBuffer(player: Option<EngineEdict>) -> *mut c_char { engine.info_of(player).raw() }
         pfnInfoKeyValue(buffer: String, key: String) -> *mut c_char {
             engine.strings.lend(info::value(&buffer, &key)).cast_mut()
         }
@@ -341,20 +341,20 @@ fn clients(table: &mut enginefuncs_t) {
             engine.set_info(buffer.0, &key, &value);
         }
         pfnInfo_RemoveKey(buffer: Address, key: String) { engine.set_info(buffer.0, &key, "") }
-        pfnGetPhysicsKeyValue(player: Edict, key: String) -> *const c_char {
+        pfnGetPhysicsKeyValue(player: EngineEdict, key: String) -> *const c_char {
             engine.strings.lend(&engine.connected(player).map(|client| client.physics.get(&key)).unwrap_or_default())
         }
-        pfnSetPhysicsKeyValue(player: Edict, key: String, value: String) {
+        pfnSetPhysicsKeyValue(player: EngineEdict, key: String, value: String) {
             engine.connected(player).inspect(|client| _ = client.physics.set(&key, &value));
         }
-        pfnGetPhysicsInfoString(player: Edict) -> *const c_char {
+        pfnGetPhysicsInfoString(player: EngineEdict) -> *const c_char {
             engine.connected(player).map_or(c"".as_ptr(), |client| client.physics.raw())
         }
-        pfnSetClientMaxspeed(player: Edict, speed: f32) { player.edit(|vars| vars.maxspeed = speed) }
-        pfnClientPrintf(player: Option<Edict>, _place: i32, text: String) { engine.tell("pfnClientPrintf", player, &text) }
-        pfnSetView(_player: Edict, _camera: Edict) {}
-        pfnCrosshairAngle(_player: Edict, _pitch: f32, _yaw: f32) {}
-        pfnCanSkipPlayer(_player: Edict) -> i32 { 0 }
+        pfnSetClientMaxspeed(player: EngineEdict, speed: f32) { player.edit(|vars| vars.maxspeed = speed) }
+        pfnClientPrintf(player: Option<EngineEdict>, _place: i32, text: String) { engine.tell("pfnClientPrintf", player, &text) }
+        pfnSetView(_player: EngineEdict, _camera: EngineEdict) {}
+        pfnCrosshairAngle(_player: EngineEdict, _pitch: f32, _yaw: f32) {}
+        pfnCanSkipPlayer(_player: EngineEdict) -> i32 { 0 }
         pfnGetCurrentPlayer() -> i32 { engine.movement.record.with(|record| record.player_index) }
         pfnVoice_GetClientListening(_listener: i32, _speaker: i32) -> qboolean { 1 }
         pfnVoice_SetClientListening(_listener: i32, _speaker: i32, _listens: qboolean) -> qboolean { 1 }

@@ -7,8 +7,8 @@ use std::ptr;
 use racc_ffi::*;
 
 use super::callbacks::{Out, Unused};
-use super::{Edict, Handler, c_string, variadic};
-use crate::engine::Engine;
+use super::{EngineEdict, Handler, c_string, variadic};
+use crate::engine::FakeEngine;
 
 /// Metamod stands between a plugin and what would outlast it in the engine.
 pub fn adapt_for_plugin(table: &mut enginefuncs_t) {
@@ -26,7 +26,7 @@ pub fn adapt_for_plugin(table: &mut enginefuncs_t) {
 }
 
 /// A string that lasts for the map.
-fn lasting(engine: &Engine, text: impl AsRef<Path>) -> *const c_char {
+fn lasting(engine: &FakeEngine, text: impl AsRef<Path>) -> *const c_char {
     engine
         .strings
         .raw(engine.pool(&c_string(&text.as_ref().to_string_lossy())))
@@ -41,7 +41,7 @@ pub fn table() -> mutil_funcs_t {
         ..mutil_funcs_t::ZERO
     };
     callbacks! { table, engine:
-        pfnCallGameEntity(_plugin: Unused, class: CString, entity: Edict) -> qboolean {
+        pfnCallGameEntity(_plugin: Unused, class: CString, entity: EngineEdict) -> qboolean {
             engine.call_class(&class, entity).into()
         }
         pfnGetUserMsgID(_plugin: Unused, name: String, size: Out<i32>) -> i32 {

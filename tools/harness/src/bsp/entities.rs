@@ -2,7 +2,7 @@
 
 use std::ffi::{CStr, CString};
 
-use super::lumps::{BspError, Lump, Lumps};
+use super::lumps::{BspError, BspLumps, Lump};
 
 /// One entity's keys and values, in order. Keys may repeat.
 #[derive(Clone, Debug, Default)]
@@ -76,7 +76,7 @@ fn parse_one(text: &mut &[u8], models: usize) -> Result<Pairs, &'static str> {
     }
 }
 
-pub fn parse(lumps: &Lumps) -> Result<Vec<Pairs>, BspError> {
+pub fn parse(lumps: &BspLumps) -> Result<Vec<Pairs>, BspError> {
     let (lump, models) = (
         lumps.bytes(Lump::Entities),
         lumps.records(Lump::Models).len(),

@@ -72,9 +72,9 @@ impl fmt::Display for Lump {
 
 /// Little-endian fields, by their byte offset.
 #[derive(Clone, Copy)]
-pub struct Record<'a>(pub &'a [u8]);
+pub struct LumpRecord<'a>(pub &'a [u8]);
 
-impl Record<'_> {
+impl LumpRecord<'_> {
     fn field<const N: usize>(self, at: usize) -> [u8; N] {
         *self.0[at..]
             .first_chunk()
@@ -102,9 +102,9 @@ impl Record<'_> {
     }
 }
 
-pub struct Lumps<'a>([&'a [u8]; LUMPS]);
+pub struct BspLumps<'a>([&'a [u8]; LUMPS]);
 
-impl<'a> Lumps<'a> {
+impl<'a> BspLumps<'a> {
     pub fn new(file: &'a [u8]) -> Result<Self, BspError> {
         match file {
             [] => return Err(BspError::Empty),
@@ -118,7 +118,7 @@ impl<'a> Lumps<'a> {
             needed,
             found: file.len(),
         };
-        let header = Record(
+        let header = LumpRecord(
             file.get(..HEADER_BYTES)
                 .ok_or(truncated(HEADER_BYTES as u64))?,
         );
@@ -161,15 +161,15 @@ impl<'a> Lumps<'a> {
         self.0[lump as usize]
     }
 
-    pub fn records(&self, lump: Lump) -> impl ExactSizeIterator<Item = Record<'a>> + use<'a> {
+    pub fn records(&self, lump: Lump) -> impl ExactSizeIterator<Item = LumpRecord<'a>> + use<'a> {
         self.bytes(lump)
             .chunks_exact(RECORD_BYTES[lump as usize])
-            .map(Record)
+            .map(LumpRecord)
     }
 
-    pub fn record(&self, lump: Lump, index: i32) -> Result<Record<'a>, BspError> {
+    pub fn record(&self, lump: Lump, index: i32) -> Result<LumpRecord<'a>, BspError> {
         let length = RECORD_BYTES[lump as usize];
         let index = lump.index(index, self.bytes(lump).len() / length)?;
-        Ok(Record(&self.bytes(lump)[index * length..][..length]))
+        Ok(LumpRecord(&self.bytes(lump)[index * length..][..length]))
     }
 }

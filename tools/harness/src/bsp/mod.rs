@@ -9,35 +9,35 @@ use glam::Vec3;
 
 pub use self::entities::Pairs;
 pub use self::lumps::BspError;
-use self::lumps::{Lump, Lumps};
+use self::lumps::{BspLumps, Lump};
 pub use self::rooms::Rooms;
-pub use self::tree::{Hull, Node, Placement, Retreat, Trace, Tree, box_nodes};
-use crate::geometry::Bounds;
+pub use self::tree::{BspHull, BspNode, BspTrace, Placement, Retreat, Tree, box_nodes};
+use crate::geometry::Extents;
 
 /// The world, or a brush entity's shape.
 #[derive(Debug)]
-pub struct Model {
+pub struct BspModel {
     /// One unit larger all round than the file says, as the engines make it.
-    pub bounds: Bounds,
+    pub bounds: Extents,
     roots: [i32; 4],
 }
 
 #[derive(Debug)]
-pub struct Map {
+pub struct BspMap {
     /// The world comes first.
-    pub models: Vec<Model>,
+    pub models: Vec<BspModel>,
     pub entities: Vec<Pairs>,
     pub rooms: Rooms,
-    point_nodes: Vec<Node>,
-    box_nodes: Vec<Node>,
+    point_nodes: Vec<BspNode>,
+    box_nodes: Vec<BspNode>,
 }
 
-impl Map {
+impl BspMap {
     pub fn parse(file: &[u8]) -> Result<Self, BspError> {
-        let lumps = Lumps::new(file)?;
+        let lumps = BspLumps::new(file)?;
         let planes: Vec<_> = lumps
             .records(Lump::Planes)
-            .map(|plane| Node::new(plane.vector(0), plane.float(12)))
+            .map(|plane| BspNode::new(plane.vector(0), plane.float(12)))
             .collect();
         let rooms = Rooms::read(&lumps, &planes)?;
         let point_nodes = rooms.point_nodes();
@@ -57,8 +57,8 @@ impl Map {
                     *root = racc_ffi::CONTENTS_EMPTY;
                 }
             }
-            let bounds = Bounds::new(model.vector(0), model.vector(12)).grown(1.0);
-            models.push(Model { bounds, roots });
+            let bounds = Extents::new(model.vector(0), model.vector(12)).grown(1.0);
+            models.push(BspModel { bounds, roots });
         }
         Lump::Models.index(0, models.len())?;
         let entities = entities::parse(&lumps)?;
@@ -73,31 +73,32 @@ impl Map {
 
     /// Reads no more of a file than its entities.
     pub fn parse_entities(file: &[u8]) -> Result<Vec<Pairs>, BspError> {
-        entities::parse(&Lumps::new(file)?)
+        entities::parse(&BspLumps::new(file)?)
     }
 
-    pub fn tree(&self, model: usize, hull: Hull) -> Tree<'_> {
+    pub fn tree(&self, model: usize, hull: BspHull) -> Tree<'_> {
         self.subtree(hull, self.root(model, hull))
     }
 
-    pub fn root(&self, model: usize, hull: Hull) -> i32 {
+    pub fn root(&self, model: usize, hull: BspHull) -> i32 {
         self.models[model].roots[hull as usize]
     }
 
-    pub fn subtree(&self, hull: Hull, root: i32) -> Tree<'_> {
+    pub fn subtree(&self, hull: BspHull, root: i32) -> Tree<'_> {
         match hull {
-            Hull::Point => Tree::new(&self.point_nodes, root),
+            BspHull::Point => Tree::new(&self.point_nodes, root),
             _ => Tree::new(&self.box_nodes, root),
         }
     }
 
     /// The texture of the first surface of a model that a line crosses, in the model's own frame.
     pub fn texture(&self, model: usize, from: Vec3, to: Vec3) -> Option<&std::ffi::CStr> {
-        self.rooms.texture(self.root(model, Hull::Point), from, to)
+        self.rooms
+            .texture(self.root(model, BspHull::Point), from, to)
     }
 }
 
-fn read_box_nodes(lumps: &Lumps, planes: &[Node]) -> Result<Vec<Node>, BspError> {
+fn read_box_nodes(lumps: &BspLumps, planes: &[BspNode]) -> Result<Vec<BspNode>, BspError> {
     /// Large maps use the rest of the 16 bits for nodes.
     const LOWEST_CONTENTS: i16 = -16;
     let count = lumps.records(Lump::Clipnodes).len();

@@ -4,9 +4,9 @@ use std::ffi::{CStr, CString};
 
 use glam::{Vec2, Vec3, Vec4};
 
-use super::lumps::{BspError, Lump, Lumps, Record};
-use super::tree::Node;
-use crate::geometry::Bounds;
+use super::lumps::{BspError, BspLumps, Lump, LumpRecord};
+use super::tree::BspNode;
+use crate::geometry::Extents;
 
 #[derive(Debug)]
 struct Leaf {
@@ -25,7 +25,7 @@ struct Surface {
 }
 
 impl Surface {
-    fn read(lumps: &Lumps, face: Record) -> Result<Self, BspError> {
+    fn read(lumps: &BspLumps, face: LumpRecord) -> Result<Self, BspError> {
         let info = lumps.record(Lump::Texinfo, face.unsigned_short(10))?;
         let mut surface = Self {
             texture: texture_name(lumps.bytes(Lump::Textures), info.int(32)).unwrap_or_default(),
@@ -63,7 +63,7 @@ fn texture_name(lump: &[u8], index: i32) -> Option<CString> {
         .chunks_exact(4)
         .nth(usize::try_from(index).ok()?)?;
     let name = lump
-        .get(usize::try_from(Record(entry).int(0)).ok()?..)?
+        .get(usize::try_from(LumpRecord(entry).int(0)).ok()?..)?
         .get(..16)?;
     CString::new(name.split(|&byte| byte == 0).next()?).ok()
 }
@@ -72,7 +72,7 @@ fn texture_name(lump: &[u8], index: i32) -> Option<CString> {
 #[derive(Debug)]
 pub struct Rooms {
     /// A negative child c is leaf -1 - c.
-    nodes: Vec<Node>,
+    nodes: Vec<BspNode>,
     /// The surfaces that lie in each node's plane.
     surfaces: Vec<Vec<Surface>>,
     leaves: Vec<Leaf>,
@@ -82,7 +82,7 @@ pub struct Rooms {
 }
 
 impl Rooms {
-    pub(super) fn read(lumps: &Lumps, planes: &[Node]) -> Result<Self, BspError> {
+    pub(super) fn read(lumps: &BspLumps, planes: &[BspNode]) -> Result<Self, BspError> {
         let leaves: Vec<_> = lumps
             .records(Lump::Leaves)
             .map(|leaf| Leaf {
@@ -118,7 +118,7 @@ impl Rooms {
     }
 
     /// The nodes, with each leaf replaced by its contents.
-    pub(super) fn point_nodes(&self) -> Vec<Node> {
+    pub(super) fn point_nodes(&self) -> Vec<BspNode> {
         let filled = |child: i32| match child {
             0.. => child,
             _ => self.leaves[!child as usize].contents,
@@ -148,7 +148,7 @@ impl Rooms {
     }
 
     /// The bits of the world's leaves that a box reaches.
-    fn bits_within(&self, bounds: Bounds) -> Vec<usize> {
+    fn bits_within(&self, bounds: Extents) -> Vec<usize> {
         let (mut bits, mut pending) = (Vec::new(), vec![0]);
         while let Some(at) = pending.pop() {
             match self.nodes.get(at as usize) {
@@ -195,7 +195,7 @@ impl Rooms {
 
     /// The leaves that may be seen from within 8 units of a point.
     pub fn visible_set(&self, point: Vec3) -> Vec<u8> {
-        self.seen_from(self.bits_within(Bounds::spanning(point, point).grown(8.0)))
+        self.seen_from(self.bits_within(Extents::spanning(point, point).grown(8.0)))
     }
 
     /// The leaves that may be seen from any of the visible ones.
@@ -204,7 +204,7 @@ impl Rooms {
         self.seen_from((0..self.world_leaves).filter(|&bit| has_bit(&visible, bit)))
     }
 
-    pub fn is_in_set(&self, bounds: Bounds, set: &[u8]) -> bool {
+    pub fn is_in_set(&self, bounds: Extents, set: &[u8]) -> bool {
         self.bits_within(bounds)
             .into_iter()
             .any(|bit| has_bit(set, bit))

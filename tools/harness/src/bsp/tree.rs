@@ -7,7 +7,7 @@ use std::ops::ControlFlow;
 use glam::{Mat3, Vec3};
 use racc_ffi::{CONTENTS_EMPTY, CONTENTS_SOLID, CONTENTS_TRANSLUCENT};
 
-use crate::geometry::{Bounds, rotation};
+use crate::geometry::{Extents, rotation};
 
 /// How far short of a plane a trace stops.
 const STAND_OFF: f32 = 1.0 / 32.0;
@@ -16,22 +16,22 @@ const DEEPEST: u16 = 1024;
 
 /// The shapes that can move against brushes, numbered as `TraceHull` numbers them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Hull {
+pub enum BspHull {
     Point,
     Standing,
     Large,
     Ducked,
 }
 
-impl Hull {
-    pub(crate) fn bounds(self) -> Bounds {
+impl BspHull {
+    pub(crate) fn bounds(self) -> Extents {
         let (across, up) = match self {
             Self::Point => (0.0, 0.0),
             Self::Standing => (16.0, 36.0),
             Self::Large => (32.0, 32.0),
             Self::Ducked => (16.0, 18.0),
         };
-        Bounds::around(Vec3::ZERO, Vec3::new(across, across, up))
+        Extents::around(Vec3::ZERO, Vec3::new(across, across, up))
     }
 
     /// An invalid number is a point.
@@ -46,7 +46,7 @@ impl Hull {
 
     /// The hull that stands in for a box of any size, and its centre from the box's origin. The
     /// two share their lowest corner.
-    pub(crate) fn fitting(body: Bounds) -> (Self, Vec3) {
+    pub(crate) fn fitting(body: Extents) -> (Self, Vec3) {
         let hull = match body.size() {
             size if size.x <= 8.0 => return (Self::Point, Vec3::ZERO),
             size if size.x > 36.0 => Self::Large,
@@ -58,7 +58,7 @@ impl Hull {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Trace {
+pub struct BspTrace {
     /// It never left solid. The fraction may still be 1.
     pub all_solid: bool,
     pub start_solid: bool,
@@ -72,7 +72,7 @@ pub struct Trace {
     pub hit_group: i32,
 }
 
-impl Trace {
+impl BspTrace {
     pub(crate) fn unhindered(end: Vec3) -> Self {
         Self {
             all_solid: false,
@@ -105,13 +105,13 @@ impl Trace {
 
 /// A plane, and what lies in front of it and behind: another node, or contents if negative.
 #[derive(Clone, Copy, Debug)]
-pub struct Node {
+pub struct BspNode {
     normal: Vec3,
     distance: f32,
     pub children: [i32; 2],
 }
 
-impl Node {
+impl BspNode {
     pub fn new(normal: Vec3, distance: f32) -> Self {
         Self {
             normal,
@@ -129,7 +129,7 @@ impl Node {
     }
 
     /// Whether any of a box is in front, and whether any is behind.
-    pub fn sides(&self, bounds: Bounds) -> [bool; 2] {
+    pub fn sides(&self, bounds: Extents) -> [bool; 2] {
         let reach = self.normal.abs().dot(bounds.size()) / 2.0;
         let height = self.height(bounds.centre());
         [height + reach >= 0.0, height - reach < 0.0]
@@ -137,7 +137,7 @@ impl Node {
 }
 
 /// The tree of a solid box, rooted at 0.
-pub fn box_nodes(bounds: Bounds) -> [Node; 6] {
+pub fn box_nodes(bounds: Extents) -> [BspNode; 6] {
     std::array::from_fn(|face| {
         let axis = face / 2;
         let inside = if face == 5 {
@@ -146,17 +146,17 @@ pub fn box_nodes(bounds: Bounds) -> [Node; 6] {
             face as i32 + 1
         };
         match face % 2 {
-            0 => Node::new(Vec3::AXES[axis], bounds.max[axis])
+            0 => BspNode::new(Vec3::AXES[axis], bounds.max[axis])
                 .with_children([CONTENTS_EMPTY, inside]),
-            _ => Node::new(Vec3::AXES[axis], bounds.min[axis])
+            _ => BspNode::new(Vec3::AXES[axis], bounds.min[axis])
                 .with_children([inside, CONTENTS_EMPTY]),
         }
     })
 }
 
 /// `None` if a walk from some node would be endless or too deep. Nodes may share children.
-pub fn check_depth(nodes: &[Node]) -> Option<()> {
-    fn height(nodes: &[Node], known: &mut [u16], node: i32, depth: u16) -> Option<u16> {
+pub fn check_depth(nodes: &[BspNode]) -> Option<()> {
+    fn height(nodes: &[BspNode], known: &mut [u16], node: i32, depth: u16) -> Option<u16> {
         let Ok(node) = usize::try_from(node) else {
             return Some(0);
         };
@@ -208,16 +208,16 @@ impl Retreat {
 
 #[derive(Clone, Copy)]
 pub struct Tree<'a> {
-    nodes: &'a [Node],
+    nodes: &'a [BspNode],
     root: i32,
 }
 
 impl<'a> Tree<'a> {
-    pub fn new(nodes: &'a [Node], root: i32) -> Self {
+    pub fn new(nodes: &'a [BspNode], root: i32) -> Self {
         Self { nodes, root }
     }
 
-    fn node(&self, index: i32) -> Option<&'a Node> {
+    fn node(&self, index: i32) -> Option<&'a BspNode> {
         self.nodes.get(index as usize)
     }
 
@@ -234,10 +234,10 @@ impl<'a> Tree<'a> {
     }
 
     /// Follows a line given in the world's frame.
-    pub fn trace(self, placement: &Placement, from: Vec3, to: Vec3, retreat: Retreat) -> Trace {
-        let trace = Trace {
+    pub fn trace(self, placement: &Placement, from: Vec3, to: Vec3, retreat: Retreat) -> BspTrace {
+        let trace = BspTrace {
             all_solid: true,
-            ..Trace::unhindered(to)
+            ..BspTrace::unhindered(to)
         };
         let mut walk = Walk {
             tree: self,
@@ -283,7 +283,7 @@ impl Stop {
 struct Walk<'a> {
     tree: Tree<'a>,
     retreat: Retreat,
-    trace: Trace,
+    trace: BspTrace,
 }
 
 impl Walk<'_> {

@@ -5,9 +5,9 @@ use std::ffi::CStr;
 
 use racc_ffi::*;
 
-use super::Engine;
+use super::FakeEngine;
 use super::info::Info;
-use crate::border::Edict;
+use crate::border::EngineEdict;
 use crate::{Flavour, Input};
 
 const LONGEST_NAME: usize = 31;
@@ -50,33 +50,33 @@ impl Client {
     }
 }
 
-impl Engine {
-    pub fn is_player_slot(&self, edict: Edict) -> bool {
+impl FakeEngine {
+    pub fn is_player_slot(&self, edict: EngineEdict) -> bool {
         (1..=self.setup.slots).contains(&edict.index)
     }
 
     /// # Panics
     /// If the edict is not in a player's slot.
-    pub fn client(&self, player: Edict) -> &Client {
+    pub fn client(&self, player: EngineEdict) -> &Client {
         &self.clients[player.index.wrapping_sub(1)]
     }
 
-    pub fn connected(&self, player: Edict) -> Option<&Client> {
+    pub fn connected(&self, player: EngineEdict) -> Option<&Client> {
         self.clients
             .get(player.index.wrapping_sub(1))
             .filter(|client| client.is_connected.get())
     }
 
-    pub fn players(&self) -> impl Iterator<Item = Edict> {
+    pub fn players(&self) -> impl Iterator<Item = EngineEdict> {
         let slots = (1..=self.setup.slots).map(|index| self.edicts.get(index));
         slots.filter(|&player| self.connected(player).is_some())
     }
 
-    pub fn name(&self, player: Edict) -> String {
+    pub fn name(&self, player: EngineEdict) -> String {
         self.client(player).info.get("name")
     }
 
-    pub fn auth_id(&self, player: Edict) -> &'static CStr {
+    pub fn auth_id(&self, player: EngineEdict) -> &'static CStr {
         match (
             self.connected(player).map(Client::is_human),
             self.setup.flavour,
@@ -88,7 +88,7 @@ impl Engine {
         }
     }
 
-    pub fn info_of(&self, edict: Option<Edict>) -> &Info {
+    pub fn info_of(&self, edict: Option<EngineEdict>) -> &Info {
         edict
             .filter(|&edict| self.is_player_slot(edict))
             .map_or(&self.server_info, |player| &self.client(player).info)
@@ -111,14 +111,14 @@ impl Engine {
     }
 
     /// Text for a player's own console.
-    pub fn tell(&self, slot: &str, player: Option<Edict>, text: &str) {
+    pub fn tell(&self, slot: &str, player: Option<EngineEdict>, text: &str) {
         match player.filter(|&player| self.connected(player).is_some_and(Client::is_human)) {
             Some(player) => self.print(&format!("to {}: {text}", self.name(player))),
             None => self.fault(format!("{slot}: the entity has no network connection")),
         }
     }
 
-    fn take_slot(&self, name: &str) -> Option<Edict> {
+    fn take_slot(&self, name: &str) -> Option<EngineEdict> {
         let index = 1 + self
             .clients
             .iter()
@@ -142,7 +142,7 @@ impl Engine {
     }
 
     /// As on a real server, the slot keeps whatever its last player left in it.
-    pub fn create_fake_client(&self, name: &str) -> Option<Edict> {
+    pub fn create_fake_client(&self, name: &str) -> Option<EngineEdict> {
         self.take_disguise_off();
         if self.level.count.get() == 0 {
             self.fault("pfnCreateFakeClient: no map is loaded");
@@ -155,7 +155,7 @@ impl Engine {
     }
 
     /// Makes the name acceptable and unique, and tells the game.
-    fn announce_info(&self, player: Edict) {
+    fn announce_info(&self, player: EngineEdict) {
         let wanted = self.name(player).replace(
             |character: char| "%&".contains(character) || character.is_control(),
             " ",
@@ -190,13 +190,18 @@ impl Engine {
         self.publish_name(player);
     }
 
-    fn publish_name(&self, player: Edict) {
+    fn publish_name(&self, player: EngineEdict) {
         let name = self.strings.set_name(player.index, &self.name(player));
         player.edit(|vars| vars.netname = name);
     }
 
     /// The error is why the player was turned away.
-    pub fn join(&self, name: &str, is_human: bool, keys: &[(&str, &str)]) -> Result<Edict, String> {
+    pub fn join(
+        &self,
+        name: &str,
+        is_human: bool,
+        keys: &[(&str, &str)],
+    ) -> Result<EngineEdict, String> {
         let slot = if is_human {
             self.take_slot(name)
         } else {
@@ -219,7 +224,7 @@ impl Engine {
         self.admit(player).map(|()| player)
     }
 
-    fn reset_player(&self, player: Edict) {
+    fn reset_player(&self, player: EngineEdict) {
         self.free_private_data(player);
         player.blank();
         self.publish_name(player);
@@ -227,7 +232,7 @@ impl Engine {
         player.set_flags(FL_CLIENT | FL_FAKECLIENT, !self.client(player).is_human());
     }
 
-    fn admit(&self, player: Edict) -> Result<(), String> {
+    fn admit(&self, player: EngineEdict) -> Result<(), String> {
         let client = self.client(player);
         if client.is_human() {
             // A human connected long before sending any command.
@@ -258,13 +263,13 @@ impl Engine {
     }
 
     /// The edict stays in use, with its class, health and private data.
-    pub fn drop_client(&self, player: Edict) {
+    pub fn drop_client(&self, player: EngineEdict) {
         self.call_disconnect(player);
         self.print(&format!("Dropped {} from server\n", self.name(player)));
         self.vacate(player);
     }
 
-    fn vacate(&self, player: Edict) {
+    fn vacate(&self, player: EngineEdict) {
         let client = self.client(player);
         client.is_connected.set(false);
         client.script.take();

@@ -5,13 +5,13 @@ use std::cell::{Cell, RefCell};
 use rand::RngExt;
 use rand_pcg::Pcg32;
 
-use super::Engine;
+use super::FakeEngine;
 use crate::Setup;
 
 /// GoldSrc cuts longer frames to this.
 const LONGEST_FRAME: f64 = 0.25;
 
-pub struct Clock {
+pub struct EngineClock {
     /// The map's time, which starts again at 1 on each map.
     pub now: Cell<f64>,
     /// The length of the current frame.
@@ -29,7 +29,7 @@ pub struct Clock {
     jitter: Option<RefCell<Pcg32>>,
 }
 
-impl Clock {
+impl EngineClock {
     pub fn new(setup: &Setup) -> Self {
         Self {
             now: Cell::new(1.0),
@@ -57,7 +57,7 @@ impl Clock {
     }
 }
 
-impl Engine {
+impl FakeEngine {
     pub fn set_time(&self, time: f64) {
         self.globals.with(|globals| globals.time = time as f32);
     }

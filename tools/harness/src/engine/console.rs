@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, VecDeque};
 use std::ffi::{CString, c_char};
 use std::rc::Rc;
 
-use super::Engine;
-use crate::border::{Edict, Handler, c_string};
+use super::FakeEngine;
+use crate::border::{EngineEdict, Handler, c_string};
 
 /// Outside quotes, GoldSrc makes a word of each of these.
 const BREAKS: [char; 7] = ['{', '}', '(', ')', '\'', ',', ':'];
@@ -121,7 +121,7 @@ impl Console {
     }
 }
 
-impl Engine {
+impl FakeEngine {
     pub fn print(&self, text: &str) {
         self.console.output.borrow_mut().push_str(text);
     }
@@ -160,7 +160,7 @@ impl Engine {
         self.console.words()
     }
 
-    pub fn run_client_command(&self, player: Edict, line: &str) {
+    pub fn run_client_command(&self, player: EngineEdict, line: &str) {
         let _kept = self.set_words(line);
         self.call_client_command(player);
     }
@@ -213,7 +213,7 @@ impl Engine {
         let id = who
             .strip_prefix('#')
             .and_then(|id| if id.is_empty() { next_word } else { id }.parse().ok());
-        let is_meant = |&player: &Edict| match id {
+        let is_meant = |&player: &EngineEdict| match id {
             Some(id) => self.client(player).user_id.get() == id,
             None => self.name(player).eq_ignore_ascii_case(who),
         };

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 
 use racc_ffi::entvars_t;
 
-use super::Engine;
+use super::FakeEngine;
 
 type Change = Box<dyn Fn(&mut entvars_t)>;
 
@@ -16,7 +16,7 @@ pub struct Disguise {
     truth: Cell<Option<(usize, entvars_t)>>,
 }
 
-impl Engine {
+impl FakeEngine {
     pub(super) fn put_disguise_on(&self) {
         if let Some((index, change)) = &*self.disguise.wanted.borrow() {
             self.edicts.get(*index).edit(|vars| {

@@ -7,10 +7,10 @@ use std::ptr;
 
 use racc_ffi::*;
 
-use super::Engine;
-use crate::border::{Edict, c_string};
+use super::FakeEngine;
+use crate::border::{EngineEdict, c_string};
 use crate::bsp::Pairs;
-use crate::geometry::Bounds;
+use crate::geometry::Extents;
 
 /// A freed slot rests this long, except while a map is starting.
 const REST_SECONDS: f32 = 0.5;
@@ -21,7 +21,7 @@ const MAP_START_ENDS: f32 = 2.0;
 pub struct PrivateData(RefCell<BTreeMap<usize, Vec<u128>>>);
 
 /// The engine turns the `angle` key into `angles`.
-fn angles_from_angle(value: &CStr, edict: Edict) -> CString {
+fn angles_from_angle(value: &CStr, edict: EngineEdict) -> CString {
     let old = edict.angles();
     c_string(&match value
         .to_string_lossy()
@@ -36,10 +36,10 @@ fn angles_from_angle(value: &CStr, edict: Edict) -> CString {
     })
 }
 
-impl Engine {
-    pub fn allocate(&self) -> Edict {
+impl FakeEngine {
+    pub fn allocate(&self) -> EngineEdict {
         let now = self.clock.now.get() as f32;
-        let has_rested = |edict: &Edict| {
+        let has_rested = |edict: &EngineEdict| {
             edict.with(|edict| {
                 edict.free != 0
                     && (edict.freetime < MAP_START_ENDS || now - edict.freetime > REST_SECONDS)
@@ -62,7 +62,7 @@ impl Engine {
     }
 
     /// Most fields keep their values, as on a real server.
-    pub fn free(&self, edict: Edict) {
+    pub fn free(&self, edict: EngineEdict) {
         if edict.index <= self.setup.slots {
             return self.fault(format!(
                 "edict {} was removed, but is the world or a player",
@@ -90,7 +90,7 @@ impl Engine {
         });
     }
 
-    pub fn give_private_data(&self, edict: Edict, bytes: usize) -> *mut c_void {
+    pub fn give_private_data(&self, edict: EngineEdict, bytes: usize) -> *mut c_void {
         self.free_private_data(edict);
         if bytes == 0 {
             return ptr::null_mut();
@@ -102,7 +102,7 @@ impl Engine {
         start
     }
 
-    pub fn free_private_data(&self, edict: Edict) {
+    pub fn free_private_data(&self, edict: EngineEdict) {
         if edict.has_private_data() {
             self.call_free_private_data(edict);
             edict.with(|edict| edict.pvPrivateData = ptr::null_mut());
@@ -111,7 +111,7 @@ impl Engine {
     }
 
     /// Null for an entity that the game has not made its own, beyond the first `exempt`.
-    pub fn by_index(&self, index: i32, exempt: usize) -> Option<Edict> {
+    pub fn by_index(&self, index: i32, exempt: usize) -> Option<EngineEdict> {
         let index = usize::try_from(index)
             .ok()
             .filter(|&index| index < self.edicts.capacity())?;
@@ -119,7 +119,7 @@ impl Engine {
         (!edict.is_free() && (index <= exempt || edict.has_private_data())).then_some(edict)
     }
 
-    pub fn set_size(&self, edict: Edict, body: Bounds) {
+    pub fn set_size(&self, edict: EngineEdict, body: Extents) {
         if body.min.cmpgt(body.max).any() {
             return self.fault(format!("the box of a {} is inside out", self.class(edict)));
         }
@@ -129,12 +129,12 @@ impl Engine {
         self.link(edict);
     }
 
-    pub fn class(&self, edict: Edict) -> String {
+    pub fn class(&self, edict: EngineEdict) -> String {
         self.strings.text(edict.classname())
     }
 
     /// `CreateNamedEntity`, which does not fall back on the `custom` export.
-    pub fn create(&self, class: string_t) -> Option<Edict> {
+    pub fn create(&self, class: string_t) -> Option<EngineEdict> {
         let (edict, name) = (self.allocate(), self.strings.get(class));
         edict.edit(|vars| vars.classname = class);
         (self.call_class(&name, edict) || self.call_create_entity(&name, edict))
@@ -150,8 +150,8 @@ impl Engine {
     }
 
     /// Takes an entity through the steps of loading from a map. False if it did not survive them.
-    pub fn spawn(&self, edict: Edict, pairs: &Pairs) -> bool {
-        let is_wanted = |edict: Edict| {
+    pub fn spawn(&self, edict: EngineEdict, pairs: &Pairs) -> bool {
+        let is_wanted = |edict: EngineEdict| {
             self.cvars.number("deathmatch") == 0.0
                 || edict.edit(|vars| vars.spawnflags & SF_NOT_DEATHMATCH == 0)
         };
@@ -165,7 +165,7 @@ impl Engine {
         survives
     }
 
-    fn construct(&self, edict: Edict, pairs: &Pairs) -> Option<()> {
+    fn construct(&self, edict: EngineEdict, pairs: &Pairs) -> Option<()> {
         let class = pairs.get(c"classname").filter(|class| !class.is_empty())?;
         self.call_key_value(edict, None, c"classname", class);
         if !self.call_class(class, edict) && !self.call_create_entity(class, edict) {

@@ -10,7 +10,7 @@ use std::{fs, io};
 
 use tempfile::TempDir;
 
-use crate::bsp::Map;
+use crate::bsp::BspMap;
 use crate::setup::MapFile;
 use crate::{Error, Mode, Setup};
 
@@ -32,8 +32,8 @@ impl MapFile {
         }
     }
 
-    pub fn load(&self) -> Result<(String, Rc<Map>), Error> {
-        let map = Map::parse(&self.read()?).map_err(|cause| Error::Map {
+    pub fn load(&self) -> Result<(String, Rc<BspMap>), Error> {
+        let map = BspMap::parse(&self.read()?).map_err(|cause| Error::Map {
             path: self.path.clone(),
             cause,
         })?;

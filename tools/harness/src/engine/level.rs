@@ -5,16 +5,16 @@ use std::rc::Rc;
 
 use racc_ffi::{FL_FAKECLIENT, MOVETYPE_PUSH, SOLID_BSP};
 
-use super::Engine;
+use super::FakeEngine;
 use crate::border::c_string;
-use crate::bsp::Map;
-use crate::{Call, Flavour};
+use crate::bsp::BspMap;
+use crate::{Flavour, LoggedCall};
 
 /// Before play, entities settle for so many frames of so many seconds, while the clock stands still.
 const SETTLING: (usize, f64) = (16, 0.8);
 
 #[derive(Default)]
-pub struct Level {
+pub struct EngineLevel {
     name: RefCell<String>,
     /// How many maps this server has loaded.
     pub count: Cell<usize>,
@@ -23,7 +23,7 @@ pub struct Level {
     change_is_queued: Cell<bool>,
 }
 
-impl Engine {
+impl FakeEngine {
     pub fn map_name(&self) -> String {
         self.level.name.borrow().clone()
     }
@@ -39,7 +39,7 @@ impl Engine {
         result
     }
 
-    pub fn start_map(&self, name: &str, map: Rc<Map>) {
+    pub fn start_map(&self, name: &str, map: Rc<BspMap>) {
         self.clear_map(name);
         self.map.replace(map.clone());
         self.reset_resources(name);
@@ -98,7 +98,7 @@ impl Engine {
 
     /// The game's `ChangeLevel`. Only the first on a map counts.
     pub fn ask_for_map(&self, name: &str) {
-        self.record(Call::ChangeLevel(name.into()));
+        self.record(LoggedCall::ChangeLevel(name.into()));
         if !self.level.change_is_queued.replace(true) {
             self.console.queue(&format!("changelevel \"{name}\""));
         }

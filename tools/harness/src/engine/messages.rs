@@ -5,14 +5,14 @@ use std::cell::RefCell;
 use glam::Vec3;
 use racc_ffi::{MAX_USER_MSG_DATA, MSG_ONE, MSG_ONE_UNRELIABLE};
 
-use super::Engine;
-use crate::border::Edict;
-use crate::{Arg, Call, Flavour, Message};
+use super::FakeEngine;
+use crate::border::EngineEdict;
+use crate::{Arg, Flavour, LoggedCall, Message};
 
 const LONGEST_NAME: usize = 11;
 
 #[derive(Clone)]
-pub struct Kind {
+pub struct MessageKind {
     pub name: String,
     /// -1 if it varies.
     pub size: i32,
@@ -21,12 +21,12 @@ pub struct Kind {
 
 #[derive(Default)]
 pub struct Messages {
-    kinds: RefCell<Vec<Kind>>,
+    kinds: RefCell<Vec<MessageKind>>,
     open: RefCell<Option<Message>>,
 }
 
 impl Messages {
-    pub fn kind(&self, matches: impl Fn(&Kind) -> bool) -> Option<Kind> {
+    pub fn kind(&self, matches: impl Fn(&MessageKind) -> bool) -> Option<MessageKind> {
         self.kinds
             .borrow()
             .iter()
@@ -46,7 +46,7 @@ impl Arg {
     }
 }
 
-impl Engine {
+impl FakeEngine {
     fn first_message_id(&self) -> i32 {
         self.setup
             .quirks
@@ -66,7 +66,7 @@ impl Engine {
             return known.id;
         }
         let id = self.first_message_id() + self.messages.kinds.borrow().len() as i32;
-        self.record(Call::RegUserMsg {
+        self.record(LoggedCall::RegUserMsg {
             name: name.clone(),
             size,
             id,
@@ -74,11 +74,17 @@ impl Engine {
         self.messages
             .kinds
             .borrow_mut()
-            .push(Kind { name, size, id });
+            .push(MessageKind { name, size, id });
         id
     }
 
-    pub fn begin_message(&self, dest: i32, id: i32, origin: Option<Vec3>, player: Option<Edict>) {
+    pub fn begin_message(
+        &self,
+        dest: i32,
+        id: i32,
+        origin: Option<Vec3>,
+        player: Option<EngineEdict>,
+    ) {
         self.take_disguise_off();
         self.forbid_in_hook("pfnMessageBegin");
         let name = self
@@ -119,7 +125,9 @@ impl Engine {
         let Some(message) = self.messages.open.take() else {
             return self.fault("pfnMessageEnd: no message was begun");
         };
-        if let Some(Kind { name, size, .. }) = self.messages.kind(|kind| kind.id == message.id) {
+        if let Some(MessageKind { name, size, .. }) =
+            self.messages.kind(|kind| kind.id == message.id)
+        {
             let bytes: usize = message.args.iter().map(Arg::bytes).sum();
             if bytes > MAX_USER_MSG_DATA {
                 self.fault(format!(
@@ -131,6 +139,6 @@ impl Engine {
                 ));
             }
         }
-        self.record(Call::Message(message));
+        self.record(LoggedCall::Message(message));
     }
 }

@@ -26,36 +26,36 @@ use rand_pcg::Pcg32;
 pub use self::clients::{Client, Script};
 pub use self::folder::Folder;
 pub use self::resources::Resource;
-use crate::border::{Cvars, Edicts, Game, Metamod, Shared, Strings};
-use crate::bsp::Map;
+use crate::border::{Edicts, EngineCvars, FakeMetamod, LoadedGame, Shared, Strings};
+use crate::bsp::BspMap;
 use crate::physics::{Links, Movement};
-use crate::{Call, Entry, Fault, Setup};
+use crate::{Fault, LogEntry, LoggedCall, Setup};
 
 /// What 64-bit Xash has room for once a map is running, before it overwrites live strings.
 const STRING_BYTES_IN_PLAY: usize = 128 << 10;
 
-pub struct Engine {
+pub struct FakeEngine {
     /// First, so that the libraries are unloaded before anything that they point to is freed.
-    pub game: Game,
-    pub metamod: Metamod,
+    pub game: LoadedGame,
+    pub metamod: FakeMetamod,
     pub setup: Setup,
     pub folder: Folder,
     pub globals: Shared<globalvars_t>,
     pub edicts: Edicts,
     pub strings: Strings,
-    pub cvars: Cvars,
-    pub clock: clock::Clock,
+    pub cvars: EngineCvars,
+    pub clock: clock::EngineClock,
     pub console: console::Console,
     pub disguise: disguise::Disguise,
     pub messages: messages::Messages,
     pub sets: search::Sets,
     pub links: Links,
     pub movement: Movement,
-    pub log: RefCell<Vec<Entry>>,
+    pub log: RefCell<Vec<LogEntry>>,
     /// The first fault that nobody has been told of.
     pub fault: RefCell<Option<Fault>>,
-    map: RefCell<Rc<Map>>,
-    level: level::Level,
+    map: RefCell<Rc<BspMap>>,
+    level: level::EngineLevel,
     resources: resources::Resources,
     clients: Vec<Client>,
     last_user_id: Cell<i32>,
@@ -64,17 +64,17 @@ pub struct Engine {
     chance: RefCell<Pcg32>,
 }
 
-impl Engine {
-    pub fn new(setup: Setup, folder: Folder, map: Rc<Map>) -> Self {
+impl FakeEngine {
+    pub fn new(setup: Setup, folder: Folder, map: Rc<BspMap>) -> Self {
         Self {
-            game: Game::new(&setup),
-            metamod: Metamod::new(&setup),
+            game: LoadedGame::new(&setup),
+            metamod: FakeMetamod::new(&setup),
             folder,
             globals: Shared::default(),
             edicts: Edicts::new(900 + 15 * (setup.slots - 1)),
             strings: Strings::new(),
-            cvars: Cvars::new(),
-            clock: clock::Clock::new(&setup),
+            cvars: EngineCvars::new(),
+            clock: clock::EngineClock::new(&setup),
             console: Default::default(),
             disguise: Default::default(),
             messages: Default::default(),
@@ -95,7 +95,7 @@ impl Engine {
         }
     }
 
-    pub fn map(&self) -> Rc<Map> {
+    pub fn map(&self) -> Rc<BspMap> {
         self.map.borrow().clone()
     }
 
@@ -120,14 +120,14 @@ impl Engine {
         }
     }
 
-    pub fn record(&self, call: Call) {
+    pub fn record(&self, call: LoggedCall) {
         let time = self.globals.with(|globals| globals.time);
-        self.log.borrow_mut().push(Entry { time, call });
+        self.log.borrow_mut().push(LogEntry { time, call });
     }
 
     pub fn alert(&self, level: i32, text: &str) {
         if level == at_logged {
-            self.record(Call::Log(text.into()));
+            self.record(LoggedCall::Log(text.into()));
         } else if self.cvars.number("developer") != 0.0 {
             self.print(text);
         }

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 
 use racc_ffi::SND_STOP;
 
-use super::Engine;
-use crate::border::{Edict, c_string};
-use crate::{Call, Event, Route, Sound};
+use super::FakeEngine;
+use crate::border::{EngineEdict, c_string};
+use crate::{LoggedCall, LoggedEvent, LoggedSound, MessageRoute};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Resource {
@@ -21,7 +21,7 @@ pub enum Resource {
 #[derive(Default)]
 pub struct Resources([RefCell<BTreeMap<String, i32>>; 4]);
 
-impl Engine {
+impl FakeEngine {
     /// The world is model 1, and its brush models follow.
     pub(super) fn reset_resources(&self, map_name: &str) {
         self.resources
@@ -68,12 +68,12 @@ impl Engine {
     }
 
     /// Which of the map's models an entity has, if it is a brush entity or the world.
-    pub fn brush_of(&self, edict: Edict) -> Option<usize> {
+    pub fn brush_of(&self, edict: EngineEdict) -> Option<usize> {
         let model = usize::try_from(edict.modelindex()).ok()?.checked_sub(1)?;
         (model < self.map.borrow().models.len()).then_some(model)
     }
 
-    pub fn set_model(&self, edict: Edict, name: &str) {
+    pub fn set_model(&self, edict: EngineEdict, name: &str) {
         let (model, index) = (self.pool(&c_string(name)), self.model_index(name));
         edict.edit(|vars| (vars.model, vars.modelindex) = (model, index));
         let body = self
@@ -82,8 +82,8 @@ impl Engine {
         self.set_size(edict, body.unwrap_or_default());
     }
 
-    pub fn play(&self, sound: Sound) {
-        let Sound {
+    pub fn play(&self, sound: LoggedSound) {
+        let LoggedSound {
             sample,
             volume,
             attenuation,
@@ -98,13 +98,13 @@ impl Engine {
                 "{sample} was played at volume {volume}, attenuation {attenuation}, pitch {pitch}"
             ));
         }
-        let is_exempt = sound.route == Route::Movement
+        let is_exempt = sound.route == MessageRoute::Movement
             || sound.flags & SND_STOP != 0
             || sample.starts_with('!');
         if !is_exempt && self.index_of(Resource::Sound, sample).is_none() {
             self.print(&format!("SV_StartSound: {sample} not precached\n"));
         }
-        self.record(Call::Sound(sound));
+        self.record(LoggedCall::Sound(sound));
     }
 
     /// Empty if no event has that index.
@@ -114,10 +114,10 @@ impl Engine {
         found.map(|event| event.0.clone()).unwrap_or_default()
     }
 
-    pub fn play_event(&self, event: Event) {
+    pub fn play_event(&self, event: LoggedEvent) {
         match event.name.is_empty() {
             true => self.fault("pfnPlaybackEvent: the event was not precached on this map"),
-            false => self.record(Call::Event(event)),
+            false => self.record(LoggedCall::Event(event)),
         }
     }
 }

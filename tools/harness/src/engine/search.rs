@@ -6,8 +6,8 @@ use std::ffi::CStr;
 use glam::Vec3;
 use racc_ffi::{entvars_t, string_t};
 
-use super::Engine;
-use crate::border::Edict;
+use super::FakeEngine;
+use crate::border::EngineEdict;
 
 /// A node names its leaves in 15 bits.
 const SET_BYTES: usize = (1 << 15) / 8;
@@ -41,25 +41,35 @@ fn string_field(name: &str) -> Option<fn(&mut entvars_t) -> string_t> {
     })
 }
 
-impl Engine {
-    fn after(&self, last: Option<Edict>) -> impl Iterator<Item = Edict> {
+impl FakeEngine {
+    fn after(&self, last: Option<EngineEdict>) -> impl Iterator<Item = EngineEdict> {
         self.edicts.from(1 + last.map_or(0, |last| last.index))
     }
 
-    pub fn find_by_string(&self, last: Option<Edict>, field: &str, value: &CStr) -> Option<Edict> {
+    pub fn find_by_string(
+        &self,
+        last: Option<EngineEdict>,
+        field: &str,
+        value: &CStr,
+    ) -> Option<EngineEdict> {
         let field = string_field(field)?;
         self.after(last)
             .find(|edict| edict.edit(field) != 0 && *self.strings.get(edict.edit(field)) == *value)
     }
 
-    pub fn find_in_sphere(&self, last: Option<Edict>, centre: Vec3, radius: f32) -> Option<Edict> {
+    pub fn find_in_sphere(
+        &self,
+        last: Option<EngineEdict>,
+        centre: Vec3,
+        radius: f32,
+    ) -> Option<EngineEdict> {
         self.after(last).find(|&edict| {
             let is_vacant = self.is_player_slot(edict) && self.connected(edict).is_none();
             edict.classname() != 0 && !is_vacant && edict.bounds().distance_to(centre) <= radius
         })
     }
 
-    pub fn player_in_view(&self, viewer: Edict) -> Option<Edict> {
+    pub fn player_in_view(&self, viewer: EngineEdict) -> Option<EngineEdict> {
         let map = self.map();
         let set = map.rooms.visible_set(viewer.origin() + viewer.view_ofs());
         self.players()

@@ -4,9 +4,9 @@ use glam::Vec3;
 use racc_ffi::*;
 
 use super::movement_hull;
-use crate::border::Edict;
-use crate::engine::{Engine, Script};
-use crate::{Call, Flavour, Input, Trace};
+use crate::border::EngineEdict;
+use crate::engine::{FakeEngine, Script};
+use crate::{BspTrace, Flavour, Input, LoggedCall};
 
 /// A longer command is run as two halves, and loses its odd millisecond.
 const LONGEST_MSEC: u8 = 50;
@@ -21,9 +21,9 @@ macro_rules! copy_state {
     ($from:ident => $to:ident: $($field:ident)*) => {{ $($to.$field = $from.$field;)* }};
 }
 
-impl Engine {
+impl FakeEngine {
     /// `RunPlayerMove`.
-    pub fn run_bot_move(&self, bot: Edict, input: Input, msec: u8) {
+    pub fn run_bot_move(&self, bot: EngineEdict, input: Input, msec: u8) {
         self.take_disguise_off();
         let problem = match self.connected(bot) {
             Some(client) if client.is_human() => "is a human",
@@ -38,7 +38,7 @@ impl Engine {
     }
 
     /// Does for a test's player what a client or a careful plugin would.
-    pub fn run_scripted_move(&self, player: Edict, input: Input, msec: u8) {
+    pub fn run_scripted_move(&self, player: EngineEdict, input: Input, msec: u8) {
         player.edit(|vars| vars.fixangle = 0);
         self.run_move(player, input, msec);
         player.set_flags(
@@ -85,13 +85,13 @@ impl Engine {
         }
     }
 
-    fn run_move(&self, player: Edict, input: Input, msec: u8) {
+    fn run_move(&self, player: EngineEdict, input: Input, msec: u8) {
         let client = self.client(player);
         let mut pace = client.pace.get();
         pace.commanded += f64::from(msec) / 1000.0;
         client.pace.set(pace);
         let ignored = pace.frozen_until > self.clock.uptime.get();
-        self.record(Call::Move {
+        self.record(LoggedCall::Move {
             player: player.index,
             input,
             msec,
@@ -129,7 +129,7 @@ impl Engine {
         }
     }
 
-    fn run_piece(&self, player: Edict, command: &usercmd_t, time: f64, seconds: f32) {
+    fn run_piece(&self, player: EngineEdict, command: &usercmd_t, time: f64, seconds: f32) {
         self.update_drift(player, seconds);
         let old_view = player.v_angle();
         player.edit(|vars| {
@@ -164,7 +164,7 @@ impl Engine {
     /// One record serves all players, and the ground and water level are left as the last one had them.
     fn fill_record(
         &self,
-        player: Edict,
+        player: EngineEdict,
         command: &usercmd_t,
         time: f64,
         seconds: f32,
@@ -196,7 +196,7 @@ impl Engine {
         });
     }
 
-    fn read_record(&self, player: Edict) {
+    fn read_record(&self, player: EngineEdict) {
         let (ground, hull) = self.movement.record.with(|record| {
             player.edit(|vars| {
                 copy_state!(record => vars);
@@ -222,19 +222,19 @@ impl Engine {
     }
 
     /// Each touch sees the velocity that the player had at the time.
-    fn deliver_touches(&self, player: Edict) {
+    fn deliver_touches(&self, player: EngineEdict) {
         let velocity = player.velocity();
         let count = self.movement.record.with(|record| record.numtouch as usize);
         for index in 0..count.min(MAX_PHYSENTS) {
             let touch = self.movement.record.with(|record| record.touchindex[index]);
             if let Some(touched) = self.movement.edict(touch.ent) {
                 player.set_velocity(touch.deltavelocity.into());
-                let trace = Trace {
+                let trace = BspTrace {
                     fraction: touch.fraction,
                     normal: touch.plane.normal.into(),
                     plane_distance: touch.plane.dist,
                     hit: Some(touched.index),
-                    ..Trace::unhindered(touch.endpos.into())
+                    ..BspTrace::unhindered(touch.endpos.into())
                 };
                 self.collide(touched, player, &trace);
             }

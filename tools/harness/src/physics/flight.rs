@@ -3,9 +3,9 @@
 use glam::Vec3;
 use racc_ffi::*;
 
-use crate::Trace;
-use crate::border::Edict;
-use crate::engine::Engine;
+use crate::BspTrace;
+use crate::border::EngineEdict;
+use crate::engine::FakeEngine;
 
 /// The least upward part of a floor's normal.
 const FLOOR: f32 = 0.7;
@@ -29,7 +29,7 @@ fn is_liquid(contents: i32) -> bool {
     (CONTENTS_CURRENT_DOWN..=CONTENTS_WATER).contains(&contents)
 }
 
-impl Engine {
+impl FakeEngine {
     fn limit_speed(&self, velocity: Vec3) -> Vec3 {
         let most = self.movement.settings.with(|settings| settings.maxvelocity);
         velocity.map(|part| {
@@ -42,7 +42,7 @@ impl Engine {
     }
 
     /// The vertical part of base velocity is an acceleration.
-    fn fall(&self, edict: Edict, step: f32) {
+    fn fall(&self, edict: EngineEdict, step: f32) {
         let gravity = self.movement.settings.with(|settings| settings.gravity);
         edict.edit(|vars| {
             let scale = if vars.gravity == 0.0 {
@@ -56,7 +56,7 @@ impl Engine {
     }
 
     /// Sets `waterlevel` and `watertype`. Entering a liquid halves the vertical speed.
-    fn update_depth(&self, edict: Edict) {
+    fn update_depth(&self, edict: EngineEdict) {
         let (bounds, old) = (edict.bounds(), edict.edit(|vars| vars.watertype));
         let centre = bounds.centre();
         let at_feet = self.contents(centre.with_z(bounds.min.z + 1.0));
@@ -78,7 +78,7 @@ impl Engine {
         });
     }
 
-    fn is_at_rest(&self, edict: Edict) -> bool {
+    fn is_at_rest(&self, edict: EngineEdict) -> bool {
         let has_footing = self
             .ground(edict)
             .is_some_and(|ground| !ground.has(FL_MONSTER | FL_CLIENT));
@@ -91,7 +91,7 @@ impl Engine {
         false
     }
 
-    pub(super) fn fly(&self, edict: Edict, step: f32) {
+    pub(super) fn fly(&self, edict: EngineEdict, step: f32) {
         if edict.edit(|vars| vars.watertype) == 0 {
             self.update_depth(edict);
         }
@@ -123,7 +123,7 @@ impl Engine {
         self.update_depth(edict);
     }
 
-    fn rebound(&self, edict: Edict, trace: &Trace, step: f32) {
+    fn rebound(&self, edict: EngineEdict, trace: &BspTrace, step: f32) {
         let spring = match edict.movetype() {
             MOVETYPE_BOUNCE => Some(2.0 - edict.friction()),
             MOVETYPE_BOUNCEMISSILE => Some(2.0),
@@ -154,7 +154,7 @@ impl Engine {
     }
 
     /// How much of an entity's height is under water, found by five halvings as the engine does.
-    fn draught(&self, edict: Edict) -> f32 {
+    fn draught(&self, edict: EngineEdict) -> f32 {
         let bounds = edict.bounds();
         let is_wet = |z: f32| self.contents(bounds.centre().with_z(z)) == CONTENTS_WATER;
         let (mut wet, mut dry) = match edict.edit(|vars| vars.waterlevel) {
@@ -169,7 +169,7 @@ impl Engine {
         wet.midpoint(dry) - bounds.min.z
     }
 
-    pub(super) fn slide(&self, edict: Edict, step: f32) {
+    pub(super) fn slide(&self, edict: EngineEdict, step: f32) {
         let depth = || edict.edit(|vars| vars.waterlevel);
         edict.set_flags(FL_INWATER, depth() > 0);
         edict.set_velocity(edict.velocity() * (1.0 - WATER_DRAG * depth() as f32 * step));
@@ -195,7 +195,7 @@ impl Engine {
         }
     }
 
-    fn brake(&self, edict: Edict, step: f32) {
+    fn brake(&self, edict: EngineEdict, step: f32) {
         let (velocity, settings) = (
             edict.velocity(),
             self.movement.settings.with(|settings| *settings),
@@ -208,7 +208,7 @@ impl Engine {
         edict.set_velocity((level.normalize_or_zero() * speed).extend(velocity.z));
     }
 
-    fn slide_along(&self, edict: Edict, mut seconds: f32, spring: f32) {
+    fn slide_along(&self, edict: EngineEdict, mut seconds: f32, spring: f32) {
         let drift = edict.basevelocity();
         let intended = self.limit_speed(edict.velocity() + drift);
         edict.set_velocity(intended);
@@ -249,7 +249,7 @@ impl Engine {
     }
 }
 
-fn stop(edict: Edict) {
+fn stop(edict: EngineEdict) {
     edict.set_velocity(Vec3::ZERO);
     edict.set_avelocity(Vec3::ZERO);
 }

@@ -5,10 +5,10 @@
 use glam::Vec3;
 use racc_ffi::*;
 
-use crate::Trace;
-use crate::border::Edict;
+use crate::BspTrace;
+use crate::border::EngineEdict;
 use crate::bsp::{Placement, Retreat, Tree, box_nodes};
-use crate::geometry::Bounds;
+use crate::geometry::Extents;
 
 /// A hit group, and two corners as forward, left and up from the origin.
 type Part = (i32, [f32; 3], [f32; 3]);
@@ -36,19 +36,19 @@ const DUCKED: &[Part] = &[
     (HITGROUP_RIGHTLEG, [-8.0, -13.5, -18.0], [14.0, 0.0, 8.0]),
 ];
 
-pub fn trace(player: Edict, from: Vec3, to: Vec3) -> Trace {
+pub fn trace(player: EngineEdict, from: Vec3, to: Vec3) -> BspTrace {
     let placement = Placement::new(player.origin(), Vec3::Y * player.angles().y);
-    let mut nearest = Trace {
+    let mut nearest = BspTrace {
         in_open: true,
-        ..Trace::unhindered(to)
+        ..BspTrace::unhindered(to)
     };
     for &(hit_group, min, max) in if player.has(FL_DUCKING) {
         DUCKED
     } else {
         STANDING
     } {
-        let nodes = box_nodes(Bounds::new(min, max));
-        nearest.merge(Trace {
+        let nodes = box_nodes(Extents::new(min, max));
+        nearest.merge(BspTrace {
             hit_group,
             ..Tree::new(&nodes, 0).trace(&placement, from, to, Retreat::SERVER)
         });

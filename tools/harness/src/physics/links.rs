@@ -7,17 +7,17 @@ use std::cell::{Cell, RefCell};
 use glam::Vec3;
 use racc_ffi::*;
 
-use crate::Hull;
-use crate::border::Edict;
-use crate::engine::Engine;
-use crate::geometry::Bounds;
+use crate::BspHull;
+use crate::border::EngineEdict;
+use crate::engine::FakeEngine;
+use crate::geometry::Extents;
 
 /// How many times the engines halve the world to file its entities.
 const HALVINGS: u32 = 4;
 
 /// The engines file a box under the smallest half that holds it, and search wholes before halves,
 /// the upper half first. Where entities coincide, this place in the search decides which one is met.
-fn search_rank(bounds: Bounds, mut region: Bounds) -> u8 {
+fn search_rank(bounds: Extents, mut region: Extents) -> u8 {
     let mut rank = 0;
     for below in (1..=HALVINGS).rev() {
         let axis = usize::from(region.size().x <= region.size().y);
@@ -34,8 +34,8 @@ fn search_rank(bounds: Bounds, mut region: Bounds) -> u8 {
 }
 
 struct Link {
-    bounds: Bounds,
-    edict: Edict,
+    bounds: Extents,
+    edict: EngineEdict,
     rank: u8,
 }
 
@@ -44,7 +44,7 @@ struct Link {
 pub struct List(RefCell<Vec<Link>>);
 
 impl List {
-    fn set(&self, edict: Edict, old_rank: u8, new: Option<Link>) {
+    fn set(&self, edict: EngineEdict, old_rank: u8, new: Option<Link>) {
         let mut list = self.0.borrow_mut();
         let find = |list: &[Link], rank| {
             list.binary_search_by_key(&(rank, edict.index), |link| (link.rank, link.edict.index))
@@ -64,7 +64,7 @@ impl List {
     }
 
     /// `visit` must not call a library.
-    pub fn visit(&self, region: Bounds, mut visit: impl FnMut(Edict)) {
+    pub fn visit(&self, region: Extents, mut visit: impl FnMut(EngineEdict)) {
         for link in self.0.borrow().iter() {
             if link.bounds.touches(&region) {
                 visit(link.edict);
@@ -90,11 +90,11 @@ impl Links {
         self.triggers.0.take();
     }
 
-    pub fn remove(&self, edict: Edict) {
+    pub fn remove(&self, edict: EngineEdict) {
         self.set(edict, None);
     }
 
-    fn set(&self, edict: Edict, new: Option<Link>) {
+    fn set(&self, edict: EngineEdict, new: Option<Link>) {
         let mut ranks = self.ranks.borrow_mut();
         if ranks.len() <= edict.index {
             ranks.resize(edict.index + 1, 0);
@@ -110,12 +110,12 @@ impl Links {
     }
 }
 
-fn is_intangible(edict: Edict) -> bool {
+fn is_intangible(edict: EngineEdict) -> bool {
     edict.solid() == SOLID_NOT && edict.skin() >= CONTENTS_EMPTY
 }
 
-impl Engine {
-    pub fn link(&self, edict: Edict) {
+impl FakeEngine {
+    pub fn link(&self, edict: EngineEdict) {
         if edict.index == 0 || edict.is_free() {
             return;
         }
@@ -128,7 +128,7 @@ impl Engine {
         self.links.set(edict, link);
     }
 
-    pub fn link_and_touch(&self, edict: Edict) {
+    pub fn link_and_touch(&self, edict: EngineEdict) {
         self.link(edict);
         if edict.index == 0 || is_intangible(edict) || self.links.is_touching.replace(true) {
             return;
@@ -147,10 +147,10 @@ impl Engine {
     }
 
     /// An earlier trigger may have moved or removed either of the two.
-    fn sets_off(&self, edict: Edict, trigger: Edict) -> bool {
-        let is_live = |edict: Edict| !edict.has(FL_KILLME) && !edict.is_free();
+    fn sets_off(&self, edict: EngineEdict, trigger: EngineEdict) -> bool {
+        let is_live = |edict: EngineEdict| !edict.has(FL_KILLME) && !edict.is_free();
         let is_in_brush = |brush| {
-            let (hull, centre) = Hull::fitting(edict.body());
+            let (hull, centre) = BspHull::fitting(edict.body());
             self.map()
                 .tree(brush, hull)
                 .is_solid(edict.origin() + centre - trigger.origin())
@@ -165,27 +165,27 @@ impl Engine {
 
     /// What the world itself has at a point, with currents told apart.
     pub fn world_contents(&self, point: Vec3) -> i32 {
-        self.map().tree(0, Hull::Point).contents(point)
+        self.map().tree(0, BspHull::Point).contents(point)
     }
 
     pub fn contents(&self, point: Vec3) -> i32 {
         let mut volume = None;
         self.links
             .solids
-            .visit(Bounds::spanning(point, point), |edict| {
+            .visit(Extents::spanning(point, point), |edict| {
                 volume = volume.or_else(|| self.volume_contents(edict, point));
             });
         blend_contents(self.world_contents(point), volume)
     }
 
     /// The `skin` of a brush entity that is not solid, if the point is inside it.
-    pub(super) fn volume_contents(&self, edict: Edict, point: Vec3) -> Option<i32> {
+    pub(super) fn volume_contents(&self, edict: EngineEdict, point: Vec3) -> Option<i32> {
         let brush = self
             .brush_of(edict)
             .filter(|_| edict.solid() == SOLID_NOT)?;
         let inside = self
             .map()
-            .tree(brush, Hull::Point)
+            .tree(brush, BspHull::Point)
             .contents(point - edict.origin());
         (inside != CONTENTS_EMPTY).then(|| edict.skin())
     }

@@ -13,11 +13,11 @@ use racc_ffi::*;
 
 pub use self::links::Links;
 pub use self::movement::{Movement, movement_hull, pm_trace};
-use crate::Trace;
-use crate::border::Edict;
-use crate::engine::Engine;
+use crate::BspTrace;
+use crate::border::EngineEdict;
+use crate::engine::FakeEngine;
 
-impl Engine {
+impl FakeEngine {
     pub fn move_entities(&self) {
         let retouches = self.globals.with(|globals| globals.force_retouch) != 0.0;
         let step = self.clock.step.get() as f32;
@@ -35,7 +35,7 @@ impl Engine {
         }
     }
 
-    fn take_turn(&self, edict: Edict, step: f32) {
+    fn take_turn(&self, edict: EngineEdict, step: f32) {
         self.update_drift(edict, step);
         match edict.movetype() {
             MOVETYPE_NONE => _ = self.think(edict),
@@ -57,7 +57,7 @@ impl Engine {
         }
     }
 
-    fn ground(&self, edict: Edict) -> Option<Edict> {
+    fn ground(&self, edict: EngineEdict) -> Option<EngineEdict> {
         edict
             .has(FL_ONGROUND)
             .then(|| self.edicts.find(edict.groundentity()))
@@ -65,7 +65,7 @@ impl Engine {
     }
 
     /// Base velocity lasts while a conveyor or a push renews it. After that it becomes momentum.
-    fn update_drift(&self, edict: Edict, step: f32) {
+    fn update_drift(&self, edict: EngineEdict, step: f32) {
         let belt = self.ground(edict).filter(|ground| ground.has(FL_CONVEYOR));
         let is_pushed = edict.has(FL_BASEVELOCITY);
         let drift = edict.basevelocity();
@@ -82,7 +82,7 @@ impl Engine {
     }
 
     /// Runs an entity's think if it falls due in this frame. False if the entity is gone.
-    fn think(&self, edict: Edict) -> bool {
+    fn think(&self, edict: EngineEdict) -> bool {
         self.think_by(edict, self.clock.now.get(), self.clock.step.get());
         if edict.has(FL_KILLME) {
             self.free(edict);
@@ -90,7 +90,7 @@ impl Engine {
         !edict.is_free()
     }
 
-    fn think_by(&self, edict: Edict, now: f64, step: f64) {
+    fn think_by(&self, edict: EngineEdict, now: f64, step: f64) {
         let due = f64::from(edict.nextthink());
         if due > 0.0 && due <= now + step && !edict.has(FL_KILLME) {
             edict.edit(|vars| vars.nextthink = 0.0);
@@ -100,10 +100,10 @@ impl Engine {
     }
 
     /// Tells two entities that they have run into each other.
-    fn collide(&self, first: Edict, second: Edict, trace: &Trace) {
+    fn collide(&self, first: EngineEdict, second: EngineEdict, trace: &BspTrace) {
         self.set_time(self.clock.now.get());
         for (touched, other) in [(first, second), (second, first)] {
-            let is_gone = |edict: Edict| edict.has(FL_KILLME) || edict.is_free();
+            let is_gone = |edict: EngineEdict| edict.has(FL_KILLME) || edict.is_free();
             if touched.solid() != SOLID_NOT && !is_gone(touched) && !is_gone(other) {
                 self.publish_trace(trace);
                 self.call_touch(touched, other);
@@ -112,7 +112,7 @@ impl Engine {
     }
 
     /// Moves an entity as far along `offset` as it can go, touching what it meets.
-    fn shove(&self, edict: Edict, offset: Vec3) -> Trace {
+    fn shove(&self, edict: EngineEdict, offset: Vec3) -> BspTrace {
         let trace = self.trace_entity(edict, edict.origin() + offset);
         if trace.fraction != 0.0 {
             edict.set_origin(trace.end);
@@ -124,7 +124,7 @@ impl Engine {
         trace
     }
 
-    fn follow(&self, edict: Edict) {
+    fn follow(&self, edict: EngineEdict) {
         if !self.think(edict) {
             return;
         }
@@ -136,7 +136,7 @@ impl Engine {
         self.link_and_touch(edict);
     }
 
-    fn glide(&self, edict: Edict, step: f32) {
+    fn glide(&self, edict: EngineEdict, step: f32) {
         if self.think(edict) {
             edict.set_origin(edict.origin() + edict.velocity() * step);
             edict.set_angles(edict.angles() + edict.avelocity() * step);

@@ -7,26 +7,26 @@ use glam::Vec3;
 use racc_ffi::*;
 
 use super::links::blend_contents;
-use crate::border::{Cvars, Edict, Shared, movement_callbacks};
-use crate::bsp::{Map, Placement, Retreat, Tree, box_nodes};
-use crate::engine::Engine;
-use crate::geometry::Bounds;
-use crate::{Hull, Trace};
+use crate::border::{EngineCvars, EngineEdict, Shared, movement_callbacks};
+use crate::bsp::{BspMap, Placement, Retreat, Tree, box_nodes};
+use crate::engine::FakeEngine;
+use crate::geometry::Extents;
+use crate::{BspHull, BspTrace};
 
 /// How far around a player the engine looks.
 const REACH: f32 = 256.0;
 
 /// Movement has its own numbers for the hulls.
-pub fn movement_hull(number: i32) -> Hull {
+pub fn movement_hull(number: i32) -> BspHull {
     match number {
-        1 => Hull::Ducked,
-        2 => Hull::Point,
-        3 => Hull::Large,
-        _ => Hull::Standing,
+        1 => BspHull::Ducked,
+        2 => BspHull::Point,
+        3 => BspHull::Large,
+        _ => BspHull::Standing,
     }
 }
 
-pub fn pm_trace(trace: &Trace) -> pmtrace_t {
+pub fn pm_trace(trace: &BspTrace) -> pmtrace_t {
     pmtrace_t {
         allsolid: trace.all_solid.into(),
         startsolid: trace.start_solid.into(),
@@ -45,21 +45,21 @@ pub fn pm_trace(trace: &Trace) -> pmtrace_t {
 
 /// The engine's side of one of the record's `physents`.
 struct Obstacle {
-    edict: Edict,
+    edict: EngineEdict,
     brush: Option<usize>,
     placement: Placement,
     /// Nothing outside this can touch it. `None` for the world and for turned brushes.
-    bounds: Option<Bounds>,
+    bounds: Option<Extents>,
     /// It has contents, and does not block.
     is_volume: bool,
 }
 
 impl Obstacle {
-    fn may_block(&self, region: &Bounds) -> bool {
+    fn may_block(&self, region: &Extents) -> bool {
         !self.is_volume && self.bounds.is_none_or(|bounds| bounds.touches(region))
     }
 
-    fn with_tree<R>(&self, map: &Map, hull: Hull, work: impl FnOnce(Tree) -> R) -> R {
+    fn with_tree<R>(&self, map: &BspMap, hull: BspHull, work: impl FnOnce(Tree) -> R) -> R {
         match self.brush {
             Some(brush) => work(map.tree(brush, hull)),
             None => work(Tree::new(
@@ -102,7 +102,7 @@ impl Movement {
         }
     }
 
-    pub fn read_settings(&self, cvars: &Cvars) {
+    pub fn read_settings(&self, cvars: &EngineCvars) {
         let read = movevars_t {
             gravity: cvars.number("sv_gravity"),
             stopspeed: cvars.number("sv_stopspeed"),
@@ -130,11 +130,11 @@ impl Movement {
             .with(|record| record.PM_PlaySound = self.play_sound);
     }
 
-    pub fn hull(&self) -> Hull {
+    pub fn hull(&self) -> BspHull {
         movement_hull(self.record.with(|record| record.usehull))
     }
 
-    pub fn edict(&self, obstacle: i32) -> Option<Edict> {
+    pub fn edict(&self, obstacle: i32) -> Option<EngineEdict> {
         self.obstacles
             .borrow()
             .get(obstacle as usize)
@@ -161,7 +161,7 @@ impl Movement {
     }
 }
 
-fn matters_to(player: Edict, edict: Edict) -> bool {
+fn matters_to(player: EngineEdict, edict: EngineEdict) -> bool {
     let body = edict.body();
     let has_substance = match edict.solid() {
         SOLID_NOT => edict.skin() != 0 && edict.modelindex() != 0,
@@ -173,8 +173,8 @@ fn matters_to(player: Edict, edict: Edict) -> bool {
     has_substance && !is_flat && edict != player && edict.owner() != player.raw()
 }
 
-impl Engine {
-    fn describe(&self, edict: Edict) -> (Obstacle, physent_t) {
+impl FakeEngine {
+    fn describe(&self, edict: EngineEdict) -> (Obstacle, physent_t) {
         let brush = self
             .brush_of(edict)
             .filter(|_| matches!(edict.solid(), SOLID_BSP | SOLID_NOT));
@@ -188,7 +188,7 @@ impl Engine {
             brush,
             placement: Placement::new(edict.origin(), angles),
             bounds: (edict.index != 0 && angles == Vec3::ZERO)
-                .then(|| Bounds::spanning(edict.origin(), edict.origin()).swept_by(edict.body())),
+                .then(|| Extents::spanning(edict.origin(), edict.origin()).swept_by(edict.body())),
             is_volume: edict.solid() == SOLID_NOT,
         };
         let record = edict.edit(|vars| physent_t {
@@ -213,12 +213,12 @@ impl Engine {
     }
 
     /// Fills the record's lists of obstacles and ladders.
-    pub(super) fn gather_surroundings(&self, player: Edict) {
+    pub(super) fn gather_surroundings(&self, player: EngineEdict) {
         let mut obstacles = self.movement.obstacles.borrow_mut();
         obstacles.clear();
         self.movement.record.with(|record| {
             record.nummoveent = 0;
-            let mut add = |edict: Edict| {
+            let mut add = |edict: EngineEdict| {
                 let (obstacle, described) = self.describe(edict);
                 if obstacle.is_volume && described.skin == CONTENTS_LADDER {
                     if let Some(slot) = record.moveents.get_mut(record.nummoveent as usize) {
@@ -232,7 +232,7 @@ impl Engine {
             };
             add(self.edicts.get(0));
             self.links.solids.visit(
-                Bounds::around(player.origin(), Vec3::splat(REACH)),
+                Extents::around(player.origin(), Vec3::splat(REACH)),
                 |edict| {
                     if matters_to(player, edict) {
                         add(edict);
@@ -244,9 +244,16 @@ impl Engine {
     }
 
     /// Unlike the server's trace, one that starts in solid gets nowhere. `hit` is an obstacle's index.
-    pub fn move_trace(&self, hull: Hull, from: Vec3, to: Vec3, flags: i32, skip: i32) -> Trace {
+    pub fn move_trace(
+        &self,
+        hull: BspHull,
+        from: Vec3,
+        to: Vec3,
+        flags: i32,
+        skip: i32,
+    ) -> BspTrace {
         let (map, obstacles) = (self.map(), self.movement.obstacles.borrow());
-        let region = Bounds::spanning(from, to)
+        let region = Extents::spanning(from, to)
             .swept_by(hull.bounds())
             .grown(1.0);
         let count = if flags & PM_WORLD_ONLY != 0 {
@@ -254,7 +261,7 @@ impl Engine {
         } else {
             obstacles.len()
         };
-        let mut nearest = Trace::unhindered(to);
+        let mut nearest = BspTrace::unhindered(to);
         for (index, obstacle) in obstacles.iter().enumerate().take(count) {
             let is_ignored = index as i32 == skip
                 || flags & PM_GLASS_IGNORE != 0 && obstacle.edict.rendermode() != 0;
@@ -268,7 +275,7 @@ impl Engine {
                 (trace.start_solid, trace.fraction, trace.end) = (true, 0.0, from);
             }
             if trace.fraction < nearest.fraction {
-                nearest = Trace {
+                nearest = BspTrace {
                     hit: Some(index),
                     ..trace
                 };
@@ -280,7 +287,7 @@ impl Engine {
     /// The first obstacle that the hull in use would overlap.
     pub fn obstacle_at(&self, at: Vec3) -> Option<usize> {
         let (map, hull) = (self.map(), self.movement.hull());
-        let region = Bounds::spanning(at, at).swept_by(hull.bounds()).grown(1.0);
+        let region = Extents::spanning(at, at).swept_by(hull.bounds()).grown(1.0);
         self.movement
             .obstacles
             .borrow()

@@ -5,8 +5,8 @@
 use glam::Vec3;
 use racc_ffi::*;
 
-use crate::border::Edict;
-use crate::engine::Engine;
+use crate::border::EngineEdict;
+use crate::engine::FakeEngine;
 use crate::geometry::rotation;
 
 /// Angles of endless turners are kept within ten turns.
@@ -19,7 +19,7 @@ struct Pose {
 }
 
 impl Pose {
-    fn of(edict: Edict) -> Self {
+    fn of(edict: EngineEdict) -> Self {
         Self {
             origin: edict.origin(),
             angles: edict.angles(),
@@ -27,8 +27,8 @@ impl Pose {
     }
 }
 
-impl Engine {
-    pub(super) fn move_pusher(&self, pusher: Edict, step: f32) {
+impl FakeEngine {
+    pub(super) fn move_pusher(&self, pusher: EngineEdict, step: f32) {
         let (due, start) = (pusher.nextthink(), pusher.ltime());
         // It never moves past its next think, which is how doors stop exactly.
         let seconds = if due < start + step {
@@ -55,14 +55,14 @@ impl Engine {
         }
     }
 
-    fn put(&self, edict: Edict, pose: Pose) {
+    fn put(&self, edict: EngineEdict, pose: Pose) {
         edict.set_origin(pose.origin);
         edict.set_angles(pose.angles);
         self.link(edict);
     }
 
     /// Moves the pusher and its load, or else leaves all as it was and returns what blocked it.
-    fn try_motion(&self, pusher: Edict, shift: Vec3, turn: Vec3) -> Option<Edict> {
+    fn try_motion(&self, pusher: EngineEdict, shift: Vec3, turn: Vec3) -> Option<EngineEdict> {
         let before = Pose::of(pusher);
         let after = Pose {
             origin: before.origin + shift,
@@ -98,7 +98,7 @@ impl Engine {
         Some(blocker)
     }
 
-    fn is_embedded(&self, edict: Edict) -> bool {
+    fn is_embedded(&self, edict: EngineEdict) -> bool {
         self.trace(
             edict.body(),
             edict.origin(),
@@ -110,7 +110,7 @@ impl Engine {
     }
 
     /// Whether an entity rides the pusher, or has just been run into by it.
-    fn is_load(&self, edict: Edict, pusher: Edict) -> bool {
+    fn is_load(&self, edict: EngineEdict, pusher: EngineEdict) -> bool {
         let is_loose = !matches!(
             edict.movetype(),
             MOVETYPE_NONE | MOVETYPE_PUSH | MOVETYPE_FOLLOW | MOVETYPE_NOCLIP
@@ -121,7 +121,7 @@ impl Engine {
     }
 
     /// False if the load is left wedged, and is solid enough to stop the pusher.
-    fn carry(&self, load: Edict, pusher: Edict, offset: Vec3, yaw: f32) -> bool {
+    fn carry(&self, load: EngineEdict, pusher: EngineEdict, offset: Vec3, yaw: f32) -> bool {
         if load.movetype() != MOVETYPE_WALK {
             load.set_flags(FL_ONGROUND, false);
         }

@@ -6,11 +6,11 @@ use glam::Vec3;
 use racc_ffi::*;
 
 use super::hitboxes;
-use crate::border::Edict;
+use crate::border::EngineEdict;
 use crate::bsp::{Placement, Retreat, Tree, box_nodes};
-use crate::engine::Engine;
-use crate::geometry::Bounds;
-use crate::{Call, Flavour, Hull, Trace};
+use crate::engine::FakeEngine;
+use crate::geometry::Extents;
+use crate::{BspHull, BspTrace, Flavour, LoggedCall};
 
 /// Half the box with which a missile looks for monsters.
 const MISSILE_REACH: f32 = 15.0;
@@ -19,11 +19,11 @@ const MISSILE_REACH: f32 = 15.0;
 #[derive(Clone, Copy)]
 struct Filter {
     flags: i32,
-    skip: Option<Edict>,
+    skip: Option<EngineEdict>,
 }
 
 impl Filter {
-    fn admits(self, edict: Edict) -> bool {
+    fn admits(self, edict: EngineEdict) -> bool {
         let is_exempt = match edict.solid() {
             SOLID_NOT | SOLID_TRIGGER => true,
             SOLID_BSP => {
@@ -33,10 +33,10 @@ impl Filter {
             _ => self.flags & 0xFF == MOVE_NOMONSTERS && edict.movetype() != MOVETYPE_PUSHSTEP,
         };
         let is_glass = edict.rendermode() != kRenderNormal && !edict.has(FL_WORLDBRUSH);
-        let is_kin = |skip: Edict| {
+        let is_kin = |skip: EngineEdict| {
             skip == edict || edict.owner() == skip.raw() || skip.owner() == edict.raw()
         };
-        let has_width = |edict: Edict| edict.edit(|vars| vars.size[0] != 0.0);
+        let has_width = |edict: EngineEdict| edict.edit(|vars| vars.size[0] != 0.0);
         !(is_exempt
             || self.flags & MOVE_IGNORE_GLASS != 0 && is_glass
             || self
@@ -45,16 +45,16 @@ impl Filter {
     }
 }
 
-impl Engine {
+impl FakeEngine {
     /// Moves a box, given from its origin, until it meets something.
     pub fn trace(
         &self,
-        body: Bounds,
+        body: Extents,
         from: Vec3,
         to: Vec3,
         flags: i32,
-        skip: Option<Edict>,
-    ) -> Trace {
+        skip: Option<EngineEdict>,
+    ) -> BspTrace {
         let mut trace = self.trace_against(self.edicts.get(0), body, from, to);
         if trace.fraction == 0.0 {
             return trace;
@@ -62,11 +62,13 @@ impl Engine {
         // Entities are tried only along the part of the line that the world lets through.
         let (reach, to) = (std::mem::replace(&mut trace.fraction, 1.0), trace.end);
         let for_monsters = match flags {
-            MOVE_MISSILE => Bounds::default().grown(MISSILE_REACH),
+            MOVE_MISSILE => Extents::default().grown(MISSILE_REACH),
             _ => body,
         };
         self.links.solids.visit(
-            Bounds::spanning(from, to).swept_by(for_monsters).grown(1.0),
+            Extents::spanning(from, to)
+                .swept_by(for_monsters)
+                .grown(1.0),
             |edict| {
                 if !trace.all_solid && (Filter { flags, skip }).admits(edict) {
                     let body = if edict.has(FL_MONSTER) {
@@ -82,16 +84,16 @@ impl Engine {
         trace
     }
 
-    fn trace_against(&self, edict: Edict, body: Bounds, from: Vec3, to: Vec3) -> Trace {
+    fn trace_against(&self, edict: EngineEdict, body: Extents, from: Vec3, to: Vec3) -> BspTrace {
         let mut trace = if edict.solid() == SOLID_BSP {
             let Some(brush) = self.brush_of(edict) else {
                 self.fault(format!(
                     "a {} is SOLID_BSP without a brush model",
                     self.class(edict)
                 ));
-                return Trace::unhindered(to);
+                return BspTrace::unhindered(to);
             };
-            let (hull, centre) = Hull::fitting(body);
+            let (hull, centre) = BspHull::fitting(body);
             let placement = Placement::new(edict.origin() - centre, edict.angles());
             self.map()
                 .tree(brush, hull)
@@ -107,7 +109,7 @@ impl Engine {
     }
 
     /// Where an entity would get to. One that is not solid meets only brushes.
-    pub(super) fn trace_entity(&self, edict: Edict, to: Vec3) -> Trace {
+    pub(super) fn trace_entity(&self, edict: EngineEdict, to: Vec3) -> BspTrace {
         let flags = match (edict.movetype(), edict.solid()) {
             (MOVETYPE_FLYMISSILE, _) => MOVE_MISSILE,
             (_, SOLID_NOT | SOLID_TRIGGER) => MOVE_NOMONSTERS,
@@ -116,7 +118,7 @@ impl Engine {
         self.trace(edict.body(), edict.origin(), to, flags, Some(edict))
     }
 
-    pub fn trace_model(&self, edict: Edict, hull: Hull, from: Vec3, to: Vec3) -> Trace {
+    pub fn trace_model(&self, edict: EngineEdict, hull: BspHull, from: Vec3, to: Vec3) -> BspTrace {
         // Even a trigger is traced as its brush.
         let (solid, is_brush) = (edict.solid(), self.brush_of(edict).is_some());
         edict.edit(|vars| vars.solid = if is_brush { SOLID_BSP } else { solid });
@@ -125,7 +127,7 @@ impl Engine {
         trace
     }
 
-    pub fn trace_result(&self, trace: &Trace) -> TraceResult {
+    pub fn trace_result(&self, trace: &BspTrace) -> TraceResult {
         TraceResult {
             fAllSolid: trace.all_solid.into(),
             fStartSolid: trace.start_solid.into(),
@@ -135,13 +137,13 @@ impl Engine {
             vecEndPos: trace.end.into(),
             flPlaneDist: trace.plane_distance,
             vecPlaneNormal: trace.normal.into(),
-            pHit: Edict::raw_or_null(trace.hit.map(|hit| self.edicts.get(hit))),
+            pHit: EngineEdict::raw_or_null(trace.hit.map(|hit| self.edicts.get(hit))),
             iHitgroup: trace.hit_group,
         }
     }
 
     /// Overwrites the `trace_` globals.
-    pub(super) fn publish_trace(&self, trace: &Trace) {
+    pub(super) fn publish_trace(&self, trace: &BspTrace) {
         self.globals.with(|globals| {
             globals.trace_allsolid = trace.all_solid.into();
             globals.trace_startsolid = trace.start_solid.into();
@@ -157,13 +159,19 @@ impl Engine {
     }
 
     /// `TraceLine`, which names the world when it hits nothing.
-    pub fn trace_line(&self, from: Vec3, to: Vec3, flags: i32, skip: Option<Edict>) -> TraceResult {
+    pub fn trace_line(
+        &self,
+        from: Vec3,
+        to: Vec3,
+        flags: i32,
+        skip: Option<EngineEdict>,
+    ) -> TraceResult {
         self.forbid_in_hook("pfnTraceLine");
-        let mut result = self.trace(Hull::Point.bounds(), from, to, flags, skip);
+        let mut result = self.trace(BspHull::Point.bounds(), from, to, flags, skip);
         result.hit.get_or_insert(0);
         self.publish_trace(&result);
         if self.setup.logs_traces {
-            self.record(Call::Trace {
+            self.record(LoggedCall::Trace {
                 from,
                 to,
                 flags,
@@ -177,11 +185,11 @@ impl Engine {
     /// `TraceHull`, which gives null when it hits nothing.
     pub fn trace_body(
         &self,
-        body: Bounds,
+        body: Extents,
         from: Vec3,
         to: Vec3,
         flags: i32,
-        skip: Option<Edict>,
+        skip: Option<EngineEdict>,
     ) -> TraceResult {
         self.forbid_in_hook("pfnTraceHull");
         let trace = self.trace(body, from, to, flags, skip);
@@ -194,7 +202,7 @@ impl Engine {
     }
 
     /// Null if the line crosses no surface of the entity. The name lasts for the map.
-    pub fn texture(&self, edict: Edict, from: Vec3, to: Vec3) -> *const c_char {
+    pub fn texture(&self, edict: EngineEdict, from: Vec3, to: Vec3) -> *const c_char {
         let (map, placement) = (self.map(), Placement::new(edict.origin(), edict.angles()));
         let name = self
             .brush_of(edict)
@@ -203,7 +211,7 @@ impl Engine {
     }
 
     /// -1 if it is inside a wall, 0 if there is no floor within 256, and 1 once it is on the floor.
-    pub fn drop_to_floor(&self, edict: Edict) -> i32 {
+    pub fn drop_to_floor(&self, edict: EngineEdict) -> i32 {
         let origin = edict.origin();
         let trace = self.trace(
             edict.body(),
@@ -221,15 +229,15 @@ impl Engine {
         1
     }
 
-    pub(super) fn land(&self, edict: Edict, trace: &Trace) {
+    pub(super) fn land(&self, edict: EngineEdict, trace: &BspTrace) {
         let ground = self.edicts.get(trace.hit.unwrap_or(0)).raw();
         edict.set_flags(FL_ONGROUND, true);
         edict.edit(|vars| vars.groundentity = ground);
     }
 
     /// Whether the world is right under a corner of the entity's box.
-    pub fn has_floor(&self, edict: Edict) -> bool {
-        let Bounds { min, max } = edict.body();
+    pub fn has_floor(&self, edict: EngineEdict) -> bool {
+        let Extents { min, max } = edict.body();
         let corners = [
             (min.x, min.y),
             (min.x, max.y),

@@ -4,12 +4,12 @@ use glam::Vec3;
 use racc_ffi::{edict_t, entvars_t, string_t};
 
 use super::Server;
-use crate::border::{Edict, c_string};
+use crate::border::{EngineEdict, c_string};
 use crate::bsp::Pairs;
-use crate::{Hull, Trace};
+use crate::{BspHull, BspTrace};
 
 impl Server {
-    pub(super) fn handle(&self, entity: usize) -> Edict {
+    pub(super) fn handle(&self, entity: usize) -> EngineEdict {
         self.engine.edicts.get(entity)
     }
 
@@ -128,12 +128,12 @@ impl Server {
     /// A trace that the libraries cannot notice. `hit` is `None` on a miss, for any hull.
     pub fn trace(
         &self,
-        hull: Hull,
+        hull: BspHull,
         from: Vec3,
         to: Vec3,
         flags: i32,
         skip: Option<usize>,
-    ) -> Trace {
+    ) -> BspTrace {
         self.engine.trace(
             hull.bounds(),
             from,

@@ -10,8 +10,8 @@ use std::{env, thread};
 
 use racc_ffi::{DLL_FUNCTIONS, enginefuncs_t, globalvars_t};
 
-use crate::engine::{Engine, Folder};
-use crate::{Entry, Error, Fault, Mode, Setup, border};
+use crate::engine::{FakeEngine, Folder};
+use crate::{Error, Fault, LogEntry, Mode, Setup, border};
 
 /// How much of the console a failing test shows.
 const CONSOLE_LINES_SHOWN: usize = 20;
@@ -21,7 +21,7 @@ const CONSOLE_LINES_SHOWN: usize = 20;
 /// Every method that runs a library panics if a real server would have died of what the library
 /// did, unless it is called inside [`Server::attempt`].
 pub struct Server {
-    engine: Box<Engine>,
+    engine: Box<FakeEngine>,
     is_attempting: Cell<bool>,
 }
 
@@ -30,10 +30,10 @@ impl Server {
         let (name, map) = setup.maps[0].load()?;
         let folder = Folder::new(&setup, old)?;
         let server = Self {
-            engine: Box::new(Engine::new(setup, folder, map.clone())),
+            engine: Box::new(FakeEngine::new(setup, folder, map.clone())),
             is_attempting: Cell::new(false),
         };
-        let boot = |engine: &Engine| {
+        let boot = |engine: &FakeEngine| {
             engine.load_game()?;
             engine.run_commands();
             for (name, value) in &engine.setup.cvars {
@@ -55,7 +55,7 @@ impl Server {
     }
 
     /// Lets the libraries call the engine during `work`.
-    fn enter<R>(&self, work: impl FnOnce(&Engine) -> R) -> R {
+    fn enter<R>(&self, work: impl FnOnce(&FakeEngine) -> R) -> R {
         self.engine.reset_time();
         let result = border::enter(&self.engine, || work(&self.engine));
         if !self.is_attempting.get()
@@ -76,23 +76,23 @@ impl Server {
 
     /// Shuts the server down and unloads its libraries, as dropping it does.
     pub fn stop(self) -> Result<(), Fault> {
-        self.attempt(|| self.enter(Engine::shut_down))
+        self.attempt(|| self.enter(FakeEngine::shut_down))
     }
 
     /// Shuts down, and starts afresh with what the plugin has left in `addons`.
     pub fn restart(self) -> Result<Self, Error> {
-        self.attempt(|| self.enter(Engine::shut_down))?;
+        self.attempt(|| self.enter(FakeEngine::shut_down))?;
         Self::start(self.engine.setup.clone(), Some(&self.engine.folder))
     }
 
     /// Attaches the plugin to the fake Metamod in the middle of a map.
     pub fn load_plugin(&self) -> Result<(), Error> {
-        self.enter(Engine::load_plugin)
+        self.enter(FakeEngine::load_plugin)
     }
 
     /// Detaches the plugin and unloads it, even if it refuses. Returns whether it agreed.
     pub fn unload_plugin(&self) -> bool {
-        self.enter(Engine::unload_plugin)
+        self.enter(FakeEngine::unload_plugin)
     }
 
     pub fn seed(&self) -> u64 {
@@ -159,7 +159,7 @@ impl Server {
     pub fn command(&self, line: &str) -> String {
         let printed = self.engine.console.output.borrow().len();
         self.queue(line);
-        self.enter(Engine::run_commands);
+        self.enter(FakeEngine::run_commands);
         self.engine.console.output.borrow()[printed..].into()
     }
 
@@ -184,11 +184,11 @@ impl Server {
     }
 
     /// All that has been logged since the log was last taken.
-    pub fn take_log(&self) -> Vec<Entry> {
+    pub fn take_log(&self) -> Vec<LogEntry> {
         self.engine.log.take()
     }
 
-    pub(crate) fn read_log<R>(&self, read: impl FnOnce(&[Entry]) -> R) -> R {
+    pub(crate) fn read_log<R>(&self, read: impl FnOnce(&[LogEntry]) -> R) -> R {
         read(&self.engine.log.borrow())
     }
 
@@ -277,6 +277,6 @@ impl Drop for Server {
             );
             self.is_attempting.set(true);
         }
-        self.enter(Engine::shut_down);
+        self.enter(FakeEngine::shut_down);
     }
 }

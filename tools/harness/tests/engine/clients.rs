@@ -3,7 +3,7 @@
 use std::ptr::null_mut;
 
 use racc_ffi::*;
-use racc_harness::{Call, Flavour, Input, Quirks, Server};
+use racc_harness::{Flavour, Input, LoggedCall, Quirks, Server};
 
 use crate::{arena, assert_fault, game_alone};
 
@@ -29,7 +29,7 @@ fn moves(server: &Server) -> Vec<(u8, bool)> {
         .take_log()
         .into_iter()
         .filter_map(|entry| match entry.call {
-            Call::Move { msec, ignored, .. } => Some((msec, ignored)),
+            LoggedCall::Move { msec, ignored, .. } => Some((msec, ignored)),
             _ => None,
         });
     moves.collect()

@@ -4,7 +4,7 @@ use std::ffi::CString;
 use std::ptr::{null, null_mut};
 
 use racc_ffi::*;
-use racc_harness::Call;
+use racc_harness::LoggedCall;
 
 use crate::{arena, assert_fault};
 
@@ -68,7 +68,7 @@ fn a_players_text_may_be_an_argument_but_not_a_format() {
     );
     assert_eq!(
         server.take_log().pop().unwrap().call,
-        Call::Log("100%sure scored 3\n".into())
+        LoggedCall::Log("100%sure scored 3\n".into())
     );
     assert_fault(&server, "as a format", || {
         ask!(server, pfnAlertMessage(at_logged, name.as_ptr()))

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::os::fd::AsRawFd;
 
 use racc_ffi::*;
-use racc_harness::{Call, Flavour, Library, Mode, Quirks, Setup};
+use racc_harness::{Flavour, Library, LoggedCall, Mode, Quirks, Setup};
 
 use crate::{aligned, arena, game_alone};
 
@@ -149,7 +149,7 @@ fn message_ids_differ_between_servers() {
             .take_log()
             .into_iter()
             .find_map(|entry| match entry.call {
-                Call::RegUserMsg { id, .. } => Some(id),
+                LoggedCall::RegUserMsg { id, .. } => Some(id),
                 _ => None,
             })
     };

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use racc_ffi::*;
-use racc_harness::{Hull, Mode, Scene};
+use racc_harness::{BspHull, Mode, Scene};
 use racc_libraries::scene;
 
 fn room(name: &str) -> Scene {
@@ -13,7 +13,7 @@ fn room(name: &str) -> Scene {
 fn floor(room: &Scene) -> Vec3 {
     let start = room.marker("start") + Vec3::Z;
     room.trace(
-        Hull::Point,
+        BspHull::Point,
         start,
         start - Vec3::Z * 99.0,
         MOVE_NOMONSTERS,
@@ -85,7 +85,7 @@ fn a_pusher_carries_its_rider_until_the_ceiling_blocks_it_and_stops_its_clock() 
     let head = room.origin(rider);
     assert!(
         room.trace(
-            Hull::Standing,
+            BspHull::Standing,
             head,
             head + Vec3::Z * 1.1,
             MOVE_NORMAL,

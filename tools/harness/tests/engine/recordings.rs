@@ -6,7 +6,7 @@ use std::path::Path;
 
 use glam::Vec3;
 use racc_ffi::{FL_DUCKING, HITGROUP_HEAD, IN_DUCK, MOVE_NORMAL, SOLID_BSP};
-use racc_harness::{Hull, Input, Server, test_data};
+use racc_harness::{BspHull, Input, Server, test_data};
 
 use crate::game_alone;
 
@@ -94,14 +94,14 @@ fn disagreement(server: &Server, models: &BTreeMap<usize, String>, row: &Row) ->
                 .filter(|&found| found != row.int("contents"))
                 .map(|found| found.to_string());
         }
-        "line" => Hull::Point,
-        "hull1" => Hull::Standing,
-        "hull2" => Hull::Large,
-        "hull3" => Hull::Ducked,
+        "line" => BspHull::Point,
+        "hull1" => BspHull::Standing,
+        "hull2" => BspHull::Large,
+        "hull3" => BspHull::Ducked,
         other => panic!("unknown kind {other}"),
     };
     let found = server.trace(hull, from, row.vector("?1"), row.int("flags"), None);
-    let hit = found.hit.or((hull == Hull::Point).then_some(0));
+    let hit = found.hit.or((hull == BspHull::Point).then_some(0));
     let agrees = [
         found.all_solid,
         found.start_solid,
@@ -174,7 +174,7 @@ fn a_players_outline_and_head_agree_with_the_recordings() {
                 let across = Vec3::Z.cross(toward_viewer) * (2.0 * column as f32 - 31.0);
                 let point = server.origin(player) + across + Vec3::Z * row.number("z");
                 let trace = server.trace(
-                    Hull::Point,
+                    BspHull::Point,
                     point + toward_viewer * 24.0,
                     point - toward_viewer * 24.0,
                     MOVE_NORMAL,

@@ -4,13 +4,13 @@ use arrayvec::ArrayVec;
 use glam::Vec3;
 use racc_base::geometry::heading;
 use racc_nav::geography::PostId;
-use racc_nav::mesh::MarkKind;
+use racc_nav::mesh::LandmarkKind;
 
-use super::{Context, Goal, Task};
+use super::{Goal, GoalContext, Task};
 use crate::brain::Situation;
 use crate::brain::anticipation::Forecast;
-use crate::brain::judgement::Bearings;
-use crate::brain::needs::Means;
+use crate::brain::judgement::Judgement;
+use crate::brain::needs::Needs;
 use crate::profile::Leaning;
 
 /// With the first shot on its side, it takes on an enemy at these odds.
@@ -28,16 +28,16 @@ const CHEST: Vec3 = Vec3::new(0.0, 0.0, 40.0);
 pub fn propose(
     chase: Option<&Task>,
     may_camp: bool,
-    context: &Context,
+    context: &GoalContext,
     situation: &Situation,
 ) -> Option<Task> {
-    let bearings = situation
-        .bearings()
+    let judgement = situation
+        .judgement()
         .filter(|it| it.knows_the_map() && !situation.hold_fire && context.target.is_none())?;
     let taste = 0.8 + situation.personality.share(Leaning::Griefer);
     let tasks = [
-        context.outlook.forecast.as_ref().and_then(|forecast| {
-            let task = intercept(forecast, &bearings, context, situation)?;
+        context.fight_odds.forecast.as_ref().and_then(|forecast| {
+            let task = intercept(forecast, &judgement, context, situation)?;
             // Nobody catches a runner from behind.
             let chase = chase.filter(|chase| {
                 chase.at.distance(forecast.lead.at) < 200.0
@@ -50,9 +50,9 @@ pub fn propose(
                 ),
             )
         }),
-        at_the_doorway(&bearings, context, situation),
+        at_the_doorway(&judgement, context, situation),
         may_camp
-            .then(|| camp(&bearings, context, situation))
+            .then(|| camp(&judgement, context, situation))
             .flatten(),
     ];
     let best = tasks
@@ -69,17 +69,21 @@ pub fn lurking_place(
     unseen_from: PostId,
     within: f32,
     range: f32,
-    bearings: &Bearings,
+    judgement: &Judgement,
 ) -> Option<(Vec3, f32)> {
-    let (geography, target) = (bearings.geography, bearings.at(mark));
-    let marked = [MarkKind::Ambush, MarkKind::Hide, MarkKind::Snipe]
-        .into_iter()
-        .flat_map(|kind| bearings.mesh.landmarks.marked(kind))
-        // It would face the way that the mark says, and has to see the target then.
-        .filter(|mark| {
-            mark.facing()
-                .is_none_or(|way| way.dot(heading(mark.spot.at, target)) > 0.7)
-        });
+    let (geography, target) = (judgement.geography, judgement.at(mark));
+    let marked = [
+        LandmarkKind::Ambush,
+        LandmarkKind::Hide,
+        LandmarkKind::Snipe,
+    ]
+    .into_iter()
+    .flat_map(|kind| judgement.mesh.landmarks.marked(kind))
+    // It would face the way that the mark says, and has to see the target then.
+    .filter(|mark| {
+        mark.facing()
+            .is_none_or(|way| way.dot(heading(mark.spot.at, target)) > 0.7)
+    });
     let nooks = geography
         .room_of(mark)
         .hiding_places
@@ -88,22 +92,22 @@ pub fn lurking_place(
         .chain(marked.map(|mark| mark.spot.at));
     let nooks = nooks
         .filter(|at| at.distance(target) < 4.0 * range)
-        .filter_map(|at| Some((at, bearings.mesh.post_at(at)?, 0.7)));
+        .filter_map(|at| Some((at, judgement.mesh.post_at(at)?, 0.7)));
     let is_fit = |post: &PostId| {
         !geography.sees(unseen_from, *post)
-            && !bearings.lore.is_spawn(*post)
-            && bearings.can_stand(*post)
+            && !judgement.place_stats.is_spawn(*post)
+            && judgement.can_stand(*post)
     };
     let posts = geography
         .in_sight(mark)
-        .filter(|&post| geography.seconds(bearings.here, post) < within)
+        .filter(|&post| geography.seconds(judgement.here, post) < within)
         .filter(is_fit);
     let mut found = ArrayVec::<(f32, Vec3, f32), 24>::new();
-    for (at, post, merit) in nooks.chain(posts.map(|post| (bearings.at(post), post, 0.0))) {
-        let (seconds, distance) = (bearings.seconds_to(at, post), at.distance(target));
+    for (at, post, merit) in nooks.chain(posts.map(|post| (judgement.at(post), post, 0.0))) {
+        let (seconds, distance) = (judgement.seconds_to(at, post), at.distance(target));
         let exposure = f32::from(geography.post(post).exposure) / 40.0
-            + bearings.lore.traffic(bearings.mesh, post);
-        if seconds < within && distance > 128.0 && bearings.knows(post) {
+            + judgement.place_stats.traffic(judgement.mesh, post);
+        if seconds < within && distance > 128.0 && judgement.knows(post) {
             _ = found.try_push((
                 0.4 * seconds + (distance / range).ln().abs() + 0.5 * exposure - merit,
                 at,
@@ -113,7 +117,7 @@ pub fn lurking_place(
     }
     found.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
     let works = |at: Vec3| {
-        bearings.in_sight(at, target) && !bearings.in_sight(at, bearings.at(unseen_from))
+        judgement.in_sight(at, target) && !judgement.in_sight(at, judgement.at(unseen_from))
     };
     found
         .into_iter()
@@ -125,23 +129,23 @@ pub fn lurking_place(
 /// Gets ahead of a lost enemy on the way that he is expected to take.
 fn intercept(
     forecast: &Forecast,
-    bearings: &Bearings,
-    context: &Context,
+    judgement: &Judgement,
+    context: &GoalContext,
     situation: &Situation,
 ) -> Option<Task> {
     let now = situation.now;
-    let odds = Some(context.outlook.strength / Means::of(&forecast.lead, situation).strength())
+    let odds = Some(context.fight_odds.strength / Needs::of(&forecast.lead, situation).strength())
         .filter(|&odds| odds > AMBUSH_ABOVE)?;
     let ahead = forecast
         .route
         .windows(3)
-        .filter(|way| bearings.seconds(way[2].0) < (way[2].1 - now) as f32 + 1.0);
+        .filter(|way| judgement.seconds(way[2].0) < (way[2].1 - now) as f32 + 1.0);
     ahead.take(4).find_map(|way| {
         let (before, (mark, when)) = (way[0].0, way[2]);
         let wait = (when - now) as f32;
-        let (at, _) = lurking_place(mark, before, wait - MARGIN, context.range, bearings)?;
+        let (at, _) = lurking_place(mark, before, wait - MARGIN, context.range, judgement)?;
         let task = Task::new(Goal::Ambush, at, "it can get ahead of a lost enemy")
-            .watching(bearings.at(way[1].0).midpoint(bearings.at(mark)) + CHEST);
+            .watching(judgement.at(way[1].0).midpoint(judgement.at(mark)) + CHEST);
         Some(
             task.scoring(INTERCEPT_UTILITY * odds.min(2.0) / (1.0 + wait / 6.0))
                 .lasting(wait + 1.5, now),
@@ -150,21 +154,25 @@ fn intercept(
 }
 
 /// An enemy is near, and may come this way.
-fn at_the_doorway(bearings: &Bearings, context: &Context, situation: &Situation) -> Option<Task> {
+fn at_the_doorway(
+    judgement: &Judgement,
+    context: &GoalContext,
+    situation: &Situation,
+) -> Option<Task> {
     let (threat, geography) = (
         context
-            .outlook
+            .fight_odds
             .threat
             .filter(|threat| threat.odds > AMBUSH_ABOVE)?,
-        bearings.geography,
+        judgement.geography,
     );
-    let (his, room) = (threat.post?, geography.room_of(bearings.here));
+    let (his, room) = (threat.post?, geography.room_of(judgement.here));
     let coming = |outside: PostId| geography.seconds(his, outside);
     let doorway = room
         .doorways
         .iter()
         .min_by(|a, b| coming(a.outside).total_cmp(&coming(b.outside)))?;
-    if geography.post(his).room == geography.post(bearings.here).room
+    if geography.post(his).room == geography.post(judgement.here).room
         || coming(doorway.outside) > 2.5
     {
         return None;
@@ -174,7 +182,7 @@ fn at_the_doorway(bearings: &Bearings, context: &Context, situation: &Situation)
         his,
         1.0 + coming(doorway.inside).min(1.5),
         context.range,
-        bearings,
+        judgement,
     )?;
     let task = Task::new(Goal::Ambush, at, "an enemy is expected at the doorway")
         .watching(doorway.at + CHEST);
@@ -185,28 +193,28 @@ fn at_the_doorway(bearings: &Bearings, context: &Context, situation: &Situation)
 }
 
 /// In an unseen corner, by a body that someone will come to loot, or in a room where many pass.
-fn camp(bearings: &Bearings, context: &Context, situation: &Situation) -> Option<Task> {
+fn camp(judgement: &Judgement, context: &GoalContext, situation: &Situation) -> Option<Task> {
     let (griefer, now, geography) = (
         situation.personality.share(Leaning::Griefer),
         situation.now,
-        bearings.geography,
+        judgement.geography,
     );
-    if context.outlook.strength < AMBUSH_ABOVE
+    if context.fight_odds.strength < AMBUSH_ABOVE
         || context.whim > 0.1 + griefer
-        || context.outlook.threat.is_some()
+        || context.fight_odds.threat.is_some()
     {
         return None;
     }
-    let corpse = bearings
-        .lore
+    let corpse = judgement
+        .place_stats
         .latest_corpse()
         .filter(|corpse| now - corpse.found_at < 6.0);
-    let (bait, why) = match corpse.and_then(|corpse| bearings.mesh.post_at(corpse.at)) {
+    let (bait, why) = match corpse.and_then(|corpse| judgement.mesh.post_at(corpse.at)) {
         Some(post) => (post, "someone will come to the body"),
-        None => (bearings.here, "many pass through this room"),
+        None => (judgement.here, "many pass through this room"),
     };
     let room = geography.room_of(bait);
-    let traffic = |post: PostId| bearings.lore.traffic(bearings.mesh, post);
+    let traffic = |post: PostId| judgement.place_stats.traffic(judgement.mesh, post);
     let doorway = room
         .doorways
         .iter()
@@ -226,7 +234,7 @@ fn camp(bearings: &Bearings, context: &Context, situation: &Situation) -> Option
         doorway.outside,
         2.5,
         context.range,
-        bearings,
+        judgement,
     )?;
     let task = Task::new(Goal::Ambush, at, why).watching(doorway.at + CHEST);
     Some(

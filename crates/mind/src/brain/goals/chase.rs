@@ -4,10 +4,10 @@ use glam::Vec3;
 use racc_base::geometry::heading;
 use racc_nav::mesh::Traits;
 
-use super::{Context, Goal, Next, Task};
+use super::{Goal, GoalContext, Next, Task};
 use crate::brain::Situation;
-use crate::brain::needs::Means;
-use crate::memory::{Lead, Source};
+use crate::brain::needs::Needs;
+use crate::memory::{Lead, LeadSource};
 use crate::profile::Leaning;
 
 /// Players stop chasing once the trail is older than a sprint across a large room.
@@ -23,17 +23,17 @@ const REPORT_GOES_COLD: f32 = 7.0;
 const REPORT_DRAWS_FROM: f32 = 12.0;
 
 /// It may leave out a chase that scores less than `least`.
-pub fn propose(least: f32, context: &Context, situation: &Situation) -> Option<Task> {
+pub fn propose(least: f32, context: &GoalContext, situation: &Situation) -> Option<Task> {
     let now = situation.now;
     let keenness = 0.7 + 0.7 * situation.personality.share(Leaning::Achiever)
         - 0.6 * situation.personality.share(Leaning::Explorer);
     let weigh = |lead: &Lead| {
         let (edge, cold, reach) = match lead.source {
-            Source::Gunfire => (BUSY, TRAIL_GOES_COLD, 4.0),
-            Source::Radio => (OUTNUMBERED, REPORT_GOES_COLD, REPORT_DRAWS_FROM),
+            LeadSource::Gunfire => (BUSY, TRAIL_GOES_COLD, 4.0),
+            LeadSource::Radio => (OUTNUMBERED, REPORT_GOES_COLD, REPORT_DRAWS_FROM),
             _ => (1.0, TRAIL_GOES_COLD, 4.0),
         };
-        let odds = edge * context.outlook.strength / Means::of(lead, situation).strength();
+        let odds = edge * context.fight_odds.strength / Needs::of(lead, situation).strength();
         let (seconds, freshness) = (
             situation.seconds_to(lead.at, lead.post),
             1.0 - lead.age(now) / cold,
@@ -54,11 +54,11 @@ pub fn propose(least: f32, context: &Context, situation: &Situation) -> Option<T
         .filter_map(weigh)
         .max_by(|a, b| a.0.total_cmp(&b.0))?;
     let why = match lead.source {
-        Source::Sight => "it saw an enemy there",
-        Source::Steps => "it heard someone there",
-        Source::Gunfire => "it heard shots there",
-        Source::Wound => "it was hit from there",
-        Source::Radio => "a teammate saw an enemy there",
+        LeadSource::Sight => "it saw an enemy there",
+        LeadSource::Steps => "it heard someone there",
+        LeadSource::Gunfire => "it heard shots there",
+        LeadSource::Wound => "it was hit from there",
+        LeadSource::Radio => "a teammate saw an enemy there",
     };
     let patience = if situation.mesh.is_some() {
         3.0 + 1.5 * seconds
@@ -89,7 +89,7 @@ fn floor_near(point: Vec3, situation: &Situation) -> Option<Vec3> {
 pub fn advance(
     task: &Task,
     has_arrived: bool,
-    context: &Context,
+    context: &GoalContext,
     situation: &mut Situation,
 ) -> Next {
     let now = situation.now;
@@ -104,7 +104,7 @@ pub fn advance(
     if !situation.is_within(64.0, task.at) && !has_arrived {
         // One who was only heard may not know of the bot.
         let is_unaware = situation.memory.leads.iter().all(|lead| {
-            matches!(lead.source, Source::Steps | Source::Gunfire)
+            matches!(lead.source, LeadSource::Steps | LeadSource::Gunfire)
                 || lead.at.distance(task.at) > 200.0
         });
         let way = if is_unaware {
@@ -128,26 +128,26 @@ pub fn advance(
 }
 
 /// Where he has most likely gone from the end of the trail.
-fn onward(task: &Task, context: &Context, situation: &Situation) -> Option<Vec3> {
-    let bearings = situation.bearings()?;
+fn onward(task: &Task, context: &GoalContext, situation: &Situation) -> Option<Vec3> {
+    let judgement = situation.judgement()?;
     let forecast = context
-        .outlook
+        .fight_odds
         .forecast
         .as_ref()
         .filter(|forecast| forecast.lead.at.distance(task.at) < 200.0);
     let course = heading(task.at, task.watch?);
     let straight_on = || {
-        let near = bearings
+        let near = judgement
             .geography
             .ids()
-            .filter(|&post| bearings.can_stand(post) && bearings.seconds(post) < 3.0);
-        let hidden = near.filter(|&post| !bearings.geography.sees(bearings.here, post));
+            .filter(|&post| judgement.can_stand(post) && judgement.seconds(post) < 3.0);
+        let hidden = near.filter(|&post| !judgement.geography.sees(judgement.here, post));
         let along =
-            |post| heading(task.at, bearings.at(post)).dot(course) - 0.3 * bearings.seconds(post);
+            |post| heading(task.at, judgement.at(post)).dot(course) - 0.3 * judgement.seconds(post);
         hidden.max_by(|&a, &b| along(a).total_cmp(&along(b)))
     };
     Some(
-        bearings.at(forecast
+        judgement.at(forecast
             .map(|forecast| forecast.post_at(situation.now))
             .or_else(straight_on)?),
     )

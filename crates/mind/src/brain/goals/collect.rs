@@ -3,15 +3,15 @@
 use arrayvec::ArrayVec;
 use glam::Vec3;
 use racc_base::geometry::heading;
-use racc_games::Goods;
+use racc_games::ItemKind;
 use racc_nav::mesh::Travel;
 
-use super::{Context, Goal, Next, Task, travel};
-use crate::brain::needs::{Means, NEEDED};
-use crate::brain::pickup_scores::{Prospect, Worths, prospects};
+use super::{Goal, GoalContext, Next, Task, travel};
+use crate::brain::needs::{NEEDED, Needs};
+use crate::brain::pickup_scores::{PickupScore, PickupValues, prospects};
 use crate::brain::squad::is_left_to_a_mate;
-use crate::brain::{Errand, Situation};
-use crate::legs::Status;
+use crate::brain::{MoveIntent, Situation};
+use crate::legs::LegsStatus;
 use crate::memory::PickupBelief;
 use crate::profile::Leaning;
 use crate::routes::Traveller;
@@ -41,12 +41,12 @@ const MOST_LIKELY: usize = 5;
 /// What the bot itself could go and get within so many seconds. See [`prospects`] for `choice`.
 fn own_prospects<'a>(
     situation: &'a Situation,
-    worths: &'a Worths,
+    worths: &'a PickupValues,
     choice: (impl Iterator<Item = usize>, f32),
     within: f32,
-) -> impl Iterator<Item = Prospect<'a>> {
+) -> impl Iterator<Item = PickupScore<'a>> {
     let (feet, now, equipment) = (situation.feet(), situation.now, situation.equipment());
-    let bearings = situation.bearings();
+    let judgement = situation.judgement();
     let seconds_to = move |belief: &PickupBelief| {
         // Without a mesh, only what is in sight on this floor can be walked to.
         let in_sight = || {
@@ -58,8 +58,8 @@ fn own_prospects<'a>(
             .is_some_and(|needs| equipment.contains(needs))
             && belief.shunned_until <= now
             && (situation.mesh.is_some() || in_sight());
-        let seconds = is_possible.then(|| match bearings.zip(belief.post) {
-            Some((bearings, post)) => bearings.seconds_to(belief.at, post),
+        let seconds = is_possible.then(|| match judgement.zip(belief.post) {
+            Some((judgement, post)) => judgement.seconds_to(belief.at, post),
             None => situation.seconds_to(belief.at, None),
         });
         seconds.filter(|&seconds| {
@@ -69,7 +69,7 @@ fn own_prospects<'a>(
     prospects(
         situation,
         choice,
-        (Means::own(situation), worths),
+        (Needs::own(situation), worths),
         now,
         seconds_to,
     )
@@ -81,7 +81,7 @@ fn can_afford(belief: &PickupBelief, situation: &Situation) -> bool {
     /// The mesh's price is the least that it can cost, and a bot is not that exact.
     const MARGIN: f32 = 1.3;
     const RESERVE: f32 = 20.0;
-    let is_worse_than_useless = belief.goods == Goods::Health && belief.damage >= HEALTH_KIT;
+    let is_worse_than_useless = belief.item_kind == ItemKind::Health && belief.damage >= HEALTH_KIT;
     belief.damage == 0.0
         || MARGIN * belief.damage + RESERVE < situation.percepts.health
             && belief.back_at <= situation.now
@@ -101,9 +101,9 @@ pub struct Shortlist {
     indices: ArrayVec<usize, MOST_LIKELY>,
     grounds: Grounds,
     until: f64,
-    worths: Worths,
+    worths: PickupValues,
     /// The edition of the kit that those are for, and its firepower.
-    kit: (u32, f32),
+    inventory: (u32, f32),
 }
 
 #[derive(Default, PartialEq)]
@@ -119,37 +119,40 @@ struct Grounds {
 pub fn propose<'a>(
     shortlist: &'a mut Shortlist,
     top: Option<&Task>,
-    context: &Context,
+    context: &GoalContext,
     situation: &'a Situation,
 ) -> impl Iterator<Item = Task> + use<> {
-    let kit = &situation.percepts.kit;
-    let kit = (kit.edition(), situation.armoury.firepower(kit));
-    if std::mem::replace(&mut shortlist.kit, kit) != kit {
-        shortlist.worths = Worths::default();
+    let inventory = &situation.percepts.inventory;
+    let inventory = (
+        inventory.edition(),
+        situation.known_weapons.firepower(inventory),
+    );
+    if std::mem::replace(&mut shortlist.inventory, inventory) != inventory {
+        shortlist.worths = PickupValues::default();
     }
-    let (now, in_duel, bearings) = (
+    let (now, in_duel, judgement) = (
         situation.now,
         context.footwork.is_some(),
-        situation.bearings(),
+        situation.judgement(),
     );
     let (stock, forecast) = (
         situation.memory.pickups.stock(),
-        context.outlook.forecast.as_ref(),
+        context.fight_odds.forecast.as_ref(),
     );
     let denied = forecast.map(|it| (it.wants.1, it.route[it.route.len() - 1].1));
     let sought = top
         .filter(|top| top.goal == Goal::Collect)
         .map(|top| top.at);
     let within = if in_duel { FARTHEST_UNDER_FIRE } else { 60.0 };
-    let weigh = |prospect: Prospect<'a>| {
+    let weigh = |prospect: PickupScore<'a>| {
         let at = prospect.belief.at;
         let forestalls =
             denied.is_some_and(|(his, when)| his == at && now + f64::from(prospect.seconds) < when);
-        let place = bearings
+        let place = judgement
             .zip(prospect.belief.post)
             .filter(|_| situation.faculties.mind);
-        let risk = place.map_or(0.0, |(bearings, post)| {
-            DREAD * bearings.lore.dread(post, now)
+        let risk = place.map_or(0.0, |(judgement, post)| {
+            DREAD * judgement.place_stats.dread(post, now)
         });
         // Chance keeps bots from all wanting the same thing. It is drawn once, and spread by place.
         let draw = ((context.whim + at.element_sum() * 0.377) * 256.0) as i32 as u8;
@@ -159,7 +162,7 @@ pub fn propose<'a>(
             0.85 + 0.3 * f32::from(draw) / 256.0
         };
         let price = 1.0 + prospect.belief.damage / HALVING_DAMAGE;
-        Prospect {
+        PickupScore {
             appeal: prospect.appeal / price
                 * whim
                 * (1.0 - risk)
@@ -167,13 +170,13 @@ pub fn propose<'a>(
             ..prospect
         }
     };
-    let mut likeliest = ArrayVec::<Prospect, MOST_LIKELY>::new();
-    let mut rank = |prospect: Prospect<'a>| {
+    let mut likeliest = ArrayVec::<PickupScore, MOST_LIKELY>::new();
+    let mut rank = |prospect: PickupScore<'a>| {
         if !can_afford(prospect.belief, situation) {
             return;
         }
         let prospect = weigh(prospect);
-        let beats = |other: &Prospect| prospect.appeal > other.appeal;
+        let beats = |other: &PickupScore| prospect.appeal > other.appeal;
         if sought != Some(prospect.belief.at) && likeliest.get(MOST_LIKELY - 1).is_none_or(beats) {
             likeliest.truncate(MOST_LIKELY - 1);
             likeliest.insert(likeliest.partition_point(|other| !beats(other)), prospect);
@@ -200,13 +203,13 @@ pub fn propose<'a>(
         shortlist.grounds = grounds;
         shortlist.until = now + BETWEEN_STOCKTAKINGS[usize::from(!in_duel)];
     }
-    let heed = |prospect: Prospect<'a>| {
-        let peril = bearings
+    let heed = |prospect: PickupScore<'a>| {
+        let peril = judgement
             .zip(prospect.belief.post)
-            .map_or(0.0, |(bearings, post)| {
-                context.outlook.peril_on_way(post, &bearings)
+            .map_or(0.0, |(judgement, post)| {
+                context.fight_odds.peril_on_way(post, &judgement)
             });
-        Prospect {
+        PickupScore {
             appeal: prospect.appeal / (1.0 + PERIL * peril),
             ..prospect
         }
@@ -222,9 +225,9 @@ pub fn propose<'a>(
     });
     let present = present.map(weigh).map(heed);
     // Only those that could still come first are worth thinking the way through for.
-    let mut best: Option<Prospect> = None;
+    let mut best: Option<PickupScore> = None;
     for prospect in likeliest {
-        let leads = |it: &Prospect| best.is_none_or(|best| it.appeal > best.appeal);
+        let leads = |it: &PickupScore| best.is_none_or(|best| it.appeal > best.appeal);
         best = Some(prospect)
             .filter(leads)
             .map(heed)
@@ -233,31 +236,33 @@ pub fn propose<'a>(
     }
     [best, present]
         .map(|prospect| {
-            let Prospect {
+            let PickupScore {
                 belief,
                 seconds,
                 appeal,
                 ..
             } = prospect?;
-            let why = match belief.goods {
+            let why = match belief.item_kind {
                 _ if denied.is_some_and(|denied| denied.0 == belief.at) => {
                     "an enemy wants it, and the bot can be there first"
                 }
                 _ if belief.back_at > now => "it is due back",
-                Goods::Weapon(_) => "it needs the weapon",
-                Goods::Ammo(_) => "it needs the ammunition",
-                Goods::Health => "it is hurt",
-                Goods::Battery => "it needs armour",
-                Goods::Pack => "somebody has dropped it",
-                Goods::LongJump | Goods::Other => "it needs the item",
+                ItemKind::Weapon(_) => "it needs the weapon",
+                ItemKind::Ammo(_) => "it needs the ammunition",
+                ItemKind::Health => "it is hurt",
+                ItemKind::Battery => "it needs armour",
+                ItemKind::Pack => "somebody has dropped it",
+                ItemKind::LongJump | ItemKind::Other => "it needs the item",
             };
             let greed = 0.8
                 + 0.4
-                    * situation.personality.share(if belief.goods == Goods::Pack {
-                        Leaning::Griefer
-                    } else {
-                        Leaning::Achiever
-                    });
+                    * situation
+                        .personality
+                        .share(if belief.item_kind == ItemKind::Pack {
+                            Leaning::Griefer
+                        } else {
+                            Leaning::Achiever
+                        });
             let patience = if situation.mesh.is_some() {
                 (10.0 + 2.0 * seconds).min(45.0)
             } else {
@@ -279,7 +284,7 @@ pub fn in_passing(
     shortlist: &Shortlist,
     top: &Task,
     innermost: Option<&Task>,
-    context: &Context,
+    context: &GoalContext,
     situation: &Situation,
 ) -> Option<Task> {
     let within = match (top.goal, innermost?.goal) {
@@ -299,7 +304,7 @@ pub fn in_passing(
             .normalize_or_zero(),
     );
     // What lies ahead costs next to nothing, and what lies behind costs the way there and back.
-    let detour = |prospect: &Prospect| {
+    let detour = |prospect: &PickupScore| {
         prospect.seconds * (1.2 - 0.8 * heading(feet, prospect.belief.at).dot(onward))
     };
     let price = PASSING_WORTH
@@ -353,7 +358,7 @@ pub fn is_over(
         && belief.back_at > now + patience + if patience > 0.0 { seconds } else { 0.0 } + 1.0
 }
 
-pub fn advance(task: &Task, context: &Context, situation: &Situation) -> Next {
+pub fn advance(task: &Task, context: &GoalContext, situation: &Situation) -> Next {
     let is_near =
         situation.is_within(200.0, task.at) && situation.percepts.looked && task.score > 0.0;
     let back_at = is_near
@@ -373,7 +378,7 @@ pub fn advance(task: &Task, context: &Context, situation: &Situation) -> Next {
 /// An order is carried out whatever it takes, the fetching of equipment included.
 pub fn equip_for(order: &Task, was_asked: bool, situation: &Situation) -> Next {
     let (feet, now, equipment) = (situation.feet(), situation.now, situation.equipment());
-    if let (Status::Lacks(lacking), true) = (situation.status, was_asked) {
+    if let (LegsStatus::Lacks(lacking), true) = (situation.status, was_asked) {
         let remoteness = |belief: &PickupBelief| {
             belief.at.distance(feet) + 250.0 * (belief.back_at - now).max(0.0) as f32
         };
@@ -381,7 +386,7 @@ pub fn equip_for(order: &Task, was_asked: bool, situation: &Situation) -> Next {
             belief
                 .equipment
                 .is_some_and(|needs| equipment.contains(needs))
-                && lacking.intersects(Travel::enabled_by(belief.goods))
+                && lacking.intersects(Travel::enabled_by(belief.item_kind))
         });
         if let Some(source) = sources.min_by(|a, b| remoteness(a).total_cmp(&remoteness(b))) {
             return Next::Subgoal(
@@ -390,7 +395,7 @@ pub fn equip_for(order: &Task, was_asked: bool, situation: &Situation) -> Next {
         }
     }
     Next::Do(
-        Errand::Go(
+        MoveIntent::Go(
             order.at,
             Traveller {
                 dogged: true,

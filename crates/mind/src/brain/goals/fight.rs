@@ -3,8 +3,8 @@
 use racc_base::geometry::heading;
 use racc_nav::motion::Stride;
 
-use super::{Context, Goal, Next, Task};
-use crate::brain::{Errand, Situation, cover};
+use super::{Goal, GoalContext, Next, Task};
+use crate::brain::{MoveIntent, Situation, cover};
 
 /// At worse odds than these it breaks off, if there is cover within so many seconds.
 const RETREAT_BELOW: f32 = 0.4;
@@ -17,8 +17,8 @@ const TOO_CLOSE: f32 = 200.0;
 /// Cover to reload in has to be this near, in seconds.
 const RELOAD_NEAR: f32 = 0.7;
 
-pub fn propose(context: &Context, situation: &Situation) -> impl Iterator<Item = Task> + use<> {
-    let (feet, now, threat) = (situation.feet(), situation.now, context.outlook.threat);
+pub fn propose(context: &GoalContext, situation: &Situation) -> impl Iterator<Item = Task> + use<> {
+    let (feet, now, threat) = (situation.feet(), situation.now, context.fight_odds.threat);
     let attack = context.target.zip(context.footwork).map(|(enemy, _)| {
         Task::new(Goal::Attack, enemy.last.feet, "an enemy is in range")
             .scoring(RELUCTANT + (1.0 - RELUCTANT) * threat.map_or(1.0, |it| it.odds.min(1.0)))
@@ -29,7 +29,7 @@ pub fn propose(context: &Context, situation: &Situation) -> impl Iterator<Item =
             && threat.at.distance(feet) > TOO_CLOSE
     });
     let retreat = outmatched
-        .and_then(|_| cover::find(context.outlook, EXIT_NEAR, None, situation))
+        .and_then(|_| cover::find(context.fight_odds, EXIT_NEAR, None, situation))
         .map(|cover| {
             let why = if situation.percepts.health < 50.0 {
                 "it is hurt, and an exit is near"
@@ -58,7 +58,7 @@ pub fn propose(context: &Context, situation: &Situation) -> impl Iterator<Item =
     [attack, retreat, face].into_iter().flatten()
 }
 
-pub fn has_faced(task: &Task, context: &Context, situation: &Situation) -> bool {
+pub fn has_faced(task: &Task, context: &GoalContext, situation: &Situation) -> bool {
     let body = &situation.percepts.body;
     // It takes a look or two to make him out.
     let has_looked = task.until - situation.now < 0.4
@@ -81,17 +81,17 @@ pub fn sidestep(task: &Task, situation: &Situation) -> Next {
         velocity: (way * 400.0).extend(0.0),
         ..Default::default()
     };
-    Next::Do(Errand::Step(stride).into())
+    Next::Do(MoveIntent::Step(stride).into())
 }
 
-pub fn attack(context: &Context, situation: &Situation) -> Next {
+pub fn attack(context: &GoalContext, situation: &Situation) -> Next {
     let (feet, now) = (situation.feet(), situation.now);
-    let threat = context.outlook.threat.filter(|threat| {
+    let threat = context.fight_odds.threat.filter(|threat| {
         context.is_unready && situation.percepts.looked && threat.at.distance(feet) > TOO_CLOSE
     });
     let cover = threat
         .filter(|_| context.target.is_some_and(|enemy| enemy.in_view))
-        .and_then(|_| cover::find(context.outlook, RELOAD_NEAR, None, situation));
+        .and_then(|_| cover::find(context.fight_odds, RELOAD_NEAR, None, situation));
     match (cover, context.footwork) {
         (Some(cover), _) => Next::Subgoal(
             Task::new(Goal::TakeCover, cover.at, "it has to reload")
@@ -100,7 +100,7 @@ pub fn attack(context: &Context, situation: &Situation) -> Next {
         (None, Some(stride))
             if context.target.is_some_and(|enemy| enemy.in_view) || !context.is_unready =>
         {
-            Next::Do(Errand::Step(stride).into())
+            Next::Do(MoveIntent::Step(stride).into())
         }
         _ if context.is_unready
             && situation.faculties.cover

@@ -16,14 +16,14 @@ use glam::Vec3;
 use racc_nav::motion::Stride;
 use rand::RngExt;
 
-use super::odds::Outlook;
-use super::stuck::Plight;
-use super::{Errand, Situation};
-use crate::legs::Status;
+use super::odds::Odds;
+use super::stuck::Stuck;
+use super::{MoveIntent, Situation};
+use crate::legs::LegsStatus;
 use crate::memory::Enemy;
 pub use ambush::lurking_place;
 use task::Next;
-pub use task::{Conduct, Goal, Task};
+pub use task::{Goal, GoalStep, Task};
 
 /// Another goal has to score this many times the present one to take over.
 const HYSTERESIS: f32 = 1.25;
@@ -34,8 +34,8 @@ const SHUNNED: f64 = 30.0;
 const BETWEEN_CAMPS: f64 = 12.0;
 
 /// What the rest of the mind has made of the moment.
-pub struct Context<'a> {
-    pub outlook: &'a Outlook,
+pub struct GoalContext<'a> {
+    pub fight_odds: &'a Odds,
     pub target: Option<&'a Enemy>,
     /// `None` when there is no duel to be fought.
     pub footwork: Option<Stride>,
@@ -65,7 +65,7 @@ pub struct Goals {
     shortlist: collect::Shortlist,
     hunt: roam::Hunt,
     charging: recharge::Charging,
-    plight: Plight,
+    stuck_state: Stuck,
     /// What the legs were last asked, which is what their status is about.
     asked: Option<Vec3>,
     travels: bool,
@@ -141,15 +141,15 @@ impl Goals {
 
     /// Whether it is time to type `kill`.
     pub fn despairs(&mut self) -> bool {
-        self.plight.despairs()
+        self.stuck_state.despairs()
     }
 
     /// Drops the goals that are met or hopeless. Call it for every command. Returns whether a new
     /// top goal is wanted.
-    pub fn prune(&mut self, context: &Context, situation: &mut Situation) -> bool {
+    pub fn prune(&mut self, context: &GoalContext, situation: &mut Situation) -> bool {
         self.hunt.take_in(situation);
         let had_goal = !self.stack.is_empty();
-        let is_stumped = matches!(situation.status, Status::NoRoute | Status::Lacks(_));
+        let is_stumped = matches!(situation.status, LegsStatus::NoRoute | LegsStatus::Lacks(_));
         if let Some(place) = self
             .asked
             .filter(|&place| is_stumped && self.order != Some(place))
@@ -187,10 +187,10 @@ impl Goals {
     }
 
     fn has_arrived(&self, task: &Task, situation: &Situation) -> bool {
-        self.asked == Some(task.at) && situation.status == Status::Arrived
+        self.asked == Some(task.at) && situation.status == LegsStatus::Arrived
     }
 
-    fn is_over(&self, task: &Task, context: &Context, situation: &mut Situation) -> bool {
+    fn is_over(&self, task: &Task, context: &GoalContext, situation: &mut Situation) -> bool {
         let has_arrived = self.has_arrived(task, situation);
         match task.goal {
             Goal::Collect => {
@@ -215,14 +215,14 @@ impl Goals {
                 has_arrived || situation.is_within(12.0, task.at)
             }
             Goal::Wait => !situation.is_within(96.0, task.at),
-            Goal::Shelter => situation.memory.omens.alarm().is_none(),
+            Goal::Shelter => situation.memory.alarms.alarm().is_none(),
             Goal::Cooperate => context.duty.is_none(),
             Goal::Obey | Goal::Recharge | Goal::Chase | Goal::Ambush | Goal::Use => false,
         }
     }
 
     /// Weighs everything that the bot could be doing.
-    pub fn review(&mut self, context: &Context, situation: &mut Situation) {
+    pub fn review(&mut self, context: &GoalContext, situation: &mut Situation) {
         self.mind_the_way(context, situation);
         let (top, now) = (self.top().copied(), situation.now);
         // Cover on its way serves as well as cover behind it.
@@ -269,7 +269,7 @@ impl Goals {
                 );
                 proposals.extend(chase);
                 proposals.extend(roam::shy_away(situation));
-                if !is_busy_with(Goal::Ambush) || context.outlook.threat.is_some() {
+                if !is_busy_with(Goal::Ambush) || context.fight_odds.threat.is_some() {
                     proposals.extend(ambush::propose(
                         chase.as_ref(),
                         now >= self.camps_from,
@@ -351,19 +351,19 @@ impl Goals {
         }
     }
 
-    pub fn pursue(&mut self, context: &Context, situation: &mut Situation) -> Conduct {
+    pub fn pursue(&mut self, context: &GoalContext, situation: &mut Situation) -> GoalStep {
         // Whatever it means to do, a mine's beam may pen it in.
         let layout = situation.memory.layout.as_ref();
         let is_penned = layout.is_some_and(|it| it.mines.barring(situation.now).is_some());
         if (self.travels || is_penned)
             && self
-                .plight
+                .stuck_state
                 .calls_for_instinct(situation, self.order.is_some())
         {
             if let Some(place) = self.asked.take().filter(|&place| self.order != Some(place)) {
                 self.give_up(place, situation);
             }
-            return Errand::Wander.into();
+            return MoveIntent::Wander.into();
         }
         let conduct = match self.distraction {
             Some(task) => Some(travel::toward(&task, context, situation)),
@@ -371,20 +371,20 @@ impl Goals {
         };
         // On a mesh, a bot with no goal has one again within a moment.
         let idle = if situation.memory.here.is_some() && self.travels && self.asked.is_some() {
-            Errand::Step(Stride::default())
+            MoveIntent::Step(Stride::default())
         } else {
-            Errand::Wander
+            MoveIntent::Wander
         };
         let mut conduct = conduct.unwrap_or(idle.into());
-        if let Errand::Go(_, traveller) = &mut conduct.errand {
+        if let MoveIntent::Go(_, traveller) = &mut conduct.errand {
             traveller.revision = self.revision.0;
         }
-        self.asked = if let Errand::Go(to, _) = conduct.errand {
+        self.asked = if let MoveIntent::Go(to, _) = conduct.errand {
             Some(to)
         } else {
             None
         };
-        self.travels = !matches!(conduct.errand, Errand::Step(_));
+        self.travels = !matches!(conduct.errand, MoveIntent::Step(_));
         let wanted = self
             .distraction
             .or(self.top().copied())
@@ -396,7 +396,7 @@ impl Goals {
     }
 
     /// One step with the innermost goal.
-    fn advance(&mut self, context: &Context, situation: &mut Situation) -> Option<Conduct> {
+    fn advance(&mut self, context: &GoalContext, situation: &mut Situation) -> Option<GoalStep> {
         let task = *self.stack.last()?;
         let next = match task.goal {
             Goal::Die | Goal::Spawn => Next::Met,
@@ -437,16 +437,16 @@ impl Goals {
     }
 
     /// It goes round enemies whom it would rather not meet, and from cover to cover in their sight.
-    fn mind_the_way(&mut self, context: &Context, situation: &Situation) {
+    fn mind_the_way(&mut self, context: &GoalContext, situation: &Situation) {
         const BETWEEN_REVISIONS: f64 = 1.2;
-        let is_menaced = context.outlook.menaces.each[0].is_some()
+        let is_menaced = context.fight_odds.route_dangers.each[0].is_some()
             && self.order.is_none()
             && situation.now >= self.revision.1;
-        if let Some((bearings, to)) = situation.bearings().zip(self.asked).filter(|_| is_menaced)
-            && bearings
+        if let Some((judgement, to)) = situation.judgement().zip(self.asked).filter(|_| is_menaced)
+            && judgement
                 .mesh
                 .post_at(to)
-                .is_some_and(|to| context.outlook.peril_on_way(to, &bearings) > 0.4)
+                .is_some_and(|to| context.fight_odds.peril_on_way(to, &judgement) > 0.4)
         {
             self.revision = (
                 self.revision.0.wrapping_add(1),

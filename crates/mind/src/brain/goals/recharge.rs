@@ -1,12 +1,12 @@
 //! Recharge: stand at a health or suit charger and hold the use key, until it gives no more.
 
-use racc_nav::geography::Charge;
+use racc_nav::geography::ChargeKind;
 use racc_nav::motion::Stride;
 
 use super::collect::{PERIL, UTILITY};
-use super::{Conduct, Context, Goal, Next, Task};
-use crate::brain::needs::{Means, NEEDED};
-use crate::brain::{Errand, Situation};
+use super::{Goal, GoalContext, GoalStep, Next, Task};
+use crate::brain::needs::{NEEDED, Needs};
+use crate::brain::{MoveIntent, Situation};
 
 /// The chance that nobody else has emptied it.
 const STOCKED: f32 = 0.85;
@@ -16,17 +16,17 @@ const RATE: f32 = 9.0;
 const EXPOSED: f32 = 0.8;
 
 /// What a charger holds under the stock rules, and the seconds that it takes to fill again.
-fn stock(charge: Charge) -> (f32, f64) {
+fn stock(charge: ChargeKind) -> (f32, f64) {
     match charge {
-        Charge::Health => (50.0, 60.0),
-        Charge::Armour => (30.0, 30.0),
+        ChargeKind::Health => (50.0, 60.0),
+        ChargeKind::Armour => (30.0, 30.0),
     }
 }
 
-fn level(of: Charge, situation: &Situation) -> f32 {
+fn level(of: ChargeKind, situation: &Situation) -> f32 {
     match of {
-        Charge::Health => situation.percepts.health,
-        Charge::Armour => situation.percepts.armour,
+        ChargeKind::Health => situation.percepts.health,
+        ChargeKind::Armour => situation.percepts.armour,
     }
 }
 
@@ -34,40 +34,40 @@ fn level(of: Charge, situation: &Situation) -> f32 {
 pub fn propose(
     top: Option<&Task>,
     mut least: f32,
-    context: &Context,
+    context: &GoalContext,
     situation: &Situation,
 ) -> Option<Task> {
-    let (bearings, now) = (situation.bearings()?, situation.now);
-    let (means, outlook) = (Means::own(situation), context.outlook);
+    let (judgement, now) = (situation.judgement()?, situation.now);
+    let (means, fight_odds) = (Needs::own(situation), context.fight_odds);
     let mut best = None;
-    for (charger, &full_at) in bearings
+    for (charger, &full_at) in judgement
         .geography
         .chargers
         .iter()
-        .zip(&bearings.lore.chargers)
+        .zip(&judgement.place_stats.chargers)
     {
         let points = stock(charger.gives)
             .0
             .min(100.0 - level(charger.gives, situation));
         let worth = means.worth_of_charge(charger.gives, points);
         let is_present = top.is_some_and(|top| top.at == charger.stance);
-        let seconds = bearings.seconds_to(charger.stance, charger.post);
+        let seconds = judgement.seconds_to(charger.stance, charger.post);
         let appeal = STOCKED * worth / (2.0 + seconds + EXPOSED * points / RATE);
         let at_best = UTILITY * appeal * if is_present { 1.3 } else { 1.0 };
-        let is_stocked = bearings.knows(charger.post) && full_at < now + f64::from(seconds);
+        let is_stocked = judgement.knows(charger.post) && full_at < now + f64::from(seconds);
         if at_best <= least || !is_stocked || worth <= NEEDED && !is_present {
             continue;
         }
-        let score = at_best / (1.0 + PERIL * outlook.peril_on_way(charger.post, &bearings));
+        let score = at_best / (1.0 + PERIL * fight_odds.peril_on_way(charger.post, &judgement));
         let is_watched = || {
-            outlook
+            fight_odds
                 .threat
-                .is_some_and(|threat| bearings.in_sight(threat.at, charger.stance))
+                .is_some_and(|threat| judgement.in_sight(threat.at, charger.stance))
         };
         if score > least && !is_watched() {
             let why = match charger.gives {
-                Charge::Health => "it is hurt",
-                Charge::Armour => "it needs armour",
+                ChargeKind::Health => "it is hurt",
+                ChargeKind::Armour => "it needs armour",
             };
             let task = Task::new(Goal::Recharge, charger.stance, why).watching(charger.face);
             (best, least) = (
@@ -110,7 +110,7 @@ impl Charging {
             .memory
             .layout
             .as_mut()
-            .map(|layout| &mut layout.lore.chargers[index])
+            .map(|layout| &mut layout.place_stats.chargers[index])
         else {
             return Next::Met;
         };
@@ -139,8 +139,8 @@ impl Charging {
             return Next::Met;
         }
         let stride = Stride::stopping_at(body.feet, task.at, 100.0);
-        Next::Do(Conduct {
-            errand: Errand::Step(stride),
+        Next::Do(GoalStep {
+            errand: MoveIntent::Step(stride),
             watch: Some(charger.face),
             uses: is_aimed,
         })

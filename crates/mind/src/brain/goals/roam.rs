@@ -5,9 +5,9 @@ use racc_nav::geography::PostId;
 use racc_nav::mesh::{Area, AreaId, Traits};
 use rand::RngExt;
 
-use super::{Context, Goal, Task};
+use super::{Goal, GoalContext, Task};
 use crate::brain::Situation;
-use crate::percepts::Part;
+use crate::percepts::DeathRole;
 use crate::profile::Leaning;
 
 const STROLL_UTILITY: f32 = 0.04;
@@ -71,10 +71,11 @@ pub fn stroll(situation: &mut Situation) -> Option<Task> {
     });
     // Players are met in the open. An explorer minds more that he has not been there of late, and that nobody has died there.
     let promise = |&id: &AreaId| {
-        let (area, lore) = (&mesh.areas[id], &layout.lore);
+        let (area, place_stats) = (&mesh.areas[id], &layout.place_stats);
         let post = mesh.geography.post_in(id, area.centre);
         let novelty = post.map_or(0.0, |post| {
-            (lore.seconds_since_visit(post, now) / 120.0).min(1.0) - 4.0 * lore.dread(post, now)
+            (place_stats.seconds_since_visit(post, now) / 120.0).min(1.0)
+                - 4.0 * place_stats.dread(post, now)
         });
         (1.0 - explorer) * (area.size() / 40_000.0).min(1.0) + explorer * novelty
     };
@@ -95,28 +96,28 @@ pub fn stroll(situation: &mut Situation) -> Option<Task> {
 /// An explorer wants no part in whatever has left a body there.
 pub fn shy_away(situation: &Situation) -> Option<Task> {
     const DISTASTE: f32 = 0.7;
-    let (bearings, explorer, now) = (
-        situation.bearings()?,
+    let (judgement, explorer, now) = (
+        situation.judgement()?,
         situation.personality.share(Leaning::Explorer),
         situation.now,
     );
-    let corpse = bearings
-        .lore
+    let corpse = judgement
+        .place_stats
         .latest_corpse()
         .filter(|corpse| now - corpse.found_at < 1.5 && explorer > 0.3)?;
-    let from = bearings.mesh.post_at(corpse.at)?;
+    let from = judgement.mesh.post_at(corpse.at)?;
     let lead = |post: PostId| {
-        bearings.geography.seconds(from, post).min(6.0) - 0.6 * bearings.seconds(post)
+        judgement.geography.seconds(from, post).min(6.0) - 0.6 * judgement.seconds(post)
     };
-    let posts = bearings
+    let posts = judgement
         .geography
         .ids()
-        .filter(|&post| bearings.can_stand(post) && bearings.seconds(post) < 8.0);
+        .filter(|&post| judgement.can_stand(post) && judgement.seconds(post) < 8.0);
     let (_, away) = posts
         .map(|post| (lead(post), post))
         .max_by(|a, b| a.0.total_cmp(&b.0))?;
     Some(
-        Task::new(Goal::Wander, bearings.at(away), "there is a body here")
+        Task::new(Goal::Wander, judgement.at(away), "there is a body here")
             .scoring(DISTASTE * explorer)
             .lasting(10.0, now),
     )
@@ -145,50 +146,55 @@ impl Hunt {
             .percepts
             .obituaries
             .iter()
-            .any(|obituary| obituary.part == Part::Killer)
+            .any(|obituary| obituary.part == DeathRole::Killer)
         {
             self.killed_at = Some(situation.now);
         }
     }
 
     /// It may leave out a hunt that scores less than `least`.
-    pub fn propose(&self, least: f32, context: &Context, situation: &Situation) -> Option<Task> {
+    pub fn propose(
+        &self,
+        least: f32,
+        context: &GoalContext,
+        situation: &Situation,
+    ) -> Option<Task> {
         /// By then he has armed himself and gone.
         const STILL_AT_SPAWN: f64 = 5.0;
-        let (strength, now) = (context.outlook.strength, situation.now);
-        let bearings = situation
-            .bearings()
+        let (strength, now) = (context.fight_odds.strength, situation.now);
+        let judgement = situation
+            .judgement()
             .filter(|_| strength > HUNT_ABOVE && !situation.hold_fire)?;
-        let (geography, lore) = (bearings.geography, bearings.lore);
+        let (geography, place_stats) = (judgement.geography, judgement.place_stats);
         let keenness = (0.6 + situation.personality.share(Leaning::Achiever)) * strength.min(1.1);
         // The game does not let a player appear right beside another.
         let is_elsewhere =
-            |post: &PostId| bearings.can_stand(*post) && !geography.sees(bearings.here, *post);
+            |post: &PostId| judgement.can_stand(*post) && !geography.sees(judgement.here, *post);
         if self
             .killed_at
             .is_some_and(|when| now - when < STILL_AT_SPAWN)
         {
             let spawns = geography
                 .ids()
-                .filter(|&post| lore.is_spawn(post))
+                .filter(|&post| place_stats.is_spawn(post))
                 .filter(is_elsewhere);
             if let Some(spawn) =
-                spawns.min_by(|&a, &b| bearings.seconds(a).total_cmp(&bearings.seconds(b)))
+                spawns.min_by(|&a, &b| judgement.seconds(a).total_cmp(&judgement.seconds(b)))
             {
                 // It stops short, or he would appear inside it.
                 let near = geography
-                    .route(bearings.here, spawn)
+                    .route(judgement.here, spawn)
                     .map(|step| step.to)
                     .find(|&post| geography.sees(post, spawn))?;
                 let task = Task::new(
                     Goal::Hunt,
-                    bearings.at(near),
+                    judgement.at(near),
                     "its victim may come back there",
                 )
-                .watching(bearings.at(spawn) + Vec3::Z * 40.0);
+                .watching(judgement.at(spawn) + Vec3::Z * 40.0);
                 return Some(
                     task.scoring(
-                        SPAWN_HUNT_UTILITY * keenness / (1.0 + bearings.seconds(near) / 4.0),
+                        SPAWN_HUNT_UTILITY * keenness / (1.0 + judgement.seconds(near) / 4.0),
                     )
                     .lasting(8.0, now),
                 );
@@ -200,9 +206,9 @@ impl Hunt {
         let promise = |&post: &PostId| {
             let draw = ((context.whim + post.index() as f32 * 0.618) * 256.0) as i32 as u8;
             let whim = 0.7 + 0.6 * f32::from(draw) / 256.0;
-            let staleness = (lore.seconds_since_visit(post, now) / 20.0).min(1.0);
-            lore.traffic(bearings.mesh, post) * whim * staleness
-                / (6.0 + geography.seconds(bearings.here, post))
+            let staleness = (place_stats.seconds_since_visit(post, now) / 20.0).min(1.0);
+            place_stats.traffic(judgement.mesh, post) * whim * staleness
+                / (6.0 + geography.seconds(judgement.here, post))
         };
         let in_rooms = geography
             .ids()
@@ -214,12 +220,12 @@ impl Hunt {
             .filter(|best| best.0 > 0.0)?;
         let task = Task::new(
             Goal::Hunt,
-            bearings.at(busiest),
+            judgement.at(busiest),
             "enemies are often in that room",
         );
         Some(
             task.scoring(HUNT_UTILITY * keenness)
-                .lasting(8.0 + 1.5 * bearings.seconds(busiest), now),
+                .lasting(8.0 + 1.5 * judgement.seconds(busiest), now),
         )
     }
 }

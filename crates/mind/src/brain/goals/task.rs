@@ -4,7 +4,7 @@ use std::fmt;
 
 use glam::Vec3;
 
-use crate::brain::Errand;
+use crate::brain::MoveIntent;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Goal {
@@ -132,16 +132,16 @@ impl fmt::Display for Task {
 
 /// What the goals ask of the body for one command.
 #[derive(Clone, Copy, Debug)]
-pub struct Conduct {
-    pub errand: Errand,
+pub struct GoalStep {
+    pub errand: MoveIntent,
     /// A point to look at, unless there is an enemy to.
     pub watch: Option<Vec3>,
     pub uses: bool,
 }
 
-impl From<Errand> for Conduct {
-    fn from(errand: Errand) -> Conduct {
-        Conduct {
+impl From<MoveIntent> for GoalStep {
+    fn from(errand: MoveIntent) -> GoalStep {
+        GoalStep {
             errand,
             watch: None,
             uses: false,
@@ -151,7 +151,7 @@ impl From<Errand> for Conduct {
 
 /// How the innermost goal is to be got on with.
 pub enum Next {
-    Do(Conduct),
+    Do(GoalStep),
     Subgoal(Task),
     Met,
 }

@@ -3,8 +3,8 @@
 use racc_base::geometry::heading;
 use racc_nav::motion::Stride;
 
-use super::{Conduct, Context, Goal, Next, Task};
-use crate::brain::{Errand, Situation, cover};
+use super::{Goal, GoalContext, GoalStep, Next, Task};
+use crate::brain::{MoveIntent, Situation, cover};
 use crate::routes::{Preference, Traveller};
 
 /// Below this health, a bot takes the safest way.
@@ -16,7 +16,7 @@ const STALKING_DISTANCE: f32 = 320.0;
 /// How much a place where someone has died puts it off, at a stranger's strength.
 const CAUTION: f32 = 1.5;
 
-pub fn toward(task: &Task, context: &Context, situation: &Situation) -> Conduct {
+pub fn toward(task: &Task, context: &GoalContext, situation: &Situation) -> GoalStep {
     let faculties = situation.faculties;
     let preference = match task.goal {
         Goal::TakeCover | Goal::Retreat => Preference::Fastest,
@@ -27,25 +27,25 @@ pub fn toward(task: &Task, context: &Context, situation: &Situation) -> Conduct 
     let traveller = Traveller {
         preference,
         caution: if faculties.mind {
-            CAUTION / context.outlook.strength.clamp(0.5, 1.5)
+            CAUTION / context.fight_odds.strength.clamp(0.5, 1.5)
         } else {
             0.0
         },
-        menaces: context.outlook.menaces,
+        route_dangers: context.fight_odds.route_dangers,
         is_quiet: task.goal == Goal::Stalk
             && situation.rules.footsteps
             && context.target.is_none()
             && situation.is_within(STALKING_DISTANCE, task.at),
         ..situation.traveller()
     };
-    Conduct {
+    GoalStep {
         watch: task.watch.filter(|&watch| {
             // What lies the way that it is going can be watched from farther off.
             let is_ahead =
                 heading(situation.feet(), watch).dot(heading(situation.feet(), task.at)) > 0.3;
             situation.is_within(if is_ahead { 450.0 } else { 128.0 }, task.at)
         }),
-        ..Errand::Go(task.at, traveller).into()
+        ..MoveIntent::Go(task.at, traveller).into()
     }
 }
 
@@ -62,13 +62,13 @@ pub fn go_and_wait(task: &Task, has_arrived: bool, situation: &Situation) -> Nex
 }
 
 /// Whoever stands still is hit, so it sways from foot to foot when an enemy is about to appear.
-pub fn stay(task: &Task, context: &Context, situation: &Situation) -> Conduct {
+pub fn stay(task: &Task, context: &GoalContext, situation: &Situation) -> GoalStep {
     const SWAY: f32 = 190.0;
     let (feet, now) = (situation.feet(), situation.now);
     let imminent = context
-        .outlook
+        .fight_odds
         .expectation
-        .filter(|it| it.from < now + 0.7 && situation.talent.dodges && !context.is_unready);
+        .filter(|it| it.from < now + 0.7 && situation.skill_limits.dodges && !context.is_unready);
     let sway = imminent
         .map(|it| heading(feet, it.at).perp() * if (now * 1.2).fract() < 0.5 { 1.0 } else { -1.0 });
     let velocity = sway
@@ -79,30 +79,30 @@ pub fn stay(task: &Task, context: &Context, situation: &Situation) -> Conduct {
         velocity: velocity.extend(0.0),
         ..Stride::default()
     });
-    Conduct {
+    GoalStep {
         watch: task.watch,
-        ..Errand::Step(stride).into()
+        ..MoveIntent::Step(stride).into()
     }
 }
 
 /// The next cover on the way to a goal, if the bot is exposed to a threat that it should avoid.
-pub fn next_cover(task: &Task, context: &Context, situation: &Situation) -> Option<Task> {
+pub fn next_cover(task: &Task, context: &GoalContext, situation: &Situation) -> Option<Task> {
     const LONGEST_DASH: f32 = 1.5;
-    let (threat, bearings) = (
+    let (threat, judgement) = (
         context
-            .outlook
+            .fight_odds
             .threat
             .filter(|threat| threat.odds < HOPS_BELOW)?,
-        situation.bearings()?,
+        situation.judgement()?,
     );
-    if !situation.faculties.cover || !bearings.in_sight(situation.feet(), threat.at) {
+    if !situation.faculties.cover || !judgement.in_sight(situation.feet(), threat.at) {
         return None;
     }
-    let objective = bearings
+    let objective = judgement
         .mesh
         .post_at(task.at)
-        .filter(|&post| bearings.seconds(post) > LONGEST_DASH)?;
-    let cover = cover::find(context.outlook, LONGEST_DASH, Some(objective), situation)?;
+        .filter(|&post| judgement.seconds(post) > LONGEST_DASH)?;
+    let cover = cover::find(context.fight_odds, LONGEST_DASH, Some(objective), situation)?;
     Some(
         Task::new(Goal::TakeCover, cover.at, "it is exposed on its way")
             .lasting(cover.seconds + 1.0, situation.now),

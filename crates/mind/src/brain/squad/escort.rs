@@ -5,9 +5,9 @@ use racc_base::geometry::{View, heading};
 use racc_games::Slot;
 use racc_nav::geography::SHOULDERS;
 
-use super::orders::Order;
+use super::orders::HumanOrder;
 use super::standing_room;
-use super::talk::Talk;
+use super::talk::RadioTalk;
 use crate::brain::Situation;
 use crate::brain::goals::{Goal, Task};
 use crate::memory::Mate;
@@ -54,14 +54,14 @@ impl Escort {
         self.service.is_some()
     }
 
-    pub fn take_in(&mut self, talk: &mut Talk, situation: &mut Situation) {
+    pub fn take_in(&mut self, talk: &mut RadioTalk, situation: &mut Situation) {
         let (percepts, now) = (situation.percepts, situation.now);
         if let Some((who, remark)) = &percepts.remark {
             let order = match (remark, self.service.map(|service| service.0)) {
-                (Remark::TeamChat(line), _) => Order::read(line, situation.name),
-                (Remark::Nudge, Some(Service::Following)) => Some(Order::Hold),
-                (Remark::Nudge, Some(Service::Holding(_))) => Some(Order::Roam),
-                (Remark::Nudge, _) => Some(Order::Follow),
+                (Remark::TeamChat(line), _) => HumanOrder::read(line, situation.name),
+                (Remark::Nudge, Some(Service::Following)) => Some(HumanOrder::Hold),
+                (Remark::Nudge, Some(Service::Holding(_))) => Some(HumanOrder::Roam),
+                (Remark::Nudge, _) => Some(HumanOrder::Follow),
             };
             order.inspect(|&order| self.obey(order, *who, talk, situation));
             self.looks_round_at = if order.is_some() {
@@ -114,17 +114,17 @@ impl Escort {
         situation.memory.mates.ward = self.service.filter(keeps_company).map(|service| service.1);
     }
 
-    fn obey(&mut self, order: Order, who: Slot, talk: &mut Talk, situation: &Situation) {
+    fn obey(&mut self, order: HumanOrder, who: Slot, talk: &mut RadioTalk, situation: &Situation) {
         let human = situation.memory.mates.get(who);
         let (service, reply) = match order {
-            Order::Follow if human.is_none() => (
+            HumanOrder::Follow if human.is_none() => (
                 Some(Service::Following),
                 "I will follow you when I see you.",
             ),
-            Order::Follow => (Some(Service::Following), "Following."),
-            Order::Hold => (Some(Service::Holding(situation.feet())), "Holding here."),
-            Order::Roam => (None, "Roaming."),
-            Order::Go(place) => match if place.is_empty() {
+            HumanOrder::Follow => (Some(Service::Following), "Following."),
+            HumanOrder::Hold => (Some(Service::Holding(situation.feet())), "Holding here."),
+            HumanOrder::Roam => (None, "Roaming."),
+            HumanOrder::Go(place) => match if place.is_empty() {
                 human.and_then(|human| pointed_at(human, situation))
             } else {
                 named(place, situation)
@@ -270,23 +270,23 @@ fn pointed_at(human: &Mate, situation: &Situation) -> Option<Vec3> {
 
 /// A place that the mapper has named, or the nearest pickup of a name.
 fn named(name: &str, situation: &Situation) -> Option<Vec3> {
-    let bearings = situation.bearings()?;
+    let judgement = situation.judgement()?;
     let is_in = |post: &_| {
-        bearings
+        judgement
             .mesh
             .landmarks
-            .name_at(bearings.at(*post))
+            .name_at(judgement.at(*post))
             .is_some_and(|own| own.eq_ignore_ascii_case(name))
     };
-    let places = bearings.geography.ids().filter(is_in);
+    let places = judgement.geography.ids().filter(is_in);
     let pickups = situation
         .memory
         .pickups
         .iter()
-        .filter(|belief| belief.goods.is_called(name))
+        .filter(|belief| belief.item_kind.is_called(name))
         .filter_map(|belief| belief.post);
     let nearest = places
         .chain(pickups)
-        .min_by(|&a, &b| bearings.seconds(a).total_cmp(&bearings.seconds(b)))?;
-    standing_room(bearings.at(nearest), situation)
+        .min_by(|&a, &b| judgement.seconds(a).total_cmp(&judgement.seconds(b)))?;
+    standing_room(judgement.at(nearest), situation)
 }

@@ -11,9 +11,9 @@ use racc_nav::geography::SHOULDERS;
 
 use super::Situation;
 use super::goals::{Goal, Task};
-use super::odds::Outlook;
-use super::pickup_scores::Prospect;
-use crate::percepts::Topic;
+use super::odds::Odds;
+use super::pickup_scores::PickupScore;
+use crate::percepts::CallTopic;
 use crate::profile::Leaning;
 pub use talk::Utterance;
 
@@ -27,7 +27,7 @@ const HELPS_FROM: f32 = 0.7;
 
 #[derive(Default)]
 pub struct Squad {
-    pub talk: talk::Talk,
+    pub talk: talk::RadioTalk,
     raid: raid::Raiding,
     escort: escort::Escort,
     /// What it is doing for a teammate who has called.
@@ -43,7 +43,7 @@ impl Squad {
     }
 
     /// Call for every command.
-    pub fn listen(&mut self, outlook: &Outlook, situation: &mut Situation) {
+    pub fn listen(&mut self, fight_odds: &Odds, situation: &mut Situation) {
         if std::mem::replace(&mut self.had_squad, situation.has_squad()) && !self.had_squad {
             (
                 self.favour,
@@ -66,19 +66,19 @@ impl Squad {
                 )
             };
             let favour = match call.topic {
-                Topic::Help if outlook.strength > HELPS_FROM && seconds() < HELPS_WITHIN => {
+                CallTopic::Help if fight_odds.strength > HELPS_FROM && seconds() < HELPS_WITHIN => {
                     standing_room(call.at, situation).map(|at| {
                         Task::new(Goal::Cooperate, at, "a teammate has called for help")
                             .scoring(HELP_UTILITY * eagerness)
                             .lasting(seconds() + 1.0, now)
                     })
                 }
-                Topic::CoverMe if call.at.distance(feet) < 450.0 => {
+                CallTopic::CoverMe if call.at.distance(feet) < 450.0 => {
                     let cover = Task::new(Goal::Cooperate, feet, "it covers a teammate")
                         .scoring(COVER_UTILITY * eagerness)
                         .lasting(1.5, now);
                     Some(Task {
-                        watch: outlook.threat.map(|it| it.at + SHOULDERS),
+                        watch: fight_odds.threat.map(|it| it.at + SHOULDERS),
                         ..cover
                     })
                 }
@@ -87,13 +87,13 @@ impl Squad {
             self.favour = favour.or(self.favour);
             if !self.escort.is_engaged() {
                 self.raid
-                    .hear(who, call, outlook, &mut self.talk, situation);
+                    .hear(who, call, fight_odds, &mut self.talk, situation);
             }
         }
     }
 
     /// What its teammates want of it. Call a few times a second.
-    pub fn duty(&mut self, outlook: &Outlook, situation: &mut Situation) -> Option<Task> {
+    pub fn duty(&mut self, fight_odds: &Odds, situation: &mut Situation) -> Option<Task> {
         if !situation.has_squad() {
             return None;
         }
@@ -102,7 +102,7 @@ impl Squad {
             self.raid = Default::default();
             return self.escort.duty(situation);
         }
-        let raid = self.raid.duty(outlook, &mut self.talk, situation);
+        let raid = self.raid.duty(fight_odds, &mut self.talk, situation);
         self.favour.or(raid)
     }
 
@@ -120,11 +120,11 @@ fn eagerness(situation: &Situation) -> f32 {
 
 /// Firm ground near a place that was only spoken of.
 fn standing_room(near: Vec3, situation: &Situation) -> Option<Vec3> {
-    let Some(bearings) = situation.bearings() else {
+    let Some(judgement) = situation.judgement() else {
         return Some(near);
     };
-    let post = bearings.mesh.post_at(near)?;
-    let beside = bearings
+    let post = judgement.mesh.post_at(near)?;
+    let beside = judgement
         .geography
         .post(post)
         .steps
@@ -133,8 +133,8 @@ fn standing_room(near: Vec3, situation: &Situation) -> Option<Vec3> {
     [post]
         .into_iter()
         .chain(beside)
-        .find(|&post| bearings.can_stand(post))
-        .map(|post| bearings.at(post))
+        .find(|&post| judgement.can_stand(post))
+        .map(|post| judgement.at(post))
 }
 
 /// How badly something is needed, in the four grades that speech has for it.
@@ -143,7 +143,7 @@ fn need(worth: f32) -> u8 {
 }
 
 /// A pickup goes to the teammate who needs it more, or else to the nearer.
-pub fn is_left_to_a_mate(prospect: &Prospect, situation: &Situation) -> bool {
+pub fn is_left_to_a_mate(prospect: &PickupScore, situation: &Situation) -> bool {
     if !situation.has_squad() {
         return false;
     }
@@ -154,7 +154,7 @@ pub fn is_left_to_a_mate(prospect: &Prospect, situation: &Situation) -> bool {
     );
     let is_claimed = mates.claims().any(|claim| {
         let lead = situation.now + f64::from(prospect.seconds) - claim.due;
-        claim.goods == belief.goods
+        claim.item_kind == belief.item_kind
             && claim.at.distance(belief.at) < 128.0
             && (claim.need > own_need && lead > -WAITS_FOR_NEEDIER
                 || claim.need == own_need && lead > 0.0)

@@ -1,7 +1,7 @@
 //! The orders that a human can give his teammates by team chat.
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Order<'a> {
+pub enum HumanOrder<'a> {
     Follow,
     Hold,
     /// To a named place, or with no name the way that he is facing.
@@ -9,10 +9,10 @@ pub enum Order<'a> {
     Roam,
 }
 
-impl Order<'_> {
+impl HumanOrder<'_> {
     /// A line is an order only if it holds nothing else, so that talk is not taken for one. It is
     /// for every bot unless it begins or ends with a name.
-    pub fn read<'a>(line: &'a str, own_name: &str) -> Option<Order<'a>> {
+    pub fn read<'a>(line: &'a str, own_name: &str) -> Option<HumanOrder<'a>> {
         let trim = |text: &'a str| {
             text.trim_matches(|letter: char| letter.is_whitespace() || ",.:!".contains(letter))
         };
@@ -42,16 +42,16 @@ impl Order<'_> {
                     .any(|phrase| words.eq_ignore_ascii_case(phrase))
             };
             match () {
-                () if is(&["follow", "follow me", "cover me"]) => Some(Order::Follow),
+                () if is(&["follow", "follow me", "cover me"]) => Some(HumanOrder::Follow),
                 () if is(&["hold", "hold here", "hold position", "stay", "stay here"]) => {
-                    Some(Order::Hold)
+                    Some(HumanOrder::Hold)
                 }
-                () if is(&["roam", "free"]) => Some(Order::Roam),
-                () if is(&["go", "go there", "go go go"]) => Some(Order::Go("")),
+                () if is(&["roam", "free"]) => Some(HumanOrder::Roam),
+                () if is(&["go", "go there", "go go go"]) => Some(HumanOrder::Go("")),
                 () => without(words, "go to the")
                     .or_else(|| without(words, "go to"))
                     .filter(|place| !place.is_empty())
-                    .map(Order::Go),
+                    .map(HumanOrder::Go),
             }
         })
     }
@@ -64,12 +64,12 @@ mod tests {
     #[test]
     fn an_order_is_for_everyone_or_for_the_one_that_it_names() {
         for (line, order) in [
-            ("follow", Some(Order::Follow)),
-            ("Follow me!", Some(Order::Follow)),
-            ("ada lee, hold here", Some(Order::Hold)),
-            ("roam, Ada Lee", Some(Order::Roam)),
-            ("all go", Some(Order::Go(""))),
-            ("go to the Pump Hall.", Some(Order::Go("Pump Hall"))),
+            ("follow", Some(HumanOrder::Follow)),
+            ("Follow me!", Some(HumanOrder::Follow)),
+            ("ada lee, hold here", Some(HumanOrder::Hold)),
+            ("roam, Ada Lee", Some(HumanOrder::Roam)),
+            ("all go", Some(HumanOrder::Go(""))),
+            ("go to the Pump Hall.", Some(HumanOrder::Go("Pump Hall"))),
             ("Bob follow", None),
             ("Ada Leeroy follow", None),
             ("hold on a second", None),
@@ -77,7 +77,7 @@ mod tests {
             ("go to", None),
             ("é", None),
         ] {
-            assert_eq!(Order::read(line, "Ada Lee"), order, "{line}");
+            assert_eq!(HumanOrder::read(line, "Ada Lee"), order, "{line}");
         }
     }
 }

@@ -4,16 +4,16 @@
 use arrayvec::ArrayVec;
 use glam::{Vec2, Vec3};
 use racc_base::geometry::heading;
-use racc_games::{Goods, Slot};
+use racc_games::{ItemKind, Slot};
 use racc_nav::geography::{Doorway, PostId};
 
-use super::talk::Talk;
+use super::talk::RadioTalk;
 use super::{eagerness, standing_room};
 use crate::brain::Situation;
 use crate::brain::goals::{Goal, Task, lurking_place};
-use crate::brain::judgement::Bearings;
-use crate::brain::odds::Outlook;
-use crate::percepts::{Call, Topic};
+use crate::brain::judgement::Judgement;
+use crate::brain::odds::Odds;
+use crate::percepts::{Call, CallTopic};
 
 const LEADING_UTILITY: f32 = 0.25;
 const FOLLOWING_UTILITY: f32 = 0.4;
@@ -72,20 +72,22 @@ impl Raiding {
         &mut self,
         who: Slot,
         call: Call,
-        outlook: &Outlook,
-        talk: &mut Talk,
+        fight_odds: &Odds,
+        talk: &mut RadioTalk,
         situation: &Situation,
     ) {
         let (own, now) = (situation.slot, situation.now);
         match (call.topic, &mut self.raid) {
-            (Topic::Join(leader), Some(raid)) if raid.leader == leader => {
+            (CallTopic::Join(leader), Some(raid)) if raid.leader == leader => {
                 raid.members |= 1 << who.index()
             }
-            (Topic::Join(_) | Topic::Decline(_), Some(raid)) => raid.members &= !(1 << who.index()),
-            (Topic::Disband, Some(raid)) if raid.leader == who => self.raid = None,
-            (Topic::Raid | Topic::Go { .. } | Topic::Hold, known) => {
-                let Some((bearings, post)) = situation
-                    .bearings()
+            (CallTopic::Join(_) | CallTopic::Decline(_), Some(raid)) => {
+                raid.members &= !(1 << who.index())
+            }
+            (CallTopic::Disband, Some(raid)) if raid.leader == who => self.raid = None,
+            (CallTopic::Raid | CallTopic::Go { .. } | CallTopic::Hold, known) => {
+                let Some((judgement, post)) = situation
+                    .judgement()
                     .and_then(|it| Some((it, it.mesh.post_at(call.at)?)))
                 else {
                     return;
@@ -103,27 +105,27 @@ impl Raiding {
                     Some(raid) if raid.leader == who && raid.plan == call => {
                         // Whoever has joined since may not know of it.
                         raid.said_at = now;
-                        talk.say(Topic::Join(who), situation.feet(), now);
+                        talk.say(CallTopic::Join(who), situation.feet(), now);
                     }
                     Some(raid) if raid.leader == who => {
                         *raid = Raid {
                             members: raid.members,
                             ..new
                         };
-                        talk.say(Topic::Join(who), situation.feet(), now);
+                        talk.say(CallTopic::Join(who), situation.feet(), now);
                         self.forget_place();
                     }
                     // Of two who propose at once, the one higher on the scoreboard's list leads.
                     Some(raid) if raid.leader < who => {}
-                    _ if outlook.strength * eagerness(situation) >= JOINS_FROM
-                        && bearings.seconds(post) < JOINS_WITHIN * eagerness(situation) =>
+                    _ if fight_odds.strength * eagerness(situation) >= JOINS_FROM
+                        && judgement.seconds(post) < JOINS_WITHIN * eagerness(situation) =>
                     {
                         self.raid = Some(new);
                         self.forget_place();
-                        talk.say(Topic::Join(who), situation.feet(), now);
+                        talk.say(CallTopic::Join(who), situation.feet(), now);
                     }
-                    _ if call.topic == Topic::Raid => {
-                        talk.say(Topic::Decline(who), situation.feet(), now)
+                    _ if call.topic == CallTopic::Raid => {
+                        talk.say(CallTopic::Decline(who), situation.feet(), now)
                     }
                     _ => {}
                 }
@@ -150,11 +152,11 @@ impl Raiding {
 
     pub fn duty(
         &mut self,
-        outlook: &Outlook,
-        talk: &mut Talk,
+        fight_odds: &Odds,
+        talk: &mut RadioTalk,
         situation: &Situation,
     ) -> Option<Task> {
-        let (bearings, own, now) = (situation.bearings()?, situation.slot, situation.now);
+        let (judgement, own, now) = (situation.judgement()?, situation.slot, situation.now);
         let is_mate =
             |who: Slot| who == own || situation.percepts.teammates & 1 << who.index() != 0;
         self.raid = self
@@ -162,18 +164,18 @@ impl Raiding {
             .filter(|raid| now - raid.said_at < 3.0 * REPEATS && is_mate(raid.leader));
         if self.raid.is_none()
             && now >= self.idle_until
-            && outlook.strength >= LEADS_FROM
+            && fight_odds.strength >= LEADS_FROM
             && !situation.hold_fire
         {
-            let rally = meeting_place(&bearings, situation)?;
-            self.announce(Topic::Raid, rally, &bearings, talk, situation);
+            let rally = meeting_place(&judgement, situation)?;
+            self.announce(CallTopic::Raid, rally, &judgement, talk, situation);
         }
         if self.raid?.leader == own {
-            self.lead(&bearings, talk, situation);
+            self.lead(&judgement, talk, situation);
         }
         let raid = self.raid?;
         // It drops out while it is unfit.
-        if outlook.strength < 0.7 * JOINS_FROM {
+        if fight_odds.strength < 0.7 * JOINS_FROM {
             return None;
         }
         // The leader is 0, and the rest count by their slots.
@@ -183,17 +185,19 @@ impl Raiding {
             1 + (raid.members & ((1 << own.index()) - 1)).count_ones() as usize
         };
         let (at, watch, why) = match raid.plan.topic {
-            Topic::Go { pincer } => self.march(&raid, rank, pincer, &bearings, talk, situation)?,
+            CallTopic::Go { pincer } => {
+                self.march(&raid, rank, pincer, &judgement, talk, situation)?
+            }
             _ => {
-                let doorway = doorway_of(&raid, rank, &bearings);
+                let doorway = doorway_of(&raid, rank, &judgement);
                 let at = self
                     .station
-                    .unwrap_or_else(|| guard(&raid, rank, doorway, &bearings));
+                    .unwrap_or_else(|| guard(&raid, rank, doorway, &judgement));
                 let watch = doorway.map(|it| it.at + CHEST);
                 (
                     at,
                     watch,
-                    if raid.plan.topic == Topic::Hold {
+                    if raid.plan.topic == CallTopic::Hold {
                         "the raid holds this room"
                     } else {
                         "the raid gathers there"
@@ -219,16 +223,16 @@ impl Raiding {
 
     fn announce(
         &mut self,
-        topic: Topic,
+        topic: CallTopic,
         post: PostId,
-        bearings: &Bearings,
-        talk: &mut Talk,
+        judgement: &Judgement,
+        talk: &mut RadioTalk,
         situation: &Situation,
     ) {
         let (plan, now) = (
             Call {
                 topic,
-                at: bearings.at(post),
+                at: judgement.at(post),
             },
             situation.now,
         );
@@ -245,13 +249,13 @@ impl Raiding {
         talk.say(topic, plan.at, now);
     }
 
-    fn disband(&mut self, talk: &mut Talk, situation: &Situation) {
-        talk.say(Topic::Disband, situation.feet(), situation.now);
+    fn disband(&mut self, talk: &mut RadioTalk, situation: &Situation) {
+        talk.say(CallTopic::Disband, situation.feet(), situation.now);
         (self.raid, self.idle_until) = (None, situation.now + 2.0 * REPEATS);
     }
 
     /// Moves the plan on.
-    fn lead(&mut self, bearings: &Bearings, talk: &mut Talk, situation: &Situation) {
+    fn lead(&mut self, judgement: &Judgement, talk: &mut RadioTalk, situation: &Situation) {
         let (Some(raid), now) = (&mut self.raid, situation.now) else {
             return;
         };
@@ -259,38 +263,40 @@ impl Raiding {
         let near = whereabouts(raid, situation)
             .filter(|at| at.distance(situation.feet()) < TOGETHER)
             .count();
-        let is_there = bearings.seconds(raid.post) < 0.8;
-        let quarry = situation
+        let is_there = judgement.seconds(raid.post) < 0.8;
+        let target_facts = situation
             .memory
             .leads
             .iter()
             .filter(|lead| !lead.is_spent && lead.age(now) < 6.0 && !situation.may_be_a_mate(lead))
             .filter_map(|lead| lead.post);
-        let quarry = quarry
-            .filter(|&post| bearings.seconds(post) < 12.0)
-            .min_by(|&a, &b| bearings.seconds(a).total_cmp(&bearings.seconds(b)));
-        let has_moved = quarry
-            .is_some_and(|post| bearings.geography.seconds(raid.post, post) > 3.0)
+        let target_facts = target_facts
+            .filter(|&post| judgement.seconds(post) < 12.0)
+            .min_by(|&a, &b| judgement.seconds(a).total_cmp(&judgement.seconds(b)));
+        let has_moved = target_facts
+            .is_some_and(|post| judgement.geography.seconds(raid.post, post) > 3.0)
             && age > 3.0;
         let sets_out = match raid.plan.topic {
             _ if joined == 0 && age > 3.5 => return self.disband(talk, situation),
-            Topic::Raid => age > GATHERING || age > 2.0 && joined > 0 && near == joined,
-            Topic::Go { .. }
-                if is_there && quarry.is_none() && value(raid.post, bearings, situation) > 1.0 =>
+            CallTopic::Raid => age > GATHERING || age > 2.0 && joined > 0 && near == joined,
+            CallTopic::Go { .. }
+                if is_there
+                    && target_facts.is_none()
+                    && value(raid.post, judgement, situation) > 1.0 =>
             {
                 let post = raid.post;
-                return self.announce(Topic::Hold, post, bearings, talk, situation);
+                return self.announce(CallTopic::Hold, post, judgement, talk, situation);
             }
-            Topic::Go { .. } => is_there || has_moved || age > 25.0,
+            CallTopic::Go { .. } => is_there || has_moved || age > 25.0,
             _ => age > HOLDING || has_moved,
         };
         if sets_out
-            && let Some(target) = quarry
-                .filter(|&post| bearings.seconds(post) > 1.0)
-                .or_else(|| prize(bearings, situation))
+            && let Some(target) = target_facts
+                .filter(|&post| judgement.seconds(post) > 1.0)
+                .or_else(|| prize(judgement, situation))
         {
-            let pincer = near > 0 && far_doorway(target, bearings).is_some();
-            self.announce(Topic::Go { pincer }, target, bearings, talk, situation);
+            let pincer = near > 0 && far_doorway(target, judgement).is_some();
+            self.announce(CallTopic::Go { pincer }, target, judgement, talk, situation);
         } else if sets_out {
             self.disband(talk, situation);
         } else if now - raid.said_at > REPEATS {
@@ -305,27 +311,27 @@ impl Raiding {
         raid: &Raid,
         rank: usize,
         pincer: bool,
-        bearings: &Bearings,
-        talk: &mut Talk,
+        judgement: &Judgement,
+        talk: &mut RadioTalk,
         situation: &Situation,
     ) -> Option<(Vec3, Option<Vec3>, &'static str)> {
-        let (geography, feet, now) = (bearings.geography, situation.feet(), situation.now);
-        let target = standing_room(bearings.at(raid.post), situation)?;
+        let (geography, feet, now) = (judgement.geography, situation.feet(), situation.now);
+        let target = standing_room(judgement.at(raid.post), situation)?;
         if rank == 0 {
             let nearest = whereabouts(raid, situation)
                 .map(|at| at.distance(feet))
                 .reduce(f32::min);
             if now > self.halt.1
                 && nearest.is_some_and(|distance| distance > 1.3 * TOGETHER)
-                && bearings.can_stand(bearings.here)
+                && judgement.can_stand(judgement.here)
             {
                 (self.halt, self.station) = ((now + 2.0, now + 6.0), Some(feet));
-                talk.say(Topic::Here, feet, now);
+                talk.say(CallTopic::Here, feet, now);
             }
             // Short of the room, it gives those who go round a moment to get there.
             if pincer
                 && !self.has_flanked
-                && geography.seconds(bearings.here, raid.post) < 2.5
+                && geography.seconds(judgement.here, raid.post) < 2.5
                 && now > self.halt.0
             {
                 (self.halt, self.station, self.has_flanked) =
@@ -341,20 +347,20 @@ impl Raiding {
             });
         }
         if let Some(doorway) = self.flank {
-            self.has_flanked |= bearings.seconds(doorway.outside) < 0.5;
+            self.has_flanked |= judgement.seconds(doorway.outside) < 0.5;
             // The legs would take the quickest way, through the room, so it goes a stretch at a time.
             let way = geography
-                .route(bearings.here, doorway.outside)
+                .route(judgement.here, doorway.outside)
                 .map(|step| step.to)
                 .take(4);
             let next = way
-                .filter(|&post| bearings.can_stand(post))
+                .filter(|&post| judgement.can_stand(post))
                 .last()
                 .unwrap_or(doorway.outside);
             let at = if self.has_flanked {
                 target
             } else {
-                bearings.at(next)
+                judgement.at(next)
             };
             return Some((
                 at,
@@ -368,7 +374,7 @@ impl Raiding {
             .get(raid.leader)
             .filter(|mate| now - mate.when < 5.0);
         let Some((leader, his)) =
-            leader.and_then(|mate| Some((mate, bearings.mesh.post_at(mate.feet)?)))
+            leader.and_then(|mate| Some((mate, judgement.mesh.post_at(mate.feet)?)))
         else {
             return Some((target, None, "it makes for the raid's target"));
         };
@@ -376,7 +382,7 @@ impl Raiding {
             pincer && rank % 2 == 1 && !self.has_flanked && geography.seconds(his, raid.post) < 7.0;
         self.flank = self
             .flank
-            .or_else(|| far_doorway(raid.post, bearings).filter(|_| splits));
+            .or_else(|| far_doorway(raid.post, judgement).filter(|_| splits));
         // He is taken to have gone on toward the target since he was last seen or heard.
         let mut left = (now - leader.when) as f32 + 0.8;
         let ahead = geography.route(his, raid.post).take_while(|step| {
@@ -384,7 +390,7 @@ impl Raiding {
             left + step.seconds > 0.0
         });
         let next = ahead.last().map_or(his, |step| step.to);
-        let course = Some(heading(leader.feet, bearings.at(next)))
+        let course = Some(heading(leader.feet, judgement.at(next)))
             .filter(|&course| course != Vec2::ZERO)
             .unwrap_or(heading(feet, target));
         let side = if rank % 2 == 1 { 1.0 } else { -1.0 };
@@ -394,15 +400,15 @@ impl Raiding {
             -course * ABREAST * rank as f32,
         ]
         .into_iter()
-        .map(|offset| bearings.at(next) + offset.extend(0.0));
+        .map(|offset| judgement.at(next) + offset.extend(0.0));
         let place = places.find(|&place| {
-            bearings
+            judgement
                 .mesh
                 .areas
-                .is_open_between(bearings.at(next), place)
+                .is_open_between(judgement.at(next), place)
         });
         let place = place.and_then(|place| {
-            bearings
+            judgement
                 .mesh
                 .areas
                 .nearest(place, [1.0, 64.0, 64.0], |_| true)
@@ -411,10 +417,10 @@ impl Raiding {
         let watch = feet + (sector * 700.0).extend(0.0) + CHEST;
         let at = place
             .map(|spot| spot.at)
-            .or_else(|| standing_room(bearings.at(next), situation))?;
+            .or_else(|| standing_room(judgement.at(next), situation))?;
         Some((
             at,
-            Some(watch).filter(|&watch| bearings.in_sight(feet, feet.lerp(watch, 0.3))),
+            Some(watch).filter(|&watch| judgement.in_sight(feet, feet.lerp(watch, 0.3))),
             "it keeps its place in the raid",
         ))
     }
@@ -432,45 +438,45 @@ fn whereabouts(raid: &Raid, situation: &Situation) -> impl Iterator<Item = Vec3>
 }
 
 /// A third of the way toward the nearest teammate.
-fn meeting_place(bearings: &Bearings, situation: &Situation) -> Option<PostId> {
+fn meeting_place(judgement: &Judgement, situation: &Situation) -> Option<PostId> {
     let mates = situation
         .memory
         .mates
         .iter()
         .filter(|mate| !mate.human)
-        .filter_map(|mate| bearings.mesh.post_at(mate.feet));
-    let nearest = mates.min_by(|&a, &b| bearings.seconds(a).total_cmp(&bearings.seconds(b)))?;
-    let way = bearings
+        .filter_map(|mate| judgement.mesh.post_at(mate.feet));
+    let nearest = mates.min_by(|&a, &b| judgement.seconds(a).total_cmp(&judgement.seconds(b)))?;
+    let way = judgement
         .geography
-        .route(bearings.here, nearest)
+        .route(judgement.here, nearest)
         .map(|step| step.to);
-    let near = way.take_while(|&post| 3.0 * bearings.seconds(post) < bearings.seconds(nearest));
-    [bearings.here]
+    let near = way.take_while(|&post| 3.0 * judgement.seconds(post) < judgement.seconds(nearest));
+    [judgement.here]
         .into_iter()
         .chain(near)
-        .filter(|&post| bearings.can_stand(post) && !bearings.lore.is_spawn(post))
+        .filter(|&post| judgement.can_stand(post) && !judgement.place_stats.is_spawn(post))
         .last()
 }
 
 /// The doorway of the raid's room that a rank watches. The busiest are watched first.
-fn doorway_of(raid: &Raid, rank: usize, bearings: &Bearings) -> Option<Doorway> {
-    let mut doorways: ArrayVec<&Doorway, 16> = bearings
+fn doorway_of(raid: &Raid, rank: usize, judgement: &Judgement) -> Option<Doorway> {
+    let mut doorways: ArrayVec<&Doorway, 16> = judgement
         .geography
         .room_of(raid.post)
         .doorways
         .iter()
         .take(16)
         .collect();
-    let bustle = |doorway: &Doorway| bearings.geography.post(doorway.outside).bustle;
+    let bustle = |doorway: &Doorway| judgement.geography.post(doorway.outside).bustle;
     doorways.sort_unstable_by(|a, b| bustle(b).total_cmp(&bustle(a)));
     doorways.get(rank % doorways.len().max(1)).copied().copied()
 }
 
 /// Where a rank stands in the raid's room.
-fn guard(raid: &Raid, rank: usize, doorway: Option<Doorway>, bearings: &Bearings) -> Vec3 {
-    let held = doorway.filter(|_| raid.plan.topic == Topic::Hold);
-    let lurk = held.and_then(|it| lurking_place(it.inside, it.outside, 2.0, 300.0, bearings));
-    let beside = bearings
+fn guard(raid: &Raid, rank: usize, doorway: Option<Doorway>, judgement: &Judgement) -> Vec3 {
+    let held = doorway.filter(|_| raid.plan.topic == CallTopic::Hold);
+    let lurk = held.and_then(|it| lurking_place(it.inside, it.outside, 2.0, 300.0, judgement));
+    let beside = judgement
         .geography
         .post(raid.post)
         .steps
@@ -480,22 +486,23 @@ fn guard(raid: &Raid, rank: usize, doorway: Option<Doorway>, bearings: &Bearings
     let mut around = [raid.post]
         .into_iter()
         .chain(beside)
-        .filter(|&post| bearings.can_stand(post))
+        .filter(|&post| judgement.can_stand(post))
         .cycle();
-    lurk.map_or(bearings.at(around.nth(rank).unwrap_or(raid.post)), |lurk| {
-        lurk.0
-    })
+    lurk.map_or(
+        judgement.at(around.nth(rank).unwrap_or(raid.post)),
+        |lurk| lurk.0,
+    )
 }
 
 /// A way into the target's room from another side than the nearest, which takes little longer.
-fn far_doorway(target: PostId, bearings: &Bearings) -> Option<Doorway> {
-    let (geography, middle) = (bearings.geography, bearings.at(target));
+fn far_doorway(target: PostId, judgement: &Judgement) -> Option<Doorway> {
+    let (geography, middle) = (judgement.geography, judgement.at(target));
     let doorways = geography
         .room_of(target)
         .doorways
         .iter()
-        .filter(|it| bearings.knows_the_map() && bearings.can_stand(it.outside));
-    let seconds = |it: &Doorway| geography.seconds(bearings.here, it.outside);
+        .filter(|it| judgement.knows_the_map() && judgement.can_stand(it.outside));
+    let seconds = |it: &Doorway| geography.seconds(judgement.here, it.outside);
     let front = doorways
         .clone()
         .min_by(|a, b| seconds(a).total_cmp(&seconds(b)))?;
@@ -503,7 +510,7 @@ fn far_doorway(target: PostId, bearings: &Bearings) -> Option<Doorway> {
     let others = doorways.filter(|it| {
         heading(middle, it.at).dot(heading(middle, front.at)) < 0.3
             && seconds(it) < seconds(front) + 5.0
-            && geography.route(bearings.here, it.outside).all(|step| {
+            && geography.route(judgement.here, it.outside).all(|step| {
                 !geography.sees(step.to, target) || geography.seconds(step.to, it.outside) < 1.0
             })
     });
@@ -512,42 +519,47 @@ fn far_doorway(target: PostId, bearings: &Bearings) -> Option<Doorway> {
         .copied()
 }
 
-fn worth_holding(goods: Goods, situation: &Situation) -> f32 {
-    match goods {
-        Goods::Weapon(name) => situation.arsenal.power(&name).powi(2),
-        Goods::Battery => 0.4,
-        Goods::Health => 0.15,
+fn worth_holding(item_kind: ItemKind, situation: &Situation) -> f32 {
+    match item_kind {
+        ItemKind::Weapon(name) => situation.weapon_table.power(&name).powi(2),
+        ItemKind::Battery => 0.4,
+        ItemKind::Health => 0.15,
         _ => 0.0,
     }
 }
 
 /// What lies within a few steps of a post.
-fn value(post: PostId, bearings: &Bearings, situation: &Situation) -> f32 {
+fn value(post: PostId, judgement: &Judgement, situation: &Situation) -> f32 {
     let near = situation.memory.pickups.iter().filter(|belief| {
         belief
             .post
-            .is_some_and(|at| bearings.geography.seconds(post, at) < 2.0)
+            .is_some_and(|at| judgement.geography.seconds(post, at) < 2.0)
     });
-    near.map(|belief| worth_holding(belief.goods, situation))
+    near.map(|belief| worth_holding(belief.item_kind, situation))
         .sum()
 }
 
 /// The room that is most worth taking, for what lies in it and who passes through.
-fn prize(bearings: &Bearings, situation: &Situation) -> Option<PostId> {
+fn prize(judgement: &Judgement, situation: &Situation) -> Option<PostId> {
     let posts = situation
         .memory
         .pickups
         .iter()
-        .filter(|belief| worth_holding(belief.goods, situation) >= 0.4)
+        .filter(|belief| worth_holding(belief.item_kind, situation) >= 0.4)
         .filter_map(|belief| belief.post);
-    let posts = posts
-        .filter(|&post| bearings.can_stand(post) && (2.0..40.0).contains(&bearings.seconds(post)));
+    let posts = posts.filter(|&post| {
+        judgement.can_stand(post) && (2.0..40.0).contains(&judgement.seconds(post))
+    });
     let promise = |post: PostId| {
-        let staleness = (bearings.lore.seconds_since_visit(post, situation.now) / 25.0).min(1.0);
-        (value(post, bearings, situation).min(3.0)
-            + 2.0 * bearings.lore.traffic(bearings.mesh, post))
+        let staleness = (judgement
+            .place_stats
+            .seconds_since_visit(post, situation.now)
+            / 25.0)
+            .min(1.0);
+        (value(post, judgement, situation).min(3.0)
+            + 2.0 * judgement.place_stats.traffic(judgement.mesh, post))
             * staleness
-            / (6.0 + bearings.seconds(post))
+            / (6.0 + judgement.seconds(post))
     };
     let (_, best) = posts
         .take(40)

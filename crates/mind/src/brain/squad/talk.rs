@@ -2,15 +2,15 @@
 
 use arrayvec::ArrayVec;
 use glam::Vec3;
-use racc_games::Goods;
+use racc_games::ItemKind;
 
 use super::need;
 use crate::brain::Situation;
 use crate::brain::goals::{Goal, Task};
-use crate::brain::needs::Means;
-use crate::brain::odds::Outlook;
-use crate::memory::{Enemy, Lead, Source};
-use crate::percepts::{Call, Part, Topic};
+use crate::brain::needs::Needs;
+use crate::brain::odds::Odds;
+use crate::memory::{Enemy, Lead, LeadSource};
+use crate::percepts::{Call, CallTopic, DeathRole};
 use crate::profile::Leaning;
 
 /// Seconds between the starts of two calls.
@@ -32,24 +32,24 @@ pub enum Utterance {
 }
 
 /// The kinds of call, the most pressing first, each with the seconds before it is made again.
-fn standing(topic: Topic) -> (usize, f64) {
+fn standing(topic: CallTopic) -> (usize, f64) {
     match topic {
-        Topic::Explosive => (0, 2.0),
-        Topic::Help => (1, 6.0),
-        Topic::Enemy { .. } => (2, 1.5),
-        Topic::Taken(_) => (3, 1.0),
-        Topic::CoverMe => (4, 5.0),
-        Topic::Raid | Topic::Go { .. } | Topic::Hold | Topic::Disband => (5, 0.0),
-        Topic::Join(_) | Topic::Decline(_) => (6, 0.0),
-        Topic::Danger => (7, 8.0),
-        Topic::Claim { .. } => (8, 2.0),
-        Topic::Here => (9, 2.0),
-        Topic::Found(_) => (10, 20.0),
+        CallTopic::Explosive => (0, 2.0),
+        CallTopic::Help => (1, 6.0),
+        CallTopic::Enemy { .. } => (2, 1.5),
+        CallTopic::Taken(_) => (3, 1.0),
+        CallTopic::CoverMe => (4, 5.0),
+        CallTopic::Raid | CallTopic::Go { .. } | CallTopic::Hold | CallTopic::Disband => (5, 0.0),
+        CallTopic::Join(_) | CallTopic::Decline(_) => (6, 0.0),
+        CallTopic::Danger => (7, 8.0),
+        CallTopic::Claim { .. } => (8, 2.0),
+        CallTopic::Here => (9, 2.0),
+        CallTopic::Found(_) => (10, 20.0),
     }
 }
 
 #[derive(Default)]
-pub struct Talk {
+pub struct RadioTalk {
     /// With when it came up. There is one of each kind at most.
     waiting: ArrayVec<(Call, f64), 11>,
     reply: Option<&'static str>,
@@ -60,8 +60,8 @@ pub struct Talk {
     claimed: Vec3,
 }
 
-impl Talk {
-    pub fn say(&mut self, topic: Topic, at: Vec3, now: f64) {
+impl RadioTalk {
+    pub fn say(&mut self, topic: CallTopic, at: Vec3, now: f64) {
         let kind = standing(topic).0;
         if now >= self.quiet_until[kind] {
             self.waiting
@@ -85,7 +85,7 @@ impl Talk {
         let (call, _) = self.waiting.swap_remove(first);
         let (kind, pause) = standing(call.topic);
         (self.busy_until, self.quiet_until[kind]) = (now + BETWEEN_CALLS, now + pause);
-        if matches!(call.topic, Topic::Claim { .. }) {
+        if matches!(call.topic, CallTopic::Claim { .. }) {
             self.claimed = call.at;
         }
         Some(Utterance::Call(call))
@@ -94,82 +94,84 @@ impl Talk {
     /// What has just happened. Call for every command.
     pub fn remark(&mut self, blast: Option<Vec3>, situation: &Situation) {
         let (percepts, memory, now) = (situation.percepts, &situation.memory, situation.now);
-        let is_notable = |goods: Goods| match goods {
-            Goods::Weapon(name) => situation.arsenal.power(&name) >= NOTABLE,
-            _ => matches!(goods, Goods::Battery | Goods::LongJump),
+        let is_notable = |item_kind: ItemKind| match item_kind {
+            ItemKind::Weapon(name) => situation.weapon_table.power(&name) >= NOTABLE,
+            _ => matches!(item_kind, ItemKind::Battery | ItemKind::LongJump),
         };
         let was_killed = percepts
             .obituaries
             .iter()
-            .any(|obituary| obituary.part == Part::Victim);
+            .any(|obituary| obituary.part == DeathRole::Victim);
         let corpse = memory
             .layout
             .as_ref()
-            .and_then(|layout| layout.lore.latest_corpse());
+            .and_then(|layout| layout.place_stats.latest_corpse());
         let minds_corpses = situation.personality.share(Leaning::Escort) >= 0.25;
         let danger = memory.died_at.filter(|_| was_killed).or(corpse
             .filter(|it| it.found_at == now && minds_corpses)
             .map(|it| it.at));
-        danger.inspect(|&at| self.say(Topic::Danger, at, now));
-        blast.inspect(|&at| self.say(Topic::Explosive, at, now));
-        if let Some((goods, at, _)) = memory
+        danger.inspect(|&at| self.say(CallTopic::Danger, at, now));
+        blast.inspect(|&at| self.say(CallTopic::Explosive, at, now));
+        if let Some((item_kind, at, _)) = memory
             .pickups
             .last_taken
             .filter(|taken| now - taken.2 < 0.1 && is_notable(taken.0))
         {
-            self.say(Topic::Taken(goods), at, now);
+            self.say(CallTopic::Taken(item_kind), at, now);
         }
-        let is_spare = |goods: Goods| matches!(goods, Goods::Weapon(name) if percepts.kit.weapon(&name).is_some());
-        let mut in_view = percepts.goods.iter().filter(|_| percepts.looked);
-        if let Some(&(goods, at)) = in_view.find(|seen| {
+        let is_spare = |item_kind: ItemKind| matches!(item_kind, ItemKind::Weapon(name) if percepts.inventory.weapon(&name).is_some());
+        let mut in_view = percepts.item_kind.iter().filter(|_| percepts.looked);
+        if let Some(&(item_kind, at)) = in_view.find(|seen| {
             is_spare(seen.0) && is_notable(seen.0) && seen.1.distance(situation.feet()) > 128.0
         }) {
-            self.say(Topic::Found(goods), at, now);
+            self.say(CallTopic::Found(item_kind), at, now);
         }
     }
 
     /// How things stand. Call a few times a second.
     pub fn report(
         &mut self,
-        outlook: &Outlook,
+        fight_odds: &Odds,
         target: Option<&Enemy>,
         top: Option<&Task>,
         is_unready: bool,
         situation: &Situation,
     ) {
         let (feet, now) = (situation.feet(), situation.now);
-        self.say(Topic::Here, feet, now);
+        self.say(CallTopic::Here, feet, now);
         let is_own_news = |lead: &&Lead| {
-            lead.source != Source::Radio && lead.age(now) < 0.6 && !situation.may_be_a_mate(lead)
+            lead.source != LeadSource::Radio
+                && lead.age(now) < 0.6
+                && !situation.may_be_a_mate(lead)
         };
         let news = situation
             .memory
             .leads
             .iter()
             .filter(is_own_news)
-            .max_by_key(|lead| lead.source == Source::Sight);
+            .max_by_key(|lead| lead.source == LeadSource::Sight);
         if let Some(lead) =
-            news.filter(|lead| lead.source == Source::Sight || lead.at.distance(feet) < HEARSAY)
+            news.filter(|lead| lead.source == LeadSource::Sight || lead.at.distance(feet) < HEARSAY)
         {
             self.say(
-                Topic::Enemy {
+                CallTopic::Enemy {
                     seen: lead.who.map(|who| (who, lead.weapon)),
-                    is_weak: Means::of(lead, situation).strength() < 0.6,
+                    is_weak: Needs::of(lead, situation).strength() < 0.6,
                 },
                 lead.at,
                 now,
             );
         }
-        if let Some(threat) = outlook.threat {
+        if let Some(threat) = fight_odds.threat {
             let has_company = situation
                 .memory
                 .mates
                 .iter()
                 .any(|mate| now - mate.when < 3.0 && mate.feet.distance(feet) < 400.0);
             if has_company && is_unready {
-                self.say(Topic::CoverMe, feet, now);
+                self.say(CallTopic::CoverMe, feet, now);
             } else if !has_company && target.is_some() && threat.odds < HELP_BELOW {
-                self.say(Topic::Help, feet, now);
+                self.say(CallTopic::Help, feet, now);
             }
         }
         self.claimed = top
@@ -180,9 +182,9 @@ impl Talk {
         if let Some(belief) = wanted.and_then(|top| situation.memory.pickups.at(top.at)) {
             let seconds = situation.seconds_to(belief.at, belief.post).ceil() as u8;
             self.say(
-                Topic::Claim {
-                    goods: belief.goods,
-                    need: need(Means::own(situation).worth(belief, situation)),
+                CallTopic::Claim {
+                    item_kind: belief.item_kind,
+                    need: need(Needs::own(situation).worth(belief, situation)),
                     seconds,
                 },
                 belief.at,

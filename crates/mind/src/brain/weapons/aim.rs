@@ -9,7 +9,7 @@ use crate::brain::Situation;
 
 /// Something to hit, as the bot believes it to be now.
 #[derive(Clone, Copy, Debug)]
-pub struct Mark {
+pub struct AimTarget {
     /// The point to put a bullet in.
     pub at: Vec3,
     pub velocity: Vec3,
@@ -18,9 +18,9 @@ pub struct Mark {
     pub in_view: bool,
 }
 
-impl Mark {
-    pub fn still(at: Vec3) -> Mark {
-        Mark {
+impl AimTarget {
+    pub fn still(at: Vec3) -> AimTarget {
+        AimTarget {
             at,
             velocity: Vec3::ZERO,
             floor: None,
@@ -38,9 +38,9 @@ struct Sighting {
 
 /// The last sightings of one thing, the newest last.
 #[derive(Default)]
-pub struct Track(ArrayVec<Sighting, 9>);
+pub struct TargetTrack(ArrayVec<Sighting, 9>);
 
-impl Track {
+impl TargetTrack {
     pub fn forget(&mut self) {
         self.0.clear();
     }
@@ -104,7 +104,7 @@ impl Track {
 }
 
 /// A direction that the hand is making for.
-pub struct Sight {
+pub struct AimPoint {
     /// For the mouse.
     pub look: Vec3,
     /// The angle in radians by which the crosshair seems to be off.
@@ -120,15 +120,15 @@ pub struct Wrist {
 
 impl Wrist {
     /// `offset` is from the eyes to a point that moves at `velocity`.
-    pub fn point(&mut self, offset: Vec3, velocity: Vec3, situation: &mut Situation) -> Sight {
+    pub fn point(&mut self, offset: Vec3, velocity: Vec3, situation: &mut Situation) -> AimPoint {
         let (body, distance) = (&situation.percepts.body, offset.length().max(1.0));
         if situation.now >= self.changes_at {
             // A hand that has to keep moving is less exact, the more so the faster it goes.
             let sweep = (velocity.reject_from(offset).length() / distance)
                 .to_degrees()
                 .min(90.0);
-            let tremor = situation.talent.tremor * situation.percepts.kit.sensitivity();
-            let spread = tremor + 2.0 * situation.talent.hand_leak * sweep;
+            let tremor = situation.skill_limits.tremor * situation.percepts.inventory.sensitivity();
+            let spread = tremor + 2.0 * situation.skill_limits.hand_leak * sweep;
             let mut draw = || situation.random.random_range(-1.0..1.0_f32) * spread;
             self.tremor = Vec2::new(draw(), draw() * 0.6);
             self.changes_at = situation.now + 0.3;
@@ -143,7 +143,7 @@ impl Wrist {
         };
         // A hand that tracks a target leads it by as much as it trails.
         let lead = (velocity - body.velocity) * situation.mouse_lag;
-        Sight {
+        AimPoint {
             look: shaken(offset + lead),
             error: body.view.degrees_from(shaken(offset)).to_radians(),
         }
@@ -155,8 +155,8 @@ mod tests {
     use super::*;
 
     /// Seen ten times a second, and in the air for the last so many sightings.
-    fn jumper(aloft: u8, gravity: f32) -> Track {
-        let mut track = Track::default();
+    fn jumper(aloft: u8, gravity: f32) -> TargetTrack {
+        let mut track = TargetTrack::default();
         for look in 0..=5 {
             let seconds = 0.1 * (f32::from(look + aloft) - 5.0);
             let rising = if seconds > 0.0 {

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use racc_base::geometry::View;
-use racc_games::weapons::facts::{Kind, Mode};
+use racc_games::weapons::facts::{AttackKind, FireMode};
 use racc_nav::motion::Posture;
 
 /// Nobody judges a longer flight, in seconds.
@@ -11,7 +11,7 @@ const LONGEST: f32 = 3.0;
 const LIFT: f32 = 10.0;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Flight {
+pub struct Trajectory {
     /// The direction to look in, as long as the way to the impact.
     pub aim: Vec3,
     pub seconds: f32,
@@ -21,9 +21,9 @@ pub struct Flight {
     pub bulge: f32,
 }
 
-impl Flight {
-    pub fn instant(offset: Vec3) -> Flight {
-        Flight {
+impl Trajectory {
+    pub fn instant(offset: Vec3) -> Trajectory {
+        Trajectory {
             aim: offset,
             seconds: 0.0,
             impact: offset,
@@ -35,10 +35,10 @@ impl Flight {
     pub fn to(
         offset: Vec3,
         velocity: Vec3,
-        mode: &Mode,
+        mode: &FireMode,
         body: &Posture,
         gravity: f32,
-    ) -> Option<Flight> {
+    ) -> Option<Trajectory> {
         let fall = Vec3::Z * 0.5 * gravity * mode.gravity;
         let impact = |seconds: f32| offset + velocity * (seconds + mode.delay);
         let launch =
@@ -64,10 +64,10 @@ impl Flight {
             }) = middle;
         }
         let direction = match mode.kind {
-            Kind::Grenade => view_for_throw(launch(late))?,
+            AttackKind::Grenade => view_for_throw(launch(late))?,
             _ => launch(late).normalize_or_zero(),
         };
-        Some(Flight {
+        Some(Trajectory {
             aim: direction * impact(late).length(),
             seconds: late + mode.delay,
             impact: impact(late),
@@ -81,7 +81,7 @@ impl Flight {
     }
 }
 
-fn speed(mode: &Mode, direction: Vec3, body: &Posture) -> f32 {
+fn speed(mode: &FireMode, direction: Vec3, body: &Posture) -> f32 {
     match mode.speed_under_water {
         Some(speed) if body.water_level == 3 => speed,
         _ if mode.speed_per_degree > 0.0 => mode
@@ -103,10 +103,10 @@ fn view_for_throw(direction: Vec3) -> Option<Vec3> {
 mod tests {
     use super::*;
 
-    const SHELL: Mode = Mode {
+    const SHELL: FireMode = FireMode {
         speed: 800.0,
         gravity: 0.5,
-        ..Mode::new(Kind::Missile)
+        ..FireMode::new(AttackKind::Missile)
     };
 
     #[test]
@@ -114,7 +114,8 @@ mod tests {
         // sin 2θ = g·R / v², which is a half at these ranges.
         for (range, gravity) in [(800.0, 800.0), (1600.0, 400.0)] {
             let body = Posture::default();
-            let flight = Flight::to(Vec3::X * range, Vec3::ZERO, &SHELL, &body, gravity).unwrap();
+            let flight =
+                Trajectory::to(Vec3::X * range, Vec3::ZERO, &SHELL, &body, gravity).unwrap();
             assert!((View::along(flight.aim).pitch + 15.0).abs() < 0.2);
         }
     }
@@ -122,14 +123,14 @@ mod tests {
     #[test]
     fn a_mark_beyond_the_longest_throw_has_no_flight() {
         let body = Posture::default();
-        assert!(Flight::to(Vec3::X * 1650.0, Vec3::ZERO, &SHELL, &body, 800.0).is_none());
+        assert!(Trajectory::to(Vec3::X * 1650.0, Vec3::ZERO, &SHELL, &body, 800.0).is_none());
     }
 
     #[test]
     fn a_crossing_mark_is_led_and_the_throwers_own_run_is_allowed_for() {
-        let (bolt, across) = (Mode::new(Kind::Missile), Vec3::Y * 500.0);
-        let yaw = |velocity, mode: &Mode, body: &Posture| {
-            let flight = Flight::to(Vec3::X * 600.0, velocity, mode, body, 800.0);
+        let (bolt, across) = (FireMode::new(AttackKind::Missile), Vec3::Y * 500.0);
+        let yaw = |velocity, mode: &FireMode, body: &Posture| {
+            let flight = Trajectory::to(Vec3::X * 600.0, velocity, mode, body, 800.0);
             View::along(flight.unwrap().aim).yaw
         };
         let running = Posture {
@@ -138,7 +139,7 @@ mod tests {
         };
         // Half the missile's speed makes 30°.
         assert!((yaw(across, &bolt, &running) - 30.0).abs() < 0.2);
-        let carried = Mode { carry: 1.0, ..bolt };
+        let carried = FireMode { carry: 1.0, ..bolt };
         assert!((yaw(Vec3::ZERO, &carried, &running) + 30.0).abs() < 0.2);
     }
 }

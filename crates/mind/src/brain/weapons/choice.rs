@@ -2,10 +2,10 @@
 
 use std::f32::consts::FRAC_PI_2;
 
-use racc_games::weapons::facts::{Button, Kind, Mode, Steering, Switch};
+use racc_games::weapons::facts::{AttackKind, FireButton, FireMode, ModeSwitch, Steering};
 
-use super::drawing::Rack;
-use super::known::Arm;
+use super::drawing::WeaponDrawing;
+use super::known::UsableWeapon;
 use crate::brain::Situation;
 
 /// Half the width and half the height of what a bullet can hit of a player.
@@ -23,7 +23,7 @@ const FINESSE: f32 = 0.5;
 
 /// What the choice depends on, of whatever is to be killed.
 #[derive(Clone, Copy, Debug)]
-pub struct Quarry {
+pub struct TargetFacts {
     pub distance: f32,
     pub health: f32,
     /// How fast it has been moving.
@@ -32,9 +32,9 @@ pub struct Quarry {
     pub splash: f32,
 }
 
-impl Quarry {
-    pub fn typical(distance: f32) -> Quarry {
-        Quarry {
+impl TargetFacts {
+    pub fn typical(distance: f32) -> TargetFacts {
+        TargetFacts {
             distance,
             health: 100.0 + ARMOUR,
             pace: 230.0,
@@ -44,23 +44,23 @@ impl Quarry {
 }
 
 /// Whether this bot would think of using a mode.
-pub fn is_known(arm: &Arm, situation: &Situation) -> bool {
+pub fn is_known(arm: &UsableWeapon, situation: &Situation) -> bool {
     let is_second =
-        arm.pick.button == Button::Secondary && arm.facts.mode(Button::Primary).is_some();
+        arm.pick.button == FireButton::Secondary && arm.facts.mode(FireButton::Primary).is_some();
     if !situation.faculties.mind {
         return arm.mode.kind.is_gun() && !is_second;
     }
     let needed = match arm.mode.switch {
         _ if !is_second => 0.0,
-        Some(Switch::Laser) => 0.0,
+        Some(ModeSwitch::Laser) => 0.0,
         None if arm.mode.charge.is_none() => SECOND_TRIGGER,
         _ => FINESSE,
     };
-    situation.talent.tricks >= needed
+    situation.skill_limits.tricks >= needed
 }
 
 /// The seconds for which to hold a charge, and the damage that it then does.
-pub fn charge_for(mode: &Mode, health: f32) -> (f32, f32) {
+pub fn charge_for(mode: &FireMode, health: f32) -> (f32, f32) {
     mode.charge.map_or((0.0, mode.damage), |charge| {
         let seconds =
             (charge.full * health / mode.damage.max(1.0)).clamp(charge.least, charge.full);
@@ -69,25 +69,25 @@ pub fn charge_for(mode: &Mode, health: f32) -> (f32, f32) {
 }
 
 /// The chance that a pellet hits, and the damage that a shot's blast should do.
-fn promise(mode: &Mode, quarry: &Quarry, situation: &Situation) -> (f32, f32) {
+fn promise(mode: &FireMode, target_facts: &TargetFacts, situation: &Situation) -> (f32, f32) {
     /// The share of his way that a dodging player ends up from where he was expected.
     const DODGING: f32 = 0.3;
-    let (talent, distance) = (&situation.talent, quarry.distance);
+    let (skill_limits, distance) = (&situation.skill_limits, target_facts.distance);
     let flight = match (mode.kind, mode.steering) {
-        (Kind::Melee, _) => return (0.6, 0.0),
-        (Kind::Bullet, _) => 0.0,
+        (AttackKind::Melee, _) => return (0.6, 0.0),
+        (AttackKind::Bullet, _) => 0.0,
         (_, Steering::Straight) => mode.delay + distance / mode.speed,
         (_, Steering::Guided) => 0.25,
         (_, Steering::Homing) => return (0.7 - 0.35 * distance / mode.reach, 0.0),
     };
-    let lag = talent.tracking_seconds + 0.04 + situation.mouse_lag;
-    let dodge = quarry.pace * (DODGING * lag + 0.45 * flight);
-    let steadied = if mode.switch == Some(Switch::Zoom) {
+    let lag = skill_limits.tracking_seconds + 0.04 + situation.mouse_lag;
+    let dodge = target_facts.pace * (DODGING * lag + 0.45 * flight);
+    let steadied = if mode.switch == Some(ModeSwitch::Zoom) {
         0.4
     } else {
         1.0
     };
-    let shake = 0.6 * steadied * talent.tremor.to_radians() * distance;
+    let shake = 0.6 * steadied * skill_limits.tremor.to_radians() * distance;
     // The game adds two even draws, whose deviation is 0.41 of the largest.
     let scatter = mode.spread * 0.41 * distance;
     let variances = [
@@ -98,55 +98,61 @@ fn promise(mode: &Mode, quarry: &Quarry, situation: &Situation) -> (f32, f32) {
     let within = |half: f32, variance: f32| half / (half * half + FRAC_PI_2 * variance).sqrt();
     let chance = within(BODY[0], variances[0]) * within(BODY[1], variances[1]).sqrt();
     let blast = match mode.kind {
-        Kind::Bullet => chance * mode.blast,
+        AttackKind::Bullet => chance * mode.blast,
         // A shot at the floor that is a little high lands far behind him.
-        _ => quarry.splash * mode.blast_at(20.0 + 1.3 * dodge + shake * distance / 100.0),
+        _ => target_facts.splash * mode.blast_at(20.0 + 1.3 * dodge + shake * distance / 100.0),
     };
     (chance, blast)
 }
 
 /// With `wait` seconds until the first shot. `None` if it would never kill.
 pub fn seconds_to_kill(
-    arm: &Arm,
+    arm: &UsableWeapon,
     wait: f32,
-    quarry: &Quarry,
+    target_facts: &TargetFacts,
     situation: &Situation,
 ) -> Option<f32> {
     let mode = arm.mode;
     let nearest = mode.safe_distance(situation.percepts.health);
-    let distance = quarry.distance.min(mode.reach).max(nearest);
+    let distance = target_facts.distance.min(mode.reach).max(nearest);
     // He does not wait to be walked up to, or away from.
-    let walk = 3.0 * (quarry.distance - distance).abs() / situation.physics.max_speed
-        + if distance > quarry.distance { 2.0 } else { 0.0 };
+    let walk = 3.0 * (target_facts.distance - distance).abs() / situation.physics.max_speed
+        + if distance > target_facts.distance {
+            2.0
+        } else {
+            0.0
+        };
     // Nobody who has a gun runs far with a club.
-    let is_forlorn = mode.kind == Kind::Melee && quarry.distance > mode.reach + LUNGE;
+    let is_forlorn = mode.kind == AttackKind::Melee && target_facts.distance > mode.reach + LUNGE;
     let walk = if is_forlorn { walk + 60.0 } else { walk };
     let slow = match mode.kind {
-        Kind::Grenade if distance < 1000.0 => Some(9.0),
-        Kind::Grenade | Kind::Creature => Some(14.0),
-        Kind::Satchel => Some(18.0),
-        Kind::Mine => Some(40.0),
-        Kind::Melee | Kind::Bullet | Kind::Missile => None,
+        AttackKind::Grenade if distance < 1000.0 => Some(9.0),
+        AttackKind::Grenade | AttackKind::Creature => Some(14.0),
+        AttackKind::Satchel => Some(18.0),
+        AttackKind::Mine => Some(40.0),
+        AttackKind::Melee | AttackKind::Bullet | AttackKind::Missile => None,
     };
     if let Some(seconds) = slow {
         return Some(wait + walk + seconds);
     }
-    let quarry = Quarry {
+    let target_facts = TargetFacts {
         distance,
-        ..*quarry
+        ..*target_facts
     };
-    let (chance, blast) = promise(mode, &quarry, situation);
-    let (charging, damage) = charge_for(mode, quarry.health);
-    let luck = if mode.kind == Kind::Bullet {
+    let (chance, blast) = promise(mode, &target_facts, situation);
+    let (charging, damage) = charge_for(mode, target_facts.health);
+    let luck = if mode.kind == AttackKind::Bullet {
         HEAD_HITS
     } else {
         1.0
     };
     // What the last hit does beyond his health is wasted.
-    let hit = (damage * luck).min(quarry.health);
+    let hit = (damage * luck).min(target_facts.health);
     let each = chance * mode.pellets * hit + blast;
-    let last = (hit.max(blast) / 2.0).min(quarry.health - hit).max(0.0);
-    let shots = ((quarry.health + last) / Some(each).filter(|&it| it > 0.01)?).max(1.0);
+    let last = (hit.max(blast) / 2.0)
+        .min(target_facts.health - hit)
+        .max(0.0);
+    let shots = ((target_facts.health + last) / Some(each).filter(|&it| it > 0.01)?).max(1.0);
     let beyond = |have: f32| (shots - have.max(1.0)).max(0.0);
     let refills = match arm.facts.regrow_seconds {
         Some(seconds) => beyond(arm.shots()) * (seconds - mode.seconds).max(0.0),
@@ -160,10 +166,10 @@ pub fn seconds_to_kill(
         }
     };
     let handiness = match mode.switch {
-        Some(Switch::Zoom) if distance < 160.0 => 2.0,
-        Some(Switch::Zoom) if distance < 800.0 => 1.15,
+        Some(ModeSwitch::Zoom) if distance < 160.0 => 2.0,
+        Some(ModeSwitch::Zoom) if distance < 800.0 => 1.15,
         // A far enemy is easier to keep in sight through a lens.
-        Some(Switch::Zoom) => 0.85,
+        Some(ModeSwitch::Zoom) => 0.85,
         // A charge can be built up while he is behind something, and gives him no warning.
         _ if mode.charge.is_some() => 0.8,
         _ => 1.0,
@@ -173,26 +179,31 @@ pub fn seconds_to_kill(
 }
 
 /// The bare mind's measure: less for a stronger weapon, and more when it is ill suited or not ready.
-fn plain_cost(arm: &Arm, wait: f32, quarry: &Quarry, situation: &Situation) -> f32 {
+fn plain_cost(
+    arm: &UsableWeapon,
+    wait: f32,
+    target_facts: &TargetFacts,
+    situation: &Situation,
+) -> f32 {
     let is_apt = (arm.mode.safe_distance(situation.percepts.health)..arm.mode.reach)
-        .contains(&quarry.distance);
-    let far = (quarry.distance / (4.0 * arm.mode.range())).max(1.0);
+        .contains(&target_facts.distance);
+    let far = (target_facts.distance / (4.0 * arm.mode.range())).max(1.0);
     far * if is_apt { 2.0 } else { 20.0 } / arm.facts.power.max(0.01) + wait
 }
 
 /// The mode of least cost. `adjust` gets each with its seconds of waiting, and may change or veto that.
 pub fn best<'k>(
-    rack: &Rack,
-    quarry: &Quarry,
+    rack: &WeaponDrawing,
+    target_facts: &TargetFacts,
     situation: &Situation<'k>,
-    adjust: impl Fn(&Arm, f32) -> Option<f32>,
-) -> Option<(Arm<'k>, f32)> {
-    let cost = |arm: Arm<'k>| {
+    adjust: impl Fn(&UsableWeapon, f32) -> Option<f32>,
+) -> Option<(UsableWeapon<'k>, f32)> {
+    let cost = |arm: UsableWeapon<'k>| {
         let wait = adjust(&arm, rack.wait(&arm, situation.now))?;
         let cost = if !situation.faculties.mind {
-            plain_cost(&arm, wait, quarry, situation)
+            plain_cost(&arm, wait, target_facts, situation)
         } else {
-            seconds_to_kill(&arm, wait, quarry, situation)?
+            seconds_to_kill(&arm, wait, target_facts, situation)?
         };
         Some((arm, cost))
     };

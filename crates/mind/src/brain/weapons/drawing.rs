@@ -1,10 +1,10 @@
 //! The weapons that a bot carries: which is out, when each can next fire, drawing and reloading.
 
-use racc_games::weapons::facts::{Button, Switch};
+use racc_games::weapons::facts::{FireButton, ModeSwitch};
 use racc_games::{Keys, Typed};
 
-use super::known::{Arm, Armoury};
-use super::unknown::Trial;
+use super::known::{KnownWeapons, UsableWeapon};
+use super::unknown::WeaponTrial;
 use crate::percepts::Percepts;
 
 /// The game's time to bring a weapon out.
@@ -20,7 +20,7 @@ struct Counter {
 }
 
 #[derive(Default)]
-pub struct Rack {
+pub struct WeaponDrawing {
     /// By the game's ids, when each weapon can fire again.
     ready_at: [f64; 32],
     counter: Option<Counter>,
@@ -30,18 +30,18 @@ pub struct Rack {
     reloaded_at: Option<f64>,
     /// The keys of the last command, and the button that was last down.
     keys: Keys,
-    pulled: Button,
+    pulled: FireButton,
     /// A round has been spent since the last command.
     pub has_fired: bool,
 }
 
-impl Rack {
+impl WeaponDrawing {
     pub fn start_life(&mut self) {
         (self.counter, self.reloaded_at) = (None, None);
     }
 
-    pub fn update(&mut self, armoury: &mut Armoury, percepts: &Percepts, now: f64) {
-        let counter = percepts.kit.held().map(|owned| Counter {
+    pub fn update(&mut self, known_weapons: &mut KnownWeapons, percepts: &Percepts, now: f64) {
+        let counter = percepts.inventory.held().map(|owned| Counter {
             id: owned.listing.id,
             rounds: owned.rounds(),
             clip: owned.clip,
@@ -50,7 +50,7 @@ impl Rack {
         self.has_fired = false;
         match (std::mem::replace(&mut self.counter, counter), counter) {
             (Some(old), Some(new)) if old.id == new.id => {
-                self.count([old, new], armoury, percepts, now)
+                self.count([old, new], known_weapons, percepts, now)
             }
             _ => (self.drawn_at, self.reloaded_at) = (now + f64::from(DRAW_SECONDS), None),
         }
@@ -59,7 +59,7 @@ impl Rack {
     fn count(
         &mut self,
         [old, new]: [Counter; 2],
-        armoury: &mut Armoury,
+        known_weapons: &mut KnownWeapons,
         percepts: &Percepts,
         now: f64,
     ) {
@@ -72,7 +72,7 @@ impl Rack {
         if new.clip != old.clip || self.reloaded_at.is_some_and(|due| now > due + 1.0) {
             self.reloaded_at = None;
         }
-        let Some(piece) = armoury.piece_mut(new.id) else {
+        let Some(piece) = known_weapons.piece_mut(new.id) else {
             return;
         };
         if let Some(trial) = &mut piece.trial {
@@ -86,7 +86,7 @@ impl Rack {
     }
 
     /// The seconds until it could fire, with drawing and reloading.
-    pub fn wait(&self, arm: &Arm, now: f64) -> f32 {
+    pub fn wait(&self, arm: &UsableWeapon, now: f64) -> f32 {
         let until = |time: f64| ((time - now) as f32).max(0.0);
         let cooling = until(self.ready_at[usize::from(arm.pick.id % 32)]);
         let is_empty = arm.loaded() < 1.0;
@@ -111,7 +111,7 @@ impl Rack {
     }
 
     /// The key that brings a weapon out, if it is needed and was not pressed a moment ago.
-    pub fn draw(&mut self, arm: &Arm, now: f64) -> Option<Typed> {
+    pub fn draw(&mut self, arm: &UsableWeapon, now: f64) -> Option<Typed> {
         (!arm.owned.held && now >= self.asked_at + 0.25).then(|| {
             self.asked_at = now;
             Typed::Select(arm.owned.listing.class)
@@ -119,7 +119,7 @@ impl Rack {
     }
 
     /// The key that reloads a weapon, if it is in hand.
-    pub fn reload(&mut self, arm: &Arm, now: f64) -> Keys {
+    pub fn reload(&mut self, arm: &UsableWeapon, now: f64) -> Keys {
         if !arm.owned.held || arm.owned.clip.is_none() || arm.facts.regrow_seconds.is_some() {
             return Keys::empty();
         }
@@ -135,11 +135,16 @@ impl Rack {
     }
 
     /// Call with the keys of every command. A weapon on trial may need the finger lifted.
-    pub fn press(&mut self, keys: Keys, armoury: &Armoury) -> Keys {
-        let piece = self.counter.and_then(|counter| armoury.piece(counter.id));
-        let lets_go = piece.is_some_and(|it| it.trial.as_ref().is_some_and(Trial::lets_go));
+    pub fn press(&mut self, keys: Keys, known_weapons: &KnownWeapons) -> Keys {
+        let piece = self
+            .counter
+            .and_then(|counter| known_weapons.piece(counter.id));
+        let lets_go = piece.is_some_and(|it| it.trial.as_ref().is_some_and(WeaponTrial::lets_go));
         self.keys = keys;
-        if let Some(button) = Button::BOTH.into_iter().find(|it| keys.contains(it.key())) {
+        if let Some(button) = FireButton::BOTH
+            .into_iter()
+            .find(|it| keys.contains(it.key()))
+        {
             self.pulled = button;
         }
         if lets_go {
@@ -151,9 +156,9 @@ impl Rack {
 }
 
 /// Whether its zoom or its laser is seen to be on. `None` if it has neither, or the dot was not looked for.
-pub fn is_switched_on(arm: &Arm, percepts: &Percepts) -> Option<bool> {
+pub fn is_switched_on(arm: &UsableWeapon, percepts: &Percepts) -> Option<bool> {
     match arm.facts.switch()? {
-        Switch::Zoom => Some(arm.owned.held && percepts.kit.is_zoomed()),
-        Switch::Laser => percepts.dot.filter(|_| arm.owned.held),
+        ModeSwitch::Zoom => Some(arm.owned.held && percepts.inventory.is_zoomed()),
+        ModeSwitch::Laser => percepts.dot.filter(|_| arm.owned.held),
     }
 }

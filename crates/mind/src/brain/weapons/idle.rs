@@ -1,45 +1,45 @@
 //! What the hands do with no enemy in view: serve the legs, clear pests and mines, and make ready.
 
 use glam::Vec3;
-use racc_games::weapons::facts::{Button, Kind, Switch};
+use racc_games::weapons::facts::{AttackKind, FireButton, ModeSwitch};
 use racc_games::{Keys, Projectile};
 use racc_nav::motion::Hand;
 
-use super::aim::Mark;
-use super::ballistics::Flight;
-use super::choice::Quarry;
+use super::aim::AimTarget;
+use super::ballistics::Trajectory;
+use super::choice::TargetFacts;
 use super::drawing::DRAW_SECONDS;
-use super::known::{Arm, Pick};
-use super::{Arms, Blast, Intent, Task, choice, safety};
-use crate::brain::{Handiwork, Situation};
+use super::known::{UsableWeapon, WeaponPick};
+use super::{Blast, Task, WeaponHandling, WeaponIntent, choice, safety};
+use crate::brain::{HandIntent, Situation};
 use crate::percepts::SeenMine;
 
-impl Arms {
+impl WeaponHandling {
     /// `None` if the legs ask for nothing that the bot can do.
-    pub(super) fn serve(&mut self, hand: Hand, situation: &Situation) -> Option<Handiwork> {
+    pub(super) fn serve(&mut self, hand: Hand, situation: &Situation) -> Option<HandIntent> {
         let (percepts, body, now) = (situation.percepts, &situation.percepts.body, situation.now);
-        let mut work = Handiwork::default();
+        let mut work = HandIntent::default();
         match hand {
             Hand::Idle => return None,
             Hand::Use => work.keys = Keys::USE,
             Hand::Gauss { charging } => {
-                let mut picks = percepts.kit.weapons().map(|owned| Pick {
+                let mut picks = percepts.inventory.weapons().map(|owned| WeaponPick {
                     id: owned.listing.id,
-                    button: Button::Secondary,
+                    button: FireButton::Secondary,
                 });
-                let kicks = |arm: &Arm| arm.mode.kick > 0.0;
+                let kicks = |arm: &UsableWeapon| arm.mode.kick > 0.0;
                 let gun = picks.find_map(|pick| situation.arm(pick).filter(kicks))?;
                 work.typed = self.rack.draw(&gun, now);
                 let is_out = gun.owned.held && !self.rack.is_drawing(now);
                 work.keys.set(gun.trigger(), charging && is_out);
-                self.gunnery.charging = None;
+                self.firing_state.charging = None;
             }
             Hand::Break(target) => {
                 let offset = target - body.eyes();
                 let tool = self.tool(offset.length(), situation)?;
                 work.typed = self.rack.draw(&tool, now);
                 let is_aimed = body.view.degrees_from(offset).to_radians() * offset.length() < 8.0;
-                let line = Flight::instant(offset);
+                let line = Trajectory::instant(offset);
                 if tool.loaded() < 1.0 {
                     work.keys = self.rack.reload(&tool, now);
                 } else if tool.owned.held
@@ -55,14 +55,16 @@ impl Arms {
     }
 
     /// The humblest weapon that will break something at a distance.
-    fn tool<'k>(&self, distance: f32, situation: &Situation<'k>) -> Option<Arm<'k>> {
-        let cost = |arm: &Arm| match arm.mode.kind {
-            Kind::Melee if distance < 44.0 => -arm.mode.damage / arm.mode.seconds / arm.mode.reach,
-            Kind::Bullet => arm.facts.power + arm.mode.spread.x,
-            Kind::Missile => 2.0 + arm.facts.power,
+    fn tool<'k>(&self, distance: f32, situation: &Situation<'k>) -> Option<UsableWeapon<'k>> {
+        let cost = |arm: &UsableWeapon| match arm.mode.kind {
+            AttackKind::Melee if distance < 44.0 => {
+                -arm.mode.damage / arm.mode.seconds / arm.mode.reach
+            }
+            AttackKind::Bullet => arm.facts.power + arm.mode.spread.x,
+            AttackKind::Missile => 2.0 + arm.facts.power,
             _ => 4.0,
         };
-        let is_fit = |arm: &Arm| {
+        let is_fit = |arm: &UsableWeapon| {
             let mode = arm.mode;
             let is_plain = mode.kind.is_gun() && mode.charge.is_none() && mode.switch.is_none();
             is_plain
@@ -74,26 +76,26 @@ impl Arms {
     }
 
     /// Shoots at something small that dies of one hit.
-    fn plink(&mut self, mark: &Mark, situation: &mut Situation) -> Option<Handiwork> {
-        let quarry = Quarry {
+    fn plink(&mut self, mark: &AimTarget, situation: &mut Situation) -> Option<HandIntent> {
+        let target_facts = TargetFacts {
             distance: mark.at.distance(situation.percepts.body.eyes()),
             health: 10.0,
             pace: mark.velocity.length(),
             splash: 0.0,
         };
-        let thrift = |arm: &Arm, wait: f32| {
+        let thrift = |arm: &UsableWeapon, wait: f32| {
             let mode = arm.mode;
-            let is_simple = matches!(mode.kind, Kind::Bullet | Kind::Melee)
+            let is_simple = matches!(mode.kind, AttackKind::Bullet | AttackKind::Melee)
                 && mode.charge.is_none()
-                && mode.switch != Some(Switch::Zoom);
-            (is_simple && quarry.distance < mode.reach).then_some(wait + mode.damage / 100.0)
+                && mode.switch != Some(ModeSwitch::Zoom);
+            (is_simple && target_facts.distance < mode.reach).then_some(wait + mode.damage / 100.0)
         };
-        let (arm, _) = choice::best(&self.rack, &quarry, situation, thrift)?;
-        Some(self.fire(&arm, mark, quarry.health, situation))
+        let (arm, _) = choice::best(&self.rack, &target_facts, situation, thrift)?;
+        Some(self.fire(&arm, mark, target_facts.health, situation))
     }
 
     /// Shoots a snark that is coming for the bot, and a penguin while it is still far enough off.
-    pub(super) fn fend_off(&mut self, situation: &mut Situation) -> Option<Handiwork> {
+    pub(super) fn fend_off(&mut self, situation: &mut Situation) -> Option<HandIntent> {
         let (percepts, now) = (situation.percepts, situation.now);
         let eyes = percepts.body.eyes();
         let pest = percepts.projectiles.iter().find(|seen| {
@@ -121,21 +123,23 @@ impl Arms {
         let (since, seen_at) = self
             .pestered
             .filter(|it| now < it.1 + 0.3 && self.watched.is_none())?;
-        if now - since < situation.talent.reaction_seconds.into() {
+        if now - since < situation.skill_limits.reaction_seconds.into() {
             return None;
         }
-        let (at, velocity) = self.track.belief(situation.talent.tracking_seconds, now)?;
-        let mark = Mark {
+        let (at, velocity) = self
+            .track
+            .belief(situation.skill_limits.tracking_seconds, now)?;
+        let mark = AimTarget {
             velocity,
             in_view: seen_at == percepts.looked_at,
-            ..Mark::still(at + Vec3::Z * 2.0)
+            ..AimTarget::still(at + Vec3::Z * 2.0)
         };
         self.task = Task::Clearing;
         self.plink(&mark, situation)
     }
 
     /// Shoots a mine from beyond its blast, after backing off from one that bars the way.
-    pub(super) fn sweep(&mut self, situation: &mut Situation) -> Option<Handiwork> {
+    pub(super) fn sweep(&mut self, situation: &mut Situation) -> Option<HandIntent> {
         /// A mine that has stood this many seconds of it is left alone for as long again.
         const PATIENCE: f64 = 5.0;
         let (percepts, now) = (situation.percepts, situation.now);
@@ -160,7 +164,7 @@ impl Arms {
         self.sweeping = Some(since);
         if now > since + PATIENCE
             || !situation.faculties.mind
-            || self.tool(1000.0, situation)?.mode.kind == Kind::Melee
+            || self.tool(1000.0, situation)?.mode.kind == AttackKind::Melee
         {
             return None;
         }
@@ -170,28 +174,32 @@ impl Arms {
             radius: SeenMine::RADIUS + 64.0,
             until: now + 0.5,
         });
-        let mark = Mark {
+        let mark = AimTarget {
             in_view: is_far(at)
                 && exposed().any(|seen| seen.distance(at) < 16.0)
-                && now - since > situation.talent.reaction_seconds.into()
+                && now - since > situation.skill_limits.reaction_seconds.into()
                 && !self.friends.are_near(at, SeenMine::RADIUS, 0.5, situation),
-            ..Mark::still(at)
+            ..AimTarget::still(at)
         };
         self.plink(&mark, situation)
     }
 
     /// Reloads, and holds the best weapon for what is likely to come.
-    pub(super) fn make_ready(&mut self, intent: Intent, situation: &mut Situation) -> Handiwork {
+    pub(super) fn make_ready(
+        &mut self,
+        intent: WeaponIntent,
+        situation: &mut Situation,
+    ) -> HandIntent {
         let (percepts, body, now) = (situation.percepts, &situation.percepts.body, situation.now);
         let (toward, within) = match intent {
-            Intent::Expect { at, within } => (Some(at - body.eyes()), within),
-            Intent::Fight(enemy) => (Some(enemy.last.exposed - body.eyes()), 0.0),
-            Intent::Withdraw { .. } => (None, 2.0),
-            Intent::Calm => (None, f32::INFINITY),
+            WeaponIntent::Expect { at, within } => (Some(at - body.eyes()), within),
+            WeaponIntent::Fight(enemy) => (Some(enemy.last.exposed - body.eyes()), 0.0),
+            WeaponIntent::Withdraw { .. } => (None, 2.0),
+            WeaponIntent::Calm => (None, f32::INFINITY),
         };
-        let mut work = Handiwork {
+        let mut work = HandIntent {
             look: toward,
-            ..Handiwork::default()
+            ..HandIntent::default()
         };
         if percepts.looked && now >= self.next_review {
             self.next_review = now + 0.3;
@@ -200,7 +208,7 @@ impl Arms {
                 .best_to_hold(distance, within, situation)
                 .map(|arm| arm.pick);
         }
-        let pick = self.gunnery.charging.map(|it| it.0).or(self.readied);
+        let pick = self.firing_state.charging.map(|it| it.0).or(self.readied);
         let Some(arm) = pick.and_then(|pick| situation.arm(pick)) else {
             return work;
         };
@@ -218,13 +226,13 @@ impl Arms {
                 && !situation.hold_fire
                 && safety::can_take_kick(aim, arm.mode.kick, situation)
         };
-        if self.gunnery.charging.is_some() || toward.is_some_and(precharges) {
+        if self.firing_state.charging.is_some() || toward.is_some_and(precharges) {
             work.keys = self.charge(&arm, false, &mut work.typed, situation);
         } else if arm.is_low() && (arm.loaded() < 1.0 || within > arm.reload_seconds(1.0)) {
             work.keys = self.rack.reload(&arm, now);
-        } else if arm.facts.switch() == Some(Switch::Laser) {
+        } else if arm.facts.switch() == Some(ModeSwitch::Laser) {
             // The dot would give an ambush away.
-            let lurks = toward.is_some() && within > 1.0 && situation.talent.tricks >= 0.8;
+            let lurks = toward.is_some() && within > 1.0 && situation.skill_limits.tricks >= 0.8;
             work.keys = self.switch(&arm, arm.mode.switch.is_some() && !lurks, situation);
         } else if now > self.choice.map_or(0.0, |choice| choice.at) + 0.4 {
             work.keys = self.switch(&arm, false, situation);
@@ -237,8 +245,8 @@ impl Arms {
         distance: f32,
         within: f32,
         situation: &Situation<'k>,
-    ) -> Option<Arm<'k>> {
-        let spare = |arm: &Arm, wait: f32| {
+    ) -> Option<UsableWeapon<'k>> {
+        let spare = |arm: &UsableWeapon, wait: f32| {
             let charging = arm
                 .mode
                 .charge
@@ -254,12 +262,17 @@ impl Arms {
             let wait = (wait - within).max(0.0) - head_start + fuss + risk;
             arm.mode.kind.is_gun().then_some(wait)
         };
-        let (best, _) = choice::best(&self.rack, &Quarry::typical(distance), situation, spare)?;
+        let (best, _) = choice::best(
+            &self.rack,
+            &TargetFacts::typical(distance),
+            situation,
+            spare,
+        )?;
         if within.is_finite() || best.is_low() || self.rack.is_reloading() && best.owned.held {
             return Some(best);
         }
         // With time to spare, the other guns that are worth falling back on get their turn.
-        let needs_turn = |arm: &Arm| {
+        let needs_turn = |arm: &UsableWeapon| {
             let is_nearly_empty = arm.owned.clip <= Some(arm.facts.clip / 3);
             let is_quick = arm.reload_seconds(4.0) + DRAW_SECONDS < 4.0 || arm.loaded() < 1.0;
             arm.is_low()

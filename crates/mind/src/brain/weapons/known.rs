@@ -1,33 +1,33 @@
 //! What one bot knows of the weapons that it has had, and the modes that those in its kit offer.
 
-use racc_games::weapons::facts::{Button, Mode, Weapon};
+use racc_games::weapons::facts::{FireButton, FireMode, Weapon};
 use racc_games::weapons::table::is_loaded;
-use racc_games::{Arsenal, Keys, Kit, Owned, Text};
+use racc_games::{Inventory, Keys, OwnedWeapon, Text, WeaponTable};
 
-use super::unknown::Trial;
+use super::unknown::WeaponTrial;
 use crate::brain::Situation;
 use crate::percepts::Percepts;
 
 /// A weapon, by the game's id, and one of its modes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Pick {
+pub struct WeaponPick {
     pub id: u8,
-    pub button: Button,
+    pub button: FireButton,
 }
 
 /// A mode of a weapon that the bot has.
 #[derive(Clone, Copy)]
-pub struct Arm<'k> {
-    pub pick: Pick,
-    pub owned: Owned<'k>,
+pub struct UsableWeapon<'k> {
+    pub pick: WeaponPick,
+    pub owned: OwnedWeapon<'k>,
     pub facts: &'k Weapon,
-    pub mode: &'k Mode,
+    pub mode: &'k FireMode,
 }
 
-impl Arm<'_> {
+impl UsableWeapon<'_> {
     /// The ammunition that only this mode uses, as the grenades under a rifle.
     fn own_ammo(&self) -> Option<u8> {
-        let is_second = self.pick.button == Button::Secondary && self.mode.switch.is_none();
+        let is_second = self.pick.button == FireButton::Secondary && self.mode.switch.is_none();
         self.owned.second.filter(|_| is_second).map(|ammo| ammo.0)
     }
 
@@ -84,37 +84,37 @@ impl Arm<'_> {
     }
 }
 
-pub(super) struct Piece {
+pub(super) struct KnownWeapon {
     class: Text,
     pub facts: Weapon,
-    /// For a weapon that the arsenal does not tell of.
-    pub trial: Option<Trial>,
+    /// For a weapon that the weapon table does not tell of.
+    pub trial: Option<WeaponTrial>,
 }
 
 #[derive(Default)]
-pub struct Armoury {
+pub struct KnownWeapons {
     /// By the game's ids.
-    pieces: [Option<Piece>; 32],
+    pieces: [Option<KnownWeapon>; 32],
     /// Of the kit, when the bot last went through it.
     edition: u32,
     gauss: Option<u8>,
 }
 
-impl Armoury {
+impl KnownWeapons {
     /// Looks up the weapons that are new to the bot.
-    pub(super) fn update(&mut self, percepts: &Percepts, arsenal: &Arsenal) {
-        let kit = &percepts.kit;
-        if std::mem::replace(&mut self.edition, kit.edition()) == kit.edition() {
+    pub(super) fn update(&mut self, percepts: &Percepts, weapon_table: &WeaponTable) {
+        let inventory = &percepts.inventory;
+        if std::mem::replace(&mut self.edition, inventory.edition()) == inventory.edition() {
             return;
         }
-        for owned in kit.weapons() {
+        for owned in inventory.weapons() {
             let place = &mut self.pieces[usize::from(owned.listing.id % 32)];
             if place.as_ref().map(|it| &it.class) != Some(&owned.listing.class) {
-                let known = arsenal.facts(owned.name());
-                *place = Some(Piece {
+                let known = weapon_table.facts(owned.name());
+                *place = Some(KnownWeapon {
                     class: owned.listing.class,
-                    facts: known.map_or_else(|| Trial::first_guess(&owned), |facts| *facts),
-                    trial: known.is_none().then(Trial::default),
+                    facts: known.map_or_else(|| WeaponTrial::first_guess(&owned), |facts| *facts),
+                    trial: known.is_none().then(WeaponTrial::default),
                 });
                 self.gauss = (owned.name() == "gauss")
                     .then_some(owned.listing.id)
@@ -123,34 +123,34 @@ impl Armoury {
         }
     }
 
-    pub(super) fn piece(&self, id: u8) -> Option<&Piece> {
+    pub(super) fn piece(&self, id: u8) -> Option<&KnownWeapon> {
         self.pieces[usize::from(id % 32)].as_ref()
     }
 
-    pub(super) fn piece_mut(&mut self, id: u8) -> Option<&mut Piece> {
+    pub(super) fn piece_mut(&mut self, id: u8) -> Option<&mut KnownWeapon> {
         self.pieces[usize::from(id % 32)].as_mut()
     }
 
     /// The gun that gauss jumps are rehearsed with.
-    pub fn gauss<'k>(&self, kit: &'k Kit) -> Option<Owned<'k>> {
-        kit.by_id(self.gauss?)
+    pub fn gauss<'k>(&self, inventory: &'k Inventory) -> Option<OwnedWeapon<'k>> {
+        inventory.by_id(self.gauss?)
     }
 
     /// The power of the best weapon that has ammunition.
-    pub fn firepower(&self, kit: &Kit) -> f32 {
-        let power = |owned: Owned| {
+    pub fn firepower(&self, inventory: &Inventory) -> f32 {
+        let power = |owned: OwnedWeapon| {
             let piece = self.piece(owned.listing.id)?;
             let counts = piece.trial.is_none() || owned.reserve.is_some();
             (counts && is_loaded(&owned, &piece.facts)).then_some(piece.facts.power)
         };
-        kit.weapons().filter_map(power).fold(0.0, f32::max)
+        inventory.weapons().filter_map(power).fold(0.0, f32::max)
     }
 
-    fn arm<'k>(&'k self, owned: Owned<'k>, button: Button) -> Option<Arm<'k>> {
+    fn arm<'k>(&'k self, owned: OwnedWeapon<'k>, button: FireButton) -> Option<UsableWeapon<'k>> {
         let id = owned.listing.id;
         let facts = &self.piece(id)?.facts;
-        Some(Arm {
-            pick: Pick { id, button },
+        Some(UsableWeapon {
+            pick: WeaponPick { id, button },
             owned,
             facts,
             mode: facts.mode(button)?,
@@ -159,30 +159,30 @@ impl Armoury {
 }
 
 impl<'k> Situation<'k> {
-    pub(super) fn arm(&self, pick: Pick) -> Option<Arm<'k>> {
-        self.armoury
-            .arm(self.percepts.kit.by_id(pick.id)?, pick.button)
+    pub(super) fn arm(&self, pick: WeaponPick) -> Option<UsableWeapon<'k>> {
+        self.known_weapons
+            .arm(self.percepts.inventory.by_id(pick.id)?, pick.button)
     }
 
     /// Every mode that has ammunition and works where the bot is.
-    pub(super) fn arms(&self) -> impl Iterator<Item = Arm<'k>> + use<'k> {
-        let (armoury, body) = (self.armoury, &self.percepts.body);
+    pub(super) fn arms(&self) -> impl Iterator<Item = UsableWeapon<'k>> + use<'k> {
+        let (known_weapons, body) = (self.known_weapons, &self.percepts.body);
         let is_going_under = body.water_level == 3 || body.swims() && body.velocity.z < -60.0;
         let modes = move |owned| {
-            Button::BOTH
+            FireButton::BOTH
                 .into_iter()
-                .filter_map(move |button| armoury.arm(owned, button))
+                .filter_map(move |button| known_weapons.arm(owned, button))
         };
-        (self.percepts.kit.weapons().flat_map(modes))
+        (self.percepts.inventory.weapons().flat_map(modes))
             .filter(|arm| arm.shots() >= 1.0 || arm.facts.regrow_seconds.is_some())
             .filter(move |arm| arm.facts.under_water || !is_going_under)
     }
 
     /// The first mode of the weapon in hand.
-    pub(super) fn arm_in_hand(&self) -> Option<Arm<'k>> {
-        let owned = self.percepts.kit.held()?;
-        Button::BOTH
+    pub(super) fn arm_in_hand(&self) -> Option<UsableWeapon<'k>> {
+        let owned = self.percepts.inventory.held()?;
+        FireButton::BOTH
             .into_iter()
-            .find_map(|button| self.armoury.arm(owned, button))
+            .find_map(|button| self.known_weapons.arm(owned, button))
     }
 }

@@ -17,19 +17,19 @@ use std::fmt;
 
 use arrayvec::ArrayVec;
 use glam::Vec3;
-use racc_games::weapons::facts::{Button, Kind, Mode};
-use racc_games::{Arsenal, Keys, Slot, Text};
+use racc_games::weapons::facts::{AttackKind, FireButton, FireMode};
+use racc_games::{Keys, Slot, Text, WeaponTable};
 use racc_nav::motion::Hand;
 
-use super::{Handiwork, Situation};
+use super::{HandIntent, Situation};
 use crate::memory::Enemy;
 use crate::percepts::Percepts;
-pub use known::Armoury;
-use known::Pick;
+pub use known::KnownWeapons;
+use known::WeaponPick;
 
 /// What the rest of the mind wants of the weapons.
 #[derive(Clone, Copy, Debug)]
-pub enum Intent {
+pub enum WeaponIntent {
     /// He is in view, or was a moment ago.
     Fight(Enemy),
     /// An unseen enemy's centre should come into view at this visible point, or is just round the
@@ -54,7 +54,7 @@ struct Blast {
 }
 
 impl Blast {
-    fn of(mode: &Mode, at: Vec3, now: f64, seconds: f32) -> Blast {
+    fn of(mode: &FireMode, at: Vec3, now: f64, seconds: f32) -> Blast {
         Blast {
             at,
             radius: mode.radius(),
@@ -73,26 +73,26 @@ enum Task {
     Fighting(f32),
     HoldingFire,
     Steering,
-    Scheming(Kind),
+    Scheming(AttackKind),
     Tending,
     Clearing,
     Serving,
 }
 
 #[derive(Default)]
-pub struct Arms {
-    rack: drawing::Rack,
+pub struct WeaponHandling {
+    rack: drawing::WeaponDrawing,
     wrist: aim::Wrist,
-    gunnery: firing::Gunnery,
+    firing_state: firing::Firing,
     friends: safety::Friends,
     /// Of the enemy who is `watched`, or else of a pest.
-    track: aim::Track,
+    track: aim::TargetTrack,
     watched: Option<Slot>,
-    choice: Option<duel::Choice>,
+    choice: Option<duel::WeaponChoice>,
     /// The distance at which its fights tend to begin.
     usual_distance: f32,
     /// What to hold between fights, and when to think about that again.
-    readied: Option<Pick>,
+    readied: Option<WeaponPick>,
     next_review: f64,
     /// The last look found the lines that it was asked about free.
     has_room: bool,
@@ -100,13 +100,13 @@ pub struct Arms {
     cramped_since: Option<f64>,
     cramped_until: f64,
     blast: Option<Blast>,
-    ploy: Option<throwables::Ploy>,
+    throwing: Option<throwables::Throwing>,
     next_scheme: f64,
     next_mine: f64,
     feels_for_walls: bool,
     mines_laid: ArrayVec<Vec3, 8>,
-    trap: Option<satchel::Trap>,
-    /// The detonator has turned out to be the other button than the arsenal says.
+    trap: Option<satchel::SatchelTrap>,
+    /// The detonator has turned out to be the other button than the weapon table says.
     swaps_satchel_buttons: bool,
     /// When a pest was first and last seen.
     pestered: Option<(f64, f64)>,
@@ -116,40 +116,45 @@ pub struct Arms {
     held: Text,
 }
 
-impl Arms {
+impl WeaponHandling {
     /// What it has learnt of fights outlasts a death, and so do its mines.
     pub fn start_life(&mut self) {
         const MIDDLING: f32 = 450.0;
         let mut old = std::mem::take(self);
         old.rack.start_life();
-        *self = Arms {
+        *self = WeaponHandling {
             rack: old.rack,
             usual_distance: Some(old.usual_distance)
                 .filter(|&it| it > 0.0)
                 .unwrap_or(MIDDLING),
             mines_laid: old.mines_laid,
             swaps_satchel_buttons: old.swaps_satchel_buttons,
-            ..Arms::default()
+            ..WeaponHandling::default()
         };
     }
 
     /// Reads the display, and learns from it. Call it for every command, before anything else.
-    pub fn read_kit(
+    pub fn read_inventory(
         &mut self,
-        armoury: &mut Armoury,
-        arsenal: &Arsenal,
+        known_weapons: &mut KnownWeapons,
+        weapon_table: &WeaponTable,
         percepts: &Percepts,
         now: f64,
     ) {
-        armoury.update(percepts, arsenal);
-        self.rack.update(armoury, percepts, now);
+        known_weapons.update(percepts, weapon_table);
+        self.rack.update(known_weapons, percepts, now);
     }
 
     /// Aims and pulls the triggers. Call it for every command. With no `look`, the gaze is free.
-    pub fn handle(&mut self, intent: Intent, hand: Hand, situation: &mut Situation) -> Handiwork {
+    pub fn handle(
+        &mut self,
+        intent: WeaponIntent,
+        hand: Hand,
+        situation: &mut Situation,
+    ) -> HandIntent {
         self.take_in(situation);
         let mut work = self.work(intent, hand, situation);
-        work.keys = self.rack.press(work.keys, situation.armoury);
+        work.keys = self.rack.press(work.keys, situation.known_weapons);
         situation.attention.ranges |= self.feels_for_walls;
         work
     }
@@ -164,7 +169,7 @@ impl Arms {
         self.task = Task::Idle;
         if percepts.looked {
             self.held = percepts
-                .kit
+                .inventory
                 .held()
                 .map(|it| it.listing.class)
                 .unwrap_or_default();
@@ -181,19 +186,21 @@ impl Arms {
     }
 
     /// The first of these that has a use for the hands has them.
-    fn work(&mut self, intent: Intent, hand: Hand, situation: &mut Situation) -> Handiwork {
+    fn work(&mut self, intent: WeaponIntent, hand: Hand, situation: &mut Situation) -> HandIntent {
         let fight = match intent {
-            Intent::Fight(enemy) => self.watch(&enemy, situation).map(|mark| (enemy, mark)),
+            WeaponIntent::Fight(enemy) => self.watch(&enemy, situation).map(|mark| (enemy, mark)),
             _ => None,
         };
         let mark = fight.as_ref().map(|fight| &fight.1);
-        if self.ploy.is_some_and(|ploy| ploy.pulled.is_some())
+        if self
+            .throwing
+            .is_some_and(|throwing| throwing.pulled.is_some())
             && let Some(work) = self.carry_out(mark, situation)
         {
             return work;
         }
         let is_jumping = matches!(hand, Hand::Gauss { .. });
-        let is_charged = self.gunnery.charging.is_some();
+        let is_charged = self.firing_state.charging.is_some();
         if !is_jumping
             && !is_charged
             && let Some(work) = self.tend(intent, mark, situation)
@@ -208,10 +215,10 @@ impl Arms {
         if !(is_charged && hand == Hand::Use)
             && let Some(work) = self.serve(hand, situation)
         {
-            self.ploy = None;
+            self.throwing = None;
             return work;
         }
-        if self.gunnery.charging.is_some() {
+        if self.firing_state.charging.is_some() {
             let mut work = self.make_ready(intent, situation);
             work.keys.set(Keys::USE, hand == Hand::Use);
             return work;
@@ -228,8 +235,9 @@ impl Arms {
     pub fn best_range(&self, situation: &Situation, distance: f32) -> Option<f32> {
         let chosen = self.choice.filter(|choice| situation.now - choice.at < 0.3);
         let arm = chosen.and_then(|choice| situation.arm(choice.pick));
-        let quarry = choice::Quarry::typical(distance);
-        let best = || Some(choice::best(&self.rack, &quarry, situation, |_, wait| Some(wait))?.0);
+        let target_facts = choice::TargetFacts::typical(distance);
+        let best =
+            || Some(choice::best(&self.rack, &target_facts, situation, |_, wait| Some(wait))?.0);
         arm.or_else(best).map(|arm| arm.mode.range())
     }
 
@@ -248,8 +256,8 @@ impl Arms {
         arm.is_some_and(|arm| {
             let reloads = arm.loaded() < 1.0 || arm.owned.held && self.rack.is_reloading();
             reloads
-                && self.gunnery.steering.is_none()
-                && self.gunnery.charging.is_none()
+                && self.firing_state.steering.is_none()
+                && self.firing_state.charging.is_none()
                 && self.rack.wait(&arm, now) > LONG
         })
     }
@@ -263,14 +271,14 @@ impl Arms {
     /// Whether the hands only hold a weapon, or reload it.
     pub fn are_at_rest(&self, now: f64) -> bool {
         matches!(self.task, Task::Idle | Task::Ready)
-            && self.gunnery.charging.is_none()
+            && self.firing_state.charging.is_none()
             && self.trap.is_none()
             && self.keep_clear(now).is_none()
     }
 
     /// Whether what the hands are doing needs the legs to stop.
     pub fn wants_still(&self) -> bool {
-        self.ploy.is_some_and(|ploy| ploy.is_planted)
+        self.throwing.is_some_and(|throwing| throwing.is_planted)
     }
 
     /// A short sentence on what the hands are doing.
@@ -278,13 +286,13 @@ impl Arms {
         fmt::from_fn(|out| {
             let held = self.held.trim_start_matches("weapon_");
             let second = match self.choice.map(|choice| choice.pick.button) {
-                Some(Button::Secondary) => "'s second mode",
+                Some(FireButton::Secondary) => "'s second mode",
                 _ => "",
             };
             match self.task {
                 Task::Idle if held.is_empty() => write!(out, "has no weapon"),
                 Task::Idle => write!(out, "has no use for the {held}"),
-                Task::Ready if self.gunnery.charging.is_some() => {
+                Task::Ready if self.firing_state.charging.is_some() => {
                     write!(out, "keeps the {held} charged")
                 }
                 Task::Ready if self.rack.is_reloading() => write!(out, "reloads the {held}"),
@@ -295,10 +303,10 @@ impl Arms {
                 ),
                 Task::HoldingFire => write!(out, "holds its fire for a teammate"),
                 Task::Steering => write!(out, "steers a missile home"),
-                Task::Scheming(Kind::Grenade) => write!(out, "cooks a grenade"),
-                Task::Scheming(Kind::Satchel) => write!(out, "lays a satchel"),
-                Task::Scheming(Kind::Mine) => write!(out, "lays a mine"),
-                Task::Scheming(Kind::Creature) => write!(out, "lets creatures loose"),
+                Task::Scheming(AttackKind::Grenade) => write!(out, "cooks a grenade"),
+                Task::Scheming(AttackKind::Satchel) => write!(out, "lays a satchel"),
+                Task::Scheming(AttackKind::Mine) => write!(out, "lays a mine"),
+                Task::Scheming(AttackKind::Creature) => write!(out, "lets creatures loose"),
                 Task::Scheming(_) => write!(out, "lobs a shot where he should be"),
                 Task::Tending => write!(out, "has a thumb on its satchel's detonator"),
                 Task::Clearing => write!(out, "clears a mine or a pest with the {held}"),

@@ -3,11 +3,11 @@
 use arrayvec::ArrayVec;
 use glam::Vec3;
 use racc_games::Slot;
-use racc_games::weapons::facts::{Kind, Mode, Steering};
+use racc_games::weapons::facts::{AttackKind, FireMode, Steering};
 use racc_nav::mesh::Traits;
 
-use super::aim::Mark;
-use super::ballistics::Flight;
+use super::aim::AimTarget;
+use super::ballistics::Trajectory;
 use crate::brain::Situation;
 use crate::percepts::Percepts;
 
@@ -65,7 +65,12 @@ impl Friends {
     }
 
     /// Whether a shot could hurt one or, where it cannot, be stopped by one.
-    pub fn are_in_the_way(&self, mode: &Mode, flight: &Flight, situation: &Situation) -> bool {
+    pub fn are_in_the_way(
+        &self,
+        mode: &FireMode,
+        flight: &Trajectory,
+        situation: &Situation,
+    ) -> bool {
         if self.0.is_empty() {
             return false;
         }
@@ -73,7 +78,7 @@ impl Friends {
         let (eyes, distance) = (body.eyes(), flight.impact.length());
         let (reach, ahead, margin) = match (hurts, mode.kind) {
             (false, _) => (distance, 0.0, 18.0),
-            (true, Kind::Melee) => (mode.reach + 64.0, 0.2, 48.0),
+            (true, AttackKind::Melee) => (mode.reach + 64.0, 0.2, 48.0),
             // What misses goes on, and a finger is slow to lift.
             (true, _) => (mode.reach, 0.4 + flight.seconds.min(1.0), 48.0),
         };
@@ -106,7 +111,7 @@ pub fn can_hurt_friends(situation: &Situation) -> bool {
 /// The lines of sight that must be free before something that bursts is let fly. They run along its
 /// path and to either side, for as far as its blast would reach back. A guided missile also needs the
 /// room that its owner's `sidestep` will sweep the crosshair through.
-pub fn clearance(flight: &Flight, room: f32, sidestep: Vec3) -> [Vec3; 5] {
+pub fn clearance(flight: &Trajectory, room: f32, sidestep: Vec3) -> [Vec3; 5] {
     let length = flight.impact.length().max(1.0);
     let at = |distance: f32| flight.passes((distance / length).min(0.75));
     let beside = at(0.6 * room);
@@ -132,7 +137,12 @@ pub fn is_clear(percepts: &Percepts) -> bool {
 }
 
 /// Whether the blast would be far enough from the bot, with nobody near to set it off early.
-pub fn has_room(mode: &Mode, flight: &Flight, mark: &Mark, percepts: &Percepts) -> bool {
+pub fn has_room(
+    mode: &FireMode,
+    flight: &Trajectory,
+    mark: &AimTarget,
+    percepts: &Percepts,
+) -> bool {
     let (body, safe) = (&percepts.body, mode.safe_distance(percepts.health));
     let line = flight.impact.normalize_or_zero();
     let closing =

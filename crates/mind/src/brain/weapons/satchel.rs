@@ -2,14 +2,14 @@
 
 use glam::Vec3;
 use racc_games::Projectile;
-use racc_games::weapons::facts::Mode;
+use racc_games::weapons::facts::FireMode;
 
-use super::aim::Mark;
+use super::aim::AimTarget;
 use super::drawing::DRAW_SECONDS;
-use super::known::{Arm, Pick};
+use super::known::{UsableWeapon, WeaponPick};
 use super::throwables::resting_place;
-use super::{Arms, Blast, Intent, Task, safety};
-use crate::brain::{Handiwork, Situation};
+use super::{Blast, Task, WeaponHandling, WeaponIntent, safety};
+use crate::brain::{HandIntent, Situation};
 
 /// After this many seconds nobody is coming, and it is set off to be rid of it.
 const STALE: f64 = 25.0;
@@ -17,8 +17,8 @@ const STALE: f64 = 25.0;
 const WORTHWHILE: f32 = 0.6;
 
 #[derive(Clone, Copy)]
-pub struct Trap {
-    pick: Pick,
+pub struct SatchelTrap {
+    pick: WeaponPick,
     at: Vec3,
     laid_at: f64,
     /// Where another lies, which will go off with it.
@@ -28,13 +28,13 @@ pub struct Trap {
     pressed_at: Option<f64>,
 }
 
-impl Trap {
+impl SatchelTrap {
     fn satchels(&self) -> impl Iterator<Item = Vec3> {
         [self.at].into_iter().chain(self.earlier)
     }
 
     /// Of the satchel nearest to the bot.
-    fn blast(&self, mode: &Mode, situation: &Situation) -> Blast {
+    fn blast(&self, mode: &FireMode, situation: &Situation) -> Blast {
         let off = |at: &Vec3| at.distance(centre(situation));
         let nearest = self.satchels().min_by(|a, b| off(a).total_cmp(&off(b)));
         // A blast reaches the skin before the centre, and may strike the head.
@@ -58,17 +58,17 @@ fn centre(situation: &Situation) -> Vec3 {
     situation.feet() + Vec3::Z * 36.0
 }
 
-impl Arms {
+impl WeaponHandling {
     /// Whether the bot and its teammates are out of harm's way.
-    fn is_clear_of(&self, trap: &Trap, radius: f32, situation: &Situation) -> bool {
+    fn is_clear_of(&self, trap: &SatchelTrap, radius: f32, situation: &Situation) -> bool {
         trap.satchels().all(|at| {
             centre(situation).distance(at) > radius + 8.0
                 && !self.friends.are_near(at, radius, 0.3, situation)
         })
     }
 
-    pub(super) fn set_trap(&mut self, arm: &Arm, at: Vec3, now: f64) {
-        self.trap = Some(Trap {
+    pub(super) fn set_trap(&mut self, arm: &UsableWeapon, at: Vec3, now: f64) {
+        self.trap = Some(SatchelTrap {
             pick: arm.pick,
             at,
             laid_at: now,
@@ -81,10 +81,10 @@ impl Arms {
     /// `None` while the hands are free for something else.
     pub(super) fn tend(
         &mut self,
-        intent: Intent,
-        enemy: Option<&Mark>,
+        intent: WeaponIntent,
+        enemy: Option<&AimTarget>,
         situation: &mut Situation,
-    ) -> Option<Handiwork> {
+    ) -> Option<HandIntent> {
         let (percepts, body, now) = (situation.percepts, &situation.percepts.body, situation.now);
         let mut trap = self.trap.take()?;
         let arm = situation.arm(trap.pick)?;
@@ -102,14 +102,14 @@ impl Arms {
         let is_upon = |place: Vec3| place.distance(trap.at) < WORTHWHILE * radius;
         let mut noises = percepts.noises.iter();
         let is_heard = noises.any(|noise| noise.kind.betrays_a_player() && is_upon(noise.at));
-        if let Intent::Withdraw { from } = intent {
+        if let WeaponIntent::Withdraw { from } = intent {
             let run = from.distance(trap.at) / situation.physics.max_speed;
             trap.due_at.get_or_insert(now + f64::from(run));
         }
         let is_due = trap
             .due_at
             .is_some_and(|due| (due..due + 1.5).contains(&now));
-        let is_stale = now > trap.laid_at + STALE && matches!(intent, Intent::Calm);
+        let is_stale = now > trap.laid_at + STALE && matches!(intent, WeaponIntent::Calm);
         // Where it could be a teammate, only the sight of an enemy will do.
         let may_guess = enemy.is_none() && !safety::can_hurt_friends(situation);
         let ahead = if arm.owned.held { 0.1 } else { DRAW_SECONDS };
@@ -118,10 +118,10 @@ impl Arms {
 
         let is_unarmed = || !situation.arms().any(|it| it.mode.kind.is_gun());
         let waits = match intent {
-            Intent::Expect { at, .. } => at.distance(trap.at) < radius,
-            Intent::Withdraw { .. } => trap.due_at.is_some_and(|due| now < due + 1.5),
-            Intent::Fight(_) => is_unarmed(),
-            Intent::Calm => false,
+            WeaponIntent::Expect { at, .. } => at.distance(trap.at) < radius,
+            WeaponIntent::Withdraw { .. } => trap.due_at.is_some_and(|due| now < due + 1.5),
+            WeaponIntent::Fight(_) => is_unarmed(),
+            WeaponIntent::Calm => false,
         };
         if waits || is_sprung {
             self.blast = Some(trap.blast(arm.mode, situation));
@@ -133,10 +133,10 @@ impl Arms {
         self.trap = Some(trap);
         (waits || goes_off).then(|| {
             self.task = Task::Tending;
-            Handiwork {
+            HandIntent {
                 look: enemy.map(|enemy| enemy.at - body.eyes()),
                 typed: self.rack.draw(&arm, now),
-                ..Handiwork::default()
+                ..HandIntent::default()
             }
         })
     }
@@ -144,16 +144,16 @@ impl Arms {
     /// Builds of the game differ in which button does it, and the wrong one throws another satchel.
     fn detonate(
         &mut self,
-        trap: Trap,
-        arm: &Arm,
+        trap: SatchelTrap,
+        arm: &UsableWeapon,
         seconds: f64,
         situation: &Situation,
-    ) -> Option<Handiwork> {
+    ) -> Option<HandIntent> {
         /// Long enough for either button to be ready after a throw.
         const PRESS: f64 = 0.55;
         if self.rack.has_fired {
             self.swaps_satchel_buttons ^= true;
-            self.trap = Some(Trap {
+            self.trap = Some(SatchelTrap {
                 at: resting_place(arm.mode, situation),
                 // It has yet to fly clear.
                 laid_at: situation.now + 0.5,
@@ -170,9 +170,9 @@ impl Arms {
         }
         (seconds < PRESS && arm.owned.held).then(|| {
             (self.trap, self.task) = (Some(trap), Task::Tending);
-            Handiwork {
+            HandIntent {
                 keys: button.key(),
-                ..Handiwork::default()
+                ..HandIntent::default()
             }
         })
     }

@@ -3,14 +3,14 @@
 use glam::Vec3;
 use racc_base::geometry::heading;
 use racc_games::Keys;
-use racc_games::weapons::facts::{Kind, Mode};
+use racc_games::weapons::facts::{AttackKind, FireMode};
 use rand::RngExt;
 
-use super::aim::Mark;
-use super::ballistics::Flight;
-use super::known::{Arm, Pick};
-use super::{Arms, Blast, Intent, Task, choice, safety};
-use crate::brain::{Handiwork, Situation};
+use super::aim::AimTarget;
+use super::ballistics::Trajectory;
+use super::known::{UsableWeapon, WeaponPick};
+use super::{Blast, Task, WeaponHandling, WeaponIntent, choice, safety};
+use crate::brain::{HandIntent, Situation};
 use crate::percepts::Ranges;
 
 /// The `tricks` that it takes to think of one unprompted.
@@ -23,9 +23,9 @@ const WIND_UP: f32 = 0.55;
 const PACK: u8 = 3;
 
 #[derive(Clone, Copy)]
-pub struct Ploy {
-    pub pick: Pick,
-    pub kind: Kind,
+pub struct Throwing {
+    pub pick: WeaponPick,
+    pub kind: AttackKind,
     at: Vec3,
     began: f64,
     /// When a grenade's pin was pulled, and when the button was let go.
@@ -36,9 +36,9 @@ pub struct Ploy {
     pub is_planted: bool,
 }
 
-impl Arms {
-    pub(super) fn begin(&mut self, arm: &Arm, at: Vec3, now: f64) {
-        self.ploy = Some(Ploy {
+impl WeaponHandling {
+    pub(super) fn begin(&mut self, arm: &UsableWeapon, at: Vec3, now: f64) {
+        self.throwing = Some(Throwing {
             pick: arm.pick,
             kind: arm.mode.kind,
             at,
@@ -51,69 +51,73 @@ impl Arms {
     }
 
     /// Whether nothing speaks against leaving this about. What hunts or waits knows no teams.
-    pub(super) fn may_lay(&self, arm: &Arm, situation: &Situation) -> bool {
+    pub(super) fn may_lay(&self, arm: &UsableWeapon, situation: &Situation) -> bool {
         match arm.mode.kind {
-            Kind::Satchel => self.trap.is_none(),
-            Kind::Mine | Kind::Creature => !safety::can_hurt_friends(situation),
+            AttackKind::Satchel => self.trap.is_none(),
+            AttackKind::Mine | AttackKind::Creature => !safety::can_hurt_friends(situation),
             _ => true,
         }
     }
 
-    /// Now and then, thinks of a ploy that suits the intent.
-    pub(super) fn scheme(&mut self, intent: Intent, situation: &mut Situation) {
-        let (percepts, now, tricks) = (situation.percepts, situation.now, situation.talent.tricks);
-        let is_free =
-            self.ploy.is_none() && self.gunnery.charging.is_none() && !self.rack.is_reloading();
+    /// Now and then, thinks of a throw that suits the intent.
+    pub(super) fn scheme(&mut self, intent: WeaponIntent, situation: &mut Situation) {
+        let (percepts, now, tricks) = (
+            situation.percepts,
+            situation.now,
+            situation.skill_limits.tricks,
+        );
+        let is_free = self.throwing.is_none()
+            && self.firing_state.charging.is_none()
+            && !self.rack.is_reloading();
         if !percepts.looked || !is_free || now < self.next_scheme || !percepts.body.on_ground {
             return;
         }
         if !situation.faculties.mind || situation.hold_fire || tricks < CUNNING {
             return;
         }
-        let is_thrown = |arm: &Arm| !arm.mode.kind.is_gun() || arm.mode.gravity > 0.0;
+        let is_thrown = |arm: &UsableWeapon| !arm.mode.kind.is_gun() || arm.mode.gravity > 0.0;
         if !situation.arms().any(|arm| is_thrown(&arm)) {
             self.next_scheme = now + 0.5;
             return;
         }
         let eyes = percepts.body.eyes();
         let mut wall = None;
-        if matches!(intent, Intent::Calm) && now >= self.next_mine {
+        if matches!(intent, WeaponIntent::Calm) && now >= self.next_mine {
             wall = self.wall_to_mine(situation);
         }
         // Whoever is out of sight could be a teammate, or be near one.
         let is_blind_fire_safe = !safety::can_hurt_friends(situation);
-        let suit = |arm: &Arm| {
+        let suit = |arm: &UsableWeapon| {
             let (mode, safe) = (arm.mode, arm.mode.radius());
             let is_within =
                 |at: Vec3, least: f32, most: f32| (least..most).contains(&at.distance(eyes));
             match (mode.kind, intent) {
-                (Kind::Grenade | Kind::Missile, _) if !is_blind_fire_safe => None,
+                (AttackKind::Grenade | AttackKind::Missile, _) if !is_blind_fire_safe => None,
                 // One that explodes is too likely to come home.
-                (Kind::Creature, Intent::Expect { at, .. } | Intent::Withdraw { from: at })
-                    if mode.blast > 0.0 && at.z > eyes.z - 160.0 =>
-                {
-                    None
-                }
-                (Kind::Grenade, Intent::Expect { at, within }) => {
+                (
+                    AttackKind::Creature,
+                    WeaponIntent::Expect { at, .. } | WeaponIntent::Withdraw { from: at },
+                ) if mode.blast > 0.0 && at.z > eyes.z - 160.0 => None,
+                (AttackKind::Grenade, WeaponIntent::Expect { at, within }) => {
                     (is_within(at, 1.4 * safe, 1100.0) && (1.5..5.0).contains(&within))
                         .then_some(at)
                 }
-                (Kind::Missile, Intent::Expect { at, within }) => {
+                (AttackKind::Missile, WeaponIntent::Expect { at, within }) => {
                     let is_lobbed = mode.gravity > 0.0 && mode.splashes() && arm.shots() >= 2.0;
                     (is_lobbed && is_within(at, 1.4 * safe, 1000.0) && within < 1.5).then_some(at)
                 }
-                (Kind::Satchel, Intent::Expect { at, within }) => {
+                (AttackKind::Satchel, WeaponIntent::Expect { at, within }) => {
                     (is_within(at, 200.0, 480.0) && within > 2.0).then_some(at)
                 }
-                (Kind::Creature, Intent::Expect { at, within }) => {
+                (AttackKind::Creature, WeaponIntent::Expect { at, within }) => {
                     let is_off = at.z < eyes.z - 96.0 || at.distance(eyes) > 350.0;
                     (is_off && is_within(at, safe, 900.0) && (1.0..4.0).contains(&within))
                         .then_some(at)
                 }
-                (Kind::Satchel | Kind::Creature, Intent::Withdraw { from }) => {
+                (AttackKind::Satchel | AttackKind::Creature, WeaponIntent::Withdraw { from }) => {
                     is_within(from, 250.0, 1200.0).then_some(from + Vec3::Z * 36.0)
                 }
-                (Kind::Mine, Intent::Calm) => wall,
+                (AttackKind::Mine, WeaponIntent::Calm) => wall,
                 _ => None,
             }
         };
@@ -127,8 +131,9 @@ impl Arms {
             self.next_scheme = now + pause;
             self.next_mine = now + 6.0 * pause;
             self.begin(&arm, at, now);
-            if let Some(ploy) = &mut self.ploy {
-                ploy.is_planted = !ploy.kind.is_gun() && !matches!(intent, Intent::Withdraw { .. });
+            if let Some(throwing) = &mut self.throwing {
+                throwing.is_planted =
+                    !throwing.kind.is_gun() && !matches!(intent, WeaponIntent::Withdraw { .. });
             }
         }
     }
@@ -137,7 +142,11 @@ impl Arms {
     fn wall_to_mine(&mut self, situation: &mut Situation) -> Option<Vec3> {
         const NARROW: f32 = 170.0;
         let (percepts, body) = (situation.percepts, &situation.percepts.body);
-        let has_mine = || situation.arms().any(|arm| arm.mode.kind == Kind::Mine);
+        let has_mine = || {
+            situation
+                .arms()
+                .any(|arm| arm.mode.kind == AttackKind::Mine)
+        };
         if body.velocity.truncate().dot(body.view.level()) < 200.0 || !has_mine() {
             self.next_mine = situation.now + 0.5;
             return None;
@@ -151,60 +160,68 @@ impl Arms {
             .then(|| body.feet + toward * near + behind + Vec3::Z * 32.0)
     }
 
-    /// Takes the ploy a step further. With an `enemy` to hand, it is turned on him.
+    /// Takes the throw a step further. With an `enemy` to hand, it is turned on him.
     pub(super) fn carry_out(
         &mut self,
-        enemy: Option<&Mark>,
+        enemy: Option<&AimTarget>,
         situation: &mut Situation,
-    ) -> Option<Handiwork> {
+    ) -> Option<HandIntent> {
         let now = situation.now;
-        let mut ploy = self.ploy.take()?;
-        let arm = situation.arm(ploy.pick)?;
-        self.task = Task::Scheming(ploy.kind);
+        let mut throwing = self.throwing.take()?;
+        let arm = situation.arm(throwing.pick)?;
+        self.task = Task::Scheming(throwing.kind);
         if let Some(enemy) = enemy {
-            (ploy.at, ploy.is_planted) = (enemy.at, false);
+            (throwing.at, throwing.is_planted) = (enemy.at, false);
         }
         if self.rack.has_fired && arm.owned.held {
-            ploy.thrown += 1;
-            if ploy.kind == Kind::Satchel {
+            throwing.thrown += 1;
+            if throwing.kind == AttackKind::Satchel {
                 self.set_trap(&arm, resting_place(arm.mode, situation), now);
             }
         }
-        let is_done = ploy.thrown >= if ploy.kind == Kind::Creature { PACK } else { 1 };
-        let has_lapsed = match (ploy.pulled, ploy.released) {
-            (None, _) => now > ploy.began + PATIENCE || arm.shots() < 1.0,
+        let is_done = throwing.thrown
+            >= if throwing.kind == AttackKind::Creature {
+                PACK
+            } else {
+                1
+            };
+        let has_lapsed = match (throwing.pulled, throwing.released) {
+            (None, _) => now > throwing.began + PATIENCE || arm.shots() < 1.0,
             (Some(_), released) => !arm.owned.held || released.is_some_and(|at| now > at + 0.6),
         };
         if is_done || has_lapsed {
             return None;
         }
-        let mark = enemy.copied().unwrap_or(Mark::still(ploy.at));
-        let work = match ploy.kind {
-            Kind::Grenade => self.cook(&mut ploy, &arm, &mark, enemy.is_some(), situation),
-            Kind::Melee | Kind::Bullet | Kind::Missile => {
-                let floor = Some(mark.at.z - 36.0);
-                Some(self.fire(&arm, &Mark { floor, ..mark }, 100.0, situation))
+        let mark = enemy.copied().unwrap_or(AimTarget::still(throwing.at));
+        let work = match throwing.kind {
+            AttackKind::Grenade => {
+                self.cook(&mut throwing, &arm, &mark, enemy.is_some(), situation)
             }
-            _ => Some(self.toss(&ploy, &arm, enemy.is_some(), situation)),
+            AttackKind::Melee | AttackKind::Bullet | AttackKind::Missile => {
+                let floor = Some(mark.at.z - 36.0);
+                Some(self.fire(&arm, &AimTarget { floor, ..mark }, 100.0, situation))
+            }
+            _ => Some(self.toss(&throwing, &arm, enemy.is_some(), situation)),
         };
         // The last mine takes its counter with it, so a mine is taken as laid at the press.
-        let is_stuck = ploy.kind == Kind::Mine && work.is_some_and(|work| !work.keys.is_empty());
+        let is_stuck =
+            throwing.kind == AttackKind::Mine && work.is_some_and(|work| !work.keys.is_empty());
         if is_stuck {
-            self.note_mine(arm.mode, ploy.at, situation);
+            self.note_mine(arm.mode, throwing.at, situation);
         }
-        self.ploy = work.filter(|_| !is_stuck).map(|_| ploy);
+        self.throwing = work.filter(|_| !is_stuck).map(|_| throwing);
         work
     }
 
     /// Holds a grenade until it will burst as it arrives.
     fn cook(
         &mut self,
-        ploy: &mut Ploy,
-        arm: &Arm,
-        mark: &Mark,
+        throwing: &mut Throwing,
+        arm: &UsableWeapon,
+        mark: &AimTarget,
         is_threatened: bool,
         situation: &mut Situation,
-    ) -> Option<Handiwork> {
+    ) -> Option<HandIntent> {
         /// With this much of the fuse left, it goes wherever the bot is looking.
         const LAST_MOMENT: f32 = 0.7;
         let (percepts, body, now) = (situation.percepts, &situation.percepts.body, situation.now);
@@ -214,18 +231,18 @@ impl Arms {
         } else {
             Vec3::ZERO
         };
-        let solved = Flight::to(offset, drift, mode, body, situation.physics.gravity);
-        let flight = solved.or(ploy.pulled.map(|_| Flight::instant(offset)))?;
+        let solved = Trajectory::to(offset, drift, mode, body, situation.physics.gravity);
+        let flight = solved.or(throwing.pulled.map(|_| Trajectory::instant(offset)))?;
         let impact = body.eyes() + flight.impact;
         let is_safe = self.has_room && !self.friends.are_in_the_way(mode, &flight, situation);
         self.ask_for_room(mode, &flight, situation);
         let mut sight = self.wrist.point(flight.aim, drift, situation);
-        let mut work = Handiwork::default();
-        let Some(pulled) = ploy.pulled else {
+        let mut work = HandIntent::default();
+        let Some(pulled) = throwing.pulled else {
             if is_safe && offset.length() > mode.safe_distance(percepts.health) {
                 work.typed = self.rack.draw(arm, now);
                 if arm.owned.held && self.rack.wait(arm, now) == 0.0 {
-                    (ploy.pulled, work.keys) = (Some(now), arm.trigger());
+                    (throwing.pulled, work.keys) = (Some(now), arm.trigger());
                 }
             }
             work.look = Some(sight.look);
@@ -243,17 +260,21 @@ impl Arms {
             }
         }
         // Less skill lets go sooner, and so does having a gun to get back to.
-        let has_gun = || situation.arms().any(|it| it.mode.kind == Kind::Bullet);
-        let early = 1.2 * (1.0 - situation.talent.tricks);
+        let has_gun = || {
+            situation
+                .arms()
+                .any(|it| it.mode.kind == AttackKind::Bullet)
+        };
+        let early = 1.2 * (1.0 - situation.skill_limits.tricks);
         let is_due = left <= flight.seconds.max(LAST_MOMENT) + early || is_threatened && has_gun();
-        let is_aimed = sight.error < 0.04 * situation.talent.trigger_slack;
-        if ploy.released.is_none()
+        let is_aimed = sight.error < 0.04 * situation.skill_limits.trigger_slack;
+        if throwing.released.is_none()
             && (left <= LAST_MOMENT || held > WIND_UP && is_due && is_safe && is_aimed)
         {
-            ploy.released = Some(now);
+            throwing.released = Some(now);
             self.blast = Some(Blast::of(mode, impact, now, left));
         }
-        work.keys.set(arm.trigger(), ploy.released.is_none());
+        work.keys.set(arm.trigger(), throwing.released.is_none());
         work.look = Some(sight.look);
         Some(work)
     }
@@ -261,28 +282,30 @@ impl Arms {
     /// Lets go of a satchel or a creature toward the place, or sticks a mine on it.
     fn toss(
         &mut self,
-        ploy: &Ploy,
-        arm: &Arm,
+        throwing: &Throwing,
+        arm: &UsableWeapon,
         is_threatened: bool,
         situation: &mut Situation,
-    ) -> Handiwork {
+    ) -> HandIntent {
         let (percepts, body, now) = (situation.percepts, &situation.percepts.body, situation.now);
-        let level = heading(body.feet, ploy.at).extend(0.0);
-        let aim = match ploy.kind {
+        let level = heading(body.feet, throwing.at).extend(0.0);
+        let aim = match throwing.kind {
             // With no wall chosen, the floor between them will do.
-            Kind::Mine if is_threatened => level * 90.0 - Vec3::Z * (body.eyes().z - body.feet.z),
-            Kind::Mine => ploy.at - body.eyes(),
-            Kind::Satchel => level * 120.0 + Vec3::Z * 30.0,
+            AttackKind::Mine if is_threatened => {
+                level * 90.0 - Vec3::Z * (body.eyes().z - body.feet.z)
+            }
+            AttackKind::Mine => throwing.at - body.eyes(),
+            AttackKind::Satchel => level * 120.0 + Vec3::Z * 30.0,
             _ => level * 120.0,
         };
         let sight = self.wrist.point(aim, Vec3::ZERO, situation);
         situation.attention.depths.clear();
-        situation.attention.depths.push(match ploy.kind {
-            Kind::Mine => body.view.forward() * (arm.mode.reach - 8.0),
+        situation.attention.depths.push(match throwing.kind {
+            AttackKind::Mine => body.view.forward() * (arm.mode.reach - 8.0),
             _ => aim,
         });
-        let has_place = match ploy.kind {
-            Kind::Mine => percepts
+        let has_place = match throwing.kind {
+            AttackKind::Mine => percepts
                 .depths
                 .first()
                 .is_some_and(|depth| (0.01..1.0).contains(&depth.share)),
@@ -290,7 +313,7 @@ impl Arms {
         };
         let lets_go =
             arm.owned.held && has_place && sight.error < 0.15 && self.rack.wait(arm, now) == 0.0;
-        Handiwork {
+        HandIntent {
             look: Some(sight.look),
             keys: if lets_go {
                 arm.trigger()
@@ -301,7 +324,7 @@ impl Arms {
         }
     }
 
-    fn note_mine(&mut self, mode: &Mode, meant: Vec3, situation: &Situation) {
+    fn note_mine(&mut self, mode: &FireMode, meant: Vec3, situation: &Situation) {
         /// Seconds until it is live, and a few steps more.
         const ARMING: f32 = 3.5;
         let at = situation.percepts.depths.first().map_or(meant, |it| it.end);
@@ -314,7 +337,7 @@ impl Arms {
 }
 
 /// About where a satchel that has just left the hand will stop.
-pub fn resting_place(mode: &Mode, situation: &Situation) -> Vec3 {
+pub fn resting_place(mode: &FireMode, situation: &Situation) -> Vec3 {
     /// Of flying and sliding, under the stock gravity.
     const SECONDS: f32 = 0.85;
     let body = &situation.percepts.body;

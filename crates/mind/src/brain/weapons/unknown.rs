@@ -1,8 +1,8 @@
 //! Working out a weapon that no file tells of, from its listing and from what happens when it is fired.
 
 use glam::Vec2;
-use racc_games::weapons::facts::{Kind, Mode, Weapon};
-use racc_games::{NoiseKind, Owned};
+use racc_games::weapons::facts::{AttackKind, FireMode, Weapon};
+use racc_games::{NoiseKind, OwnedWeapon};
 
 use crate::percepts::Percepts;
 
@@ -15,7 +15,7 @@ const LETTING_GO: f32 = 0.25;
 const PULLS: u8 = 3;
 
 #[derive(Default)]
-pub struct Trial {
+pub struct WeaponTrial {
     watched_at: f64,
     /// Seconds for which the trigger has been down since the last shot.
     pulling: f32,
@@ -31,25 +31,25 @@ pub struct Trial {
     bled: f32,
 }
 
-impl Trial {
-    pub fn first_guess(owned: &Owned) -> Weapon {
+impl WeaponTrial {
+    pub fn first_guess(owned: &OwnedWeapon) -> Weapon {
         let mode = match owned.reserve {
-            None => Mode {
+            None => FireMode {
                 damage: 20.0,
                 rounds: 0.0,
-                ..Mode::new(Kind::Melee)
+                ..FireMode::new(AttackKind::Melee)
             },
-            Some((_, ..=SCARCE)) => explosive(Mode::new(Kind::Missile)),
-            Some((_, most)) => Mode {
+            Some((_, ..=SCARCE)) => explosive(FireMode::new(AttackKind::Missile)),
+            Some((_, most)) => FireMode {
                 damage: (1500.0 / f32::from(most)).clamp(12.0, 50.0),
                 seconds: (20.0 / f32::from(most)).clamp(0.15, 0.6),
                 spread: Vec2::splat(0.03),
-                ..Mode::new(Kind::Bullet)
+                ..FireMode::new(AttackKind::Bullet)
             },
         };
         Weapon {
             clip: owned.clip.unwrap_or(0),
-            under_water: mode.kind == Kind::Melee,
+            under_water: mode.kind == AttackKind::Melee,
             modes: [Some(mode), None],
             ..Weapon::default()
         }
@@ -69,10 +69,10 @@ impl Trial {
         now: f64,
     ) {
         let seconds = ((now - std::mem::replace(&mut self.watched_at, now)) as f32).min(0.1);
-        let clip = percepts.kit.held().and_then(|owned| owned.clip);
+        let clip = percepts.inventory.held().and_then(|owned| owned.clip);
         facts.clip = facts.clip.max(clip.unwrap_or(0));
         let mut modes = facts.modes.iter_mut().flatten();
-        let Some(mode) = modes.find(|mode| mode.kind != Kind::Melee) else {
+        let Some(mode) = modes.find(|mode| mode.kind != AttackKind::Melee) else {
             return;
         };
         let since = (now - self.shot_at) as f32;
@@ -104,7 +104,7 @@ impl Trial {
         }
     }
 
-    fn see_effects(&mut self, mode: &mut Mode, since: f32, percepts: &Percepts) {
+    fn see_effects(&mut self, mode: &mut FireMode, since: f32, percepts: &Percepts) {
         if percepts.looked && since < 0.8 {
             self.bled += percepts.players.iter().map(|seen| seen.bled).sum::<f32>();
         }
@@ -118,23 +118,23 @@ impl Trial {
     }
 
     /// Judges by the shots so far, each of which has had its effect.
-    fn revise(&self, mode: &mut Mode) {
+    fn revise(&self, mode: &mut FireMode) {
         /// The share of its shots that a player expects to hit with.
         const HITS: f32 = 0.4;
         if self.shots < 4.0 {
             return;
         }
         if 3.0 * self.bangs < self.shots {
-            (mode.kind, mode.blast) = (Kind::Bullet, 0.0);
+            (mode.kind, mode.blast) = (AttackKind::Bullet, 0.0);
         }
         let seen = self.bled / (HITS * self.shots);
         mode.damage = (0.9 * mode.damage + 0.1 * seen).max(4.0);
     }
 }
 
-fn explosive(mode: Mode) -> Mode {
-    Mode {
-        kind: Kind::Missile,
+fn explosive(mode: FireMode) -> FireMode {
+    FireMode {
+        kind: AttackKind::Missile,
         damage: mode.damage.max(20.0),
         blast: 100.0,
         ..mode

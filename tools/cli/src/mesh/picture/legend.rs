@@ -4,8 +4,8 @@ use glam::Vec2;
 use svg::node::element::path::Data;
 use svg::node::element::{Group, Path};
 
-use super::plan::Plan;
-use super::symbols::{INK, Mark, PENS, SURFACES, arrow, label, polygon, polyline};
+use super::plan::MeshPicture;
+use super::symbols::{INK, PENS, SURFACES, Symbol, arrow, label, polygon, polyline};
 use super::{LINE, Page};
 
 const HEADING_WIDTH: f32 = 70.0;
@@ -47,7 +47,7 @@ fn scale_bar(page: &mut Page, scale: f32) {
     page.add(row, LINE + 6.0);
 }
 
-pub fn add_legend(page: &mut Page, plan: &Plan) {
+pub fn add_legend(page: &mut Page, plan: &MeshPicture) {
     let patch = |colour: &str, name: String| (Group::new().add(swatch(colour)), name);
     let floors = plan
         .shades
@@ -68,7 +68,7 @@ pub fn add_legend(page: &mut Page, plan: &Plan) {
     });
     row(page, "Links", pens);
 
-    let marks = Mark::NAMED.into_iter();
+    let marks = Symbol::NAMED.into_iter();
     let marks = marks.map(|(mark, name)| (mark.draw(Vec2::X * SAMPLE.x / 2.0), name.into()));
     row(page, "Places", marks);
     scale_bar(page, plan.scale);

@@ -15,7 +15,7 @@ use svg::{Document, Node};
 
 use super::report::Report;
 use super::text::shown;
-use plan::Plan;
+use plan::MeshPicture;
 use symbols::{ALARM, INK, Shades, label};
 
 /// Lengths on the page are in pixels.
@@ -53,7 +53,7 @@ pub fn caption(heights: &Range<f32>) -> String {
 }
 
 /// A plan in a frame, under its caption.
-fn panel(plan: &Plan, heights: &Range<f32>, has_links: bool) -> Group {
+fn panel(plan: &MeshPicture, heights: &Range<f32>, has_links: bool) -> Group {
     let size = plan.size();
     let border = Rectangle::new().set("width", size.x).set("height", size.y);
     // An inner `svg` cuts off what lies outside it.
@@ -73,7 +73,7 @@ fn panel(plan: &Plan, heights: &Range<f32>, has_links: bool) -> Group {
 }
 
 /// With several storeys, a view of the whole comes first. Its links would hide it.
-fn panels(plan: &Plan, storeys: &[Range<f32>]) -> Vec<Group> {
+fn panels(plan: &MeshPicture, storeys: &[Range<f32>]) -> Vec<Group> {
     let whole = (storeys.len() > 1).then(|| panel(plan, &EVERY_HEIGHT, false));
     let each = storeys.iter().map(|heights| panel(plan, heights, true));
     whole.into_iter().chain(each).collect()
@@ -108,7 +108,7 @@ pub fn draw(mesh: &Mesh, report: &Report) -> Document {
     let frame = extent::frame(mesh, &ground);
     let side = frame.size().truncate().max_element();
     let scale = (side * LEAST_SCALE).clamp(PLAN_SIDE, MOST_PLAN_SIDE) / side;
-    let plan = Plan {
+    let plan = MeshPicture {
         mesh,
         areas: extent::areas_to_draw(mesh, &ground, frame),
         shades: Shades::of(&ground),

@@ -5,13 +5,13 @@ use std::ops::Range;
 
 use glam::{Vec2, Vec3};
 use racc_base::geometry::Bounds;
-use racc_games::Goods;
+use racc_games::ItemKind;
 use racc_nav::mesh::{Area, Link, Mesh, Traits, Way};
 use svg::node::element::path::Data;
 use svg::node::element::{Group, Path, Title};
 
 use super::symbols::{
-    ALARM, INK, Mark, PENS, Pen, Shades, Surface, arrow, label, polygon, polyline,
+    ALARM, INK, PENS, Pen, Shades, Surface, Symbol, arrow, label, polygon, polyline,
 };
 use crate::mesh::report::{Site, Standing};
 
@@ -20,7 +20,7 @@ const ARROW_SPACING: f32 = 28.0;
 /// Of unreachable places closer together than this, only the first shows its number.
 const NUMBER_SPACING: f32 = 30.0;
 
-pub struct Plan<'a> {
+pub struct MeshPicture<'a> {
     pub mesh: &'a Mesh,
     pub areas: Vec<&'a Area>,
     pub shades: Shades,
@@ -30,7 +30,7 @@ pub struct Plan<'a> {
     pub scale: f32,
 }
 
-impl Plan<'_> {
+impl MeshPicture<'_> {
     pub fn size(&self) -> Vec2 {
         (self.frame.size().truncate() * self.scale).ceil()
     }
@@ -144,13 +144,17 @@ impl Plan<'_> {
 
     /// Pickups and spawns. The unreachable are numbered in the order of the report.
     pub fn sites(&self, heights: &Range<f32>) -> Group {
-        let pickups = self.mesh.pickups.iter().map(|pickup| match pickup.goods {
-            Goods::Weapon(_) => (Site::from(pickup), Mark::Weapon, pickup.at.z),
-            _ => (Site::from(pickup), Mark::Supply, pickup.at.z),
-        });
+        let pickups = self
+            .mesh
+            .pickups
+            .iter()
+            .map(|pickup| match pickup.item_kind {
+                ItemKind::Weapon(_) => (Site::from(pickup), Symbol::Weapon, pickup.at.z),
+                _ => (Site::from(pickup), Symbol::Supply, pickup.at.z),
+            });
         let spawns = self.mesh.spawns.iter().map(|spawn| {
             let feet = spawn.spot.map_or(spawn.origin, |spot| spot.at);
-            (Site::from(spawn), Mark::Spawn, feet.z)
+            (Site::from(spawn), Symbol::Spawn, feet.z)
         });
         let (mut group, mut numbers) = (Group::new().set("class", "sites"), Group::new());
         let (mut barred, mut labelled) = (0, Vec::<Vec2>::new());
@@ -167,8 +171,8 @@ impl Plan<'_> {
                 .add(mark.draw(at));
             group = group.add(match site.standing {
                 Standing::Open => symbol,
-                Standing::Equipped { .. } => symbol.add(Mark::Equipped.draw(at)),
-                Standing::Barred { .. } => symbol.add(Mark::Barred.draw(at)),
+                Standing::Equipped { .. } => symbol.add(Symbol::Equipped.draw(at)),
+                Standing::Barred { .. } => symbol.add(Symbol::Barred.draw(at)),
             });
             if site.is_barred()
                 && labelled

@@ -170,7 +170,7 @@ pub fn arrow(data: Data, from: Vec2, to: Vec2) -> Data {
 }
 
 #[derive(Clone, Copy)]
-pub enum Mark {
+pub enum Symbol {
     Spawn,
     Weapon,
     Supply,
@@ -180,13 +180,13 @@ pub enum Mark {
     Barred,
 }
 
-impl Mark {
-    pub const NAMED: [(Mark, &str); 5] = [
-        (Mark::Spawn, "spawn"),
-        (Mark::Weapon, "weapon"),
-        (Mark::Supply, "other pickup"),
-        (Mark::Equipped, "takes equipment"),
-        (Mark::Barred, "unreachable"),
+impl Symbol {
+    pub const NAMED: [(Symbol, &str); 5] = [
+        (Symbol::Spawn, "spawn"),
+        (Symbol::Weapon, "weapon"),
+        (Symbol::Supply, "other pickup"),
+        (Symbol::Equipped, "takes equipment"),
+        (Symbol::Barred, "unreachable"),
     ];
 
     pub fn draw(self, at: Vec2) -> Group {
@@ -200,15 +200,15 @@ impl Mark {
                 .add(circle(8.0))
         };
         match self {
-            Mark::Spawn => {
+            Symbol::Spawn => {
                 solid("#00c853", INK).add(shape(&[[0.0, -6.0], [5.5, 4.0], [-5.5, 4.0]]))
             }
-            Mark::Weapon => {
+            Symbol::Weapon => {
                 solid(INK, "white").add(shape(&[[0.0, -5.5], [5.5, 0.0], [0.0, 5.5], [-5.5, 0.0]]))
             }
-            Mark::Supply => solid("white", INK).add(circle(2.8)),
-            Mark::Equipped => ring("#8a3ffc"),
-            Mark::Barred => ring(ALARM),
+            Symbol::Supply => solid("white", INK).add(circle(2.8)),
+            Symbol::Equipped => ring("#8a3ffc"),
+            Symbol::Barred => ring(ALARM),
         }
     }
 }

@@ -4,11 +4,11 @@
 use std::collections::BTreeMap;
 
 use racc_ffi::{SND_STOP, SVC_DIRECTOR, SVC_ROOMTYPE, SVC_WEAPONANIM};
-use racc_harness::{Arg, Call, Route, Server};
+use racc_harness::{Arg, LoggedCall, MessageRoute, Server};
 use serde_json::{Value, json};
 
 use super::leeway::{Leeway, Phases};
-use super::transcript::{Line, SHOOTER, Transcript};
+use super::transcript::{SHOOTER, Transcript, TranscriptLine};
 
 const BLOOD: i64 = 115;
 /// Sparks and decals.
@@ -25,7 +25,7 @@ const STATUS_INTERVAL: f64 = 0.21;
 
 #[derive(Default)]
 pub struct Listener {
-    pub heard: Vec<Line>,
+    pub heard: Vec<TranscriptLine>,
     /// The last class seen in each slot, for an entity that is freed as it makes a sound.
     classes: BTreeMap<usize, String>,
 }
@@ -34,7 +34,7 @@ impl Listener {
     pub fn listen(&mut self, server: &Server, time_offset: f64) {
         for entry in server.take_log() {
             if let Some(fields) = self.write_down(server, entry.call) {
-                self.heard.push(Line {
+                self.heard.push(TranscriptLine {
                     time: f64::from(entry.time) + time_offset,
                     fields,
                 });
@@ -42,13 +42,13 @@ impl Listener {
         }
     }
 
-    fn write_down(&mut self, server: &Server, call: Call) -> Option<Value> {
+    fn write_down(&mut self, server: &Server, call: LoggedCall) -> Option<Value> {
         Some(match call {
-            Call::Message(message) => {
+            LoggedCall::Message(message) => {
                 let args: Vec<_> = message.args.into_iter().map(write_down_argument).collect();
                 json!({"call": "Message", "name": message.name, "id": message.id, "dest": message.dest, "ent": message.ent, "args": args})
             }
-            Call::Sound(sound) if sound.route == Route::Emit => {
+            LoggedCall::Sound(sound) if sound.route == MessageRoute::Emit => {
                 let class = self.classes.entry(sound.ent).or_default();
                 if server.has_private_data(sound.ent) {
                     *class = server.class(sound.ent);
@@ -58,7 +58,7 @@ impl Listener {
                     "volume": sound.volume, "attenuation": sound.attenuation, "flags": sound.flags,
                 })
             }
-            Call::Event(event) => {
+            LoggedCall::Event(event) => {
                 let [ints, bools] =
                     [event.ints, event.bools].map(|pair| pair.map(|number| number as f32));
                 json!({
@@ -66,15 +66,15 @@ impl Listener {
                     "origin": event.origin.to_array(), "angles": event.angles.to_array(), "params": ([event.floats, ints, bools].concat()),
                 })
             }
-            Call::Trace { to, skip, .. } => {
+            LoggedCall::Trace { to, skip, .. } => {
                 json!({"call": "TraceLine", "ent": skip, "end": to.to_array()})
             }
-            Call::Log(text) => json!({"call": "Log", "text": text}),
-            Call::RegUserMsg { name, size, id } => {
+            LoggedCall::Log(text) => json!({"call": "Log", "text": text}),
+            LoggedCall::RegUserMsg { name, size, id } => {
                 json!({"call": "RegUserMsg", "name": name, "size": size, "id": id})
             }
-            Call::ChangeLevel(map) => json!({"call": "ChangeLevel", "map": map}),
-            Call::Sound(_) | Call::Move { .. } => return None,
+            LoggedCall::ChangeLevel(map) => json!({"call": "ChangeLevel", "map": map}),
+            LoggedCall::Sound(_) | LoggedCall::Move { .. } => return None,
         })
     }
 }
@@ -102,7 +102,7 @@ struct Fact {
 }
 
 impl Fact {
-    fn of(line: &Line, leeway: Leeway) -> Option<Self> {
+    fn of(line: &TranscriptLine, leeway: Leeway) -> Option<Self> {
         let mut fact = Self {
             time: line.time,
             seconds_off: leeway.seconds,
@@ -134,7 +134,7 @@ impl Fact {
             .extend(numbers.into_iter().map(|number| (number, tolerance)));
     }
 
-    fn read_message(&mut self, line: &Line, leeway: Leeway) -> Option<()> {
+    fn read_message(&mut self, line: &TranscriptLine, leeway: Leeway) -> Option<()> {
         let (name, effect) = (line.text("name"), line.effect());
         let is_status = name.starts_with("Status");
         let is_about_the_body = matches!(name, "Health" | "Damage");
@@ -176,7 +176,7 @@ impl Fact {
         Some(())
     }
 
-    fn read_sound(&mut self, line: &Line, leeway: Leeway) -> Option<()> {
+    fn read_sound(&mut self, line: &TranscriptLine, leeway: Leeway) -> Option<()> {
         let (class, sample) = (line.text("class"), line.text("sample"));
         if RANDOM_SOUNDS.iter().any(|start| sample.starts_with(start))
             || (leeway.hits_by_chance && line.ent() > 8 && !class.starts_with("weapon_"))
@@ -202,7 +202,7 @@ impl Fact {
         Some(())
     }
 
-    fn read_event(&mut self, line: &Line, leeway: Leeway) {
+    fn read_event(&mut self, line: &TranscriptLine, leeway: Leeway) {
         let params = line.numbers("params");
         self.strand = "events".into();
         self.exact = format!(
@@ -242,7 +242,7 @@ impl Fact {
 }
 
 fn strands(
-    lines: &[Line],
+    lines: &[TranscriptLine],
     transcript: &Transcript,
     phases: &Phases,
 ) -> BTreeMap<String, Vec<Fact>> {
@@ -262,7 +262,11 @@ fn strands(
 }
 
 /// The time and a description of each call that only one side made.
-pub fn compare(transcript: &Transcript, heard: &[Line], phases: &Phases) -> Vec<(f64, String)> {
+pub fn compare(
+    transcript: &Transcript,
+    heard: &[TranscriptLine],
+    phases: &Phases,
+) -> Vec<(f64, String)> {
     let (recorded, ours) = (
         strands(&transcript.lines, transcript, phases),
         strands(heard, transcript, phases),

@@ -3,7 +3,7 @@
 
 use racc_ffi::TE_EXPLOSION;
 
-use super::transcript::{Line, SHOOTER, Transcript};
+use super::transcript::{SHOOTER, Transcript, TranscriptLine};
 
 /// The fake engine's players stand still in a few boxes, where real ones sway in many.
 const BODY_OUTLINE: f32 = 16.0;
@@ -46,7 +46,7 @@ impl Leeway {
 pub struct Phases(Vec<(f64, Leeway)>);
 
 /// When hits come to depend on chance in a phase, if they ever do.
-fn chance_takes_over(phase: &[Line], is_xash: bool) -> Option<f64> {
+fn chance_takes_over(phase: &[TranscriptLine], is_xash: bool) -> Option<f64> {
     let shots = || {
         phase
             .iter()
@@ -72,7 +72,7 @@ fn chance_takes_over(phase: &[Line], is_xash: bool) -> Option<f64> {
         .map(|line| line.time - 0.05)
 }
 
-fn appears(phase: &[Line], class: &str) -> bool {
+fn appears(phase: &[TranscriptLine], class: &str) -> bool {
     phase
         .iter()
         .any(|line| line["see"] == "appear" && line["class"] == class)
@@ -83,7 +83,7 @@ impl Phases {
         let mut seconds = transcript.frame_seconds() * 1.5;
         let mut stretches = Vec::new();
         for phase in transcript.lines.chunk_by(|_, next| !next.has("note")) {
-            let is_blast = |line: &Line| {
+            let is_blast = |line: &TranscriptLine| {
                 line.effect() == Some(TE_EXPLOSION.into()) || line["event"] == "events/egon_fire.sc"
             };
             let wounds = phase

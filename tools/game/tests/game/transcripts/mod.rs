@@ -16,7 +16,7 @@ use std::{env, fs};
 use racc_harness::test_data;
 use serde_json::json;
 
-use transcript::{Line, Transcript};
+use transcript::{Transcript, TranscriptLine};
 
 /// A rare roll, such as a blast that finds a head, fails one seed but not all of them.
 const SEEDS: [u64; 3] = [1, 2, 3];
@@ -85,8 +85,8 @@ fn recordings_of_play_are_reproduced() {
 
 #[test]
 fn altered_recordings_are_not_reproduced() {
-    type Pick = fn(&Line) -> bool;
-    type Alter = fn(&mut Line);
+    type Pick = fn(&TranscriptLine) -> bool;
+    type Alter = fn(&mut TranscriptLine);
     let alterations: [(&str, Pick, Alter); 5] = [
         (
             "a late shot",

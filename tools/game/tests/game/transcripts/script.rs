@@ -7,8 +7,8 @@ use racc_harness::{Flavour, Input, Mode, Server};
 
 use super::calls::{self, Listener};
 use super::leeway::Phases;
-use super::sightings::Watch;
-use super::transcript::{Line, SECONDS_PER_MAP, Transcript};
+use super::sightings::Sightings;
+use super::transcript::{SECONDS_PER_MAP, Transcript, TranscriptLine};
 
 /// When the recorder joined the players that a header lists.
 const JOIN_TIME: f64 = 5.0;
@@ -25,7 +25,7 @@ pub fn replay(transcript: &Transcript, seed: u64) -> Vec<String> {
         done: 0,
     };
     let mut listener = Listener::default();
-    let mut watch = Watch::new(transcript, &phases);
+    let mut watch = Sightings::new(transcript, &phases);
     let now = || {
         let has_moved_on = server.map_name() != transcript.header.text("map");
         server.time() + if has_moved_on { SECONDS_PER_MAP } else { 0.0 }
@@ -105,7 +105,7 @@ impl<'a> Actor<'a> {
             .into_iter()
             .flatten()
         {
-            let line = Line {
+            let line = TranscriptLine {
                 time: JOIN_TIME,
                 fields: fields.clone(),
             };
@@ -146,7 +146,7 @@ impl<'a> Actor<'a> {
         }
     }
 
-    fn act(&mut self, line: &'a Line) {
+    fn act(&mut self, line: &'a TranscriptLine) {
         let server = self.server;
         match line.text("do") {
             "CreateFakeClient" => self.joining = Some((line.text("name"), Vec::new())),
@@ -209,7 +209,7 @@ impl<'a> Actor<'a> {
 
     /// Takes chance out of the next spawn, by moving every spawn point to where it was recorded.
     fn impose_next_spawn(&self) {
-        let is_spawn = |line: &&Line| {
+        let is_spawn = |line: &&TranscriptLine| {
             line["see"] == "player" && line["fixangle"] == 1 && line["deadflag"] == 0
         };
         if let Some(spawn) = self.transcript.lines[self.done..].iter().find(is_spawn) {

@@ -7,19 +7,19 @@ use racc_ffi::{DEAD_NO, EF_LIGHT, EF_NODRAW};
 use racc_harness::Server;
 
 use super::leeway::{Leeway, Phases};
-use super::transcript::{Line, Transcript};
+use super::transcript::{Transcript, TranscriptLine};
 
 /// Where these are is a matter of looks, or of how a body was tossed.
 const PLACED_FREELY: [&str; 2] = ["beam", "bodyque"];
 
 struct Sighting<'a> {
-    line: &'a Line,
+    line: &'a TranscriptLine,
     leeway: Leeway,
     /// What was amiss when its own time came.
     complaint: String,
 }
 
-pub struct Watch<'a> {
+pub struct Sightings<'a> {
     /// The latest first.
     ahead: Vec<Sighting<'a>>,
     due: Vec<Sighting<'a>>,
@@ -30,9 +30,9 @@ pub struct Watch<'a> {
     health_before: BTreeMap<usize, f32>,
 }
 
-impl<'a> Watch<'a> {
+impl<'a> Sightings<'a> {
     pub fn new(transcript: &'a Transcript, phases: &Phases) -> Self {
-        let sight = |line: &'a Line| {
+        let sight = |line: &'a TranscriptLine| {
             let leeway = phases.at(line.time - if line.has("summary") { 0.001 } else { -0.001 });
             let is_compared = match line.text("see") {
                 "player" => !leeway.hits_by_chance || line.has("weaponmodel"),

@@ -13,12 +13,12 @@ pub const SECONDS_PER_MAP: f64 = 1000.0;
 /// The player who acts in every recorded scene.
 pub const SHOOTER: usize = 1;
 
-pub struct Line {
+pub struct TranscriptLine {
     pub time: f64,
     pub fields: Value,
 }
 
-impl Index<&str> for Line {
+impl Index<&str> for TranscriptLine {
     type Output = Value;
 
     fn index(&self, key: &str) -> &Value {
@@ -26,7 +26,7 @@ impl Index<&str> for Line {
     }
 }
 
-impl Line {
+impl TranscriptLine {
     pub fn has(&self, key: &str) -> bool {
         self.fields.get(key).is_some()
     }
@@ -72,8 +72,8 @@ impl Line {
 }
 
 pub struct Transcript {
-    pub header: Line,
-    pub lines: Vec<Line>,
+    pub header: TranscriptLine,
+    pub lines: Vec<TranscriptLine>,
     maps: PathBuf,
 }
 
@@ -89,7 +89,7 @@ impl Transcript {
             if fields["call"] == "ServerDeactivate" {
                 offset += SECONDS_PER_MAP;
             }
-            Line { time, fields }
+            TranscriptLine { time, fields }
         });
         Self {
             header: lines
