@@ -1,5 +1,5 @@
 /*
- * RACC's area and path queries, for game libraries and plugins. See docs/c-api.md.
+ * RACC's area and path queries, for game libraries and plugins. See docs/scripter/c-api.md.
  * Licence: MIT OR Apache-2.0. Generated from src/api.rs.
  */
 #ifndef RACC_H

@@ -2,7 +2,7 @@
 
     RACC_SECRET=... python3 client.py [[ADDRESS:]PORT [BOT]]
 
-It needs only Python 3.10. The protocol is in docs/outside-minds.md.
+It needs only Python 3.10. The protocol is in docs/scripter/outside-minds.md.
 """
 
 import json

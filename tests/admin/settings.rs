@@ -5,7 +5,7 @@ use racc_libraries::scene;
 
 use crate::support::{MAP, OTHER_MAP, assert_says, bots, change_level, names, setup, started};
 
-const MANUAL: &str = include_str!("../../docs/commands.md");
+const MANUAL: &str = include_str!("../../docs/admin/commands.md");
 
 /// Each key with its value, by `racc get`.
 fn settings(server: &Server) -> Vec<(String, String)> {

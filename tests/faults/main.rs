@@ -1,5 +1,5 @@
 //! What must never bring a server down or lose its data: chaos, long runs, kills and full disks.
-//! docs/faults.md describes these tests.
+//! docs/contributor/faults.md describes these tests.
 
 mod chaos;
 mod endurance;

@@ -1,4 +1,4 @@
-//! Keeps docs/faults.md true, and the source to a rule that no run can show.
+//! Keeps docs/contributor/faults.md true, and the source to a rule that no run can show.
 
 use std::fs;
 use std::path::Path;
@@ -21,7 +21,7 @@ fn every_test_that_the_manual_names_exists() {
         .into_iter()
         .flat_map(sources)
         .collect();
-    let manual = fs::read_to_string(root().join("docs/faults.md")).unwrap();
+    let manual = fs::read_to_string(root().join("docs/contributor/faults.md")).unwrap();
     let quoted = manual.split('`').skip(1).step_by(2);
     let is_sentence =
         |text: &&str| text.matches('_').count() >= 3 && !text.contains(char::is_uppercase);

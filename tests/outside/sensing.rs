@@ -149,7 +149,7 @@ fn every_field_of_the_first_protocol_is_still_sent_and_every_field_is_documented
     fields(&serde_json::from_str(sample).unwrap(), "", &mut promised);
     let missing: Vec<_> = promised.difference(&sent).collect();
     assert!(missing.is_empty(), "{missing:?}");
-    let manual = include_str!("../../docs/outside-minds.md");
+    let manual = include_str!("../../docs/scripter/outside-minds.md");
     for name in sent.iter().filter_map(|field| field.0.rsplit_once('.')) {
         assert!(manual.contains(&format!("`{}`", name.1)), "{name:?}");
     }

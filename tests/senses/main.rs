@@ -1,4 +1,4 @@
-//! Bots sense and act as people do, and no better: one scene for each claim of docs/fairness.md.
+//! Bots sense and act as people do, and no better: one scene for each claim of docs/contributor/fairness.md.
 
 mod fairness;
 mod hands;

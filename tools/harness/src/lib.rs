@@ -2,7 +2,7 @@
 //!
 //! Describe a server with [`Setup`] and drive it through [`Server`], or stage a [`Scene`] in one of
 //! the test rooms. One seed gives one match. Where a real engine would die, this one reports a
-//! [`Fault`]. `docs/harness.md` is the manual.
+//! [`Fault`]. `docs/contributor/harness.md` is the manual.
 
 mod border;
 #[forbid(unsafe_code)]

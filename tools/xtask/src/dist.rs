@@ -161,7 +161,7 @@ mod tests {
         for kept in [
             "examples/agent.py",
             "examples/soar/needs.txt",
-            "docs/install.md",
+            "docs/admin/install.md",
         ] {
             assert_eq!(packed_name(kept), kept);
         }
