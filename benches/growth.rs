@@ -1,4 +1,4 @@
-//! How time and memory grow with the input, up to the limits. It prints the table of docs/admin/limits.md.
+//! How time and memory grow with the input, up to the limits. docs/figures.md has its results.
 
 #[expect(dead_code, reason = "only the tests take maps apart")]
 #[path = "../tests/input/bsp.rs"]

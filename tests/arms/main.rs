@@ -1,4 +1,4 @@
-//! Bots and their weapons: one scene for each claim of docs/admin/weapons.md.
+//! Bots and their weapons: one scene for each claim of docs/contributor/mind.md.
 
 mod care;
 mod guns;

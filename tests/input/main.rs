@@ -1,5 +1,5 @@
 //! Bad input: every parser under seeded damage, the limits, other formats of map, and hostile names.
-//! docs/admin/limits.md says how to run the fuzzing for longer.
+//! docs/contributor/faults.md says how to run the fuzzing for longer.
 
 mod bsp;
 mod damage;

@@ -39,7 +39,7 @@ fn at_a_body_an_explorer_keeps_away_an_achiever_loots_and_moves_on_and_a_griefer
     assert!(griefer.1 > 0.9 && griefer.2 > 0.4);
 }
 
-/// Prints the table in docs/contributor/squads.md.
+/// Prints the table in docs/figures.md.
 #[test]
 fn over_a_match_each_kind_does_the_most_of_what_it_likes() {
     const KINDS: [&str; 4] = ["explorer", "achiever", "griefer", "escort"];
