@@ -1,5 +1,5 @@
 //! The limits on what comes from outside: the size of each kind of file, the length of a stored
-//! list, and the names that may become paths. docs/limits.md lists them.
+//! list, and the names that may become paths. docs/admin/limits.md lists them.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};

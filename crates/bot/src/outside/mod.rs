@@ -1,7 +1,7 @@
 //! Outside minds: a program at the other end of a socket decides for a bot.
 //!
 //! The two ends take turns, a line of JSON each, so nothing queues up however slow the program is.
-//! Sockets never block and there is no thread. `docs/outside-minds.md` has the protocol.
+//! Sockets never block and there is no thread. `docs/scripter/outside-minds.md` has the protocol.
 
 pub mod act;
 mod aim;

@@ -1,4 +1,4 @@
-//! What there is to know of a weapon. docs/weapons.md explains each fact under its key in the file.
+//! What there is to know of a weapon. docs/admin/weapons.md explains each fact under its key in the file.
 
 use glam::Vec2;
 

@@ -1,5 +1,5 @@
 //! What a bot has learnt of one map, as it is stored. Everything is in the map's coordinates, so
-//! notes outlast a rebuilt mesh. docs/data.md describes the format.
+//! notes outlast a rebuilt mesh. docs/scripter/formats.md describes the format.
 
 use racc_base::envelope::{Envelope, EnvelopeError};
 use racc_base::limits::weighing;
