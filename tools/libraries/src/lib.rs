@@ -8,33 +8,22 @@ use std::env;
 
 use racc_harness::{Library, Mode, Setup, Stage};
 
-// Each is empty if it was not built.
-static GAME: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/racc-game"));
-static PLUGIN: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/racc"));
+static GAME: &[u8] = include_bytes!(env!("FAKE_GAME_FILE"));
+static PLUGIN: &[u8] = include_bytes!(env!("PLUGIN_FILE"));
 
-/// A library that was not embedded is looked for beside the program. That is where cargo puts the
-/// plugin for its own package's tests, so they need no second build of it.
-fn library(replacement: &str, image: &'static [u8], name: &str) -> Library {
+fn library(replacement: &str, image: &'static [u8]) -> Library {
     match env::var_os(replacement) {
         Some(path) => Library::File(path.into()),
-        None if image.is_empty() => {
-            let file_name = [env::consts::DLL_PREFIX, name, env::consts::DLL_SUFFIX].concat();
-            Library::File(
-                env::current_exe()
-                    .unwrap_or_default()
-                    .with_file_name(file_name),
-            )
-        }
         None => Library::Image(image.into()),
     }
 }
 
 pub fn game() -> Library {
-    library("RACC_FAKE_GAME", GAME, "racc_game")
+    library("RACC_FAKE_GAME", GAME)
 }
 
 pub fn plugin() -> Library {
-    library("RACC_PLUGIN", PLUGIN, "racc")
+    library("RACC_PLUGIN", PLUGIN)
 }
 
 /// A server with both libraries, and no bots but those that are asked for.

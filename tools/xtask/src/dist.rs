@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 use crate::platform::Platform;
 use crate::toolchain::{GLIBC, Toolchain};
-use crate::training::Training;
+use crate::training::optimised_library;
 use crate::{archive, inspect, licences, root, run, target_folder};
 
 /// Named in every build, so that cargo picks the same features each time and compiles nothing twice.
@@ -29,14 +29,10 @@ pub struct Libraries {
 
 /// Returns copies, which later builds leave alone.
 pub fn build_libraries(toolchain: &Toolchain, untrained: bool) -> Result<Libraries> {
-    let training = match untrained {
-        true => None,
-        false => Training::for_platform(toolchain.platform)?,
-    };
     // Each keeps one core busy. The tool needs the plain build, trained or not.
     let (plain, trained) = thread::scope(|scope| {
         let plain = scope.spawn(|| run(toolchain.cargo("build").args(PACKAGES).arg("--lib")));
-        let trained = training.map(|training| training.build(toolchain));
+        let trained = (!untrained).then(|| optimised_library(toolchain));
         (plain.join().expect("it only runs cargo"), trained)
     });
     plain?;

@@ -17,7 +17,7 @@ use clap::Parser;
 
 use platform::Platform;
 use toolchain::Toolchain;
-use training::Training;
+use training::optimised_library;
 
 /// The test programs, by package, whose outcome depends on the word size.
 const I386_TESTS: [(&str, &str); 3] = [
@@ -33,7 +33,7 @@ enum Task {
     Dist {
         #[arg(default_value = "linux-i386")]
         platforms: Vec<Platform>,
-        /// Skip the training: it builds in half the time, and bots take about a tenth more CPU
+        /// Skip the training and link-time optimisation: it builds sooner, and bots take more CPU
         #[arg(long)]
         untrained: bool,
     },
@@ -41,7 +41,7 @@ enum Task {
     Build {
         #[arg(default_value = "linux-i386")]
         platform: Platform,
-        /// Skip the training: it builds in half the time, and bots take about a tenth more CPU
+        /// Skip the training and link-time optimisation: it builds sooner, and bots take more CPU
         #[arg(long)]
         untrained: bool,
     },
@@ -86,19 +86,13 @@ fn main() -> Result<()> {
 
 fn build(platform: Platform, untrained: bool) -> Result<()> {
     let toolchain = Toolchain::local(platform)?;
-    let training = if untrained {
-        None
+    let library = if untrained {
+        run(toolchain
+            .cargo("build")
+            .args(["--lib", "--package", "racc"]))?;
+        toolchain.library("racc")
     } else {
-        Training::for_platform(platform)?
-    };
-    let library = match training {
-        Some(training) => training.build(&toolchain)?,
-        None => {
-            run(toolchain
-                .cargo("build")
-                .args(["--lib", "--package", "racc"]))?;
-            toolchain.library("racc")
-        }
+        optimised_library(&toolchain)?
     };
     println!("{}", library.display());
     Ok(())

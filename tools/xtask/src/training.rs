@@ -11,9 +11,9 @@ use crate::platform::Platform;
 use crate::toolchain::{SETUP, Toolchain, links_i386, sysroot};
 use crate::{run, target_folder};
 
-const PROFILE: &str = "trained";
+const PROFILE: &str = "shipped";
 
-pub struct Training {
+struct Training {
     /// It has a folder of its own, since both builds leave their library under one name.
     counting: Toolchain,
     folder: PathBuf,
@@ -22,7 +22,7 @@ pub struct Training {
 
 impl Training {
     /// `None`, with a warning if something could be installed, where the library cannot be trained.
-    pub fn for_platform(platform: Platform) -> Result<Option<Training>> {
+    fn for_platform(platform: Platform) -> Result<Option<Training>> {
         if platform.is_windows() {
             return Ok(None);
         }
@@ -49,14 +49,17 @@ impl Training {
     }
 
     /// Builds the library with `toolchain`, and returns its path.
-    pub fn build(&self, toolchain: &Toolchain) -> Result<PathBuf> {
+    fn build(&self, toolchain: &Toolchain) -> Result<PathBuf> {
         let counts = self.counts()?;
-        compile(toolchain, &format!("-Cprofile-use={}", counts.display()))
+        compile(
+            toolchain,
+            Some(&format!("-Cprofile-use={}", counts.display())),
+        )
     }
 
     /// Plays the drill, unless nothing has changed since the last time.
     fn counts(&self) -> Result<PathBuf> {
-        let plugin = compile(&self.counting, "-Cprofile-generate")?;
+        let plugin = compile(&self.counting, Some("-Cprofile-generate"))?;
         let packages = ["-pracc-harness", "-pracc-game"];
         run(self
             .counting
@@ -90,15 +93,24 @@ impl Training {
     }
 }
 
+/// Builds the library with link-time optimisation, trained if it can be, and returns its path.
+pub fn optimised_library(toolchain: &Toolchain) -> Result<PathBuf> {
+    match Training::for_platform(toolchain.platform)? {
+        Some(training) => training.build(toolchain),
+        None => compile(toolchain, None),
+    }
+}
+
 /// Cargo optimises across crates only for a library that is not an `rlib` as well.
-fn compile(toolchain: &Toolchain, flag: &str) -> Result<PathBuf> {
-    run(toolchain.cargo_in_profile("rustc", PROFILE).args([
-        "-pracc",
-        "--lib",
-        "--crate-type=cdylib",
-        "--",
-        flag,
-    ]))?;
+fn compile(toolchain: &Toolchain, flag: Option<&str>) -> Result<PathBuf> {
+    let mut cargo = toolchain.cargo_in_profile("rustc", PROFILE);
+    cargo.args(["-pracc", "--lib", "--crate-type=cdylib"]);
+    if let Some(flag) = flag {
+        // After `--` it would reach the last crate alone.
+        let target = toolchain.platform.target();
+        cargo.arg(format!("--config=target.{target}.rustflags=[{flag:?}]"));
+    }
+    run(&mut cargo)?;
     Ok(toolchain.library_in(PROFILE, "racc"))
 }
 
