@@ -9,13 +9,13 @@ use racc_harness::{Flavour, LoggedCall, Mode, Quirks, Server, our_map};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
+use crate::chaos_steps::{ACTIONS, CVARS};
 use crate::kills;
-use crate::mischief::{CVARS, MISCHIEF};
 
 const ARENA: &str = "racc_arena";
 const ROOMS: [&str; 3] = ["rooms_doors", "rooms_rides", "rooms_hazards"];
 const SLOTS: usize = 12;
-const STEPS: usize = 200;
+const ACTIONS: usize = 200;
 /// Seconds for which a bot may send nothing: as it joins, or while lost kicks are repeated.
 const LONGEST_SILENCE: f64 = 5.0;
 
@@ -190,7 +190,7 @@ impl Chaos {
 fn play(seed: u64) {
     println!("RACC_CHAOS={seed} replays this run:");
     let mut chaos = Chaos::start(seed);
-    let shares = MISCHIEF.iter().flat_map(|it| std::iter::repeat_n(it, it.1));
+    let shares = ACTIONS.iter().flat_map(|it| std::iter::repeat_n(it, it.1));
     let shares: Vec<_> = shares.collect();
     let mut latest = Trail(Vec::new());
     chaos.run(2.0);

@@ -2,10 +2,10 @@
 //! docs/contributor/faults.md describes these tests.
 
 mod chaos;
+mod chaos_steps;
 mod endurance;
 mod files;
 mod killing;
-mod mischief;
 mod reports;
 mod sharing;
 #[allow(dead_code, reason = "it is shared with the border's tests")]

@@ -9,10 +9,10 @@ mod heap;
 mod limits;
 mod maps;
 mod names;
+mod other_files;
 mod settings;
 mod socket;
 mod stored;
-mod sundry;
 
 use std::fs;
 use std::path::Path;

@@ -335,7 +335,7 @@ impl Doctor<'_> {
         for fault in std::mem::take(&mut self.review.faults) {
             self.problem(fault);
         }
-        for warning in super::overlooked::warnings(self.game, &self.review) {
+        for warning in super::no_bots::warnings(self.game, &self.review) {
             self.warn(warning);
         }
         if let Err(error) = InstallRecord::read(self.game) {

@@ -7,7 +7,7 @@ mod doctor;
 mod game;
 mod list;
 mod metamod;
-mod overlooked;
+mod no_bots;
 mod package;
 mod plan;
 mod record;

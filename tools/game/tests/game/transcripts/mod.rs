@@ -149,7 +149,7 @@ fn recordings_of_xash_scatter_bullets_as_widely() {
     };
 
     // 54 recorded offsets fix the scatter to about 8%.
-    let ratio = scatter(&crate::arms::rifle_offsets()) / scatter(&recorded);
+    let ratio = scatter(&crate::weapons::rifle_offsets()) / scatter(&recorded);
     assert!(
         (0.8..1.2).contains(&ratio),
         "ours scatter {ratio} times as widely"

@@ -13,9 +13,9 @@ use racc_harness::{Input, Mode};
 use crate::chaos::Chaos;
 
 /// A name, how often it is chosen, and the deed, which gives up if there is nobody to do it to.
-type Mischief = (&'static str, usize, fn(&mut Chaos) -> Option<()>);
+type ChaosAction = (&'static str, usize, fn(&mut Chaos) -> Option<()>);
 
-pub const MISCHIEF: &[Mischief] = &[
+pub const ACTIONS: &[ChaosAction] = &[
     ("join", 10, join),
     ("kick", 8, kick),
     ("command", 30, command),

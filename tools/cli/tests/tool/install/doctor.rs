@@ -3,7 +3,7 @@
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 
-use crate::support::*;
+use super::support::*;
 
 const SETTINGS: &str = "valve/addons/racc/racc.cfg";
 

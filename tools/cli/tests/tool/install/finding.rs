@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::*;
+use super::support::*;
 
 #[test]
 fn the_game_is_found_from_the_servers_folder_or_its_own() {

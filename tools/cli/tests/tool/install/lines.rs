@@ -4,7 +4,7 @@ use std::fs;
 
 use racc_harness::test_data;
 
-use crate::support::*;
+use super::support::*;
 
 #[test]
 fn real_servers_files_keep_their_oddities() {

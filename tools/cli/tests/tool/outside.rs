@@ -1,10 +1,9 @@
 //! `racc match --outside`, with the example clients.
 
-mod python;
-
 use std::io::{BufRead, BufReader, Read};
 use std::process::{Command, Stdio};
 
+use crate::python;
 use serde_json::Value;
 
 const SECRET: &str = "it's-{50%}:(odd)//";

@@ -4,7 +4,7 @@ use std::fs::{self, Permissions};
 use std::io::Read;
 use std::os::unix::fs::{PermissionsExt, symlink};
 
-use crate::support::*;
+use super::support::*;
 
 const RECORD: &str = "valve/addons/racc/install.json";
 

@@ -1,7 +1,5 @@
 //! `racc report` and `racc match --report`: what their pages hold, and how a browser shows it.
 
-mod python;
-
 use std::fs;
 use std::process::Command;
 
@@ -15,6 +13,8 @@ use racc_base::digest;
 use racc_harness::{our_map, test_data};
 use serde_json::{Value, json};
 use tempfile::TempDir;
+
+use crate::python;
 
 /// Text that would run, or vanish, if a page took it for markup.
 const BOT: &str = "<img src=x onerror=top.ran=1>";
