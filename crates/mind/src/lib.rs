@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+pub mod arbiters;
 pub mod brain;
 pub mod legs;
 pub mod memory;

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use racc_games::Slot;
-use racc_mind::brain::MoveIntent;
+use racc_mind::arbiters::MoveIntent;
 use racc_nav::mesh::Mesh;
 use serde::Serialize;
 
@@ -22,7 +22,7 @@ pub struct BotPlan {
 impl Bot {
     /// The corners of its way from here on.
     pub fn path(&self, mesh: Option<&Mesh>) -> Vec<Vec3> {
-        match (&self.legs, mesh, &self.memory.layout, self.died_at) {
+        match (&self.movement.legs, mesh, &self.memory.layout, self.died_at) {
             (Some(legs), Some(mesh), Some(layout), None) => {
                 legs.path(self.senses.percepts().body.feet, mesh, layout)
             }
@@ -33,11 +33,11 @@ impl Bot {
     pub fn plan(&self, slot: Slot, mesh: Option<&Mesh>) -> BotPlan {
         let whole = |at: Vec3| at.to_array().map(|axis| axis.round() as i32);
         let path = self.path(mesh).into_iter().take(MOST_CORNERS);
-        let (goal, to) = match (self.died_at, self.errand) {
+        let (goal, to) = match (self.died_at, self.movement.intent) {
             (Some(_), _) => ("waiting", None),
-            (None, errand) => (
+            (None, intent) => (
                 self.outside.goal().unwrap_or(self.mind.goal()),
-                match errand {
+                match intent {
                     MoveIntent::Go(to, _) => Some(whole(to)),
                     _ => None,
                 },

@@ -3,10 +3,10 @@
 use crate::{Bot, BotFrame};
 
 impl Bot {
-    pub(super) fn narrate(&self, moment: &BotFrame) {
-        let (percepts, now) = (self.senses.percepts(), moment.now);
+    pub(super) fn log_senses(&self, frame: &BotFrame) {
+        let (percepts, now) = (self.senses.percepts(), frame.now);
         let say = |what: std::fmt::Arguments| log::trace!("{} {now:.2} {what}", self.profile.name);
-        let floor = self.senses.floor(&moment.surroundings.playing_sounds, now);
+        let floor = self.senses.floor(&frame.surroundings.playing_sounds, now);
         let (panic, hand) = (self.mind.panic(), self.mouse.reaction());
         say(format_args!(
             "feels floor {floor:.4} panic {panic:.2} hand {hand:.3} and wants to {}",

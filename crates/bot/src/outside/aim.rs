@@ -4,9 +4,11 @@ use arrayvec::ArrayVec;
 use glam::{Vec2, Vec3};
 use racc_base::geometry::View;
 use racc_games::Slot;
-use racc_mind::brain::Situation;
-use racc_mind::percepts::SeenPlayer;
+use racc_mind::brain::Persona;
+use racc_mind::percepts::{Percepts, SeenPlayer};
+use racc_mind::profile::SkillLimits;
 use rand::RngExt;
+use rand_pcg::Pcg32;
 
 #[derive(Default)]
 pub struct Aim {
@@ -18,11 +20,17 @@ pub struct Aim {
 
 impl Aim {
     /// Where the hand takes the view when it is meant to go along `direction`.
-    pub fn shaken(&mut self, direction: Vec3, situation: &mut Situation) -> Vec3 {
-        if situation.now >= self.tremor.1 {
-            let spread = situation.skill_limits.tremor;
-            let mut draw = || situation.random.random_range(-1.0..1.0_f32) * spread;
-            self.tremor = (Vec2::new(draw(), draw() * 0.6), situation.now + 0.3);
+    pub fn shaken(
+        &mut self,
+        direction: Vec3,
+        skill_limits: &SkillLimits,
+        now: f64,
+        random: &mut Pcg32,
+    ) -> Vec3 {
+        if now >= self.tremor.1 {
+            let spread = skill_limits.tremor;
+            let mut draw = || random.random_range(-1.0..1.0_f32) * spread;
+            self.tremor = (Vec2::new(draw(), draw() * 0.6), now + 0.3);
         }
         let meant = View::along(direction);
         View {
@@ -33,11 +41,17 @@ impl Aim {
     }
 
     /// Where to turn, and whether to fire. `None` unless the bot sees the target.
-    pub fn track(&mut self, who: Slot, situation: &mut Situation) -> Option<(Vec3, bool)> {
+    pub fn track(
+        &mut self,
+        who: Slot,
+        percepts: &Percepts,
+        persona: &Persona,
+        now: f64,
+        random: &mut Pcg32,
+    ) -> Option<(Vec3, bool)> {
         /// Sightings further apart than this are not of one movement.
         const UNBROKEN: f64 = 0.2;
-        let (percepts, skill_limits, now) =
-            (situation.percepts, situation.skill_limits, situation.now);
+        let skill_limits = persona.skill_limits;
         let seen = percepts.players.iter().find(|seen| seen.who == who)?;
         match self.trail.last() {
             Some((last, at)) if last.who == who && *at == percepts.looked_at => {}
@@ -55,15 +69,19 @@ impl Aim {
         let has_sunk_in = |(_, at): &&(_, f64)| now - at >= skill_limits.tracking_seconds.into();
         let (old, at) = *(self.trail.iter().rfind(has_sunk_in)).or(self.trail.first())?;
         let course = old.velocity.with_z(0.0);
-        let mark = old.exposed.with_z(seen.exposed.z) + course * (now - at) as f32;
-        let offset = mark - percepts.body.eyes();
-        let lead = (course - percepts.body.velocity).with_z(0.0) * situation.mouse_lag;
-        let error = percepts
-            .body
-            .view
-            .degrees_from(self.shaken(offset, situation));
+        let target = old.exposed.with_z(seen.exposed.z) + course * (now - at) as f32;
+        let offset = target - percepts.body.eyes();
+        let lead = (course - percepts.body.velocity).with_z(0.0) * persona.mouse_lag;
+        let error =
+            percepts
+                .body
+                .view
+                .degrees_from(self.shaken(offset, persona.skill_limits, now, random));
         let miss = error.to_radians() * offset.length();
         let fires = seen.in_the_clear && miss < 20.0 * skill_limits.trigger_slack;
-        Some((self.shaken(offset + lead, situation), fires))
+        Some((
+            self.shaken(offset + lead, persona.skill_limits, now, random),
+            fires,
+        ))
     }
 }

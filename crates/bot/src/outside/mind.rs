@@ -1,13 +1,19 @@
-//! The outside mind within a bot: it reports percepts, and turns the standing act into errands and
-//! handiwork. Whenever no act stands, it yields to the built-in mind.
+//! The outside mind within a bot: it reports percepts, and turns the standing act into bids.
+//! Whenever no act stands, it yields to the built-in mind.
 
 use glam::Vec3;
-use racc_games::{Keys, Slot, Typed};
-use racc_mind::brain::{HandIntent, Mind, MoveIntent, Situation};
+use racc_games::{Keys, Physics, Slot, Typed};
+use racc_mind::arbiters::{
+    GazeArbiter, GazePriority, LegsArbiter, LegsPriority, MoveIntent, TriggerArbiter,
+    TriggerIntent, TriggerPriority,
+};
+use racc_mind::brain::{Beliefs, GameFacts, MindInput, Persona};
 use racc_mind::legs::LegsStatus;
+use racc_mind::percepts::{Attention, Percepts};
 use racc_mind::routes::Traveller;
 use racc_nav::mesh::Travel;
-use racc_nav::motion::{Gaze, Hand, Stride};
+use racc_nav::motion::{Hand, Stride};
+use rand_pcg::Pcg32;
 use serde::Serialize;
 
 use super::act::{Act, LookOrder, MoveOrder};
@@ -21,7 +27,7 @@ use crate::senses::Life;
 pub struct Outside {
     pub session: Option<Box<Session>>,
     /// The bot has an admin's order, which comes first.
-    pub overruled: bool,
+    pub(crate) overruled: bool,
     /// The client had the last command.
     in_charge: bool,
 }
@@ -66,17 +72,17 @@ pub struct Session {
 }
 
 impl Outside {
-    pub fn has_client(&self) -> bool {
+    pub(crate) fn has_client(&self) -> bool {
         self.session.is_some()
     }
 
     /// Whether the client works the keys that move, so that the legs must leave them alone.
-    pub fn steers(&self) -> bool {
+    pub(crate) fn steers(&self) -> bool {
         self.standing().is_some_and(|act| act.legs.is_none())
     }
 
     /// What the client has the bot do, in a word or two.
-    pub fn goal(&self) -> Option<&'static str> {
+    pub(crate) fn goal(&self) -> Option<&'static str> {
         self.standing().map(|act| match (act.eyes, act.legs) {
             (Some(LookOrder::Attack(_)), _) => "outside: attack",
             (_, Some(MoveOrder::GoTo(..))) => "outside: go to",
@@ -92,7 +98,7 @@ impl Outside {
     }
 
     /// The bot cannot play just now.
-    pub fn pause(&mut self, reason: Pause) {
+    pub(crate) fn pause(&mut self, reason: Pause) {
         if let Some(session) = &mut self.session
             && session.paused.replace(reason) != Some(reason)
         {
@@ -100,33 +106,62 @@ impl Outside {
         }
     }
 
-    /// Stands in for [`Mind::decide`].
-    pub fn decide(&mut self, builtin: &mut Mind, situation: &mut Situation) -> MoveIntent {
+    /// Reports to the client, and bids for the legs if an act of its stands. Returns whether the
+    /// client has taken over with this command.
+    pub(crate) fn bid_for_legs(&mut self, legs: &mut LegsArbiter, input: &mut MindInput) -> bool {
+        let MindInput {
+            beliefs,
+            game,
+            status,
+            seconds,
+            attention,
+            ..
+        } = input;
         let overruled = self.overruled;
-        let errand = (self.session.as_mut()).and_then(|it| it.decide(overruled, situation));
-        // The built-in mind's plans and targets would go stale while it is not asked.
-        if !std::mem::replace(&mut self.in_charge, errand.is_some()) && self.in_charge {
-            builtin.start_life(situation.percepts.body.feet);
-        }
-        errand.unwrap_or_else(|| builtin.decide(situation))
+        let movement = (self.session.as_mut())
+            .and_then(|it| it.decide(overruled, *status, *seconds, beliefs, game, attention));
+        legs.bid(LegsPriority::OutsideMind, movement);
+        !std::mem::replace(&mut self.in_charge, movement.is_some()) && self.in_charge
     }
 
-    /// Stands in for [`Mind::handle`]. What the legs need a hand for, such as a button or a crate
-    /// in the way, is left to the built-in mind.
-    pub fn handle(
+    /// Whether the client has this command.
+    pub(crate) fn is_in_charge(&self) -> bool {
+        self.in_charge
+    }
+
+    /// It makes no bid while the legs need a hand, as for a button or a crate in the way.
+    pub(crate) fn bid_for_hands(
         &mut self,
-        builtin: &mut Mind,
+        gaze: &mut GazeArbiter,
+        trigger: &mut TriggerArbiter,
         stride: &Stride,
-        situation: &mut Situation,
-    ) -> HandIntent {
-        match self.session.as_mut().filter(|_| self.in_charge) {
-            Some(session) if stride.hand == Hand::Idle => session.handle(stride, situation),
-            Some(_) => {
-                situation.hold_fire = true;
-                builtin.handle(stride, situation)
-            }
-            None => builtin.handle(stride, situation),
-        }
+        input: &mut MindInput,
+    ) {
+        let Some(session) =
+            (self.session.as_mut()).filter(|_| self.in_charge && stride.hand == Hand::Idle)
+        else {
+            return;
+        };
+        let MindInput {
+            beliefs,
+            persona,
+            game,
+            random,
+            ..
+        } = input;
+        let hands = session.handle(
+            beliefs.percepts,
+            persona,
+            game.hold_fire,
+            beliefs.now,
+            random,
+        );
+        let priority = match session.feedback.attack.is_some() && beliefs.percepts.body.on_ground {
+            true => GazePriority::OutsideAttack,
+            false => GazePriority::OutsideMind,
+        };
+        gaze.bid(priority, hands.look);
+        trigger.bid(TriggerPriority::OutsideMind, Some(hands));
     }
 }
 
@@ -160,7 +195,15 @@ impl Session {
         }
     }
 
-    fn decide(&mut self, overruled: bool, situation: &mut Situation) -> Option<MoveIntent> {
+    fn decide(
+        &mut self,
+        overruled: bool,
+        status: LegsStatus,
+        seconds: f32,
+        beliefs: &Beliefs,
+        game: &GameFacts,
+        attention: &mut Attention,
+    ) -> Option<MoveIntent> {
         if self.paused.take().is_some() {
             // The bot waits for its first act, unless the client is away or has let go.
             if !self.awaits_answer && !self.act.builtin {
@@ -173,25 +216,31 @@ impl Session {
             () if self.act.builtin || self.left <= 0.0 => Control::Builtin,
             () => Control::Outside,
         };
-        self.left = (self.left - situation.seconds).max(0.0);
+        self.left = (self.left - seconds).max(0.0);
         let legs = self.act.legs;
         let in_charge = self.feedback.control == Control::Outside;
         let destination = match legs {
             Some(MoveOrder::GoTo(to, _)) if in_charge => Some(to),
             _ => None,
         };
-        self.follow_legs(destination, situation);
+        self.follow_legs(destination, status, beliefs.percepts, attention);
         if !in_charge {
-            self.feedback.builtin_seconds += f64::from(situation.seconds);
+            self.feedback.builtin_seconds += f64::from(seconds);
             (self.feedback.attack, self.feedback.select) = (None, None);
         }
-        self.report(situation);
-        in_charge.then(|| errand(legs, situation))
+        self.report(beliefs, game.hold_fire, attention);
+        in_charge.then(|| movement(legs, beliefs.percepts, game.physics))
     }
 
-    fn follow_legs(&mut self, destination: Option<Vec3>, situation: &mut Situation) {
+    fn follow_legs(
+        &mut self,
+        destination: Option<Vec3>,
+        status: LegsStatus,
+        percepts: &Percepts,
+        attention: &mut Attention,
+    ) {
         let is_new = std::mem::replace(&mut self.sent_to, destination) != destination;
-        self.feedback.go_to = destination.map(|_| match situation.status {
+        self.feedback.go_to = destination.map(|_| match status {
             _ if is_new => "going",
             LegsStatus::Going => "going",
             LegsStatus::Waiting => "waiting",
@@ -200,61 +249,83 @@ impl Session {
             LegsStatus::Lacks(_) => "lacks_equipment",
             LegsStatus::Lost => "lost",
         });
-        let mut glimpses = situation.percepts.glimpses.iter();
+        let mut glimpses = percepts.glimpses.iter();
         let glimpse = glimpses.find(|glimpse| Some(glimpse.at) == destination);
         let known = self.feedback.stocked.filter(|_| !is_new);
         self.feedback.stocked = glimpse.and_then(|glimpse| glimpse.stocked).or(known);
         if let Some(to) = destination {
-            _ = situation.attention.places.try_push((to, true));
+            _ = attention.places.try_push((to, true));
         }
     }
 
-    fn report(&mut self, situation: &mut Situation) {
-        (situation.attention.fan, situation.attention.ranges) = (true, true);
-        self.reporter.gather(situation);
-        if !self.awaits_answer && (situation.percepts.looked || self.every == Every::Command) {
+    fn report(&mut self, beliefs: &Beliefs, hold_fire: bool, attention: &mut Attention) {
+        (attention.fan, attention.ranges) = (true, true);
+        self.reporter.gather(beliefs.percepts, beliefs.now);
+        if !self.awaits_answer && (beliefs.percepts.looked || self.every == Every::Command) {
             self.awaits_answer = true;
             self.reporter
-                .write(&self.feedback, situation, &mut self.outgoing);
+                .write(&self.feedback, beliefs, hold_fire, &mut self.outgoing);
             self.feedback.error = None;
         }
     }
 
-    fn handle(&mut self, stride: &Stride, situation: &mut Situation) -> HandIntent {
-        let (body, mut keys) = (&situation.percepts.body, self.act.keys);
+    fn handle(
+        &mut self,
+        percepts: &Percepts,
+        persona: &Persona,
+        hold_fire: bool,
+        now: f64,
+        random: &mut Pcg32,
+    ) -> TriggerIntent {
+        let (body, mut keys) = (&percepts.body, self.act.keys);
         self.feedback.attack = None;
         let look = match self.act.eyes {
-            Some(LookOrder::Face(point)) => Some(self.aim.shaken(point - body.eyes(), situation)),
-            Some(LookOrder::Look(view)) => Some(self.aim.shaken(view.forward(), situation)),
-            Some(LookOrder::Attack(who)) => self.attack(who, &mut keys, situation),
+            Some(LookOrder::Face(point)) => {
+                Some(
+                    self.aim
+                        .shaken(point - body.eyes(), persona.skill_limits, now, random),
+                )
+            }
+            Some(LookOrder::Look(view)) => {
+                Some(
+                    self.aim
+                        .shaken(view.forward(), persona.skill_limits, now, random),
+                )
+            }
+            Some(LookOrder::Attack(who)) => {
+                self.attack(who, &mut keys, percepts, persona, hold_fire, now, random)
+            }
             None => None,
         };
-        if situation.hold_fire {
+        if hold_fire {
             keys -= Keys::ATTACK | Keys::ATTACK2;
         }
-        let is_fighting = look.is_some() && self.feedback.attack.is_some() && body.on_ground;
-        let look = match stride.gaze {
-            Gaze::Needed(direction) if !is_fighting => Some(direction),
-            Gaze::Needed(direction) | Gaze::Ahead(direction) => look.or(Some(direction)),
-            Gaze::Free => look,
-        };
         let dies = std::mem::take(&mut self.act.kill);
-        let typed = self.select(situation);
-        HandIntent {
+        let typed = self.select(percepts, now);
+        TriggerIntent {
             look,
             keys,
             typed: if dies { Some(Typed::Kill) } else { typed },
         }
     }
 
-    fn attack(&mut self, who: Slot, keys: &mut Keys, situation: &mut Situation) -> Option<Vec3> {
-        let tracked = self.aim.track(who, situation);
-        let mut weapons = situation.percepts.inventory.weapons();
+    fn attack(
+        &mut self,
+        who: Slot,
+        keys: &mut Keys,
+        percepts: &Percepts,
+        persona: &Persona,
+        hold_fire: bool,
+        now: f64,
+        random: &mut Pcg32,
+    ) -> Option<Vec3> {
+        let tracked = self.aim.track(who, percepts, persona, now, random);
+        let mut weapons = percepts.inventory.weapons();
         // An empty clip is only reloaded while the trigger is let go.
         let is_empty = weapons.any(|weapon| weapon.held && weapon.clip == Some(0));
         self.feedback.attack = Some(match tracked {
             None => "unseen",
-            Some(_) if situation.hold_fire => "hold_fire",
+            Some(_) if hold_fire => "hold_fire",
             Some(_) if is_empty => "empty",
             Some((_, false)) => "aiming",
             Some((_, true)) => {
@@ -266,24 +337,24 @@ impl Session {
     }
 
     /// Only the game's own name for a weapon is ever typed, never the client's words.
-    fn select(&mut self, situation: &Situation) -> Option<Typed> {
+    fn select(&mut self, percepts: &Percepts, now: f64) -> Option<Typed> {
         /// A weapon takes about this many seconds to come out.
         const DRAWING: f64 = 0.7;
         self.feedback.select = None;
-        let weapon = situation.percepts.inventory.weapon(&self.act.select?);
+        let weapon = percepts.inventory.weapon(&self.act.select?);
         self.feedback.select = Some(match weapon {
             None => "not_owned",
             Some(weapon) if weapon.held => "held",
             Some(_) => "drawing",
         });
-        let weapon = weapon.filter(|weapon| !weapon.held && situation.now >= self.next_select)?;
-        self.next_select = situation.now + DRAWING;
+        let weapon = weapon.filter(|weapon| !weapon.held && now >= self.next_select)?;
+        self.next_select = now + DRAWING;
         Some(Typed::Select(weapon.listing.class))
     }
 }
 
-fn errand(legs: Option<MoveOrder>, situation: &Situation) -> MoveIntent {
-    let (percepts, top_speed) = (situation.percepts, situation.physics.max_speed);
+fn movement(legs: Option<MoveOrder>, percepts: &Percepts, physics: &Physics) -> MoveIntent {
+    let top_speed = physics.max_speed;
     match legs {
         Some(MoveOrder::GoTo(to, preference)) => {
             let mut equipment = Travel::empty();

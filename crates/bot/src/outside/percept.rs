@@ -4,7 +4,8 @@ use arrayvec::ArrayVec;
 use glam::Vec3;
 use racc_base::geometry::{View, wrap_degrees};
 use racc_games::{ItemKind, NoiseKind, Projectile, Slot};
-use racc_mind::brain::Situation;
+use racc_mind::brain::Beliefs;
+use racc_mind::memory::Memory;
 use racc_mind::percepts;
 use racc_mind::percepts::{FAN_RAYS, Noise, Percepts};
 use serde::Serialize;
@@ -271,10 +272,10 @@ impl Sound {
 }
 
 impl<'a> Player<'a> {
-    fn new(seen: &'a percepts::SeenPlayer, situation: &Situation) -> Player<'a> {
+    fn new(seen: &'a percepts::SeenPlayer, beliefs: &Beliefs) -> Player<'a> {
         Player {
             id: seen.who.0,
-            place: Place::of(seen.feet, situation.percepts),
+            place: Place::of(seen.feet, beliefs.percepts),
             exposed: seen.exposed.map(short),
             velocity: seen.velocity.map(short),
             yaw: short(seen.yaw),
@@ -284,8 +285,8 @@ impl<'a> Player<'a> {
             light: short(seen.light),
             model: &seen.outfit.model,
             weapon: &seen.outfit.weapon,
-            health_guess: (situation.memory.enemies)
-                .health(seen.who, situation.now)
+            health_guess: (beliefs.memory.enemies)
+                .health(seen.who, beliefs.now)
                 .round(),
         }
     }
@@ -361,8 +362,7 @@ impl Reporter {
     }
 
     /// Call at every command.
-    pub fn gather(&mut self, situation: &Situation) {
-        let (percepts, now) = (situation.percepts, situation.now);
+    pub fn gather(&mut self, percepts: &Percepts, now: f64) {
         for &noise in &percepts.noises {
             keep(&mut self.noises, noise);
         }
@@ -370,28 +370,41 @@ impl Reporter {
         self.hurt_from = percepts.hurt_from.or(self.hurt_from);
         if percepts.looked {
             self.pickups.retain(|&mut (item_kind, at, seen)| {
-                now - seen < PICKUPS_LINGER && !percepts.item_kind.contains(&(item_kind, at))
+                now - seen < PICKUPS_LINGER && !percepts.items.contains(&(item_kind, at))
             });
-            for &(item_kind, at) in &percepts.item_kind {
+            for &(item_kind, at) in &percepts.items {
                 keep(&mut self.pickups, (item_kind, at, now));
             }
         }
     }
 
     /// Adds a percept as one line.
-    pub fn write(&mut self, feedback: &Feedback, situation: &Situation, lines: &mut Vec<u8>) {
-        let recalls = self.recalls && situation.now >= self.next_recall;
+    pub fn write(
+        &mut self,
+        feedback: &Feedback,
+        beliefs: &Beliefs,
+        hold_fire: bool,
+        lines: &mut Vec<u8>,
+    ) {
+        let recalls = self.recalls && beliefs.now >= self.next_recall;
         if recalls {
-            (self.recalls, self.next_recall) = (false, situation.now + SECONDS_BETWEEN_RECALLS);
+            (self.recalls, self.next_recall) = (false, beliefs.now + SECONDS_BETWEEN_RECALLS);
         }
         self.tick += 1;
-        self.append(feedback, recalls, situation, lines);
+        self.append(feedback, recalls, beliefs, hold_fire, lines);
         self.obituaries.clear();
         self.forget_moments();
     }
 
-    fn append(&self, feedback: &Feedback, recalls: bool, situation: &Situation, to: &mut Vec<u8>) {
-        let (percepts, now) = (situation.percepts, situation.now);
+    fn append(
+        &self,
+        feedback: &Feedback,
+        recalls: bool,
+        beliefs: &Beliefs,
+        hold_fire: bool,
+        to: &mut Vec<u8>,
+    ) {
+        let (percepts, now) = (beliefs.percepts, beliefs.now);
         let owned: ArrayVec<_, 32> = percepts.inventory.weapons().collect();
         let weapons = owned.iter().map(|owned| Weapon {
             name: owned.name(),
@@ -412,19 +425,19 @@ impl Reporter {
             game: Game {
                 map: &self.map,
                 time: now,
-                mesh: situation.mesh.is_some(),
-                hold_fire: situation.hold_fire,
+                mesh: beliefs.mesh.is_some(),
+                hold_fire: hold_fire,
                 obituaries: &self.obituaries,
             },
             own: self.own(percepts, held.map(|held| held.name()), &weapons),
-            players: players.map(|seen| Player::new(seen, situation)).collect(),
+            players: players.map(|seen| Player::new(seen, beliefs)).collect(),
             pickups: pickups.collect(),
             projectiles: missiles.map(|seen| Missile::new(seen, percepts)).collect(),
             sounds: noises.map(|noise| Sound::new(noise, percepts)).collect(),
             ranges: percepts.ranges.map(Ranges::from),
             fan: percepts.fan.map(Fan::from),
             feedback,
-            known_pickups: recalls.then(|| recall(situation)),
+            known_pickups: recalls.then(|| recall(beliefs.percepts, beliefs.memory)),
         };
         append(to, &percept);
     }
@@ -462,11 +475,11 @@ impl Reporter {
 }
 
 /// Where the bot believes that pickups lie, the nearest first.
-fn recall<'a>(situation: &'a Situation) -> Vec<Pickup<'a>> {
-    let beliefs = situation.memory.pickups.iter();
+fn recall<'a>(percepts: &'a Percepts, memory: &'a Memory) -> Vec<Pickup<'a>> {
+    let beliefs = memory.pickups.iter();
     let mut known: Vec<_> = beliefs
         .filter(|belief| belief.equipment.is_some() && belief.item_kind != ItemKind::Pack)
-        .map(|belief| Pickup::new(&belief.item_kind, belief.at, situation.percepts))
+        .map(|belief| Pickup::new(&belief.item_kind, belief.at, percepts))
         .collect();
     known.sort_by(|a, b| a.place.distance.total_cmp(&b.place.distance));
     known.truncate(MOST_RECALLED);

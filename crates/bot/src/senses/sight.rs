@@ -68,7 +68,7 @@ impl Vision {
         percepts.players.clear();
         percepts.projectiles.clear();
         percepts.glimpses.clear();
-        percepts.item_kind.clear();
+        percepts.items.clear();
         percepts.corpses.clear();
         percepts.mines.clear();
         percepts.depths.clear();
@@ -163,11 +163,7 @@ impl Eyes<'_> {
 
     /// A pickup's place decides whose turn it is, so those that are hidden take no turn from the rest.
     fn survey(&self, turn: u32, percepts: &mut Percepts) {
-        let ahead = self
-            .surroundings
-            .item_kind
-            .iter()
-            .filter(|it| self.faces(it.1));
+        let ahead = self.surroundings.items.iter().filter(|it| self.faces(it.1));
         for &(item_kind, at) in ahead {
             let (top, distance) = (at + Vec3::Z * 8.0, at.distance(self.own.eyes));
             let is_near = distance < PICKUP_NEARBY;
@@ -178,7 +174,7 @@ impl Eyes<'_> {
                 && (is_near || distance < PICKUP_RANGE * self.surroundings.light(top).sqrt())
             {
                 keep_nearest(
-                    &mut percepts.item_kind,
+                    &mut percepts.items,
                     (item_kind, at),
                     |it| it.1,
                     self.own.eyes,
@@ -267,7 +263,7 @@ impl Eyes<'_> {
         let seen = self.faces(at) && self.line_to(at + Vec3::Z * 8.0).is_some();
         seen.then(|| Glimpse {
             at,
-            stocked: for_pickup.then(|| self.surroundings.item_kind.iter().any(lies_there)),
+            stocked: for_pickup.then(|| self.surroundings.items.iter().any(lies_there)),
         })
     }
 

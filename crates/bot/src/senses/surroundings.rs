@@ -23,7 +23,7 @@ pub struct Surroundings {
     /// All as they were at the last pass, whose number follows.
     pub(super) projectiles: Vec<WorldEntity>,
     pub(super) mines: Vec<SeenMine>,
-    pub(super) item_kind: Vec<(ItemKind, Vec3)>,
+    pub(super) items: Vec<(ItemKind, Vec3)>,
     pub(super) corpses: Vec<Vec3>,
     veils: Vec<WorldEntity>,
     pass: Option<u32>,
@@ -70,13 +70,13 @@ impl Surroundings {
         }
         self.projectiles.clear();
         self.mines.clear();
-        self.item_kind.clear();
+        self.items.clear();
         self.corpses.clear();
         self.veils.clear();
         for thing in world.things() {
             match thing.class {
                 EntityClass::Projectile(_) => self.projectiles.push(*thing),
-                EntityClass::Pickup(item_kind) => self.item_kind.push((item_kind, thing.origin)),
+                EntityClass::Pickup(item_kind) => self.items.push((item_kind, thing.origin)),
                 EntityClass::Corpse => self.corpses.push(thing.origin),
                 EntityClass::Mine => self.mines.push(super::mines::with_beam(thing, world)),
                 EntityClass::Brush(_) if thing.veils || thing.is_cut_out => self.veils.push(*thing),

@@ -7,10 +7,10 @@ use racc_base::geometry::heading;
 use racc_games::ItemKind;
 use racc_nav::geography::{PostId, SHOULDERS};
 
-use super::Situation;
 use super::judgement::Judgement;
 use super::needs::Needs;
-use super::pickup_scores::{PickupValues, best, prospects};
+use super::pickup_scores::{PickupValues, best, score_pickups};
+use super::{Beliefs, GameFacts, Persona};
 use crate::memory::{Lead, LeadSource};
 
 /// Nobody is awaited from farther off than this many seconds.
@@ -32,8 +32,13 @@ pub struct Forecast {
 }
 
 impl Forecast {
-    pub fn of(lead: &Lead, situation: &Situation) -> Option<Forecast> {
-        let (judgement, from) = (situation.judgement()?, lead.post?);
+    pub fn of(
+        lead: &Lead,
+        beliefs: &Beliefs,
+        persona: &Persona,
+        game: &GameFacts,
+    ) -> Option<Forecast> {
+        let (judgement, from) = (beliefs.judgement()?, lead.post?);
         let geography = judgement.geography;
         // A runner seldom turns on his heel.
         let course = lead.velocity.truncate().normalize_or_zero();
@@ -58,11 +63,17 @@ impl Forecast {
                     + 4.0 * (geography.seconds(from, next) + geography.seconds(next, post) - direct)
             })
         };
-        let worths = PickupValues::default();
-        let choice = best(prospects(
-            situation,
-            (0..situation.memory.pickups.stock().len(), 0.0),
-            (Needs::of(lead, situation), &worths),
+        let values = PickupValues::default();
+        let choice = best(score_pickups(
+            beliefs.percepts,
+            beliefs.memory,
+            persona,
+            game,
+            (0..beliefs.memory.pickups.stock().len(), 0.0),
+            (
+                Needs::of(lead, beliefs.memory, game.weapon_table, beliefs.now),
+                &values,
+            ),
             lead.when,
             seconds_to,
         ))?
@@ -100,28 +111,28 @@ pub struct Expectation {
 }
 
 impl Expectation {
-    pub fn of(lies_in_wait: bool, situation: &Situation) -> Option<Expectation> {
+    pub fn of(lies_in_wait: bool, beliefs: &Beliefs) -> Option<Expectation> {
         let horizon = if lies_in_wait {
             HORIZON_IN_AMBUSH
         } else {
             HORIZON
         };
-        let (judgement, now) = (situation.judgement()?, situation.now);
+        let (judgement, now) = (beliefs.judgement()?, beliefs.now);
         let least_doubt =
-            |lead: &Lead| 0.5 * lead.age(now) + lead.at.distance(situation.feet()) / 800.0;
+            |lead: &Lead| 0.5 * lead.age(now) + lead.at.distance(beliefs.feet()) / 800.0;
         let approach = |lead: &Lead| {
             let from = lead.post.filter(|_| !lead.is_spent)?;
-            let is_faced = situation
+            let is_faced = beliefs
                 .percepts
                 .body
                 .view
                 .level()
-                .dot(heading(situation.feet(), lead.at))
+                .dot(heading(beliefs.feet(), lead.at))
                 > 0.8;
             if lead.source != LeadSource::Sight
                 && lead.age(now) > PLAINLY_EMPTY
                 && is_faced
-                && judgement.in_sight(situation.feet(), lead.at)
+                && judgement.in_sight(beliefs.feet(), lead.at)
             {
                 return None;
             }
@@ -135,14 +146,14 @@ impl Expectation {
             let leaves = lead
                 .velocity
                 .truncate()
-                .dot(heading(lead.at, situation.feet()))
+                .dot(heading(lead.at, beliefs.feet()))
                 < -100.0;
             let doubt = least_doubt(lead) + wait.max(0.0) + if leaves { 0.5 } else { 0.0 };
             (-OVERDUE..horizon)
                 .contains(&wait)
                 .then_some((doubt, *lead, from, first, wait))
         };
-        let mut leads: ArrayVec<&Lead, 6> = situation.memory.leads.iter().collect();
+        let mut leads: ArrayVec<&Lead, 6> = beliefs.memory.leads.iter().collect();
         leads.sort_unstable_by(|a, b| least_doubt(a).total_cmp(&least_doubt(b)));
         let mut best: Option<(f32, Lead, PostId, PostId, f32)> = None;
         for lead in leads {
@@ -152,7 +163,7 @@ impl Expectation {
             }
         }
         let (_, lead, from, first, wait) = best?;
-        let at = emergence(&lead, from, first, &judgement, situation.feet())?;
+        let at = first_in_view(&lead, from, first, &judgement, beliefs.feet())?;
         Some(Expectation {
             at: at + Vec3::Z * 40.0,
             from: now + f64::from(wait),
@@ -161,7 +172,7 @@ impl Expectation {
 }
 
 /// The place on his way to the post `first` where he stops being hidden.
-fn emergence(
+fn first_in_view(
     lead: &Lead,
     from: PostId,
     first: PostId,

@@ -3,12 +3,14 @@
 use arrayvec::ArrayVec;
 use glam::{Vec2, Vec3};
 use racc_base::geometry::heading;
+use racc_games::Physics;
 use racc_nav::geography::{PostId, is_firm};
 
-use super::Situation;
+use super::Beliefs;
 use super::judgement::Judgement;
 use super::odds::Odds;
 use crate::percepts::{FAN_RAYS, Fan};
+use crate::profile::Faculties;
 
 /// A ray that is this much longer than the wall beside it would allow has gone past that wall's edge.
 const PEAK: f32 = 64.0;
@@ -48,20 +50,20 @@ pub fn find(
     fight_odds: &Odds,
     within: f32,
     objective: Option<PostId>,
-    situation: &Situation,
+    beliefs: &Beliefs,
+    faculties: Faculties,
+    physics: &Physics,
 ) -> Option<Cover> {
     let threat = fight_odds.threat?;
-    let judgement = situation
-        .judgement()
-        .filter(|_| situation.faculties.cover)?;
-    let (geography, feet) = (judgement.geography, situation.feet());
+    let judgement = beliefs.judgement().filter(|_| faculties.cover)?;
+    let (geography, feet) = (judgement.geography, beliefs.feet());
     let mut found = ArrayVec::<(f32, Cover), 24>::new();
     let mut consider = |at: Vec3, post: PostId| {
         let seconds = judgement.seconds_to(at, post);
         let gain = objective.map_or(1.0, |to| {
             let by_posts = geography.seconds(judgement.here, to) - geography.seconds(post, to);
             let straight = (feet.distance(judgement.at(to)) - at.distance(judgement.at(to)))
-                / situation.physics.max_speed;
+                / physics.max_speed;
             if by_posts < -0.2 {
                 by_posts
             } else {
@@ -102,7 +104,7 @@ pub fn find(
                     .areas
                     .nearest(at, [1.0, 64.0, 64.0], |_| true)?
                     .at,
-                seconds: step.abs() / situation.physics.max_speed,
+                seconds: step.abs() / physics.max_speed,
             });
         }
     }

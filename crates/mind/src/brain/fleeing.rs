@@ -3,10 +3,12 @@
 use arrayvec::ArrayVec;
 use glam::Vec3;
 use racc_base::geometry::heading;
+use racc_games::Physics;
 use racc_nav::mesh::{AreaId, Mesh, Traits, Way};
 
 use super::odds::{Odds, Threat};
-use super::{MoveIntent, Situation, cover};
+use super::{Beliefs, Persona, cover};
+use crate::arbiters::MoveIntent;
 use crate::legs::LegsStatus;
 
 /// Seconds between two choices of a refuge, at least and at most.
@@ -28,15 +30,22 @@ pub struct Fleeing {
 
 impl Fleeing {
     /// `None` when it is cornered, and has to fight.
-    pub fn run(&mut self, fight_odds: &Odds, situation: &Situation) -> Option<MoveIntent> {
+    pub fn run(
+        &mut self,
+        fight_odds: &Odds,
+        status: LegsStatus,
+        beliefs: &Beliefs,
+        persona: &Persona,
+        physics: &Physics,
+    ) -> Option<MoveIntent> {
         let threat = fight_odds.threat;
-        let (body, now) = (&situation.percepts.body, situation.now);
+        let (body, now) = (&beliefs.percepts.body, beliefs.now);
         let known = threat.map(|threat| threat.at).or(self.from);
         let from = *self
             .from
             .insert(known.unwrap_or(body.feet + body.view.forward()));
-        let is_under_way = matches!(situation.status, LegsStatus::Going | LegsStatus::Waiting);
-        self.is_lost |= matches!(situation.status, LegsStatus::NoRoute | LegsStatus::Lost);
+        let is_under_way = matches!(status, LegsStatus::Going | LegsStatus::Waiting);
+        self.is_lost |= matches!(status, LegsStatus::NoRoute | LegsStatus::Lost);
         let (refuge, since) = match self.choice {
             Some(choice) if now - choice.1 < RECONSIDERS[usize::from(is_under_way)] => choice,
             _ => {
@@ -51,15 +60,15 @@ impl Fleeing {
                     )
                 };
                 let is_exposed = |threat: &Threat| {
-                    situation
+                    beliefs
                         .judgement()
                         .is_some_and(|it| it.in_sight(body.feet, threat.at))
                 };
-                let cover = threat
-                    .filter(is_exposed)
-                    .and_then(|_| cover::find(fight_odds, 1.5, None, situation));
+                let cover = threat.filter(is_exposed).and_then(|_| {
+                    cover::find(fight_odds, 1.5, None, beliefs, persona.faculties, physics)
+                });
                 let far = || {
-                    let new = situation.mesh.map_or(Some(straight_away), on_mesh)?;
+                    let new = beliefs.mesh.map_or(Some(straight_away), on_mesh)?;
                     let old = self.choice.and_then(|it| it.0).filter(|_| is_under_way);
                     let is_as_good =
                         |old: &Vec3| CLEARLY_SAFER * old.distance(from) > new.distance(from);
@@ -70,10 +79,10 @@ impl Fleeing {
             }
         };
         // Without a route it sets off the right way, and then runs where sight leads.
-        let has_route = situation.mesh.is_some() && !self.is_lost;
+        let has_route = beliefs.mesh.is_some() && !self.is_lost;
         refuge.map(|refuge| {
             if has_route || now - since < RECONSIDERS[0] / 2.0 {
-                MoveIntent::Go(refuge, situation.traveller())
+                MoveIntent::Go(refuge, beliefs.traveller(persona.skill_limits))
             } else {
                 MoveIntent::Wander
             }

@@ -4,10 +4,13 @@ use glam::{Vec2, Vec3};
 use racc_base::geometry::heading;
 use racc_nav::motion::{Gaze, Stride};
 use rand::RngExt;
+use rand_pcg::Pcg32;
 
-use super::Situation;
-use super::weapons::WeaponHandling;
+use super::weapons::{Shooter, WeaponHandling};
+use super::{Beliefs, GameFacts, Persona};
 use crate::memory::Enemy;
+use crate::percepts::Attention;
+use crate::profile::SkillLimits;
 
 /// Farther off than this, or than its weapon likes, a bot shoots as it goes about its business.
 const DUEL_RANGE: f32 = 900.0;
@@ -36,7 +39,7 @@ pub struct Footwork {
     /// Its weapon is a club.
     runs_up: bool,
     /// Where the bot has been dancing about, and since when.
-    pitch: Option<(Vec3, f64)>,
+    spot: Option<(Vec3, f64)>,
     /// It keeps to its errand until this, and shoots as it goes.
     travels_until: Option<f64>,
 }
@@ -46,33 +49,37 @@ impl Footwork {
     pub fn step(
         &mut self,
         target: Option<&Enemy>,
-        arms: &WeaponHandling,
-        situation: &mut Situation,
+        weapons: &WeaponHandling,
+        beliefs: &Beliefs,
+        persona: &Persona,
+        game: &GameFacts,
+        attention: &mut Attention,
+        random: &mut Pcg32,
     ) -> Option<Stride> {
-        let (percepts, body, now) = (situation.percepts, &situation.percepts.body, situation.now);
+        let (percepts, body, now) = (beliefs.percepts, &beliefs.percepts.body, beliefs.now);
         let is_free = now >= *self.travels_until.get_or_insert(now + LEAVING_SPAWN)
             && !body.on_ladder
             && !body.swims();
         let Some(enemy) = target.filter(|_| is_free) else {
-            (self.pitch, self.step) = (None, Vec2::ZERO);
+            (self.spot, self.step) = (None, Vec2::ZERO);
             return None;
         };
-        let pitch = self
-            .pitch
-            .filter(|pitch| pitch.0.distance(body.feet) < 96.0)
+        let spot = self
+            .spot
+            .filter(|spot| spot.0.distance(body.feet) < 96.0)
             .unwrap_or((body.feet, now));
-        self.pitch = Some(pitch);
-        if now - pitch.1 > CORNERED {
+        self.spot = Some(spot);
+        if now - spot.1 > CORNERED {
             self.travels_until = Some(now + 0.7);
         }
-        situation.attention.ranges |= situation.mesh.is_none();
+        attention.ranges |= beliefs.mesh.is_none();
         if percepts.looked || self.step == Vec2::ZERO {
             self.step = Vec2::ZERO;
             let distance = enemy.last.feet.distance(body.feet);
-            let ideal = arms
-                .best_range(situation, distance)
+            let ideal = weapons
+                .best_range(&Shooter::new(beliefs, persona, game), distance)
                 .filter(|&ideal| distance < DUEL_RANGE.max(2.0 * ideal))?;
-            self.choose_side(enemy.last.feet, situation);
+            self.choose_side(enemy.last.feet, beliefs, persona.skill_limits, random);
             let toward = heading(body.feet, enemy.last.feet);
             // A blow has to be run up to.
             self.runs_up = ideal < 80.0;
@@ -96,13 +103,13 @@ impl Footwork {
             });
             let is_safe = |way: Vec2| {
                 let next = body.feet + (way * 80.0).extend(0.0);
-                arms.keep_clear(now).is_none_or(|(blast, radius)| {
+                weapons.keep_clear(now).is_none_or(|(blast, radius)| {
                     next.distance(blast) > radius.min(body.feet.distance(blast))
                 })
             };
-            (self.side, self.step) = ways.find(|way| is_safe(way.1) && situation.is_open(way.1))?;
+            (self.side, self.step) = ways.find(|way| is_safe(way.1) && beliefs.is_open(way.1))?;
         }
-        let stands = !situation.skill_limits.tactics && !self.runs_up;
+        let stands = !persona.skill_limits.tactics && !self.runs_up;
         Some(Stride {
             velocity: (self.step * if stands { 0.0 } else { 400.0 }).extend(0.0),
             ..Stride::default()
@@ -110,23 +117,30 @@ impl Footwork {
     }
 
     /// A runner who is being shot at swerves from side to side, where there is room.
-    pub fn swerve(&mut self, stride: Stride, enemy: Vec3, situation: &mut Situation) -> Stride {
+    pub fn swerve(
+        &mut self,
+        stride: Stride,
+        enemy: Vec3,
+        beliefs: &Beliefs,
+        skill_limits: &SkillLimits,
+        random: &mut Pcg32,
+    ) -> Stride {
         let (course, speed) = stride.velocity.truncate().normalize_and_length();
         let is_plain = speed > 200.0
-            && situation.percepts.body.on_ground
+            && beliefs.percepts.body.on_ground
             && !stride.jump
             && !stride.duck
             && matches!(stride.gaze, Gaze::Ahead(_));
-        if !is_plain || situation.mesh.is_none() {
+        if !is_plain || beliefs.mesh.is_none() {
             return stride;
         }
-        if situation.percepts.looked {
-            self.choose_side(enemy, situation);
+        if beliefs.percepts.looked {
+            self.choose_side(enemy, beliefs, skill_limits, random);
             // Only a change of course across his line of sight throws his aim.
-            let aside = heading(situation.feet(), enemy).perp() * self.side;
+            let aside = heading(beliefs.feet(), enemy).perp() * self.side;
             let swerve = aside.reject_from_normalized(course) * SWERVE;
-            self.swerve = if situation.is_open(1.5 * (course + swerve).normalize())
-                && situation.is_open(1.5 * course)
+            self.swerve = if beliefs.is_open(1.5 * (course + swerve).normalize())
+                && beliefs.is_open(1.5 * course)
             {
                 swerve
             } else {
@@ -140,27 +154,28 @@ impl Footwork {
         }
     }
 
-    fn choose_side(&mut self, enemy: Vec3, situation: &mut Situation) {
-        let (feet, now) = (situation.feet(), situation.now);
+    fn choose_side(
+        &mut self,
+        enemy: Vec3,
+        beliefs: &Beliefs,
+        skill_limits: &SkillLimits,
+        random: &mut Pcg32,
+    ) {
+        let (feet, now) = (beliefs.feet(), beliefs.now);
         if now >= self.side_until {
-            let first = if situation.random.random_bool(0.5) {
-                1.0
-            } else {
-                -1.0
-            };
+            let first = if random.random_bool(0.5) { 1.0 } else { -1.0 };
             self.side = if now - self.side_until > 1.0 || self.side == 0.0 {
                 first
             } else {
                 -self.side
             };
             // A slower player changes course less often.
-            let slowness = f64::from(situation.skill_limits.reaction_seconds / 0.15).sqrt();
-            self.side_until =
-                now + slowness * situation.random.random_range(SHORTEST_STEP..=LONGEST_STEP);
+            let slowness = f64::from(skill_limits.reaction_seconds / 0.15).sqrt();
+            self.side_until = now + slowness * random.random_range(SHORTEST_STEP..=LONGEST_STEP);
         }
         // It steps away from a teammate's line of fire, not across it.
         let aside = heading(feet, enemy).perp();
-        let beside = situation
+        let beside = beliefs
             .memory
             .mates
             .iter()

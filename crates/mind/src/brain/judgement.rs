@@ -1,13 +1,11 @@
-//! Questions that every part of the mind asks of a situation: how far, how strong, is there room.
+//! How far things are, and what can be seen, from where a bot stands on the map.
 
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 use racc_base::geometry::across;
 use racc_nav::geography::{Geography, PostId, SHOULDERS};
-use racc_nav::mesh::{Mesh, Travel};
+use racc_nav::mesh::Mesh;
 
-use super::Situation;
-use crate::memory::{Layout, Lead, LeadSource, Mate, PlaceStats};
-use crate::routes::Traveller;
+use crate::memory::{Layout, Memory, PlaceStats};
 
 /// Where a bot is on a map that has a geography.
 #[derive(Clone, Copy)]
@@ -20,7 +18,19 @@ pub struct Judgement<'a> {
     feet: Vec3,
 }
 
-impl Judgement<'_> {
+impl<'a> Judgement<'a> {
+    pub fn new(mesh: &'a Mesh, memory: &'a Memory, feet: Vec3) -> Option<Judgement<'a>> {
+        let layout = memory.layout.as_ref()?;
+        Some(Judgement {
+            mesh,
+            geography: &mesh.geography,
+            place_stats: &layout.place_stats,
+            here: memory.here?,
+            layout,
+            feet,
+        })
+    }
+
     pub fn at(&self, post: PostId) -> Vec3 {
         self.geography.post(post).at
     }
@@ -68,90 +78,6 @@ impl Judgement<'_> {
 }
 
 /// About how long the way to a place is, with no map: climbing is slow, and ways wind.
-fn guess_seconds(from: Vec3, to: Vec3) -> f32 {
+pub fn guess_seconds(from: Vec3, to: Vec3) -> f32 {
     (1.3 * across(from, to) + 3.0 * (to.z - from.z).abs()) / 270.0
-}
-
-impl Situation<'_> {
-    pub(super) fn feet(&self) -> Vec3 {
-        self.percepts.body.feet
-    }
-
-    pub(super) fn judgement(&self) -> Option<Judgement<'_>> {
-        let (mesh, layout) = (self.mesh?, self.memory.layout.as_ref()?);
-        Some(Judgement {
-            mesh,
-            geography: &mesh.geography,
-            place_stats: &layout.place_stats,
-            here: self.memory.here?,
-            layout,
-            feet: self.feet(),
-        })
-    }
-
-    pub(super) fn seconds_to(&self, at: Vec3, post: Option<PostId>) -> f32 {
-        match self.judgement().zip(post) {
-            Some((judgement, post)) => judgement.seconds_to(at, post),
-            None => guess_seconds(self.feet(), at),
-        }
-    }
-
-    /// Steps alone do not tell friend from foe.
-    pub(super) fn may_be_a_mate(&self, lead: &Lead) -> bool {
-        let is_near = |mate: &Mate| {
-            mate.feet.distance(lead.at) < 300.0 + 270.0 * (lead.when - mate.when).abs() as f32
-        };
-        lead.source == LeadSource::Steps
-            && lead.who.is_none()
-            && self.memory.mates.iter().any(is_near)
-    }
-
-    /// Whether its feet are within some distance of a place on the same floor.
-    pub(super) fn is_within(&self, distance: f32, of: Vec3) -> bool {
-        across(self.feet(), of) < distance && (-40.0..70.0).contains(&(of.z - self.feet().z))
-    }
-
-    /// Whether there is room for a few steps that way.
-    pub(super) fn is_open(&self, way: Vec2) -> bool {
-        let (feet, step) = (self.feet(), (way * 56.0).extend(0.0));
-        match self.mesh {
-            Some(mesh) => mesh.areas.is_open_between(feet, feet + step),
-            None => self.percepts.ranges.is_none_or(|ranges| ranges.allow(step)),
-        }
-    }
-
-    /// The kinds of travel that take equipment and that this bot has the skill for.
-    pub(super) fn skills(&self) -> Travel {
-        if self.skill_limits.gauss_jumps {
-            Travel::EQUIPPED
-        } else {
-            Travel::LONG_JUMP
-        }
-    }
-
-    pub(super) fn equipment(&self) -> Travel {
-        /// A full charge burns about this many cells.
-        const GAUSS_CELLS: u32 = 14;
-        let inventory = &self.percepts.inventory;
-        let has_gauss = || {
-            self.known_weapons
-                .gauss(inventory)
-                .is_some_and(|gauss| gauss.rounds() >= GAUSS_CELLS)
-        };
-        let mut equipment = Travel::empty();
-        equipment.set(Travel::LONG_JUMP, inventory.has_long_jump);
-        equipment.set(
-            Travel::GAUSS_JUMP,
-            self.skill_limits.gauss_jumps && has_gauss(),
-        );
-        equipment
-    }
-
-    pub(super) fn traveller(&self) -> Traveller {
-        Traveller {
-            health: self.percepts.health,
-            equipment: self.equipment(),
-            ..Traveller::default()
-        }
-    }
 }

@@ -5,9 +5,11 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3};
 use racc_base::geometry::{across, heading};
+use racc_nav::mesh::Mesh;
 
-use super::Situation;
+use super::Beliefs;
 use super::cover::Corner;
+use crate::percepts::Percepts;
 
 /// Seconds for which one side opening is watched, and after which the eyes are placed anew.
 const LOOK_ASIDE: f64 = 0.7;
@@ -30,13 +32,8 @@ pub struct LookingAround {
 
 impl LookingAround {
     /// The direction to look in. `course` is zero for a bot that stands, which may face any way.
-    pub fn look(
-        &mut self,
-        course: Vec2,
-        corners: &[Corner],
-        situation: &Situation,
-    ) -> Option<Vec3> {
-        let (feet, now) = (situation.feet(), situation.now);
+    pub fn look(&mut self, course: Vec2, corners: &[Corner], beliefs: &Beliefs) -> Option<Vec3> {
+        let (feet, now) = (beliefs.feet(), beliefs.now);
         // The nearest side opening that it is about to pass.
         let openings = corners.iter().map(|corner| corner.past).filter(|&past| {
             heading(feet, past).dot(course) > 0.0
@@ -49,7 +46,7 @@ impl LookingAround {
         {
             (self.point, self.checked, self.until) = (Some(opening), opening, now + LOOK_ASIDE);
         } else if now >= self.until {
-            (self.point, self.until) = (likeliest(course, situation), now + RESETTLES);
+            (self.point, self.until) = (likeliest(course, beliefs), now + RESETTLES);
         }
         let point = self.point.filter(|&point| {
             heading(feet, point).dot(course) >= 0.0 && across(feet, point) > 48.0
@@ -59,8 +56,8 @@ impl LookingAround {
 }
 
 /// The way that the hints say to face, for a bot that waits at one of their spots.
-pub fn hinted(situation: &Situation) -> Option<Vec3> {
-    let (marks, feet) = (&situation.mesh?.landmarks.marks, situation.feet());
+pub fn hinted(percepts: &Percepts, mesh: Option<&Mesh>) -> Option<Vec3> {
+    let (marks, feet) = (&mesh?.landmarks.marks, percepts.body.feet);
     let facings = marks
         .iter()
         .filter_map(|mark| Some((mark.spot.at.distance(feet), mark.facing()?)));
@@ -69,8 +66,8 @@ pub fn hinted(situation: &Situation) -> Option<Vec3> {
 }
 
 /// The middle of the view that takes in the most of the places where players come and go.
-fn likeliest(course: Vec2, situation: &Situation) -> Option<Vec3> {
-    let (judgement, feet) = (situation.judgement()?, situation.feet());
+fn likeliest(course: Vec2, beliefs: &Beliefs) -> Option<Vec3> {
+    let (judgement, feet) = (beliefs.judgement()?, beliefs.feet());
     let geography = judgement.geography;
     let mut sectors = [(0.0_f32, Vec3::ZERO); SECTORS];
     // In a wide open place a sample of them tells as much.
@@ -108,7 +105,7 @@ fn likeliest(course: Vec2, situation: &Situation) -> Option<Vec3> {
             (sum.0 + part.0, sum.1 + part.1)
         });
         // Eyes that flit between two views that are as good see neither.
-        let is_held = situation
+        let is_held = beliefs
             .percepts
             .body
             .view

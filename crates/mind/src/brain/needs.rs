@@ -1,11 +1,12 @@
 //! What a player has, how strong that makes him, and how much he wants each thing. A bot judges
 //! itself and its enemies by the same measures.
 
-use racc_games::{Inventory, ItemKind, SIDEARM, Slot};
+use racc_games::{Inventory, ItemKind, SIDEARM, Slot, WeaponTable};
 use racc_nav::geography::ChargeKind;
 
-use super::Situation;
-use crate::memory::{Lead, PickupBelief};
+use super::{GameFacts, KnownWeapons, Persona};
+use crate::memory::{Lead, Memory, PickupBelief};
+use crate::percepts::Percepts;
 
 /// What is worth this much is needed, and gone after. What is worth less is only taken in passing.
 pub const NEEDED: f32 = 0.12;
@@ -38,26 +39,31 @@ impl<'a> Needs<'a> {
         inventory: None,
     };
 
-    pub fn own(situation: &Situation<'a>) -> Needs<'a> {
-        let percepts = situation.percepts;
+    pub fn own(percepts: &'a Percepts, known_weapons: &'a KnownWeapons) -> Needs<'a> {
         Needs {
             health: percepts.health,
             armour: percepts.armour,
-            firepower: situation.known_weapons.firepower(&percepts.inventory),
+            firepower: known_weapons.firepower(&percepts.inventory),
             inventory: Some(&percepts.inventory),
         }
     }
 
     /// By his wounds, and the weapon that he was seen to hold.
-    pub fn seen(who: Slot, weapon: &str, situation: &Situation) -> Needs<'a> {
+    pub fn seen(
+        who: Slot,
+        weapon: &str,
+        memory: &Memory,
+        weapon_table: &WeaponTable,
+        now: f64,
+    ) -> Needs<'a> {
         Needs {
-            health: situation.memory.enemies.health(who, situation.now),
-            firepower: situation.weapon_table.power(weapon).max(SIDEARM),
+            health: memory.enemies.health(who, now),
+            firepower: weapon_table.power(weapon).max(SIDEARM),
             ..Needs::STRANGER
         }
     }
 
-    pub fn of(lead: &Lead, situation: &Situation) -> Needs<'a> {
+    pub fn of(lead: &Lead, memory: &Memory, weapon_table: &WeaponTable, now: f64) -> Needs<'a> {
         let stranger = Needs {
             health: if lead.is_weak {
                 40.0
@@ -66,9 +72,9 @@ impl<'a> Needs<'a> {
             },
             ..Needs::STRANGER
         };
-        let known = lead
-            .who
-            .map_or(stranger, |who| Needs::seen(who, &lead.weapon, situation));
+        let known = lead.who.map_or(stranger, |who| {
+            Needs::seen(who, &lead.weapon, memory, weapon_table, now)
+        });
         Needs {
             health: known
                 .health
@@ -80,8 +86,8 @@ impl<'a> Needs<'a> {
     /// Two players' chances in a duel stand about as their strengths do. A stranger's is 1.
     pub fn strength(&self) -> f32 {
         // Armour takes four fifths of a hit, at half a point for each.
-        let might = |means: &Needs| {
-            (means.health + (2.0 * means.armour).min(4.0 * means.health)) * means.firepower
+        let might = |needs: &Needs| {
+            (needs.health + (2.0 * needs.armour).min(4.0 * needs.health)) * needs.firepower
         };
         might(self) / might(&Needs::STRANGER)
     }
@@ -102,11 +108,15 @@ impl<'a> Needs<'a> {
     }
 
     /// From 0 to about 1, with that of its like beside it.
-    pub fn worth(&self, belief: &PickupBelief, situation: &Situation) -> f32 {
-        let (weapon_table, doses) = (situation.weapon_table, DOSE * f32::from(1 + belief.company));
-        let stays = |name: &str| {
-            situation.rules.weapons_stay && situation.percepts.inventory.may_stay(name)
-        };
+    pub fn worth(
+        &self,
+        belief: &PickupBelief,
+        percepts: &Percepts,
+        persona: &Persona,
+        game: &GameFacts,
+    ) -> f32 {
+        let (weapon_table, doses) = (game.weapon_table, DOSE * f32::from(1 + belief.company));
+        let stays = |name: &str| game.rules.weapons_stay && percepts.inventory.may_stay(name);
         match (belief.item_kind, self.inventory) {
             (ItemKind::Health, _) => self.worth_of_charge(ChargeKind::Health, doses),
             (ItemKind::Battery, _) => self.worth_of_charge(ChargeKind::Armour, doses),
@@ -121,8 +131,8 @@ impl<'a> Needs<'a> {
                 0.0
             }
             (ItemKind::Weapon(name), Some(inventory)) => {
-                let denies = situation.faculties.timing
-                    && (situation.percepts.teammates == 0 || situation.has_squad())
+                let denies = persona.faculties.timing
+                    && (percepts.teammates == 0 || persona.has_squad)
                     && !stays(&name);
                 weapon_table
                     .worth(belief.item_kind, inventory, self.firepower)

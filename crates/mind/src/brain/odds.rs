@@ -4,14 +4,17 @@
 use arrayvec::ArrayVec;
 use glam::Vec3;
 use racc_base::geometry::{View, heading};
+use racc_games::WeaponTable;
 use racc_nav::geography::PostId;
 
-use super::Situation;
 use super::anticipation::{Expectation, Forecast};
 use super::cover::{Corner, corners};
 use super::judgement::Judgement;
 use super::needs::Needs;
+use super::{Beliefs, GameFacts, Persona};
 use crate::memory::{Enemy, Lead, LeadSource};
+use crate::percepts::{Attention, Percepts};
+use crate::profile::Faculties;
 use crate::routes::Dangers;
 
 /// A lead is a threat for this many seconds, and from this many seconds away.
@@ -49,19 +52,22 @@ impl Odds {
         &mut self,
         target: Option<&Enemy>,
         lies_in_wait: bool,
-        situation: &mut Situation,
+        beliefs: &mut Beliefs,
+        persona: &Persona,
+        game: &GameFacts,
     ) {
-        situation
+        beliefs
             .mesh
-            .inspect(|mesh| situation.memory.leads.locate(mesh));
-        let (situation, now) = (&*situation, situation.now);
-        self.strength = Needs::own(situation).strength();
-        let leads = || {
-            situation.memory.leads.iter().filter(|lead| {
-                !lead.is_spent && !situation.hold_fire && !situation.may_be_a_mate(lead)
-            })
-        };
-        let remoteness = |lead: &&Lead| lead.age(now) + lead.at.distance(situation.feet()) / 400.0;
+            .inspect(|mesh| beliefs.memory.leads.locate(mesh));
+        let now = beliefs.now;
+        self.strength = Needs::own(beliefs.percepts, beliefs.known_weapons).strength();
+        let leads =
+            || {
+                beliefs.memory.leads.iter().filter(|lead| {
+                    !lead.is_spent && !game.hold_fire && !beliefs.may_be_a_mate(lead)
+                })
+            };
+        let remoteness = |lead: &&Lead| lead.age(now) + lead.at.distance(beliefs.feet()) / 400.0;
         let nearest = leads().min_by(|a, b| remoteness(a).total_cmp(&remoteness(b)));
         self.threat = match target {
             Some(enemy) => Some(Threat {
@@ -69,26 +75,26 @@ impl Odds {
                 post: leads()
                     .find(|lead| lead.who == Some(enemy.last.who))
                     .and_then(|lead| lead.post),
-                odds: self.odds_in_fight(enemy, situation),
+                odds: self.odds_in_fight(enemy, beliefs, game.weapon_table),
             }),
             None => nearest
                 .filter(|lead| {
                     lead.age(now) < THREATENS_FOR
-                        && lead.at.distance(situation.feet()) < THREATENS_FROM * 270.0
+                        && lead.at.distance(beliefs.feet()) < THREATENS_FROM * 270.0
                 })
                 .map(|lead| Threat {
                     at: lead.at,
                     post: lead.post,
-                    odds: self.strength / Needs::of(lead, situation).strength(),
+                    odds: self.strength
+                        / Needs::of(lead, beliefs.memory, game.weapon_table, beliefs.now)
+                            .strength(),
                 }),
         };
-        let knows_the_map = situation.judgement().is_some_and(|it| it.knows_the_map());
-        let anticipates = situation.faculties.anticipation
-            && knows_the_map
-            && target.is_none()
-            && !situation.hold_fire;
+        let knows_the_map = beliefs.judgement().is_some_and(|it| it.knows_the_map());
+        let anticipates =
+            persona.faculties.anticipation && knows_the_map && target.is_none() && !game.hold_fire;
         self.expectation = anticipates
-            .then(|| Expectation::of(lies_in_wait, situation))
+            .then(|| Expectation::of(lies_in_wait, beliefs))
             .flatten();
         let seen = leads().filter(|lead| lead.source == LeadSource::Sight && anticipates);
         let lost = seen.min_by(|a, b| remoteness(a).total_cmp(&remoteness(b)));
@@ -96,19 +102,20 @@ impl Odds {
             .forecast
             .take()
             .filter(|known| lost.is_some_and(|lead| lead.when == known.lead.when));
-        self.forecast = known.or_else(|| Forecast::of(lost?, situation));
+        self.forecast = known.or_else(|| Forecast::of(lost?, beliefs, persona, game));
         self.route_dangers = Dangers {
-            hides: situation.faculties.cover,
+            hides: persona.faculties.cover,
             ..Dangers::default()
         };
-        let shy_below = match situation.percepts.teammates {
+        let shy_below = match beliefs.percepts.teammates {
             0 => SHY_BELOW,
             _ => SHY_IN_A_TEAM_BELOW,
         };
         let route_dangers = leads()
-            .filter(|_| situation.faculties.mind && knows_the_map)
+            .filter(|_| persona.faculties.mind && knows_the_map)
             .filter_map(|lead| {
-                let odds = self.strength / Needs::of(lead, situation).strength();
+                let odds = self.strength
+                    / Needs::of(lead, beliefs.memory, game.weapon_table, beliefs.now).strength();
                 let weight =
                     (1.0 - odds / shy_below) * (1.0 - lead.age(now) / ROUTE_DANGERS_FOR).max(0.0);
                 let forecast = self
@@ -127,12 +134,17 @@ impl Odds {
     }
 
     /// Under threat, it sweeps its view for edges now and then. Call for every command.
-    pub fn scan(&mut self, situation: &mut Situation) {
+    pub fn scan(
+        &mut self,
+        percepts: &Percepts,
+        faculties: Faculties,
+        now: f64,
+        attention: &mut Attention,
+    ) {
         const BETWEEN_FANS: f64 = 0.45;
-        let (percepts, now) = (situation.percepts, situation.now);
         if let Some(fan) = percepts.fan.filter(|_| percepts.looked) {
             (self.corners, self.fanned_at) =
-                (corners(&fan, situation.feet()).take(8).collect(), now);
+                (corners(&fan, percepts.body.feet).take(8).collect(), now);
         } else if now > self.fanned_at + 2.0 * BETWEEN_FANS {
             self.corners.clear();
         }
@@ -140,12 +152,11 @@ impl Odds {
         let is_wary = self
             .threat
             .is_some_and(|threat| threat.odds < 1.0 || percepts.players.is_empty());
-        situation.attention.fan |=
-            is_wary && situation.faculties.mind && now > self.fanned_at + BETWEEN_FANS;
+        attention.fan |= is_wary && faculties.mind && now > self.fanned_at + BETWEEN_FANS;
     }
 
     /// The seconds that the quickest way to a post would have it spend near menaces.
-    pub fn peril_on_way(&self, to: PostId, judgement: &Judgement) -> f32 {
+    pub fn danger_on_way(&self, to: PostId, judgement: &Judgement) -> f32 {
         let steps = judgement.geography.route(judgement.here, to).take(
             if self.route_dangers.each[0].is_some() {
                 12
@@ -158,10 +169,10 @@ impl Odds {
             .sum()
     }
 
-    fn odds_in_fight(&self, enemy: &Enemy, situation: &Situation) -> f32 {
+    fn odds_in_fight(&self, enemy: &Enemy, beliefs: &Beliefs, weapon_table: &WeaponTable) -> f32 {
         /// One who has his back to the bot, or is busy with someone else, counts for this much.
         const UNAWARE: f32 = 0.4;
-        let players = &situation.percepts.players;
+        let players = &beliefs.percepts.players;
         let others = players
             .iter()
             .filter(|seen| !seen.friend && seen.in_the_clear && seen.who != enemy.last.who);
@@ -171,14 +182,21 @@ impl Odds {
                 yaw: seen.yaw,
             }
             .level()
-            .dot(heading(seen.feet, situation.feet()));
-            Needs::seen(seen.who, &seen.outfit.weapon, situation).strength()
+            .dot(heading(seen.feet, beliefs.feet()));
+            Needs::seen(
+                seen.who,
+                &seen.outfit.weapon,
+                beliefs.memory,
+                weapon_table,
+                beliefs.now,
+            )
+            .strength()
                 * if facing > 0.9 { 1.0 } else { UNAWARE }
         });
         let is_at_hand = |mate: &&crate::memory::Mate| {
-            situation.now - mate.when < 3.0 && mate.feet.distance(situation.feet()) < 500.0
+            beliefs.now - mate.when < 3.0 && mate.feet.distance(beliefs.feet()) < 500.0
         };
-        let allies = situation.memory.mates.iter().filter(is_at_hand).count() as f32;
+        let allies = beliefs.memory.mates.iter().filter(is_at_hand).count() as f32;
         (self.strength + 0.7 * allies) / against.sum::<f32>()
     }
 }

@@ -2,9 +2,10 @@
 
 use std::cell::Cell;
 
-use super::Situation;
 use super::needs::Needs;
-use crate::memory::{MOST_KINDS, PickupBelief};
+use super::{GameFacts, Persona};
+use crate::memory::{MOST_KINDS, Memory, PickupBelief};
+use crate::percepts::Percepts;
 
 /// Setting out at all costs about this many seconds of attention.
 const OVERHEAD: f32 = 2.0;
@@ -38,21 +39,24 @@ impl Default for PickupValues {
 
 /// Of the beliefs with some indices, each that is worth more than `least` to someone, and that
 /// `seconds_to` has a way to. His way starts at `from_when`.
-pub fn prospects<'a>(
-    situation: &'a Situation,
+pub fn score_pickups<'a>(
+    percepts: &'a Percepts,
+    memory: &'a Memory,
+    persona: &'a Persona,
+    game: &'a GameFacts,
     (among, least): (impl Iterator<Item = usize>, f32),
-    (means, PickupValues(known)): (Needs<'a>, &'a PickupValues),
+    (needs, PickupValues(known)): (Needs<'a>, &'a PickupValues),
     from_when: f64,
     seconds_to: impl Fn(&PickupBelief) -> Option<f32>,
 ) -> impl Iterator<Item = PickupScore<'a>> {
-    let stock = situation.memory.pickups.stock();
+    let stock = memory.pickups.stock();
 
     among.filter_map(move |index| {
         let (belief, kind) = (&stock[index], stock.kind(index));
         let worth = kind
             .map(|kind| known[kind].get())
             .filter(|worth| !worth.is_nan());
-        let worth = worth.unwrap_or_else(|| means.worth(belief, situation));
+        let worth = worth.unwrap_or_else(|| needs.worth(belief, percepts, persona, game));
         kind.inspect(|&kind| known[kind].set(worth));
         if worth <= least || belief.back_at.is_infinite() {
             return None;
@@ -88,6 +92,6 @@ pub fn prospects<'a>(
     })
 }
 
-pub fn best<'a>(prospects: impl Iterator<Item = PickupScore<'a>>) -> Option<PickupScore<'a>> {
-    prospects.max_by(|a, b| a.appeal.total_cmp(&b.appeal))
+pub fn best<'a>(score_pickups: impl Iterator<Item = PickupScore<'a>>) -> Option<PickupScore<'a>> {
+    score_pickups.max_by(|a, b| a.appeal.total_cmp(&b.appeal))
 }

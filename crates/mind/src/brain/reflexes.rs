@@ -6,8 +6,9 @@ use racc_base::geometry::{View, heading, wrap_degrees};
 use racc_games::{NoiseKind, Projectile};
 use racc_nav::motion::Stride;
 
-use super::Situation;
-use crate::percepts::{CallTopic, Percepts};
+use super::{Beliefs, Persona};
+use crate::percepts::{Attention, CallTopic, Percepts};
+use crate::profile::SkillLimits;
 
 /// How long the head stays turned.
 const STARTLED: f64 = 0.7;
@@ -33,7 +34,7 @@ struct Glance {
 pub struct Reflexes {
     glance: Option<Glance>,
     /// Since when something has been seen to be on its way.
-    menaced_since: Option<f64>,
+    incoming_since: Option<f64>,
     /// The step aside, and until when.
     dodge: Option<(Vec2, f64)>,
     /// An explosive that it has seen or been warned of, and until when it keeps away.
@@ -41,16 +42,16 @@ pub struct Reflexes {
 }
 
 impl Reflexes {
-    pub fn take_in(&mut self, situation: &Situation) {
-        let (percepts, body, now) = (situation.percepts, &situation.percepts.body, situation.now);
+    pub fn take_in(&mut self, beliefs: &Beliefs, persona: &Persona) {
+        let (percepts, body, now) = (beliefs.percepts, &beliefs.percepts.body, beliefs.now);
         // Noises come late as it is, and a wound at once.
         let noises = percepts
             .noises
             .iter()
             .filter(|noise| {
-                !situation.has_squad()
+                !persona.has_squad
                     || noise.kind == NoiseKind::Gunfire
-                    || !situation.memory.mates.accounts_for(noise.at, 128.0, now)
+                    || !beliefs.memory.mates.accounts_for(noise.at, 128.0, now)
             })
             .map(|noise| (noise.at, noise.surprise, now));
         let warnings = percepts
@@ -70,7 +71,7 @@ impl Reflexes {
             (
                 at,
                 1.0,
-                now + f64::from(situation.skill_limits.reaction_seconds),
+                now + f64::from(persona.skill_limits.reaction_seconds),
             )
         });
         for (at, surprise, from) in noises.chain(wound) {
@@ -94,7 +95,7 @@ impl Reflexes {
                     from,
                     is_wound: from > now,
                     is_muffled: from <= now
-                        && situation
+                        && beliefs
                             .mesh
                             .is_some_and(|mesh| !mesh.geography.walls.is_clear(body.eyes(), at)),
                 });
@@ -116,7 +117,7 @@ impl Reflexes {
     }
 
     /// Where a hit has it look.
-    pub fn wince(&self, now: f64) -> Option<Vec3> {
+    pub fn toward_hit(&self, now: f64) -> Option<Vec3> {
         self.glance(now, false)
             .filter(|_| self.glance.is_some_and(|glance| glance.is_wound))
     }
@@ -129,55 +130,66 @@ impl Reflexes {
     }
 
     /// Away from an explosive, or from a blast of its own, whose centre and radius are given.
-    pub fn scatter(&self, own: Option<(Vec3, f32)>, situation: &mut Situation) -> Option<Stride> {
+    pub fn scatter(
+        &self,
+        own: Option<(Vec3, f32)>,
+        beliefs: &Beliefs,
+        skill_limits: &SkillLimits,
+        attention: &mut Attention,
+    ) -> Option<Stride> {
         let others = self
             .explosive
-            .filter(|_| situation.skill_limits.dodges)
+            .filter(|_| skill_limits.dodges)
             .map(|explosive| (explosive.0, BLAST));
-        let (feet, body) = (situation.feet(), &situation.percepts.body);
+        let (feet, body) = (beliefs.feet(), &beliefs.percepts.body);
         let soon = feet + body.velocity.with_z(0.0) * 0.15;
         let (at, _) = own
             .into_iter()
             .chain(others)
             .find(|&(at, radius)| soon.distance(at).min(feet.distance(at)) < radius)?;
-        situation.attention.ranges |= situation.mesh.is_none();
+        attention.ranges |= beliefs.mesh.is_none();
         let away = Some(heading(at, feet))
             .filter(|&away| away != Vec2::ZERO)
             .unwrap_or(body.view.level());
         let mut ways = [0.0, 0.8, -0.8, 1.5, -1.5]
             .into_iter()
             .map(|turn| Vec2::from_angle(turn).rotate(away));
-        let way = ways.find(|&way| situation.is_open(way))?;
+        let way = ways.find(|&way| beliefs.is_open(way))?;
         Some(Stride {
             velocity: (way * 400.0).extend(0.0),
             ..Stride::default()
         })
     }
 
-    pub fn dodge(&mut self, situation: &mut Situation) -> Option<Stride> {
+    pub fn dodge(
+        &mut self,
+        beliefs: &Beliefs,
+        skill_limits: &SkillLimits,
+        attention: &mut Attention,
+    ) -> Option<Stride> {
         const SIDESTEP: f64 = 0.4;
-        let (percepts, body, now) = (situation.percepts, &situation.percepts.body, situation.now);
-        let mut route_dangers = percepts
+        let (percepts, body, now) = (beliefs.percepts, &beliefs.percepts.body, beliefs.now);
+        let mut on_course = percepts
             .projectiles
             .iter()
-            .filter(|seen| seen.hits_in.is_some() && situation.skill_limits.dodges);
-        let menace = route_dangers.next();
-        self.menaced_since = menace.map(|_| self.menaced_since.unwrap_or(now));
-        situation.attention.ranges |= menace.is_some() && situation.mesh.is_none();
+            .filter(|seen| seen.hits_in.is_some() && skill_limits.dodges);
+        let incoming = on_course.next();
+        self.incoming_since = incoming.map(|_| self.incoming_since.unwrap_or(now));
+        attention.ranges |= incoming.is_some() && beliefs.mesh.is_none();
         self.dodge = self.dodge.filter(|dodge| now < dodge.1);
-        if let Some((menace, since)) = menace.zip(self.menaced_since)
-            && now - since >= situation.skill_limits.reaction_seconds.into()
+        if let Some((incoming, since)) = incoming.zip(self.incoming_since)
+            && now - since >= skill_limits.reaction_seconds.into()
             && self.dodge.is_none()
             && percepts.looked
             && body.on_ground
         {
-            let away = heading(menace.at, body.feet);
-            let course = menace.velocity.truncate().normalize_or_zero();
+            let away = heading(incoming.at, body.feet);
+            let course = incoming.velocity.truncate().normalize_or_zero();
             let aside = course.perp() * course.perp().dot(away).signum();
             let ways = [aside, -aside, away, away.perp(), -away.perp()];
             let way = ways
                 .into_iter()
-                .find(|&way| way != Vec2::ZERO && situation.is_open(way));
+                .find(|&way| way != Vec2::ZERO && beliefs.is_open(way));
             self.dodge = way.map(|way| (way, now + SIDESTEP));
         }
         self.dodge.map(|(way, _)| Stride {

@@ -4,7 +4,7 @@
 use glam::Vec3;
 use racc_nav::mesh::Traits;
 
-use super::Situation;
+use super::Beliefs;
 use crate::legs::LegsStatus;
 
 /// A bot that stays within this of one place is not getting anywhere.
@@ -13,7 +13,7 @@ const SAME_PLACE: f32 = 80.0;
 const RESTLESS: f64 = 5.0;
 const THRASHING: f64 = 1.5;
 /// Seconds after which it gives up on this life.
-const DESPAIR: f64 = 14.0;
+const GIVES_UP: f64 = 14.0;
 /// It does so sooner where it knows of no way out, and where it cannot stir at all.
 const TRAPPED: f64 = 7.0;
 const WEDGED: f64 = 2.5;
@@ -31,17 +31,23 @@ pub struct Stuck {
 }
 
 impl Stuck {
-    pub fn despairs(&mut self) -> bool {
-        let despairs = self.struggled > DESPAIR || self.wedged.1 > WEDGED || self.trapped > TRAPPED;
-        if despairs {
+    pub fn gives_up(&mut self) -> bool {
+        let gives_up =
+            self.struggled > GIVES_UP || self.wedged.1 > WEDGED || self.trapped > TRAPPED;
+        if gives_up {
             *self = Stuck::default();
         }
-        despairs
+        gives_up
     }
 
     /// A bot under orders stays where it is when there is no way to obey them.
-    pub fn calls_for_instinct(&mut self, situation: &Situation, ordered: bool) -> bool {
-        let (percepts, now, status) = (situation.percepts, situation.now, situation.status);
+    pub fn should_go_by_sight(
+        &mut self,
+        status: LegsStatus,
+        beliefs: &Beliefs,
+        ordered: bool,
+    ) -> bool {
+        let (percepts, now) = (beliefs.percepts, beliefs.now);
         let elapsed = (now - std::mem::replace(&mut self.last, now)).min(0.25);
         if percepts.body.feet.distance(self.place) > SAME_PLACE
             || status == LegsStatus::Arrived && ordered
@@ -65,7 +71,7 @@ impl Stuck {
         );
         let in_doubt =
             self.trapped > 0.0 || matches!(status, LegsStatus::NoRoute | LegsStatus::Lost);
-        let mesh = situation
+        let mesh = beliefs
             .mesh
             .filter(|_| in_doubt && !(ordered && status == LegsStatus::Arrived));
         self.trapped = match mesh.map(|mesh| {

@@ -32,10 +32,10 @@ impl Mind {
         if let Some(task) = self.goals.distraction() {
             writeln!(out, "  distracted: {task}")?;
         }
-        if let Some(urge) = self.urge {
-            writeln!(out, "  just now: {urge}")?;
+        if let Some(reflex) = self.reflex_name() {
+            writeln!(out, "  just now: {reflex}")?;
         }
-        writeln!(out, "  hands: {}", self.arms.why())?;
+        writeln!(out, "  hands: {}", self.weapons.why())?;
         let mut proposals = self.goals.proposals().to_vec();
         proposals.extend(self.goals.top().filter(|top| top.score > 0.0));
         proposals.sort_by(|a, b| b.score.total_cmp(&a.score));

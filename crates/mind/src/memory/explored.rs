@@ -111,7 +111,12 @@ impl Explored {
         }
     }
 
-    pub(super) fn wonder(&mut self, mesh: &Mesh, body: &Posture, attention: &mut Attention) {
+    pub(super) fn direct_attention(
+        &mut self,
+        mesh: &Mesh,
+        body: &Posture,
+        attention: &mut Attention,
+    ) {
         self.asked.clear();
         let forward = body.view.forward();
         for _ in 0..CONSIDERED.min(self.fringe.len()) {

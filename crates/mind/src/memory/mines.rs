@@ -60,7 +60,7 @@ impl Mines {
     }
 
     /// Asks the next look whether the nearest is still there.
-    pub fn wonder(&self, body: &Posture, attention: &mut Attention) {
+    pub fn direct_attention(&self, body: &Posture, attention: &mut Attention) {
         let distance = |mine: &&SeenMine| mine.at.distance_squared(body.feet) as u32;
         let nearest = self.known.iter().map(|known| &known.0).min_by_key(distance);
         if let Some(mine) = nearest.filter(|mine| SeenMine::is_within_sight(mine.at, body.eyes())) {
@@ -90,7 +90,7 @@ impl Mines {
 
     /// The stride, or one that backs off if that one would soon break a beam. Once the bot is
     /// penned in, it is one that goes over the beam or under it.
-    pub fn curb(&mut self, stride: Stride, body: &Posture, now: f64) -> Stride {
+    pub fn stop_short(&mut self, stride: Stride, body: &Posture, now: f64) -> Stride {
         /// Seconds that it takes to stop, with some to spare.
         const BRAKING: f32 = 0.2;
         if self.known.is_empty() {

@@ -157,17 +157,24 @@ impl Memory {
                 if was_struck || obituary.killer == Some(obituary.victim) {
                     place_stats.forget_footprints();
                 }
-                place_stats.mourn(obituary.killer.is_none(), now);
+                place_stats.note_death(obituary.killer.is_none(), now);
                 self.here.inspect(|&here| place_stats.appear(here));
             }
         }
     }
 
     /// Asks the next look to check on what is in doubt.
-    pub fn wonder(&mut self, percepts: &Percepts, mesh: Option<&Mesh>, attention: &mut Attention) {
-        self.pickups.wonder(attention);
+    pub fn direct_attention(
+        &mut self,
+        percepts: &Percepts,
+        mesh: Option<&Mesh>,
+        attention: &mut Attention,
+    ) {
+        self.pickups.direct_attention(attention);
         if let Some((layout, mesh)) = self.layout.as_mut().zip(mesh) {
-            layout.survey.wonder(mesh, &percepts.body, attention);
+            layout
+                .survey
+                .direct_attention(mesh, &percepts.body, attention);
         }
     }
 }

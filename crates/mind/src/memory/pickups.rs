@@ -363,7 +363,7 @@ impl Pickups {
         now: f64,
     ) {
         let body = &percepts.body;
-        for &(item_kind, at) in &percepts.item_kind {
+        for &(item_kind, at) in &percepts.items {
             if let ItemKind::Weapon(name) = item_kind
                 && self.stays(name)
                 && !percepts.inventory.may_stay(&name)
@@ -451,7 +451,7 @@ impl Pickups {
         }
     }
 
-    pub(super) fn wonder(&self, attention: &mut Attention) {
+    pub(super) fn direct_attention(&self, attention: &mut Attention) {
         for &at in &self.doubts {
             _ = attention.places.try_push((at, true));
         }

@@ -190,7 +190,7 @@ impl PlaceStats {
     }
 
     /// It was killed at the end of its footprints, and so will not come that way again for a while.
-    pub(super) fn mourn(&mut self, by_map: bool, now: f64) {
+    pub(super) fn note_death(&mut self, by_map: bool, now: f64) {
         if let Some(last) = self.footprints.last() {
             let deaths = &mut self.places[last.index()].deaths[usize::from(by_map)];
             *deaths = deaths.saturating_add(1);

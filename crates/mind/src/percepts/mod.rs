@@ -48,7 +48,7 @@ pub struct Percepts {
     /// The nearest first.
     pub projectiles: ArrayVec<SeenProjectile, 4>,
     /// Some of the pickups in view. A few looks take in all of them.
-    pub item_kind: ArrayVec<(ItemKind, Vec3), 12>,
+    pub items: ArrayVec<(ItemKind, Vec3), 12>,
     /// Bodies in view, the nearest first. They come with the pickups.
     pub corpses: ArrayVec<Vec3, 2>,
     /// The map's own sounds that it hears, but for those that have played since the map began.

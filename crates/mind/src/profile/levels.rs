@@ -1,5 +1,6 @@
 //! What each level of skill comes to: the built-in numbers, and an admin's changes to them.
 
+use racc_nav::mesh::Travel;
 use toml::{Table, Value};
 
 use super::Skill;
@@ -41,6 +42,15 @@ pub struct SkillLimits {
 }
 
 impl SkillLimits {
+    /// The kinds of travel that take equipment and that it has the skill for.
+    pub(crate) fn travel(&self) -> Travel {
+        if self.gauss_jumps {
+            Travel::EQUIPPED
+        } else {
+            Travel::LONG_JUMP
+        }
+    }
+
     /// The ranges hold every level within what a person can do.
     fn set(&mut self, key: &str, value: &Value) -> Result<(), String> {
         let flag = || value.as_bool().ok_or("must be true or false");

@@ -6,12 +6,34 @@ use racc_base::geometry::heading;
 use racc_nav::geography::PostId;
 use racc_nav::mesh::LandmarkKind;
 
-use super::{Goal, GoalContext, Task};
-use crate::brain::Situation;
+use super::{Detours, Goal, GoalContext, GoalSpec, Next, Task, When, travel};
+use crate::brain::Beliefs;
 use crate::brain::anticipation::Forecast;
 use crate::brain::judgement::Judgement;
 use crate::brain::needs::Needs;
+use crate::memory::Memory;
 use crate::profile::Leaning;
+
+pub(super) const AMBUSH: GoalSpec = GoalSpec {
+    considered: When::FullMind,
+    propose: |review, context, beliefs| {
+        let lies_in_wait = review.is_busy_with(Goal::Ambush);
+        let may_camp = review.state.camping.allows(lies_in_wait, beliefs.now);
+        if context.footwork.is_none() && (!lies_in_wait || context.fight_odds.threat.is_some()) {
+            let chase = review
+                .proposals
+                .iter()
+                .find(|task| task.goal == Goal::Chase);
+            review.offer(propose(chase, may_camp, context, beliefs));
+        }
+    },
+    step: |progress, _, _, beliefs| {
+        let stalk = || progress.task.step(Goal::Stalk, "it must not be heard");
+        Next::Subgoal(travel::wait_in_place(progress, beliefs).unwrap_or_else(stalk))
+    },
+    detours: Detours::Short,
+    ..GoalSpec::named("ambush")
+};
 
 /// With the first shot on its side, it takes on an enemy at these odds.
 const AMBUSH_ABOVE: f32 = 0.7;
@@ -24,20 +46,37 @@ const CAMP_UTILITY: f32 = 0.5;
 const MARGIN: f32 = 0.3;
 const CHEST: Vec3 = Vec3::new(0.0, 0.0, 40.0);
 
+/// Whoever has lain in wait moves on for this many seconds.
+const BETWEEN_CAMPS: f64 = 12.0;
+
+#[derive(Default)]
+pub struct Camping {
+    from: f64,
+}
+
+impl Camping {
+    fn allows(&mut self, lies_in_wait: bool, now: f64) -> bool {
+        if lies_in_wait {
+            self.from = now + BETWEEN_CAMPS;
+        }
+        now >= self.from
+    }
+}
+
 /// `chase` is what else it could do about the enemy.
-pub fn propose(
+fn propose(
     chase: Option<&Task>,
     may_camp: bool,
     context: &GoalContext,
-    situation: &Situation,
+    beliefs: &Beliefs,
 ) -> Option<Task> {
-    let judgement = situation
+    let judgement = beliefs
         .judgement()
-        .filter(|it| it.knows_the_map() && !situation.hold_fire && context.target.is_none())?;
-    let taste = 0.8 + situation.personality.share(Leaning::Griefer);
+        .filter(|it| it.knows_the_map() && !context.game.hold_fire && context.target.is_none())?;
+    let taste = 0.8 + context.persona.personality.share(Leaning::Griefer);
     let tasks = [
         context.fight_odds.forecast.as_ref().and_then(|forecast| {
-            let task = intercept(forecast, &judgement, context, situation)?;
+            let task = intercept(forecast, &judgement, context, beliefs.memory, beliefs.now)?;
             // Nobody catches a runner from behind.
             let chase = chase.filter(|chase| {
                 chase.at.distance(forecast.lead.at) < 200.0
@@ -50,9 +89,9 @@ pub fn propose(
                 ),
             )
         }),
-        at_the_doorway(&judgement, context, situation),
+        at_the_doorway(&judgement, context, beliefs.now),
         may_camp
-            .then(|| camp(&judgement, context, situation))
+            .then(|| camp(&judgement, context, beliefs.now))
             .flatten(),
     ];
     let best = tasks
@@ -62,16 +101,16 @@ pub fn propose(
     Some(best.scoring((best.score * taste).min(0.75)))
 }
 
-/// A place that sees `mark` from about `range` and cannot be seen from `unseen_from`, with the
+/// A place that sees `watched` from about `range` and cannot be seen from `unseen_from`, with the
 /// seconds that it takes to get to. Hiding places and the mapper's marks come first.
-pub fn lurking_place(
-    mark: PostId,
+pub fn ambush_spot(
+    watched: PostId,
     unseen_from: PostId,
     within: f32,
     range: f32,
     judgement: &Judgement,
 ) -> Option<(Vec3, f32)> {
-    let (geography, target) = (judgement.geography, judgement.at(mark));
+    let (geography, target) = (judgement.geography, judgement.at(watched));
     let marked = [
         LandmarkKind::Ambush,
         LandmarkKind::Hide,
@@ -85,7 +124,7 @@ pub fn lurking_place(
             .is_none_or(|way| way.dot(heading(mark.spot.at, target)) > 0.7)
     });
     let nooks = geography
-        .room_of(mark)
+        .room_of(watched)
         .hiding_places
         .iter()
         .copied()
@@ -99,7 +138,7 @@ pub fn lurking_place(
             && judgement.can_stand(*post)
     };
     let posts = geography
-        .in_sight(mark)
+        .in_sight(watched)
         .filter(|&post| geography.seconds(judgement.here, post) < within)
         .filter(is_fit);
     let mut found = ArrayVec::<(f32, Vec3, f32), 24>::new();
@@ -131,21 +170,24 @@ fn intercept(
     forecast: &Forecast,
     judgement: &Judgement,
     context: &GoalContext,
-    situation: &Situation,
+    memory: &Memory,
+    now: f64,
 ) -> Option<Task> {
-    let now = situation.now;
-    let odds = Some(context.fight_odds.strength / Needs::of(&forecast.lead, situation).strength())
-        .filter(|&odds| odds > AMBUSH_ABOVE)?;
+    let odds = Some(
+        context.fight_odds.strength
+            / Needs::of(&forecast.lead, memory, context.game.weapon_table, now).strength(),
+    )
+    .filter(|&odds| odds > AMBUSH_ABOVE)?;
     let ahead = forecast
         .route
         .windows(3)
         .filter(|way| judgement.seconds(way[2].0) < (way[2].1 - now) as f32 + 1.0);
     ahead.take(4).find_map(|way| {
-        let (before, (mark, when)) = (way[0].0, way[2]);
+        let (before, (watched, when)) = (way[0].0, way[2]);
         let wait = (when - now) as f32;
-        let (at, _) = lurking_place(mark, before, wait - MARGIN, context.range, judgement)?;
+        let (at, _) = ambush_spot(watched, before, wait - MARGIN, context.range, judgement)?;
         let task = Task::new(Goal::Ambush, at, "it can get ahead of a lost enemy")
-            .watching(judgement.at(way[1].0).midpoint(judgement.at(mark)) + CHEST);
+            .watching(judgement.at(way[1].0).midpoint(judgement.at(watched)) + CHEST);
         Some(
             task.scoring(INTERCEPT_UTILITY * odds.min(2.0) / (1.0 + wait / 6.0))
                 .lasting(wait + 1.5, now),
@@ -154,11 +196,7 @@ fn intercept(
 }
 
 /// An enemy is near, and may come this way.
-fn at_the_doorway(
-    judgement: &Judgement,
-    context: &GoalContext,
-    situation: &Situation,
-) -> Option<Task> {
+fn at_the_doorway(judgement: &Judgement, context: &GoalContext, now: f64) -> Option<Task> {
     let (threat, geography) = (
         context
             .fight_odds
@@ -177,7 +215,7 @@ fn at_the_doorway(
     {
         return None;
     }
-    let (at, _) = lurking_place(
+    let (at, _) = ambush_spot(
         doorway.inside,
         his,
         1.0 + coming(doorway.inside).min(1.5),
@@ -187,20 +225,19 @@ fn at_the_doorway(
     let task = Task::new(Goal::Ambush, at, "an enemy is expected at the doorway")
         .watching(doorway.at + CHEST);
     Some(
-        task.scoring(DOORWAY_UTILITY * (0.3 + situation.personality.share(Leaning::Griefer)))
-            .lasting(2.5 + coming(doorway.inside), situation.now),
+        task.scoring(DOORWAY_UTILITY * (0.3 + context.persona.personality.share(Leaning::Griefer)))
+            .lasting(2.5 + coming(doorway.inside), now),
     )
 }
 
 /// In an unseen corner, by a body that someone will come to loot, or in a room where many pass.
-fn camp(judgement: &Judgement, context: &GoalContext, situation: &Situation) -> Option<Task> {
-    let (griefer, now, geography) = (
-        situation.personality.share(Leaning::Griefer),
-        situation.now,
+fn camp(judgement: &Judgement, context: &GoalContext, now: f64) -> Option<Task> {
+    let (griefer, geography) = (
+        context.persona.personality.share(Leaning::Griefer),
         judgement.geography,
     );
     if context.fight_odds.strength < AMBUSH_ABOVE
-        || context.whim > 0.1 + griefer
+        || context.jitter > 0.1 + griefer
         || context.fight_odds.threat.is_some()
     {
         return None;
@@ -225,7 +262,7 @@ fn camp(judgement: &Judgement, context: &GoalContext, situation: &Situation) -> 
         0.6 * traffic(doorway.outside)
     };
     let score = Some(CAMP_UTILITY * (0.1 + griefer) * lure).filter(|&score| score > 0.05)?;
-    let (at, seconds) = lurking_place(
+    let (at, seconds) = ambush_spot(
         if corpse.is_some() {
             bait
         } else {

@@ -2,13 +2,33 @@
 
 use glam::Vec3;
 use racc_base::geometry::heading;
-use racc_nav::mesh::Traits;
+use racc_nav::mesh::{Mesh, Traits};
 
-use super::{Goal, GoalContext, Next, Task};
-use crate::brain::Situation;
+use super::{Goal, GoalContext, GoalSpec, Next, Renewal, Task, When};
+use crate::brain::Beliefs;
 use crate::brain::needs::Needs;
 use crate::memory::{Lead, LeadSource};
 use crate::profile::Leaning;
+
+pub(super) const CHASE: GoalSpec = GoalSpec {
+    considered: When::OutOfDuel,
+    propose: |review, context, beliefs| {
+        let least = review.score_to_beat(Goal::Chase) / super::ambush::HEADING_OFF;
+        review.offer(propose(least, context, beliefs));
+    },
+    step: |progress, _, context, beliefs| {
+        step(progress.task, progress.has_arrived, context, beliefs)
+    },
+    // A trail that has moved on is followed at once.
+    renewal: Renewal::MovesOn(192.0),
+    ..GoalSpec::named("chase")
+};
+
+/// Go on past where the trail ends.
+pub(super) const SEARCH: GoalSpec = GoalSpec {
+    is_over: |progress, _, beliefs| progress.is_within(64.0, beliefs),
+    ..GoalSpec::named("search")
+};
 
 /// Players stop chasing once the trail is older than a sprint across a large room.
 const TRAIL_GOES_COLD: f32 = 4.0;
@@ -23,31 +43,32 @@ const REPORT_GOES_COLD: f32 = 7.0;
 const REPORT_DRAWS_FROM: f32 = 12.0;
 
 /// It may leave out a chase that scores less than `least`.
-pub fn propose(least: f32, context: &GoalContext, situation: &Situation) -> Option<Task> {
-    let now = situation.now;
-    let keenness = 0.7 + 0.7 * situation.personality.share(Leaning::Achiever)
-        - 0.6 * situation.personality.share(Leaning::Explorer);
+fn propose(least: f32, context: &GoalContext, beliefs: &Beliefs) -> Option<Task> {
+    let now = beliefs.now;
+    let keenness = 0.7 + 0.7 * context.persona.personality.share(Leaning::Achiever)
+        - 0.6 * context.persona.personality.share(Leaning::Explorer);
     let weigh = |lead: &Lead| {
         let (edge, cold, reach) = match lead.source {
             LeadSource::Gunfire => (BUSY, TRAIL_GOES_COLD, 4.0),
             LeadSource::Radio => (OUTNUMBERED, REPORT_GOES_COLD, REPORT_DRAWS_FROM),
             _ => (1.0, TRAIL_GOES_COLD, 4.0),
         };
-        let odds = edge * context.fight_odds.strength / Needs::of(lead, situation).strength();
+        let odds = edge * context.fight_odds.strength
+            / Needs::of(lead, beliefs.memory, context.game.weapon_table, beliefs.now).strength();
         let (seconds, freshness) = (
-            situation.seconds_to(lead.at, lead.post),
+            beliefs.seconds_to(lead.at, lead.post),
             1.0 - lead.age(now) / cold,
         );
         let score = CHASE_UTILITY * (keenness * odds).min(1.5) * freshness.max(0.0).sqrt()
             / (1.0 + seconds / reach);
         (odds > CHASE_ABOVE
             && !lead.is_spent
-            && !situation.may_be_a_mate(lead)
-            && !situation.hold_fire
+            && !beliefs.may_be_a_mate(lead)
+            && !context.game.hold_fire
             && score > least)
             .then_some((score, *lead, seconds))
     };
-    let (score, lead, seconds) = situation
+    let (score, lead, seconds) = beliefs
         .memory
         .leads
         .iter()
@@ -60,12 +81,12 @@ pub fn propose(least: f32, context: &GoalContext, situation: &Situation) -> Opti
         LeadSource::Wound => "it was hit from there",
         LeadSource::Radio => "a teammate saw an enemy there",
     };
-    let patience = if situation.mesh.is_some() {
+    let patience = if beliefs.mesh.is_some() {
         3.0 + 1.5 * seconds
     } else {
         2.0
     };
-    let chase = Task::new(Goal::Chase, floor_near(lead.at, situation)?, why);
+    let chase = Task::new(Goal::Chase, floor_near(lead.at, beliefs.mesh)?, why);
     Some(
         chase
             .watching(lead.at + lead.velocity + Vec3::Z * 40.0)
@@ -74,8 +95,8 @@ pub fn propose(least: f32, context: &GoalContext, situation: &Situation) -> Opti
     )
 }
 
-fn floor_near(point: Vec3, situation: &Situation) -> Option<Vec3> {
-    let Some(mesh) = situation.mesh else {
+fn floor_near(point: Vec3, mesh: Option<&Mesh>) -> Option<Vec3> {
+    let Some(mesh) = mesh else {
         return Some(point);
     };
     let floor = mesh.areas.nearest(point, [128.0, 192.0, 64.0], |area| {
@@ -86,14 +107,9 @@ fn floor_near(point: Vec3, situation: &Situation) -> Option<Vec3> {
     Some(floor?.at)
 }
 
-pub fn advance(
-    task: &Task,
-    has_arrived: bool,
-    context: &GoalContext,
-    situation: &mut Situation,
-) -> Next {
-    let now = situation.now;
-    if situation
+fn step(task: &Task, has_arrived: bool, context: &GoalContext, beliefs: &mut Beliefs) -> Next {
+    let now = beliefs.now;
+    if beliefs
         .memory
         .leads
         .iter()
@@ -101,9 +117,9 @@ pub fn advance(
     {
         return Next::Met;
     }
-    if !situation.is_within(64.0, task.at) && !has_arrived {
+    if !beliefs.is_within(64.0, task.at) && !has_arrived {
         // One who was only heard may not know of the bot.
-        let is_unaware = situation.memory.leads.iter().all(|lead| {
+        let is_unaware = beliefs.memory.leads.iter().all(|lead| {
             matches!(lead.source, LeadSource::Steps | LeadSource::Gunfire)
                 || lead.at.distance(task.at) > 200.0
         });
@@ -114,22 +130,22 @@ pub fn advance(
         };
         return Next::Subgoal(way);
     }
-    let leads = &mut situation.memory.leads;
+    let leads = &mut beliefs.memory.leads;
     let ends: arrayvec::ArrayVec<Vec3, 6> = leads
         .iter()
         .map(|lead| lead.at)
         .filter(|at| at.distance(task.at) <= 400.0)
         .collect();
     ends.into_iter().for_each(|at| leads.spend(at, now));
-    match onward(task, context, situation) {
+    match onward(task, context, beliefs) {
         Some(at) => Next::Subgoal(Task::new(Goal::Search, at, "he has gone on").lasting(4.0, now)),
         None => Next::Met,
     }
 }
 
 /// Where he has most likely gone from the end of the trail.
-fn onward(task: &Task, context: &GoalContext, situation: &Situation) -> Option<Vec3> {
-    let judgement = situation.judgement()?;
+fn onward(task: &Task, context: &GoalContext, beliefs: &Beliefs) -> Option<Vec3> {
+    let judgement = beliefs.judgement()?;
     let forecast = context
         .fight_odds
         .forecast
@@ -148,7 +164,7 @@ fn onward(task: &Task, context: &GoalContext, situation: &Situation) -> Option<V
     };
     Some(
         judgement.at(forecast
-            .map(|forecast| forecast.post_at(situation.now))
+            .map(|forecast| forecast.post_at(beliefs.now))
             .or_else(straight_on)?),
     )
 }

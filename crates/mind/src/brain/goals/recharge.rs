@@ -3,10 +3,36 @@
 use racc_nav::geography::ChargeKind;
 use racc_nav::motion::Stride;
 
-use super::collect::{PERIL, UTILITY};
-use super::{Goal, GoalContext, GoalStep, Next, Task};
+use super::collect::{DANGER_ON_WAY, UTILITY};
+use super::{Detours, Goal, GoalContext, GoalSpec, GoalStep, Next, Task, When};
+use crate::arbiters::MoveIntent;
+use crate::brain::Beliefs;
 use crate::brain::needs::{NEEDED, Needs};
-use crate::brain::{MoveIntent, Situation};
+use crate::percepts::Percepts;
+
+pub(super) const RECHARGE: GoalSpec = GoalSpec {
+    considered: When::OutOfDuel,
+    propose: |review, context, beliefs| {
+        let least = review.score_to_beat(Goal::Recharge);
+        review.offer(propose(review.top(), least, context, beliefs));
+    },
+    step: |progress, state, context, beliefs| {
+        state.charging.step(
+            progress.task,
+            progress.has_arrived,
+            context.seconds,
+            beliefs,
+        )
+    },
+    ..GoalSpec::named("recharge")
+};
+
+/// Hold the use key at the charger.
+pub(super) const USE: GoalSpec = GoalSpec {
+    step: RECHARGE.step,
+    detours: Detours::None,
+    ..GoalSpec::named("use")
+};
 
 /// The chance that nobody else has emptied it.
 const STOCKED: f32 = 0.85;
@@ -23,22 +49,25 @@ fn stock(charge: ChargeKind) -> (f32, f64) {
     }
 }
 
-fn level(of: ChargeKind, situation: &Situation) -> f32 {
+fn level(of: ChargeKind, percepts: &Percepts) -> f32 {
     match of {
-        ChargeKind::Health => situation.percepts.health,
-        ChargeKind::Armour => situation.percepts.armour,
+        ChargeKind::Health => percepts.health,
+        ChargeKind::Armour => percepts.armour,
     }
 }
 
 /// The best charger, if it scores more than `least`.
-pub fn propose(
+fn propose(
     top: Option<&Task>,
     mut least: f32,
     context: &GoalContext,
-    situation: &Situation,
+    beliefs: &Beliefs,
 ) -> Option<Task> {
-    let (judgement, now) = (situation.judgement()?, situation.now);
-    let (means, fight_odds) = (Needs::own(situation), context.fight_odds);
+    let (judgement, now) = (beliefs.judgement()?, beliefs.now);
+    let (needs, fight_odds) = (
+        Needs::own(beliefs.percepts, beliefs.known_weapons),
+        context.fight_odds,
+    );
     let mut best = None;
     for (charger, &full_at) in judgement
         .geography
@@ -48,8 +77,8 @@ pub fn propose(
     {
         let points = stock(charger.gives)
             .0
-            .min(100.0 - level(charger.gives, situation));
-        let worth = means.worth_of_charge(charger.gives, points);
+            .min(100.0 - level(charger.gives, beliefs.percepts));
+        let worth = needs.worth_of_charge(charger.gives, points);
         let is_present = top.is_some_and(|top| top.at == charger.stance);
         let seconds = judgement.seconds_to(charger.stance, charger.post);
         let appeal = STOCKED * worth / (2.0 + seconds + EXPOSED * points / RATE);
@@ -58,7 +87,8 @@ pub fn propose(
         if at_best <= least || !is_stocked || worth <= NEEDED && !is_present {
             continue;
         }
-        let score = at_best / (1.0 + PERIL * fight_odds.peril_on_way(charger.post, &judgement));
+        let score =
+            at_best / (1.0 + DANGER_ON_WAY * fight_odds.danger_on_way(charger.post, &judgement));
         let is_watched = || {
             fight_odds
                 .threat
@@ -87,10 +117,16 @@ pub struct Charging {
 }
 
 impl Charging {
-    pub fn advance(&mut self, task: &Task, has_arrived: bool, situation: &mut Situation) -> Next {
+    fn step(
+        &mut self,
+        task: &Task,
+        has_arrived: bool,
+        seconds: f32,
+        beliefs: &mut Beliefs,
+    ) -> Next {
         /// The game ignores the key while a weapon is drawn or reloaded.
         const GIVES_UP: f32 = 0.9;
-        let chargers = situation
+        let chargers = beliefs
             .mesh
             .map_or(&[][..], |mesh| &mesh.geography.chargers);
         let Some((index, charger)) = chargers
@@ -101,12 +137,12 @@ impl Charging {
             return Next::Met;
         };
         let (level, body, now) = (
-            level(charger.gives, situation),
-            &situation.percepts.body,
-            situation.now,
+            level(charger.gives, beliefs.percepts),
+            &beliefs.percepts.body,
+            beliefs.now,
         );
-        let is_there = situation.is_within(14.0, task.at) || has_arrived;
-        let Some(full_at) = situation
+        let is_there = beliefs.is_within(14.0, task.at) || has_arrived;
+        let Some(full_at) = beliefs
             .memory
             .layout
             .as_mut()
@@ -132,7 +168,7 @@ impl Charging {
         self.fruitless = if level > std::mem::replace(&mut self.level, level) {
             0.0
         } else {
-            self.fruitless + situation.seconds
+            self.fruitless + seconds
         };
         if self.fruitless > GIVES_UP {
             *full_at = now + stock(charger.gives).1;
@@ -140,7 +176,7 @@ impl Charging {
         }
         let stride = Stride::stopping_at(body.feet, task.at, 100.0);
         Next::Do(GoalStep {
-            errand: MoveIntent::Step(stride),
+            movement: MoveIntent::Step(stride),
             watch: Some(charger.face),
             uses: is_aimed,
         })

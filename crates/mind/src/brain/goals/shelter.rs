@@ -2,12 +2,21 @@
 
 use racc_nav::geography::PostId;
 
-use super::{Goal, Task};
-use crate::brain::Situation;
+use super::{Detours, Goal, GoalSpec, Task, When, travel};
+use crate::brain::Beliefs;
 
-pub fn propose(top: Option<&Task>, situation: &Situation) -> Option<Task> {
-    let (alarms, judgement) = (&situation.memory.alarms, situation.judgement()?);
-    let left = (alarms.alarm()?.strikes_by - situation.now) as f32;
+pub(super) const SHELTER: GoalSpec = GoalSpec {
+    considered: When::FullMind,
+    propose: |review, _, beliefs| review.offer(propose(review.top(), beliefs)),
+    is_over: |_, _, beliefs| beliefs.memory.alarms.alarm().is_none(),
+    step: |progress, _, _, beliefs| travel::go_and_wait(progress, beliefs),
+    detours: Detours::Short,
+    ..GoalSpec::named("shelter")
+};
+
+fn propose(top: Option<&Task>, beliefs: &Beliefs) -> Option<Task> {
+    let (alarms, judgement) = (&beliefs.memory.alarms, beliefs.judgement()?);
+    let left = (alarms.alarm()?.strikes_by - beliefs.now) as f32;
     let safety = |post: PostId| alarms.safety(judgement.mesh, post);
     // Once it is safe it may fight, as it will not go far.
     let score = if safety(judgement.here) == 1.0 {

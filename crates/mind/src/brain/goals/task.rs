@@ -4,65 +4,8 @@ use std::fmt;
 
 use glam::Vec3;
 
-use crate::brain::MoveIntent;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Goal {
-    Die,
-    Spawn,
-    Obey,
-    Wander,
-    Explore,
-    Collect,
-    Recharge,
-    Attack,
-    /// Turn to an attacker who is not in view.
-    Face,
-    Chase,
-    Ambush,
-    Hunt,
-    Retreat,
-    Shelter,
-    /// Do its part with its teammates.
-    Cooperate,
-    // The rest are only ever subgoals.
-    GoTo,
-    /// Go there without a sound.
-    Stalk,
-    /// Go on past where the trail ends.
-    Search,
-    TakeCover,
-    Wait,
-    Use,
-}
-
-impl Goal {
-    pub fn name(self) -> &'static str {
-        match self {
-            Goal::Die => "die",
-            Goal::Spawn => "spawn",
-            Goal::Obey => "obey",
-            Goal::Wander => "wander",
-            Goal::Explore => "explore",
-            Goal::Collect => "collect",
-            Goal::Recharge => "recharge",
-            Goal::Attack => "attack",
-            Goal::Face => "face",
-            Goal::Chase => "chase",
-            Goal::Ambush => "ambush",
-            Goal::Hunt => "hunt",
-            Goal::Retreat => "retreat",
-            Goal::Shelter => "shelter",
-            Goal::Cooperate => "cooperate",
-            Goal::GoTo => "go",
-            Goal::Stalk => "stalk",
-            Goal::Search => "search",
-            Goal::TakeCover => "cover",
-            Goal::Wait => "wait",
-            Goal::Use => "use",
-        }
-    }
-}
+use super::Goal;
+use crate::arbiters::MoveIntent;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Task {
@@ -133,16 +76,16 @@ impl fmt::Display for Task {
 /// What the goals ask of the body for one command.
 #[derive(Clone, Copy, Debug)]
 pub struct GoalStep {
-    pub errand: MoveIntent,
+    pub movement: MoveIntent,
     /// A point to look at, unless there is an enemy to.
     pub watch: Option<Vec3>,
     pub uses: bool,
 }
 
 impl From<MoveIntent> for GoalStep {
-    fn from(errand: MoveIntent) -> GoalStep {
+    fn from(movement: MoveIntent) -> GoalStep {
         GoalStep {
-            errand,
+            movement,
             watch: None,
             uses: false,
         }

@@ -3,9 +3,40 @@
 use racc_base::geometry::heading;
 use racc_nav::motion::Stride;
 
-use super::{Goal, GoalContext, GoalStep, Next, Task};
-use crate::brain::{MoveIntent, Situation, cover};
+use super::{Detours, Goal, GoalContext, GoalSpec, GoalStep, Next, Progress, RouteStyle, Task};
+use crate::arbiters::MoveIntent;
+use crate::brain::{Beliefs, cover};
 use crate::routes::{Preference, Traveller};
+
+pub(super) const GO_TO: GoalSpec = GoalSpec {
+    is_over: |progress, _, beliefs| progress.is_within(12.0, beliefs),
+    ..GoalSpec::named("go")
+};
+
+/// Go there without a sound.
+pub(super) const STALK: GoalSpec = GoalSpec {
+    name: "stalk",
+    route: RouteStyle::Quiet,
+    ..GO_TO
+};
+
+pub(super) const TAKE_COVER: GoalSpec = GoalSpec {
+    is_over: |progress, context, beliefs| {
+        has_reloaded(progress, context) || progress.is_within(12.0, beliefs)
+    },
+    route: RouteStyle::Hurried,
+    detours: Detours::None,
+    ..GoalSpec::named("cover")
+};
+
+pub(super) const WAIT: GoalSpec = GoalSpec {
+    is_over: |progress, context, beliefs| {
+        has_reloaded(progress, context) || !beliefs.is_within(96.0, progress.task.at)
+    },
+    step: |progress, _, context, beliefs| Next::Do(stay(progress.task, context, beliefs)),
+    detours: Detours::None,
+    ..GoalSpec::named("wait")
+};
 
 /// Below this health, a bot takes the safest way.
 const FRAIL: f32 = 35.0;
@@ -16,13 +47,14 @@ const STALKING_DISTANCE: f32 = 320.0;
 /// How much a place where someone has died puts it off, at a stranger's strength.
 const CAUTION: f32 = 1.5;
 
-pub fn toward(task: &Task, context: &GoalContext, situation: &Situation) -> GoalStep {
-    let faculties = situation.faculties;
-    let preference = match task.goal {
-        Goal::TakeCover | Goal::Retreat => Preference::Fastest,
-        _ if situation.percepts.health < FRAIL => Preference::Safest,
-        Goal::Explore => Preference::Shortest,
-        _ => Preference::Fastest,
+pub fn toward(task: &Task, context: &GoalContext, beliefs: &Beliefs) -> GoalStep {
+    let faculties = context.persona.faculties;
+    let route = task.goal.spec().route;
+    let preference = match route {
+        RouteStyle::Hurried => Preference::Fastest,
+        _ if beliefs.percepts.health < FRAIL => Preference::Safest,
+        RouteStyle::Shortest => Preference::Shortest,
+        RouteStyle::Usual | RouteStyle::Quiet => Preference::Fastest,
     };
     let traveller = Traveller {
         preference,
@@ -32,47 +64,52 @@ pub fn toward(task: &Task, context: &GoalContext, situation: &Situation) -> Goal
             0.0
         },
         route_dangers: context.fight_odds.route_dangers,
-        is_quiet: task.goal == Goal::Stalk
-            && situation.rules.footsteps
+        is_quiet: route == RouteStyle::Quiet
+            && context.game.rules.footsteps
             && context.target.is_none()
-            && situation.is_within(STALKING_DISTANCE, task.at),
-        ..situation.traveller()
+            && beliefs.is_within(STALKING_DISTANCE, task.at),
+        ..beliefs.traveller(context.persona.skill_limits)
     };
     GoalStep {
         watch: task.watch.filter(|&watch| {
             // What lies the way that it is going can be watched from farther off.
             let is_ahead =
-                heading(situation.feet(), watch).dot(heading(situation.feet(), task.at)) > 0.3;
-            situation.is_within(if is_ahead { 450.0 } else { 128.0 }, task.at)
+                heading(beliefs.feet(), watch).dot(heading(beliefs.feet(), task.at)) > 0.3;
+            beliefs.is_within(if is_ahead { 450.0 } else { 128.0 }, task.at)
         }),
         ..MoveIntent::Go(task.at, traveller).into()
     }
 }
 
-pub fn go_and_wait(task: &Task, has_arrived: bool, situation: &Situation) -> Next {
-    Next::Subgoal(match task.goal {
-        _ if situation.is_within(80.0, task.at) && has_arrived
-            || situation.is_within(16.0, task.at) =>
-        {
-            task.step(Goal::Wait, "it is in place")
-        }
-        Goal::Ambush => task.step(Goal::Stalk, "it must not be heard"),
-        _ => task.step(Goal::GoTo, "it is not there yet"),
-    })
+/// In an attack, it hides only until it can shoot again.
+fn has_reloaded(progress: &Progress, context: &GoalContext) -> bool {
+    progress.top.is_some_and(|top| top.goal == Goal::Attack) && !context.is_unready
+}
+
+/// The subgoal of waiting, if it is at the task's place.
+pub fn wait_in_place(progress: &Progress, beliefs: &Beliefs) -> Option<Task> {
+    let at = progress.task.at;
+    let is_there =
+        beliefs.is_within(80.0, at) && progress.has_arrived || beliefs.is_within(16.0, at);
+    is_there.then(|| progress.task.step(Goal::Wait, "it is in place"))
+}
+
+pub fn go_and_wait(progress: &Progress, beliefs: &Beliefs) -> Next {
+    let go = || progress.task.step(Goal::GoTo, "it is not there yet");
+    Next::Subgoal(wait_in_place(progress, beliefs).unwrap_or_else(go))
 }
 
 /// Whoever stands still is hit, so it sways from foot to foot when an enemy is about to appear.
-pub fn stay(task: &Task, context: &GoalContext, situation: &Situation) -> GoalStep {
+fn stay(task: &Task, context: &GoalContext, beliefs: &Beliefs) -> GoalStep {
     const SWAY: f32 = 190.0;
-    let (feet, now) = (situation.feet(), situation.now);
-    let imminent = context
-        .fight_odds
-        .expectation
-        .filter(|it| it.from < now + 0.7 && situation.skill_limits.dodges && !context.is_unready);
+    let (feet, now) = (beliefs.feet(), beliefs.now);
+    let imminent = context.fight_odds.expectation.filter(|it| {
+        it.from < now + 0.7 && context.persona.skill_limits.dodges && !context.is_unready
+    });
     let sway = imminent
         .map(|it| heading(feet, it.at).perp() * if (now * 1.2).fract() < 0.5 { 1.0 } else { -1.0 });
     let velocity = sway
-        .filter(|&way| situation.is_open(0.5 * way))
+        .filter(|&way| beliefs.is_open(0.5 * way))
         .unwrap_or_default()
         * SWAY;
     let stride = context.footwork.unwrap_or(Stride {
@@ -86,25 +123,32 @@ pub fn stay(task: &Task, context: &GoalContext, situation: &Situation) -> GoalSt
 }
 
 /// The next cover on the way to a goal, if the bot is exposed to a threat that it should avoid.
-pub fn next_cover(task: &Task, context: &GoalContext, situation: &Situation) -> Option<Task> {
+pub fn next_cover(task: &Task, context: &GoalContext, beliefs: &Beliefs) -> Option<Task> {
     const LONGEST_DASH: f32 = 1.5;
     let (threat, judgement) = (
         context
             .fight_odds
             .threat
             .filter(|threat| threat.odds < HOPS_BELOW)?,
-        situation.judgement()?,
+        beliefs.judgement()?,
     );
-    if !situation.faculties.cover || !judgement.in_sight(situation.feet(), threat.at) {
+    if !context.persona.faculties.cover || !judgement.in_sight(beliefs.feet(), threat.at) {
         return None;
     }
     let objective = judgement
         .mesh
         .post_at(task.at)
         .filter(|&post| judgement.seconds(post) > LONGEST_DASH)?;
-    let cover = cover::find(context.fight_odds, LONGEST_DASH, Some(objective), situation)?;
+    let cover = cover::find(
+        context.fight_odds,
+        LONGEST_DASH,
+        Some(objective),
+        beliefs,
+        context.persona.faculties,
+        context.game.physics,
+    )?;
     Some(
         Task::new(Goal::TakeCover, cover.at, "it is exposed on its way")
-            .lasting(cover.seconds + 1.0, situation.now),
+            .lasting(cover.seconds + 1.0, beliefs.now),
     )
 }

@@ -8,7 +8,7 @@ use racc_nav::geography::SHOULDERS;
 use super::orders::HumanOrder;
 use super::standing_room;
 use super::talk::RadioTalk;
-use crate::brain::Situation;
+use crate::brain::Beliefs;
 use crate::brain::goals::{Goal, Task};
 use crate::memory::Mate;
 use crate::percepts::Remark;
@@ -54,16 +54,16 @@ impl Escort {
         self.service.is_some()
     }
 
-    pub fn take_in(&mut self, talk: &mut RadioTalk, situation: &mut Situation) {
-        let (percepts, now) = (situation.percepts, situation.now);
+    pub fn take_in(&mut self, talk: &mut RadioTalk, beliefs: &mut Beliefs, name: &str) {
+        let (percepts, now) = (beliefs.percepts, beliefs.now);
         if let Some((who, remark)) = &percepts.remark {
             let order = match (remark, self.service.map(|service| service.0)) {
-                (Remark::TeamChat(line), _) => HumanOrder::read(line, situation.name),
+                (Remark::TeamChat(line), _) => HumanOrder::read(line, name),
                 (Remark::Nudge, Some(Service::Following)) => Some(HumanOrder::Hold),
                 (Remark::Nudge, Some(Service::Holding(_))) => Some(HumanOrder::Roam),
                 (Remark::Nudge, _) => Some(HumanOrder::Follow),
             };
-            order.inspect(|&order| self.obey(order, *who, talk, situation));
+            order.inspect(|&order| self.obey(order, *who, talk, beliefs));
             self.looks_round_at = if order.is_some() {
                 now
             } else {
@@ -74,7 +74,7 @@ impl Escort {
             return;
         }
         let human = percepts.players.iter().find(|seen| {
-            seen.friend && seen.human && seen.feet.distance(situation.feet()) < TAGGING_ALONG
+            seen.friend && seen.human && seen.feet.distance(beliefs.feet()) < TAGGING_ALONG
         });
         if human.is_some() || now > self.looks_round_at + 0.8 {
             let is_about = human.is_some()
@@ -111,23 +111,23 @@ impl Escort {
         let keeps_company = |service: &(Service, Slot, f64)| {
             matches!(service.0, Service::Following | Service::Accompanying)
         };
-        situation.memory.mates.ward = self.service.filter(keeps_company).map(|service| service.1);
+        beliefs.memory.mates.ward = self.service.filter(keeps_company).map(|service| service.1);
     }
 
-    fn obey(&mut self, order: HumanOrder, who: Slot, talk: &mut RadioTalk, situation: &Situation) {
-        let human = situation.memory.mates.get(who);
+    fn obey(&mut self, order: HumanOrder, who: Slot, talk: &mut RadioTalk, beliefs: &Beliefs) {
+        let human = beliefs.memory.mates.get(who);
         let (service, reply) = match order {
             HumanOrder::Follow if human.is_none() => (
                 Some(Service::Following),
                 "I will follow you when I see you.",
             ),
             HumanOrder::Follow => (Some(Service::Following), "Following."),
-            HumanOrder::Hold => (Some(Service::Holding(situation.feet())), "Holding here."),
+            HumanOrder::Hold => (Some(Service::Holding(beliefs.feet())), "Holding here."),
             HumanOrder::Roam => (None, "Roaming."),
             HumanOrder::Go(place) => match if place.is_empty() {
-                human.and_then(|human| pointed_at(human, situation))
+                human.and_then(|human| pointed_at(human, beliefs))
             } else {
-                named(place, situation)
+                named(place, beliefs)
             } {
                 Some(at) => (Some(Service::Going(at)), "On my way."),
                 None => {
@@ -140,12 +140,12 @@ impl Escort {
             },
         };
         talk.reply(reply);
-        (self.station, self.tail, self.dismissed_until) = (None, None, situation.now + 30.0);
-        self.service = service.map(|service| (service, who, situation.now + ORDER_LASTS));
+        (self.station, self.tail, self.dismissed_until) = (None, None, beliefs.now + 30.0);
+        self.service = service.map(|service| (service, who, beliefs.now + ORDER_LASTS));
     }
 
-    pub fn duty(&mut self, situation: &Situation) -> Option<Task> {
-        let ((service, who, until), feet, now) = (self.service?, situation.feet(), situation.now);
+    pub fn duty(&mut self, beliefs: &Beliefs, slot: Slot) -> Option<Task> {
+        let ((service, who, until), feet, now) = (self.service?, beliefs.feet(), beliefs.now);
         let task = |at, why| Task::new(Goal::Cooperate, at, why).scoring(ORDER_UTILITY);
         let human = match service {
             Service::Holding(at) => return Some(task(at, "it was told to hold there")),
@@ -154,7 +154,7 @@ impl Escort {
                 self.service = Some((
                     service,
                     who,
-                    if situation.is_within(128.0, at) {
+                    if beliefs.is_within(128.0, at) {
                         until.min(now + 15.0)
                     } else {
                         until
@@ -162,7 +162,7 @@ impl Escort {
                 ));
                 return Some(task(at, "it was told to go there"));
             }
-            _ => situation.memory.mates.get(who)?,
+            _ => beliefs.memory.mates.get(who)?,
         };
         let (distance, unseen) = (human.feet.distance(feet), (now - human.when) as f32);
         // When he has fallen behind it goes back to him, waits a moment, and leads on.
@@ -180,7 +180,7 @@ impl Escort {
             floor(
                 likely.move_towards(feet, if unseen < 4.0 { 0.5 * AT_HEEL } else { 0.0 }),
                 likely,
-                situation,
+                beliefs,
             )
         };
         let at = *self.station.insert(
@@ -190,7 +190,7 @@ impl Escort {
                 .or_else(short_of_him)?,
         );
         // It watches a side that he does not.
-        let turn = if situation.slot.0.is_multiple_of(2) {
+        let turn = if slot.0.is_multiple_of(2) {
             125.0
         } else {
             -125.0
@@ -218,19 +218,19 @@ impl Escort {
         })
     }
 
-    pub fn glance(&self, situation: &Situation) -> Option<Vec3> {
-        let (percepts, now) = (situation.percepts, situation.now);
-        if !percepts.has_human_teammate || now < self.looks_round_at || !situation.has_squad() {
+    pub fn glance(&self, beliefs: &Beliefs, has_squad: bool) -> Option<Vec3> {
+        let (percepts, now) = (beliefs.percepts, beliefs.now);
+        if !percepts.has_human_teammate || now < self.looks_round_at || !has_squad {
             return None;
         }
-        let human = situation
+        let human = beliefs
             .memory
             .mates
             .iter()
             .find(|mate| mate.human && now - mate.when < 4.0);
         let behind = Some(-percepts.body.velocity.truncate()).filter(|back| back.length() > 100.0);
         let toward = human
-            .map(|human| heading(situation.feet(), human.feet))
+            .map(|human| heading(beliefs.feet(), human.feet))
             .filter(|&way| way != Vec2::ZERO);
         let scan = Vec2::from_angle(self.looks_round_at as f32 * 2.4);
         Some(toward.or(behind).unwrap_or(scan).extend(0.0))
@@ -238,8 +238,8 @@ impl Escort {
 }
 
 /// The ground at a place, if it can be walked to from beside it, or else any near that.
-fn floor(at: Vec3, beside: Vec3, situation: &Situation) -> Option<Vec3> {
-    let Some(mesh) = situation.mesh else {
+fn floor(at: Vec3, beside: Vec3, beliefs: &Beliefs) -> Option<Vec3> {
+    let Some(mesh) = beliefs.mesh else {
         return Some(at);
     };
     let spot = mesh
@@ -247,30 +247,30 @@ fn floor(at: Vec3, beside: Vec3, situation: &Situation) -> Option<Vec3> {
         .underfoot(at)
         .filter(|_| mesh.areas.is_open_between(beside, at));
     spot.map(|spot| spot.at)
-        .or_else(|| standing_room(beside, situation))
+        .or_else(|| standing_room(beside, beliefs))
 }
 
 /// The far end of his line of sight.
-fn pointed_at(human: &Mate, situation: &Situation) -> Option<Vec3> {
+fn pointed_at(human: &Mate, beliefs: &Beliefs) -> Option<Vec3> {
     const FARTHEST: f32 = 1500.0;
     let way = View {
         pitch: 0.0,
-        yaw: human.yaw.filter(|_| situation.now - human.when < 4.0)?,
+        yaw: human.yaw.filter(|_| beliefs.now - human.when < 4.0)?,
     }
     .forward();
     let eyes = human.feet + SHOULDERS;
-    let reach = situation.mesh.map_or(0.3, |mesh| {
+    let reach = beliefs.mesh.map_or(0.3, |mesh| {
         mesh.geography.walls.reach(eyes, eyes + way * FARTHEST)
     });
     standing_room(
         human.feet + way * (reach * FARTHEST - 64.0).max(0.0),
-        situation,
+        beliefs,
     )
 }
 
 /// A place that the mapper has named, or the nearest pickup of a name.
-fn named(name: &str, situation: &Situation) -> Option<Vec3> {
-    let judgement = situation.judgement()?;
+fn named(name: &str, beliefs: &Beliefs) -> Option<Vec3> {
+    let judgement = beliefs.judgement()?;
     let is_in = |post: &_| {
         judgement
             .mesh
@@ -279,7 +279,7 @@ fn named(name: &str, situation: &Situation) -> Option<Vec3> {
             .is_some_and(|own| own.eq_ignore_ascii_case(name))
     };
     let places = judgement.geography.ids().filter(is_in);
-    let pickups = situation
+    let pickups = beliefs
         .memory
         .pickups
         .iter()
@@ -288,5 +288,5 @@ fn named(name: &str, situation: &Situation) -> Option<Vec3> {
     let nearest = places
         .chain(pickups)
         .min_by(|&a, &b| judgement.seconds(a).total_cmp(&judgement.seconds(b)))?;
-    standing_room(judgement.at(nearest), situation)
+    standing_room(judgement.at(nearest), beliefs)
 }

@@ -9,12 +9,12 @@ mod talk;
 use glam::Vec3;
 use racc_nav::geography::SHOULDERS;
 
-use super::Situation;
 use super::goals::{Goal, Task};
 use super::odds::Odds;
 use super::pickup_scores::PickupScore;
+use crate::brain::{Beliefs, GameFacts, Persona};
 use crate::percepts::CallTopic;
-use crate::profile::Leaning;
+use crate::profile::{Leaning, Personality};
 pub use talk::Utterance;
 
 const HELP_UTILITY: f32 = 0.5;
@@ -43,31 +43,27 @@ impl Squad {
     }
 
     /// Call for every command.
-    pub fn listen(&mut self, fight_odds: &Odds, situation: &mut Situation) {
-        if std::mem::replace(&mut self.had_squad, situation.has_squad()) && !self.had_squad {
+    pub fn listen(&mut self, fight_odds: &Odds, beliefs: &mut Beliefs, persona: &Persona) {
+        if std::mem::replace(&mut self.had_squad, persona.has_squad) && !self.had_squad {
             (
                 self.favour,
                 self.raid,
                 self.escort,
-                situation.memory.mates.ward,
+                beliefs.memory.mates.ward,
             ) = Default::default();
         }
         if !self.had_squad {
             return;
         }
-        self.escort.take_in(&mut self.talk, situation);
-        self.raid.read_obituaries(situation);
-        let (feet, now, eagerness) = (situation.feet(), situation.now, eagerness(situation));
-        for &(who, call) in &situation.percepts.calls {
-            let seconds = || {
-                situation.seconds_to(
-                    call.at,
-                    situation.mesh.and_then(|mesh| mesh.post_at(call.at)),
-                )
-            };
+        self.escort.take_in(&mut self.talk, beliefs, persona.name);
+        self.raid.read_obituaries(beliefs.percepts);
+        let (feet, now, eagerness) = (beliefs.feet(), beliefs.now, eagerness(persona.personality));
+        for &(who, call) in &beliefs.percepts.calls {
+            let seconds =
+                || beliefs.seconds_to(call.at, beliefs.mesh.and_then(|mesh| mesh.post_at(call.at)));
             let favour = match call.topic {
                 CallTopic::Help if fight_odds.strength > HELPS_FROM && seconds() < HELPS_WITHIN => {
-                    standing_room(call.at, situation).map(|at| {
+                    standing_room(call.at, beliefs).map(|at| {
                         Task::new(Goal::Cooperate, at, "a teammate has called for help")
                             .scoring(HELP_UTILITY * eagerness)
                             .lasting(seconds() + 1.0, now)
@@ -87,40 +83,47 @@ impl Squad {
             self.favour = favour.or(self.favour);
             if !self.escort.is_engaged() {
                 self.raid
-                    .hear(who, call, fight_odds, &mut self.talk, situation);
+                    .hear(who, call, fight_odds, &mut self.talk, beliefs, persona);
             }
         }
     }
 
     /// What its teammates want of it. Call a few times a second.
-    pub fn duty(&mut self, fight_odds: &Odds, situation: &mut Situation) -> Option<Task> {
-        if !situation.has_squad() {
+    pub fn duty(
+        &mut self,
+        fight_odds: &Odds,
+        beliefs: &Beliefs,
+        persona: &Persona,
+        game: &GameFacts,
+    ) -> Option<Task> {
+        if !persona.has_squad {
             return None;
         }
-        self.favour = self.favour.filter(|favour| situation.now < favour.until);
+        self.favour = self.favour.filter(|favour| beliefs.now < favour.until);
         if self.escort.is_engaged() {
             self.raid = Default::default();
-            return self.escort.duty(situation);
+            return self.escort.duty(beliefs, persona.slot);
         }
-        let raid = self.raid.duty(fight_odds, &mut self.talk, situation);
+        let raid = self
+            .raid
+            .duty(fight_odds, &mut self.talk, beliefs, persona, game);
         self.favour.or(raid)
     }
 
     /// Where to look now and then, so as not to lose track of a human.
-    pub fn glance(&self, situation: &Situation) -> Option<Vec3> {
-        self.escort.glance(situation)
+    pub fn glance(&self, beliefs: &Beliefs, has_squad: bool) -> Option<Vec3> {
+        self.escort.glance(beliefs, has_squad)
     }
 }
 
 /// About 1. Escorts put their teammates first, and explorers last.
-fn eagerness(situation: &Situation) -> f32 {
-    0.95 + 0.35 * situation.personality.share(Leaning::Escort)
-        - 0.5 * situation.personality.share(Leaning::Explorer)
+fn eagerness(personality: Personality) -> f32 {
+    0.95 + 0.35 * personality.share(Leaning::Escort) - 0.5 * personality.share(Leaning::Explorer)
 }
 
 /// Firm ground near a place that was only spoken of.
-fn standing_room(near: Vec3, situation: &Situation) -> Option<Vec3> {
-    let Some(judgement) = situation.judgement() else {
+fn standing_room(near: Vec3, beliefs: &Beliefs) -> Option<Vec3> {
+    let Some(judgement) = beliefs.judgement() else {
         return Some(near);
     };
     let post = judgement.mesh.post_at(near)?;
@@ -143,17 +146,13 @@ fn need(worth: f32) -> u8 {
 }
 
 /// A pickup goes to the teammate who needs it more, or else to the nearer.
-pub fn is_left_to_a_mate(prospect: &PickupScore, situation: &Situation) -> bool {
-    if !situation.has_squad() {
+pub fn is_left_to_a_mate(pickup: &PickupScore, beliefs: &Beliefs, has_squad: bool) -> bool {
+    if !has_squad {
         return false;
     }
-    let (mates, belief, own_need) = (
-        &situation.memory.mates,
-        prospect.belief,
-        need(prospect.worth),
-    );
+    let (mates, belief, own_need) = (&beliefs.memory.mates, pickup.belief, need(pickup.worth));
     let is_claimed = mates.claims().any(|claim| {
-        let lead = situation.now + f64::from(prospect.seconds) - claim.due;
+        let lead = beliefs.now + f64::from(pickup.seconds) - claim.due;
         claim.item_kind == belief.item_kind
             && claim.at.distance(belief.at) < 128.0
             && (claim.need > own_need && lead > -WAITS_FOR_NEEDIER
@@ -164,11 +163,11 @@ pub fn is_left_to_a_mate(prospect: &PickupScore, situation: &Situation) -> bool 
         let reach = if mates.ward == Some(mate.who) {
             600.0
         } else {
-            belief.at.distance(situation.feet())
+            belief.at.distance(beliefs.feet())
         };
         mate.human
             && own_need < 3
-            && situation.now - mate.when < 5.0
+            && beliefs.now - mate.when < 5.0
             && mate.feet.distance(belief.at) < reach
     });
     is_claimed || is_his

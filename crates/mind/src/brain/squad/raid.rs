@@ -4,16 +4,17 @@
 use arrayvec::ArrayVec;
 use glam::{Vec2, Vec3};
 use racc_base::geometry::heading;
-use racc_games::{ItemKind, Slot};
+use racc_games::{ItemKind, Slot, WeaponTable};
 use racc_nav::geography::{Doorway, PostId};
 
 use super::talk::RadioTalk;
 use super::{eagerness, standing_room};
-use crate::brain::Situation;
-use crate::brain::goals::{Goal, Task, lurking_place};
+use crate::brain::goals::{Goal, Task, ambush_spot};
 use crate::brain::judgement::Judgement;
 use crate::brain::odds::Odds;
-use crate::percepts::{Call, CallTopic};
+use crate::brain::{Beliefs, GameFacts, Persona};
+use crate::memory::Memory;
+use crate::percepts::{Call, CallTopic, Percepts};
 
 const LEADING_UTILITY: f32 = 0.25;
 const FOLLOWING_UTILITY: f32 = 0.4;
@@ -74,9 +75,10 @@ impl Raiding {
         call: Call,
         fight_odds: &Odds,
         talk: &mut RadioTalk,
-        situation: &Situation,
+        beliefs: &Beliefs,
+        persona: &Persona,
     ) {
-        let (own, now) = (situation.slot, situation.now);
+        let (own, now) = (persona.slot, beliefs.now);
         match (call.topic, &mut self.raid) {
             (CallTopic::Join(leader), Some(raid)) if raid.leader == leader => {
                 raid.members |= 1 << who.index()
@@ -86,7 +88,7 @@ impl Raiding {
             }
             (CallTopic::Disband, Some(raid)) if raid.leader == who => self.raid = None,
             (CallTopic::Raid | CallTopic::Go { .. } | CallTopic::Hold, known) => {
-                let Some((judgement, post)) = situation
+                let Some((judgement, post)) = beliefs
                     .judgement()
                     .and_then(|it| Some((it, it.mesh.post_at(call.at)?)))
                 else {
@@ -105,27 +107,28 @@ impl Raiding {
                     Some(raid) if raid.leader == who && raid.plan == call => {
                         // Whoever has joined since may not know of it.
                         raid.said_at = now;
-                        talk.say(CallTopic::Join(who), situation.feet(), now);
+                        talk.say(CallTopic::Join(who), beliefs.feet(), now);
                     }
                     Some(raid) if raid.leader == who => {
                         *raid = Raid {
                             members: raid.members,
                             ..new
                         };
-                        talk.say(CallTopic::Join(who), situation.feet(), now);
+                        talk.say(CallTopic::Join(who), beliefs.feet(), now);
                         self.forget_place();
                     }
                     // Of two who propose at once, the one higher on the scoreboard's list leads.
                     Some(raid) if raid.leader < who => {}
-                    _ if fight_odds.strength * eagerness(situation) >= JOINS_FROM
-                        && judgement.seconds(post) < JOINS_WITHIN * eagerness(situation) =>
+                    _ if fight_odds.strength * eagerness(persona.personality) >= JOINS_FROM
+                        && judgement.seconds(post)
+                            < JOINS_WITHIN * eagerness(persona.personality) =>
                     {
                         self.raid = Some(new);
                         self.forget_place();
-                        talk.say(CallTopic::Join(who), situation.feet(), now);
+                        talk.say(CallTopic::Join(who), beliefs.feet(), now);
                     }
                     _ if call.topic == CallTopic::Raid => {
-                        talk.say(CallTopic::Decline(who), situation.feet(), now)
+                        talk.say(CallTopic::Decline(who), beliefs.feet(), now)
                     }
                     _ => {}
                 }
@@ -135,8 +138,8 @@ impl Raiding {
     }
 
     /// Call for every command.
-    pub fn read_obituaries(&mut self, situation: &Situation) {
-        for obituary in &situation.percepts.obituaries {
+    pub fn read_obituaries(&mut self, percepts: &Percepts) {
+        for obituary in &percepts.obituaries {
             self.raid
                 .iter_mut()
                 .for_each(|raid| raid.members &= !(1 << obituary.victim.index()));
@@ -154,24 +157,32 @@ impl Raiding {
         &mut self,
         fight_odds: &Odds,
         talk: &mut RadioTalk,
-        situation: &Situation,
+        beliefs: &Beliefs,
+        persona: &Persona,
+        game: &GameFacts,
     ) -> Option<Task> {
-        let (judgement, own, now) = (situation.judgement()?, situation.slot, situation.now);
-        let is_mate =
-            |who: Slot| who == own || situation.percepts.teammates & 1 << who.index() != 0;
+        let (judgement, own, now) = (beliefs.judgement()?, persona.slot, beliefs.now);
+        let is_mate = |who: Slot| who == own || beliefs.percepts.teammates & 1 << who.index() != 0;
         self.raid = self
             .raid
             .filter(|raid| now - raid.said_at < 3.0 * REPEATS && is_mate(raid.leader));
         if self.raid.is_none()
             && now >= self.idle_until
             && fight_odds.strength >= LEADS_FROM
-            && !situation.hold_fire
+            && !game.hold_fire
         {
-            let rally = meeting_place(&judgement, situation)?;
-            self.announce(CallTopic::Raid, rally, &judgement, talk, situation);
+            let rally = meeting_place(&judgement, beliefs.memory)?;
+            self.announce(
+                CallTopic::Raid,
+                rally,
+                &judgement,
+                talk,
+                persona.slot,
+                beliefs.now,
+            );
         }
         if self.raid?.leader == own {
-            self.lead(&judgement, talk, situation);
+            self.lead(&judgement, talk, beliefs, persona.slot, game.weapon_table);
         }
         let raid = self.raid?;
         // It drops out while it is unfit.
@@ -186,7 +197,7 @@ impl Raiding {
         };
         let (at, watch, why) = match raid.plan.topic {
             CallTopic::Go { pincer } => {
-                self.march(&raid, rank, pincer, &judgement, talk, situation)?
+                self.march(&raid, rank, pincer, &judgement, talk, beliefs)?
             }
             _ => {
                 let doorway = doorway_of(&raid, rank, &judgement);
@@ -213,7 +224,7 @@ impl Raiding {
         let score = if rank == 0 {
             LEADING_UTILITY
         } else {
-            FOLLOWING_UTILITY * eagerness(situation)
+            FOLLOWING_UTILITY * eagerness(persona.personality)
         };
         Some(Task {
             watch,
@@ -227,19 +238,17 @@ impl Raiding {
         post: PostId,
         judgement: &Judgement,
         talk: &mut RadioTalk,
-        situation: &Situation,
+        slot: Slot,
+        now: f64,
     ) {
-        let (plan, now) = (
-            Call {
-                topic,
-                at: judgement.at(post),
-            },
-            situation.now,
-        );
+        let plan = Call {
+            topic,
+            at: judgement.at(post),
+        };
         let members = self.raid.map_or(0, |raid| raid.members);
         self.forget_place();
         self.raid = Some(Raid {
-            leader: situation.slot,
+            leader: slot,
             plan,
             post,
             since: now,
@@ -249,56 +258,72 @@ impl Raiding {
         talk.say(topic, plan.at, now);
     }
 
-    fn disband(&mut self, talk: &mut RadioTalk, situation: &Situation) {
-        talk.say(CallTopic::Disband, situation.feet(), situation.now);
-        (self.raid, self.idle_until) = (None, situation.now + 2.0 * REPEATS);
+    fn disband(&mut self, talk: &mut RadioTalk, percepts: &Percepts, now: f64) {
+        talk.say(CallTopic::Disband, percepts.body.feet, now);
+        (self.raid, self.idle_until) = (None, now + 2.0 * REPEATS);
     }
 
     /// Moves the plan on.
-    fn lead(&mut self, judgement: &Judgement, talk: &mut RadioTalk, situation: &Situation) {
-        let (Some(raid), now) = (&mut self.raid, situation.now) else {
+    fn lead(
+        &mut self,
+        judgement: &Judgement,
+        talk: &mut RadioTalk,
+        beliefs: &Beliefs,
+        slot: Slot,
+        weapon_table: &WeaponTable,
+    ) {
+        let (Some(raid), now) = (&mut self.raid, beliefs.now) else {
             return;
         };
         let (age, joined) = (now - raid.since, raid.members.count_ones() as usize);
-        let near = whereabouts(raid, situation)
-            .filter(|at| at.distance(situation.feet()) < TOGETHER)
+        let near = whereabouts(raid, beliefs.memory, beliefs.now)
+            .filter(|at| at.distance(beliefs.feet()) < TOGETHER)
             .count();
         let is_there = judgement.seconds(raid.post) < 0.8;
-        let target_facts = situation
+        let enemy_post = beliefs
             .memory
             .leads
             .iter()
-            .filter(|lead| !lead.is_spent && lead.age(now) < 6.0 && !situation.may_be_a_mate(lead))
+            .filter(|lead| !lead.is_spent && lead.age(now) < 6.0 && !beliefs.may_be_a_mate(lead))
             .filter_map(|lead| lead.post);
-        let target_facts = target_facts
+        let enemy_post = enemy_post
             .filter(|&post| judgement.seconds(post) < 12.0)
             .min_by(|&a, &b| judgement.seconds(a).total_cmp(&judgement.seconds(b)));
-        let has_moved = target_facts
+        let has_moved = enemy_post
             .is_some_and(|post| judgement.geography.seconds(raid.post, post) > 3.0)
             && age > 3.0;
         let sets_out = match raid.plan.topic {
-            _ if joined == 0 && age > 3.5 => return self.disband(talk, situation),
+            _ if joined == 0 && age > 3.5 => {
+                return self.disband(talk, beliefs.percepts, beliefs.now);
+            }
             CallTopic::Raid => age > GATHERING || age > 2.0 && joined > 0 && near == joined,
             CallTopic::Go { .. }
                 if is_there
-                    && target_facts.is_none()
-                    && value(raid.post, judgement, situation) > 1.0 =>
+                    && enemy_post.is_none()
+                    && value(raid.post, judgement, beliefs.memory, weapon_table) > 1.0 =>
             {
                 let post = raid.post;
-                return self.announce(CallTopic::Hold, post, judgement, talk, situation);
+                return self.announce(CallTopic::Hold, post, judgement, talk, slot, beliefs.now);
             }
             CallTopic::Go { .. } => is_there || has_moved || age > 25.0,
             _ => age > HOLDING || has_moved,
         };
         if sets_out
-            && let Some(target) = target_facts
+            && let Some(target) = enemy_post
                 .filter(|&post| judgement.seconds(post) > 1.0)
-                .or_else(|| prize(judgement, situation))
+                .or_else(|| best_room(judgement, beliefs.memory, weapon_table, beliefs.now))
         {
             let pincer = near > 0 && far_doorway(target, judgement).is_some();
-            self.announce(CallTopic::Go { pincer }, target, judgement, talk, situation);
+            self.announce(
+                CallTopic::Go { pincer },
+                target,
+                judgement,
+                talk,
+                slot,
+                beliefs.now,
+            );
         } else if sets_out {
-            self.disband(talk, situation);
+            self.disband(talk, beliefs.percepts, beliefs.now);
         } else if now - raid.said_at > REPEATS {
             raid.said_at = now;
             talk.say(raid.plan.topic, raid.plan.at, now);
@@ -313,12 +338,12 @@ impl Raiding {
         pincer: bool,
         judgement: &Judgement,
         talk: &mut RadioTalk,
-        situation: &Situation,
+        beliefs: &Beliefs,
     ) -> Option<(Vec3, Option<Vec3>, &'static str)> {
-        let (geography, feet, now) = (judgement.geography, situation.feet(), situation.now);
-        let target = standing_room(judgement.at(raid.post), situation)?;
+        let (geography, feet, now) = (judgement.geography, beliefs.feet(), beliefs.now);
+        let target = standing_room(judgement.at(raid.post), beliefs)?;
         if rank == 0 {
-            let nearest = whereabouts(raid, situation)
+            let nearest = whereabouts(raid, beliefs.memory, beliefs.now)
                 .map(|at| at.distance(feet))
                 .reduce(f32::min);
             if now > self.halt.1
@@ -368,7 +393,7 @@ impl Raiding {
                 "it comes at the target from the other side",
             ));
         }
-        let leader = situation
+        let leader = beliefs
             .memory
             .mates
             .get(raid.leader)
@@ -417,7 +442,7 @@ impl Raiding {
         let watch = feet + (sector * 700.0).extend(0.0) + CHEST;
         let at = place
             .map(|spot| spot.at)
-            .or_else(|| standing_room(judgement.at(next), situation))?;
+            .or_else(|| standing_room(judgement.at(next), beliefs))?;
         Some((
             at,
             Some(watch).filter(|&watch| judgement.in_sight(feet, feet.lerp(watch, 0.3))),
@@ -426,21 +451,19 @@ impl Raiding {
     }
 }
 
-fn whereabouts(raid: &Raid, situation: &Situation) -> impl Iterator<Item = Vec3> {
-    let members = situation
-        .memory
+fn whereabouts(raid: &Raid, memory: &Memory, now: f64) -> impl Iterator<Item = Vec3> {
+    let members = memory
         .mates
         .iter()
         .filter(|mate| raid.members & 1 << mate.who.index() != 0);
     members
-        .filter(|mate| situation.now - mate.when < 4.0)
+        .filter(move |mate| now - mate.when < 4.0)
         .map(|mate| mate.feet)
 }
 
 /// A third of the way toward the nearest teammate.
-fn meeting_place(judgement: &Judgement, situation: &Situation) -> Option<PostId> {
-    let mates = situation
-        .memory
+fn meeting_place(judgement: &Judgement, memory: &Memory) -> Option<PostId> {
+    let mates = memory
         .mates
         .iter()
         .filter(|mate| !mate.human)
@@ -475,7 +498,7 @@ fn doorway_of(raid: &Raid, rank: usize, judgement: &Judgement) -> Option<Doorway
 /// Where a rank stands in the raid's room.
 fn guard(raid: &Raid, rank: usize, doorway: Option<Doorway>, judgement: &Judgement) -> Vec3 {
     let held = doorway.filter(|_| raid.plan.topic == CallTopic::Hold);
-    let lurk = held.and_then(|it| lurking_place(it.inside, it.outside, 2.0, 300.0, judgement));
+    let lurk = held.and_then(|it| ambush_spot(it.inside, it.outside, 2.0, 300.0, judgement));
     let beside = judgement
         .geography
         .post(raid.post)
@@ -519,9 +542,9 @@ fn far_doorway(target: PostId, judgement: &Judgement) -> Option<Doorway> {
         .copied()
 }
 
-fn worth_holding(item_kind: ItemKind, situation: &Situation) -> f32 {
+fn worth_holding(item_kind: ItemKind, weapon_table: &WeaponTable) -> f32 {
     match item_kind {
-        ItemKind::Weapon(name) => situation.weapon_table.power(&name).powi(2),
+        ItemKind::Weapon(name) => weapon_table.power(&name).powi(2),
         ItemKind::Battery => 0.4,
         ItemKind::Health => 0.15,
         _ => 0.0,
@@ -529,34 +552,34 @@ fn worth_holding(item_kind: ItemKind, situation: &Situation) -> f32 {
 }
 
 /// What lies within a few steps of a post.
-fn value(post: PostId, judgement: &Judgement, situation: &Situation) -> f32 {
-    let near = situation.memory.pickups.iter().filter(|belief| {
+fn value(post: PostId, judgement: &Judgement, memory: &Memory, weapon_table: &WeaponTable) -> f32 {
+    let near = memory.pickups.iter().filter(|belief| {
         belief
             .post
             .is_some_and(|at| judgement.geography.seconds(post, at) < 2.0)
     });
-    near.map(|belief| worth_holding(belief.item_kind, situation))
+    near.map(|belief| worth_holding(belief.item_kind, weapon_table))
         .sum()
 }
 
 /// The room that is most worth taking, for what lies in it and who passes through.
-fn prize(judgement: &Judgement, situation: &Situation) -> Option<PostId> {
-    let posts = situation
-        .memory
+fn best_room(
+    judgement: &Judgement,
+    memory: &Memory,
+    weapon_table: &WeaponTable,
+    now: f64,
+) -> Option<PostId> {
+    let posts = memory
         .pickups
         .iter()
-        .filter(|belief| worth_holding(belief.item_kind, situation) >= 0.4)
+        .filter(|belief| worth_holding(belief.item_kind, weapon_table) >= 0.4)
         .filter_map(|belief| belief.post);
     let posts = posts.filter(|&post| {
         judgement.can_stand(post) && (2.0..40.0).contains(&judgement.seconds(post))
     });
     let promise = |post: PostId| {
-        let staleness = (judgement
-            .place_stats
-            .seconds_since_visit(post, situation.now)
-            / 25.0)
-            .min(1.0);
-        (value(post, judgement, situation).min(3.0)
+        let staleness = (judgement.place_stats.seconds_since_visit(post, now) / 25.0).min(1.0);
+        (value(post, judgement, memory, weapon_table).min(3.0)
             + 2.0 * judgement.place_stats.traffic(judgement.mesh, post))
             * staleness
             / (6.0 + judgement.seconds(post))

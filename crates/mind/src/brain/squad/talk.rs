@@ -2,16 +2,16 @@
 
 use arrayvec::ArrayVec;
 use glam::Vec3;
-use racc_games::ItemKind;
+use racc_games::{ItemKind, WeaponTable};
 
 use super::need;
-use crate::brain::Situation;
 use crate::brain::goals::{Goal, Task};
 use crate::brain::needs::Needs;
 use crate::brain::odds::Odds;
+use crate::brain::{Beliefs, GameFacts, Persona};
 use crate::memory::{Enemy, Lead, LeadSource};
 use crate::percepts::{Call, CallTopic, DeathRole};
-use crate::profile::Leaning;
+use crate::profile::{Leaning, Personality};
 
 /// Seconds between the starts of two calls.
 const BETWEEN_CALLS: f64 = 0.9;
@@ -32,7 +32,7 @@ pub enum Utterance {
 }
 
 /// The kinds of call, the most pressing first, each with the seconds before it is made again.
-fn standing(topic: CallTopic) -> (usize, f64) {
+fn urgency(topic: CallTopic) -> (usize, f64) {
     match topic {
         CallTopic::Explosive => (0, 2.0),
         CallTopic::Help => (1, 6.0),
@@ -62,10 +62,10 @@ pub struct RadioTalk {
 
 impl RadioTalk {
     pub fn say(&mut self, topic: CallTopic, at: Vec3, now: f64) {
-        let kind = standing(topic).0;
+        let kind = urgency(topic).0;
         if now >= self.quiet_until[kind] {
             self.waiting
-                .retain(|other| standing(other.0.topic).0 != kind);
+                .retain(|other| urgency(other.0.topic).0 != kind);
             self.waiting.push((Call { topic, at }, now));
         }
     }
@@ -81,9 +81,9 @@ impl RadioTalk {
         self.waiting.retain(|waiting| now - waiting.1 < STALE);
         let first = (0..self.waiting.len())
             .filter(|_| now >= self.busy_until)
-            .min_by_key(|&index| standing(self.waiting[index].0.topic).0)?;
+            .min_by_key(|&index| urgency(self.waiting[index].0.topic).0)?;
         let (call, _) = self.waiting.swap_remove(first);
-        let (kind, pause) = standing(call.topic);
+        let (kind, pause) = urgency(call.topic);
         (self.busy_until, self.quiet_until[kind]) = (now + BETWEEN_CALLS, now + pause);
         if matches!(call.topic, CallTopic::Claim { .. }) {
             self.claimed = call.at;
@@ -92,10 +92,16 @@ impl RadioTalk {
     }
 
     /// What has just happened. Call for every command.
-    pub fn remark(&mut self, blast: Option<Vec3>, situation: &Situation) {
-        let (percepts, memory, now) = (situation.percepts, &situation.memory, situation.now);
+    pub fn remark(
+        &mut self,
+        blast: Option<Vec3>,
+        beliefs: &Beliefs,
+        personality: Personality,
+        weapon_table: &WeaponTable,
+    ) {
+        let (percepts, memory, now) = (beliefs.percepts, &beliefs.memory, beliefs.now);
         let is_notable = |item_kind: ItemKind| match item_kind {
-            ItemKind::Weapon(name) => situation.weapon_table.power(&name) >= NOTABLE,
+            ItemKind::Weapon(name) => weapon_table.power(&name) >= NOTABLE,
             _ => matches!(item_kind, ItemKind::Battery | ItemKind::LongJump),
         };
         let was_killed = percepts
@@ -106,7 +112,7 @@ impl RadioTalk {
             .layout
             .as_ref()
             .and_then(|layout| layout.place_stats.latest_corpse());
-        let minds_corpses = situation.personality.share(Leaning::Escort) >= 0.25;
+        let minds_corpses = personality.share(Leaning::Escort) >= 0.25;
         let danger = memory.died_at.filter(|_| was_killed).or(corpse
             .filter(|it| it.found_at == now && minds_corpses)
             .map(|it| it.at));
@@ -120,9 +126,9 @@ impl RadioTalk {
             self.say(CallTopic::Taken(item_kind), at, now);
         }
         let is_spare = |item_kind: ItemKind| matches!(item_kind, ItemKind::Weapon(name) if percepts.inventory.weapon(&name).is_some());
-        let mut in_view = percepts.item_kind.iter().filter(|_| percepts.looked);
+        let mut in_view = percepts.items.iter().filter(|_| percepts.looked);
         if let Some(&(item_kind, at)) = in_view.find(|seen| {
-            is_spare(seen.0) && is_notable(seen.0) && seen.1.distance(situation.feet()) > 128.0
+            is_spare(seen.0) && is_notable(seen.0) && seen.1.distance(beliefs.feet()) > 128.0
         }) {
             self.say(CallTopic::Found(item_kind), at, now);
         }
@@ -133,18 +139,16 @@ impl RadioTalk {
         &mut self,
         fight_odds: &Odds,
         target: Option<&Enemy>,
-        top: Option<&Task>,
         is_unready: bool,
-        situation: &Situation,
+        beliefs: &Beliefs,
+        weapon_table: &WeaponTable,
     ) {
-        let (feet, now) = (situation.feet(), situation.now);
+        let (feet, now) = (beliefs.feet(), beliefs.now);
         self.say(CallTopic::Here, feet, now);
         let is_own_news = |lead: &&Lead| {
-            lead.source != LeadSource::Radio
-                && lead.age(now) < 0.6
-                && !situation.may_be_a_mate(lead)
+            lead.source != LeadSource::Radio && lead.age(now) < 0.6 && !beliefs.may_be_a_mate(lead)
         };
-        let news = situation
+        let news = beliefs
             .memory
             .leads
             .iter()
@@ -156,14 +160,15 @@ impl RadioTalk {
             self.say(
                 CallTopic::Enemy {
                     seen: lead.who.map(|who| (who, lead.weapon)),
-                    is_weak: Needs::of(lead, situation).strength() < 0.6,
+                    is_weak: Needs::of(lead, beliefs.memory, weapon_table, beliefs.now).strength()
+                        < 0.6,
                 },
                 lead.at,
                 now,
             );
         }
         if let Some(threat) = fight_odds.threat {
-            let has_company = situation
+            let has_company = beliefs
                 .memory
                 .mates
                 .iter()
@@ -174,17 +179,33 @@ impl RadioTalk {
                 self.say(CallTopic::Help, feet, now);
             }
         }
+    }
+
+    /// Says which pickup it is going for. Call a few times a second.
+    pub fn claim(
+        &mut self,
+        top: Option<&Task>,
+        beliefs: &Beliefs,
+        persona: &Persona,
+        game: &GameFacts,
+    ) {
+        let now = beliefs.now;
         self.claimed = top
             .map(|top| top.at)
             .filter(|&at| at == self.claimed)
             .unwrap_or_default();
         let wanted = top.filter(|top| top.goal == Goal::Collect && top.at != self.claimed);
-        if let Some(belief) = wanted.and_then(|top| situation.memory.pickups.at(top.at)) {
-            let seconds = situation.seconds_to(belief.at, belief.post).ceil() as u8;
+        if let Some(belief) = wanted.and_then(|top| beliefs.memory.pickups.at(top.at)) {
+            let seconds = beliefs.seconds_to(belief.at, belief.post).ceil() as u8;
             self.say(
                 CallTopic::Claim {
                     item_kind: belief.item_kind,
-                    need: need(Needs::own(situation).worth(belief, situation)),
+                    need: need(Needs::own(beliefs.percepts, beliefs.known_weapons).worth(
+                        belief,
+                        beliefs.percepts,
+                        persona,
+                        game,
+                    )),
                     seconds,
                 },
                 belief.at,

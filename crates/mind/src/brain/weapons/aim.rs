@@ -1,11 +1,12 @@
-//! Where a hand believes its mark to be, and how it wavers about it.
+//! Where a hand believes its target to be, and how it wavers about it.
 
 use arrayvec::ArrayVec;
 use glam::{Vec2, Vec3};
 use racc_base::geometry::View;
 use rand::RngExt;
+use rand_pcg::Pcg32;
 
-use crate::brain::Situation;
+use super::Shooter;
 
 /// Something to hit, as the bot believes it to be now.
 #[derive(Clone, Copy, Debug)]
@@ -112,26 +113,33 @@ pub struct AimPoint {
 }
 
 #[derive(Default)]
-pub struct Wrist {
+pub struct AimNoise {
     /// The error in yaw and pitch, and when it next changes.
     tremor: Vec2,
     changes_at: f64,
 }
 
-impl Wrist {
+impl AimNoise {
     /// `offset` is from the eyes to a point that moves at `velocity`.
-    pub fn point(&mut self, offset: Vec3, velocity: Vec3, situation: &mut Situation) -> AimPoint {
-        let (body, distance) = (&situation.percepts.body, offset.length().max(1.0));
-        if situation.now >= self.changes_at {
+    pub fn point(
+        &mut self,
+        offset: Vec3,
+        velocity: Vec3,
+        shooter: &Shooter,
+        random: &mut Pcg32,
+    ) -> AimPoint {
+        let (body, distance) = (&shooter.percepts.body, offset.length().max(1.0));
+        if shooter.now >= self.changes_at {
             // A hand that has to keep moving is less exact, the more so the faster it goes.
             let sweep = (velocity.reject_from(offset).length() / distance)
                 .to_degrees()
                 .min(90.0);
-            let tremor = situation.skill_limits.tremor * situation.percepts.inventory.sensitivity();
-            let spread = tremor + 2.0 * situation.skill_limits.hand_leak * sweep;
-            let mut draw = || situation.random.random_range(-1.0..1.0_f32) * spread;
+            let tremor =
+                shooter.persona.skill_limits.tremor * shooter.percepts.inventory.sensitivity();
+            let spread = tremor + 2.0 * shooter.persona.skill_limits.hand_leak * sweep;
+            let mut draw = || random.random_range(-1.0..1.0_f32) * spread;
             self.tremor = Vec2::new(draw(), draw() * 0.6);
-            self.changes_at = situation.now + 0.3;
+            self.changes_at = shooter.now + 0.3;
         }
         let shaken = |direction: Vec3| {
             let view = View::along(direction);
@@ -142,7 +150,7 @@ impl Wrist {
             .forward()
         };
         // A hand that tracks a target leads it by as much as it trails.
-        let lead = (velocity - body.velocity) * situation.mouse_lag;
+        let lead = (velocity - body.velocity) * shooter.persona.mouse_lag;
         AimPoint {
             look: shaken(offset + lead),
             error: body.view.degrees_from(shaken(offset)).to_radians(),

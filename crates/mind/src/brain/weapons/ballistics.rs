@@ -1,4 +1,4 @@
-//! Where to point a weapon so that what leaves it meets a moving mark.
+//! Where to point a weapon so that what leaves it meets a moving target.
 
 use glam::Vec3;
 use racc_base::geometry::View;
@@ -31,7 +31,7 @@ impl Trajectory {
         }
     }
 
-    /// The flatter of the two arcs to a mark at `offset` from the eyes. `None` if it is out of reach.
+    /// The flatter of the two arcs to a target at `offset` from the eyes. `None` if it is out of reach.
     pub fn to(
         offset: Vec3,
         velocity: Vec3,
@@ -114,24 +114,24 @@ mod tests {
         // sin 2θ = g·R / v², which is a half at these ranges.
         for (range, gravity) in [(800.0, 800.0), (1600.0, 400.0)] {
             let body = Posture::default();
-            let flight =
+            let trajectory =
                 Trajectory::to(Vec3::X * range, Vec3::ZERO, &SHELL, &body, gravity).unwrap();
-            assert!((View::along(flight.aim).pitch + 15.0).abs() < 0.2);
+            assert!((View::along(trajectory.aim).pitch + 15.0).abs() < 0.2);
         }
     }
 
     #[test]
-    fn a_mark_beyond_the_longest_throw_has_no_flight() {
+    fn a_target_beyond_the_longest_throw_has_no_flight() {
         let body = Posture::default();
         assert!(Trajectory::to(Vec3::X * 1650.0, Vec3::ZERO, &SHELL, &body, 800.0).is_none());
     }
 
     #[test]
-    fn a_crossing_mark_is_led_and_the_throwers_own_run_is_allowed_for() {
+    fn a_crossing_target_is_led_and_the_throwers_own_run_is_allowed_for() {
         let (bolt, across) = (FireMode::new(AttackKind::Missile), Vec3::Y * 500.0);
         let yaw = |velocity, mode: &FireMode, body: &Posture| {
-            let flight = Trajectory::to(Vec3::X * 600.0, velocity, mode, body, 800.0);
-            View::along(flight.unwrap().aim).yaw
+            let trajectory = Trajectory::to(Vec3::X * 600.0, velocity, mode, body, 800.0);
+            View::along(trajectory.unwrap().aim).yaw
         };
         let running = Posture {
             velocity: across,

@@ -4,9 +4,11 @@ use std::f32::consts::FRAC_PI_2;
 
 use racc_games::weapons::facts::{AttackKind, FireButton, FireMode, ModeSwitch, Steering};
 
+use super::Shooter;
 use super::drawing::WeaponDrawing;
 use super::known::UsableWeapon;
-use crate::brain::Situation;
+use crate::percepts::Percepts;
+use crate::profile::{Faculties, SkillLimits};
 
 /// Half the width and half the height of what a bullet can hit of a player.
 const BODY: [f32; 2] = [11.0, 28.0];
@@ -44,19 +46,19 @@ impl TargetFacts {
 }
 
 /// Whether this bot would think of using a mode.
-pub fn is_known(arm: &UsableWeapon, situation: &Situation) -> bool {
-    let is_second =
-        arm.pick.button == FireButton::Secondary && arm.facts.mode(FireButton::Primary).is_some();
-    if !situation.faculties.mind {
-        return arm.mode.kind.is_gun() && !is_second;
+pub fn is_known(weapon: &UsableWeapon, faculties: Faculties, skill_limits: &SkillLimits) -> bool {
+    let is_second = weapon.pick.button == FireButton::Secondary
+        && weapon.facts.mode(FireButton::Primary).is_some();
+    if !faculties.mind {
+        return weapon.mode.kind.is_gun() && !is_second;
     }
-    let needed = match arm.mode.switch {
+    let needed = match weapon.mode.switch {
         _ if !is_second => 0.0,
         Some(ModeSwitch::Laser) => 0.0,
-        None if arm.mode.charge.is_none() => SECOND_TRIGGER,
+        None if weapon.mode.charge.is_none() => SECOND_TRIGGER,
         _ => FINESSE,
     };
-    situation.skill_limits.tricks >= needed
+    skill_limits.tricks >= needed
 }
 
 /// The seconds for which to hold a charge, and the damage that it then does.
@@ -69,10 +71,15 @@ pub fn charge_for(mode: &FireMode, health: f32) -> (f32, f32) {
 }
 
 /// The chance that a pellet hits, and the damage that a shot's blast should do.
-fn promise(mode: &FireMode, target_facts: &TargetFacts, situation: &Situation) -> (f32, f32) {
+fn expected_hit(
+    mode: &FireMode,
+    target_facts: &TargetFacts,
+    skill_limits: &SkillLimits,
+    mouse_lag: f32,
+) -> (f32, f32) {
     /// The share of his way that a dodging player ends up from where he was expected.
     const DODGING: f32 = 0.3;
-    let (skill_limits, distance) = (&situation.skill_limits, target_facts.distance);
+    let (skill_limits, distance) = (&skill_limits, target_facts.distance);
     let flight = match (mode.kind, mode.steering) {
         (AttackKind::Melee, _) => return (0.6, 0.0),
         (AttackKind::Bullet, _) => 0.0,
@@ -80,7 +87,7 @@ fn promise(mode: &FireMode, target_facts: &TargetFacts, situation: &Situation) -
         (_, Steering::Guided) => 0.25,
         (_, Steering::Homing) => return (0.7 - 0.35 * distance / mode.reach, 0.0),
     };
-    let lag = skill_limits.tracking_seconds + 0.04 + situation.mouse_lag;
+    let lag = skill_limits.tracking_seconds + 0.04 + mouse_lag;
     let dodge = target_facts.pace * (DODGING * lag + 0.45 * flight);
     let steadied = if mode.switch == Some(ModeSwitch::Zoom) {
         0.4
@@ -107,24 +114,24 @@ fn promise(mode: &FireMode, target_facts: &TargetFacts, situation: &Situation) -
 
 /// With `wait` seconds until the first shot. `None` if it would never kill.
 pub fn seconds_to_kill(
-    arm: &UsableWeapon,
+    weapon: &UsableWeapon,
     wait: f32,
     target_facts: &TargetFacts,
-    situation: &Situation,
+    shooter: &Shooter,
 ) -> Option<f32> {
-    let mode = arm.mode;
-    let nearest = mode.safe_distance(situation.percepts.health);
+    let mode = weapon.mode;
+    let nearest = mode.safe_distance(shooter.percepts.health);
     let distance = target_facts.distance.min(mode.reach).max(nearest);
     // He does not wait to be walked up to, or away from.
-    let walk = 3.0 * (target_facts.distance - distance).abs() / situation.physics.max_speed
+    let walk = 3.0 * (target_facts.distance - distance).abs() / shooter.game.physics.max_speed
         + if distance > target_facts.distance {
             2.0
         } else {
             0.0
         };
     // Nobody who has a gun runs far with a club.
-    let is_forlorn = mode.kind == AttackKind::Melee && target_facts.distance > mode.reach + LUNGE;
-    let walk = if is_forlorn { walk + 60.0 } else { walk };
+    let is_hopeless = mode.kind == AttackKind::Melee && target_facts.distance > mode.reach + LUNGE;
+    let walk = if is_hopeless { walk + 60.0 } else { walk };
     let slow = match mode.kind {
         AttackKind::Grenade if distance < 1000.0 => Some(9.0),
         AttackKind::Grenade | AttackKind::Creature => Some(14.0),
@@ -139,7 +146,12 @@ pub fn seconds_to_kill(
         distance,
         ..*target_facts
     };
-    let (chance, blast) = promise(mode, &target_facts, situation);
+    let (chance, blast) = expected_hit(
+        mode,
+        &target_facts,
+        shooter.persona.skill_limits,
+        shooter.persona.mouse_lag,
+    );
     let (charging, damage) = charge_for(mode, target_facts.health);
     let luck = if mode.kind == AttackKind::Bullet {
         HEAD_HITS
@@ -154,15 +166,15 @@ pub fn seconds_to_kill(
         .max(0.0);
     let shots = ((target_facts.health + last) / Some(each).filter(|&it| it > 0.01)?).max(1.0);
     let beyond = |have: f32| (shots - have.max(1.0)).max(0.0);
-    let refills = match arm.facts.regrow_seconds {
-        Some(seconds) => beyond(arm.shots()) * (seconds - mode.seconds).max(0.0),
+    let refills = match weapon.facts.regrow_seconds {
+        Some(seconds) => beyond(weapon.shots()) * (seconds - mode.seconds).max(0.0),
         None => {
-            let clip = (f32::from(arm.facts.clip) / mode.rounds.max(0.01)).max(1.0);
-            let reloaded = beyond(arm.loaded()) - beyond(arm.shots());
+            let clip = (f32::from(weapon.facts.clip) / mode.rounds.max(0.01)).max(1.0);
+            let reloaded = beyond(weapon.loaded()) - beyond(weapon.shots());
             let reloads = (reloaded / clip).max((reloaded / 2.0).min(1.0));
-            let reload = (arm.reload_seconds(clip.min(reloaded)) - mode.seconds).max(0.0);
+            let reload = (weapon.reload_seconds(clip.min(reloaded)) - mode.seconds).max(0.0);
             // When it runs dry, a lesser weapon has to finish the job.
-            reloads * reload + 4.0 * beyond(arm.shots()) / shots
+            reloads * reload + 4.0 * beyond(weapon.shots()) / shots
         }
     };
     let handiness = match mode.switch {
@@ -180,36 +192,42 @@ pub fn seconds_to_kill(
 
 /// The bare mind's measure: less for a stronger weapon, and more when it is ill suited or not ready.
 fn plain_cost(
-    arm: &UsableWeapon,
+    weapon: &UsableWeapon,
     wait: f32,
     target_facts: &TargetFacts,
-    situation: &Situation,
+    percepts: &Percepts,
 ) -> f32 {
-    let is_apt = (arm.mode.safe_distance(situation.percepts.health)..arm.mode.reach)
+    let is_apt = (weapon.mode.safe_distance(percepts.health)..weapon.mode.reach)
         .contains(&target_facts.distance);
-    let far = (target_facts.distance / (4.0 * arm.mode.range())).max(1.0);
-    far * if is_apt { 2.0 } else { 20.0 } / arm.facts.power.max(0.01) + wait
+    let far = (target_facts.distance / (4.0 * weapon.mode.range())).max(1.0);
+    far * if is_apt { 2.0 } else { 20.0 } / weapon.facts.power.max(0.01) + wait
 }
 
 /// The mode of least cost. `adjust` gets each with its seconds of waiting, and may change or veto that.
 pub fn best<'k>(
-    rack: &WeaponDrawing,
+    drawing: &WeaponDrawing,
     target_facts: &TargetFacts,
-    situation: &Situation<'k>,
+    shooter: &Shooter<'k>,
     adjust: impl Fn(&UsableWeapon, f32) -> Option<f32>,
 ) -> Option<(UsableWeapon<'k>, f32)> {
-    let cost = |arm: UsableWeapon<'k>| {
-        let wait = adjust(&arm, rack.wait(&arm, situation.now))?;
-        let cost = if !situation.faculties.mind {
-            plain_cost(&arm, wait, target_facts, situation)
+    let cost = |weapon: UsableWeapon<'k>| {
+        let wait = adjust(&weapon, drawing.wait(&weapon, shooter.now))?;
+        let cost = if !shooter.persona.faculties.mind {
+            plain_cost(&weapon, wait, target_facts, shooter.percepts)
         } else {
-            seconds_to_kill(&arm, wait, target_facts, situation)?
+            seconds_to_kill(&weapon, wait, target_facts, shooter)?
         };
-        Some((arm, cost))
+        Some((weapon, cost))
     };
-    situation
-        .arms()
-        .filter(|arm| is_known(arm, situation))
+    shooter
+        .weapons()
+        .filter(|weapon| {
+            is_known(
+                weapon,
+                shooter.persona.faculties,
+                shooter.persona.skill_limits,
+            )
+        })
         .filter_map(cost)
         .min_by(|a, b| a.1.total_cmp(&b.1))
 }

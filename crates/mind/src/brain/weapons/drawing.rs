@@ -72,32 +72,32 @@ impl WeaponDrawing {
         if new.clip != old.clip || self.reloaded_at.is_some_and(|due| now > due + 1.0) {
             self.reloaded_at = None;
         }
-        let Some(piece) = known_weapons.piece_mut(new.id) else {
+        let Some(known) = known_weapons.get_mut(new.id) else {
             return;
         };
-        if let Some(trial) = &mut piece.trial {
+        if let Some(trial) = &mut known.trial {
             let is_pulled = self.keys.intersects(Keys::ATTACK | Keys::ATTACK2);
-            trial.watch(&mut piece.facts, is_pulled, spent, percepts, now);
+            trial.watch(&mut known.facts, is_pulled, spent, percepts, now);
         }
-        if let Some(mode) = piece.facts.mode(self.pulled).filter(|_| spent > 0) {
+        if let Some(mode) = known.facts.mode(self.pulled).filter(|_| spent > 0) {
             // The shot went off during the last command.
             self.ready_at[usize::from(new.id % 32)] = now + f64::from(mode.seconds) - 0.03;
         }
     }
 
     /// The seconds until it could fire, with drawing and reloading.
-    pub fn wait(&self, arm: &UsableWeapon, now: f64) -> f32 {
+    pub fn wait(&self, weapon: &UsableWeapon, now: f64) -> f32 {
         let until = |time: f64| ((time - now) as f32).max(0.0);
-        let cooling = until(self.ready_at[usize::from(arm.pick.id % 32)]);
-        let is_empty = arm.loaded() < 1.0;
-        let refill = match arm.facts.regrow_seconds {
+        let cooling = until(self.ready_at[usize::from(weapon.pick.id % 32)]);
+        let is_empty = weapon.loaded() < 1.0;
+        let refill = match weapon.facts.regrow_seconds {
             _ if !is_empty => 0.0,
             Some(seconds) => seconds,
-            None => arm.reload_seconds(1.0),
+            None => weapon.reload_seconds(1.0),
         };
         match self.reloaded_at {
-            _ if !arm.owned.held => cooling.max(DRAW_SECONDS + 0.05) + refill,
-            Some(due) if is_empty || !arm.facts.reloads_singly => until(due),
+            _ if !weapon.owned.held => cooling.max(DRAW_SECONDS + 0.05) + refill,
+            Some(due) if is_empty || !weapon.facts.reloads_singly => until(due),
             _ => cooling.max(until(self.drawn_at)) + refill,
         }
     }
@@ -111,35 +111,34 @@ impl WeaponDrawing {
     }
 
     /// The key that brings a weapon out, if it is needed and was not pressed a moment ago.
-    pub fn draw(&mut self, arm: &UsableWeapon, now: f64) -> Option<Typed> {
-        (!arm.owned.held && now >= self.asked_at + 0.25).then(|| {
+    pub fn draw(&mut self, weapon: &UsableWeapon, now: f64) -> Option<Typed> {
+        (!weapon.owned.held && now >= self.asked_at + 0.25).then(|| {
             self.asked_at = now;
-            Typed::Select(arm.owned.listing.class)
+            Typed::Select(weapon.owned.listing.class)
         })
     }
 
     /// The key that reloads a weapon, if it is in hand.
-    pub fn reload(&mut self, arm: &UsableWeapon, now: f64) -> Keys {
-        if !arm.owned.held || arm.owned.clip.is_none() || arm.facts.regrow_seconds.is_some() {
+    pub fn reload(&mut self, weapon: &UsableWeapon, now: f64) -> Keys {
+        if !weapon.owned.held
+            || weapon.owned.clip.is_none()
+            || weapon.facts.regrow_seconds.is_some()
+        {
             return Keys::empty();
         }
         if self.reloaded_at.is_none() {
-            let begun = if arm.loaded() < 1.0 {
-                self.wait(arm, now)
+            let begun = if weapon.loaded() < 1.0 {
+                self.wait(weapon, now)
             } else {
-                self.wait(arm, now) + arm.reload_seconds(1.0)
+                self.wait(weapon, now) + weapon.reload_seconds(1.0)
             };
             self.reloaded_at = Some(now + f64::from(begun));
         }
         Keys::RELOAD
     }
 
-    /// Call with the keys of every command. A weapon on trial may need the finger lifted.
-    pub fn press(&mut self, keys: Keys, known_weapons: &KnownWeapons) -> Keys {
-        let piece = self
-            .counter
-            .and_then(|counter| known_weapons.piece(counter.id));
-        let lets_go = piece.is_some_and(|it| it.trial.as_ref().is_some_and(WeaponTrial::lets_go));
+    /// Call with the keys of every command.
+    pub fn note_keys(&mut self, keys: Keys) {
         self.keys = keys;
         if let Some(button) = FireButton::BOTH
             .into_iter()
@@ -147,18 +146,21 @@ impl WeaponDrawing {
         {
             self.pulled = button;
         }
-        if lets_go {
-            keys - Keys::ATTACK - Keys::ATTACK2
-        } else {
-            keys
-        }
+    }
+
+    /// A weapon on trial may need the finger lifted.
+    pub fn must_let_go(&self, known_weapons: &KnownWeapons) -> bool {
+        let known = self
+            .counter
+            .and_then(|counter| known_weapons.get(counter.id));
+        known.is_some_and(|it| it.trial.as_ref().is_some_and(WeaponTrial::lets_go))
     }
 }
 
 /// Whether its zoom or its laser is seen to be on. `None` if it has neither, or the dot was not looked for.
-pub fn is_switched_on(arm: &UsableWeapon, percepts: &Percepts) -> Option<bool> {
-    match arm.facts.switch()? {
-        ModeSwitch::Zoom => Some(arm.owned.held && percepts.inventory.is_zoomed()),
-        ModeSwitch::Laser => percepts.dot.filter(|_| arm.owned.held),
+pub fn is_switched_on(weapon: &UsableWeapon, percepts: &Percepts) -> Option<bool> {
+    match weapon.facts.switch()? {
+        ModeSwitch::Zoom => Some(weapon.owned.held && percepts.inventory.is_zoomed()),
+        ModeSwitch::Laser => percepts.dot.filter(|_| weapon.owned.held),
     }
 }

@@ -2,23 +2,24 @@
 
 use glam::Vec3;
 use racc_games::weapons::facts::{AttackKind, ModeSwitch};
-use racc_nav::mesh::Traits;
+use racc_nav::mesh::{Mesh, Traits};
+use rand_pcg::Pcg32;
 
 use super::aim::AimTarget;
 use super::ballistics::Trajectory;
 use super::choice::{ARMOUR, TargetFacts};
 use super::known::{UsableWeapon, WeaponPick};
-use super::{Task, WeaponHandling, choice, safety};
-use crate::brain::{HandIntent, Situation};
-use crate::memory::Enemy;
-use crate::percepts::SeenPlayer;
+use super::{Activity, Shooter, WeaponHandling, choice, safety};
+use crate::arbiters::TriggerIntent;
+use crate::memory::{Enemies, Enemy};
+use crate::percepts::{Attention, Percepts, SeenPlayer};
 
 /// The seconds by which another mode must be better, to be worth changing one's mind for.
-const SECOND_THOUGHTS: f32 = 0.15;
+const CHANGE_OF_MODE: f32 = 0.15;
 
 /// And by which another weapon must be, beyond its drawing, or each step nearer or farther would
 /// have the bot change again.
-const FUMBLING: f32 = 0.35;
+const CHANGE_OF_WEAPON: f32 = 0.35;
 
 /// The mode that was chosen for a fight.
 #[derive(Clone, Copy)]
@@ -30,20 +31,20 @@ pub struct WeaponChoice {
 
 impl WeaponHandling {
     /// Keeps up with an enemy, and says where he seems to be.
-    pub(super) fn watch(&mut self, enemy: &Enemy, situation: &Situation) -> Option<AimTarget> {
-        let (seen, eyes) = (&enemy.last, situation.percepts.body.eyes());
+    pub(super) fn watch(&mut self, enemy: &Enemy, shooter: &Shooter) -> Option<AimTarget> {
+        let (seen, eyes) = (&enemy.last, shooter.percepts.body.eyes());
         if self.watched.replace(seen.who) != Some(seen.who) {
             self.track.forget();
         }
         self.track.see(seen.feet, seen.velocity, enemy.last_seen);
-        let delay = situation.skill_limits.tracking_seconds;
-        let (feet, velocity) = self.track.belief(delay, situation.now)?;
-        let skill = if situation.faculties.mind {
-            situation.skill_limits.tricks
+        let delay = shooter.persona.skill_limits.tracking_seconds;
+        let (feet, velocity) = self.track.belief(delay, shooter.now)?;
+        let skill = if shooter.persona.faculties.mind {
+            shooter.persona.skill_limits.tricks
         } else {
             0.0
         };
-        let (risen, rising) = self.track.arc(delay, situation.now).unwrap_or_default();
+        let (risen, rising) = self.track.arc(delay, shooter.now).unwrap_or_default();
         let is_whole = seen.size >= 36.0;
         // With more skill, the aim creeps up from the chest toward the head.
         let rise = match (is_whole, seen.ducked) {
@@ -62,97 +63,115 @@ impl WeaponHandling {
     pub(super) fn duel(
         &mut self,
         enemy: &Enemy,
-        mark: &AimTarget,
-        situation: &mut Situation,
-    ) -> Option<HandIntent> {
-        let (percepts, now) = (situation.percepts, situation.now);
-        let health = situation.memory.enemies.health(enemy.last.who, now) + ARMOUR;
+        target: &AimTarget,
+        enemies: &Enemies,
+        shooter: &Shooter,
+        attention: &mut Attention,
+        random: &mut Pcg32,
+    ) -> Option<TriggerIntent> {
+        let (percepts, now) = (shooter.percepts, shooter.now);
+        let health = enemies.health(enemy.last.who, now) + ARMOUR;
         let age = self.choice.map_or(f64::INFINITY, |choice| now - choice.at);
         let is_fresh = age < 0.25;
         // Between the shots of a quick weapon there is no time to think again.
         let has_pause = || {
-            let arm = self.choice.and_then(|it| situation.arm(it.pick));
-            arm.is_none_or(|arm| arm.loaded() < 1.0 || arm.mode.seconds > 0.15)
+            let weapon = self.choice.and_then(|it| shooter.weapon(it.pick));
+            weapon.is_none_or(|weapon| weapon.loaded() < 1.0 || weapon.mode.seconds > 0.15)
         };
-        if percepts.looked && age > 0.12 || self.rack.has_fired && has_pause() || !is_fresh {
+        if percepts.looked && age > 0.12 || self.drawing.has_fired && has_pause() || !is_fresh {
             let target_facts = TargetFacts {
-                distance: mark.at.distance(percepts.body.eyes()),
+                distance: target.at.distance(percepts.body.eyes()),
                 health,
                 pace: self.track.pace().max(80.0),
-                splash: splash(&enemy.last, mark, situation),
+                splash: splash(&enemy.last, target, shooter.percepts, shooter.mesh),
             };
             if !is_fresh {
                 self.usual_distance +=
                     0.15 * (target_facts.distance.min(1200.0) - self.usual_distance);
             }
-            self.choice = self.choose(&target_facts, mark, situation);
+            self.choice = self.choose(&target_facts, target, shooter);
         }
         let choice = self.choice?;
-        let arm = situation.arm(choice.pick)?;
-        self.task = Task::Fighting(choice.seconds_to_kill);
-        if arm.mode.kind.is_gun() {
+        let weapon = shooter.weapon(choice.pick)?;
+        self.activity = Activity::Fighting(choice.seconds_to_kill);
+        if weapon.mode.kind.is_gun() {
             self.throwing = None;
-            return Some(self.fire(&arm, mark, health, situation));
+            return Some(self.fire(&weapon, target, health, shooter, attention, random));
         }
         if self
             .throwing
-            .is_none_or(|throwing| throwing.pick != arm.pick)
+            .is_none_or(|throwing| throwing.pick != weapon.pick)
         {
-            self.begin(&arm, mark.at, now);
+            self.begin_throw(&weapon, target.at, now);
         }
-        self.carry_out(Some(mark), situation)
+        self.continue_throw(Some(target), shooter, attention, random)
     }
 
     fn choose(
         &self,
         target_facts: &TargetFacts,
-        mark: &AimTarget,
-        situation: &Situation,
+        target: &AimTarget,
+        shooter: &Shooter,
     ) -> Option<WeaponChoice> {
-        let (percepts, now) = (situation.percepts, situation.now);
+        let (percepts, now) = (shooter.percepts, shooter.now);
         let last = self.choice.filter(|choice| now - choice.at < 0.5);
-        if let Some((pick, _)) = self.firing_state.charging.or(self.firing_state.steering) {
+        if let Some((pick, _)) = self.firing.charging.or(self.firing.steering) {
             return Some(WeaponChoice {
                 pick,
                 seconds_to_kill: last.map_or(1.0, |last| last.seconds_to_kill),
                 at: now,
             });
         }
-        let line = Trajectory::instant(mark.at - percepts.body.eyes());
-        let adjust = |arm: &UsableWeapon, wait: f32| {
-            let mode = arm.mode;
+        let line = Trajectory::instant(target.at - percepts.body.eyes());
+        let adjust = |weapon: &UsableWeapon, wait: f32| {
+            let mode = weapon.mode;
             let is_cramped = mode.splashes() && now < self.cramped_until;
             let harms = mode.blast > 0.0
-                && self
-                    .friends
-                    .are_near(mark.at, mode.radius(), 0.5, situation);
-            let is_reckless =
-                mode.kick > 0.0 && !safety::can_take_kick(line.aim, mode.kick, situation);
+                && self.friends.are_near(
+                    target.at,
+                    mode.radius(),
+                    0.5,
+                    shooter.game.rules,
+                    shooter.now,
+                );
+            let is_reckless = mode.kick > 0.0
+                && !safety::can_take_kick(
+                    line.aim,
+                    mode.kick,
+                    shooter.percepts,
+                    shooter.mesh,
+                    shooter.game.physics,
+                );
             let falls_short = mode.kind == AttackKind::Missile
                 && Trajectory::to(
                     line.aim,
                     Vec3::ZERO,
                     mode,
                     &percepts.body,
-                    situation.physics.gravity,
+                    shooter.game.physics.gravity,
                 )
                 .is_none();
-            let is_spare = mode.kind.is_gun() || self.may_lay(arm, situation);
-            let unzooming = arm.owned.held
+            let is_spare =
+                mode.kind.is_gun() || self.may_lay(weapon, shooter.percepts, shooter.game.rules);
+            let unzooming = weapon.owned.held
                 && percepts.inventory.is_zoomed()
                 && mode.switch != Some(ModeSwitch::Zoom);
-            let is_new = last.is_some_and(|last| last.pick != arm.pick);
-            let delay = SECOND_THOUGHTS * f32::from(is_new)
-                + FUMBLING * f32::from(!arm.owned.held)
+            let is_new = last.is_some_and(|last| last.pick != weapon.pick);
+            let delay = CHANGE_OF_MODE * f32::from(is_new)
+                + CHANGE_OF_WEAPON * f32::from(!weapon.owned.held)
                 + 0.5 * f32::from(unzooming)
                 + 3.0 * f32::from(is_cramped)
-                + 2.0 * f32::from(mode.splashes() && safety::can_hurt_friends(situation))
+                + 2.0
+                    * f32::from(
+                        mode.splashes()
+                            && safety::can_hurt_friends(shooter.percepts, shooter.game.rules),
+                    )
                 + 30.0 * f32::from(falls_short);
             (!harms && !is_reckless && is_spare).then_some(wait + delay)
         };
-        let (arm, seconds_to_kill) = choice::best(&self.rack, target_facts, situation, adjust)?;
+        let (weapon, seconds_to_kill) = choice::best(&self.drawing, target_facts, shooter, adjust)?;
         Some(WeaponChoice {
-            pick: arm.pick,
+            pick: weapon.pick,
             seconds_to_kill,
             at: now,
         })
@@ -160,13 +179,13 @@ impl WeaponHandling {
 }
 
 /// See [`TargetFacts::splash`].
-fn splash(seen: &SeenPlayer, mark: &AimTarget, situation: &Situation) -> f32 {
-    let is_submerged = situation.mesh.is_some_and(|mesh| {
+fn splash(seen: &SeenPlayer, target: &AimTarget, percepts: &Percepts, mesh: Option<&Mesh>) -> f32 {
+    let is_submerged = mesh.is_some_and(|mesh| {
         let spot = mesh.areas.nearest(seen.feet, [8.0, 44.0, 24.0], |_| true);
         spot.is_some_and(|spot| mesh.areas[spot.area].is(Traits::SUBMERGED))
     });
-    match mark.floor {
-        _ if is_submerged != (situation.percepts.body.water_level == 3) => 0.1,
+    match target.floor {
+        _ if is_submerged != (percepts.body.water_level == 3) => 0.1,
         Some(_) => 1.0,
         None => 0.5,
     }

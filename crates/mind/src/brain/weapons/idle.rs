@@ -4,99 +4,124 @@ use glam::Vec3;
 use racc_games::weapons::facts::{AttackKind, FireButton, ModeSwitch};
 use racc_games::{Keys, Projectile};
 use racc_nav::motion::Hand;
+use rand_pcg::Pcg32;
 
 use super::aim::AimTarget;
 use super::ballistics::Trajectory;
 use super::choice::TargetFacts;
 use super::drawing::DRAW_SECONDS;
 use super::known::{UsableWeapon, WeaponPick};
-use super::{Blast, Task, WeaponHandling, WeaponIntent, choice, safety};
-use crate::brain::{HandIntent, Situation};
-use crate::percepts::SeenMine;
+use super::{Activity, Blast, Shooter, WeaponHandling, WeaponIntent, choice, safety};
+use crate::arbiters::TriggerIntent;
+use crate::percepts::{Attention, SeenMine};
 
 impl WeaponHandling {
     /// `None` if the legs ask for nothing that the bot can do.
-    pub(super) fn serve(&mut self, hand: Hand, situation: &Situation) -> Option<HandIntent> {
-        let (percepts, body, now) = (situation.percepts, &situation.percepts.body, situation.now);
-        let mut work = HandIntent::default();
+    pub(super) fn help_legs(&mut self, hand: Hand, shooter: &Shooter) -> Option<TriggerIntent> {
+        let (percepts, body, now) = (shooter.percepts, &shooter.percepts.body, shooter.now);
+        let mut hands = TriggerIntent::default();
         match hand {
             Hand::Idle => return None,
-            Hand::Use => work.keys = Keys::USE,
+            Hand::Use => hands.keys = Keys::USE,
             Hand::Gauss { charging } => {
                 let mut picks = percepts.inventory.weapons().map(|owned| WeaponPick {
                     id: owned.listing.id,
                     button: FireButton::Secondary,
                 });
-                let kicks = |arm: &UsableWeapon| arm.mode.kick > 0.0;
-                let gun = picks.find_map(|pick| situation.arm(pick).filter(kicks))?;
-                work.typed = self.rack.draw(&gun, now);
-                let is_out = gun.owned.held && !self.rack.is_drawing(now);
-                work.keys.set(gun.trigger(), charging && is_out);
-                self.firing_state.charging = None;
+                let kicks = |weapon: &UsableWeapon| weapon.mode.kick > 0.0;
+                let gun = picks.find_map(|pick| shooter.weapon(pick).filter(kicks))?;
+                hands.typed = self.drawing.draw(&gun, now);
+                let is_out = gun.owned.held && !self.drawing.is_drawing(now);
+                hands.keys.set(gun.trigger(), charging && is_out);
+                self.firing.charging = None;
             }
             Hand::Break(target) => {
                 let offset = target - body.eyes();
-                let tool = self.tool(offset.length(), situation)?;
-                work.typed = self.rack.draw(&tool, now);
+                let tool = self.tool(offset.length(), shooter)?;
+                hands.typed = self.drawing.draw(&tool, now);
                 let is_aimed = body.view.degrees_from(offset).to_radians() * offset.length() < 8.0;
                 let line = Trajectory::instant(offset);
                 if tool.loaded() < 1.0 {
-                    work.keys = self.rack.reload(&tool, now);
+                    hands.keys = self.drawing.reload(&tool, now);
                 } else if tool.owned.held
                     && is_aimed
-                    && !self.friends.are_in_the_way(tool.mode, &line, situation)
+                    && !self.friends.are_in_the_way(
+                        tool.mode,
+                        &line,
+                        shooter.percepts,
+                        shooter.game.rules,
+                        shooter.now,
+                    )
                 {
-                    work.keys = tool.trigger();
+                    hands.keys = tool.trigger();
                 }
             }
         }
-        self.task = Task::Serving;
-        Some(work)
+        self.activity = Activity::HelpingLegs;
+        Some(hands)
     }
 
     /// The humblest weapon that will break something at a distance.
-    fn tool<'k>(&self, distance: f32, situation: &Situation<'k>) -> Option<UsableWeapon<'k>> {
-        let cost = |arm: &UsableWeapon| match arm.mode.kind {
+    fn tool<'k>(&self, distance: f32, shooter: &Shooter<'k>) -> Option<UsableWeapon<'k>> {
+        let cost = |weapon: &UsableWeapon| match weapon.mode.kind {
             AttackKind::Melee if distance < 44.0 => {
-                -arm.mode.damage / arm.mode.seconds / arm.mode.reach
+                -weapon.mode.damage / weapon.mode.seconds / weapon.mode.reach
             }
-            AttackKind::Bullet => arm.facts.power + arm.mode.spread.x,
-            AttackKind::Missile => 2.0 + arm.facts.power,
+            AttackKind::Bullet => weapon.facts.power + weapon.mode.spread.x,
+            AttackKind::Missile => 2.0 + weapon.facts.power,
             _ => 4.0,
         };
-        let is_fit = |arm: &UsableWeapon| {
-            let mode = arm.mode;
+        let is_fit = |weapon: &UsableWeapon| {
+            let mode = weapon.mode;
             let is_plain = mode.kind.is_gun() && mode.charge.is_none() && mode.switch.is_none();
             is_plain
                 && mode.gravity == 0.0
-                && distance >= mode.safe_distance(situation.percepts.health)
+                && distance >= mode.safe_distance(shooter.percepts.health)
         };
-        let tools = situation.arms().filter(is_fit);
+        let tools = shooter.weapons().filter(is_fit);
         tools.min_by(|a, b| cost(a).total_cmp(&cost(b)))
     }
 
     /// Shoots at something small that dies of one hit.
-    fn plink(&mut self, mark: &AimTarget, situation: &mut Situation) -> Option<HandIntent> {
+    fn shoot_small(
+        &mut self,
+        target: &AimTarget,
+        shooter: &Shooter,
+        attention: &mut Attention,
+        random: &mut Pcg32,
+    ) -> Option<TriggerIntent> {
         let target_facts = TargetFacts {
-            distance: mark.at.distance(situation.percepts.body.eyes()),
+            distance: target.at.distance(shooter.percepts.body.eyes()),
             health: 10.0,
-            pace: mark.velocity.length(),
+            pace: target.velocity.length(),
             splash: 0.0,
         };
-        let thrift = |arm: &UsableWeapon, wait: f32| {
-            let mode = arm.mode;
+        let thrift = |weapon: &UsableWeapon, wait: f32| {
+            let mode = weapon.mode;
             let is_simple = matches!(mode.kind, AttackKind::Bullet | AttackKind::Melee)
                 && mode.charge.is_none()
                 && mode.switch != Some(ModeSwitch::Zoom);
             (is_simple && target_facts.distance < mode.reach).then_some(wait + mode.damage / 100.0)
         };
-        let (arm, _) = choice::best(&self.rack, &target_facts, situation, thrift)?;
-        Some(self.fire(&arm, mark, target_facts.health, situation))
+        let (weapon, _) = choice::best(&self.drawing, &target_facts, shooter, thrift)?;
+        Some(self.fire(
+            &weapon,
+            target,
+            target_facts.health,
+            shooter,
+            attention,
+            random,
+        ))
     }
 
     /// Shoots a snark that is coming for the bot, and a penguin while it is still far enough off.
-    pub(super) fn fend_off(&mut self, situation: &mut Situation) -> Option<HandIntent> {
-        let (percepts, now) = (situation.percepts, situation.now);
+    pub(super) fn shoot_pest(
+        &mut self,
+        shooter: &Shooter,
+        attention: &mut Attention,
+        random: &mut Pcg32,
+    ) -> Option<TriggerIntent> {
+        let (percepts, now) = (shooter.percepts, shooter.now);
         let eyes = percepts.body.eyes();
         let pest = percepts.projectiles.iter().find(|seen| {
             let (distance, comes) = (
@@ -111,41 +136,45 @@ impl WeaponHandling {
         });
         if let Some(pest) = pest.filter(|_| percepts.looked) {
             let since = self
-                .pestered
+                .pest_seen
                 .filter(|it| now < it.1 + 0.6)
                 .map_or(now, |it| it.0);
-            self.pestered = Some((since, now));
+            self.pest_seen = Some((since, now));
             if self.watched.take().is_some() {
                 self.track.forget();
             }
             self.track.see(pest.at, pest.velocity, now);
         }
         let (since, seen_at) = self
-            .pestered
+            .pest_seen
             .filter(|it| now < it.1 + 0.3 && self.watched.is_none())?;
-        if now - since < situation.skill_limits.reaction_seconds.into() {
+        if now - since < shooter.persona.skill_limits.reaction_seconds.into() {
             return None;
         }
         let (at, velocity) = self
             .track
-            .belief(situation.skill_limits.tracking_seconds, now)?;
-        let mark = AimTarget {
+            .belief(shooter.persona.skill_limits.tracking_seconds, now)?;
+        let target = AimTarget {
             velocity,
             in_view: seen_at == percepts.looked_at,
             ..AimTarget::still(at + Vec3::Z * 2.0)
         };
-        self.task = Task::Clearing;
-        self.plink(&mark, situation)
+        self.activity = Activity::Clearing;
+        self.shoot_small(&target, shooter, attention, random)
     }
 
     /// Shoots a mine from beyond its blast, after backing off from one that bars the way.
-    pub(super) fn sweep(&mut self, situation: &mut Situation) -> Option<HandIntent> {
+    pub(super) fn clear_mine(
+        &mut self,
+        barring: Option<Vec3>,
+        shooter: &Shooter,
+        attention: &mut Attention,
+        random: &mut Pcg32,
+    ) -> Option<TriggerIntent> {
         /// A mine that has stood this many seconds of it is left alone for as long again.
         const PATIENCE: f64 = 5.0;
-        let (percepts, now) = (situation.percepts, situation.now);
+        let (percepts, now) = (shooter.percepts, shooter.now);
         let eyes = percepts.body.eyes();
-        let layout = situation.memory.layout.as_ref();
-        let barring = layout.and_then(|layout| layout.mines.barring(now));
         let is_own = |at: Vec3| self.mines_laid.iter().any(|laid| laid.distance(at) < 32.0);
         // In a narrow way the blast starts inside the far wall, and is then at full force to its rim.
         let is_far = |at: Vec3| at.distance(eyes) > SeenMine::RADIUS + 48.0;
@@ -158,132 +187,162 @@ impl WeaponHandling {
         };
         let at = barring.or_else(|| exposed().find(|&at| is_far(at) && !is_own(at)))?;
         let since = self
-            .sweeping
+            .clearing_since
             .filter(|&since| now < since + 2.0 * PATIENCE)
             .unwrap_or(now);
-        self.sweeping = Some(since);
+        self.clearing_since = Some(since);
         if now > since + PATIENCE
-            || !situation.faculties.mind
-            || self.tool(1000.0, situation)?.mode.kind == AttackKind::Melee
+            || !shooter.persona.faculties.mind
+            || self.tool(1000.0, shooter)?.mode.kind == AttackKind::Melee
         {
             return None;
         }
-        self.task = Task::Clearing;
+        self.activity = Activity::Clearing;
         self.blast = Some(Blast {
             at,
             radius: SeenMine::RADIUS + 64.0,
             until: now + 0.5,
         });
-        let mark = AimTarget {
+        let target = AimTarget {
             in_view: is_far(at)
                 && exposed().any(|seen| seen.distance(at) < 16.0)
-                && now - since > situation.skill_limits.reaction_seconds.into()
-                && !self.friends.are_near(at, SeenMine::RADIUS, 0.5, situation),
+                && now - since > shooter.persona.skill_limits.reaction_seconds.into()
+                && !self.friends.are_near(
+                    at,
+                    SeenMine::RADIUS,
+                    0.5,
+                    shooter.game.rules,
+                    shooter.now,
+                ),
             ..AimTarget::still(at)
         };
-        self.plink(&mark, situation)
+        self.shoot_small(&target, shooter, attention, random)
     }
 
     /// Reloads, and holds the best weapon for what is likely to come.
     pub(super) fn make_ready(
         &mut self,
         intent: WeaponIntent,
-        situation: &mut Situation,
-    ) -> HandIntent {
-        let (percepts, body, now) = (situation.percepts, &situation.percepts.body, situation.now);
+        shooter: &Shooter,
+        attention: &mut Attention,
+    ) -> TriggerIntent {
+        let (percepts, body, now) = (shooter.percepts, &shooter.percepts.body, shooter.now);
         let (toward, within) = match intent {
             WeaponIntent::Expect { at, within } => (Some(at - body.eyes()), within),
             WeaponIntent::Fight(enemy) => (Some(enemy.last.exposed - body.eyes()), 0.0),
             WeaponIntent::Withdraw { .. } => (None, 2.0),
             WeaponIntent::Calm => (None, f32::INFINITY),
         };
-        let mut work = HandIntent {
+        let mut hands = TriggerIntent {
             look: toward,
-            ..HandIntent::default()
+            ..TriggerIntent::default()
         };
         if percepts.looked && now >= self.next_review {
             self.next_review = now + 0.3;
             let distance = toward.map_or(self.usual_distance, Vec3::length);
             self.readied = self
-                .best_to_hold(distance, within, situation)
-                .map(|arm| arm.pick);
+                .best_to_hold(distance, within, shooter)
+                .map(|weapon| weapon.pick);
         }
-        let pick = self.firing_state.charging.map(|it| it.0).or(self.readied);
-        let Some(arm) = pick.and_then(|pick| situation.arm(pick)) else {
-            return work;
+        let pick = self.firing.charging.map(|it| it.0).or(self.readied);
+        let Some(weapon) = pick.and_then(|pick| shooter.weapon(pick)) else {
+            return hands;
         };
-        self.task = Task::Ready;
-        work.typed = self.rack.draw(&arm, now);
-        if !arm.owned.held {
-            return work;
+        self.activity = Activity::Ready;
+        hands.typed = self.drawing.draw(&weapon, now);
+        if !weapon.owned.held {
+            return hands;
         }
         // A charge costs cells whether or not he comes.
         let precharges = |aim: Vec3| {
-            arm.mode
+            weapon
+                .mode
                 .charge
                 .is_some_and(|charge| within < charge.full + 0.5)
-                && arm.shots() >= 2.0
-                && !situation.hold_fire
-                && safety::can_take_kick(aim, arm.mode.kick, situation)
+                && weapon.shots() >= 2.0
+                && !shooter.game.hold_fire
+                && safety::can_take_kick(
+                    aim,
+                    weapon.mode.kick,
+                    shooter.percepts,
+                    shooter.mesh,
+                    shooter.game.physics,
+                )
         };
-        if self.firing_state.charging.is_some() || toward.is_some_and(precharges) {
-            work.keys = self.charge(&arm, false, &mut work.typed, situation);
-        } else if arm.is_low() && (arm.loaded() < 1.0 || within > arm.reload_seconds(1.0)) {
-            work.keys = self.rack.reload(&arm, now);
-        } else if arm.facts.switch() == Some(ModeSwitch::Laser) {
+        if self.firing.charging.is_some() || toward.is_some_and(precharges) {
+            hands.keys = self.charge(&weapon, false, &mut hands.typed, shooter);
+        } else if weapon.is_low() && (weapon.loaded() < 1.0 || within > weapon.reload_seconds(1.0))
+        {
+            hands.keys = self.drawing.reload(&weapon, now);
+        } else if weapon.facts.switch() == Some(ModeSwitch::Laser) {
             // The dot would give an ambush away.
-            let lurks = toward.is_some() && within > 1.0 && situation.skill_limits.tricks >= 0.8;
-            work.keys = self.switch(&arm, arm.mode.switch.is_some() && !lurks, situation);
+            let lurks =
+                toward.is_some() && within > 1.0 && shooter.persona.skill_limits.tricks >= 0.8;
+            hands.keys = self.switch(
+                &weapon,
+                weapon.mode.switch.is_some() && !lurks,
+                shooter.percepts,
+                shooter.persona.faculties,
+                shooter.now,
+                attention,
+            );
         } else if now > self.choice.map_or(0.0, |choice| choice.at) + 0.4 {
-            work.keys = self.switch(&arm, false, situation);
+            hands.keys = self.switch(
+                &weapon,
+                false,
+                shooter.percepts,
+                shooter.persona.faculties,
+                shooter.now,
+                attention,
+            );
         }
-        work
+        hands
     }
 
     fn best_to_hold<'k>(
         &self,
         distance: f32,
         within: f32,
-        situation: &Situation<'k>,
+        shooter: &Shooter<'k>,
     ) -> Option<UsableWeapon<'k>> {
-        let spare = |arm: &UsableWeapon, wait: f32| {
-            let charging = arm
+        let spare = |weapon: &UsableWeapon, wait: f32| {
+            let charging = weapon
                 .mode
                 .charge
-                .filter(|_| within.is_finite() && arm.shots() >= 2.0);
+                .filter(|_| within.is_finite() && weapon.shots() >= 2.0);
             let head_start = charging.map_or(0.0, |charge| 0.6 * charge.full);
-            let fuss = if arm.owned.held { 0.0 } else { 0.3 };
+            let fuss = if weapon.owned.held { 0.0 } else { 0.3 };
             // Whoever turns up may be too near for a blast.
-            let risk = if arm.mode.splashes() && within.is_infinite() {
+            let risk = if weapon.mode.splashes() && within.is_infinite() {
                 0.7
             } else {
                 0.0
             };
             let wait = (wait - within).max(0.0) - head_start + fuss + risk;
-            arm.mode.kind.is_gun().then_some(wait)
+            weapon.mode.kind.is_gun().then_some(wait)
         };
         let (best, _) = choice::best(
-            &self.rack,
+            &self.drawing,
             &TargetFacts::typical(distance),
-            situation,
+            shooter,
             spare,
         )?;
-        if within.is_finite() || best.is_low() || self.rack.is_reloading() && best.owned.held {
+        if within.is_finite() || best.is_low() || self.drawing.is_reloading() && best.owned.held {
             return Some(best);
         }
         // With time to spare, the other guns that are worth falling back on get their turn.
-        let needs_turn = |arm: &UsableWeapon| {
-            let is_nearly_empty = arm.owned.clip <= Some(arm.facts.clip / 3);
-            let is_quick = arm.reload_seconds(4.0) + DRAW_SECONDS < 4.0 || arm.loaded() < 1.0;
-            arm.is_low()
-                && arm.mode.kind.is_gun()
-                && (arm.owned.held
-                    || is_nearly_empty && is_quick && arm.facts.power > 0.7 * best.facts.power)
+        let needs_turn = |weapon: &UsableWeapon| {
+            let is_nearly_empty = weapon.owned.clip <= Some(weapon.facts.clip / 3);
+            let is_quick = weapon.reload_seconds(4.0) + DRAW_SECONDS < 4.0 || weapon.loaded() < 1.0;
+            weapon.is_low()
+                && weapon.mode.kind.is_gun()
+                && (weapon.owned.held
+                    || is_nearly_empty && is_quick && weapon.facts.power > 0.7 * best.facts.power)
         };
-        situation
-            .arms()
+        shooter
+            .weapons()
             .filter(needs_turn)
-            .max_by_key(|arm| arm.owned.held)
+            .max_by_key(|weapon| weapon.owned.held)
             .or(Some(best))
     }
 }

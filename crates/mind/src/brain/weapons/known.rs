@@ -1,11 +1,10 @@
-//! What one bot knows of the weapons that it has had, and the modes that those in its kit offer.
+//! What one bot knows of the weapons that it has had, and the modes that those in its inventory offer.
 
 use racc_games::weapons::facts::{FireButton, FireMode, Weapon};
 use racc_games::weapons::table::is_loaded;
 use racc_games::{Inventory, Keys, OwnedWeapon, Text, WeaponTable};
 
 use super::unknown::WeaponTrial;
-use crate::brain::Situation;
 use crate::percepts::Percepts;
 
 /// A weapon, by the game's id, and one of its modes.
@@ -94,8 +93,8 @@ pub(super) struct KnownWeapon {
 #[derive(Default)]
 pub struct KnownWeapons {
     /// By the game's ids.
-    pieces: [Option<KnownWeapon>; 32],
-    /// Of the kit, when the bot last went through it.
+    by_id: [Option<KnownWeapon>; 32],
+    /// Of the inventory, when the bot last went through it.
     edition: u32,
     gauss: Option<u8>,
 }
@@ -108,7 +107,7 @@ impl KnownWeapons {
             return;
         }
         for owned in inventory.weapons() {
-            let place = &mut self.pieces[usize::from(owned.listing.id % 32)];
+            let place = &mut self.by_id[usize::from(owned.listing.id % 32)];
             if place.as_ref().map(|it| &it.class) != Some(&owned.listing.class) {
                 let known = weapon_table.facts(owned.name());
                 *place = Some(KnownWeapon {
@@ -123,12 +122,12 @@ impl KnownWeapons {
         }
     }
 
-    pub(super) fn piece(&self, id: u8) -> Option<&KnownWeapon> {
-        self.pieces[usize::from(id % 32)].as_ref()
+    pub(super) fn get(&self, id: u8) -> Option<&KnownWeapon> {
+        self.by_id[usize::from(id % 32)].as_ref()
     }
 
-    pub(super) fn piece_mut(&mut self, id: u8) -> Option<&mut KnownWeapon> {
-        self.pieces[usize::from(id % 32)].as_mut()
+    pub(super) fn get_mut(&mut self, id: u8) -> Option<&mut KnownWeapon> {
+        self.by_id[usize::from(id % 32)].as_mut()
     }
 
     /// The gun that gauss jumps are rehearsed with.
@@ -139,50 +138,25 @@ impl KnownWeapons {
     /// The power of the best weapon that has ammunition.
     pub fn firepower(&self, inventory: &Inventory) -> f32 {
         let power = |owned: OwnedWeapon| {
-            let piece = self.piece(owned.listing.id)?;
-            let counts = piece.trial.is_none() || owned.reserve.is_some();
-            (counts && is_loaded(&owned, &piece.facts)).then_some(piece.facts.power)
+            let known = self.get(owned.listing.id)?;
+            let counts = known.trial.is_none() || owned.reserve.is_some();
+            (counts && is_loaded(&owned, &known.facts)).then_some(known.facts.power)
         };
         inventory.weapons().filter_map(power).fold(0.0, f32::max)
     }
 
-    fn arm<'k>(&'k self, owned: OwnedWeapon<'k>, button: FireButton) -> Option<UsableWeapon<'k>> {
+    pub(super) fn weapon<'k>(
+        &'k self,
+        owned: OwnedWeapon<'k>,
+        button: FireButton,
+    ) -> Option<UsableWeapon<'k>> {
         let id = owned.listing.id;
-        let facts = &self.piece(id)?.facts;
+        let facts = &self.get(id)?.facts;
         Some(UsableWeapon {
             pick: WeaponPick { id, button },
             owned,
             facts,
             mode: facts.mode(button)?,
         })
-    }
-}
-
-impl<'k> Situation<'k> {
-    pub(super) fn arm(&self, pick: WeaponPick) -> Option<UsableWeapon<'k>> {
-        self.known_weapons
-            .arm(self.percepts.inventory.by_id(pick.id)?, pick.button)
-    }
-
-    /// Every mode that has ammunition and works where the bot is.
-    pub(super) fn arms(&self) -> impl Iterator<Item = UsableWeapon<'k>> + use<'k> {
-        let (known_weapons, body) = (self.known_weapons, &self.percepts.body);
-        let is_going_under = body.water_level == 3 || body.swims() && body.velocity.z < -60.0;
-        let modes = move |owned| {
-            FireButton::BOTH
-                .into_iter()
-                .filter_map(move |button| known_weapons.arm(owned, button))
-        };
-        (self.percepts.inventory.weapons().flat_map(modes))
-            .filter(|arm| arm.shots() >= 1.0 || arm.facts.regrow_seconds.is_some())
-            .filter(move |arm| arm.facts.under_water || !is_going_under)
-    }
-
-    /// The first mode of the weapon in hand.
-    pub(super) fn arm_in_hand(&self) -> Option<UsableWeapon<'k>> {
-        let owned = self.percepts.inventory.held()?;
-        FireButton::BOTH
-            .into_iter()
-            .find_map(|button| self.known_weapons.arm(owned, button))
     }
 }

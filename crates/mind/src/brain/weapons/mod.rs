@@ -2,6 +2,7 @@
 
 mod aim;
 mod ballistics;
+mod bids;
 mod choice;
 mod drawing;
 mod duel;
@@ -10,6 +11,7 @@ mod idle;
 mod known;
 mod safety;
 mod satchel;
+mod shooter;
 mod throwables;
 mod unknown;
 
@@ -18,14 +20,13 @@ use std::fmt;
 use arrayvec::ArrayVec;
 use glam::Vec3;
 use racc_games::weapons::facts::{AttackKind, FireButton, FireMode};
-use racc_games::{Keys, Slot, Text, WeaponTable};
-use racc_nav::motion::Hand;
+use racc_games::{Slot, Text, WeaponTable};
 
-use super::{HandIntent, Situation};
 use crate::memory::Enemy;
 use crate::percepts::Percepts;
 pub use known::KnownWeapons;
 use known::WeaponPick;
+pub use shooter::Shooter;
 
 /// What the rest of the mind wants of the weapons.
 #[derive(Clone, Copy, Debug)]
@@ -65,7 +66,7 @@ impl Blast {
 
 /// What the hands did in the last command.
 #[derive(Clone, Copy, Default)]
-enum Task {
+enum Activity {
     #[default]
     Idle,
     Ready,
@@ -73,17 +74,17 @@ enum Task {
     Fighting(f32),
     HoldingFire,
     Steering,
-    Scheming(AttackKind),
-    Tending,
+    Throwing(AttackKind),
+    WatchingSatchel,
     Clearing,
-    Serving,
+    HelpingLegs,
 }
 
 #[derive(Default)]
 pub struct WeaponHandling {
-    rack: drawing::WeaponDrawing,
-    wrist: aim::Wrist,
-    firing_state: firing::Firing,
+    drawing: drawing::WeaponDrawing,
+    aim_noise: aim::AimNoise,
+    firing: firing::Firing,
     friends: safety::Friends,
     /// Of the enemy who is `watched`, or else of a pest.
     track: aim::TargetTrack,
@@ -101,7 +102,7 @@ pub struct WeaponHandling {
     cramped_until: f64,
     blast: Option<Blast>,
     throwing: Option<throwables::Throwing>,
-    next_scheme: f64,
+    next_throw: f64,
     next_mine: f64,
     feels_for_walls: bool,
     mines_laid: ArrayVec<Vec3, 8>,
@@ -109,10 +110,10 @@ pub struct WeaponHandling {
     /// The detonator has turned out to be the other button than the weapon table says.
     swaps_satchel_buttons: bool,
     /// When a pest was first and last seen.
-    pestered: Option<(f64, f64)>,
+    pest_seen: Option<(f64, f64)>,
     /// When it set about a mine.
-    sweeping: Option<f64>,
-    task: Task,
+    clearing_since: Option<f64>,
+    activity: Activity,
     held: Text,
 }
 
@@ -121,9 +122,9 @@ impl WeaponHandling {
     pub fn start_life(&mut self) {
         const MIDDLING: f32 = 450.0;
         let mut old = std::mem::take(self);
-        old.rack.start_life();
+        old.drawing.start_life();
         *self = WeaponHandling {
-            rack: old.rack,
+            drawing: old.drawing,
             usual_distance: Some(old.usual_distance)
                 .filter(|&it| it > 0.0)
                 .unwrap_or(MIDDLING),
@@ -142,31 +143,17 @@ impl WeaponHandling {
         now: f64,
     ) {
         known_weapons.update(percepts, weapon_table);
-        self.rack.update(known_weapons, percepts, now);
+        self.drawing.update(known_weapons, percepts, now);
     }
 
-    /// Aims and pulls the triggers. Call it for every command. With no `look`, the gaze is free.
-    pub fn handle(
-        &mut self,
-        intent: WeaponIntent,
-        hand: Hand,
-        situation: &mut Situation,
-    ) -> HandIntent {
-        self.take_in(situation);
-        let mut work = self.work(intent, hand, situation);
-        work.keys = self.rack.press(work.keys, situation.known_weapons);
-        situation.attention.ranges |= self.feels_for_walls;
-        work
-    }
-
-    fn take_in(&mut self, situation: &Situation) {
+    fn take_in(&mut self, shooter: &Shooter) {
         /// A line that stays blocked for this long is not about to clear.
         const CRAMPED: f64 = 0.35;
-        let (percepts, now) = (situation.percepts, situation.now);
+        let (percepts, now) = (shooter.percepts, shooter.now);
 
         self.friends.update(percepts, now);
-        self.follow_shot(situation);
-        self.task = Task::Idle;
+        self.follow_shot(shooter);
+        self.activity = Activity::Idle;
         if percepts.looked {
             self.held = percepts
                 .inventory
@@ -185,80 +172,34 @@ impl WeaponHandling {
         }
     }
 
-    /// The first of these that has a use for the hands has them.
-    fn work(&mut self, intent: WeaponIntent, hand: Hand, situation: &mut Situation) -> HandIntent {
-        let fight = match intent {
-            WeaponIntent::Fight(enemy) => self.watch(&enemy, situation).map(|mark| (enemy, mark)),
-            _ => None,
-        };
-        let mark = fight.as_ref().map(|fight| &fight.1);
-        if self
-            .throwing
-            .is_some_and(|throwing| throwing.pulled.is_some())
-            && let Some(work) = self.carry_out(mark, situation)
-        {
-            return work;
-        }
-        let is_jumping = matches!(hand, Hand::Gauss { .. });
-        let is_charged = self.firing_state.charging.is_some();
-        if !is_jumping
-            && !is_charged
-            && let Some(work) = self.tend(intent, mark, situation)
-        {
-            return work;
-        }
-        if let Some((enemy, mark)) = fight.filter(|_| !is_jumping)
-            && let Some(work) = self.duel(&enemy, &mark, situation)
-        {
-            return work;
-        }
-        if !(is_charged && hand == Hand::Use)
-            && let Some(work) = self.serve(hand, situation)
-        {
-            self.throwing = None;
-            return work;
-        }
-        if self.firing_state.charging.is_some() {
-            let mut work = self.make_ready(intent, situation);
-            work.keys.set(Keys::USE, hand == Hand::Use);
-            return work;
-        }
-        self.scheme(intent, situation);
-        self.follow_through(situation)
-            .or_else(|| self.carry_out(None, situation))
-            .or_else(|| self.fend_off(situation))
-            .or_else(|| self.sweep(situation))
-            .unwrap_or_else(|| self.make_ready(intent, situation))
-    }
-
     /// The distance to keep from an enemy who is now at this one. `None` if nothing can hurt him.
-    pub fn best_range(&self, situation: &Situation, distance: f32) -> Option<f32> {
-        let chosen = self.choice.filter(|choice| situation.now - choice.at < 0.3);
-        let arm = chosen.and_then(|choice| situation.arm(choice.pick));
+    pub fn best_range(&self, shooter: &Shooter, distance: f32) -> Option<f32> {
+        let chosen = self.choice.filter(|choice| shooter.now - choice.at < 0.3);
+        let weapon = chosen.and_then(|choice| shooter.weapon(choice.pick));
         let target_facts = choice::TargetFacts::typical(distance);
         let best =
-            || Some(choice::best(&self.rack, &target_facts, situation, |_, wait| Some(wait))?.0);
-        arm.or_else(best).map(|arm| arm.mode.range())
+            || Some(choice::best(&self.drawing, &target_facts, shooter, |_, wait| Some(wait))?.0);
+        weapon.or_else(best).map(|weapon| weapon.mode.range())
     }
 
     /// Whether a weapon is being drawn or reloaded, during which the game ignores the use key.
-    pub fn is_busy(&self, situation: &Situation) -> bool {
-        self.rack.is_drawing(situation.now) || self.rack.is_reloading()
+    pub fn is_busy(&self, now: f64) -> bool {
+        self.drawing.is_drawing(now) || self.drawing.is_reloading()
     }
 
     /// Whether it is reloading, or must before it can fight on.
-    pub fn is_unready(&self, situation: &Situation) -> bool {
+    pub fn is_unready(&self, shooter: &Shooter) -> bool {
         /// A shorter wait is not worth going anywhere for.
         const LONG: f32 = 0.8;
-        let now = situation.now;
+        let now = shooter.now;
         let chosen = self.choice.filter(|choice| now - choice.at < 0.3);
-        let arm = chosen.map_or_else(|| situation.arm_in_hand(), |it| situation.arm(it.pick));
-        arm.is_some_and(|arm| {
-            let reloads = arm.loaded() < 1.0 || arm.owned.held && self.rack.is_reloading();
+        let weapon = chosen.map_or_else(|| shooter.weapon_in_hand(), |it| shooter.weapon(it.pick));
+        weapon.is_some_and(|weapon| {
+            let reloads = weapon.loaded() < 1.0 || weapon.owned.held && self.drawing.is_reloading();
             reloads
-                && self.firing_state.steering.is_none()
-                && self.firing_state.charging.is_none()
-                && self.rack.wait(&arm, now) > LONG
+                && self.firing.steering.is_none()
+                && self.firing.charging.is_none()
+                && self.drawing.wait(&weapon, now) > LONG
         })
     }
 
@@ -270,8 +211,8 @@ impl WeaponHandling {
 
     /// Whether the hands only hold a weapon, or reload it.
     pub fn are_at_rest(&self, now: f64) -> bool {
-        matches!(self.task, Task::Idle | Task::Ready)
-            && self.firing_state.charging.is_none()
+        matches!(self.activity, Activity::Idle | Activity::Ready)
+            && self.firing.charging.is_none()
             && self.trap.is_none()
             && self.keep_clear(now).is_none()
     }
@@ -289,28 +230,28 @@ impl WeaponHandling {
                 Some(FireButton::Secondary) => "'s second mode",
                 _ => "",
             };
-            match self.task {
-                Task::Idle if held.is_empty() => write!(out, "has no weapon"),
-                Task::Idle => write!(out, "has no use for the {held}"),
-                Task::Ready if self.firing_state.charging.is_some() => {
+            match self.activity {
+                Activity::Idle if held.is_empty() => write!(out, "has no weapon"),
+                Activity::Idle => write!(out, "has no use for the {held}"),
+                Activity::Ready if self.firing.charging.is_some() => {
                     write!(out, "keeps the {held} charged")
                 }
-                Task::Ready if self.rack.is_reloading() => write!(out, "reloads the {held}"),
-                Task::Ready => write!(out, "holds the {held} ready"),
-                Task::Fighting(seconds) => write!(
+                Activity::Ready if self.drawing.is_reloading() => write!(out, "reloads the {held}"),
+                Activity::Ready => write!(out, "holds the {held} ready"),
+                Activity::Fighting(seconds) => write!(
                     out,
                     "expects to kill in {seconds:.1} s with the {held}{second}"
                 ),
-                Task::HoldingFire => write!(out, "holds its fire for a teammate"),
-                Task::Steering => write!(out, "steers a missile home"),
-                Task::Scheming(AttackKind::Grenade) => write!(out, "cooks a grenade"),
-                Task::Scheming(AttackKind::Satchel) => write!(out, "lays a satchel"),
-                Task::Scheming(AttackKind::Mine) => write!(out, "lays a mine"),
-                Task::Scheming(AttackKind::Creature) => write!(out, "lets creatures loose"),
-                Task::Scheming(_) => write!(out, "lobs a shot where he should be"),
-                Task::Tending => write!(out, "has a thumb on its satchel's detonator"),
-                Task::Clearing => write!(out, "clears a mine or a pest with the {held}"),
-                Task::Serving => write!(out, "works something that is in its way"),
+                Activity::HoldingFire => write!(out, "holds its fire for a teammate"),
+                Activity::Steering => write!(out, "steers a missile home"),
+                Activity::Throwing(AttackKind::Grenade) => write!(out, "cooks a grenade"),
+                Activity::Throwing(AttackKind::Satchel) => write!(out, "lays a satchel"),
+                Activity::Throwing(AttackKind::Mine) => write!(out, "lays a mine"),
+                Activity::Throwing(AttackKind::Creature) => write!(out, "lets creatures loose"),
+                Activity::Throwing(_) => write!(out, "lobs a shot where he should be"),
+                Activity::WatchingSatchel => write!(out, "has a thumb on its satchel's detonator"),
+                Activity::Clearing => write!(out, "clears a mine or a pest with the {held}"),
+                Activity::HelpingLegs => write!(out, "works something that is in its way"),
             }
         })
     }

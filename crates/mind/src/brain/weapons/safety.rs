@@ -2,13 +2,12 @@
 
 use arrayvec::ArrayVec;
 use glam::Vec3;
-use racc_games::Slot;
 use racc_games::weapons::facts::{AttackKind, FireMode, Steering};
-use racc_nav::mesh::Traits;
+use racc_games::{Physics, Rules, Slot};
+use racc_nav::mesh::{Mesh, Traits};
 
 use super::aim::AimTarget;
 use super::ballistics::Trajectory;
-use crate::brain::Situation;
 use crate::percepts::Percepts;
 
 /// For this many seconds a teammate who has left the view is still reckoned with.
@@ -59,35 +58,37 @@ impl Friends {
     }
 
     /// Whether a blast at a place, so many seconds from now, could hurt one.
-    pub fn are_near(&self, at: Vec3, radius: f32, ahead: f32, situation: &Situation) -> bool {
-        let mut places = self.places(ahead, situation.now);
-        situation.rules.friendly_fire && places.any(|(it, doubt)| it.distance(at) < radius + doubt)
+    pub fn are_near(&self, at: Vec3, radius: f32, ahead: f32, rules: Rules, now: f64) -> bool {
+        let mut places = self.places(ahead, now);
+        rules.friendly_fire && places.any(|(it, doubt)| it.distance(at) < radius + doubt)
     }
 
     /// Whether a shot could hurt one or, where it cannot, be stopped by one.
     pub fn are_in_the_way(
         &self,
         mode: &FireMode,
-        flight: &Trajectory,
-        situation: &Situation,
+        trajectory: &Trajectory,
+        percepts: &Percepts,
+        rules: Rules,
+        now: f64,
     ) -> bool {
         if self.0.is_empty() {
             return false;
         }
-        let (body, hurts) = (&situation.percepts.body, situation.rules.friendly_fire);
-        let (eyes, distance) = (body.eyes(), flight.impact.length());
+        let (body, hurts) = (&percepts.body, rules.friendly_fire);
+        let (eyes, distance) = (body.eyes(), trajectory.impact.length());
         let (reach, ahead, margin) = match (hurts, mode.kind) {
             (false, _) => (distance, 0.0, 18.0),
             (true, AttackKind::Melee) => (mode.reach + 64.0, 0.2, 48.0),
             // What misses goes on, and a finger is slow to lift.
-            (true, _) => (mode.reach, 0.4 + flight.seconds.min(1.0), 48.0),
+            (true, _) => (mode.reach, 0.4 + trajectory.seconds.min(1.0), 48.0),
         };
         let cone = match mode.steering {
             _ if !hurts => 0.0,
             Steering::Homing => 0.6,
             _ => mode.spread.x + 0.01,
         };
-        let lines = [flight.impact.normalize_or_zero(), body.view.forward()];
+        let lines = [trajectory.impact.normalize_or_zero(), body.view.forward()];
         let is_crossed = |(place, doubt): (Vec3, f32)| {
             lines.iter().any(|&line| {
                 let along = (place - eyes).dot(line);
@@ -95,33 +96,33 @@ impl Friends {
                 let width = margin + doubt + cone * along;
                 (0.0..reach).contains(&along)
                     && off.truncate().length() < width
-                    && off.z.abs() < width + 24.0 + flight.bulge
+                    && off.z.abs() < width + 24.0 + trajectory.bulge
             })
         };
-        self.places(ahead, situation.now).any(is_crossed)
+        self.places(ahead, now).any(is_crossed)
             || mode.blast > 0.0
-                && self.are_near(eyes + flight.impact, mode.radius(), ahead, situation)
+                && self.are_near(eyes + trajectory.impact, mode.radius(), ahead, rules, now)
     }
 }
 
-pub fn can_hurt_friends(situation: &Situation) -> bool {
-    situation.rules.friendly_fire && situation.percepts.teammates != 0
+pub fn can_hurt_friends(percepts: &Percepts, rules: Rules) -> bool {
+    rules.friendly_fire && percepts.teammates != 0
 }
 
 /// The lines of sight that must be free before something that bursts is let fly. They run along its
 /// path and to either side, for as far as its blast would reach back. A guided missile also needs the
 /// room that its owner's `sidestep` will sweep the crosshair through.
-pub fn clearance(flight: &Trajectory, room: f32, sidestep: Vec3) -> [Vec3; 5] {
-    let length = flight.impact.length().max(1.0);
-    let at = |distance: f32| flight.passes((distance / length).min(0.75));
+pub fn clearance(trajectory: &Trajectory, room: f32, sidestep: Vec3) -> [Vec3; 5] {
+    let length = trajectory.impact.length().max(1.0);
+    let at = |distance: f32| trajectory.passes((distance / length).min(0.75));
     let beside = at(0.6 * room);
     let right = beside.cross(Vec3::Z).normalize_or_zero();
     let aside = |way: Vec3| beside + way * (26.0 + sidestep.dot(way).max(0.0));
     [
         at(room),
         // The top of an arc, or the hop with which a rocket starts.
-        if flight.bulge > 8.0 {
-            flight.passes(0.5) + Vec3::Z * 12.0
+        if trajectory.bulge > 8.0 {
+            trajectory.passes(0.5) + Vec3::Z * 12.0
         } else {
             beside + Vec3::Z * 24.0
         },
@@ -139,33 +140,39 @@ pub fn is_clear(percepts: &Percepts) -> bool {
 /// Whether the blast would be far enough from the bot, with nobody near to set it off early.
 pub fn has_room(
     mode: &FireMode,
-    flight: &Trajectory,
-    mark: &AimTarget,
+    trajectory: &Trajectory,
+    target: &AimTarget,
     percepts: &Percepts,
 ) -> bool {
     let (body, safe) = (&percepts.body, mode.safe_distance(percepts.health));
-    let line = flight.impact.normalize_or_zero();
+    let line = trajectory.impact.normalize_or_zero();
     let closing =
-        (body.velocity - 0.5 * mark.velocity).dot(line).max(0.0) * flight.seconds.min(0.5);
+        (body.velocity - 0.5 * target.velocity).dot(line).max(0.0) * trajectory.seconds.min(0.5);
     let is_in_front = |offset: Vec3| {
         (0.0..safe).contains(&offset.dot(line))
             && offset.reject_from_normalized(line).length() < 64.0
     };
     let mut others = percepts.players.iter().map(|it| it.exposed - body.eyes());
-    flight.impact.length() - closing >= safe && !(mode.splashes() && others.any(is_in_front))
+    trajectory.impact.length() - closing >= safe && !(mode.splashes() && others.any(is_in_front))
 }
 
 /// Whether being thrown back from a shot along `aim`, at this speed, would do no harm.
-pub fn can_take_kick(aim: Vec3, speed: f32, situation: &Situation) -> bool {
+pub fn can_take_kick(
+    aim: Vec3,
+    speed: f32,
+    percepts: &Percepts,
+    mesh: Option<&Mesh>,
+    physics: &Physics,
+) -> bool {
     /// The ground's friction takes this share of a slide's speed in a second.
     const FRICTION: f32 = 4.0;
     const STRIDE: f32 = 40.0;
-    let (body, physics) = (&situation.percepts.body, situation.physics);
+    let body = &percepts.body;
     let push = -aim.normalize_or_zero() * speed;
     if body.on_ladder || physics.fall_damage(push.z) > 0.0 {
         return false;
     }
-    let Some(mesh) = situation.mesh.filter(|_| speed > 0.0) else {
+    let Some(mesh) = mesh.filter(|_| speed > 0.0) else {
         return true;
     };
     let airborne = 2.0 * push.z.max(0.0) / physics.gravity;

@@ -1,15 +1,16 @@
 //! A satchel that has been laid: watching it, and setting it off under someone else.
 
 use glam::Vec3;
-use racc_games::Projectile;
 use racc_games::weapons::facts::FireMode;
+use racc_games::{Physics, Projectile, Rules};
 
 use super::aim::AimTarget;
 use super::drawing::DRAW_SECONDS;
 use super::known::{UsableWeapon, WeaponPick};
 use super::throwables::resting_place;
-use super::{Blast, Task, WeaponHandling, WeaponIntent, safety};
-use crate::brain::{HandIntent, Situation};
+use super::{Activity, Blast, Shooter, WeaponHandling, WeaponIntent, safety};
+use crate::arbiters::TriggerIntent;
+use crate::percepts::Percepts;
 
 /// After this many seconds nobody is coming, and it is set off to be rid of it.
 const STALE: f64 = 25.0;
@@ -34,42 +35,49 @@ impl SatchelTrap {
     }
 
     /// Of the satchel nearest to the bot.
-    fn blast(&self, mode: &FireMode, situation: &Situation) -> Blast {
-        let off = |at: &Vec3| at.distance(centre(situation));
+    fn blast(&self, mode: &FireMode, percepts: &Percepts, now: f64) -> Blast {
+        let off = |at: &Vec3| at.distance(centre(percepts));
         let nearest = self.satchels().min_by(|a, b| off(a).total_cmp(&off(b)));
         // A blast reaches the skin before the centre, and may strike the head.
         Blast {
             radius: mode.radius() + 32.0,
-            ..Blast::of(mode, nearest.unwrap_or(self.at), situation.now, 0.3)
+            ..Blast::of(mode, nearest.unwrap_or(self.at), now, 0.3)
         }
     }
 
     /// Where it is seen to lie, or to be coming to rest.
-    fn sighted(&self, situation: &Situation) -> Option<Vec3> {
-        let is_fresh = situation.now < self.laid_at + 2.0;
-        let seen = situation.percepts.projectiles.iter();
+    fn sighted(&self, percepts: &Percepts, now: f64) -> Option<Vec3> {
+        let is_fresh = now < self.laid_at + 2.0;
+        let seen = percepts.projectiles.iter();
         seen.filter(|it| it.kind == Projectile::Satchel)
             .map(|it| it.at + it.velocity.with_z(0.0) * 0.3)
             .find(|at| at.distance(self.at) < if is_fresh { 400.0 } else { 200.0 })
     }
 }
 
-fn centre(situation: &Situation) -> Vec3 {
-    situation.feet() + Vec3::Z * 36.0
+fn centre(percepts: &Percepts) -> Vec3 {
+    percepts.body.feet + Vec3::Z * 36.0
 }
 
 impl WeaponHandling {
     /// Whether the bot and its teammates are out of harm's way.
-    fn is_clear_of(&self, trap: &SatchelTrap, radius: f32, situation: &Situation) -> bool {
+    fn is_clear_of(
+        &self,
+        trap: &SatchelTrap,
+        radius: f32,
+        percepts: &Percepts,
+        rules: Rules,
+        now: f64,
+    ) -> bool {
         trap.satchels().all(|at| {
-            centre(situation).distance(at) > radius + 8.0
-                && !self.friends.are_near(at, radius, 0.3, situation)
+            centre(percepts).distance(at) > radius + 8.0
+                && !self.friends.are_near(at, radius, 0.3, rules, now)
         })
     }
 
-    pub(super) fn set_trap(&mut self, arm: &UsableWeapon, at: Vec3, now: f64) {
+    pub(super) fn set_trap(&mut self, weapon: &UsableWeapon, at: Vec3, now: f64) {
         self.trap = Some(SatchelTrap {
-            pick: arm.pick,
+            pick: weapon.pick,
             at,
             laid_at: now,
             earlier: None,
@@ -79,31 +87,47 @@ impl WeaponHandling {
     }
 
     /// `None` while the hands are free for something else.
-    pub(super) fn tend(
+    pub(super) fn watch_satchel(
         &mut self,
         intent: WeaponIntent,
         enemy: Option<&AimTarget>,
-        situation: &mut Situation,
-    ) -> Option<HandIntent> {
-        let (percepts, body, now) = (situation.percepts, &situation.percepts.body, situation.now);
+        shooter: &Shooter,
+    ) -> Option<TriggerIntent> {
+        let (percepts, body, now) = (shooter.percepts, &shooter.percepts.body, shooter.now);
         let mut trap = self.trap.take()?;
-        let arm = situation.arm(trap.pick)?;
-        let radius = arm.mode.radius();
+        let weapon = shooter.weapon(trap.pick)?;
+        let radius = weapon.mode.radius();
         // The finger comes off again if someone has run into the blast meanwhile.
-        trap.pressed_at = trap
-            .pressed_at
-            .filter(|_| self.rack.has_fired || self.is_clear_of(&trap, radius, situation));
+        trap.pressed_at = trap.pressed_at.filter(|_| {
+            self.drawing.has_fired
+                || self.is_clear_of(
+                    &trap,
+                    radius,
+                    shooter.percepts,
+                    shooter.game.rules,
+                    shooter.now,
+                )
+        });
         if let Some(pressed_at) = trap.pressed_at {
-            self.blast = Some(trap.blast(arm.mode, situation));
-            return self.detonate(trap, &arm, now - pressed_at, situation);
+            self.blast = Some(trap.blast(weapon.mode, shooter.percepts, shooter.now));
+            return self.detonate(
+                trap,
+                &weapon,
+                now - pressed_at,
+                shooter.percepts,
+                shooter.game.physics,
+                shooter.now,
+            );
         }
-        trap.at = trap.sighted(situation).unwrap_or(trap.at);
+        trap.at = trap
+            .sighted(shooter.percepts, shooter.now)
+            .unwrap_or(trap.at);
 
         let is_upon = |place: Vec3| place.distance(trap.at) < WORTHWHILE * radius;
         let mut noises = percepts.noises.iter();
         let is_heard = noises.any(|noise| noise.kind.betrays_a_player() && is_upon(noise.at));
         if let WeaponIntent::Withdraw { from } = intent {
-            let run = from.distance(trap.at) / situation.physics.max_speed;
+            let run = from.distance(trap.at) / shooter.game.physics.max_speed;
             trap.due_at.get_or_insert(now + f64::from(run));
         }
         let is_due = trap
@@ -111,12 +135,13 @@ impl WeaponHandling {
             .is_some_and(|due| (due..due + 1.5).contains(&now));
         let is_stale = now > trap.laid_at + STALE && matches!(intent, WeaponIntent::Calm);
         // Where it could be a teammate, only the sight of an enemy will do.
-        let may_guess = enemy.is_none() && !safety::can_hurt_friends(situation);
-        let ahead = if arm.owned.held { 0.1 } else { DRAW_SECONDS };
+        let may_guess =
+            enemy.is_none() && !safety::can_hurt_friends(shooter.percepts, shooter.game.rules);
+        let ahead = if weapon.owned.held { 0.1 } else { DRAW_SECONDS };
         let is_sprung = enemy.is_some_and(|enemy| is_upon(enemy.at + enemy.velocity * ahead))
             || may_guess && (is_heard || is_due || is_stale);
 
-        let is_unarmed = || !situation.arms().any(|it| it.mode.kind.is_gun());
+        let is_unarmed = || !shooter.weapons().any(|it| it.mode.kind.is_gun());
         let waits = match intent {
             WeaponIntent::Expect { at, .. } => at.distance(trap.at) < radius,
             WeaponIntent::Withdraw { .. } => trap.due_at.is_some_and(|due| now < due + 1.5),
@@ -124,19 +149,30 @@ impl WeaponHandling {
             WeaponIntent::Calm => false,
         };
         if waits || is_sprung {
-            self.blast = Some(trap.blast(arm.mode, situation));
+            self.blast = Some(trap.blast(weapon.mode, shooter.percepts, shooter.now));
         }
-        let goes_off = is_sprung && self.is_clear_of(&trap, radius, situation);
-        if goes_off && arm.owned.held && now > trap.laid_at + 0.5 && !self.rack.is_drawing(now) {
+        let goes_off = is_sprung
+            && self.is_clear_of(
+                &trap,
+                radius,
+                shooter.percepts,
+                shooter.game.rules,
+                shooter.now,
+            );
+        if goes_off
+            && weapon.owned.held
+            && now > trap.laid_at + 0.5
+            && !self.drawing.is_drawing(now)
+        {
             trap.pressed_at = Some(now);
         }
         self.trap = Some(trap);
         (waits || goes_off).then(|| {
-            self.task = Task::Tending;
-            HandIntent {
+            self.activity = Activity::WatchingSatchel;
+            TriggerIntent {
                 look: enemy.map(|enemy| enemy.at - body.eyes()),
-                typed: self.rack.draw(&arm, now),
-                ..HandIntent::default()
+                typed: self.drawing.draw(&weapon, now),
+                ..TriggerIntent::default()
             }
         })
     }
@@ -145,34 +181,36 @@ impl WeaponHandling {
     fn detonate(
         &mut self,
         trap: SatchelTrap,
-        arm: &UsableWeapon,
+        weapon: &UsableWeapon,
         seconds: f64,
-        situation: &Situation,
-    ) -> Option<HandIntent> {
+        percepts: &Percepts,
+        physics: &Physics,
+        now: f64,
+    ) -> Option<TriggerIntent> {
         /// Long enough for either button to be ready after a throw.
         const PRESS: f64 = 0.55;
-        if self.rack.has_fired {
+        if self.drawing.has_fired {
             self.swaps_satchel_buttons ^= true;
             self.trap = Some(SatchelTrap {
-                at: resting_place(arm.mode, situation),
+                at: resting_place(weapon.mode, percepts, physics),
                 // It has yet to fly clear.
-                laid_at: situation.now + 0.5,
+                laid_at: now + 0.5,
                 earlier: Some(trap.at),
                 pressed_at: None,
                 ..trap
             });
             return None;
         }
-        let mut button = arm.mode.detonator;
+        let mut button = weapon.mode.detonator;
         // With none left to throw, trying both does no harm.
-        if self.swaps_satchel_buttons != (arm.shots() < 1.0 && seconds > PRESS / 2.0) {
+        if self.swaps_satchel_buttons != (weapon.shots() < 1.0 && seconds > PRESS / 2.0) {
             button = button.other();
         }
-        (seconds < PRESS && arm.owned.held).then(|| {
-            (self.trap, self.task) = (Some(trap), Task::Tending);
-            HandIntent {
+        (seconds < PRESS && weapon.owned.held).then(|| {
+            (self.trap, self.activity) = (Some(trap), Activity::WatchingSatchel);
+            TriggerIntent {
                 keys: button.key(),
-                ..HandIntent::default()
+                ..TriggerIntent::default()
             }
         })
     }

@@ -2,19 +2,20 @@
 
 use glam::Vec3;
 use racc_base::geometry::heading;
-use racc_games::Keys;
 use racc_games::weapons::facts::{AttackKind, FireMode};
+use racc_games::{Keys, Physics, Rules};
 use rand::RngExt;
+use rand_pcg::Pcg32;
 
 use super::aim::AimTarget;
 use super::ballistics::Trajectory;
 use super::known::{UsableWeapon, WeaponPick};
-use super::{Blast, Task, WeaponHandling, WeaponIntent, choice, safety};
-use crate::brain::{HandIntent, Situation};
-use crate::percepts::Ranges;
+use super::{Activity, Blast, Shooter, WeaponHandling, WeaponIntent, choice, safety};
+use crate::arbiters::TriggerIntent;
+use crate::percepts::{Attention, Percepts, Ranges};
 
 /// The `tricks` that it takes to think of one unprompted.
-const CUNNING: f32 = 0.2;
+const TRICKS_TO_THROW: f32 = 0.2;
 /// One that has come to nothing in this many seconds is dropped.
 const PATIENCE: f64 = 2.0;
 /// The game throws no grenade sooner than this after the pin is pulled.
@@ -36,11 +37,17 @@ pub struct Throwing {
     pub is_planted: bool,
 }
 
+impl Throwing {
+    fn target(&self, enemy: Option<&AimTarget>) -> AimTarget {
+        enemy.copied().unwrap_or(AimTarget::still(self.at))
+    }
+}
+
 impl WeaponHandling {
-    pub(super) fn begin(&mut self, arm: &UsableWeapon, at: Vec3, now: f64) {
+    pub(super) fn begin_throw(&mut self, weapon: &UsableWeapon, at: Vec3, now: f64) {
         self.throwing = Some(Throwing {
-            pick: arm.pick,
-            kind: arm.mode.kind,
+            pick: weapon.pick,
+            kind: weapon.mode.kind,
             at,
             began: now,
             pulled: None,
@@ -51,44 +58,50 @@ impl WeaponHandling {
     }
 
     /// Whether nothing speaks against leaving this about. What hunts or waits knows no teams.
-    pub(super) fn may_lay(&self, arm: &UsableWeapon, situation: &Situation) -> bool {
-        match arm.mode.kind {
+    pub(super) fn may_lay(&self, weapon: &UsableWeapon, percepts: &Percepts, rules: Rules) -> bool {
+        match weapon.mode.kind {
             AttackKind::Satchel => self.trap.is_none(),
-            AttackKind::Mine | AttackKind::Creature => !safety::can_hurt_friends(situation),
+            AttackKind::Mine | AttackKind::Creature => !safety::can_hurt_friends(percepts, rules),
             _ => true,
         }
     }
 
     /// Now and then, thinks of a throw that suits the intent.
-    pub(super) fn scheme(&mut self, intent: WeaponIntent, situation: &mut Situation) {
+    pub(super) fn plan_throw(
+        &mut self,
+        intent: WeaponIntent,
+        shooter: &Shooter,
+        random: &mut Pcg32,
+    ) {
         let (percepts, now, tricks) = (
-            situation.percepts,
-            situation.now,
-            situation.skill_limits.tricks,
+            shooter.percepts,
+            shooter.now,
+            shooter.persona.skill_limits.tricks,
         );
         let is_free = self.throwing.is_none()
-            && self.firing_state.charging.is_none()
-            && !self.rack.is_reloading();
-        if !percepts.looked || !is_free || now < self.next_scheme || !percepts.body.on_ground {
+            && self.firing.charging.is_none()
+            && !self.drawing.is_reloading();
+        if !percepts.looked || !is_free || now < self.next_throw || !percepts.body.on_ground {
             return;
         }
-        if !situation.faculties.mind || situation.hold_fire || tricks < CUNNING {
+        if !shooter.persona.faculties.mind || shooter.game.hold_fire || tricks < TRICKS_TO_THROW {
             return;
         }
-        let is_thrown = |arm: &UsableWeapon| !arm.mode.kind.is_gun() || arm.mode.gravity > 0.0;
-        if !situation.arms().any(|arm| is_thrown(&arm)) {
-            self.next_scheme = now + 0.5;
+        let is_thrown =
+            |weapon: &UsableWeapon| !weapon.mode.kind.is_gun() || weapon.mode.gravity > 0.0;
+        if !shooter.weapons().any(|weapon| is_thrown(&weapon)) {
+            self.next_throw = now + 0.5;
             return;
         }
         let eyes = percepts.body.eyes();
         let mut wall = None;
         if matches!(intent, WeaponIntent::Calm) && now >= self.next_mine {
-            wall = self.wall_to_mine(situation);
+            wall = self.wall_to_mine(shooter);
         }
         // Whoever is out of sight could be a teammate, or be near one.
-        let is_blind_fire_safe = !safety::can_hurt_friends(situation);
-        let suit = |arm: &UsableWeapon| {
-            let (mode, safe) = (arm.mode, arm.mode.radius());
+        let is_blind_fire_safe = !safety::can_hurt_friends(shooter.percepts, shooter.game.rules);
+        let suit = |weapon: &UsableWeapon| {
+            let (mode, safe) = (weapon.mode, weapon.mode.radius());
             let is_within =
                 |at: Vec3, least: f32, most: f32| (least..most).contains(&at.distance(eyes));
             match (mode.kind, intent) {
@@ -103,7 +116,7 @@ impl WeaponHandling {
                         .then_some(at)
                 }
                 (AttackKind::Missile, WeaponIntent::Expect { at, within }) => {
-                    let is_lobbed = mode.gravity > 0.0 && mode.splashes() && arm.shots() >= 2.0;
+                    let is_lobbed = mode.gravity > 0.0 && mode.splashes() && weapon.shots() >= 2.0;
                     (is_lobbed && is_within(at, 1.4 * safe, 1000.0) && within < 1.5).then_some(at)
                 }
                 (AttackKind::Satchel, WeaponIntent::Expect { at, within }) => {
@@ -121,16 +134,23 @@ impl WeaponHandling {
                 _ => None,
             }
         };
-        let idea = situation
-            .arms()
+        let idea = shooter
+            .weapons()
             .filter(is_thrown)
-            .filter(|arm| self.may_lay(arm, situation) && choice::is_known(arm, situation))
-            .find_map(|arm| Some((arm, suit(&arm)?)));
-        if let Some((arm, at)) = idea {
-            let pause = f64::from(situation.random.random_range(3.0..6.0) / tricks);
-            self.next_scheme = now + pause;
+            .filter(|weapon| {
+                self.may_lay(weapon, shooter.percepts, shooter.game.rules)
+                    && choice::is_known(
+                        weapon,
+                        shooter.persona.faculties,
+                        shooter.persona.skill_limits,
+                    )
+            })
+            .find_map(|weapon| Some((weapon, suit(&weapon)?)));
+        if let Some((weapon, at)) = idea {
+            let pause = f64::from(random.random_range(3.0..6.0) / tricks);
+            self.next_throw = now + pause;
             self.next_mine = now + 6.0 * pause;
-            self.begin(&arm, at, now);
+            self.begin_throw(&weapon, at, now);
             if let Some(throwing) = &mut self.throwing {
                 throwing.is_planted =
                     !throwing.kind.is_gun() && !matches!(intent, WeaponIntent::Withdraw { .. });
@@ -139,21 +159,21 @@ impl WeaponHandling {
     }
 
     /// A point on the wall of a narrow way that the bot is running along, a little behind it.
-    fn wall_to_mine(&mut self, situation: &mut Situation) -> Option<Vec3> {
+    fn wall_to_mine(&mut self, shooter: &Shooter) -> Option<Vec3> {
         const NARROW: f32 = 170.0;
-        let (percepts, body) = (situation.percepts, &situation.percepts.body);
+        let (percepts, body) = (shooter.percepts, &shooter.percepts.body);
         let has_mine = || {
-            situation
-                .arms()
-                .any(|arm| arm.mode.kind == AttackKind::Mine)
+            shooter
+                .weapons()
+                .any(|weapon| weapon.mode.kind == AttackKind::Mine)
         };
         if body.velocity.truncate().dot(body.view.level()) < 200.0 || !has_mine() {
-            self.next_mine = situation.now + 0.5;
+            self.next_mine = shooter.now + 0.5;
             return None;
         }
         self.feels_for_walls = percepts.ranges.is_none();
         let [_, left, _, right, ..] = percepts.ranges?.0;
-        self.next_mine = situation.now + 0.4;
+        self.next_mine = shooter.now + 0.4;
         let (toward, near) = if left.1 < right.1 { left } else { right };
         let behind = -body.view.level().extend(0.0) * 24.0;
         (left.1.max(right.1) < Ranges::FARTHEST && left.1 + right.1 < NARROW)
@@ -161,22 +181,28 @@ impl WeaponHandling {
     }
 
     /// Takes the throw a step further. With an `enemy` to hand, it is turned on him.
-    pub(super) fn carry_out(
+    pub(super) fn continue_throw(
         &mut self,
         enemy: Option<&AimTarget>,
-        situation: &mut Situation,
-    ) -> Option<HandIntent> {
-        let now = situation.now;
+        shooter: &Shooter,
+        attention: &mut Attention,
+        random: &mut Pcg32,
+    ) -> Option<TriggerIntent> {
+        let now = shooter.now;
         let mut throwing = self.throwing.take()?;
-        let arm = situation.arm(throwing.pick)?;
-        self.task = Task::Scheming(throwing.kind);
+        let weapon = shooter.weapon(throwing.pick)?;
+        self.activity = Activity::Throwing(throwing.kind);
         if let Some(enemy) = enemy {
             (throwing.at, throwing.is_planted) = (enemy.at, false);
         }
-        if self.rack.has_fired && arm.owned.held {
+        if self.drawing.has_fired && weapon.owned.held {
             throwing.thrown += 1;
             if throwing.kind == AttackKind::Satchel {
-                self.set_trap(&arm, resting_place(arm.mode, situation), now);
+                self.set_trap(
+                    &weapon,
+                    resting_place(weapon.mode, shooter.percepts, shooter.game.physics),
+                    now,
+                );
             }
         }
         let is_done = throwing.thrown
@@ -186,108 +212,136 @@ impl WeaponHandling {
                 1
             };
         let has_lapsed = match (throwing.pulled, throwing.released) {
-            (None, _) => now > throwing.began + PATIENCE || arm.shots() < 1.0,
-            (Some(_), released) => !arm.owned.held || released.is_some_and(|at| now > at + 0.6),
+            (None, _) => now > throwing.began + PATIENCE || weapon.shots() < 1.0,
+            (Some(_), released) => !weapon.owned.held || released.is_some_and(|at| now > at + 0.6),
         };
         if is_done || has_lapsed {
             return None;
         }
-        let mark = enemy.copied().unwrap_or(AimTarget::still(throwing.at));
-        let work = match throwing.kind {
+        let hands = match throwing.kind {
             AttackKind::Grenade => {
-                self.cook(&mut throwing, &arm, &mark, enemy.is_some(), situation)
+                self.cook(&mut throwing, &weapon, enemy, shooter, attention, random)
             }
             AttackKind::Melee | AttackKind::Bullet | AttackKind::Missile => {
-                let floor = Some(mark.at.z - 36.0);
-                Some(self.fire(&arm, &AimTarget { floor, ..mark }, 100.0, situation))
+                let target = throwing.target(enemy);
+                let floor = Some(target.at.z - 36.0);
+                Some(self.fire(
+                    &weapon,
+                    &AimTarget { floor, ..target },
+                    100.0,
+                    shooter,
+                    attention,
+                    random,
+                ))
             }
-            _ => Some(self.toss(&throwing, &arm, enemy.is_some(), situation)),
+            _ => Some(self.toss(
+                &throwing,
+                &weapon,
+                enemy.is_some(),
+                shooter,
+                attention,
+                random,
+            )),
         };
         // The last mine takes its counter with it, so a mine is taken as laid at the press.
         let is_stuck =
-            throwing.kind == AttackKind::Mine && work.is_some_and(|work| !work.keys.is_empty());
+            throwing.kind == AttackKind::Mine && hands.is_some_and(|hands| !hands.keys.is_empty());
         if is_stuck {
-            self.note_mine(arm.mode, throwing.at, situation);
+            self.note_mine(weapon.mode, throwing.at, shooter.percepts, shooter.now);
         }
-        self.throwing = work.filter(|_| !is_stuck).map(|_| throwing);
-        work
+        self.throwing = hands.filter(|_| !is_stuck).map(|_| throwing);
+        hands
     }
 
     /// Holds a grenade until it will burst as it arrives.
     fn cook(
         &mut self,
         throwing: &mut Throwing,
-        arm: &UsableWeapon,
-        mark: &AimTarget,
-        is_threatened: bool,
-        situation: &mut Situation,
-    ) -> Option<HandIntent> {
+        weapon: &UsableWeapon,
+        enemy: Option<&AimTarget>,
+        shooter: &Shooter,
+        attention: &mut Attention,
+        random: &mut Pcg32,
+    ) -> Option<TriggerIntent> {
         /// With this much of the fuse left, it goes wherever the bot is looking.
         const LAST_MOMENT: f32 = 0.7;
-        let (percepts, body, now) = (situation.percepts, &situation.percepts.body, situation.now);
-        let (mode, offset) = (arm.mode, mark.at - body.eyes());
+        let (percepts, body, now) = (shooter.percepts, &shooter.percepts.body, shooter.now);
+        let (target, is_threatened) = (throwing.target(enemy), enemy.is_some());
+        let (mode, offset) = (weapon.mode, target.at - body.eyes());
         let drift = if is_threatened {
             self.track.drift() * 0.6
         } else {
             Vec3::ZERO
         };
-        let solved = Trajectory::to(offset, drift, mode, body, situation.physics.gravity);
-        let flight = solved.or(throwing.pulled.map(|_| Trajectory::instant(offset)))?;
-        let impact = body.eyes() + flight.impact;
-        let is_safe = self.has_room && !self.friends.are_in_the_way(mode, &flight, situation);
-        self.ask_for_room(mode, &flight, situation);
-        let mut sight = self.wrist.point(flight.aim, drift, situation);
-        let mut work = HandIntent::default();
+        let solved = Trajectory::to(offset, drift, mode, body, shooter.game.physics.gravity);
+        let trajectory = solved.or(throwing.pulled.map(|_| Trajectory::instant(offset)))?;
+        let impact = body.eyes() + trajectory.impact;
+        let is_safe = self.has_room
+            && !self.friends.are_in_the_way(
+                mode,
+                &trajectory,
+                shooter.percepts,
+                shooter.game.rules,
+                shooter.now,
+            );
+        self.ask_for_room(mode, &trajectory, shooter.percepts, attention);
+        let mut aim_point = self.aim_noise.point(trajectory.aim, drift, shooter, random);
+        let mut hands = TriggerIntent::default();
         let Some(pulled) = throwing.pulled else {
             if is_safe && offset.length() > mode.safe_distance(percepts.health) {
-                work.typed = self.rack.draw(arm, now);
-                if arm.owned.held && self.rack.wait(arm, now) == 0.0 {
-                    (throwing.pulled, work.keys) = (Some(now), arm.trigger());
+                hands.typed = self.drawing.draw(weapon, now);
+                if weapon.owned.held && self.drawing.wait(weapon, now) == 0.0 {
+                    (throwing.pulled, hands.keys) = (Some(now), weapon.trigger());
                 }
             }
-            work.look = Some(sight.look);
-            return Some(work);
+            hands.look = Some(aim_point.look);
+            return Some(hands);
         };
         let held = (now - pulled) as f32;
         let left = mode.fuse_seconds - held;
         if !is_safe && left < LAST_MOMENT + 0.7 {
             // It has to go somewhere: down the longest line in view.
-            situation.attention.fan = true;
+            attention.fan = true;
             if let Some(fan) = percepts.fan {
                 let rays = fan.distances.iter().enumerate();
                 let longest = rays.max_by(|a, b| a.1.total_cmp(b.1));
-                sight.look = fan.direction(longest.map_or(0, |ray| ray.0)).forward();
+                aim_point.look = fan.direction(longest.map_or(0, |ray| ray.0)).forward();
             }
         }
         // Less skill lets go sooner, and so does having a gun to get back to.
         let has_gun = || {
-            situation
-                .arms()
+            shooter
+                .weapons()
                 .any(|it| it.mode.kind == AttackKind::Bullet)
         };
-        let early = 1.2 * (1.0 - situation.skill_limits.tricks);
-        let is_due = left <= flight.seconds.max(LAST_MOMENT) + early || is_threatened && has_gun();
-        let is_aimed = sight.error < 0.04 * situation.skill_limits.trigger_slack;
+        let early = 1.2 * (1.0 - shooter.persona.skill_limits.tricks);
+        let is_due =
+            left <= trajectory.seconds.max(LAST_MOMENT) + early || is_threatened && has_gun();
+        let is_aimed = aim_point.error < 0.04 * shooter.persona.skill_limits.trigger_slack;
         if throwing.released.is_none()
             && (left <= LAST_MOMENT || held > WIND_UP && is_due && is_safe && is_aimed)
         {
             throwing.released = Some(now);
             self.blast = Some(Blast::of(mode, impact, now, left));
         }
-        work.keys.set(arm.trigger(), throwing.released.is_none());
-        work.look = Some(sight.look);
-        Some(work)
+        hands
+            .keys
+            .set(weapon.trigger(), throwing.released.is_none());
+        hands.look = Some(aim_point.look);
+        Some(hands)
     }
 
     /// Lets go of a satchel or a creature toward the place, or sticks a mine on it.
     fn toss(
         &mut self,
         throwing: &Throwing,
-        arm: &UsableWeapon,
+        weapon: &UsableWeapon,
         is_threatened: bool,
-        situation: &mut Situation,
-    ) -> HandIntent {
-        let (percepts, body, now) = (situation.percepts, &situation.percepts.body, situation.now);
+        shooter: &Shooter,
+        attention: &mut Attention,
+        random: &mut Pcg32,
+    ) -> TriggerIntent {
+        let (percepts, body, now) = (shooter.percepts, &shooter.percepts.body, shooter.now);
         let level = heading(body.feet, throwing.at).extend(0.0);
         let aim = match throwing.kind {
             // With no wall chosen, the floor between them will do.
@@ -298,10 +352,10 @@ impl WeaponHandling {
             AttackKind::Satchel => level * 120.0 + Vec3::Z * 30.0,
             _ => level * 120.0,
         };
-        let sight = self.wrist.point(aim, Vec3::ZERO, situation);
-        situation.attention.depths.clear();
-        situation.attention.depths.push(match throwing.kind {
-            AttackKind::Mine => body.view.forward() * (arm.mode.reach - 8.0),
+        let aim_point = self.aim_noise.point(aim, Vec3::ZERO, shooter, random);
+        attention.depths.clear();
+        attention.depths.push(match throwing.kind {
+            AttackKind::Mine => body.view.forward() * (weapon.mode.reach - 8.0),
             _ => aim,
         });
         let has_place = match throwing.kind {
@@ -311,37 +365,39 @@ impl WeaponHandling {
                 .is_some_and(|depth| (0.01..1.0).contains(&depth.share)),
             _ => self.has_room,
         };
-        let lets_go =
-            arm.owned.held && has_place && sight.error < 0.15 && self.rack.wait(arm, now) == 0.0;
-        HandIntent {
-            look: Some(sight.look),
+        let lets_go = weapon.owned.held
+            && has_place
+            && aim_point.error < 0.15
+            && self.drawing.wait(weapon, now) == 0.0;
+        TriggerIntent {
+            look: Some(aim_point.look),
             keys: if lets_go {
-                arm.trigger()
+                weapon.trigger()
             } else {
                 Keys::empty()
             },
-            typed: self.rack.draw(arm, now),
+            typed: self.drawing.draw(weapon, now),
         }
     }
 
-    fn note_mine(&mut self, mode: &FireMode, meant: Vec3, situation: &Situation) {
+    fn note_mine(&mut self, mode: &FireMode, meant: Vec3, percepts: &Percepts, now: f64) {
         /// Seconds until it is live, and a few steps more.
         const ARMING: f32 = 3.5;
-        let at = situation.percepts.depths.first().map_or(meant, |it| it.end);
+        let at = percepts.depths.first().map_or(meant, |it| it.end);
         if self.mines_laid.is_full() {
             self.mines_laid.remove(0);
         }
         self.mines_laid.push(at);
-        self.blast = Some(Blast::of(mode, at, situation.now, ARMING));
+        self.blast = Some(Blast::of(mode, at, now, ARMING));
     }
 }
 
 /// About where a satchel that has just left the hand will stop.
-pub fn resting_place(mode: &FireMode, situation: &Situation) -> Vec3 {
+pub fn resting_place(mode: &FireMode, percepts: &Percepts, physics: &Physics) -> Vec3 {
     /// Of flying and sliding, under the stock gravity.
     const SECONDS: f32 = 0.85;
-    let body = &situation.percepts.body;
+    let body = &percepts.body;
     let velocity = body.view.forward() * mode.speed + body.velocity * mode.carry;
-    let seconds = SECONDS * (800.0 / situation.physics.gravity).sqrt();
+    let seconds = SECONDS * (800.0 / physics.gravity).sqrt();
     body.feet + velocity.with_z(0.0) * seconds
 }

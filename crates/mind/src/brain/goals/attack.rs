@@ -1,0 +1,71 @@
+//! Attack: keep up the footwork of a duel, and reload behind cover.
+
+use super::retreat::TOO_CLOSE;
+use super::{Detours, Goal, GoalContext, GoalSpec, Next, Renewal, Task, When};
+use crate::arbiters::MoveIntent;
+use crate::brain::{Beliefs, cover};
+
+pub(super) const ATTACK: GoalSpec = GoalSpec {
+    considered: When::FullMind,
+    propose: |review, context, _| {
+        if !review.is_dashing() {
+            review.offer(propose(context));
+        }
+    },
+    is_over: |_, context, _| context.footwork.is_none() && !context.is_unready,
+    step: |_, _, context, beliefs| step(context, beliefs),
+    renewal: Renewal::Replace,
+    detours: Detours::Short,
+    ..GoalSpec::named("attack")
+};
+
+/// The utility of a fight at hopeless odds. At even odds it is 1.
+const RELUCTANT: f32 = 0.8;
+/// Cover to reload in has to be this near, in seconds.
+const RELOAD_NEAR: f32 = 0.7;
+
+fn propose(context: &GoalContext) -> Option<Task> {
+    let enemy = context.target.filter(|_| context.footwork.is_some())?;
+    let odds = context.fight_odds.threat.map_or(1.0, |it| it.odds.min(1.0));
+    let attack = Task::new(Goal::Attack, enemy.last.feet, "an enemy is in range");
+    Some(attack.scoring(RELUCTANT + (1.0 - RELUCTANT) * odds))
+}
+
+fn step(context: &GoalContext, beliefs: &Beliefs) -> Next {
+    let (feet, now) = (beliefs.feet(), beliefs.now);
+    let threat = context.fight_odds.threat.filter(|threat| {
+        context.is_unready && beliefs.percepts.looked && threat.at.distance(feet) > TOO_CLOSE
+    });
+    let cover = threat
+        .filter(|_| context.target.is_some_and(|enemy| enemy.in_view))
+        .and_then(|_| {
+            cover::find(
+                context.fight_odds,
+                RELOAD_NEAR,
+                None,
+                beliefs,
+                context.persona.faculties,
+                context.game.physics,
+            )
+        });
+    match (cover, context.footwork) {
+        (Some(cover), _) => Next::Subgoal(
+            Task::new(Goal::TakeCover, cover.at, "it has to reload")
+                .lasting(cover.seconds + 0.5, now),
+        ),
+        (None, Some(stride))
+            if context.target.is_some_and(|enemy| enemy.in_view) || !context.is_unready =>
+        {
+            Next::Do(MoveIntent::Step(stride).into())
+        }
+        _ if context.is_unready
+            && context.persona.faculties.cover
+            && context.target.is_none_or(|enemy| !enemy.in_view) =>
+        {
+            Next::Subgoal(
+                Task::new(Goal::Wait, feet, "it reloads out of his sight").lasting(0.4, now),
+            )
+        }
+        _ => Next::Met,
+    }
+}

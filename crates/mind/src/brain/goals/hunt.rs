@@ -1,0 +1,122 @@
+//! Hunt: a bot that is fit and knows of nobody goes where enemies are likely to be.
+
+use glam::Vec3;
+use racc_nav::geography::PostId;
+
+use super::review::HYSTERESIS;
+use super::{Goal, GoalContext, GoalSpec, Task, When};
+use crate::brain::Beliefs;
+use crate::percepts::{DeathRole, Percepts};
+use crate::profile::Leaning;
+
+pub(super) const HUNT: GoalSpec = GoalSpec {
+    considered: When::OutOfDuel,
+    propose: |review, context, beliefs| {
+        let could_take_over =
+            |top: &Task| top.goal != Goal::Hunt && HYSTERESIS * top.score < BEST_HUNT;
+        if review.top().is_none_or(could_take_over) {
+            let least = review.score_to_beat(Goal::Hunt);
+            review.offer(review.state.hunt.propose(least, context, beliefs));
+        }
+    },
+    is_over: |progress, _, beliefs| progress.is_within(64.0, beliefs),
+    keeps_detour: true,
+    ..GoalSpec::named("hunt")
+};
+
+const HUNT_UTILITY: f32 = 0.1;
+const SPAWN_HUNT_UTILITY: f32 = 0.2;
+/// No hunt scores more.
+const BEST_HUNT: f32 = 0.36;
+/// It looks for a fight from this strength.
+const HUNT_ABOVE: f32 = 0.8;
+
+#[derive(Default)]
+pub struct Hunt {
+    killed_at: Option<f64>,
+}
+
+impl Hunt {
+    pub fn take_in(&mut self, percepts: &Percepts, now: f64) {
+        if percepts
+            .obituaries
+            .iter()
+            .any(|obituary| obituary.part == DeathRole::Killer)
+        {
+            self.killed_at = Some(now);
+        }
+    }
+
+    /// It may leave out a hunt that scores less than `least`.
+    fn propose(&self, least: f32, context: &GoalContext, beliefs: &Beliefs) -> Option<Task> {
+        /// By then he has armed himself and gone.
+        const STILL_AT_SPAWN: f64 = 5.0;
+        let (strength, now) = (context.fight_odds.strength, beliefs.now);
+        let judgement = beliefs
+            .judgement()
+            .filter(|_| strength > HUNT_ABOVE && !context.game.hold_fire)?;
+        let (geography, place_stats) = (judgement.geography, judgement.place_stats);
+        let keenness =
+            (0.6 + context.persona.personality.share(Leaning::Achiever)) * strength.min(1.1);
+        // The game does not let a player appear right beside another.
+        let is_elsewhere =
+            |post: &PostId| judgement.can_stand(*post) && !geography.sees(judgement.here, *post);
+        if self
+            .killed_at
+            .is_some_and(|when| now - when < STILL_AT_SPAWN)
+        {
+            let spawns = geography
+                .ids()
+                .filter(|&post| place_stats.is_spawn(post))
+                .filter(is_elsewhere);
+            if let Some(spawn) =
+                spawns.min_by(|&a, &b| judgement.seconds(a).total_cmp(&judgement.seconds(b)))
+            {
+                // It stops short, or he would appear inside it.
+                let near = geography
+                    .route(judgement.here, spawn)
+                    .map(|step| step.to)
+                    .find(|&post| geography.sees(post, spawn))?;
+                let task = Task::new(
+                    Goal::Hunt,
+                    judgement.at(near),
+                    "its victim may come back there",
+                )
+                .watching(judgement.at(spawn) + Vec3::Z * 40.0);
+                return Some(
+                    task.scoring(
+                        SPAWN_HUNT_UTILITY * keenness / (1.0 + judgement.seconds(near) / 4.0),
+                    )
+                    .lasting(8.0, now),
+                );
+            }
+        }
+        if HUNT_UTILITY * keenness < least {
+            return None;
+        }
+        let promise = |&post: &PostId| {
+            let draw = ((context.jitter + post.index() as f32 * 0.618) * 256.0) as i32 as u8;
+            let jitter = 0.7 + 0.6 * f32::from(draw) / 256.0;
+            let staleness = (place_stats.seconds_since_visit(post, now) / 20.0).min(1.0);
+            place_stats.traffic(judgement.mesh, post) * jitter * staleness
+                / (6.0 + geography.seconds(judgement.here, post))
+        };
+        let in_rooms = geography
+            .ids()
+            .filter(|&post| !geography.room_of(post).is_hall)
+            .filter(is_elsewhere);
+        let (_, busiest) = in_rooms
+            .map(|post| (promise(&post), post))
+            .max_by(|a, b| a.0.total_cmp(&b.0))
+            .filter(|best| best.0 > 0.0)?;
+        let task = Task::new(
+            Goal::Hunt,
+            judgement.at(busiest),
+            "enemies are often in that room",
+        );
+        Some(
+            task.scoring(HUNT_UTILITY * keenness)
+                .lasting(8.0 + 1.5 * judgement.seconds(busiest), now),
+        )
+    }
+}

@@ -1,0 +1,48 @@
+//! Retreat: break off a fight that it is losing, if cover is near.
+
+use super::{Detours, Goal, GoalContext, GoalSpec, Renewal, RouteStyle, Task, When};
+use crate::brain::{Beliefs, cover};
+
+pub(super) const RETREAT: GoalSpec = GoalSpec {
+    considered: When::FullMind,
+    propose: |review, context, beliefs| {
+        if !review.is_dashing() {
+            review.offer(propose(context, beliefs));
+        }
+    },
+    is_over: |progress, _, beliefs| progress.is_within(12.0, beliefs),
+    renewal: Renewal::AnyPlace,
+    route: RouteStyle::Hurried,
+    detours: Detours::Short,
+    ..GoalSpec::named("retreat")
+};
+
+const RETREAT_UTILITY: f32 = 1.6;
+/// At worse odds than these it breaks off, if there is cover within so many seconds.
+const RETREAT_BELOW: f32 = 0.4;
+const EXIT_NEAR: f32 = 1.1;
+/// Nearer than this, whoever runs is shot in the back.
+pub const TOO_CLOSE: f32 = 200.0;
+
+fn propose(context: &GoalContext, beliefs: &Beliefs) -> Option<Task> {
+    let threat = context.target.and(context.fight_odds.threat)?;
+    let is_outmatched =
+        threat.odds < RETREAT_BELOW && threat.at.distance(beliefs.feet()) > TOO_CLOSE;
+    let cover = is_outmatched.then(|| {
+        cover::find(
+            context.fight_odds,
+            EXIT_NEAR,
+            None,
+            beliefs,
+            context.persona.faculties,
+            context.game.physics,
+        )
+    })??;
+    let why = if beliefs.percepts.health < 50.0 {
+        "it is hurt, and an exit is near"
+    } else {
+        "it is outgunned, and an exit is near"
+    };
+    let retreat = Task::new(Goal::Retreat, cover.at, why).scoring(RETREAT_UTILITY);
+    Some(retreat.lasting(cover.seconds + 0.8, beliefs.now))
+}

@@ -1,0 +1,127 @@
+//! What the mind goes by during one command, in parts, so that each behaviour is given only those
+//! that it needs.
+
+use glam::{Vec2, Vec3};
+use racc_base::geometry::across;
+use racc_games::{Physics, Rules, Slot, WeaponTable};
+use racc_nav::geography::PostId;
+use racc_nav::mesh::{Mesh, Travel};
+use rand_pcg::Pcg32;
+
+use super::KnownWeapons;
+use super::judgement::{Judgement, guess_seconds};
+use crate::legs::LegsStatus;
+use crate::memory::{Lead, LeadSource, Mate, Memory};
+use crate::percepts::{Attention, Percepts};
+use crate::profile::{Faculties, Personality, SkillLimits};
+use crate::routes::Traveller;
+
+/// What a bot senses and remembers at one moment.
+pub struct Beliefs<'a> {
+    pub percepts: &'a Percepts,
+    pub memory: &'a mut Memory,
+    pub known_weapons: &'a KnownWeapons,
+    /// `None` while the bot moves by sight alone.
+    pub mesh: Option<&'a Mesh>,
+    pub now: f64,
+}
+
+/// Who a bot is, and how well it plays.
+pub struct Persona<'a> {
+    pub slot: Slot,
+    pub name: &'a str,
+    pub faculties: Faculties,
+    pub personality: Personality,
+    pub skill_limits: &'a SkillLimits,
+    /// How far the view trails a moving target, in seconds.
+    pub mouse_lag: f32,
+    /// It has teammates, and plays with them.
+    pub has_squad: bool,
+}
+
+/// What every player on the server knows.
+#[derive(Clone, Copy)]
+pub struct GameFacts<'a> {
+    pub rules: Rules,
+    pub physics: &'a Physics,
+    pub weapon_table: &'a WeaponTable,
+    /// Bots are to attack nobody.
+    pub hold_fire: bool,
+}
+
+/// All the parts. Only a mind's own top level takes this, and hands them out.
+pub struct MindInput<'a> {
+    pub beliefs: Beliefs<'a>,
+    pub persona: Persona<'a>,
+    pub game: GameFacts<'a>,
+    /// How the legs got on in the last command.
+    pub status: LegsStatus,
+    /// Since the mind last decided.
+    pub seconds: f32,
+    pub attention: &'a mut Attention,
+    pub random: &'a mut Pcg32,
+}
+
+impl Beliefs<'_> {
+    pub(super) fn feet(&self) -> Vec3 {
+        self.percepts.body.feet
+    }
+
+    pub(super) fn judgement(&self) -> Option<Judgement<'_>> {
+        Judgement::new(self.mesh?, self.memory, self.feet())
+    }
+
+    pub(super) fn seconds_to(&self, at: Vec3, post: Option<PostId>) -> f32 {
+        match self.judgement().zip(post) {
+            Some((judgement, post)) => judgement.seconds_to(at, post),
+            None => guess_seconds(self.feet(), at),
+        }
+    }
+
+    /// Steps alone do not tell friend from foe.
+    pub(super) fn may_be_a_mate(&self, lead: &Lead) -> bool {
+        let is_near = |mate: &Mate| {
+            mate.feet.distance(lead.at) < 300.0 + 270.0 * (lead.when - mate.when).abs() as f32
+        };
+        lead.source == LeadSource::Steps
+            && lead.who.is_none()
+            && self.memory.mates.iter().any(is_near)
+    }
+
+    /// Whether its feet are within some distance of a place on the same floor.
+    pub(super) fn is_within(&self, distance: f32, of: Vec3) -> bool {
+        across(self.feet(), of) < distance && (-40.0..70.0).contains(&(of.z - self.feet().z))
+    }
+
+    /// Whether there is room for a few steps that way.
+    pub(super) fn is_open(&self, way: Vec2) -> bool {
+        let (feet, step) = (self.feet(), (way * 56.0).extend(0.0));
+        match self.mesh {
+            Some(mesh) => mesh.areas.is_open_between(feet, feet + step),
+            None => self.percepts.ranges.is_none_or(|ranges| ranges.allow(step)),
+        }
+    }
+
+    pub(super) fn equipment(&self, skill_limits: &SkillLimits) -> Travel {
+        /// A full charge burns about this many cells.
+        const GAUSS_CELLS: u32 = 14;
+        let inventory = &self.percepts.inventory;
+        let has_gauss = || {
+            self.known_weapons
+                .gauss(inventory)
+                .is_some_and(|gauss| gauss.rounds() >= GAUSS_CELLS)
+        };
+        let mut equipment = Travel::empty();
+        equipment.set(Travel::LONG_JUMP, inventory.has_long_jump);
+        equipment.set(Travel::GAUSS_JUMP, skill_limits.gauss_jumps && has_gauss());
+        equipment
+    }
+
+    pub(super) fn traveller(&self, skill_limits: &SkillLimits) -> Traveller {
+        Traveller {
+            health: self.percepts.health,
+            equipment: self.equipment(skill_limits),
+            ..Traveller::default()
+        }
+    }
+}
