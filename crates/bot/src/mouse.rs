@@ -41,7 +41,7 @@ impl Mouse {
         self.skill_limits = skill_limits;
     }
 
-    pub fn set_sensitivity(&mut self, sensitivity: f32) {
+    pub(crate) fn set_sensitivity(&mut self, sensitivity: f32) {
         self.sensitivity = sensitivity;
     }
 
@@ -49,17 +49,17 @@ impl Mouse {
         self.view
     }
 
-    pub fn reaction(&self) -> f32 {
+    pub(crate) fn reaction(&self) -> f32 {
         self.reaction
     }
 
     /// A hand is at its quickest when its owner has warmed up and is sure of himself. Both are from 0 to 1.
-    pub fn set_form(&mut self, experience: f32, confidence: f32) {
+    pub(crate) fn set_form(&mut self, experience: f32, confidence: f32) {
         self.reaction =
             self.skill_limits.hand_speed * (0.75 + 0.1 * experience + 0.15 * confidence);
     }
 
-    /// A client shows recoil by pitching the picture. The hand then chases a mark that seems to have
+    /// A client shows recoil by pitching the picture. The hand then chases a target that seems to have
     /// moved, and that is what spoils the next shot.
     pub fn recoil(&mut self, degrees: f32) {
         self.kick = degrees;

@@ -85,11 +85,13 @@ impl fmt::Display for Keys {
 }
 
 impl Keys {
+    /// `cl_forwardspeed` and `cl_sidespeed`: the most that a key asks for.
+    pub const SPEED: f32 = 400.0;
+
     /// The forward, rightward and upward speeds that a stock client asks for with these keys.
     pub fn wish(self) -> [f32; 3] {
-        const KEY_SPEED: f32 = 400.0; // cl_forwardspeed and cl_sidespeed
         const WALK_FACTOR: f32 = 0.3; // cl_movespeedkey
-        let speed = KEY_SPEED
+        let speed = Keys::SPEED
             * if self.contains(Keys::WALK) {
                 WALK_FACTOR
             } else {

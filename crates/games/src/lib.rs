@@ -10,6 +10,7 @@ mod inventory;
 mod items;
 pub mod messages;
 pub mod physics;
+pub mod player;
 mod projectile;
 mod scoreboard;
 mod slot;

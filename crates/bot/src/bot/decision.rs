@@ -7,7 +7,7 @@ use racc_mind::percepts::Attention;
 use racc_nav::motion::Stride;
 
 use super::hands::Controls;
-use super::movement::Movement;
+use super::locomotion::Locomotion;
 use crate::outside::Outside;
 use crate::{Bot, BotFrame};
 
@@ -15,7 +15,7 @@ use crate::{Bot, BotFrame};
 pub struct Decision<'a> {
     mind: &'a mut Mind,
     outside: &'a mut Outside,
-    movement: &'a mut Movement,
+    locomotion: &'a mut Locomotion,
     input: MindInput<'a>,
 }
 
@@ -51,7 +51,7 @@ impl Bot {
                 weapon_table: frame.weapon_table,
                 hold_fire: frame.hold_fire,
             },
-            status: self.movement.status,
+            status: self.locomotion.status,
             seconds: seconds + std::mem::take(&mut self.routine_seconds),
             attention: &mut self.attention,
             random: &mut self.random,
@@ -59,7 +59,7 @@ impl Bot {
         Decision {
             mind: &mut self.mind,
             outside: &mut self.outside,
-            movement: &mut self.movement,
+            locomotion: &mut self.locomotion,
             input,
         }
     }
@@ -76,14 +76,15 @@ impl Decision<'_> {
         if !self.outside.is_in_charge() {
             self.mind.bid_for_legs(&mut legs, &mut self.input);
         }
-        self.movement.bid_for_legs(&mut legs);
+        self.locomotion.bid_for_legs(&mut legs);
         legs.intent().unwrap_or(MoveIntent::Wander)
     }
 
     /// `seconds` is the length of the command.
     pub fn walk(&mut self, intent: MoveIntent, seconds: f32) -> Stride {
         let swerve = |stride, input: &mut MindInput| self.mind.swerve(stride, input);
-        self.movement.step(intent, seconds, &mut self.input, swerve)
+        self.locomotion
+            .step(intent, seconds, &mut self.input, swerve)
     }
 
     pub fn arbitrate_gaze_and_trigger(&mut self, stride: Stride) -> Controls {

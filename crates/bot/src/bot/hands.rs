@@ -49,7 +49,7 @@ impl Bot {
                 self.profile.name,
                 frame.now,
                 controls.stride.velocity,
-                self.movement
+                self.locomotion
             );
             self.log_senses(frame);
         }

@@ -2,7 +2,7 @@
 
 mod decision;
 mod hands;
-mod movement;
+mod locomotion;
 mod plan;
 mod routine;
 mod trace_log;
@@ -24,7 +24,7 @@ use crate::Mouse;
 use crate::outside::Outside;
 use crate::senses::{Body, HandState, Life, Senses, Surroundings, World};
 use hands::Controls;
-use movement::Movement;
+use locomotion::Locomotion;
 pub use plan::BotPlan;
 use routine::Routine;
 
@@ -54,7 +54,7 @@ pub struct Bot {
     memory: Memory,
     known_weapons: KnownWeapons,
     mind: Mind,
-    movement: Movement,
+    locomotion: Locomotion,
     routine: Option<Routine>,
     /// The seconds for which the mind has been left out.
     routine_seconds: f32,
@@ -78,7 +78,7 @@ impl Bot {
             memory: Memory::default(),
             known_weapons: KnownWeapons::default(),
             mind: Mind::default(),
-            movement: Movement::default(),
+            locomotion: Locomotion::default(),
             routine: None,
             routine_seconds: 0.0,
             mouse: Mouse::new(skill_limits),
@@ -107,7 +107,7 @@ impl Bot {
     pub fn recall(&mut self, notes: Notes) {
         self.memory = Memory::new(notes);
         self.mind.leave_mesh();
-        self.movement.legs = None;
+        self.locomotion.legs = None;
     }
 
     pub fn notes(&self, mesh: Option<&Mesh>, now: f64) -> Notes {
@@ -126,7 +126,7 @@ impl Bot {
     pub fn leave_mesh(&mut self, mesh: &Mesh, now: f64) {
         self.memory.leave(mesh, now);
         self.mind.leave_mesh();
-        self.movement.legs = None;
+        self.locomotion.legs = None;
     }
 
     pub fn think(&mut self, own: &Body, frame: &BotFrame, msec: u8) -> Command {
@@ -180,11 +180,11 @@ impl Bot {
             self.senses.start_life();
             self.mind.start_life(own.feet());
             self.memory.enemies = Default::default();
-            self.movement.start_life();
+            self.locomotion.start_life();
         }
-        if let Some(mesh) = frame.mesh.filter(|_| self.movement.legs.is_none()) {
+        if let Some(mesh) = frame.mesh.filter(|_| self.locomotion.legs.is_none()) {
             self.memory.enter(mesh, self.profile.knowledge, frame.now);
-            self.movement.enter(mesh);
+            self.locomotion.enter(mesh);
             self.routine = None;
         }
         let hands = HandState {

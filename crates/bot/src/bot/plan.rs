@@ -22,7 +22,12 @@ pub struct BotPlan {
 impl Bot {
     /// The corners of its way from here on.
     pub fn path(&self, mesh: Option<&Mesh>) -> Vec<Vec3> {
-        match (&self.movement.legs, mesh, &self.memory.layout, self.died_at) {
+        match (
+            &self.locomotion.legs,
+            mesh,
+            &self.memory.layout,
+            self.died_at,
+        ) {
             (Some(legs), Some(mesh), Some(layout), None) => {
                 legs.path(self.senses.percepts().body.feet, mesh, layout)
             }
@@ -33,7 +38,7 @@ impl Bot {
     pub fn plan(&self, slot: Slot, mesh: Option<&Mesh>) -> BotPlan {
         let whole = |at: Vec3| at.to_array().map(|axis| axis.round() as i32);
         let path = self.path(mesh).into_iter().take(MOST_CORNERS);
-        let (goal, to) = match (self.died_at, self.movement.intent) {
+        let (goal, to) = match (self.died_at, self.locomotion.intent) {
             (Some(_), _) => ("waiting", None),
             (None, intent) => (
                 self.outside.goal().unwrap_or(self.mind.goal()),

@@ -21,7 +21,7 @@ pub struct Routine {
 impl Bot {
     /// `None` unless the mind would decide the same again.
     pub(super) fn routine_after(&self, controls: &Controls, now: f64) -> Option<Routine> {
-        let is_routine = self.movement.is_plain_walk(&controls.stride)
+        let is_routine = self.locomotion.is_plain_walk(&controls.stride)
             && Keys::RELOAD.contains(controls.keys)
             && self.mind.is_at_ease(now);
         is_routine.then(|| Routine {
@@ -38,10 +38,10 @@ impl Bot {
         let routine = self
             .routine
             .filter(|_| percepts.are_uneventful() && !self.outside.has_client())?;
-        let MoveIntent::Go(to, traveller) = self.movement.intent else {
+        let MoveIntent::Go(to, traveller) = self.locomotion.intent else {
             return None;
         };
-        let (legs, layout) = (self.movement.legs.as_mut()?, self.memory.layout.as_mut()?);
+        let (legs, layout) = (self.locomotion.legs.as_mut()?, self.memory.layout.as_mut()?);
         // The legs ask anew, and what the mind has asked for stands.
         self.attention.brushes.clear();
         self.attention.feel = None;
@@ -56,8 +56,8 @@ impl Bot {
             seconds,
         };
         let stride;
-        (stride, self.movement.status) = legs.go(to, &mut legs_input);
-        self.routine = self.movement.is_plain_walk(&stride).then_some(routine);
+        (stride, self.locomotion.status) = legs.go(to, &mut legs_input);
+        self.routine = self.locomotion.is_plain_walk(&stride).then_some(routine);
         self.routine_seconds += seconds;
         let mut gaze = GazeArbiter::default();
         gaze.bid_for_stride(stride.gaze);

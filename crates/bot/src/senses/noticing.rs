@@ -1,6 +1,7 @@
 //! Being in view is not being seen: a player has to catch the eye, and the mind takes a moment more.
 
 use glam::Vec3;
+use racc_games::player::CENTRE_HEIGHT;
 use racc_map::Hull;
 use racc_mind::percepts::{Outfit, SeenPlayer};
 
@@ -136,7 +137,7 @@ impl Noticing {
 /// How many times longer he takes to notice than the plainest of targets. A matter of taste.
 fn obscurity(seen: &SeenPlayer, distance: f32, eccentricity: f32) -> f32 {
     /// A standing player is plain within 500 units.
-    const PLAIN_SIZE: f32 = 72.0 / 500.0;
+    const PLAIN_SIZE: f32 = 2.0 * CENTRE_HEIGHT / 500.0;
     let dark = 1.0 + 8.0 * (1.0 - seen.light).powi(2);
     let small = (PLAIN_SIZE * distance / seen.size).max(1.0);
     let still = 2.5 - 1.5 * (seen.velocity.length() / 100.0).min(1.0);

@@ -56,7 +56,7 @@ impl PlayingSound {
     }
 
     /// Whether the two share a channel, on which the later cuts the earlier off.
-    pub fn gives_way_to(&self, later: &Sound) -> bool {
+    pub(crate) fn gives_way_to(&self, later: &Sound) -> bool {
         let own = &self.sound;
         (own.origin, own.by) == (later.origin, later.by)
             && (own.by.is_some() && own.origin != SoundOrigin::Entity
@@ -126,7 +126,11 @@ impl PlayingSounds {
     }
 
     /// Each sound that is playing, with what it adds to the square of the floor.
-    pub fn powers(&self, ears: Ears, now: f64) -> impl Iterator<Item = (&PlayingSound, f32)> {
+    pub(crate) fn powers(
+        &self,
+        ears: Ears,
+        now: f64,
+    ) -> impl Iterator<Item = (&PlayingSound, f32)> {
         let playing = self.0.iter().filter(move |playing| !playing.is_over(now));
         playing.map(move |playing| {
             let level = match playing.sample.loops {

@@ -92,17 +92,17 @@ impl FieldOfView {
     const HALF_WIDTH: f32 = 4.0 / 3.0;
     const HALF_HEIGHT: f32 = 0.75;
 
-    pub fn is_blind(&self) -> bool {
+    pub(crate) fn is_blind(&self) -> bool {
         self.cover > 0.85
     }
 
     /// Whether no part of a player whose centre is there can be ahead.
-    pub fn is_behind(&self, offset: Vec3) -> bool {
+    pub(crate) fn is_behind(&self, offset: Vec3) -> bool {
         offset.dot(self.forward) < -48.0
     }
 
     /// How far out a direction is, from 0 at the crosshair to 1 at the edge. `None` off the screen.
-    pub fn eccentricity(&self, offset: Vec3) -> Option<f32> {
+    pub(crate) fn eccentricity(&self, offset: Vec3) -> Option<f32> {
         let ahead = offset.dot(self.forward) / self.zoom;
         let out = (offset.dot(self.left).abs() / FieldOfView::HALF_WIDTH)
             .max(offset.dot(self.up).abs() / FieldOfView::HALF_HEIGHT);

@@ -3,4 +3,5 @@
 pub mod changes;
 pub mod facts;
 pub mod file;
+pub mod stock;
 pub mod table;

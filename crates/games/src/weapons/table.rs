@@ -66,7 +66,7 @@ impl WeaponTable {
         }
     }
 
-    /// How much a weapon or a box of ammunition is wanted, from 0 to about 1, by the owner of a kit
+    /// How much a weapon or a box of ammunition is wanted, from 0 to about 1, by the owner of an inventory
     /// that has this firepower.
     pub fn worth(&self, item_kind: ItemKind, inventory: &Inventory, firepower: f32) -> f32 {
         let unknown = Weapon::default();

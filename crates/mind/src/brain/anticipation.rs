@@ -5,6 +5,7 @@ use arrayvec::ArrayVec;
 use glam::Vec3;
 use racc_base::geometry::heading;
 use racc_games::ItemKind;
+use racc_games::player::CHEST;
 use racc_nav::geography::{PostId, SHOULDERS};
 
 use super::judgement::Judgement;
@@ -165,7 +166,7 @@ impl Expectation {
         let (_, lead, from, first, wait) = best?;
         let at = first_in_view(&lead, from, first, &judgement, beliefs.feet())?;
         Some(Expectation {
-            at: at + Vec3::Z * 40.0,
+            at: at + CHEST,
             from: now + f64::from(wait),
         })
     }

@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec3};
 use racc_base::geometry::heading;
+use racc_games::Keys;
 use racc_nav::motion::{Gaze, Stride};
 use rand::RngExt;
 use rand_pcg::Pcg32;
@@ -14,7 +15,7 @@ use crate::profile::SkillLimits;
 
 /// Farther off than this, or than its weapon likes, a bot shoots as it goes about its business.
 const DUEL_RANGE: f32 = 900.0;
-/// Whoever dodges on one spot for this long is an easy mark, and moves on.
+/// Whoever dodges on one spot for this long is an easy target, and moves on.
 const CORNERED: f64 = 2.5;
 /// A player who lingers at a spawn point is killed by the next to appear there.
 const LEAVING_SPAWN: f64 = 1.5;
@@ -40,7 +41,7 @@ pub struct Footwork {
     runs_up: bool,
     /// Where the bot has been dancing about, and since when.
     spot: Option<(Vec3, f64)>,
-    /// It keeps to its errand until this, and shoots as it goes.
+    /// It keeps to its route until this, and shoots as it goes.
     travels_until: Option<f64>,
 }
 
@@ -111,7 +112,7 @@ impl Footwork {
         }
         let stands = !persona.skill_limits.tactics && !self.runs_up;
         Some(Stride {
-            velocity: (self.step * if stands { 0.0 } else { 400.0 }).extend(0.0),
+            velocity: (self.step * if stands { 0.0 } else { Keys::SPEED }).extend(0.0),
             ..Stride::default()
         })
     }

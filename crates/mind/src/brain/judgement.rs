@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 use racc_base::geometry::across;
+use racc_games::Physics;
 use racc_nav::geography::{Geography, PostId, SHOULDERS};
 use racc_nav::mesh::Mesh;
 
@@ -79,5 +80,5 @@ impl<'a> Judgement<'a> {
 
 /// About how long the way to a place is, with no map: climbing is slow, and ways wind.
 pub fn guess_seconds(from: Vec3, to: Vec3) -> f32 {
-    (1.3 * across(from, to) + 3.0 * (to.z - from.z).abs()) / 270.0
+    (1.3 * across(from, to) + 3.0 * (to.z - from.z).abs()) / Physics::STOCK.max_speed
 }

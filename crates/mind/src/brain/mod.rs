@@ -52,7 +52,7 @@ pub struct Mind {
     looking_around: looking_around::LookingAround,
     weapons: WeaponHandling,
     reflexes: reflexes::Reflexes,
-    panic: panic::Panic,
+    panic: panic::PanicLevel,
     fleeing: fleeing::Fleeing,
     /// Seconds spent in fights on this map.
     fought: f32,

@@ -1,6 +1,8 @@
 //! What a player has, how strong that makes him, and how much he wants each thing. A bot judges
 //! itself and its enemies by the same measures.
 
+use racc_games::physics::FULL_HEALTH;
+use racc_games::player::{DOSE, FULL_ARMOUR, damage_to_kill};
 use racc_games::{Inventory, ItemKind, SIDEARM, Slot, WeaponTable};
 use racc_nav::geography::ChargeKind;
 
@@ -10,8 +12,6 @@ use crate::percepts::Percepts;
 
 /// What is worth this much is needed, and gone after. What is worth less is only taken in passing.
 pub const NEEDED: f32 = 0.12;
-/// What a health kit or a battery gives under the stock rules.
-const DOSE: f32 = 15.0;
 /// The worth of a dose of each, to someone in middling shape.
 const HEALTH_WORTH: f32 = 0.2;
 const ARMOUR_WORTH: f32 = 0.24;
@@ -76,19 +76,18 @@ impl<'a> Needs<'a> {
             Needs::seen(who, &lead.weapon, memory, weapon_table, now)
         });
         Needs {
-            health: known
-                .health
-                .min(if lead.is_weak { stranger.health } else { 100.0 }),
+            health: known.health.min(if lead.is_weak {
+                stranger.health
+            } else {
+                FULL_HEALTH
+            }),
             ..known
         }
     }
 
     /// Two players' chances in a duel stand about as their strengths do. A stranger's is 1.
     pub fn strength(&self) -> f32 {
-        // Armour takes four fifths of a hit, at half a point for each.
-        let might = |needs: &Needs| {
-            (needs.health + (2.0 * needs.armour).min(4.0 * needs.health)) * needs.firepower
-        };
+        let might = |needs: &Needs| damage_to_kill(needs.health, needs.armour) * needs.firepower;
         might(self) / might(&Needs::STRANGER)
     }
 
@@ -96,10 +95,12 @@ impl<'a> Needs<'a> {
     pub fn worth_of_charge(&self, charge: ChargeKind, points: f32) -> f32 {
         match charge {
             ChargeKind::Health => {
-                points.min(100.0 - self.health).max(0.0) / DOSE * HEALTH_WORTH * 90.0
+                points.min(FULL_HEALTH - self.health).max(0.0) / DOSE * HEALTH_WORTH * 90.0
                     / (self.health + 30.0)
             }
-            ChargeKind::Armour => points.min(100.0 - self.armour).max(0.0) / DOSE * ARMOUR_WORTH,
+            ChargeKind::Armour => {
+                points.min(FULL_ARMOUR - self.armour).max(0.0) / DOSE * ARMOUR_WORTH
+            }
         }
     }
 

@@ -4,7 +4,7 @@
 use arrayvec::ArrayVec;
 use glam::Vec3;
 use racc_base::geometry::{View, heading};
-use racc_games::WeaponTable;
+use racc_games::{Physics, WeaponTable};
 use racc_nav::geography::PostId;
 
 use super::anticipation::{Expectation, Forecast};
@@ -80,7 +80,8 @@ impl Odds {
             None => nearest
                 .filter(|lead| {
                     lead.age(now) < THREATENS_FOR
-                        && lead.at.distance(beliefs.feet()) < THREATENS_FROM * 270.0
+                        && lead.at.distance(beliefs.feet())
+                            < THREATENS_FROM * Physics::STOCK.max_speed
                 })
                 .map(|lead| Threat {
                     at: lead.at,
@@ -155,7 +156,7 @@ impl Odds {
         attention.fan |= is_wary && faculties.mind && now > self.fanned_at + BETWEEN_FANS;
     }
 
-    /// The seconds that the quickest way to a post would have it spend near menaces.
+    /// The seconds that the quickest way to a post would have it spend near enemies.
     pub fn danger_on_way(&self, to: PostId, judgement: &Judgement) -> f32 {
         let steps = judgement.geography.route(judgement.here, to).take(
             if self.route_dangers.each[0].is_some() {

@@ -9,13 +9,13 @@ const RECOVERED: f32 = 0.5;
 const WORST: f32 = 1.5;
 
 #[derive(Default)]
-pub struct Panic {
+pub struct PanicLevel {
     factor: f32,
     /// When it passed the bot's nerve, until it recovers.
     broke_at: Option<f64>,
 }
 
-impl Panic {
+impl PanicLevel {
     pub fn factor(&self) -> f32 {
         self.factor
     }
@@ -53,8 +53,8 @@ fn fright(felt: &Feeling, health: f32) -> f32 {
 mod tests {
     use super::*;
 
-    fn after(feelings: &[Feeling]) -> Panic {
-        let mut panic = Panic::default();
+    fn after(feelings: &[Feeling]) -> PanicLevel {
+        let mut panic = PanicLevel::default();
         for &feeling in feelings {
             panic.update(
                 &Percepts {

@@ -3,7 +3,8 @@
 
 use glam::{Vec2, Vec3};
 use racc_base::geometry::{View, heading, wrap_degrees};
-use racc_games::{NoiseKind, Projectile};
+use racc_games::weapons::stock::GRENADE_RADIUS;
+use racc_games::{Keys, NoiseKind, Projectile};
 use racc_nav::motion::Stride;
 
 use super::{Beliefs, Persona};
@@ -18,7 +19,7 @@ const WARY: f64 = 2.0;
 const LEAST_SURPRISE: f32 = 0.1;
 
 /// A few steps farther than a grenade does harm.
-const BLAST: f32 = 310.0;
+const BLAST: f32 = GRENADE_RADIUS + 60.0;
 
 #[derive(Clone, Copy)]
 struct Glance {
@@ -156,7 +157,7 @@ impl Reflexes {
             .map(|turn| Vec2::from_angle(turn).rotate(away));
         let way = ways.find(|&way| beliefs.is_open(way))?;
         Some(Stride {
-            velocity: (way * 400.0).extend(0.0),
+            velocity: (way * Keys::SPEED).extend(0.0),
             ..Stride::default()
         })
     }
@@ -193,7 +194,7 @@ impl Reflexes {
             self.dodge = way.map(|way| (way, now + SIDESTEP));
         }
         self.dodge.map(|(way, _)| Stride {
-            velocity: (way * 400.0).extend(0.0),
+            velocity: (way * Keys::SPEED).extend(0.0),
             ..Stride::default()
         })
     }

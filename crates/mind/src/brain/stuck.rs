@@ -80,7 +80,7 @@ impl Stuck {
                 .map(|spot| mesh.areas[spot.area].is(Traits::TRAP))
         }) {
             Some(Some(true)) => self.trapped + elapsed,
-            // Off the mesh, instinct may yet find a way back.
+            // Off the mesh, going by sight may yet find a way back.
             Some(None) => self.trapped + elapsed / 4.0,
             _ => 0.0,
         };

@@ -3,6 +3,7 @@
 
 use glam::{Vec2, Vec3};
 use racc_base::geometry::across;
+use racc_games::weapons::stock::GAUSS_CELLS;
 use racc_games::{Physics, Rules, Slot, WeaponTable};
 use racc_nav::geography::PostId;
 use racc_nav::mesh::{Mesh, Travel};
@@ -81,7 +82,8 @@ impl Beliefs<'_> {
     /// Steps alone do not tell friend from foe.
     pub(super) fn may_be_a_mate(&self, lead: &Lead) -> bool {
         let is_near = |mate: &Mate| {
-            mate.feet.distance(lead.at) < 300.0 + 270.0 * (lead.when - mate.when).abs() as f32
+            mate.feet.distance(lead.at)
+                < 300.0 + Physics::STOCK.max_speed * (lead.when - mate.when).abs() as f32
         };
         lead.source == LeadSource::Steps
             && lead.who.is_none()
@@ -103,8 +105,6 @@ impl Beliefs<'_> {
     }
 
     pub(super) fn equipment(&self, skill_limits: &SkillLimits) -> Travel {
-        /// A full charge burns about this many cells.
-        const GAUSS_CELLS: u32 = 14;
         let inventory = &self.percepts.inventory;
         let has_gauss = || {
             self.known_weapons

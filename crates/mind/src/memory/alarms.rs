@@ -47,7 +47,7 @@ impl Alarms {
 
     /// How safe a post is from the strike that is coming: 1 if it is known to be, 0 if it is known
     /// not to be, and between them for a guess.
-    pub fn safety(&self, mesh: &Mesh, post: PostId) -> f32 {
+    pub(crate) fn safety(&self, mesh: &Mesh, post: PostId) -> f32 {
         let place = mesh.geography.post(post);
         match self.alarm.map(|alarm| alarm.kind) {
             None => 1.0,
@@ -70,10 +70,10 @@ impl Alarms {
                 };
                 // Failing better knowledge, it hides far from where it was caught, and under a roof.
                 let is_roofed = || {
-                    !mesh
-                        .geography
-                        .walls
-                        .is_clear(place.at + Vec3::Z * 64.0, place.at + Vec3::Z * 256.0)
+                    !mesh.geography.walls.is_clear(
+                        racc_games::physics::eyes(place.at, false),
+                        place.at + Vec3::Z * 256.0,
+                    )
                 };
                 match (nearest(&alarm_entry.safe), nearest(&alarm_entry.deadly)) {
                     (safe, deadly) if safe < 96.0 && safe < deadly => 1.0,

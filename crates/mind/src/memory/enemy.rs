@@ -2,6 +2,7 @@
 
 use racc_base::geometry::{View, heading};
 use racc_games::Slot;
+use racc_games::physics::FULL_HEALTH;
 
 use super::protection::Protection;
 use crate::percepts::{Percepts, SeenPlayer};
@@ -33,7 +34,7 @@ impl Enemies {
     /// An estimate: everyone starts with 100, and nothing shows his armour or what he has picked up.
     pub fn health(&self, of: Slot, now: f64) -> f32 {
         let (damage, when) = self.wounds[of.index()];
-        (100.0 - damage + HEALING * (now - when) as f32).clamp(1.0, 100.0)
+        (FULL_HEALTH - damage + HEALING * (now - when) as f32).clamp(1.0, FULL_HEALTH)
     }
 
     /// The bot has pulled the trigger.
@@ -46,7 +47,8 @@ impl Enemies {
     pub(super) fn absorb(&mut self, percepts: &Percepts, now: f64) {
         let feet = percepts.body.feet;
         for seen in percepts.players.iter().filter(|_| percepts.looked) {
-            self.wounds[seen.who.index()] = (100.0 - self.health(seen.who, now) + seen.bled, now);
+            self.wounds[seen.who.index()] =
+                (FULL_HEALTH - self.health(seen.who, now) + seen.bled, now);
             self.protection[seen.who.index()].see(seen, now);
         }
         if percepts.died != 0 {

@@ -57,7 +57,7 @@ impl Explored {
     }
 
     /// The unknown areas that known ones lead to.
-    pub fn fringe(&self) -> &[AreaId] {
+    pub(crate) fn fringe(&self) -> &[AreaId] {
         &self.fringe
     }
 

@@ -3,7 +3,8 @@
 use arrayvec::{ArrayString, ArrayVec};
 use glam::Vec3;
 use racc_base::geometry::{View, heading};
-use racc_games::{NoiseKind, Slot};
+use racc_games::player::CENTRE;
+use racc_games::{NoiseKind, Physics, Slot};
 use racc_nav::geography::PostId;
 use racc_nav::mesh::Mesh;
 
@@ -15,7 +16,7 @@ const GOES_COLD: f64 = 12.0;
 /// About how far off is whoever a player shoots at.
 const SHOT_AT: f32 = 400.0;
 /// About how fast players run.
-const PACE: f32 = 270.0;
+const PACE: f32 = Physics::STOCK.max_speed;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LeadSource {
@@ -128,10 +129,7 @@ impl Leads {
             .iter()
             .filter(|noise| noise.kind.betrays_a_player())
         {
-            let (at, blur) = (
-                noise.at - Vec3::Z * 36.0,
-                96.0 + 0.25 * noise.at.distance(feet),
-            );
+            let (at, blur) = (noise.at - CENTRE, 96.0 + 0.25 * noise.at.distance(feet));
             if !mates.accounts_for(at, blur, now) {
                 let source = if noise.kind == NoiseKind::Gunfire {
                     LeadSource::Gunfire

@@ -110,7 +110,7 @@ impl LinkHistory {
         self.entry(link).barred_until = now + BAR_LASTS;
     }
 
-    pub fn find_crowded(&mut self, link: LinkId, now: f64) {
+    pub(crate) fn find_crowded(&mut self, link: LinkId, now: f64) {
         self.entry(link).crowded_until = now + CROWD_LASTS;
     }
 }

@@ -1,7 +1,8 @@
 //! Where a bot believes that its teammates are, and what each has said that he is after.
 
 use glam::Vec3;
-use racc_games::{ItemKind, NoiseKind, Slot};
+use racc_games::player::CENTRE;
+use racc_games::{ItemKind, NoiseKind, Physics, Slot};
 
 use crate::percepts::{CallTopic, Percepts};
 
@@ -45,12 +46,12 @@ impl Mates {
         self.iter().find(|mate| mate.who == who)
     }
 
-    pub fn claims(&self) -> impl Iterator<Item = &Claim> {
+    pub(crate) fn claims(&self) -> impl Iterator<Item = &Claim> {
         self.claims.iter()
     }
 
     /// Whether a teammate is likely to have made a noise that was heard there.
-    pub fn accounts_for(&self, at: Vec3, blur: f32, now: f64) -> bool {
+    pub(crate) fn accounts_for(&self, at: Vec3, blur: f32, now: f64) -> bool {
         self.iter().any(|mate| {
             let age = (now - mate.when) as f32;
             age < 4.0 && mate.feet.distance(at) < blur + 200.0 * age
@@ -95,11 +96,11 @@ impl Mates {
             .iter()
             .find(|noise| noise.kind == NoiseKind::Step);
         if let Some((noise, &ward)) = steps.zip(self.ward.and_then(|ward| self.get(ward))) {
-            let (feet, unseen) = (noise.at - Vec3::Z * 36.0, (now - ward.when) as f32);
+            let (feet, unseen) = (noise.at - CENTRE, (now - ward.when) as f32);
             if unseen > 0.3 && ward.feet.distance(feet) < 100.0 + 300.0 * unseen {
                 let velocity = (feet - ward.feet)
                     .with_z(0.0)
-                    .clamp_length_max(270.0 * unseen)
+                    .clamp_length_max(Physics::STOCK.max_speed * unseen)
                     / unseen;
                 self.place(Mate {
                     feet,

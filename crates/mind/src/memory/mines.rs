@@ -3,6 +3,7 @@
 use arrayvec::ArrayVec;
 use glam::Vec3;
 use racc_base::geometry::nearest_share;
+use racc_games::player::CENTRE;
 use racc_nav::motion::{Posture, Stride, Vault};
 
 use crate::percepts::{Attention, Percepts, SeenMine};
@@ -80,7 +81,7 @@ impl Mines {
     }
 
     /// Changes whenever a beam first stops the bot, whose route is then worth planning again.
-    pub fn surprises(&self) -> u8 {
+    pub(crate) fn surprises(&self) -> u8 {
         self.surprises
     }
 
@@ -105,7 +106,7 @@ impl Mines {
         let way = stride.velocity.with_z(0.0).normalize_or_zero();
         let ahead = body.feet + way * 16.0 + body.velocity.with_z(0.0) * BRAKING;
         for (mine, _) in &self.known {
-            let point = mine.nearest(body.feet + Vec3::Z * 36.0);
+            let point = mine.nearest(body.feet + CENTRE);
             let away = (body.feet - point).with_z(0.0);
             let closes = away.dot(ahead - body.feet) < 0.0 && away.length() > GIRTH / 2.0;
             if closes && is_broken(mine, body.feet, ahead) {
@@ -150,7 +151,7 @@ fn is_broken(mine: &SeenMine, from: Vec3, to: Vec3) -> bool {
     [crossing, 0.0, 1.0, abreast(mine.at), abreast(mine.end)]
         .into_iter()
         .filter(|share| share.is_finite())
-        .map(|share| from.lerp(to, share) + Vec3::Z * 36.0)
+        .map(|share| from.lerp(to, share) + CENTRE)
         .map(|middle| mine.nearest(middle) - middle)
         .any(|offset| offset.z.abs() < 40.0 && offset.truncate().length() < GIRTH)
 }

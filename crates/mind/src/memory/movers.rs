@@ -90,7 +90,7 @@ impl MoverBeliefs {
     }
 
     /// The bot has worked one of the switches of a lock.
-    pub fn turn_on(&mut self, switch: &Switch, now: f64) {
+    pub(crate) fn turn_on(&mut self, switch: &Switch, now: f64) {
         (self.worked).retain(|(bounds, until)| *bounds != switch.bounds && now < *until);
         self.worked.drain(..usize::from(self.worked.is_full()));
         self.worked
@@ -98,19 +98,19 @@ impl MoverBeliefs {
     }
 
     /// The seconds for which a switch that the bot has worked is still on.
-    pub fn on_for(&self, switch: &Switch, now: f64) -> f32 {
+    pub(crate) fn on_for(&self, switch: &Switch, now: f64) -> f32 {
         let worked = self.worked.iter().find(|it| it.0 == switch.bounds);
         worked.map_or(0.0, |it| (it.1 - now).max(0.0) as f32)
     }
 
     /// The bot has found a lock shut, so it no longer trusts the keys that should have stayed on.
-    pub fn doubt_keys(&mut self, need: &Need) {
+    pub(crate) fn doubt_keys(&mut self, need: &Need) {
         self.worked.retain(|(bounds, until)| {
             until.is_finite() || need.keys().all(|key| key.switch.bounds != *bounds)
         });
     }
 
-    pub fn is_unlocked(&self, need: &Need, now: f64) -> bool {
+    pub(crate) fn is_unlocked(&self, need: &Need, now: f64) -> bool {
         need.keys().all(|key| self.on_for(&key.switch, now) > 0.0)
     }
 
@@ -122,7 +122,7 @@ impl MoverBeliefs {
     }
 
     /// Whether the bot is looking at it there now. A field cannot be seen, and is taken on trust.
-    pub fn is_seen_at(&self, mesh: &Mesh, stop: MoverStop, now: f64) -> bool {
+    pub(crate) fn is_seen_at(&self, mesh: &Mesh, stop: MoverStop, now: f64) -> bool {
         let belief = self.of(stop.mover);
         match mesh.mover(stop.mover).kind {
             MoverKind::Field => belief
@@ -135,7 +135,7 @@ impl MoverBeliefs {
     }
 
     /// Seconds since it was last seen to move.
-    pub fn still_for(&self, id: MoverId, now: f64) -> f32 {
+    pub(crate) fn still_for(&self, id: MoverId, now: f64) -> f32 {
         self.of(id)
             .stirred
             .map_or(f32::INFINITY, |stirred| (now - stirred) as f32)

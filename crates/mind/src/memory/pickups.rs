@@ -143,7 +143,7 @@ impl Pickups {
         self.beliefs.places().position(|at| at == point)
     }
 
-    pub fn shun(&mut self, point: Vec3, until: f64) {
+    pub(crate) fn shun(&mut self, point: Vec3, until: f64) {
         for index in 0..self.beliefs.len() {
             if self.beliefs[index].at == point {
                 self.beliefs[index].shunned_until = until;

@@ -159,13 +159,13 @@ impl PlaceStats {
     }
 
     /// Infinite for a post that it has not been to on this map.
-    pub fn seconds_since_visit(&self, post: PostId, now: f64) -> f32 {
+    pub(crate) fn seconds_since_visit(&self, post: PostId, now: f64) -> f32 {
         self.places[post.index()]
             .visited_at
             .map_or(f32::INFINITY, |then| now as f32 - then)
     }
 
-    pub fn latest_corpse(&self) -> Option<Corpse> {
+    pub(crate) fn latest_corpse(&self) -> Option<Corpse> {
         self.corpses.last().copied()
     }
 
@@ -184,7 +184,7 @@ impl PlaceStats {
     }
 
     /// `how_much` is from 0 to 1.
-    pub fn fear(&mut self, post: PostId, how_much: f32, now: f64) {
+    fn fear(&mut self, post: PostId, how_much: f32, now: f64) {
         let until = &mut self.places[post.index()].dreaded_until;
         *until = until.max(now as f32 + how_much * DREAD_FADES);
     }

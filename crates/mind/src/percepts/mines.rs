@@ -15,9 +15,6 @@ pub struct SeenMine {
 }
 
 impl SeenMine {
-    /// Of its blast.
-    pub const RADIUS: f32 = 375.0;
-
     /// The point of its beam that is nearest to another.
     pub fn nearest(&self, point: Vec3) -> Vec3 {
         let beam = self.end - self.at;

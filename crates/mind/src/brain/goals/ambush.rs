@@ -3,6 +3,7 @@
 use arrayvec::ArrayVec;
 use glam::Vec3;
 use racc_base::geometry::heading;
+use racc_games::player::CHEST;
 use racc_nav::geography::PostId;
 use racc_nav::mesh::LandmarkKind;
 
@@ -44,7 +45,6 @@ const DOORWAY_UTILITY: f32 = 0.3;
 const CAMP_UTILITY: f32 = 0.5;
 /// It wants to be in place this many seconds before he comes.
 const MARGIN: f32 = 0.3;
-const CHEST: Vec3 = Vec3::new(0.0, 0.0, 40.0);
 
 /// Whoever has lain in wait moves on for this many seconds.
 const BETWEEN_CAMPS: f64 = 12.0;

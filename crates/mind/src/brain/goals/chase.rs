@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 use racc_base::geometry::heading;
+use racc_games::player::CHEST;
 use racc_nav::mesh::{Mesh, Traits};
 
 use super::{Goal, GoalContext, GoalSpec, Next, Renewal, Task, When};
@@ -89,7 +90,7 @@ fn propose(least: f32, context: &GoalContext, beliefs: &Beliefs) -> Option<Task>
     let chase = Task::new(Goal::Chase, floor_near(lead.at, beliefs.mesh)?, why);
     Some(
         chase
-            .watching(lead.at + lead.velocity + Vec3::Z * 40.0)
+            .watching(lead.at + lead.velocity + CHEST)
             .scoring(score)
             .lasting(patience, now),
     )

@@ -3,6 +3,7 @@
 use arrayvec::ArrayVec;
 use glam::Vec3;
 use racc_base::geometry::heading;
+use racc_games::player::DOSE;
 use racc_games::{ItemKind, Physics};
 
 use super::{Detours, Goal, GoalContext, GoalSpec, Next, Task, When, travel};
@@ -48,11 +49,9 @@ const PASSING_SECONDS: f32 = 1.5;
 /// In a duel, a pickup has to be this many times better to be worth the legs.
 const UNDER_FIRE: f32 = 0.8;
 const FARTHEST_UNDER_FIRE: f32 = 4.0;
-/// How much it is put off by a recent death at the place, and by each second near a menace on the way.
+/// How much it is put off by a recent death at the place, and by each second near an enemy on the way.
 const DREAD: f32 = 0.3;
 pub const DANGER_ON_WAY: f32 = 1.2;
-/// What a health kit heals.
-const HEALTH_KIT: f32 = 15.0;
 /// A pickup that costs this much health has half the appeal.
 const HALVING_DAMAGE: f32 = 40.0;
 /// It waits for a pickup no longer than this.
@@ -114,7 +113,7 @@ fn can_afford(belief: &PickupBelief, percepts: &Percepts, now: f64) -> bool {
     /// The mesh's price is the least that it can cost, and a bot is not that exact.
     const MARGIN: f32 = 1.3;
     const RESERVE: f32 = 20.0;
-    let is_worse_than_useless = belief.item_kind == ItemKind::Health && belief.damage >= HEALTH_KIT;
+    let is_worse_than_useless = belief.item_kind == ItemKind::Health && belief.damage >= DOSE;
     belief.damage == 0.0
         || MARGIN * belief.damage + RESERVE < percepts.health
             && belief.back_at <= now
@@ -140,7 +139,7 @@ pub struct Shortlist {
     premises: Premises,
     until: f64,
     values: PickupValues,
-    /// The edition of the kit that those are for, and its firepower.
+    /// The edition of the inventory that those are for, and its firepower.
     inventory: (u32, f32),
 }
 

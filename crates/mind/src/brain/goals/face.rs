@@ -1,6 +1,7 @@
 //! Face: turn to an attacker who is not in view.
 
 use racc_base::geometry::heading;
+use racc_games::Keys;
 use racc_nav::motion::Stride;
 
 use super::{Detours, Goal, GoalContext, GoalSpec, Next, Renewal, Task, When};
@@ -59,7 +60,7 @@ fn sidestep(task: &Task, beliefs: &Beliefs) -> Next {
         .find(|&way| beliefs.is_open(way))
         .unwrap_or_default();
     let stride = Stride {
-        velocity: (way * 400.0).extend(0.0),
+        velocity: (way * Keys::SPEED).extend(0.0),
         ..Default::default()
     };
     Next::Do(MoveIntent::Step(stride).into())

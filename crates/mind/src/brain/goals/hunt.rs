@@ -1,6 +1,6 @@
 //! Hunt: a bot that is fit and knows of nobody goes where enemies are likely to be.
 
-use glam::Vec3;
+use racc_games::player::CHEST;
 use racc_nav::geography::PostId;
 
 use super::review::HYSTERESIS;
@@ -82,7 +82,7 @@ impl Hunt {
                     judgement.at(near),
                     "its victim may come back there",
                 )
-                .watching(judgement.at(spawn) + Vec3::Z * 40.0);
+                .watching(judgement.at(spawn) + CHEST);
                 return Some(
                     task.scoring(
                         SPAWN_HUNT_UTILITY * keenness / (1.0 + judgement.seconds(near) / 4.0),

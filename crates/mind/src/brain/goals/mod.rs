@@ -24,7 +24,7 @@ mod wander;
 pub use ambush::ambush_spot;
 use review::Review;
 pub use spec::GoalContext;
-use spec::{Detours, GoalSpec, Progress, Renewal, RouteStyle, When};
+use spec::{Detours, GoalSpec, Renewal, RouteStyle, TaskProgress, When};
 pub use stack::Goals;
 use task::Next;
 pub use task::{GoalStep, Task};

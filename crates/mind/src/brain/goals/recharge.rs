@@ -1,5 +1,7 @@
 //! Recharge: stand at a health or suit charger and hold the use key, until it gives no more.
 
+use racc_games::physics::FULL_HEALTH;
+use racc_games::player::{FULL_ARMOUR, HEALTH_CHARGER, SUIT_CHARGER};
 use racc_nav::geography::ChargeKind;
 use racc_nav::motion::Stride;
 
@@ -44,8 +46,15 @@ const EXPOSED: f32 = 0.8;
 /// What a charger holds under the stock rules, and the seconds that it takes to fill again.
 fn stock(charge: ChargeKind) -> (f32, f64) {
     match charge {
-        ChargeKind::Health => (50.0, 60.0),
-        ChargeKind::Armour => (30.0, 30.0),
+        ChargeKind::Health => HEALTH_CHARGER,
+        ChargeKind::Armour => SUIT_CHARGER,
+    }
+}
+
+fn full(of: ChargeKind) -> f32 {
+    match of {
+        ChargeKind::Health => FULL_HEALTH,
+        ChargeKind::Armour => FULL_ARMOUR,
     }
 }
 
@@ -77,7 +86,7 @@ fn propose(
     {
         let points = stock(charger.gives)
             .0
-            .min(100.0 - level(charger.gives, beliefs.percepts));
+            .min(full(charger.gives) - level(charger.gives, beliefs.percepts));
         let worth = needs.worth_of_charge(charger.gives, points);
         let is_present = top.is_some_and(|top| top.at == charger.stance);
         let seconds = judgement.seconds_to(charger.stance, charger.post);
@@ -150,7 +159,8 @@ impl Charging {
         else {
             return Next::Met;
         };
-        if level >= 100.0 || task.goal == Goal::Recharge && *full_at > now && is_there {
+        if level >= full(charger.gives) || task.goal == Goal::Recharge && *full_at > now && is_there
+        {
             return Next::Met;
         }
         if task.goal == Goal::Recharge {

@@ -17,9 +17,9 @@ pub(super) struct GoalSpec {
     /// Offers tasks, each with its score and its reason.
     pub propose: fn(&mut Review, &GoalContext, &Beliefs),
     /// Whether it is met or hopeless. Any task also ends when its time is up.
-    pub is_over: fn(&Progress, &GoalContext, &mut Beliefs) -> bool,
+    pub is_over: fn(&TaskProgress, &GoalContext, &mut Beliefs) -> bool,
     /// What to do for one command, while it is the innermost goal.
-    pub step: fn(&Progress, &mut GoalState, &GoalContext, &mut Beliefs) -> Next,
+    pub step: fn(&TaskProgress, &mut GoalState, &GoalContext, &mut Beliefs) -> Next,
     pub renewal: Renewal,
     /// Whether it is dropped when a review does not propose it again. If not, it keeps its score.
     pub lapses: fn(&GoalContext, &Beliefs) -> bool,
@@ -112,7 +112,7 @@ pub enum Detours {
 }
 
 /// How far a task has got.
-pub struct Progress<'a> {
+pub struct TaskProgress<'a> {
     pub task: &'a Task,
     /// The top goal, which may be the task itself.
     pub top: Option<&'a Task>,
@@ -122,7 +122,7 @@ pub struct Progress<'a> {
     pub has_arrived: bool,
 }
 
-impl Progress<'_> {
+impl TaskProgress<'_> {
     pub fn is_within(&self, distance: f32, beliefs: &Beliefs) -> bool {
         self.has_arrived || beliefs.is_within(distance, self.task.at)
     }

@@ -9,7 +9,7 @@ use rand_pcg::Pcg32;
 
 use super::review::{HYSTERESIS, Proposals};
 use super::{
-    Detours, Goal, GoalContext, GoalState, GoalStep, Next, Progress, Renewal, Review, Task,
+    Detours, Goal, GoalContext, GoalState, GoalStep, Next, Renewal, Review, Task, TaskProgress,
     collect, travel,
 };
 use crate::arbiters::MoveIntent;
@@ -315,9 +315,9 @@ fn progress<'a>(
     stack: &'a [Task],
     asked: Option<Vec3>,
     status: LegsStatus,
-) -> Progress<'a> {
+) -> TaskProgress<'a> {
     let was_asked = asked == Some(task.at);
-    Progress {
+    TaskProgress {
         task,
         top: stack.first(),
         was_asked,

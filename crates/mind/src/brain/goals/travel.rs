@@ -3,7 +3,7 @@
 use racc_base::geometry::heading;
 use racc_nav::motion::Stride;
 
-use super::{Detours, Goal, GoalContext, GoalSpec, GoalStep, Next, Progress, RouteStyle, Task};
+use super::{Detours, Goal, GoalContext, GoalSpec, GoalStep, Next, RouteStyle, Task, TaskProgress};
 use crate::arbiters::MoveIntent;
 use crate::brain::{Beliefs, cover};
 use crate::routes::{Preference, Traveller};
@@ -82,19 +82,19 @@ pub fn toward(task: &Task, context: &GoalContext, beliefs: &Beliefs) -> GoalStep
 }
 
 /// In an attack, it hides only until it can shoot again.
-fn has_reloaded(progress: &Progress, context: &GoalContext) -> bool {
+fn has_reloaded(progress: &TaskProgress, context: &GoalContext) -> bool {
     progress.top.is_some_and(|top| top.goal == Goal::Attack) && !context.is_unready
 }
 
 /// The subgoal of waiting, if it is at the task's place.
-pub fn wait_in_place(progress: &Progress, beliefs: &Beliefs) -> Option<Task> {
+pub fn wait_in_place(progress: &TaskProgress, beliefs: &Beliefs) -> Option<Task> {
     let at = progress.task.at;
     let is_there =
         beliefs.is_within(80.0, at) && progress.has_arrived || beliefs.is_within(16.0, at);
     is_there.then(|| progress.task.step(Goal::Wait, "it is in place"))
 }
 
-pub fn go_and_wait(progress: &Progress, beliefs: &Beliefs) -> Next {
+pub fn go_and_wait(progress: &TaskProgress, beliefs: &Beliefs) -> Next {
     let go = || progress.task.step(Goal::GoTo, "it is not there yet");
     Next::Subgoal(wait_in_place(progress, beliefs).unwrap_or_else(go))
 }

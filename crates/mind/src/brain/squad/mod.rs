@@ -4,6 +4,7 @@
 mod escort;
 mod orders;
 mod raid;
+mod raid_places;
 mod talk;
 
 use glam::Vec3;

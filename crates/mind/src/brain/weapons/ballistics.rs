@@ -3,12 +3,11 @@
 use glam::Vec3;
 use racc_base::geometry::View;
 use racc_games::weapons::facts::{AttackKind, FireMode};
+use racc_games::weapons::stock::GRENADE_LIFT;
 use racc_nav::motion::Posture;
 
 /// Nobody judges a longer flight, in seconds.
 const LONGEST: f32 = 3.0;
-/// A grenade leaves the hand this many degrees above a level view.
-const LIFT: f32 = 10.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Trajectory {
@@ -94,8 +93,8 @@ fn speed(mode: &FireMode, direction: Vec3, body: &Posture) -> f32 {
 /// The game stretches the view's pitch so that level is lifted, and straight up and down are kept.
 fn view_for_throw(direction: Vec3) -> Option<Vec3> {
     let throw = View::along(direction);
-    let below = throw.pitch + LIFT;
-    let pitch = below * 90.0 / (90.0 + LIFT.copysign(below));
+    let below = throw.pitch + GRENADE_LIFT;
+    let pitch = below * 90.0 / (90.0 + GRENADE_LIFT.copysign(below));
     (pitch.abs() < 85.0).then(|| View { pitch, ..throw }.forward())
 }
 

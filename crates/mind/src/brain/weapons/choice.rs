@@ -2,6 +2,7 @@
 
 use std::f32::consts::FRAC_PI_2;
 
+use racc_games::physics::FULL_HEALTH;
 use racc_games::weapons::facts::{AttackKind, FireButton, FireMode, ModeSwitch, Steering};
 
 use super::Shooter;
@@ -38,7 +39,7 @@ impl TargetFacts {
     pub fn typical(distance: f32) -> TargetFacts {
         TargetFacts {
             distance,
-            health: 100.0 + ARMOUR,
+            health: FULL_HEALTH + ARMOUR,
             pace: 230.0,
             splash: 1.0,
         }

@@ -1,14 +1,12 @@
 //! The weapons that a bot carries: which is out, when each can next fire, drawing and reloading.
 
 use racc_games::weapons::facts::{FireButton, ModeSwitch};
+use racc_games::weapons::stock::DRAW_SECONDS;
 use racc_games::{Keys, Typed};
 
 use super::known::{KnownWeapons, UsableWeapon};
 use super::unknown::WeaponTrial;
 use crate::percepts::Percepts;
-
-/// The game's time to bring a weapon out.
-pub const DRAW_SECONDS: f32 = 0.5;
 
 /// What the display showed of the weapon in hand.
 #[derive(Clone, Copy)]

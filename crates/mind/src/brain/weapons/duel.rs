@@ -1,6 +1,7 @@
 //! Fighting an enemy who is in view, or was a moment ago.
 
 use glam::Vec3;
+use racc_games::player::CENTRE_HEIGHT;
 use racc_games::weapons::facts::{AttackKind, ModeSwitch};
 use racc_nav::mesh::{Mesh, Traits};
 use rand_pcg::Pcg32;
@@ -45,7 +46,7 @@ impl WeaponHandling {
             0.0
         };
         let (risen, rising) = self.track.arc(delay, shooter.now).unwrap_or_default();
-        let is_whole = seen.size >= 36.0;
+        let is_whole = seen.size >= CENTRE_HEIGHT;
         // With more skill, the aim creeps up from the chest toward the head.
         let rise = match (is_whole, seen.ducked) {
             (true, false) => 12.0,

@@ -1,6 +1,7 @@
 //! What one bot knows of the weapons that it has had, and the modes that those in its inventory offer.
 
 use racc_games::weapons::facts::{FireButton, FireMode, Weapon};
+use racc_games::weapons::stock::{GAUSS, RELOAD_OPENING};
 use racc_games::weapons::table::is_loaded;
 use racc_games::{Inventory, Keys, OwnedWeapon, Text, WeaponTable};
 
@@ -62,9 +63,8 @@ impl UsableWeapon<'_> {
 
     /// The seconds that reloading takes, until it can fire so many shots.
     pub fn reload_seconds(&self, shots: f32) -> f32 {
-        const OPENING: f32 = 0.6;
         if self.facts.reloads_singly {
-            OPENING + self.facts.reload_seconds * shots * self.mode.rounds
+            RELOAD_OPENING + self.facts.reload_seconds * shots * self.mode.rounds
         } else {
             self.facts.reload_seconds
         }
@@ -115,7 +115,7 @@ impl KnownWeapons {
                     facts: known.map_or_else(|| WeaponTrial::first_guess(&owned), |facts| *facts),
                     trial: known.is_none().then(WeaponTrial::default),
                 });
-                self.gauss = (owned.name() == "gauss")
+                self.gauss = (owned.name() == GAUSS)
                     .then_some(owned.listing.id)
                     .or(self.gauss);
             }

@@ -2,6 +2,7 @@
 
 use arrayvec::ArrayVec;
 use glam::Vec3;
+use racc_games::player::{CENTRE_HEIGHT, DUCKED_CENTRE_HEIGHT};
 use racc_games::weapons::facts::{AttackKind, FireMode, Steering};
 use racc_games::{Physics, Rules, Slot};
 use racc_nav::mesh::{Mesh, Traits};
@@ -40,7 +41,13 @@ impl Friends {
         let friends = seen().filter(|player| player.friend).take(room);
         self.0.extend(friends.map(|player| Friend {
             who: player.who,
-            centre: player.feet + Vec3::Z * if player.ducked { 18.0 } else { 36.0 },
+            centre: player.feet
+                + Vec3::Z
+                    * if player.ducked {
+                        DUCKED_CENTRE_HEIGHT
+                    } else {
+                        CENTRE_HEIGHT
+                    },
             velocity: player.velocity.with_z(0.0),
             seen_at: now,
         }));

@@ -1,11 +1,12 @@
 //! A satchel that has been laid: watching it, and setting it off under someone else.
 
 use glam::Vec3;
+use racc_games::player::CENTRE;
 use racc_games::weapons::facts::FireMode;
+use racc_games::weapons::stock::DRAW_SECONDS;
 use racc_games::{Physics, Projectile, Rules};
 
 use super::aim::AimTarget;
-use super::drawing::DRAW_SECONDS;
 use super::known::{UsableWeapon, WeaponPick};
 use super::throwables::resting_place;
 use super::{Activity, Blast, Shooter, WeaponHandling, WeaponIntent, safety};
@@ -56,7 +57,7 @@ impl SatchelTrap {
 }
 
 fn centre(percepts: &Percepts) -> Vec3 {
-    percepts.body.feet + Vec3::Z * 36.0
+    percepts.body.feet + CENTRE
 }
 
 impl WeaponHandling {

@@ -2,7 +2,10 @@
 
 use glam::Vec3;
 use racc_base::geometry::heading;
+use racc_games::physics::FULL_HEALTH;
+use racc_games::player::{CENTRE, CENTRE_HEIGHT};
 use racc_games::weapons::facts::{AttackKind, FireMode};
+use racc_games::weapons::stock::{GRENADE_WIND_UP, SATCHEL_SLIDE, TRIPMINE_ARMING};
 use racc_games::{Keys, Physics, Rules};
 use rand::RngExt;
 use rand_pcg::Pcg32;
@@ -18,9 +21,7 @@ use crate::percepts::{Attention, Percepts, Ranges};
 const TRICKS_TO_THROW: f32 = 0.2;
 /// One that has come to nothing in this many seconds is dropped.
 const PATIENCE: f64 = 2.0;
-/// The game throws no grenade sooner than this after the pin is pulled.
-const WIND_UP: f32 = 0.55;
-/// Snarks to a pack.
+/// It lets so many snarks loose at a time.
 const PACK: u8 = 3;
 
 #[derive(Clone, Copy)]
@@ -128,7 +129,7 @@ impl WeaponHandling {
                         .then_some(at)
                 }
                 (AttackKind::Satchel | AttackKind::Creature, WeaponIntent::Withdraw { from }) => {
-                    is_within(from, 250.0, 1200.0).then_some(from + Vec3::Z * 36.0)
+                    is_within(from, 250.0, 1200.0).then_some(from + CENTRE)
                 }
                 (AttackKind::Mine, WeaponIntent::Calm) => wall,
                 _ => None,
@@ -224,11 +225,11 @@ impl WeaponHandling {
             }
             AttackKind::Melee | AttackKind::Bullet | AttackKind::Missile => {
                 let target = throwing.target(enemy);
-                let floor = Some(target.at.z - 36.0);
+                let floor = Some(target.at.z - CENTRE_HEIGHT);
                 Some(self.fire(
                     &weapon,
                     &AimTarget { floor, ..target },
-                    100.0,
+                    FULL_HEALTH,
                     shooter,
                     attention,
                     random,
@@ -319,7 +320,7 @@ impl WeaponHandling {
             left <= trajectory.seconds.max(LAST_MOMENT) + early || is_threatened && has_gun();
         let is_aimed = aim_point.error < 0.04 * shooter.persona.skill_limits.trigger_slack;
         if throwing.released.is_none()
-            && (left <= LAST_MOMENT || held > WIND_UP && is_due && is_safe && is_aimed)
+            && (left <= LAST_MOMENT || held > GRENADE_WIND_UP && is_due && is_safe && is_aimed)
         {
             throwing.released = Some(now);
             self.blast = Some(Blast::of(mode, impact, now, left));
@@ -382,7 +383,7 @@ impl WeaponHandling {
 
     fn note_mine(&mut self, mode: &FireMode, meant: Vec3, percepts: &Percepts, now: f64) {
         /// Seconds until it is live, and a few steps more.
-        const ARMING: f32 = 3.5;
+        const ARMING: f32 = TRIPMINE_ARMING + 1.0;
         let at = percepts.depths.first().map_or(meant, |it| it.end);
         if self.mines_laid.is_full() {
             self.mines_laid.remove(0);
@@ -394,10 +395,8 @@ impl WeaponHandling {
 
 /// About where a satchel that has just left the hand will stop.
 pub fn resting_place(mode: &FireMode, percepts: &Percepts, physics: &Physics) -> Vec3 {
-    /// Of flying and sliding, under the stock gravity.
-    const SECONDS: f32 = 0.85;
     let body = &percepts.body;
     let velocity = body.view.forward() * mode.speed + body.velocity * mode.carry;
-    let seconds = SECONDS * (800.0 / physics.gravity).sqrt();
+    let seconds = SATCHEL_SLIDE * (Physics::STOCK.gravity / physics.gravity).sqrt();
     body.feet + velocity.with_z(0.0) * seconds
 }

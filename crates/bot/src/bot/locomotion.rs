@@ -8,7 +8,7 @@ use racc_mind::legs::{BySight, Legs, LegsInput, LegsStatus};
 use racc_nav::mesh::Mesh;
 use racc_nav::motion::{Gaze, Hand, Stride};
 
-pub struct Movement {
+pub struct Locomotion {
     /// `None` while there is no mesh.
     pub legs: Option<Legs>,
     pub status: LegsStatus,
@@ -17,9 +17,9 @@ pub struct Movement {
     by_sight: BySight,
 }
 
-impl Default for Movement {
-    fn default() -> Movement {
-        Movement {
+impl Default for Locomotion {
+    fn default() -> Locomotion {
+        Locomotion {
             legs: None,
             status: LegsStatus::Going,
             intent: MoveIntent::Wander,
@@ -28,7 +28,7 @@ impl Default for Movement {
     }
 }
 
-impl Movement {
+impl Locomotion {
     pub fn start_life(&mut self) {
         self.legs.iter_mut().for_each(Legs::halt);
         (self.by_sight, self.status) = (BySight::default(), LegsStatus::Going);
@@ -123,7 +123,7 @@ impl Movement {
     }
 }
 
-impl fmt::Display for Movement {
+impl fmt::Display for Locomotion {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let route = self.legs.as_ref().map(Legs::describe).unwrap_or_default();
         write!(out, "{}, {:?}{route}", self.intent, self.status)

@@ -1,0 +1,140 @@
+//! Between fights: reloading, and holding the weapon that suits what is likely to come.
+
+use glam::Vec3;
+use racc_games::weapons::facts::ModeSwitch;
+use racc_games::weapons::stock::DRAW_SECONDS;
+
+use super::choice::TargetFacts;
+use super::known::UsableWeapon;
+use super::{Activity, Shooter, WeaponHandling, WeaponIntent, choice, safety};
+use crate::arbiters::TriggerIntent;
+use crate::percepts::Attention;
+
+impl WeaponHandling {
+    /// Reloads, and holds the best weapon for what is likely to come.
+    pub(super) fn make_ready(
+        &mut self,
+        intent: WeaponIntent,
+        shooter: &Shooter,
+        attention: &mut Attention,
+    ) -> TriggerIntent {
+        let (percepts, body, now) = (shooter.percepts, &shooter.percepts.body, shooter.now);
+        let (toward, within) = match intent {
+            WeaponIntent::Expect { at, within } => (Some(at - body.eyes()), within),
+            WeaponIntent::Fight(enemy) => (Some(enemy.last.exposed - body.eyes()), 0.0),
+            WeaponIntent::Withdraw { .. } => (None, 2.0),
+            WeaponIntent::Calm => (None, f32::INFINITY),
+        };
+        let mut hands = TriggerIntent {
+            look: toward,
+            ..TriggerIntent::default()
+        };
+        if percepts.looked && now >= self.next_review {
+            self.next_review = now + 0.3;
+            let distance = toward.map_or(self.usual_distance, Vec3::length);
+            self.readied = self
+                .best_to_hold(distance, within, shooter)
+                .map(|weapon| weapon.pick);
+        }
+        let pick = self.firing.charging.map(|it| it.0).or(self.readied);
+        let Some(weapon) = pick.and_then(|pick| shooter.weapon(pick)) else {
+            return hands;
+        };
+        self.activity = Activity::Ready;
+        hands.typed = self.drawing.draw(&weapon, now);
+        if !weapon.owned.held {
+            return hands;
+        }
+        // A charge costs cells whether or not he comes.
+        let precharges = |aim: Vec3| {
+            weapon
+                .mode
+                .charge
+                .is_some_and(|charge| within < charge.full + 0.5)
+                && weapon.shots() >= 2.0
+                && !shooter.game.hold_fire
+                && safety::can_take_kick(
+                    aim,
+                    weapon.mode.kick,
+                    shooter.percepts,
+                    shooter.mesh,
+                    shooter.game.physics,
+                )
+        };
+        if self.firing.charging.is_some() || toward.is_some_and(precharges) {
+            hands.keys = self.charge(&weapon, false, &mut hands.typed, shooter);
+        } else if weapon.is_low() && (weapon.loaded() < 1.0 || within > weapon.reload_seconds(1.0))
+        {
+            hands.keys = self.drawing.reload(&weapon, now);
+        } else if weapon.facts.switch() == Some(ModeSwitch::Laser) {
+            // The dot would give an ambush away.
+            let lurks =
+                toward.is_some() && within > 1.0 && shooter.persona.skill_limits.tricks >= 0.8;
+            hands.keys = self.switch(
+                &weapon,
+                weapon.mode.switch.is_some() && !lurks,
+                shooter.percepts,
+                shooter.persona.faculties,
+                shooter.now,
+                attention,
+            );
+        } else if now > self.choice.map_or(0.0, |choice| choice.at) + 0.4 {
+            hands.keys = self.switch(
+                &weapon,
+                false,
+                shooter.percepts,
+                shooter.persona.faculties,
+                shooter.now,
+                attention,
+            );
+        }
+        hands
+    }
+
+    fn best_to_hold<'k>(
+        &self,
+        distance: f32,
+        within: f32,
+        shooter: &Shooter<'k>,
+    ) -> Option<UsableWeapon<'k>> {
+        let spare = |weapon: &UsableWeapon, wait: f32| {
+            let charging = weapon
+                .mode
+                .charge
+                .filter(|_| within.is_finite() && weapon.shots() >= 2.0);
+            let head_start = charging.map_or(0.0, |charge| 0.6 * charge.full);
+            let fuss = if weapon.owned.held { 0.0 } else { 0.3 };
+            // Whoever turns up may be too near for a blast.
+            let risk = if weapon.mode.splashes() && within.is_infinite() {
+                0.7
+            } else {
+                0.0
+            };
+            let wait = (wait - within).max(0.0) - head_start + fuss + risk;
+            weapon.mode.kind.is_gun().then_some(wait)
+        };
+        let (best, _) = choice::best(
+            &self.drawing,
+            &TargetFacts::typical(distance),
+            shooter,
+            spare,
+        )?;
+        if within.is_finite() || best.is_low() || self.drawing.is_reloading() && best.owned.held {
+            return Some(best);
+        }
+        // With time to spare, the other guns that are worth falling back on get their turn.
+        let needs_turn = |weapon: &UsableWeapon| {
+            let is_nearly_empty = weapon.owned.clip <= Some(weapon.facts.clip / 3);
+            let is_quick = weapon.reload_seconds(4.0) + DRAW_SECONDS < 4.0 || weapon.loaded() < 1.0;
+            weapon.is_low()
+                && weapon.mode.kind.is_gun()
+                && (weapon.owned.held
+                    || is_nearly_empty && is_quick && weapon.facts.power > 0.7 * best.facts.power)
+        };
+        shooter
+            .weapons()
+            .filter(needs_turn)
+            .max_by_key(|weapon| weapon.owned.held)
+            .or(Some(best))
+    }
+}
