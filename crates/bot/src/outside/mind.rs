@@ -293,7 +293,8 @@ impl Session {
                 )
             }
             Some(LookOrder::Attack(who)) => {
-                self.attack(who, &mut keys, percepts, persona, hold_fire, now, random)
+                let tracked = self.aim.track(who, percepts, persona, now, random);
+                self.attack(tracked, &mut keys, percepts, hold_fire)
             }
             None => None,
         };
@@ -311,15 +312,11 @@ impl Session {
 
     fn attack(
         &mut self,
-        who: Slot,
+        tracked: Option<(Vec3, bool)>,
         keys: &mut Keys,
         percepts: &Percepts,
-        persona: &Persona,
         hold_fire: bool,
-        now: f64,
-        random: &mut Pcg32,
     ) -> Option<Vec3> {
-        let tracked = self.aim.track(who, percepts, persona, now, random);
         let mut weapons = percepts.inventory.weapons();
         // An empty clip is only reloaded while the trigger is let go.
         let is_empty = weapons.any(|weapon| weapon.held && weapon.clip == Some(0));

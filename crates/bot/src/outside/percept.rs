@@ -426,7 +426,7 @@ impl Reporter {
                 map: &self.map,
                 time: now,
                 mesh: beliefs.mesh.is_some(),
-                hold_fire: hold_fire,
+                hold_fire,
                 obituaries: &self.obituaries,
             },
             own: self.own(percepts, held.map(|held| held.name()), &weapons),

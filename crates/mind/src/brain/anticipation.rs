@@ -66,8 +66,7 @@ impl Forecast {
         };
         let values = PickupValues::default();
         let choice = best(score_pickups(
-            beliefs.percepts,
-            beliefs.memory,
+            beliefs,
             persona,
             game,
             (0..beliefs.memory.pickups.stock().len(), 0.0),

@@ -133,18 +133,11 @@ impl Mind {
             ..
         } = input;
         let target = self.target.as_ref().filter(|_| persona.faculties.mind);
-        let footwork = self.footwork.step(
-            target,
-            &self.weapons,
-            beliefs,
-            persona,
-            game,
-            attention,
-            random,
-        );
-        self.is_unready = self
-            .weapons
-            .is_unready(&Shooter::new(beliefs, persona, game));
+        let shooter = Shooter::new(beliefs, persona, game);
+        let footwork =
+            self.footwork
+                .step(target, &self.weapons, beliefs, &shooter, attention, random);
+        self.is_unready = self.weapons.is_unready(&shooter);
         if reviews {
             self.take_stock(beliefs, persona, game);
         }

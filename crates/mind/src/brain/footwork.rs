@@ -7,8 +7,8 @@ use racc_nav::motion::{Gaze, Stride};
 use rand::RngExt;
 use rand_pcg::Pcg32;
 
+use super::Beliefs;
 use super::weapons::{Shooter, WeaponHandling};
-use super::{Beliefs, GameFacts, Persona};
 use crate::memory::Enemy;
 use crate::percepts::Attention;
 use crate::profile::SkillLimits;
@@ -52,8 +52,7 @@ impl Footwork {
         target: Option<&Enemy>,
         weapons: &WeaponHandling,
         beliefs: &Beliefs,
-        persona: &Persona,
-        game: &GameFacts,
+        shooter: &Shooter,
         attention: &mut Attention,
         random: &mut Pcg32,
     ) -> Option<Stride> {
@@ -78,9 +77,14 @@ impl Footwork {
             self.step = Vec2::ZERO;
             let distance = enemy.last.feet.distance(body.feet);
             let ideal = weapons
-                .best_range(&Shooter::new(beliefs, persona, game), distance)
+                .best_range(shooter, distance)
                 .filter(|&ideal| distance < DUEL_RANGE.max(2.0 * ideal))?;
-            self.choose_side(enemy.last.feet, beliefs, persona.skill_limits, random);
+            self.choose_side(
+                enemy.last.feet,
+                beliefs,
+                shooter.persona.skill_limits,
+                random,
+            );
             let toward = heading(body.feet, enemy.last.feet);
             // A blow has to be run up to.
             self.runs_up = ideal < 80.0;
@@ -110,7 +114,7 @@ impl Footwork {
             };
             (self.side, self.step) = ways.find(|way| is_safe(way.1) && beliefs.is_open(way.1))?;
         }
-        let stands = !persona.skill_limits.tactics && !self.runs_up;
+        let stands = !shooter.persona.skill_limits.tactics && !self.runs_up;
         Some(Stride {
             velocity: (self.step * if stands { 0.0 } else { Keys::SPEED }).extend(0.0),
             ..Stride::default()

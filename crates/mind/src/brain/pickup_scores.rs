@@ -3,9 +3,8 @@
 use std::cell::Cell;
 
 use super::needs::Needs;
-use super::{GameFacts, Persona};
-use crate::memory::{MOST_KINDS, Memory, PickupBelief};
-use crate::percepts::Percepts;
+use super::{Beliefs, GameFacts, Persona};
+use crate::memory::{MOST_KINDS, PickupBelief};
 
 /// Setting out at all costs about this many seconds of attention.
 const OVERHEAD: f32 = 2.0;
@@ -40,8 +39,7 @@ impl Default for PickupValues {
 /// Of the beliefs with some indices, each that is worth more than `least` to someone, and that
 /// `seconds_to` has a way to. His way starts at `from_when`.
 pub fn score_pickups<'a>(
-    percepts: &'a Percepts,
-    memory: &'a Memory,
+    beliefs: &'a Beliefs,
     persona: &'a Persona,
     game: &'a GameFacts,
     (among, least): (impl Iterator<Item = usize>, f32),
@@ -49,14 +47,14 @@ pub fn score_pickups<'a>(
     from_when: f64,
     seconds_to: impl Fn(&PickupBelief) -> Option<f32>,
 ) -> impl Iterator<Item = PickupScore<'a>> {
-    let stock = memory.pickups.stock();
+    let stock = beliefs.memory.pickups.stock();
 
     among.filter_map(move |index| {
         let (belief, kind) = (&stock[index], stock.kind(index));
         let worth = kind
             .map(|kind| known[kind].get())
             .filter(|worth| !worth.is_nan());
-        let worth = worth.unwrap_or_else(|| needs.worth(belief, percepts, persona, game));
+        let worth = worth.unwrap_or_else(|| needs.worth(belief, beliefs.percepts, persona, game));
         kind.inspect(|&kind| known[kind].set(worth));
         if worth <= least || belief.back_at.is_infinite() {
             return None;

@@ -96,8 +96,7 @@ fn reachable_pickups<'a>(
         })
     };
     score_pickups(
-        beliefs.percepts,
-        beliefs.memory,
+        beliefs,
         persona,
         game,
         choice,

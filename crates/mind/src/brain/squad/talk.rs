@@ -125,7 +125,10 @@ impl RadioTalk {
         {
             self.say(CallTopic::Taken(item_kind), at, now);
         }
-        let is_spare = |item_kind: ItemKind| matches!(item_kind, ItemKind::Weapon(name) if percepts.inventory.weapon(&name).is_some());
+        let is_spare = |item_kind: ItemKind| match item_kind {
+            ItemKind::Weapon(name) => percepts.inventory.weapon(&name).is_some(),
+            _ => false,
+        };
         let mut in_view = percepts.items.iter().filter(|_| percepts.looked);
         if let Some(&(item_kind, at)) = in_view.find(|seen| {
             is_spare(seen.0) && is_notable(seen.0) && seen.1.distance(beliefs.feet()) > 128.0
