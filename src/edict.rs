@@ -5,9 +5,10 @@ use std::ptr::NonNull;
 
 use racc_ffi::{FL_SPECTATOR, edict_t, entvars_t};
 use racc_games::{Slot, Text};
+use racc_server::engine::{PlayerText, short_text};
 
 use crate::border::c_text;
-use crate::{engine, inbox};
+use crate::engine;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Edict(NonNull<edict_t>);
@@ -91,25 +92,33 @@ impl Edict {
 
     /// The same, without taking memory.
     pub fn short_name(self) -> Text {
-        engine::with_string(self.read(|player| player.v.netname), inbox::short_text)
+        engine::with_string(self.read(|player| player.v.netname), short_text)
+    }
+
+    pub fn text(self, which: PlayerText) -> Text {
+        match which {
+            PlayerText::Name => self.short_name(),
+            PlayerText::AuthId => self.auth_id(),
+            PlayerText::Info(key) => self.info(key),
+        }
     }
 
     /// A value from a player's info string. It is empty if there is none.
-    pub fn info(self, key: &CStr) -> Text {
+    fn info(self, key: &CStr) -> Text {
         // SAFETY: a player's edict goes in. Out come null or a C string, which is copied at once.
         unsafe {
             let keys = engine!(pfnGetInfoKeyBuffer(self.raw()));
             if keys.is_null() {
                 return Text::new();
             }
-            inbox::short_text(c_text(engine!(pfnInfoKeyValue(keys, key.as_ptr()))))
+            short_text(c_text(engine!(pfnInfoKeyValue(keys, key.as_ptr()))))
         }
     }
 
     /// Such as `STEAM_0:1:234` or `BOT`. It is empty where the engine cannot tell.
-    pub fn auth_id(self) -> Text {
+    fn auth_id(self) -> Text {
         // SAFETY: a player's edict goes in. Out come null or a C string, which is copied at once.
-        inbox::short_text(unsafe { c_text(engine!(pfnGetPlayerAuthId(self.raw()))) })
+        short_text(unsafe { c_text(engine!(pfnGetPlayerAuthId(self.raw()))) })
     }
 
     /// A player who is among the spectators.

@@ -1,56 +1,27 @@
-//! The border with the server, and the only unsafe code.
+//! The C border with the server, and the only unsafe code. All that it decides is in `racc_server`.
 //!
-//! The library is either a Metamod plugin ([`metamod`]) or a proxy for the game library ([`proxy`]).
-//! Both install the same [`hooks`], which note what they overhear in [`inbox`] and [`seats`]. Once a
-//! frame, [`server`] lets the bots think, and then has [`clients`] run their commands.
+//! The library is either a Metamod plugin or a proxy for the game library ([`loading`]). Both install
+//! the same [`hooks`], which write to [`inbox`] and [`slots`]. Once a frame, [`lifecycle::frame`] lets
+//! the bots think about the [`live`] engine, and then has [`fake_clients`] run their commands.
 //!
-//! Everything here runs on the engine's main thread, inside a call from the engine, except for
-//! [`logging`]. The safe wrappers in [`engine`], [`edict`] and [`game`] rely on that.
+//! Everything here runs on the engine's main thread, inside a call from the engine. The safe wrappers
+//! in [`mod@engine`], [`edict`] and [`game`] rely on that.
 
 #[macro_use]
 mod border;
 #[macro_use]
 mod engine;
 
-mod atlas_service;
-mod backoff;
-mod bots;
-mod census;
-mod chat;
-mod client_commands;
-mod clients;
-mod console;
-mod cvars;
-mod drill;
+mod api;
 mod edict;
-mod exports;
-mod frame_times;
+mod fake_clients;
 mod game;
-mod game_library;
-mod hearing;
-mod hints;
 mod hooks;
 mod inbox;
-mod logging;
-mod menus;
-mod metamod;
-mod outbox;
-mod outside;
-mod pause;
-mod plans;
-mod play;
-mod plugin_memory;
-mod plugins;
-mod proxy;
-mod respawn_limit;
-mod server;
+mod lifecycle;
+mod live;
+mod loading;
 mod slots;
-mod spawn_points;
-mod spread;
-mod team_balance;
-mod variables;
-mod version_cvar;
-mod world;
 
 const VERSION: &std::ffi::CStr = match std::ffi::CStr::from_bytes_with_nul(
     concat!(env!("CARGO_PKG_VERSION"), "\0").as_bytes(),

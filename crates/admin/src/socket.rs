@@ -6,6 +6,8 @@ use std::time::Duration;
 
 use subtle::ConstantTimeEq;
 
+use crate::Settings;
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Socket {
     pub address: SocketAddr,
@@ -15,6 +17,18 @@ pub struct Socket {
     pub lockstep: bool,
     /// A client that owes a line for this long is dropped.
     pub timeout: Duration,
+}
+
+impl Settings {
+    /// `None` while there is no address to listen on.
+    pub fn socket(&self) -> Option<Socket> {
+        Some(Socket {
+            address: self.outside_listen?,
+            secret: self.outside_secret.clone(),
+            lockstep: self.outside_lockstep,
+            timeout: self.outside_timeout,
+        })
+    }
 }
 
 /// It can be compared, and never shown.

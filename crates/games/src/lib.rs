@@ -28,7 +28,7 @@ pub use items::{ItemKind, ItemName};
 pub use physics::{Falls, Physics};
 pub use projectile::Projectile;
 pub use scoreboard::Scoreboard;
-pub use slot::Slot;
+pub use slot::{MAX_CLIENTS, Slot};
 pub use sounds::{NoiseKind, PickupSound, SoundSignature};
 pub use wav::{WavError, WavSample};
 pub use weapons::table::{Edition, SIDEARM, WeaponTable};
@@ -70,7 +70,7 @@ const SIGNS: [(&CStr, Game); 3] = [
 const MODE: &CStr = c"sv_ag_gametype";
 
 impl Game {
-    pub fn identify(variables: &impl Variables) -> Game {
+    pub fn identify(variables: &dyn Variables) -> Game {
         let mut signs = SIGNS.into_iter();
         let found = signs.find(|(sign, _)| variables.number(sign).is_some());
         found.map_or(Game::Classic, |(_, game)| game)
@@ -83,7 +83,7 @@ impl Game {
         }
     }
 
-    pub fn physics(self, variables: &impl Variables) -> Physics {
+    pub fn physics(self, variables: &dyn Variables) -> Physics {
         const MOST: f32 = 1e5;
         let read = |name, default: f32, least| {
             let value = variables.number(name).filter(|value| !value.is_nan());
@@ -110,7 +110,7 @@ pub struct Rules {
     pub footsteps: bool,
 }
 
-pub fn rules(variables: &impl Variables) -> Rules {
+pub fn rules(variables: &dyn Variables) -> Rules {
     Rules {
         friendly_fire: variables.is_on(c"mp_friendlyfire").unwrap_or(true),
         weapons_stay: variables.number(c"mp_weaponstay") > Some(0.0),
@@ -119,18 +119,18 @@ pub fn rules(variables: &impl Variables) -> Rules {
 }
 
 /// Whether players sit among the spectators until their next round or match.
-pub fn has_rounds(variables: &impl Variables) -> bool {
+pub fn has_rounds(variables: &dyn Variables) -> bool {
     variables.is_one_of(MODE, &["arena", "lms", "lts"])
         || variables.is_on(c"sv_ag_match_running") == Some(true)
 }
 
 /// The slots that AMX Mod X keeps for admins, by kicking whoever else takes one.
-pub fn reserved_slots(variables: &impl Variables) -> usize {
+pub fn reserved_slots(variables: &dyn Variables) -> usize {
     variables.number(c"amx_reservation").unwrap_or(0.0) as usize
 }
 
 /// The slots that server browsers show, if that has been set.
-pub fn visible_slots(variables: &impl Variables) -> Option<usize> {
+pub fn visible_slots(variables: &dyn Variables) -> Option<usize> {
     let slots = variables.number(c"sv_visiblemaxplayers")? as usize;
     (slots > 0).then_some(slots)
 }

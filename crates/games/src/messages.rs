@@ -7,10 +7,10 @@ use std::ffi::CStr;
 use arrayvec::ArrayVec;
 use glam::Vec3;
 
+use crate::MAX_CLIENTS;
 use crate::UNSUPPORTED;
 use crate::{Event, Hud, Slot, Sound, SoundOrigin, Text, WeaponListing};
 
-const MAX_CLIENTS: usize = 32;
 const SVC_INTERMISSION: i32 = 30;
 const SVC_TEMPENTITY: i32 = 23;
 const TE_BLOODSPRITE: i32 = 115;

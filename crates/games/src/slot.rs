@@ -1,12 +1,20 @@
 //! Which player is meant.
 
+/// No server has more slots.
+pub const MAX_CLIENTS: usize = 32;
+
 /// A player's place on the server, from 1 to 32.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Slot(pub u8);
 
 impl Slot {
+    /// The slots of a server that has `count` of them, in order.
+    pub fn up_to(count: usize) -> impl Iterator<Item = Slot> + Clone {
+        (1..count as u8 + 1).map(Slot)
+    }
+
     /// From 0 to 31.
     pub fn index(self) -> usize {
-        usize::from(self.0.wrapping_sub(1) % 32)
+        usize::from(self.0.wrapping_sub(1)) % MAX_CLIENTS
     }
 }

@@ -20,7 +20,7 @@ pub struct Teamplay {
 }
 
 impl Teamplay {
-    pub fn new(variables: &impl Variables) -> Teamplay {
+    pub fn new(variables: &dyn Variables) -> Teamplay {
         Teamplay {
             by_rules: variables.number(c"mp_teamplay").is_none_or(|it| it > 0.0),
             announced: None,
@@ -35,7 +35,7 @@ impl Teamplay {
     pub fn correct(
         &mut self,
         events: &mut Vec<Event>,
-        variables: &impl Variables,
+        variables: &dyn Variables,
         spectates: impl Fn(Slot) -> bool,
     ) {
         let mut has_news = false;
@@ -63,7 +63,7 @@ impl Teamplay {
     }
 
     /// `None` until anything is known.
-    fn judge(&self, variables: &impl Variables) -> Option<bool> {
+    fn judge(&self, variables: &dyn Variables) -> Option<bool> {
         let mut teams = self.teams.iter().filter(|team| !team.is_empty());
         let first = teams.next();
         let has_two = first.is_some_and(|first| teams.any(|it| !it.eq_ignore_ascii_case(first)));

@@ -45,7 +45,7 @@ const INSTAGIB: [&str; 2] = ["gauss.primary.damage = 300", "crowbar.primary.dama
 
 impl Game {
     /// Where the weapons differ from those of the game's edition, each as a line of `weapons.toml`.
-    pub fn weapon_changes(self, variables: &impl Variables) -> Vec<String> {
+    pub fn weapon_changes(self, variables: &dyn Variables) -> Vec<String> {
         let damage = match self {
             Game::Bugfixed => [&DAMAGE.map(|it| (it.0, it.1))[..], &BUGFIXED_DAMAGE].concat(),
             Game::AdrenalineGamer => DAMAGE.map(|it| (it.0, it.2)).into(),

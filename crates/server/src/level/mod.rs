@@ -1,8 +1,9 @@
 //! One map's play: the mesh, the bots on it, and their commands for each frame.
 
 mod clock;
+pub mod hints;
 mod map_scenery;
-pub mod memory_store;
+mod memory_store;
 mod mesh_cache;
 mod radio;
 mod search_paths;
@@ -160,9 +161,9 @@ impl Level {
         self.mesh_cache.source()
     }
 
-    /// The mesh, once there is one, and what it was made from.
-    pub fn survey(&self) -> Option<(&Arc<Mesh>, &Arc<MapSource>)> {
-        self.mesh_cache.shared()
+    /// Once there is one.
+    pub fn mesh(&self) -> Option<&Arc<Mesh>> {
+        self.mesh_cache.shared().map(|shared| shared.0)
     }
 
     pub fn plans(&self) -> impl Iterator<Item = BotPlan> {

@@ -1,0 +1,313 @@
+//! When bots speak: small talk that fits the moment, and one queue for everything that they say.
+
+use racc_admin::{Admin, ChatOccasion, Teams};
+use racc_base::digest;
+use racc_games::{Command, Event, MAX_CLIENTS, Slot, Typed};
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg32;
+
+use crate::engine::{ClientKind, Engine};
+
+/// The game drops a line that comes within a second of the speaker's last.
+const OWN_GAP: f64 = 1.15;
+/// Seconds between any two lines, each of which goes to every human's reliable channel.
+const COMMON_GAP: f64 = 0.1;
+/// Seconds between two lines of small talk.
+const SMALL_TALK_GAP: f64 = 2.0;
+/// A line that has waited this many seconds no longer fits the moment.
+const STALE: f64 = 4.0;
+const MOST_WAITING: usize = 32;
+const MOST_SMALL_TALK: usize = 2;
+
+/// Before the first key, and then for each letter: about 100 words a minute.
+const THINKING_SECONDS: f64 = 0.8;
+const LETTER_SECONDS: f64 = 0.12;
+/// `chat_idle` is each bot's chance in this many seconds.
+const IDLE_PERIOD: f64 = 30.0;
+/// Humans who appear within this many seconds of a map's start have come along from the last.
+const NO_GREETINGS: f64 = 20.0;
+const SPREE: u32 = 5;
+
+struct Line {
+    by: Slot,
+    /// It is never said by the slot's next holder.
+    user_id: Option<i32>,
+    due: f64,
+    typed: Typed,
+    is_small_talk: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Record {
+    silent_until: f64,
+    last_killer: Option<Slot>,
+    kills_this_life: u32,
+    was_human: bool,
+}
+
+/// What a remark may draw on.
+pub struct ChatScene<'a> {
+    pub engine: &'a dyn Engine,
+    pub admin: &'a Admin,
+    pub teams: &'a Teams,
+    pub map: &'a str,
+    pub now: f64,
+}
+
+pub struct Chat {
+    /// Its own, so that chat changes nothing in play.
+    random: Pcg32,
+    waiting: Vec<Line>,
+    records: [Record; MAX_CLIENTS],
+    turns: [usize; ChatOccasion::COUNT],
+    started: Option<f64>,
+    next_greeting: f64,
+    next_line: f64,
+    next_small_talk: f64,
+    is_over: bool,
+}
+
+impl ChatScene<'_> {
+    fn bots(&self) -> impl Iterator<Item = Slot> {
+        self.engine
+            .slots()
+            .taken()
+            .filter(|it| it.1.ours)
+            .map(|it| it.0)
+    }
+}
+
+impl Chat {
+    pub fn new(admin: &Admin) -> Chat {
+        let mut random =
+            Pcg32::seed_from_u64(digest(admin.settings.seed, &admin.maps.to_le_bytes()));
+        Chat {
+            turns: std::array::from_fn(|_| random.random::<u16>().into()),
+            random,
+            waiting: Vec::with_capacity(MOST_WAITING),
+            records: Default::default(),
+            started: None,
+            next_greeting: 0.0,
+            next_line: 0.0,
+            next_small_talk: 0.0,
+            is_over: false,
+        }
+    }
+
+    /// Call once the bots' commands for the frame are made.
+    pub fn update(
+        &mut self,
+        events: &[Event],
+        scene: &ChatScene,
+        commands: &mut [(Slot, Command)],
+    ) {
+        events.iter().for_each(|event| self.notice(event, scene));
+        self.greet_and_idle(scene);
+        self.pace(commands, scene);
+    }
+
+    fn notice(&mut self, event: &Event, scene: &ChatScene) {
+        match *event {
+            Event::Death { killer, victim } => {
+                self.death(killer.filter(|&it| it != victim), victim, scene)
+            }
+            Event::Intermission if !self.is_over => {
+                self.is_over = true;
+                self.waiting.clear();
+                let frags = |slot| scene.engine.player(slot).map_or(0, |it| it.frags);
+                let others = |bot| scene.engine.slots().taken().filter(move |it| it.0 != bot);
+                for bot in scene.bots() {
+                    let has_won = others(bot).all(|(other, _)| frags(other) < frags(bot));
+                    let occasion = if has_won {
+                        ChatOccasion::Win
+                    } else {
+                        ChatOccasion::End
+                    };
+                    self.remark(
+                        bot,
+                        occasion,
+                        None,
+                        scene.admin.settings.chat_end.into(),
+                        scene,
+                    );
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn death(&mut self, killer: Option<Slot>, victim: Slot, scene: &ChatScene) {
+        let settings = &scene.admin.settings;
+        let record = &mut self.records[victim.index()];
+        (record.last_killer, record.kills_this_life) = (killer, 0);
+        let Some(killer) = killer else {
+            return self.remark(
+                victim,
+                ChatOccasion::Accident,
+                None,
+                settings.chat_death.into(),
+                scene,
+            );
+        };
+        if scene.teams.are_allies(killer, victim) {
+            return self.remark(killer, ChatOccasion::Sorry, Some(victim), 100.0, scene);
+        }
+        let record = &mut self.records[killer.index()];
+        record.kills_this_life += 1;
+        let occasion = match record.last_killer.take_if(|it| *it == victim) {
+            _ if record.kills_this_life == SPREE => ChatOccasion::Spree,
+            Some(_) => ChatOccasion::Revenge,
+            None => ChatOccasion::Kill,
+        };
+        self.remark(
+            killer,
+            occasion,
+            Some(victim),
+            settings.chat_kill.into(),
+            scene,
+        );
+        self.remark(
+            victim,
+            ChatOccasion::Death,
+            Some(killer),
+            settings.chat_death.into(),
+            scene,
+        );
+    }
+
+    /// Once a second: greets newcomers, and lets one bot make an idle remark.
+    fn greet_and_idle(&mut self, scene: &ChatScene) {
+        let started = *self.started.get_or_insert(scene.now);
+        if scene.now < self.next_greeting || self.is_over {
+            return;
+        }
+        self.next_greeting = scene.now + 1.0;
+        let (settings, count) = (&scene.admin.settings, scene.bots().count());
+        let speaker = scene.bots().nth(self.random.random_range(0..count.max(1)));
+        for slot in Slot::up_to(MAX_CLIENTS) {
+            let is_human = scene.engine.slots().is_human(slot);
+            let is_new = !std::mem::replace(&mut self.records[slot.index()].was_human, is_human);
+            if let Some(bot) =
+                speaker.filter(|_| is_human && is_new && scene.now > started + NO_GREETINGS)
+            {
+                self.remark(
+                    bot,
+                    ChatOccasion::Hello,
+                    Some(slot),
+                    settings.chat_hello.into(),
+                    scene,
+                );
+            }
+        }
+        if let Some(bot) = speaker {
+            let percent = f64::from(settings.chat_idle) * count as f64 / IDLE_PERIOD;
+            self.remark(bot, ChatOccasion::Idle, None, percent, scene);
+        }
+    }
+
+    fn remark(
+        &mut self,
+        by: Slot,
+        occasion: ChatOccasion,
+        them: Option<Slot>,
+        percent: f64,
+        scene: &ChatScene,
+    ) {
+        let mut small_talk = self.waiting.iter().filter(|line| line.is_small_talk);
+        if !scene.admin.settings.chat
+            || !scene.engine.slots().is_ours(by)
+            || small_talk.clone().count() >= MOST_SMALL_TALK
+            || small_talk.any(|line| line.by == by)
+            || self.random.random::<f64>() * 100.0 >= percent
+        {
+            return;
+        }
+        let others = || {
+            scene
+                .engine
+                .slots()
+                .taken()
+                .filter(|(slot, state)| *slot != by && state.kind != ClientKind::Relay)
+        };
+        let anyone = others().nth(self.random.random_range(0..others().count().max(1)));
+        let name = |slot: Option<Slot>| {
+            slot.and_then(|slot| scene.engine.player_name(slot))
+                .unwrap_or_else(|| "somebody".into())
+        };
+        let [me, them, anyone] = [Some(by), them, anyone.map(|it| it.0)].map(name);
+        let turn = &mut self.turns[occasion as usize];
+        *turn += 1;
+        if let Some(text) =
+            (scene.admin.phrases).line(occasion, *turn, [&me, &them, &anyone, scene.map])
+        {
+            let typing = THINKING_SECONDS + LETTER_SECONDS * text.chars().count() as f64;
+            self.queue(
+                scene.engine,
+                by,
+                Typed::say(false, text),
+                scene.now + typing,
+                true,
+            );
+        }
+    }
+
+    fn queue(
+        &mut self,
+        engine: &dyn Engine,
+        by: Slot,
+        typed: Typed,
+        due: f64,
+        is_small_talk: bool,
+    ) {
+        if self.waiting.len() < MOST_WAITING {
+            self.waiting.push(Line {
+                by,
+                user_id: engine.bot_id(by),
+                due,
+                typed,
+                is_small_talk,
+            });
+        }
+    }
+
+    /// Takes the bots' own lines out of their commands, and puts back the one whose turn it is.
+    fn pace(&mut self, commands: &mut [(Slot, Command)], scene: &ChatScene) {
+        let (may_chat, now) = (scene.admin.settings.chat, scene.now);
+        for (slot, command) in commands.iter_mut() {
+            if let Some(typed) = command.typed.take_if(|it| matches!(it, Typed::Say { .. })) {
+                self.queue(scene.engine, *slot, typed, now, false);
+            }
+        }
+        self.waiting
+            .retain(|line| now < line.due + STALE && (may_chat || !line.is_small_talk));
+        if now < self.next_line {
+            return;
+        }
+        let ready = self.waiting.iter().enumerate().find_map(|(index, line)| {
+            let floor = if line.is_small_talk {
+                self.next_small_talk
+            } else {
+                0.0
+            };
+            let earliest = line
+                .due
+                .max(floor)
+                .max(self.records[line.by.index()].silent_until);
+            let is_free = |it: &(Slot, Command)| it.0 == line.by && it.1.typed.is_none();
+            (now >= earliest).then(|| Some((index, commands.iter().position(is_free)?)))?
+        });
+        let Some((line, command)) =
+            ready.map(|(index, command)| (self.waiting.remove(index), command))
+        else {
+            return;
+        };
+        if scene.engine.bot_id(line.by) == line.user_id {
+            commands[command].1.typed = Some(line.typed);
+            self.records[line.by.index()].silent_until = now + OWN_GAP;
+            self.next_line = now + COMMON_GAP;
+            if line.is_small_talk {
+                self.next_small_talk = now + SMALL_TALK_GAP;
+            }
+        }
+    }
+}

@@ -1,0 +1,239 @@
+//! A map that is ready for bots: its level, its bots, and the memory that its frames reuse.
+
+use std::ffi::CString;
+use std::mem;
+use std::path::Path;
+use std::sync::Arc;
+
+use racc_admin::{Admin, Settings, read_levels, read_weapons};
+use racc_base::worker::Workers;
+use racc_bot::senses::Life;
+use racc_games::{Command, Event, Game, Slot, Teamplay, Variables};
+use racc_nav::MapSource;
+
+use crate::HOME;
+use crate::atlas_service::AtlasService;
+use crate::bots::Bots;
+use crate::bots::chat::{Chat, ChatScene};
+use crate::bots::respawn_limit::RespawnLimit;
+use crate::bots::spawn_points::SpawnPoints;
+use crate::console::menus::Menus;
+use crate::console::outbox::Outbox;
+use crate::diagnostics::frame_times::FrameTimes;
+use crate::engine::Engine;
+use crate::level::{Level, PlayOptions, hints};
+use crate::server::FrameOrders;
+
+pub struct Play {
+    pub map: String,
+    pub began: f64,
+    pub level: Level,
+    pub bots: Bots,
+    pub atlas_service: AtlasService,
+    pub menus: Menus,
+    pub frame_times: FrameTimes,
+    chat: Chat,
+    game: Game,
+    variables: Box<dyn Variables + Send>,
+    teamplay: Teamplay,
+    spawn_points: SpawnPoints,
+    respawn_limit: RespawnLimit,
+    options: PlayOptions,
+    /// Those of the last frame.
+    pub events: Vec<Event>,
+}
+
+impl Play {
+    pub fn start(
+        engine: &dyn Engine,
+        admin: &Admin,
+        game_folder: &Path,
+        workers: &Arc<Workers>,
+    ) -> Play {
+        let settings = &admin.settings;
+        let name = engine.map_name();
+        let path = CString::new([b"maps/", name.to_bytes(), b".bsp"].concat()).unwrap_or_default();
+        let map = name.to_string_lossy().into_owned();
+        let entities = engine.inbox().take_entities();
+        let source = MapSource {
+            name: map.clone(),
+            bsp: engine.load_file(&path),
+            entities,
+            sounds: game_folder.join("sound"),
+            hints: hints::for_map(engine, &map, game_folder),
+        };
+        let variables = engine.variables();
+        let game = Game::identify(&*variables);
+        let changes = game.weapon_changes(&*engine.variables());
+        let options = options(settings, game_folder, game, &*variables);
+        engine.begin_map(settings.seed);
+        engine.inbox().pause.reset();
+        let level = Level::start(
+            source,
+            read_levels(&game_folder.join(HOME)),
+            read_weapons(&game_folder.join(HOME), game.edition(), &changes),
+            &options,
+            Arc::clone(workers),
+        );
+        Play {
+            map,
+            began: engine.time(),
+            atlas_service: AtlasService::start(
+                engine,
+                &level,
+                options.data.as_deref(),
+                Arc::clone(workers),
+            ),
+            level,
+            bots: Bots::default(),
+            menus: Menus::default(),
+            frame_times: FrameTimes::default(),
+            chat: Chat::new(admin),
+            game,
+            teamplay: Teamplay::new(&*variables),
+            variables,
+            spawn_points: SpawnPoints::find(engine),
+            respawn_limit: RespawnLimit::default(),
+            options,
+            events: Vec::new(),
+        }
+    }
+
+    /// The settings or the roster may have changed.
+    pub fn apply_settings(&mut self, settings: &Settings, game_folder: &Path) {
+        self.options = options(settings, game_folder, self.game, &*self.variables);
+        self.atlas_service.move_to(self.options.data.as_deref());
+        self.bots.review_soon();
+    }
+
+    /// One frame: the hooks' events and a snapshot of the world go to the bots, and their commands
+    /// come out.
+    pub fn think(
+        &mut self,
+        now: f64,
+        engine: &dyn Engine,
+        admin: &mut Admin,
+        outbox: &mut Outbox,
+        orders: &mut FrameOrders,
+    ) {
+        let has_room = || self.spawn_points.admit_newcomer(engine, now);
+        orders.newcomer = self.bots.update(
+            now,
+            engine,
+            admin,
+            &mut self.level,
+            &*self.variables,
+            has_room,
+        );
+        self.take_events(engine, admin);
+        self.read_variables();
+        let room = engine.with_world(admin.settings.ignore_humans, &mut |world| {
+            self.level.frame(
+                now,
+                world,
+                &self.events,
+                &self.options,
+                &mut orders.commands,
+            );
+        });
+        if let Some(room) = room {
+            self.respawn_limit.count(room);
+        }
+        self.hold_back_respawns(now, engine, orders);
+        if !self.options.paused {
+            self.atlas_service.frame(
+                now,
+                engine,
+                &mut self.level,
+                &self.events,
+                &admin.settings,
+                outbox,
+            );
+        }
+        self.menus.invite(engine, outbox, admin, now);
+        self.add_chat(now, engine, admin, &mut orders.commands);
+    }
+
+    /// The map is over, though its entities may be gone already.
+    pub fn end(&mut self, engine: &dyn Engine) {
+        self.atlas_service.end(engine);
+    }
+
+    fn take_events(&mut self, engine: &dyn Engine, admin: &mut Admin) {
+        let (mut inbox, slots) = (engine.inbox(), engine.slots());
+        inbox.exchange(&mut self.events);
+        self.teamplay.by_plugin = inbox.has_plugin_teams;
+        self.options.paused = inbox.pause.seems_paused(slots);
+        drop(inbox);
+        let spectates = |slot| engine.player(slot).is_some_and(|it| it.spectates);
+        self.teamplay
+            .correct(&mut self.events, &*self.variables, spectates);
+        if admin.settings.ignore_humans {
+            let is_human = |slot| slots.is_human(slot);
+            self.events.retain(
+                |event| !matches!(event, Event::Sound(sound) if sound.by.is_some_and(is_human)),
+            );
+        }
+        for event in &self.events {
+            log::trace!("{event:?}");
+            self.bots.notice(event, admin, slots);
+        }
+    }
+
+    fn read_variables(&mut self) {
+        let (options, variables) = (&mut self.options, &*self.variables);
+        options.physics = self.game.physics(variables);
+        options.rules = racc_games::rules(variables);
+        options.paused = options.paused && variables.is_on(c"pausable") != Some(false);
+    }
+
+    /// Drops the commands of the dead bots that may not come back yet.
+    fn hold_back_respawns(&mut self, now: f64, engine: &dyn Engine, orders: &mut FrameOrders) {
+        let mut is_spawning = orders.newcomer.is_some();
+        orders.commands.retain(|&(slot, _)| {
+            let awaits_respawn = engine
+                .player(slot)
+                .is_some_and(|it| it.life == Life::Respawnable && !it.spectates);
+            // One a frame, so that each finds the last in his place.
+            !awaits_respawn
+                || self.respawn_limit.admits(slot, now)
+                    && self.spawn_points.admit(engine, slot, now)
+                    && !mem::replace(&mut is_spawning, true)
+        });
+    }
+
+    fn add_chat(
+        &mut self,
+        now: f64,
+        engine: &dyn Engine,
+        admin: &Admin,
+        commands: &mut [(Slot, Command)],
+    ) {
+        let scene = ChatScene {
+            engine,
+            admin,
+            teams: &self.bots.team_balance.teams,
+            map: &self.map,
+            now,
+        };
+        self.chat.update(&self.events, &scene, commands);
+    }
+}
+
+fn options(
+    settings: &Settings,
+    game_folder: &Path,
+    game: Game,
+    variables: &dyn Variables,
+) -> PlayOptions {
+    PlayOptions {
+        physics: game.physics(variables),
+        hold_fire: settings.hold_fire,
+        rules: racc_games::rules(variables),
+        paused: false,
+        radio: settings.radio,
+        instinct: settings.instinct,
+        wait_for_mesh: settings.wait_for_mesh,
+        data: settings.data.as_ref().map(|data| game_folder.join(data)),
+    }
+}

@@ -1,0 +1,8 @@
+//! How the library gets into a server: as a Metamod plugin, or as a proxy for the game library.
+
+mod exports;
+mod game_library;
+mod library_path;
+pub mod metamod;
+pub mod proxy;
+pub mod version_cvar;
