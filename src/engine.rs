@@ -96,7 +96,7 @@ pub fn is_dedicated() -> bool {
     (TABLE.get().pfnIsDedicatedServer).is_none_or(|ask| unsafe { ask() } != 0)
 }
 
-/// The text is lent, since the engine may reuse its memory.
+/// The text is only borrowed, since the engine may reuse its memory.
 pub fn with_string<R>(string: string_t, read: impl FnOnce(&CStr) -> R) -> R {
     // SAFETY: the offset comes from the engine or the game, and the text outlasts `read`.
     read(unsafe { c_text(engine!(pfnSzFromIndex(string))) })

@@ -70,31 +70,31 @@ pub fn frame() {
 }
 
 fn carry_out(orders: &FrameOrders, watch: &mut Stopwatch) {
-    if let Some(member) = &orders.newcomer {
-        contain(|| join(member, watch));
+    if let Some(entry) = &orders.newcomer {
+        contain(|| join(entry, watch));
     }
     if !orders.commands.is_empty() {
         watch.exclude(|| contain(|| fake_clients::run(&orders.commands)));
     }
 }
 
-fn join(member: &BotEntry, watch: &mut Stopwatch) {
-    let created = watch.exclude(|| fake_clients::create(&member.shown));
+fn join(entry: &BotEntry, watch: &mut Stopwatch) {
+    let created = watch.exclude(|| fake_clients::create(&entry.shown));
     let outcome = created.and_then(|slot| {
-        with_server(|server, engine| server.bot_joined(engine, member, slot));
-        watch.exclude(|| fake_clients::connect(slot, member))?;
+        with_server(|server, engine| server.bot_joined(engine, entry, slot));
+        watch.exclude(|| fake_clients::connect(slot, entry))?;
         Ok(slot)
     });
     match outcome {
         Ok(slot) => {
             if let Some(shown) = Edict::player(slot).map(Edict::name)
-                && shown != member.shown
+                && shown != entry.shown
             {
-                log::warn!("the engine shows {:?} as {shown:?}", member.shown);
+                log::warn!("the engine shows {:?} as {shown:?}", entry.shown);
             }
         }
         Err(why) => {
-            _ = with_server(|server, engine| server.bot_failed_to_join(engine, member, &why))
+            _ = with_server(|server, engine| server.bot_failed_to_join(engine, entry, &why))
         }
     }
 }

@@ -62,15 +62,15 @@ pub fn create(name: &str) -> Result<Slot, JoinError> {
 }
 
 /// Introduces the new client to the game.
-pub fn connect(slot: Slot, member: &BotEntry) -> Result<(), JoinError> {
+pub fn connect(slot: Slot, entry: &BotEntry) -> Result<(), JoinError> {
     let still_here = || slots::our_bot(slot).ok_or(JoinError::Kicked);
     let bot = still_here()?;
     if !(game::get().construct)(c"player", bot) {
         return Err(JoinError::NoPlayerClass);
     }
-    let [top, bottom] = member.look.colours.map(|hue| hue.to_string());
+    let [top, bottom] = entry.appearance.colours.map(|hue| hue.to_string());
     for (key, value) in [
-        (c"model", member.look.model.as_str()),
+        (c"model", entry.appearance.model.as_str()),
         (c"topcolor", &top),
         (c"bottomcolor", &bottom),
         (c"cl_autowepswitch", "0"),

@@ -45,7 +45,7 @@ fn commands_leave_valid_settings_and_names() {
             }
             for line in text.lines() {
                 tally.note(admin.run(line, &ServerFacts::default()).is_ok());
-                let members = admin.roster.members();
+                let members = admin.bot_list.entries();
                 assert!(admin.settings.quota <= 32 && members.len() <= 32);
                 for member in members {
                     checked_name(&member.shown).unwrap();

@@ -1,61 +1,47 @@
 //! What an admin can say: on the console, by rcon, in a variable, in a menu or in a file.
 //!
-//! Commands only edit the settings and the roster. The host makes the server match them whenever a
+//! Commands only edit the settings and the bot list. `racc_server` makes the server match them whenever a
 //! map is ready, so a command means the same before, during and after a map load.
 
 #![forbid(unsafe_code)]
 
-mod bot_entry;
-mod bot_list;
-mod bot_names;
 mod bots;
-mod chat_lines;
 mod commands;
-mod config;
 mod files;
-mod layers;
-mod menu;
-mod names;
-pub mod other_bots;
-mod quota;
-mod rating;
 pub mod server_files;
 mod settings;
-pub mod socket;
-mod teams;
 #[cfg(test)]
 mod tests;
-mod text;
-mod toml_lines;
-mod words;
 
-pub use bot_entry::{AddRequest, BotEntry, BotId, Presence};
-pub use bot_list::BotList;
-pub use chat_lines::{Blanks, ChatLines, ChatOccasion};
+pub use bots::chat_lines::{ChatLines, ChatOccasion};
+pub use bots::entry::{BotEntry, BotId, GotoOrder, Presence};
+pub use bots::list::BotList;
+pub use bots::names::checked_name;
+pub use bots::quota::PlayerCounts;
+pub use bots::rating::Rating;
+pub use bots::teams::Teams;
+pub use commands::menu::{MenuChoice, MenuPage};
+pub use commands::other_bots;
+pub use commands::words::{place, split};
 pub use commands::{AdminCommand, Asker, CommandOutcome, CommandUsage, Drill, Reply, ServerFacts};
+pub use files::text::{check_letters, numbered};
 pub use files::{FileCheck, find, read_levels, read_weapons, review};
-pub use layers::SettingSource;
-pub use menu::{MenuChoice, MenuPage};
-pub use names::checked_name;
-pub use quota::PlayerCounts;
-pub use rating::Rating;
 pub use settings::Settings;
-pub use teams::Teams;
-pub use text::{check_letters, numbered};
-pub use words::{place, split};
+pub use settings::layers::SettingSource;
+pub use settings::socket;
 
 #[derive(Default)]
 pub struct Admin {
     /// What the layers add up to. Only commands change it.
     pub settings: Settings,
-    pub roster: BotList,
-    pub phrases: ChatLines,
+    pub bot_list: BotList,
+    pub chat_lines: ChatLines,
     pub rating: Rating,
-    layers: layers::Layers,
+    layers: settings::layers::Layers,
     files: files::SettingsFiles,
     /// How many maps have been played since the library loaded, this one included.
     pub maps: u64,
-    /// The host's commands, which need a running map.
+    /// The commands of `racc_server`, which need a running map.
     live: Vec<CommandUsage>,
 }
 

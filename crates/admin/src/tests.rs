@@ -1,10 +1,10 @@
-//! What commands do to the settings and the roster.
+//! What commands do to the settings and the bot list.
 
 use glam::Vec3;
 use racc_base::text::decode;
 use racc_mind::profile::{Knowledge, Levels, Skill};
 
-use crate::names::{NAMES, checked_name};
+use crate::bots::names::{NAMES, checked_name};
 use crate::*;
 
 fn run(admin: &mut Admin, line: &str) -> Result<String, String> {
@@ -25,10 +25,10 @@ fn after(lines: &[&str]) -> Admin {
 
 fn names(admin: &Admin) -> Vec<&str> {
     admin
-        .roster
-        .members()
+        .bot_list
+        .entries()
         .iter()
-        .map(|member| member.name.as_str())
+        .map(|entry| entry.name.as_str())
         .collect()
 }
 
@@ -40,7 +40,7 @@ fn options_beat_the_settings_as_they_stood_when_the_bot_was_added() {
         "ADD Skill=Expert knowledge=newcomer team=hgrunt name=Two",
         "set skill hard",
     ]);
-    let [first, second] = admin.roster.members() else {
+    let [first, second] = admin.bot_list.entries() else {
         panic!("not two bots")
     };
     assert_eq!(
@@ -119,7 +119,11 @@ fn a_refusal_says_what_is_valid_and_changes_nothing() {
         let refusal = run(&mut admin, line).unwrap_err();
         assert!(refusal.contains(advice), "{line:?} gave {refusal:?}");
         assert_eq!(admin.settings, before.settings, "{line:?}");
-        assert_eq!(admin.roster.members(), before.roster.members(), "{line:?}");
+        assert_eq!(
+            admin.bot_list.entries(),
+            before.bot_list.entries(),
+            "{line:?}"
+        );
     }
 }
 
@@ -158,23 +162,23 @@ fn each_setting_reaches_its_own_field() {
 fn the_last_goto_stands() {
     let mut admin = after(&["add name=One", "goto one 1 -2.5 3e2"]);
     assert_eq!(
-        admin.roster.members()[0].order,
-        Some(AddRequest::Go(Vec3::new(1.0, -2.5, 300.0)))
+        admin.bot_list.entries()[0].order,
+        Some(GotoOrder::Go(Vec3::new(1.0, -2.5, 300.0)))
     );
     run(&mut admin, "goto One").unwrap();
-    assert_eq!(admin.roster.members()[0].order, Some(AddRequest::Play));
+    assert_eq!(admin.bot_list.entries()[0].order, Some(GotoOrder::Play));
 }
 
 #[test]
 fn default_names_are_valid_and_avoid_everyone_on_a_full_server() {
     assert!(NAMES.iter().all(|name| checked_name(name).is_ok()));
-    let situation = ServerFacts {
+    let facts = ServerFacts {
         others: NAMES[..32].iter().map(|name| name.to_uppercase()).collect(),
         ..ServerFacts::default()
     };
     let mut admin = Admin::default();
     for _ in 0..32 {
-        admin.run("add", &situation).unwrap();
+        admin.run("add", &facts).unwrap();
     }
     assert_eq!(names(&admin), NAMES[32..]);
     assert!(
@@ -188,13 +192,13 @@ fn default_names_are_valid_and_avoid_everyone_on_a_full_server() {
 fn the_quota_makes_way_for_people_but_never_drops_a_bot_added_by_hand() {
     let mut admin = after(&["add name=Mine", "set quota 32"]);
     for (people, bots) in [(0, 7), (3, 4), (8, 1), (1, 6)] {
-        let census = PlayerCounts {
+        let counts = PlayerCounts {
             slots: 8,
             players: people,
             watchers: 0,
             humans: people,
         };
-        admin.fill(&census, true, &Vec::new, &|_| 0);
+        admin.fill(&counts, true, &Vec::new, &|_| 0);
         assert_eq!(names(&admin).len(), bots, "with {people} people");
         assert_eq!(names(&admin)[0], "Mine");
     }
@@ -268,7 +272,7 @@ fn a_line_that_is_not_utf_8_is_refused_by_its_number_and_the_others_are_read() {
     assert_eq!(names(&admin), ["Jürgen"]);
     assert!(matches!(&complaints[..], [(2, refusal)] if refusal.0.contains("not UTF-8")));
 
-    let (_, names) = bot_names::BotNames::read(&decode(b"Ada\nJ\xf6rg"));
+    let (_, names) = bots::name_list::BotNames::read(&decode(b"Ada\nJ\xf6rg"));
     let (_, chat) = ChatLines::read(&decode(b"[idle]\nol\xe9"));
     let unmarked_utf_16 = Admin::default().configure(b"// \nc\0h\0a\0t\0 \x000\0");
     for complaints in [names, chat, unmarked_utf_16] {
@@ -354,7 +358,7 @@ fn a_line_of_names_needs_quotes_only_where_it_would_mislead() {
     let mut admin = after(&["set quota 0"]);
     let file = "# mine\n Old\tBandit  Model=gman TopColour=3 // him\n-=X=-\na;b\n=1+1\n\"#1  x=y\"\n“Bent one”";
     let complaints;
-    (admin.roster.bot_names, complaints) = bot_names::BotNames::read(file);
+    (admin.bot_list.bot_names, complaints) = bots::name_list::BotNames::read(file);
     assert_eq!(complaints, []);
     for _ in 0..6 {
         run(&mut admin, "add").unwrap();
@@ -363,7 +367,7 @@ fn a_line_of_names_needs_quotes_only_where_it_would_mislead() {
         names(&admin),
         ["Old Bandit", "-=X=-", "a;b", "=1+1", "#1  x=y", "Bent one"]
     );
-    let look = &admin.roster.members()[0].look;
+    let look = &admin.bot_list.entries()[0].appearance;
     assert_eq!((look.model.as_str(), look.colours[0]), ("gman", 3));
 }
 
@@ -371,8 +375,8 @@ fn a_line_of_names_needs_quotes_only_where_it_would_mislead() {
 fn names_that_a_prefix_cuts_to_the_same_are_not_both_used() {
     let mut admin = after(&["set prefix \"Bot \""]);
     let long = "é".repeat(14);
-    admin.roster.bot_names =
-        bot_names::BotNames::read(&format!("{long}1\n{long}2\nBottlecap\nbot Two")).0;
+    admin.bot_list.bot_names =
+        bots::name_list::BotNames::read(&format!("{long}1\n{long}2\nBottlecap\nbot Two")).0;
     let shown: Vec<_> = (0..3).map(|_| run(&mut admin, "add").unwrap()).collect();
     let expected = [
         format!("Bot {}", "é".repeat(13)),
@@ -424,11 +428,11 @@ fn between_two_levels_some_bots_play_at_each() {
         (false, 100, [Novice, Novice, Normal]),
     ] {
         (0..times).for_each(|_| admin.rating.record(human_won));
-        admin.rating.grade(&mut admin.roster);
+        admin.rating.grade(&mut admin.bot_list);
         assert!(
             admin
-                .roster
-                .members()
+                .bot_list
+                .entries()
                 .iter()
                 .map(|it| it.skill)
                 .eq(expected)

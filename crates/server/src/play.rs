@@ -99,7 +99,7 @@ impl Play {
         }
     }
 
-    /// The settings or the roster may have changed.
+    /// The settings or the bot list may have changed.
     pub fn apply_settings(&mut self, settings: &Settings, game_folder: &Path) {
         self.options = options(settings, game_folder, self.game, &*self.variables);
         self.atlas_service.move_to(self.options.data.as_deref());

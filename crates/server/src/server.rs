@@ -167,10 +167,10 @@ impl BotServer {
     }
 
     /// The engine has given the newcomer a slot. Call before the game hears of it.
-    pub fn bot_joined(&mut self, engine: &dyn Engine, member: &BotEntry, slot: Slot) {
+    pub fn bot_joined(&mut self, engine: &dyn Engine, entry: &BotEntry, slot: Slot) {
         if let Phase::Playing(play) = &mut self.phase {
             play.bots.joined(
-                member,
+                entry,
                 slot,
                 self.admin.settings.seed,
                 engine.time(),
@@ -179,10 +179,15 @@ impl BotServer {
         }
     }
 
-    pub fn bot_failed_to_join(&mut self, engine: &dyn Engine, member: &BotEntry, why: &JoinError) {
+    pub fn bot_failed_to_join(&mut self, engine: &dyn Engine, entry: &BotEntry, why: &JoinError) {
         if let Phase::Playing(play) = &mut self.phase {
-            play.bots
-                .failed_to_join(engine, member, why, &mut self.admin.roster, &mut play.level);
+            play.bots.failed_to_join(
+                engine,
+                entry,
+                why,
+                &mut self.admin.bot_list,
+                &mut play.level,
+            );
         }
     }
 
@@ -263,12 +268,12 @@ impl BotServer {
         } else if !engine.is_deathmatch() {
             "bots play deathmatch only; set `deathmatch 1` and `maxplayers` above 1, and load a map"
         } else {
-            let situation = ServerFacts {
+            let facts = ServerFacts {
                 others: engine.other_names(),
                 ..ServerFacts::default()
             };
             self.admin
-                .start_map(&engine.map_name().to_string_lossy(), &situation);
+                .start_map(&engine.map_name().to_string_lossy(), &facts);
             self.apply_settings(engine);
             engine.inbox().take_teams();
             let workers = self.workers.get_or_insert_with(|| Workers::start().into());

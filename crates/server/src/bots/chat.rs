@@ -238,7 +238,7 @@ impl Chat {
         let turn = &mut self.turns[occasion as usize];
         *turn += 1;
         if let Some(text) =
-            (scene.admin.phrases).line(occasion, *turn, [&me, &them, &anyone, scene.map])
+            (scene.admin.chat_lines).line(occasion, *turn, [&me, &them, &anyone, scene.map])
         {
             let typing = THINKING_SECONDS + LETTER_SECONDS * text.chars().count() as f64;
             self.queue(

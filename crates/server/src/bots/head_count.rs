@@ -22,7 +22,7 @@ struct History {
 
 #[derive(Default)]
 pub struct HeadCount {
-    pub census: PlayerCounts,
+    pub counts: PlayerCounts,
     /// Everyone who is not a watcher, our bots included.
     pub players: ArrayVec<Slot, MAX_CLIENTS>,
     /// The slots that are held, and those that anybody but an admin may hold.
@@ -51,7 +51,7 @@ impl HeadCount {
         let limits = racc_games::visible_slots(variables)
             .into_iter()
             .chain(ceiling);
-        self.census = PlayerCounts {
+        self.counts = PlayerCounts {
             slots: limits.fold(self.public, usize::min),
             ..PlayerCounts::default()
         };
@@ -80,9 +80,9 @@ impl HeadCount {
                 || !waits_to_play
                     && (history.watching_since).is_some_and(|it| now - it >= SHORT_BREAK);
             self.taken += 1;
-            self.census.humans += usize::from(kind == ClientKind::Human);
-            self.census.watchers += usize::from(watches);
-            self.census.players += usize::from(!watches && !ours);
+            self.counts.humans += usize::from(kind == ClientKind::Human);
+            self.counts.watchers += usize::from(watches);
+            self.counts.players += usize::from(!watches && !ours);
             self.players.extend((!watches).then_some(slot));
         }
     }

@@ -1,4 +1,4 @@
-//! The bots that are on the server, kept in step with the roster.
+//! The bots that are on the server, kept in step with the bot list.
 
 mod backoff;
 pub mod chat;
@@ -7,7 +7,7 @@ pub mod respawn_limit;
 pub mod spawn_points;
 mod team_balance;
 
-use racc_admin::{AddRequest, Admin, BotEntry, BotId, BotList, Drill, PlayerCounts, Presence};
+use racc_admin::{Admin, BotEntry, BotId, BotList, Drill, GotoOrder, PlayerCounts, Presence};
 use racc_games::{Event, MAX_CLIENTS, Slot, Variables};
 use racc_mind::profile::Skill;
 
@@ -62,8 +62,8 @@ impl Bots {
         &self.playing
     }
 
-    pub fn census(&self) -> &PlayerCounts {
-        &self.count.census
+    pub fn counts(&self) -> &PlayerCounts {
+        &self.count.counts
     }
 
     pub fn slot_of(&self, id: BotId) -> Option<Slot> {
@@ -82,7 +82,7 @@ impl Bots {
         };
         let adapts = |slot| {
             let bot = self.playing.iter().find(|bot| bot.1 == slot);
-            bot.and_then(|bot| admin.roster.member(bot.0))
+            bot.and_then(|bot| admin.bot_list.get(bot.0))
                 .is_some_and(|it| it.adapts)
         };
         let human_won = slots.is_human(killer) && adapts(victim);
@@ -92,7 +92,7 @@ impl Bots {
         }
     }
 
-    /// The roster has changed.
+    /// The bot list has changed.
     pub fn review_soon(&mut self) {
         self.next_review = 0.0;
     }
@@ -112,7 +112,7 @@ impl Bots {
         if due {
             engine.confirm_all();
         }
-        self.forget_dropped(now, engine.slots(), &mut admin.roster, level);
+        self.forget_dropped(now, engine.slots(), &mut admin.bot_list, level);
         if !due {
             return None;
         }
@@ -121,10 +121,10 @@ impl Bots {
         self.count
             .take(now, engine, variables, self.backoff.ceiling(now));
         self.team_balance.foresee(engine, &self.count.players);
-        self.note_presence(engine, &mut admin.roster);
+        self.note_presence(engine, &mut admin.bot_list);
         self.fill(engine, admin, !self.backoff.rests(now));
-        admin.rating.grade(&mut admin.roster);
-        self.follow_list(now, engine, &mut admin.roster, level);
+        admin.rating.grade(&mut admin.bot_list);
+        self.follow_list(now, engine, &mut admin.bot_list, level);
         self.team_balance
             .update(now, engine, admin, &self.playing, &self.count.players);
         self.next_to_join(now, engine, admin, variables, has_room)
@@ -135,13 +135,13 @@ impl Bots {
         &mut self,
         now: f64,
         slots: SlotTable,
-        roster: &mut BotList,
+        bot_list: &mut BotList,
         level: &mut Level,
     ) {
         for (id, slot) in self.playing.extract_if(.., |bot| !slots.is_ours(bot.1)) {
             level.leave(slot);
-            if let Some(member) = roster.remove(id) {
-                log::info!("{} was dropped by the server", member.shown);
+            if let Some(entry) = bot_list.remove(id) {
+                log::info!("{} was dropped by the server", entry.shown);
                 match now < self.joined_at[slot.index()] + PROBATION {
                     true => self.backoff.note_refusal(slots.taken().count(), now),
                     false => self.backoff.note_kick(now),
@@ -169,12 +169,12 @@ impl Bots {
                 .last_kick
                 .is_some_and(|kicked| now < kicked + KICK_PATIENCE);
         // A listen server's host is still connecting as its map starts, and the first slot is his.
-        let awaits_host = self.count.census.humans == 0 && !engine.is_dedicated();
+        let awaits_host = self.count.counts.humans == 0 && !engine.is_dedicated();
         if kicking || awaits_host || now < self.next_join {
             return None;
         }
-        let absent = |member: &&BotEntry| self.slot_of(member.id).is_none();
-        let Some(next) = admin.roster.wanted().find(absent) else {
+        let absent = |entry: &&BotEntry| self.slot_of(entry.id).is_none();
+        let Some(next) = admin.bot_list.wanted().find(absent) else {
             self.next_review = now + BETWEEN_REVIEWS;
             return None;
         };
@@ -192,17 +192,17 @@ impl Bots {
         }
         self.next_join = now + JOIN_GAP;
         let mut next = next.clone();
-        next.look.model = self
+        next.appearance.model = self
             .team_balance
             .model_for(&next, admin, &self.count.players);
         Some(next)
     }
 
-    /// Tells the roster what has become of its members on the server.
-    fn note_presence(&self, engine: &dyn Engine, roster: &mut BotList) {
+    /// Tells the bot list what has become of its bots on the server.
+    fn note_presence(&self, engine: &dyn Engine, bot_list: &mut BotList) {
         for &(id, slot) in &self.playing {
-            if let Some((member, state)) = roster.get(id).zip(engine.slots().get(slot)) {
-                member.presence = Some(Presence {
+            if let Some((entry, state)) = bot_list.get_mut(id).zip(engine.slots().get(slot)) {
+                entry.presence = Some(Presence {
                     name: engine.player_text(slot, PlayerText::Name),
                     user_id: state.user_id,
                     watches: !self.count.players.contains(&slot),
@@ -211,43 +211,43 @@ impl Bots {
         }
     }
 
-    /// Makes the roster meet the quota, or only keep within it.
+    /// Makes the bot list meet the quota, or only keep within it.
     pub fn fill(&self, engine: &dyn Engine, admin: &mut Admin, may_add: bool) {
         // One who has not joined is missed the least, and then one of the largest team.
-        let spare = |member: &BotEntry| {
-            self.slot_of(member.id).map_or(usize::MAX, |slot| {
+        let spare = |entry: &BotEntry| {
+            self.slot_of(entry.id).map_or(usize::MAX, |slot| {
                 self.team_balance.teams.company(slot, &self.count.players)
             })
         };
         admin.fill(
-            &self.count.census,
+            &self.count.counts,
             may_add,
             &|| engine.other_names(),
             &spare,
         );
     }
 
-    /// Kicks those who are off the roster, and gives the others their orders.
+    /// Kicks those who are off the bot list, and gives the others their orders.
     fn follow_list(
         &mut self,
         now: f64,
         engine: &dyn Engine,
-        roster: &mut BotList,
+        bot_list: &mut BotList,
         level: &mut Level,
     ) {
         self.playing.retain(|&(id, slot)| {
-            let Some(member) = roster.get(id).filter(|it| it.absence.is_none()) else {
+            let Some(entry) = bot_list.get_mut(id).filter(|it| it.absence.is_none()) else {
                 level.leave(slot);
                 engine.kick(slot);
                 self.last_kick = Some(now);
                 return false;
             };
-            if std::mem::replace(&mut self.skills[slot.index()], member.skill) != member.skill {
-                level.set_skill(slot, member.skill);
+            if std::mem::replace(&mut self.skills[slot.index()], entry.skill) != entry.skill {
+                level.set_skill(slot, entry.skill);
             }
-            match member.order.take() {
-                Some(AddRequest::Go(place)) => level.send(slot, Some(place)),
-                Some(AddRequest::Play) => level.send(slot, None),
+            match entry.order.take() {
+                Some(GotoOrder::Go(place)) => level.order_goto(slot, Some(place)),
+                Some(GotoOrder::Play) => level.order_goto(slot, None),
                 None => {}
             }
             true
@@ -255,34 +255,27 @@ impl Bots {
     }
 
     /// The engine has given a slot to a bot.
-    pub fn joined(
-        &mut self,
-        member: &BotEntry,
-        slot: Slot,
-        seed: u64,
-        now: f64,
-        level: &mut Level,
-    ) {
+    pub fn joined(&mut self, entry: &BotEntry, slot: Slot, seed: u64, now: f64, level: &mut Level) {
         drill::panic_if_ordered(Drill::Join);
         // The engine frees a slot before we know, if a plugin keeps the disconnect from us.
         if let Some(stale) = self.playing.iter().position(|bot| bot.1 == slot) {
             self.playing.remove(stale);
             level.leave(slot);
         }
-        self.playing.push((member.id, slot));
+        self.playing.push((entry.id, slot));
         self.joined_at[slot.index()] = now;
-        self.skills[slot.index()] = member.skill;
-        self.team_balance.joined(slot, member, now);
-        level.join(slot, member.profile(seed));
+        self.skills[slot.index()] = entry.skill;
+        self.team_balance.joined(slot, entry, now);
+        level.join(slot, entry.profile(seed));
         self.review_soon();
     }
 
     pub fn failed_to_join(
         &mut self,
         engine: &dyn Engine,
-        member: &BotEntry,
+        entry: &BotEntry,
         why: &JoinError,
-        roster: &mut BotList,
+        bot_list: &mut BotList,
         level: &mut Level,
     ) {
         let now = engine.time();
@@ -291,9 +284,9 @@ impl Bots {
             self.next_join = now + KICK_PATIENCE;
             return;
         }
-        log::warn!("{} cannot join: {why}", member.shown);
-        roster.remove(member.id);
+        log::warn!("{} cannot join: {why}", entry.shown);
+        bot_list.remove(entry.id);
         self.backoff.note_refusal(self.count.taken, now);
-        self.follow_list(now, engine, roster, level);
+        self.follow_list(now, engine, bot_list, level);
     }
 }

@@ -36,21 +36,25 @@ impl TeamBalance {
     /// The game names its teams to the first player only as he begins, and the next waits for that.
     pub fn keeps_waiting(
         &self,
-        member: &BotEntry,
+        entry: &BotEntry,
         admin: &Admin,
         variables: &dyn Variables,
         now: f64,
     ) -> bool {
         self.teams.teamplay.is_none()
             && admin.settings.balance
-            && member.team.is_none()
+            && entry.team.is_none()
             && self.first_join.is_some_and(|first| now < first + PATIENCE)
             && variables.is_on(c"mp_teamplay") == Some(true)
     }
 
-    /// The model that a member should join in.
-    pub fn model_for(&self, member: &BotEntry, admin: &Admin, players: &[Slot]) -> String {
-        let (teams, settings, own) = (&self.teams, &admin.settings, member.look.model.as_str());
+    /// The model that a bot should join in.
+    pub fn model_for(&self, entry: &BotEntry, admin: &Admin, players: &[Slot]) -> String {
+        let (teams, settings, own) = (
+            &self.teams,
+            &admin.settings,
+            entry.appearance.model.as_str(),
+        );
         let balanced = || match teams.sole(players) {
             Some(sole) => [own, "hgrunt", "scientist", "robo"]
                 .into_iter()
@@ -64,7 +68,7 @@ impl TeamBalance {
                 }),
             None => teams.smallest(players, &settings.avoid_teams),
         };
-        let team = member.team.as_deref();
+        let team = entry.team.as_deref();
         (team.or_else(|| balanced().filter(|_| settings.balance)))
             .unwrap_or(own)
             .into()
@@ -89,14 +93,14 @@ impl TeamBalance {
         }
     }
 
-    pub fn joined(&mut self, slot: Slot, member: &BotEntry, now: f64) {
+    pub fn joined(&mut self, slot: Slot, entry: &BotEntry, now: f64) {
         self.first_join.get_or_insert(now);
         self.teams.vacate(slot);
         self.requests[slot.index()] = Request {
-            given: member.team.clone(),
+            given: entry.team.clone(),
             ..Request::default()
         };
-        self.ask(slot, &member.look.model, now);
+        self.ask(slot, &entry.appearance.model, now);
     }
 
     fn ask(&mut self, slot: Slot, team: &str, now: f64) {
@@ -120,14 +124,13 @@ impl TeamBalance {
         if let Some(listed) = engine.inbox().take_teams() {
             self.teams.listed = listed;
         }
-        let members =
-            (bots.iter()).filter_map(|&(id, slot)| Some((admin.roster.member(id)?, slot)));
-        for (member, slot) in members.clone() {
-            self.follow(engine, member, slot, now);
+        let entries = (bots.iter()).filter_map(|&(id, slot)| Some((admin.bot_list.get(id)?, slot)));
+        for (entry, slot) in entries.clone() {
+            self.follow(engine, entry, slot, now);
         }
         let (teams, settings) = (&self.teams, &admin.settings);
         let smallest = teams.smallest(players, &settings.avoid_teams);
-        let is_settled = members
+        let is_settled = entries
             .clone()
             .all(|(_, slot)| self.requests[slot.index()].open.is_none());
         let Some(smallest) = smallest.filter(|_| settings.balance && is_settled) else {
@@ -142,14 +145,12 @@ impl TeamBalance {
                 .any(|it| it.eq_ignore_ascii_case(team))
         };
         let is_dead = |slot| engine.player(slot).is_some_and(|it| it.life != Life::Alive);
-        let mover = members
-            .filter(|&(member, slot)| {
-                member.team.is_none() && !self.requests[slot.index()].is_fixed
-            })
+        let mover = entries
+            .filter(|&(entry, slot)| entry.team.is_none() && !self.requests[slot.index()].is_fixed)
             .filter(|&(_, slot)| is_avoided(slot) || teams.company(slot, players) > fewest + 1)
             .max_by_key(|&(_, slot)| (teams.company(slot, players), is_dead(slot)));
         self.uneven_since = mover.map(|_| self.uneven_since.unwrap_or(now));
-        if let Some(((member, slot), since)) = mover.zip(self.uneven_since)
+        if let Some(((entry, slot), since)) = mover.zip(self.uneven_since)
             && now - since
                 >= if is_dead(slot) {
                     UNEVEN_FOR_THE_DEAD
@@ -158,17 +159,17 @@ impl TeamBalance {
                 }
         {
             let team = smallest.to_owned();
-            log::info!("{} moves to {team}, to even the teams", member.shown);
+            log::info!("{} moves to {team}, to even the teams", entry.shown);
             self.change(engine, slot, &team, now);
         }
     }
 
     /// Passes on the admin's choice of a team, and sees what has become of a request.
-    fn follow(&mut self, engine: &dyn Engine, member: &BotEntry, slot: Slot, now: f64) {
+    fn follow(&mut self, engine: &dyn Engine, entry: &BotEntry, slot: Slot, now: f64) {
         let request = &mut self.requests[slot.index()];
-        if request.given != member.team {
-            request.given.clone_from(&member.team);
-            if let Some(team) = &member.team {
+        if request.given != entry.team {
+            request.given.clone_from(&entry.team);
+            if let Some(team) = &entry.team {
                 return self.change(engine, slot, team, now);
             }
         }
@@ -183,10 +184,10 @@ impl TeamBalance {
         // A bot's own model is no request for a team, so the game's choice is no refusal.
         if let Some(actual) = actual.filter(|_| !is_met(&team)) {
             request.is_fixed = self.teams.lists(&team);
-            if member.team.is_some() {
+            if entry.team.is_some() {
                 log::warn!(
                     "the game keeps {} on {actual}, and not on {team}: see mp_teamlist",
-                    member.shown
+                    entry.shown
                 );
             }
         }

@@ -42,7 +42,7 @@ fn menu(live: &mut LiveCommand, words: &[&str]) -> Option<CommandOutcome> {
             slot,
             MenuPage::Main,
             live.admin,
-            play.bots.census(),
+            play.bots.counts(),
         );
         Ok(Reply::Say(
             "the menu is on the screen: close the console, and press a number".into(),
@@ -128,11 +128,11 @@ pub struct LiveCommand<'a> {
 impl LiveCommand<'_> {
     /// The slot of one of our bots.
     fn bot(&mut self, name: &str) -> Result<Slot, Refusal> {
-        let member = self.admin.roster.named(name)?;
+        let entry = self.admin.bot_list.named(name)?;
         self.play
             .bots
-            .slot_of(member.id)
-            .ok_or_else(|| Refusal(format!("{} has not joined yet", member.name)))
+            .slot_of(entry.id)
+            .ok_or_else(|| Refusal(format!("{} has not joined yet", entry.name)))
     }
 
     /// The player who asked. At a listen server's console, that is its host.

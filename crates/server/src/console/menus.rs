@@ -49,10 +49,10 @@ impl Menus {
         slot: Slot,
         page: MenuPage,
         admin: &Admin,
-        census: &PlayerCounts,
+        counts: &PlayerCounts,
     ) {
         self.close(engine, slot);
-        let (text, keys) = page.show(admin, census);
+        let (text, keys) = page.show(admin, counts);
         outbox.tell(engine, slot, OutputPlace::Menu(keys), &text);
         self.open.push(Open {
             slot,

@@ -42,14 +42,14 @@ impl BotServer {
     /// Runs what follows `racc` on a line, and returns the reply.
     pub fn command(&mut self, engine: &dyn Engine, line: &str, asker: Asker) -> String {
         self.poll_cvars(engine);
-        let situation = ServerFacts {
+        let facts = ServerFacts {
             source: match asker {
                 Asker::Console => SettingSource::Console,
                 Asker::Player(_) => SettingSource::Player,
             },
             ..self.facts(engine)
         };
-        let outcome = match (self.admin.run(line, &situation), &mut self.phase) {
+        let outcome = match (self.admin.run(line, &facts), &mut self.phase) {
             (Ok(Reply::Live(usage, words)), Phase::Playing(play)) => LiveCommand {
                 engine,
                 play,
@@ -65,7 +65,7 @@ impl BotServer {
         match outcome {
             Ok(Reply::Say(text)) => text,
             Ok(Reply::Live(usage, _)) => {
-                let obstacle = situation.obstacle.unwrap_or_default();
+                let obstacle = facts.obstacle.unwrap_or_default();
                 format!("`racc {}` needs a running map: {obstacle}", usage.name)
             }
             Ok(Reply::Drill(place)) => drill::order(place),
@@ -87,8 +87,8 @@ impl BotServer {
         let Phase::Playing(play) = &mut self.phase else {
             return None;
         };
-        let (page, census) = (play.menus.close(engine, slot)?, *play.bots.census());
-        let choices = page.choices(&self.admin, &census);
+        let (page, counts) = (play.menus.close(engine, slot)?, *play.bots.counts());
+        let choices = page.choices(&self.admin, &counts);
         let key = key.trim_matches(['"', ' ']).parse::<usize>().ok();
         let choice = key.and_then(|key| choices.get(key.checked_sub(1)?));
         if let Some(choice) = choice.filter(|_| self.is_admin(engine, slot)) {
@@ -102,37 +102,37 @@ impl BotServer {
             if let (Phase::Playing(play), Some(page)) = (&mut self.phase, choice.then) {
                 play.bots.fill(engine, &mut self.admin, true);
                 play.menus
-                    .open(engine, &mut self.outbox, slot, page, &self.admin, &census);
+                    .open(engine, &mut self.outbox, slot, page, &self.admin, &counts);
             }
         }
         Some(())
     }
 
     fn facts(&self, engine: &dyn Engine) -> ServerFacts {
-        let mut situation = ServerFacts {
+        let mut facts = ServerFacts {
             is_loading: self.is_loading(engine),
             unsupported: self.unsupported,
             ..ServerFacts::default()
         };
         let state = if let Phase::Playing(play) = &self.phase {
-            situation.seated = play.bots.playing().to_vec();
-            situation.others = engine.other_names();
+            facts.playing = play.bots.playing().to_vec();
+            facts.others = engine.other_names();
             let team = |&(id, slot): &_| Some((id, play.bots.team_balance.teams.of(slot)?.into()));
-            situation.teams = situation.seated.iter().filter_map(team).collect();
-            let census = play.bots.census();
+            facts.teams = facts.playing.iter().filter_map(team).collect();
+            let counts = play.bots.counts();
             format!(
                 "map {}: {}\n{} of our bots and {} other players in {} slots; {} events lost\n\
                  quota {}; of the others, {} play, {} watch and {} are human\n{}",
                 play.map,
                 play.level.status(),
-                situation.seated.len(),
-                situation.others.len(),
+                facts.playing.len(),
+                facts.others.len(),
                 engine.max_clients(),
                 engine.inbox().lost,
                 self.admin.settings.quota,
-                census.players,
-                census.watchers,
-                census.humans,
+                counts.players,
+                counts.watchers,
+                counts.humans,
                 play.frame_times,
             )
         } else {
@@ -142,10 +142,10 @@ impl BotServer {
                 Phase::Settling { .. } => "the map is loading",
                 _ => "no map is ready; if none is loaded, `map NAME` starts one",
             };
-            situation.obstacle = Some(obstacle);
+            facts.obstacle = Some(obstacle);
             obstacle.into()
         };
-        situation.status = format!("{}\n{state}", self.banner);
-        situation
+        facts.status = format!("{}\n{state}", self.banner);
+        facts
     }
 }

@@ -91,12 +91,12 @@ impl MemoryStore {
         }
     }
 
-    pub fn put(&self, loan: &MemoryLoad, notes: Notes, worker: &Worker) {
-        let has_news = loan.awaited.is_none() && !notes.is_empty();
-        let Some(path) = self.path(&loan.bot).filter(|_| has_news) else {
+    pub fn put(&self, load: &MemoryLoad, notes: Notes, worker: &Worker) {
+        let has_news = load.awaited.is_none() && !notes.is_empty();
+        let Some(path) = self.path(&load.bot).filter(|_| has_news) else {
             return;
         };
-        let last = Arc::clone(&loan.last);
+        let last = Arc::clone(&load.last);
         worker.give(move || {
             let mut last = last.lock();
             let revision = Revision {
@@ -172,17 +172,17 @@ mod tests {
     }
 
     fn joined(memory_store: &MemoryStore, worker: &Worker) -> (MemoryLoad, Notes) {
-        let mut loan = memory_store.fetch("Ada", worker);
-        let notes = loan.arrival(true).unwrap();
-        (loan, notes)
+        let mut load = memory_store.fetch("Ada", worker);
+        let notes = load.arrival(true).unwrap();
+        (load, notes)
     }
 
     #[test]
     fn a_bot_that_rejoins_at_once_gets_what_it_left_with() {
         let saved = after(|memory_store, worker| {
-            let (loan, known) = joined(memory_store, worker);
+            let (load, known) = joined(memory_store, worker);
             assert_eq!(known, notes(&[1.0]));
-            memory_store.put(&loan, notes(&[2.0]), worker);
+            memory_store.put(&load, notes(&[2.0]), worker);
             assert_eq!(joined(memory_store, worker).1, notes(&[2.0]));
         });
         assert_eq!(saved, notes(&[2.0]));
@@ -200,9 +200,9 @@ mod tests {
     fn a_bot_that_joined_while_the_data_was_off_adds_to_its_file() {
         let saved = after(|memory_store, worker| {
             let data = memory_store.data.take();
-            let loan = memory_store.fetch("Ada", worker);
+            let load = memory_store.fetch("Ada", worker);
             memory_store.move_to(data.as_deref());
-            memory_store.put(&loan, notes(&[2.0]), worker);
+            memory_store.put(&load, notes(&[2.0]), worker);
         });
         assert_eq!(saved, notes(&[1.0, 2.0]));
     }

@@ -51,17 +51,18 @@ pub struct PlayOptions {
     pub data: Option<PathBuf>,
 }
 
-struct Seat {
+/// A bot, with what the level keeps for it.
+struct LevelBot {
     slot: Slot,
     bot: Bot,
     clock: Clock,
-    loan: MemoryLoad,
+    memory: MemoryLoad,
     saved_at: Option<f64>,
 }
 
 /// Dropping a level saves what its bots have learnt.
 pub struct Level {
-    seats: Vec<Seat>,
+    bots: Vec<LevelBot>,
     levels: Levels,
     weapon_table: WeaponTable,
     unknown_items: UnknownItems,
@@ -93,7 +94,7 @@ impl Level {
         let source = Arc::downgrade(&map);
         let scenery = move || source.upgrade().map(|it| MapScenery::read(&it));
         Level {
-            seats: Vec::new(),
+            bots: Vec::new(),
             levels,
             weapon_table,
             unknown_items: UnknownItems::new(&map),
@@ -113,9 +114,9 @@ impl Level {
     /// Call before the game hears of the player, so that no message for it is missed.
     pub fn join(&mut self, slot: Slot, profile: Profile) {
         self.leave(slot);
-        self.seats.push(Seat {
+        self.bots.push(LevelBot {
             slot,
-            loan: self.memory_store.fetch(&profile.name, &self.workers.files),
+            memory: self.memory_store.fetch(&profile.name, &self.workers.files),
             bot: Bot::new(slot, self.levels.skill_limits(profile.skill), profile),
             clock: Clock::new(slot),
             saved_at: None,
@@ -123,10 +124,10 @@ impl Level {
     }
 
     pub fn leave(&mut self, slot: Slot) {
-        for seat in self.seats.extract_if(.., |seat| seat.slot == slot) {
+        for it in self.bots.extract_if(.., |it| it.slot == slot) {
             self.memory_store.put(
-                &seat.loan,
-                seat.bot.notes(self.mesh_cache.mesh(), self.now),
+                &it.memory,
+                it.bot.notes(self.mesh_cache.mesh(), self.now),
                 &self.workers.files,
             );
         }
@@ -134,27 +135,27 @@ impl Level {
 
     /// Drops the bots unsaved. After a panic, half of what one knew may be missing.
     pub fn abandon(&mut self) {
-        self.seats.clear();
+        self.bots.clear();
     }
 
     /// Has a bot drop everything, go to a place and wait there. `None` lets it play again.
-    pub fn send(&mut self, slot: Slot, to: Option<Vec3>) {
-        self.seats
+    pub fn order_goto(&mut self, slot: Slot, to: Option<Vec3>) {
+        self.bots
             .iter_mut()
-            .filter(|seat| seat.slot == slot)
-            .for_each(|seat| seat.bot.obey(to));
+            .filter(|it| it.slot == slot)
+            .for_each(|it| it.bot.obey(to));
     }
 
     /// Takes effect at once, and the bot keeps what it knows and what it is doing.
     pub fn set_skill(&mut self, slot: Slot, skill: Skill) {
-        for seat in self.seats.iter_mut().filter(|seat| seat.slot == slot) {
-            seat.bot.profile.skill = skill;
-            seat.bot.set_skill_limits(self.levels.skill_limits(skill));
+        for it in self.bots.iter_mut().filter(|it| it.slot == slot) {
+            it.bot.profile.skill = skill;
+            it.bot.set_skill_limits(self.levels.skill_limits(skill));
         }
     }
 
     pub fn bots(&mut self) -> impl Iterator<Item = (Slot, &mut Bot)> {
-        self.seats.iter_mut().map(|seat| (seat.slot, &mut seat.bot))
+        self.bots.iter_mut().map(|it| (it.slot, &mut it.bot))
     }
 
     pub fn source(&self) -> &Arc<MapSource> {
@@ -168,13 +169,13 @@ impl Level {
 
     pub fn plans(&self) -> impl Iterator<Item = BotPlan> {
         let mesh = self.mesh_cache.mesh();
-        (self.seats.iter()).map(move |seat| seat.bot.plan(seat.slot, mesh))
+        (self.bots.iter()).map(move |it| it.bot.plan(it.slot, mesh))
     }
 
     /// A bot's goals, their scores and its beliefs, in lines for an admin.
     pub fn why(&self, slot: Slot) -> Option<String> {
-        let seat = self.seats.iter().find(|seat| seat.slot == slot)?;
-        Some(seat.bot.why(self.now))
+        let it = self.bots.iter().find(|it| it.slot == slot)?;
+        Some(it.bot.why(self.now))
     }
 
     /// The state of the mesh, in a line for an admin.
@@ -192,21 +193,21 @@ impl Level {
         commands: &mut Vec<(Slot, Command)>,
     ) {
         let frame_seconds = now - std::mem::replace(&mut self.now, now);
-        self.overhear(events, world, options.wait_for_mesh);
+        self.pass_on_events(events, world, options.wait_for_mesh);
         self.unknown_items
             .update(events, world, &self.weapon_table, now);
-        for seat in &mut self.seats {
-            if let Some(notes) = seat.loan.arrival(options.wait_for_mesh) {
-                seat.bot.recall(notes);
+        for it in &mut self.bots {
+            if let Some(notes) = it.memory.arrival(options.wait_for_mesh) {
+                it.bot.recall(notes);
             }
         }
         self.memory_store.move_to(options.data.as_deref());
         if let Some(old) = self.mesh_cache.update(options, &self.workers.meshes, now) {
-            self.seats
+            self.bots
                 .iter_mut()
-                .for_each(|seat| seat.bot.leave_mesh(&old, now));
+                .for_each(|it| it.bot.leave_mesh(&old, now));
         }
-        let moment = BotFrame {
+        let frame = BotFrame {
             world,
             surroundings: &self.surroundings,
             mesh: self.mesh_cache.mesh().filter(|_| !options.instinct),
@@ -218,40 +219,40 @@ impl Level {
             frozen: options.physics.max_speed < SLOWEST,
             now,
         };
-        for index in 0..self.seats.len() {
-            let seat = &mut self.seats[index];
-            if let Some(msec) = seat.clock.due(now, frame_seconds)
+        for index in 0..self.bots.len() {
+            let it = &mut self.bots[index];
+            if let Some(msec) = it.clock.due(now, frame_seconds)
                 && !options.paused
-                && let Some(own) = world.players().iter().find(|body| body.slot == seat.slot)
+                && let Some(own) = world.players().iter().find(|body| body.slot == it.slot)
             {
-                let mut command = seat.bot.think(own, &moment, msec);
+                let mut command = it.bot.think(own, &frame, msec);
                 // It cannot type and change weapons at once.
                 let types = options.radio && command.typed.is_none();
                 command.typed = (self.radio_channel)
-                    .carry(&mut self.seats, index, &moment, types)
+                    .carry(&mut self.bots, index, &frame, types)
                     .or(command.typed);
                 commands.push((own.slot, command));
             }
         }
         // One bot a frame, so that saving never adds up to a hitch.
-        if let Some(seat) = self
-            .seats
+        if let Some(it) = self
+            .bots
             .iter_mut()
-            .find_map(|seat| (now - *seat.saved_at.get_or_insert(now) > SAVE_EVERY).then_some(seat))
+            .find_map(|it| (now - *it.saved_at.get_or_insert(now) > SAVE_EVERY).then_some(it))
         {
-            seat.saved_at = Some(now);
+            it.saved_at = Some(now);
             self.memory_store.put(
-                &seat.loan,
-                seat.bot.notes(self.mesh_cache.mesh(), now),
+                &it.memory,
+                it.bot.notes(self.mesh_cache.mesh(), now),
                 &self.workers.files,
             );
         }
     }
 
     /// Brings the surroundings up to date, and passes the events on to the bots' senses.
-    fn overhear(&mut self, events: &[Event], world: &dyn World, waits: bool) {
+    fn pass_on_events(&mut self, events: &[Event], world: &dyn World, waits: bool) {
         let (surroundings, now) = (&mut self.surroundings, self.now);
-        let means = SoundSources {
+        let sources = SoundSources {
             load: &|path| world.load(path),
             worker: &self.workers.files,
             waits,
@@ -264,10 +265,13 @@ impl Level {
             (self.scenery, surroundings.surfaces) = (None, scenery.surfaces);
             self.loops = scenery.loops.iter().map(|(sound, _)| sound.name).collect();
             for (sound, _) in scenery.loops.iter().filter(|(_, plays)| *plays) {
-                if let Some(playing) =
-                    self.sound_files
-                        .play(sound, true, means, &mut surroundings.playing_sounds, now)
-                {
+                if let Some(playing) = self.sound_files.play(
+                    sound,
+                    true,
+                    sources,
+                    &mut surroundings.playing_sounds,
+                    now,
+                ) {
                     let since = f64::NEG_INFINITY;
                     surroundings
                         .playing_sounds
@@ -276,11 +280,11 @@ impl Level {
             }
         }
         self.sound_files
-            .update(means, &mut surroundings.playing_sounds);
+            .update(sources, &mut surroundings.playing_sounds);
         for event in events {
             self.intermission |= *event == Event::Intermission;
             surroundings.notice(event, world, now);
-            let bots = self.seats.iter_mut().map(|seat| &mut seat.bot);
+            let bots = self.bots.iter_mut().map(|it| &mut it.bot);
             match event {
                 Event::Sound(order @ Sound { stops: true, .. }) => {
                     surroundings.playing_sounds.stop(order)
@@ -292,7 +296,7 @@ impl Level {
                     );
                     if let Some(mut playing) =
                         self.sound_files
-                            .play(sound, loops, means, playing_sounds, now)
+                            .play(sound, loops, sources, playing_sounds, now)
                     {
                         bots.for_each(|bot| bot.senses.hear(&mut playing, surroundings));
                         surroundings.playing_sounds.start(playing);
@@ -301,7 +305,7 @@ impl Level {
                 _ => bots.for_each(|bot| bot.senses.notice(event, now)),
             }
         }
-        if !self.seats.is_empty() {
+        if !self.bots.is_empty() {
             surroundings.update(world, now);
         }
     }
@@ -310,7 +314,7 @@ impl Level {
 impl Drop for Level {
     fn drop(&mut self) {
         self.mesh_cache.cancel();
-        while let Some(slot) = self.seats.last().map(|seat| seat.slot) {
+        while let Some(slot) = self.bots.last().map(|it| it.slot) {
             self.leave(slot);
         }
     }

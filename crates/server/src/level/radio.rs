@@ -10,7 +10,7 @@ use racc_mind::brain::Utterance;
 use racc_mind::percepts::CallTopic;
 use racc_nav::mesh::{Mesh, Pickup, Traits};
 
-use super::Seat;
+use super::LevelBot;
 
 /// Seconds between two lines that a team's bots type, and between two that say the same kind of thing.
 const BETWEEN_LINES: f64 = 5.0;
@@ -25,27 +25,24 @@ pub struct RadioChannel {
 }
 
 impl RadioChannel {
-    /// Call after the bot in a seat has thought. Returns the line that it types, if any.
+    /// Call after the bot at index `speaker` has thought. Returns the line that it types, if any.
     pub(super) fn carry(
         &mut self,
-        seats: &mut [Seat],
+        bots: &mut [LevelBot],
         speaker: usize,
-        moment: &BotFrame,
+        frame: &BotFrame,
         types: bool,
     ) -> Option<Typed> {
-        let (slot, said) = (
-            seats[speaker].slot,
-            seats[speaker].bot.utterance(moment.now)?,
-        );
-        let percepts = seats[speaker].bot.senses.percepts();
+        let (slot, said) = (bots[speaker].slot, bots[speaker].bot.utterance(frame.now)?);
+        let percepts = bots[speaker].bot.senses.percepts();
         let (team, has_reader) = (percepts.teammates, percepts.has_human_teammate);
         if let Utterance::Call(call) = said {
-            let listeners = seats.iter_mut().filter(|seat| {
-                team & 1 << seat.slot.index() != 0 && seat.bot.profile.faculties.in_effect().squad
+            let listeners = bots.iter_mut().filter(|it| {
+                team & 1 << it.slot.index() != 0 && it.bot.profile.faculties.in_effect().squad
             });
-            listeners.for_each(|seat| seat.bot.senses.receive(slot, call, moment.now));
+            listeners.for_each(|it| it.bot.senses.receive(slot, call, frame.now));
         }
-        (types && has_reader).then(|| self.line(slot, team, said, moment.mesh, moment.now))?
+        (types && has_reader).then(|| self.line(slot, team, said, frame.mesh, frame.now))?
     }
 
     /// `team` has a bit for each of the speaker's teammates.
@@ -57,10 +54,10 @@ impl RadioChannel {
         mesh: Option<&Mesh>,
         now: f64,
     ) -> Option<Typed> {
-        let members =
+        let entries =
             || (0..32).filter(|&index| index == speaker.index() || team & 1 << index != 0);
         let is_quiet = |kind: usize, seconds: f64| {
-            members()
+            entries()
                 .all(|index| self.typed_at[index][kind].is_none_or(|then| now - then >= seconds))
         };
         let (kind, line) = match said {

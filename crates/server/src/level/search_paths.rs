@@ -10,15 +10,15 @@ const ARCHIVES: [&str; 3] = ["pak", "pk3", "pk3dir"];
 pub struct SearchPaths(Option<Vec<PathBuf>>);
 
 impl SearchPaths {
-    /// `witness` is a file that the engine has found.
-    pub fn survey(game: &Path, witness: &str) -> SearchPaths {
+    /// `known_file` is a file that the engine has found.
+    pub fn list(game: &Path, known_file: &str) -> SearchPaths {
         let folders =
             Vec::from_iter(contents(game.parent().unwrap_or(game)).filter(|it| it.is_dir()));
         let is_archive = |path: PathBuf| {
             let extension = path.extension().unwrap_or_default();
             ARCHIVES.iter().any(|it| extension.eq_ignore_ascii_case(it))
         };
-        let is_plain = folders.iter().any(|folder| holds(folder, witness))
+        let is_plain = folders.iter().any(|folder| holds(folder, known_file))
             && !folders.iter().flat_map(|it| contents(it)).any(is_archive);
         SearchPaths(is_plain.then_some(folders))
     }
@@ -56,7 +56,7 @@ mod tests {
             fs::create_dir_all(path.parent().unwrap()).unwrap();
             fs::write(path, "").unwrap();
         }
-        let search_paths = SearchPaths::survey(&root.path().join("mod"), "maps/arena.bsp");
+        let search_paths = SearchPaths::list(&root.path().join("mod"), "maps/arena.bsp");
         (root, search_paths)
     }
 

@@ -48,7 +48,7 @@ impl SoundFiles {
         SoundFiles {
             folder,
             search_paths: Arc::new(LazyLock::new(Box::new(move || {
-                SearchPaths::survey(&game, &map)
+                SearchPaths::list(&game, &map)
             }))),
             samples: BTreeMap::new(),
             awaited: VecDeque::new(),
@@ -60,7 +60,7 @@ impl SoundFiles {
         &mut self,
         sound: &Sound,
         loops: bool,
-        means: SoundSources,
+        sources: SoundSources,
         playing_sounds: &mut PlayingSounds,
         now: f64,
     ) -> Option<PlayingSound> {
@@ -77,15 +77,15 @@ impl SoundFiles {
             if stays_inside(&file) && !file.starts_with('!') {
                 let path = self.folder.join(file.as_str());
                 let search_paths = Arc::clone(&self.search_paths);
-                let answer = means.worker.ask(move || {
+                let answer = sources.worker.ask(move || {
                     let is_missing = || !search_paths.may_hold(&format!("sound/{file}"));
                     measure(InputLimit::SOUND.read(&path))
                         .or_else(|| is_missing().then(|| Err("is missing".into())))
                 });
                 self.awaited.push_back((file, answer));
             }
-            while means.waits && !self.awaited.is_empty() {
-                self.update(means, playing_sounds);
+            while sources.waits && !self.awaited.is_empty() {
+                self.update(sources, playing_sounds);
             }
         }
         let sample = known
@@ -102,11 +102,11 @@ impl SoundFiles {
 
     /// Takes one answer. Only the server's thread may ask the engine for a file that lies in an
     /// archive or another folder, so it does that for one file a frame at most.
-    pub fn update(&mut self, means: SoundSources, playing_sounds: &mut PlayingSounds) {
+    pub fn update(&mut self, sources: SoundSources, playing_sounds: &mut PlayingSounds) {
         let Some(&(file, ref answers)) = self.awaited.front() else {
             return;
         };
-        let answer = collect(answers, means.waits);
+        let answer = collect(answers, sources.waits);
         if matches!(answer, Err(TryRecvError::Empty)) {
             return;
         }
@@ -124,10 +124,10 @@ impl SoundFiles {
             }
             Ok(Some(Err(cause))) => log::debug!("sound/{file} {cause}, so bots go by an estimate"),
             Ok(None) => {
-                if let Some(bytes) = (means.load)(&format!("sound/{file}")) {
+                if let Some(bytes) = (sources.load)(&format!("sound/{file}")) {
                     let content = InputLimit::SOUND.admit(bytes.len()).map(|()| bytes);
                     // At the front, so that only one file at a time is held in memory.
-                    let answer = means.worker.ask(move || measure(content));
+                    let answer = sources.worker.ask(move || measure(content));
                     self.awaited.push_front((file, answer));
                 }
             }
@@ -166,7 +166,7 @@ mod tests {
             asked.borrow_mut().push(path.to_owned());
             Some(FILE.to_vec())
         };
-        let means = SoundSources {
+        let sources = SoundSources {
             load: &load,
             worker: &Worker::start(),
             waits: true,
@@ -199,7 +199,7 @@ mod tests {
                 stops: false,
             };
             let playing =
-                sound_files.play(&sound, false, means, &mut PlayingSounds::default(), 0.0);
+                sound_files.play(&sound, false, sources, &mut PlayingSounds::default(), 0.0);
             playing.unwrap().sample.loudness
         });
         assert_eq!(loudness, [0.25, 0.25, 0.15, 0.15, 0.15, 0.15, 0.15, 0.15]);

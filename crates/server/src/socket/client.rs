@@ -136,7 +136,7 @@ impl SocketClient {
     }
 
     /// The last word, which is lost if it cannot be sent at once.
-    pub fn see_off(&mut self, why: Hangup) {
+    pub fn hang_up(&mut self, why: Hangup) {
         let reason = why.to_string();
         _ = self.line.send(&Notice::Bye { reason });
     }

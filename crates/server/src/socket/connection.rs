@@ -113,9 +113,9 @@ mod tests {
 
     #[test]
     fn a_peer_that_never_reads_is_given_up_before_memory_grows() {
-        let door = TcpListener::bind("127.0.0.1:0").unwrap();
-        let _peer = TcpStream::connect(door.local_addr().unwrap()).unwrap();
-        let mut line = Connection::new(door.accept().unwrap().0).unwrap();
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let _peer = TcpStream::connect(listener.local_addr().unwrap()).unwrap();
+        let mut line = Connection::new(listener.accept().unwrap().0).unwrap();
         let hangup = (0..100_000).find_map(|_| line.send_lines(&[b'x'; 4096]).err());
         assert_eq!(hangup, Some(Hangup::Deaf));
         assert!(line.unsent.len() <= MOST_UNSENT + 4096);

@@ -1,4 +1,4 @@
-//! The socket: lets clients in, seats each in a bot, and carries their lines between frames.
+//! The socket: accepts clients, gives each a bot, and carries their lines between frames.
 //! It outlasts a map, so a client stays connected through a change of level.
 
 mod client;
@@ -12,31 +12,29 @@ use std::time::{Duration, Instant};
 use racc_admin::socket::Socket;
 use racc_bot::outside::mind::Session;
 use racc_bot::outside::{Notice, PROTOCOL};
-use racc_games::Event;
+use racc_games::{Event, MAX_CLIENTS};
 
 use crate::level::Level;
 use client::SocketClient;
 use connection::{Connection, Hangup};
 
-/// One for each slot that a server can have.
-const MOST_CLIENTS: usize = 32;
 /// Of those that have not said hello. The oldest makes room, so idlers lock nobody out.
-const MOST_STRANGERS: usize = 16;
+const MOST_UNVERIFIED: usize = 16;
 /// A round lets in a few newcomers, and looks in on the clients that owe nothing.
 const BETWEEN_ROUNDS: Duration = Duration::from_millis(10);
 const NEWCOMERS_IN_A_ROUND: usize = 4;
 
 /// The map that is being played, by name.
-type Stage<'a> = Option<(&'a str, &'a mut Level)>;
+type CurrentMap<'a> = Option<(&'a str, &'a mut Level)>;
 
 #[derive(Default)]
 pub struct SocketServer {
     /// As the settings have it.
     socket: Option<Socket>,
-    door: Option<TcpListener>,
-    /// Why the door is shut although it should be open, and whether the log has said so.
+    listener: Option<TcpListener>,
+    /// Why the listener is closed although it should be open, and whether the log has said so.
     trouble: Option<(String, bool)>,
-    strangers: Vec<SocketClient>,
+    unverified: Vec<SocketClient>,
     clients: Vec<SocketClient>,
     /// There were clients in the last frame, so that a bot may still have a session.
     had_clients: bool,
@@ -57,16 +55,16 @@ fn serve(
     clients.retain_mut(|client| {
         let outcome = work(client).inspect_err(|&why| {
             log::info!("the outside mind at {} has left: {why}", client.peer);
-            client.see_off(why);
+            client.hang_up(why);
         });
         outcome.is_ok()
     });
 }
 
 /// Anyone can cause this, so it is kept out of the usual log.
-fn turn_away(stranger: &mut SocketClient, why: Hangup) {
-    log::debug!("{} was not let in as an outside mind: {why}", stranger.peer);
-    stranger.see_off(why);
+fn refuse(client: &mut SocketClient, why: Hangup) {
+    log::debug!("{} was not let in as an outside mind: {why}", client.peer);
+    client.hang_up(why);
 }
 
 fn open(
@@ -78,10 +76,10 @@ fn open(
         return Err("outside_listen needs outside_secret".into());
     }
     let bind = || {
-        let door = TcpListener::bind(address)?;
-        door.set_nonblocking(true)?;
-        log::info!("listening for outside minds on {}", door.local_addr()?);
-        io::Result::Ok(door)
+        let listener = TcpListener::bind(address)?;
+        listener.set_nonblocking(true)?;
+        log::info!("listening for outside minds on {}", listener.local_addr()?);
+        io::Result::Ok(listener)
     };
     bind().map_err(|error| format!("cannot listen on {address}: {error}"))
 }
@@ -94,34 +92,34 @@ impl SocketServer {
             self.shut();
         }
         self.socket = socket;
-        let Some(socket) = self.socket.as_ref().filter(|_| self.door.is_none()) else {
+        let Some(socket) = self.socket.as_ref().filter(|_| self.listener.is_none()) else {
             return;
         };
         match open(socket) {
-            Ok(door) => (self.door, self.trouble) = (Some(door), None),
+            Ok(listener) => (self.listener, self.trouble) = (Some(listener), None),
             Err(trouble) => _ = self.trouble.get_or_insert((trouble, false)),
         }
     }
 
     fn shut(&mut self) {
-        (self.door, self.trouble) = (None, None);
-        self.strangers.clear();
+        (self.listener, self.trouble) = (None, None);
+        self.unverified.clear();
         serve(&mut self.clients, |_| Err(Hangup::Shut));
     }
 
     /// Before the bots think: takes in the answers that have come.
-    pub fn listen(&mut self, mut stage: Stage) {
+    pub fn listen(&mut self, mut current_map: CurrentMap) {
         if let Some((trouble, told @ false)) = &mut self.trouble {
             *told = true;
             log::warn!("no outside minds: {trouble}");
         }
-        let is_round = self.door.is_some()
+        let is_round = self.listener.is_some()
             && (self.last_round).is_none_or(|last| last.elapsed() >= BETWEEN_ROUNDS);
         if let Some(socket) = &self.socket {
             serve(&mut self.clients, |client| {
                 if (client.owes() || is_round)
                     && let Some(answer) = client.hear(socket)?
-                    && let Some((_, level)) = &mut stage
+                    && let Some((_, level)) = &mut current_map
                     && let Some(session) = session_of(client, level)
                 {
                     session.answer(answer);
@@ -131,9 +129,9 @@ impl SocketServer {
         }
         if is_round {
             self.last_round = Some(Instant::now());
-            self.let_in();
+            self.accept();
         }
-        self.seat(stage);
+        self.assign_bots(current_map);
     }
 
     /// After the bots have thought: sends what they have sensed.
@@ -151,46 +149,46 @@ impl SocketServer {
         });
     }
 
-    fn let_in(&mut self) {
-        let (Some(door), Some(socket)) = (&self.door, &self.socket) else {
+    fn accept(&mut self) {
+        let (Some(listener), Some(socket)) = (&self.listener, &self.socket) else {
             return;
         };
-        for (stream, peer) in (0..NEWCOMERS_IN_A_ROUND).map_while(|_| door.accept().ok()) {
-            if self.strangers.len() == MOST_STRANGERS {
-                turn_away(&mut self.strangers.remove(0), Hangup::Crowded);
+        for (stream, peer) in (0..NEWCOMERS_IN_A_ROUND).map_while(|_| listener.accept().ok()) {
+            if self.unverified.len() == MOST_UNVERIFIED {
+                refuse(&mut self.unverified.remove(0), Hangup::Crowded);
             }
             self.last_id += 1;
-            let stranger =
+            let client =
                 Connection::new(stream).map(|line| SocketClient::new(self.last_id, peer, line));
-            self.strangers.extend(stranger);
+            self.unverified.extend(client);
         }
         let mut index = 0;
-        while let Some((stranger, secret)) =
-            self.strangers.get_mut(index).zip(socket.secret.as_ref())
+        while let Some((client, secret)) =
+            self.unverified.get_mut(index).zip(socket.secret.as_ref())
         {
-            let verdict = match stranger.greet(socket, secret) {
+            let verdict = match client.greet(socket, secret) {
                 Ok(false) => {
                     index += 1;
                     continue;
                 }
-                Ok(true) if self.clients.len() == MOST_CLIENTS => Err(Hangup::Crowded),
-                Ok(true) => stranger.notify(&Notice::Welcome {
+                Ok(true) if self.clients.len() == MAX_CLIENTS => Err(Hangup::Crowded),
+                Ok(true) => client.notify(&Notice::Welcome {
                     protocol: PROTOCOL,
                     racc: env!("CARGO_PKG_VERSION"),
                 }),
                 Err(why) => Err(why),
             };
-            let mut stranger = self.strangers.remove(index);
+            let mut client = self.unverified.remove(index);
             match verdict {
-                Ok(()) => self.clients.push(stranger),
-                Err(why) => turn_away(&mut stranger, why),
+                Ok(()) => self.clients.push(client),
+                Err(why) => refuse(&mut client, why),
             }
         }
     }
 
     /// Frees the bots whose clients have gone, and finds bots for the clients that have none.
-    fn seat(&mut self, stage: Stage) {
-        let Some((map, level)) = stage else {
+    fn assign_bots(&mut self, current_map: CurrentMap) {
+        let Some((map, level)) = current_map else {
             return serve(&mut self.clients, |it| it.remind("no map is being played"));
         };
         if !std::mem::replace(&mut self.had_clients, !self.clients.is_empty()) && !self.had_clients
@@ -202,8 +200,8 @@ impl SocketServer {
             bot.outside.session.take_if(|it| !is_here(it.client));
         }
         let is_reserved = |name: &str, clients: &[SocketClient]| {
-            let mut path_options = clients.iter().filter_map(|client| client.wants.as_deref());
-            path_options.any(|wish| wish.eq_ignore_ascii_case(name))
+            let mut wanted = clients.iter().filter_map(|client| client.wants.as_deref());
+            wanted.any(|it| it.eq_ignore_ascii_case(name))
         };
         let reserved: u32 = level
             .bots()
@@ -232,11 +230,15 @@ impl SocketServer {
         });
     }
 
-    /// For an admin. It answers the door first, so clients can be seated while no frames run.
+    /// For an admin. It accepts connections first, so clients can be given bots while no frames run.
     pub fn status(&mut self, map: &str, level: &mut Level) -> String {
-        self.let_in();
-        self.seat(Some((map, level)));
-        let Some(address) = self.door.as_ref().and_then(|door| door.local_addr().ok()) else {
+        self.accept();
+        self.assign_bots(Some((map, level)));
+        let Some(address) = self
+            .listener
+            .as_ref()
+            .and_then(|listener| listener.local_addr().ok())
+        else {
             let trouble = self.trouble.as_ref().map(|trouble| trouble.0.as_str());
             return format!(
                 "no outside minds: {}",

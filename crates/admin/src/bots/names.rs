@@ -1,7 +1,7 @@
 //! What bots are called and how they look, and which names and teams an engine can carry.
 
 use crate::Refusal;
-use crate::words::{bad_value, switch};
+use crate::commands::words::{bad_value, switch};
 
 /// Taken in order, so that the same bots come back after a restart to what they have learnt.
 #[rustfmt::skip]

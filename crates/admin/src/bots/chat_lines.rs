@@ -1,10 +1,10 @@
 //! `chat.txt`: what bots may say at each kind of moment.
 
-use crate::text::{check_letters, numbered};
-use crate::words::{Choices, bad_value, suggestion};
+use crate::commands::words::{Choices, bad_value, suggestion};
+use crate::files::text::{check_letters, numbered};
 use crate::{Complaints, Refusal};
 
-const BUILT_IN: &str = include_str!("../../../examples/chat.txt");
+const BUILT_IN: &str = include_str!("../../../../examples/chat.txt");
 /// What is left of a chat line after a short name.
 const LONGEST_PHRASE: usize = 110;
 const BLANKS: [&str; 4] = ["me", "them", "anyone", "map"];
@@ -70,30 +70,30 @@ impl Default for ChatLines {
 
 impl ChatLines {
     pub fn read(text: &str) -> (ChatLines, Complaints) {
-        let (mut phrases, mut complaints) = (ChatLines(Default::default()), Vec::new());
+        let (mut chat_lines, mut complaints) = (ChatLines(Default::default()), Vec::new());
         // The error says whether it has been mentioned.
         let mut section = Err(false);
         for (number, line) in numbered(text) {
             let outcome = match (heading(line), section) {
                 (Some(name), _) => {
-                    let moment = SECTIONS.parse(name);
-                    section = moment.as_ref().copied().map_err(|_| true);
-                    (moment.map(drop)).map_err(|expected| bad_value("a section", name, &expected))
+                    let occasion = SECTIONS.parse(name);
+                    section = occasion.as_ref().copied().map_err(|_| true);
+                    (occasion.map(drop)).map_err(|expected| bad_value("a section", name, &expected))
                 }
-                (None, Ok(moment)) => {
-                    checked(line, moment).map(|line| phrases.0[moment as usize].push(line))
+                (None, Ok(occasion)) => {
+                    checked(line, occasion).map(|line| chat_lines.0[occasion as usize].push(line))
                 }
                 (None, Err(true)) => Ok(()),
                 (None, Err(false)) => Err(Refusal("it is in no section, such as [idle]".into())),
             };
             complaints.extend(outcome.err().map(|refusal| (number, refusal)));
         }
-        (phrases, complaints)
+        (chat_lines, complaints)
     }
 
     /// Successive turns go through all the lines before one comes again.
-    pub fn line(&self, moment: ChatOccasion, turn: usize, blanks: Blanks) -> Option<String> {
-        let choices = [moment, moment.plainer()].map(|it| &self.0[it as usize]);
+    pub fn line(&self, occasion: ChatOccasion, turn: usize, blanks: Blanks) -> Option<String> {
+        let choices = [occasion, occasion.plainer()].map(|it| &self.0[it as usize]);
         let lines = choices.into_iter().find(|lines| !lines.is_empty())?;
         let filled = parts(&lines[turn % lines.len()]).map(|part| match part {
             Ok(text) => text,
@@ -132,7 +132,7 @@ fn parts(mut line: &str) -> impl Iterator<Item = Result<&str, &str>> {
 }
 
 /// Quotes round a whole line are dropped, which lets it begin with `#`, `//` or `[`.
-fn checked(line: &str, moment: ChatOccasion) -> Result<String, Refusal> {
+fn checked(line: &str, occasion: ChatOccasion) -> Result<String, Refusal> {
     check_letters(line)?;
     let inner = line
         .strip_prefix('"')
@@ -151,8 +151,8 @@ fn checked(line: &str, moment: ChatOccasion) -> Result<String, Refusal> {
                 BLANKS.join("}, {")
             )));
         }
-        if blank.eq_ignore_ascii_case("them") && !moment.has_other_party() {
-            let section = SECTIONS.name(moment);
+        if blank.eq_ignore_ascii_case("them") && !occasion.has_other_party() {
+            let section = SECTIONS.name(occasion);
             return Err(Refusal(format!(
                 "[{section}] has no {{them}}: try {{anyone}}"
             )));

@@ -27,12 +27,12 @@ impl Rating {
     }
 
     /// Between two levels, some of the bots play at each.
-    pub fn grade(self, roster: &mut BotList) {
-        let count = roster.wanted().filter(|member| member.adapts).count();
-        let adapting = (roster.members.iter_mut()).filter(|it| it.adapts && it.absence.is_none());
-        for (index, member) in adapting.enumerate() {
+    pub fn grade(self, bot_list: &mut BotList) {
+        let count = bot_list.wanted().filter(|entry| entry.adapts).count();
+        let adapting = (bot_list.entries.iter_mut()).filter(|it| it.adapts && it.absence.is_none());
+        for (index, entry) in adapting.enumerate() {
             let head_start = (2 * index + 1) * KILLS_A_LEVEL / (2 * count);
-            member.skill = Skill::ALL[(self.0 + head_start) / KILLS_A_LEVEL];
+            entry.skill = Skill::ALL[(self.0 + head_start) / KILLS_A_LEVEL];
         }
     }
 }

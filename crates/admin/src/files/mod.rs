@@ -1,5 +1,9 @@
 //! The files in `addons/racc`: finding them, reading them at the right times, and logging their faults.
 
+pub mod config;
+pub mod text;
+pub mod toml_lines;
+
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -8,13 +12,11 @@ use racc_base::text::decode;
 use racc_games::{Edition, WeaponTable};
 use racc_mind::profile::{Levels, LevelsError};
 
-use crate::bot_entry::AddedBy;
-use crate::bot_names::BotNames;
-use crate::layers::Layer;
+use crate::bots::entry::AddedBy;
+use crate::bots::name_list::BotNames;
 use crate::settings::Setting;
-use crate::{
-    Admin, ChatLines, Complaints, Refusal, ServerFacts, SettingSource, Settings, toml_lines,
-};
+use crate::settings::layers::Layer;
+use crate::{Admin, ChatLines, Complaints, Refusal, ServerFacts, SettingSource, Settings};
 
 /// More of one file's faults would bury the rest of the log.
 const MOST_COMPLAINTS: usize = 20;
@@ -116,10 +118,10 @@ pub struct FileCheck {
 
 /// Reads every file in `addons/racc`, and each map's, with no server.
 pub fn review(home: &Path) -> FileCheck {
-    let (mut admin, situation) = (Admin::default(), ServerFacts::default());
+    let (mut admin, facts) = (Admin::default(), ServerFacts::default());
     admin.files.home = Some(home.into());
     let mut read = Vec::from(admin.read_lists());
-    read.push(admin.read_commands("racc.cfg", SettingSource::Main, &situation));
+    read.push(admin.read_commands("racc.cfg", SettingSource::Main, &facts));
     read.push(File::open(home, "levels.toml").map(|file| {
         let (_, complaints) = amended_levels(&decode(&file.content));
         (file, complaints)
@@ -128,7 +130,7 @@ pub fn review(home: &Path) -> FileCheck {
         let (_, complaints) = amended_weapons(&file, Edition::Anniversary, &[]);
         (file, complaints)
     }));
-    let (settings, bots) = (admin.settings.clone(), admin.roster.members().len());
+    let (settings, bots) = (admin.settings.clone(), admin.bot_list.entries().len());
     let quota = Setting::find("quota").map(|it| admin.provenance(it));
     let maps = find(home, "maps").and_then(|folder| fs::read_dir(folder).ok());
     let mut maps: Vec<_> = maps
@@ -144,7 +146,7 @@ pub fn review(home: &Path) -> FileCheck {
             .trim_end_matches(".txt")
             .ends_with(".cfg")
         {
-            read.push(admin.read_commands(&format!("maps/{name}"), SettingSource::Map, &situation));
+            read.push(admin.read_commands(&format!("maps/{name}"), SettingSource::Map, &facts));
             admin.end_map();
         }
     }
@@ -193,7 +195,7 @@ fn amended_weapons(
     }
 }
 
-pub(super) fn amended_levels(text: &str) -> (Levels, Complaints) {
+pub(crate) fn amended_levels(text: &str) -> (Levels, Complaints) {
     toml_lines::amended(Levels::default(), text, |levels, file| {
         levels.amended(file).map_err(|error| match error {
             LevelsError::Syntax { .. } => "it is neither `[level]` nor `key = value`".into(),
@@ -213,39 +215,39 @@ impl Admin {
         report(lists.into_iter().chain([main]));
     }
 
-    pub fn start_map(&mut self, map: &str, situation: &ServerFacts) {
+    pub fn start_map(&mut self, map: &str, facts: &ServerFacts) {
         self.maps += 1;
         self.files.map = Some(map.into());
         report(self.read_lists());
-        report([self.read_commands(&self.files.of_map(), SettingSource::Map, situation)]);
+        report([self.read_commands(&self.files.of_map(), SettingSource::Map, facts)]);
     }
 
     pub fn end_map(&mut self) {
         self.files.map = None;
-        self.roster.end_map();
+        self.bot_list.end_map();
         self.forget(Layer::Map, None);
     }
 
     /// Reads the files again, and returns the number of bad lines. A bot whose name they still hold
     /// stays on the server.
-    pub(super) fn reload(&mut self, situation: &ServerFacts) -> usize {
-        let is_from_file = |origin| matches!(origin, AddedBy::Main | AddedBy::Map);
-        let members = &mut self.roster.members;
-        let old: Vec<_> = members
-            .extract_if(.., |it| is_from_file(it.origin))
+    pub(crate) fn reload(&mut self, facts: &ServerFacts) -> usize {
+        let is_from_file = |added_by| matches!(added_by, AddedBy::Main | AddedBy::Map);
+        let entries = &mut self.bot_list.entries;
+        let old: Vec<_> = entries
+            .extract_if(.., |it| is_from_file(it.added_by))
             .collect();
-        self.roster.undo_map_file();
+        self.bot_list.undo_map_file();
         self.forget(Layer::Main, None);
         self.forget(Layer::Map, None);
         self.files.seen = Default::default();
         let mut read = Vec::from(self.read_lists());
-        read.push(self.read_commands("racc.cfg", SettingSource::Main, situation));
+        read.push(self.read_commands("racc.cfg", SettingSource::Main, facts));
         if self.files.map.is_some() {
-            read.push(self.read_commands(&self.files.of_map(), SettingSource::Map, situation));
+            read.push(self.read_commands(&self.files.of_map(), SettingSource::Map, facts));
         }
-        for member in &mut self.roster.members {
-            if let Some(same) = old.iter().find(|it| it.shown == member.shown) {
-                member.id = same.id;
+        for entry in &mut self.bot_list.entries {
+            if let Some(same) = old.iter().find(|it| it.shown == entry.shown) {
+                entry.id = same.id;
             }
         }
         report(read)
@@ -255,24 +257,24 @@ impl Admin {
         &mut self,
         name: &str,
         source: fn(usize) -> SettingSource,
-        situation: &ServerFacts,
+        facts: &ServerFacts,
     ) -> Reading {
         let file = self.files.open(name)?;
-        let complaints = self.run_file(&file.content, source, situation);
+        let complaints = self.run_file(&file.content, source, facts);
         Some((file, complaints))
     }
 
     fn read_lists(&mut self) -> [Reading; 2] {
         let names = self.read_list(0, "names.txt", BotNames::read);
         let names = names.and_then(|(bot_names, reading)| {
-            self.roster.bot_names = bot_names;
+            self.bot_list.bot_names = bot_names;
             // The quota starts again from the top of the new list.
-            self.roster.former.clear();
+            self.bot_list.former.clear();
             reading
         });
         let chat = self.read_list(1, "chat.txt", ChatLines::read);
-        let chat = chat.and_then(|(phrases, reading)| {
-            self.phrases = phrases;
+        let chat = chat.and_then(|(chat_lines, reading)| {
+            self.chat_lines = chat_lines;
             reading
         });
         [names, chat]

@@ -1,17 +1,22 @@
 //! The settings, and the one table that names, explains, shows and parses them.
 
+pub mod layers;
+pub mod socket;
+
 use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use log::LevelFilter;
+use racc_games::MAX_CLIENTS;
 use racc_mind::profile::{Faculties, Knowledge, Skill};
 
 use crate::Refusal;
-use crate::bot_list::MOST_PLAYERS;
-use crate::names::checked_prefix;
-use crate::socket::{Secret, parse_address, parse_timeout};
-use crate::words::{Choices, SECRET, bad_value, number, suggestion, switch, switch_word, whole};
+use crate::bots::names::checked_prefix;
+use crate::commands::words::{
+    Choices, SECRET, bad_value, number, suggestion, switch, switch_word, whole,
+};
+use crate::settings::socket::{Secret, parse_address, parse_timeout};
 
 /// What a player may not change, even as one of `admins`: who has a say, files, and sockets.
 #[rustfmt::skip]
@@ -269,7 +274,7 @@ pub fn set_faculty(faculties: &mut Faculties, key: &str, word: &str) -> Result<(
 }
 
 fn players(word: &str) -> Result<usize, String> {
-    number(off_as_zero(word), MOST_PLAYERS)
+    number(off_as_zero(word), MAX_CLIENTS)
 }
 
 fn percent(word: &str) -> Result<u8, String> {

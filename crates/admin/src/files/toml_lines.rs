@@ -1,7 +1,7 @@
 //! A TOML file of sections and values, read a line at a time, so that a bad line spoils no other.
 
-use crate::text::{check_letters, numbered, straighten};
-use crate::words::whole;
+use crate::commands::words::whole;
+use crate::files::text::{check_letters, numbered, straighten};
 use crate::{Complaints, Refusal};
 
 /// `amend` takes a whole file of version 1. A line that it refuses is tried again in the spelling

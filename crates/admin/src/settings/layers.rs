@@ -34,7 +34,7 @@ pub enum Layer {
 }
 
 impl SettingSource {
-    pub(super) fn layer(self) -> Layer {
+    pub(crate) fn layer(self) -> Layer {
         match self {
             SettingSource::Default | SettingSource::OwnBots => Layer::Defaults,
             SettingSource::Main(_) => Layer::Main,
@@ -63,7 +63,7 @@ impl Layers {
 }
 
 impl Admin {
-    pub(super) fn put(
+    pub(crate) fn put(
         &mut self,
         setting: Setting,
         word: &str,
@@ -82,7 +82,7 @@ impl Admin {
     }
 
     /// Takes one setting, or all, out of a layer.
-    pub(super) fn forget(&mut self, layer: Layer, key: Option<&str>) {
+    pub(crate) fn forget(&mut self, layer: Layer, key: Option<&str>) {
         self.layers.0.retain(|entry| {
             entry.source.layer() != layer || key.is_some_and(|key| key != entry.setting.key)
         });
@@ -98,7 +98,7 @@ impl Admin {
     }
 
     /// Such as `quota is 2, from maps/frenzy.cfg, line 3`.
-    pub(super) fn provenance(&self, setting: Setting) -> String {
+    pub(crate) fn provenance(&self, setting: Setting) -> String {
         let from = match self.layers.source(setting.key) {
             SettingSource::Default => "the default".into(),
             SettingSource::OwnBots => {
@@ -141,11 +141,11 @@ impl Admin {
                 }
             }
             (_, "skill") => {
-                let situation = ServerFacts {
+                let facts = ServerFacts {
                     source,
                     ..ServerFacts::default()
                 };
-                self.change_skill("all", word, &situation)?;
+                self.change_skill("all", word, &facts)?;
             }
             _ => {}
         }
@@ -153,7 +153,7 @@ impl Admin {
     }
 
     /// Gives a setting back to RACC's own files.
-    pub(super) fn forget_typed(&mut self, key: &str) {
+    pub(crate) fn forget_typed(&mut self, key: &str) {
         self.forget(Layer::Console, Some(key));
         self.forget(Layer::Server, Some(key));
     }

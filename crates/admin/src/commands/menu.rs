@@ -3,7 +3,7 @@
 
 use std::fmt::Write;
 
-use crate::bot_entry::AddedBy;
+use crate::bots::entry::AddedBy;
 use crate::settings::{SKILLS, SWITCH};
 use crate::{Admin, PlayerCounts};
 
@@ -40,13 +40,13 @@ fn choice(
     }
 }
 
-fn quota(players: usize, census: &PlayerCounts) -> String {
-    format!("set quota {}", players.min(census.slots))
+fn quota(players: usize, counts: &PlayerCounts) -> String {
+    format!("set quota {}", players.min(counts.slots))
 }
 
 impl MenuPage {
     /// For the keys from 1 on.
-    pub fn choices(self, admin: &Admin, census: &PlayerCounts) -> Vec<MenuChoice> {
+    pub fn choices(self, admin: &Admin, counts: &PlayerCounts) -> Vec<MenuChoice> {
         let settings = &admin.settings;
         let levels = (SKILLS.0.iter())
             .map(|(name, _)| choice(*name, [format!("skill all {name}")], MenuPage::Main));
@@ -56,7 +56,7 @@ impl MenuPage {
         };
         let back = |page| choice("Back", [], page);
         match self {
-            MenuPage::Main => main(admin, census),
+            MenuPage::Main => main(admin, counts),
             MenuPage::LowerLevels => (levels.take(LOWER_LEVELS))
                 .chain([
                     choice("Higher...", [], MenuPage::HigherLevels),
@@ -69,7 +69,7 @@ impl MenuPage {
             MenuPage::More => vec![
                 choice(
                     "Fill the server",
-                    [quota(census.slots, census)],
+                    [quota(counts.slots, counts)],
                     MenuPage::Main,
                 ),
                 choice("Remove all bots...", [], MenuPage::RemoveAll),
@@ -84,16 +84,16 @@ impl MenuPage {
             ],
             // The key that leads here says no, in case it is pressed twice.
             MenuPage::RemoveAll => vec![
-                choice("Yes", [quota(0, census), "kick all".into()], MenuPage::Main),
+                choice("Yes", [quota(0, counts), "kick all".into()], MenuPage::Main),
                 choice("No", [], MenuPage::More),
             ],
         }
     }
 
     /// The text, and the mask of the keys that answer it. 0 closes any page, for those who have it.
-    pub fn show(self, admin: &Admin, census: &PlayerCounts) -> (String, u16) {
-        let choices = self.choices(admin, census);
-        let mut text = match (self, admin.roster.wanted().count()) {
+    pub fn show(self, admin: &Admin, counts: &PlayerCounts) -> (String, u16) {
+        let choices = self.choices(admin, counts);
+        let mut text = match (self, admin.bot_list.wanted().count()) {
             (MenuPage::LowerLevels | MenuPage::HigherLevels, _) => {
                 "RACC: the level of every bot\n\n".into()
             }
@@ -108,18 +108,18 @@ impl MenuPage {
     }
 }
 
-fn main(admin: &Admin, census: &PlayerCounts) -> Vec<MenuChoice> {
-    let (settings, roster) = (&admin.settings, &admin.roster);
-    let players = census.players + roster.playing().count();
+fn main(admin: &Admin, counts: &PlayerCounts) -> Vec<MenuChoice> {
+    let (settings, bot_list) = (&admin.settings, &admin.bot_list);
+    let players = counts.players + bot_list.playing().count();
     // While there is a quota, it would undo any other way of changing the number.
     let more = if settings.quota > 0 {
-        quota(players + 1, census)
+        quota(players + 1, counts)
     } else {
         "add".into()
     };
-    let lower = || quota(players - 1, census);
-    let fewer = match roster.playing().last() {
-        _ if roster.playing().any(|it| it.origin == AddedBy::Quota) => vec![lower()],
+    let lower = || quota(players - 1, counts);
+    let fewer = match bot_list.playing().last() {
+        _ if bot_list.playing().any(|it| it.added_by == AddedBy::Quota) => vec![lower()],
         Some(newest) => ((settings.quota > 0).then(lower).into_iter())
             .chain([format!("kick \"{}\"", newest.name)])
             .collect(),

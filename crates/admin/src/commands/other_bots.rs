@@ -1,10 +1,10 @@
 //! The commands of jk_botti and HPB_bot, in our words. The console and `racc import` both use this.
 
 use crate::Refusal;
-pub use crate::config::commands;
-use crate::names::checked_team;
-pub use crate::text::straighten;
-use crate::words::{bad_value, switch_word, whole};
+use crate::bots::names::checked_team;
+use crate::commands::words::{bad_value, switch_word, whole};
+pub use crate::files::config::commands;
+pub use crate::files::text::straighten;
 
 /// By their numbers, where 1 is best.
 const SKILLS: [&str; 5] = ["expert", "hard", "normal", "easy", "novice"];

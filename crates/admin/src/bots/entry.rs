@@ -1,12 +1,12 @@
-//! One bot on the roster, and the options that describe it.
+//! One bot on the bot list, and the options that describe it.
 
 use glam::Vec3;
 use racc_games::Text;
 use racc_mind::profile::{Faculties, Knowledge, Personality, Profile, Skill};
 
-use crate::names::{Appearance, checked_model, checked_team};
+use crate::bots::names::{Appearance, checked_model, checked_team};
+use crate::commands::words::{bad_value, number, suggestion};
 use crate::settings::{KNOWLEDGE, SKILLS, SWITCH, set_faculty};
-use crate::words::{bad_value, number, suggestion};
 use crate::{Refusal, Settings};
 
 const OPTIONS: [&str; 9] = [
@@ -23,10 +23,10 @@ const OPTIONS: [&str; 9] = [
 
 /// Never reused, so a bot that is kicked and added again is a new bot.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct BotId(pub(super) u64);
+pub struct BotId(pub(crate) u64);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum AddRequest {
+pub enum GotoOrder {
     Go(Vec3),
     Play,
 }
@@ -41,7 +41,7 @@ pub enum AddedBy {
     Quota,
 }
 
-/// Why a member is off the server for now.
+/// Why a bot is off the server for now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Absence {
     /// It `yields`, and the quota has no room for it.
@@ -50,7 +50,7 @@ pub enum Absence {
     ThisMap,
 }
 
-/// What the server has made of a member. An admin or a plugin may rename a bot, or have it watch.
+/// What the server has made of a bot. An admin or a plugin may rename a bot, or have it watch.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Presence {
     pub name: Text,
@@ -76,19 +76,19 @@ pub struct BotEntry {
     pub personality: Personality,
     pub faculties: Faculties,
     pub team: Option<String>,
-    pub look: Appearance,
+    pub appearance: Appearance,
     pub yields: bool,
-    pub origin: AddedBy,
+    pub added_by: AddedBy,
     pub absence: Option<Absence>,
     /// `None` until it has joined this map.
     pub presence: Option<Presence>,
     /// What it was given by name, as against by the settings or the file of names.
-    pub(super) options: BotOptions,
+    pub(crate) options: BotOptions,
     /// For one that was added at the console as a map loaded: the options, and the number of the
     /// last map for which they were typed.
-    pub(super) typed_at_load: Option<(BotOptions, u64)>,
+    pub(crate) typed_at_load: Option<(BotOptions, u64)>,
     /// The last `goto`, until the host passes it on.
-    pub order: Option<AddRequest>,
+    pub order: Option<GotoOrder>,
 }
 
 impl BotOptions {
@@ -96,7 +96,7 @@ impl BotOptions {
         OPTIONS.into_iter().chain(Faculties::NAMES.map(|it| it.0))
     }
 
-    pub(super) fn has(&self, key: &str) -> bool {
+    pub(crate) fn has(&self, key: &str) -> bool {
         self.0.iter().any(|it| it.0 == key)
     }
 
@@ -112,7 +112,7 @@ impl BotOptions {
 }
 
 impl BotEntry {
-    pub(super) fn new(name: &str, settings: &Settings, origin: AddedBy) -> BotEntry {
+    pub(crate) fn new(name: &str, settings: &Settings, added_by: AddedBy) -> BotEntry {
         BotEntry {
             id: BotId::default(),
             name: name.into(),
@@ -123,9 +123,9 @@ impl BotEntry {
             personality: Personality::of_name(name),
             faculties: settings.faculties,
             team: None,
-            look: Appearance::of(name),
+            appearance: Appearance::of(name),
             yields: false,
-            origin,
+            added_by,
             absence: None,
             presence: None,
             options: BotOptions::default(),
@@ -146,31 +146,31 @@ impl BotEntry {
     }
 
     /// Engines tell names apart without regard to case, and so do we.
-    pub(super) fn answers_to(&self, name: &str) -> bool {
+    pub(crate) fn answers_to(&self, name: &str) -> bool {
         [&self.name, &self.shown]
             .iter()
             .any(|own| own.eq_ignore_ascii_case(name))
     }
 
     /// By the name that it has now, or by `#` and its user id, as the engine's `status` shows them.
-    pub(super) fn is_seen_as(&self, name: &str) -> bool {
+    pub(crate) fn is_seen_as(&self, name: &str) -> bool {
         let user_id = name.strip_prefix('#').and_then(|id| id.parse().ok());
         (self.presence)
             .is_some_and(|it| it.name.eq_ignore_ascii_case(name) || Some(it.user_id) == user_id)
     }
 
-    pub(super) fn watches(&self) -> bool {
+    pub(crate) fn watches(&self) -> bool {
         self.presence.is_some_and(|it| it.watches)
     }
 
-    pub(super) fn apply(&mut self, options: &BotOptions) {
+    pub(crate) fn apply(&mut self, options: &BotOptions) {
         for (key, word) in &options.0 {
             _ = self.set(key, word);
         }
     }
 
     /// Sets an option, and remembers it for the next map.
-    pub(super) fn amend(&mut self, key: &str, word: &str) -> Result<(), Refusal> {
+    pub(crate) fn amend(&mut self, key: &str, word: &str) -> Result<(), Refusal> {
         let key = key.to_ascii_lowercase().replace("colour", "color");
         self.set(&key, word)?;
         self.options.0.retain(|(old, _)| *old != key);
@@ -179,7 +179,7 @@ impl BotEntry {
     }
 
     /// Sets an option, and leaves it to the settings on the next map.
-    pub(super) fn conform(&mut self, key: &str, word: &str) -> Result<(), Refusal> {
+    pub(crate) fn conform(&mut self, key: &str, word: &str) -> Result<(), Refusal> {
         self.set(key, word)?;
         self.options.0.retain(|(old, _)| old != key);
         Ok(())
@@ -193,9 +193,9 @@ impl BotEntry {
             "team" => checked_team(word).map(|team| self.team = team),
             "knowledge" => KNOWLEDGE.parse(word).map(|kind| self.knowledge = kind),
             "personality" => word.parse().map(|blend| self.personality = blend),
-            "model" => checked_model(word).map(|model| self.look.model = model),
-            "topcolor" => number(word, u8::MAX).map(|hue| self.look.colours[0] = hue),
-            "bottomcolor" => number(word, u8::MAX).map(|hue| self.look.colours[1] = hue),
+            "model" => checked_model(word).map(|model| self.appearance.model = model),
+            "topcolor" => number(word, u8::MAX).map(|hue| self.appearance.colours[0] = hue),
+            "bottomcolor" => number(word, u8::MAX).map(|hue| self.appearance.colours[1] = hue),
             "yields" => SWITCH.parse(word).map(|yields| self.yields = yields),
             _ if self.faculties.show(key).is_some() => set_faculty(&mut self.faculties, key, word),
             _ => {

@@ -9,7 +9,7 @@ use glam::Vec3;
 use racc_base::text::parse_point;
 
 use crate::Refusal;
-use crate::text::check_letters;
+use crate::files::text::check_letters;
 
 /// In bytes. A list of 400 admins would fit.
 const LONGEST_COMMAND: usize = 8192;

@@ -2,8 +2,8 @@
 
 use racc_base::text::decode;
 
-use crate::text::{numbered, straighten};
-use crate::words::split;
+use crate::commands::words::split;
+use crate::files::text::{numbered, straighten};
 use crate::{Admin, Complaints, Refusal, Reply, ServerFacts, SettingSource};
 
 impl Admin {
@@ -13,30 +13,30 @@ impl Admin {
     }
 
     /// Runs every command that it can. `source` makes the source of a line from its number.
-    pub(super) fn run_file(
+    pub(crate) fn run_file(
         &mut self,
         file: &[u8],
         source: fn(usize) -> SettingSource,
-        situation: &ServerFacts,
+        facts: &ServerFacts,
     ) -> Complaints {
         let mut complaints = Vec::new();
         for (number, line) in numbered(&decode(file)) {
-            let situation = ServerFacts {
+            let facts = ServerFacts {
                 source: source(number),
-                ..situation.clone()
+                ..facts.clone()
             };
             for command in commands(&straighten(line)) {
-                let refusal = self.run_line(command, &situation).err();
+                let refusal = self.run_line(command, &facts).err();
                 complaints.extend(refusal.map(|refusal| (number, refusal)));
             }
         }
         complaints
     }
 
-    fn run_line(&mut self, command: &str, situation: &ServerFacts) -> Result<(), Refusal> {
+    fn run_line(&mut self, command: &str, facts: &ServerFacts) -> Result<(), Refusal> {
         let words = split(command)?;
         let prefixed = (words.first()).is_some_and(|word| word.eq_ignore_ascii_case("racc"));
-        match self.run_words(&words[usize::from(prefixed)..], situation)? {
+        match self.run_words(&words[usize::from(prefixed)..], facts)? {
             Reply::Live(usage, _) => Err(Refusal(format!(
                 "{} needs a running map, so type it at the console",
                 usage.name

@@ -1,19 +1,17 @@
 //! The teams as the game's messages tell them, and where a bot would even them out.
 
 use arrayvec::ArrayVec;
-use racc_games::{Event, Slot, Text};
-
-use crate::bot_list::MOST_PLAYERS;
+use racc_games::{Event, MAX_CLIENTS, Slot, Text};
 
 #[derive(Default)]
 pub struct Teams {
     /// `None` until the game has told a player the mode.
     pub teamplay: Option<bool>,
     /// `TeamNames`.
-    pub listed: ArrayVec<Text, MOST_PLAYERS>,
-    told: [Text; MOST_PLAYERS],
+    pub listed: ArrayVec<Text, MAX_CLIENTS>,
+    told: [Text; MAX_CLIENTS],
     /// The team that a player has asked for, until the game answers.
-    asked: [Option<Text>; MOST_PLAYERS],
+    asked: [Option<Text>; MAX_CLIENTS],
 }
 
 impl Teams {

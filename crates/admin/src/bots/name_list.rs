@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use crate::bot_entry::BotOptions;
-use crate::config::commands;
-use crate::names::{NAMES, checked_name};
-use crate::text::{numbered, straighten};
-use crate::words::split;
+use crate::bots::entry::BotOptions;
+use crate::bots::names::{NAMES, checked_name};
+use crate::commands::words::split;
+use crate::files::config::commands;
+use crate::files::text::{numbered, straighten};
 use crate::{Complaints, Refusal};
 
 #[derive(Debug, Default, PartialEq)]

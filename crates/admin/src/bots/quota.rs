@@ -1,7 +1,7 @@
 //! How many bots the server should have, and which come and go to make it so.
 
-use crate::bot_entry::{Absence, AddedBy, BotEntry, BotOptions};
-use crate::layers::Layer;
+use crate::bots::entry::{Absence, AddedBy, BotEntry, BotOptions};
+use crate::settings::layers::Layer;
 use crate::{Admin, Settings};
 
 /// Everyone on the server but those of our own bots that play.
@@ -35,40 +35,40 @@ impl Admin {
     /// is most `spare`, and the newest among equals. `others` gives the other players' names.
     pub fn fill(
         &mut self,
-        census: &PlayerCounts,
+        counts: &PlayerCounts,
         may_add: bool,
         others: &dyn Fn() -> Vec<String>,
         spare: &dyn Fn(&BotEntry) -> usize,
     ) {
-        let (roster, wanted) = (&mut self.roster, census.bots_wanted(&self.settings));
+        let (bot_list, wanted) = (&mut self.bot_list, counts.bots_wanted(&self.settings));
         // A bot that was asked for does not yield to a quota that was not.
         let binds =
             self.settings.quota > 0 && self.layers.source("quota").layer() > Layer::Defaults;
-        let has_made_way = |member: &&mut BotEntry| member.absence == Some(Absence::MadeWay);
+        let has_made_way = |entry: &&mut BotEntry| entry.absence == Some(Absence::MadeWay);
         if !binds {
-            (roster.members.iter_mut().filter(has_made_way)).for_each(|it| it.absence = None);
+            (bot_list.entries.iter_mut().filter(has_made_way)).for_each(|it| it.absence = None);
         }
         // One that has been made to watch is no player, and stays for as long as any bot is wanted.
-        let counts = |member: &&BotEntry| wanted == 0 || !member.watches();
-        while roster.wanted().filter(counts).count() > wanted
-            && let Some(leaver) = roster
+        let is_counted = |entry: &&BotEntry| wanted == 0 || !entry.watches();
+        while bot_list.wanted().filter(is_counted).count() > wanted
+            && let Some(leaver) = bot_list
                 .wanted()
-                .filter(counts)
-                .filter(|it| it.origin == AddedBy::Quota || it.yields && binds)
-                .max_by_key(|it| (it.origin == AddedBy::Quota, spare(it)))
+                .filter(is_counted)
+                .filter(|it| it.added_by == AddedBy::Quota || it.yields && binds)
+                .max_by_key(|it| (it.added_by == AddedBy::Quota, spare(it)))
         {
             let id = leaver.id;
-            if leaver.origin == AddedBy::Quota {
-                let leaver = roster.remove(id).map(|it| (it.name, it.options));
-                roster.former.splice(..0, leaver);
-            } else if let Some(leaver) = roster.get(id) {
+            if leaver.added_by == AddedBy::Quota {
+                let leaver = bot_list.remove(id).map(|it| (it.name, it.options));
+                bot_list.former.splice(..0, leaver);
+            } else if let Some(leaver) = bot_list.get_mut(id) {
                 (leaver.absence, leaver.presence) = (Some(Absence::MadeWay), None);
             }
         }
-        while may_add && roster.playing().count() < wanted {
-            if let Some(member) = roster.members.iter_mut().find(has_made_way) {
-                member.absence = None;
-            } else if roster
+        while may_add && bot_list.playing().count() < wanted {
+            if let Some(entry) = bot_list.entries.iter_mut().find(has_made_way) {
+                entry.absence = None;
+            } else if bot_list
                 .add(
                     None,
                     BotOptions::default(),
