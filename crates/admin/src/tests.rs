@@ -428,7 +428,7 @@ fn between_two_levels_some_bots_play_at_each() {
         (false, 100, [Novice, Novice, Normal]),
     ] {
         (0..times).for_each(|_| admin.rating.record(human_won));
-        admin.rating.grade(&mut admin.bot_list);
+        admin.rating.set_skills(&mut admin.bot_list);
         assert!(
             admin
                 .bot_list

@@ -105,7 +105,7 @@ impl BotOptions {
     ) -> Result<BotOptions, Refusal> {
         let mut trial = BotEntry::new("", &Settings::default(), AddedBy::Console);
         for (key, word) in pairs {
-            trial.amend(key, word)?;
+            trial.set_and_keep(key, word)?;
         }
         Ok(trial.options)
     }
@@ -170,7 +170,7 @@ impl BotEntry {
     }
 
     /// Sets an option, and remembers it for the next map.
-    pub(crate) fn amend(&mut self, key: &str, word: &str) -> Result<(), Refusal> {
+    pub(crate) fn set_and_keep(&mut self, key: &str, word: &str) -> Result<(), Refusal> {
         let key = key.to_ascii_lowercase().replace("colour", "color");
         self.set(&key, word)?;
         self.options.0.retain(|(old, _)| *old != key);
@@ -179,7 +179,7 @@ impl BotEntry {
     }
 
     /// Sets an option, and leaves it to the settings on the next map.
-    pub(crate) fn conform(&mut self, key: &str, word: &str) -> Result<(), Refusal> {
+    pub(crate) fn set_for_this_map(&mut self, key: &str, word: &str) -> Result<(), Refusal> {
         self.set(key, word)?;
         self.options.0.retain(|(old, _)| old != key);
         Ok(())

@@ -27,7 +27,7 @@ impl Rating {
     }
 
     /// Between two levels, some of the bots play at each.
-    pub fn grade(self, bot_list: &mut BotList) {
+    pub fn set_skills(self, bot_list: &mut BotList) {
         let count = bot_list.wanted().filter(|entry| entry.adapts).count();
         let adapting = (bot_list.entries.iter_mut()).filter(|it| it.adapts && it.absence.is_none());
         for (index, entry) in adapting.enumerate() {

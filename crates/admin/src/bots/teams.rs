@@ -27,7 +27,7 @@ impl Teams {
     }
 
     /// The slot is empty, or its player is not playing.
-    pub fn vacate(&mut self, slot: Slot) {
+    pub fn forget(&mut self, slot: Slot) {
         (self.told[slot.index()], self.asked[slot.index()]) = (Text::new(), None);
     }
 
@@ -61,7 +61,7 @@ impl Teams {
     }
 
     /// The size of a player's own team.
-    pub fn company(&self, slot: Slot, players: &[Slot]) -> usize {
+    pub fn team_size_of(&self, slot: Slot, players: &[Slot]) -> usize {
         self.expected(slot)
             .map_or(0, |team| self.size(team, players))
     }

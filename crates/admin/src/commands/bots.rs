@@ -132,12 +132,12 @@ impl Admin {
         };
         if !name.eq_ignore_ascii_case("all") {
             let entry = self.own_bot(name, facts)?;
-            entry.amend("skill", level)?;
+            entry.set_and_keep("skill", level)?;
             return say(format!("{} is now {}", entry.shown, skill_of(entry)));
         }
         self.put(Setting::find("skill")?, level, facts.source)?;
         for entry in self.bot_list.entries.iter_mut().filter(|it| may_change(it)) {
-            entry.conform("skill", level)?;
+            entry.set_for_this_map("skill", level)?;
         }
         say(format!(
             "every bot is now {}, and so are those to come",
@@ -151,7 +151,7 @@ impl Admin {
         for entry in &mut self.bot_list.entries {
             let listed = self.bot_list.bot_names.options(&entry.name);
             if !(listed.into_iter().chain([&entry.options])).any(|it| it.has("skill")) {
-                _ = entry.conform("skill", level);
+                _ = entry.set_for_this_map("skill", level);
             }
         }
     }
@@ -163,7 +163,7 @@ impl Admin {
         facts: &ServerFacts,
     ) -> CommandOutcome {
         let entry = self.own_bot(name, facts)?;
-        entry.amend("team", team)?;
+        entry.set_and_keep("team", team)?;
         say(match &entry.team {
             Some(team) => format!("{} joins {team}", entry.shown),
             None => format!("{} goes where it is needed", entry.shown),

@@ -120,10 +120,10 @@ impl Bots {
 
         self.count
             .take(now, engine, variables, self.backoff.ceiling(now));
-        self.team_balance.foresee(engine, &self.count.players);
+        self.team_balance.predict_teams(engine, &self.count.players);
         self.note_presence(engine, &mut admin.bot_list);
         self.fill(engine, admin, !self.backoff.rests(now));
-        admin.rating.grade(&mut admin.bot_list);
+        admin.rating.set_skills(&mut admin.bot_list);
         self.follow_list(now, engine, &mut admin.bot_list, level);
         self.team_balance
             .update(now, engine, admin, &self.playing, &self.count.players);
@@ -216,7 +216,9 @@ impl Bots {
         // One who has not joined is missed the least, and then one of the largest team.
         let spare = |entry: &BotEntry| {
             self.slot_of(entry.id).map_or(usize::MAX, |slot| {
-                self.team_balance.teams.company(slot, &self.count.players)
+                self.team_balance
+                    .teams
+                    .team_size_of(slot, &self.count.players)
             })
         };
         admin.fill(

@@ -76,10 +76,10 @@ impl TeamBalance {
 
     /// Forgets those who have gone. One who is connecting, or waits for his first round, is expected
     /// on his model's team, so that the bot who makes way for him leaves that team.
-    pub fn foresee(&mut self, engine: &dyn Engine, players: &[Slot]) {
+    pub fn predict_teams(&mut self, engine: &dyn Engine, players: &[Slot]) {
         let slots = engine.slots();
         for slot in Slot::up_to(MAX_CLIENTS).filter(|&slot| slots.get(slot).is_none()) {
-            self.teams.vacate(slot);
+            self.teams.forget(slot);
         }
         for &slot in players
             .iter()
@@ -95,7 +95,7 @@ impl TeamBalance {
 
     pub fn joined(&mut self, slot: Slot, entry: &BotEntry, now: f64) {
         self.first_join.get_or_insert(now);
-        self.teams.vacate(slot);
+        self.teams.forget(slot);
         self.requests[slot.index()] = Request {
             given: entry.team.clone(),
             ..Request::default()
@@ -147,8 +147,8 @@ impl TeamBalance {
         let is_dead = |slot| engine.player(slot).is_some_and(|it| it.life != Life::Alive);
         let mover = entries
             .filter(|&(entry, slot)| entry.team.is_none() && !self.requests[slot.index()].is_fixed)
-            .filter(|&(_, slot)| is_avoided(slot) || teams.company(slot, players) > fewest + 1)
-            .max_by_key(|&(_, slot)| (teams.company(slot, players), is_dead(slot)));
+            .filter(|&(_, slot)| is_avoided(slot) || teams.team_size_of(slot, players) > fewest + 1)
+            .max_by_key(|&(_, slot)| (teams.team_size_of(slot, players), is_dead(slot)));
         self.uneven_since = mover.map(|_| self.uneven_since.unwrap_or(now));
         if let Some(((entry, slot), since)) = mover.zip(self.uneven_since)
             && now - since
