@@ -21,6 +21,10 @@ pub const LADDER_SPEED: f32 = 200.0;
 /// Seconds under water before a player starts to drown.
 pub const BREATH: f32 = 12.0;
 pub const FULL_HEALTH: f32 = 100.0;
+/// The game leaves no body below this health, unless the weapon forbids that.
+pub const GIB_HEALTH: f32 = -40.0;
+/// The game passes over a spawn point that has a player this near.
+pub const SPAWN_CLEARANCE: f32 = 128.0;
 /// A trigger deals this many seconds' harm at the first touch, and again as often.
 pub const HURT_INTERVAL: f32 = 0.5;
 /// The recoil of the gauss gun for each second of charge, and the longest charge that adds any.

@@ -87,7 +87,7 @@ pub struct BotEntry {
     /// For one that was added at the console as a map loaded: the options, and the number of the
     /// last map for which they were typed.
     pub(crate) typed_at_load: Option<(BotOptions, u64)>,
-    /// The last `goto`, until the host passes it on.
+    /// The last `goto`, until the server passes it on.
     pub order: Option<GotoOrder>,
 }
 

@@ -16,12 +16,12 @@ const MARK_DIGITS: usize = 16;
 
 pub enum FileLock {
     /// The lock is held until this is dropped.
-    Taken(Holder),
+    Taken(HeldLock),
     /// Another has it. The news may be left in this new file.
     Missed(PathBuf),
 }
 
-pub struct Holder {
+pub struct HeldLock {
     _lock: File,
     /// The files whose news is to be added, the oldest first.
     pub beside: Vec<PathBuf>,
@@ -31,7 +31,7 @@ impl FileLock {
     /// Tries for the lock that guards `path`, which is named after `guarded`.
     pub fn take(path: &Path, guarded: &Path) -> Result<FileLock, StorageError> {
         match lock(guarded, PATIENCE) {
-            Ok(lock) => Ok(FileLock::Taken(Holder {
+            Ok(lock) => Ok(FileLock::Taken(HeldLock {
                 _lock: lock,
                 beside: left_beside(path),
             })),
@@ -41,7 +41,7 @@ impl FileLock {
     }
 }
 
-impl Holder {
+impl HeldLock {
     /// Call once their news is in the file.
     pub fn remove_beside(self) {
         self.beside.iter().for_each(|it| _ = fs::remove_file(it));

@@ -6,13 +6,12 @@ use std::ffi::CStr;
 use arrayvec::ArrayVec;
 use glam::Vec3;
 use racc_atlas::{DeathCause, Kill, Name, Point};
+use racc_games::physics::GIB_HEALTH;
 use racc_games::{MAX_CLIENTS, Slot};
 
 use crate::engine::Engine;
 
 const BEAM: &[u8] = b"sprites/laserbeam.spr";
-/// The game leaves no body below this health, unless the weapon forbids that.
-const GIB_HEALTH: f32 = -40.0;
 
 pub struct AtlasEvents {
     pub(super) noises: ArrayVec<Vec3, 128>,

@@ -6,14 +6,15 @@ use std::ffi::CStr;
 use arrayvec::ArrayVec;
 use glam::Vec3;
 use racc_bot::senses::Life;
+use racc_games::physics::SPAWN_CLEARANCE;
 use racc_games::{MAX_CLIENTS, Slot};
 
 use crate::engine::{Engine, PlayerState};
 
 /// The game takes the first of these classes that the map has.
 const CLASSES: [&CStr; 2] = [c"info_player_deathmatch", c"info_player_start"];
-/// From a point to the nearest part of a player: the game's 128, and a command's worth of running.
-const REACH: f32 = 128.0 + 16.0;
+/// From a point to the nearest part of a player: the game's clearance, and a command's worth of running.
+const REACH: f32 = SPAWN_CLEARANCE + 16.0;
 /// Seconds for which a bot waits at most. Somebody who stands on the only spawn point must not keep
 /// the others out for good.
 const PATIENCE: f64 = 20.0;
