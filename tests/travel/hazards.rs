@@ -3,8 +3,8 @@
 use racc_games::Physics;
 use racc_harness::test_data;
 use racc_map::Map;
-use racc_mind::routes::Planner;
 use racc_nav::build;
+use racc_nav::routes::Planner;
 
 use crate::{cross, ever, passed, peaceful};
 

@@ -7,6 +7,7 @@ use racc_games::ItemKind;
 use racc_nav::mesh::{Action, Mesh, Need, Pickup, Spot, Switch, Traits};
 
 use crate::path_options::PathPenalties;
+use crate::search::AreaRoute;
 use crate::{AreaPath, PathFinder, PathOptions, Queries, Snapshot, Waypoint, WaypointKind};
 
 /// Areas searched in one frame.
@@ -158,8 +159,10 @@ impl Tour {
     ) -> bool {
         let (mesh, here) = (&queries.chart.mesh, queries.chart.locate(walker.feet));
         self.errand = None;
-        here.map(|here| finder.start(mesh, here, &self.goals(mesh)))
-            .is_some()
+        if let Some(here) = here {
+            finder.start(mesh, here, &self.goals(mesh));
+        }
+        here.is_some()
     }
 
     /// Goes on with the search. `None` until it is done.
@@ -176,10 +179,15 @@ impl Tour {
             present,
             path_options,
         };
-        if !finder.run(&penalties, BUDGET) {
+        let Some(search) = finder.resume(&chart.mesh) else {
+            // The mesh has been built anew meanwhile.
+            self.begin(queries, walker, finder);
+            return None;
+        };
+        if !search.run(&penalties, BUDGET) {
             return None;
         }
-        let Some(route) = finder.route() else {
+        let Some(route) = AreaRoute::found_by(search) else {
             return Some(GuideDirection::NoWay);
         };
         let path = AreaPath::along(&route, &penalties);

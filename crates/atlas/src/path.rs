@@ -261,7 +261,7 @@ impl<'a> Layer<'a> {
             hover(area).min(hover(&areas[next])),
         );
         let cost = self.penalties.crossing(self.area, self.at, to);
-        self.path.cost += cost.unwrap_or(distance / self.penalties.run());
+        self.path.cost += cost.map_or(distance / self.penalties.run(), |price| price.cost);
         if distance > 2.0 * THRESHOLD && !going.contains(self.threshold) {
             let beyond = area.lift(self.at.move_towards(to, THRESHOLD).truncate());
             self.put(beyond, going | self.threshold, hover(area));

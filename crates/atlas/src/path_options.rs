@@ -1,8 +1,9 @@
-//! What an asker wants of a path, and what each stretch and link costs him.
+//! What an asker wants of a path, and what that adds to the price of each walk and link.
 
-use glam::{Vec2, Vec3};
-use racc_games::physics::{DUCKED_PACE, JUMP_SPEED, SWIMMING_PACE, flight_seconds};
+use glam::Vec3;
+use racc_games::physics::{JUMP_SPEED, flight_seconds};
 use racc_nav::mesh::{AreaId, Link, LinkId, Traits, Travel, Way};
+use racc_nav::routes::{Price, ROUGH_SECONDS, boarding_seconds};
 
 use crate::area_facts::{AirPath, WIDEST};
 use crate::area_stats::Shortcut;
@@ -53,8 +54,6 @@ const DISLIKE: f32 = 12.0;
 const NARROWEST: f32 = 64.0;
 /// A fall that does this much harm is not offered.
 const DEADLY: f32 = 70.0;
-/// Seconds for a ride to get going.
-const BOARDING: f32 = 1.0;
 
 pub(super) const JUMPS: Travel = Travel::JUMP
     .union(Travel::DUCK_JUMP)
@@ -119,28 +118,22 @@ impl PathPenalties<'_> {
     }
 
     /// `None` against a drift that is too strong.
-    pub fn crossing(&self, id: AreaId, from: Vec3, to: Vec3) -> Option<f32> {
-        let area = &self.queries.chart.mesh.areas[id];
-        let (distance, flies) = (from.distance(to), self.has(PathOptions::FLYER));
-        let paces = [
-            (Traits::CROUCH, DUCKED_PACE),
-            (Traits::WATER, SWIMMING_PACE),
-        ];
-        let slowed = paces.into_iter().filter(|pace| area.is(pace.0) && !flies);
-        let mut speed = slowed.fold(self.run(), |speed, pace| speed * pace.1);
-        if area.ground.drift != Vec2::ZERO && distance > 8.0 && !flies {
-            speed += area
-                .ground
-                .drift
-                .dot((to - from).truncate().normalize_or_zero());
-        }
-        let seconds = (speed > 0.1 * self.run()).then(|| distance / speed)?;
-        let base = if self.has(PathOptions::SHORTEST) {
-            distance / self.run()
-        } else {
-            seconds
+    pub fn crossing(&self, id: AreaId, from: Vec3, to: Vec3) -> Option<Price> {
+        let mesh = &self.queries.chart.mesh;
+        let (area, at_a_run) = (&mesh.areas[id], from.distance(to) / self.run());
+        let price = match self.has(PathOptions::FLYER) {
+            true => Price::new(at_a_run, area.ground.harm * at_a_run),
+            false => Price::of_walk(area, from, to, &mesh.physics)?,
         };
-        Some(base * self.distaste(id) + area.ground.harm * seconds * self.per_health())
+        let base = if self.has(PathOptions::SHORTEST) {
+            at_a_run
+        } else {
+            price.seconds
+        };
+        Some(Price {
+            cost: base * self.distaste(id) + price.damage * self.per_health(),
+            ..price
+        })
     }
 
     /// Whether a link depends on where its mover is now. A flyer needs no floor.
@@ -177,19 +170,19 @@ impl PathPenalties<'_> {
             };
             return is_straight.then(|| distance / self.run() * self.distaste(link.to));
         }
-        let mut seconds = link.seconds;
-        if let Some(need) = link.need.as_deref().filter(|_| link.is_ride()) {
-            let unbidden = mesh.mover(need.stop.mover).comes_unbidden(need.stop.index);
-            seconds += need
-                .switch
-                .map(|_| need.seconds)
-                .or(unbidden.then_some(BOARDING))?;
+        if link.stunt_damage() >= DEADLY {
+            return None;
         }
-        let (damage, is_shaky) = link
-            .stunt()
-            .map_or((0.0, false), |it| (it.damage, it.shaky));
+        let Price {
+            mut seconds,
+            damage,
+            ..
+        } = Price::of_link(link, mesh);
+        if let Some(need) = link.need.as_deref().filter(|_| link.is_ride()) {
+            seconds += boarding_seconds(need, mesh)?;
+        }
         let outcomes = self.queries.stats.of_link(id);
-        let doubt = if is_shaky && outcomes.good == 0 {
+        let doubt = if link.is_shaky() && outcomes.good == 0 {
             1.0
         } else {
             2.0 * (1.0 - outcomes.chance()) - 1.0
@@ -202,7 +195,8 @@ impl PathPenalties<'_> {
             damage,
             doubt,
         };
-        Some(self.passage(passage, link.to)? + self.jeopardy(link.to))
+        let is_rough = mesh.areas[link.to].is(Traits::PIT | Traits::UPDRAFT);
+        Some(self.passage(passage, link.to)? + if is_rough { ROUGH_SECONDS } else { 0.0 })
     }
 
     pub fn shortcut(&self, shortcut: &Shortcut) -> Option<f32> {
@@ -224,12 +218,6 @@ impl PathPenalties<'_> {
     pub fn airway(&self, way: &AirPath) -> f32 {
         let distance = way.from.at.distance(way.bend) + way.bend.distance(way.to.at);
         distance / self.run() * self.distaste(way.from.area).max(self.distaste(way.to.area))
-    }
-
-    /// For entering ground that a lift comes down on, or that throws a walker into the air.
-    fn jeopardy(&self, area: AreaId) -> f32 {
-        let is_rough = self.queries.chart.mesh.areas[area].is(Traits::PIT | Traits::UPDRAFT);
-        if is_rough { 3.0 } else { 0.0 }
     }
 
     fn passage(&self, passage: Passage, into: AreaId) -> Option<f32> {
@@ -256,7 +244,6 @@ impl PathPenalties<'_> {
             .any(|(wish, applies)| applies && self.has(wish))
             || travel.contains(Travel::GAUSS_JUMP)
             || travel.contains(Travel::LONG_JUMP) && !self.has(PathOptions::LONG_JUMP)
-            || passage.damage >= DEADLY
         {
             return None;
         }

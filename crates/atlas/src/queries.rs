@@ -7,6 +7,7 @@ use crate::area_stats::MapStats;
 use crate::observing::Observation;
 use crate::path_options::PathPenalties;
 use crate::recent::Recent;
+use crate::search::AreaRoute;
 use crate::{AreaPath, AreaTable, Occupant, PathFinder, PathOptions, PlayRecord, Snapshot, Visit};
 
 /// For how many seconds a kill is recent, and a move or a noise.
@@ -138,9 +139,9 @@ impl Queries {
             .zip(end)
             .ok_or(QueryError::NoArea)
             .and_then(|(start, end)| {
-                finder.start(&self.chart.mesh, start, &[end]);
-                finder.run(&penalties, usize::MAX);
-                finder.route().ok_or(QueryError::NoPath)
+                let search = finder.start(&self.chart.mesh, start, &[end]);
+                search.run(&penalties, usize::MAX);
+                AreaRoute::found_by(search).ok_or(QueryError::NoPath)
             });
         match flies.then(|| AreaPath::flown(from, route.as_ref().ok(), to, &penalties)) {
             Some(Some(flight)) => Ok(flight),

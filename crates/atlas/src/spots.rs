@@ -7,9 +7,11 @@ use racc_base::geometry::{across, heading};
 use racc_games::physics::eyes;
 use racc_map::Hull;
 use racc_nav::mesh::{Area, LandmarkKind, Spot, Traits};
+use racc_nav::routes::Search;
 use serde::Serialize;
 
 use crate::path_options::PathPenalties;
+use crate::search::Hop;
 use crate::{Cell, Outcomes, PathFinder, PathOptions, Queries, QueryError, Snapshot};
 
 const MOST_SPOTS: usize = 64;
@@ -161,11 +163,11 @@ impl Queries {
             present,
             path_options: PathOptions::FASTEST,
         };
-        finder.start(&self.chart.mesh, me, &[]);
-        finder.run(&penalties, MOST_AREAS);
+        let search = finder.start(&self.chart.mesh, me, &[]);
+        search.run(&penalties, MOST_AREAS);
         let plot = Plot {
             penalties,
-            finder,
+            search,
             is_trapped: self.chart.mesh.areas[me.area].is(Traits::TRAP),
             feet: under.at,
             chest: target.with_z(target.z.max(under.at.z + 30.0)),
@@ -180,7 +182,7 @@ impl Queries {
 /// The search for an ambush, with the ways from the asker worked out.
 struct Plot<'a> {
     penalties: PathPenalties<'a>,
-    finder: &'a PathFinder,
+    search: &'a Search<Hop>,
     /// The asker is where there is no way back from, so he has nothing to lose by another such place.
     is_trapped: bool,
     /// The target's.
@@ -199,7 +201,7 @@ impl Plot<'_> {
 
     /// Its merit counts for half if it takes five seconds to get there.
     fn rate(&self, spot: Spot, merit: f32, evidence: u32, source: SpotSource) -> Option<RatedSpot> {
-        let seconds = self.finder.cost_to(&self.penalties, spot)?;
+        let seconds = self.search.cost_to(&self.penalties, spot)?;
         self.has_view(spot).then_some(RatedSpot {
             at: spot.at,
             score: merit / (1.0 + seconds / 5.0),
@@ -243,7 +245,7 @@ impl Plot<'_> {
         let chart = &self.penalties.queries.chart;
         let areas = &chart.mesh.areas;
         let off_range = |at: Vec3| (across(at, self.feet) - RANGES[1]).abs();
-        let mut near: Vec<_> = (self.finder.settled().iter().copied())
+        let mut near: Vec<_> = (self.search.flooded().iter().copied())
             .filter(|&id| is_fit_to_stay_in(&areas[id]))
             .filter(|&id| self.is_trapped || !areas[id].is(Traits::TRAP))
             .map(|id| (off_range(areas[id].centre), id))

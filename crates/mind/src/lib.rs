@@ -7,4 +7,3 @@ pub mod legs;
 pub mod memory;
 pub mod percepts;
 pub mod profile;
-pub mod routes;

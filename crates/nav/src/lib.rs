@@ -1,4 +1,5 @@
-//! Where a player can go: the navigation mesh, its builder, and the movement that proves its links.
+//! Where a player can go: the navigation mesh, its builder, the movement that proves its
+//! links, and the search over it.
 
 #![forbid(unsafe_code)]
 
@@ -9,7 +10,7 @@ pub mod grid;
 mod hints;
 pub mod mesh;
 pub mod motion;
-pub mod queue;
+pub mod routes;
 mod source;
 pub mod terrain;
 

@@ -18,10 +18,10 @@ use racc_harness::{LoggedCall, Mode, Server, our_map, test_data};
 use racc_map::{Hull, Map, Surfaces};
 use racc_mind::percepts::{Attention, Outfit};
 use racc_mind::profile::{Levels, Skill};
-use racc_mind::routes::Planner;
 use racc_nav::build;
 use racc_nav::geography::Geography;
 use racc_nav::mesh::Mesh;
+use racc_nav::routes::Planner;
 
 fn map_file() -> PathBuf {
     test_data().map_or(our_map("racc_arena"), |data| {

@@ -4,7 +4,7 @@ use arrayvec::{ArrayString, ArrayVec};
 use glam::{Vec2, Vec3};
 use racc_base::geometry::View;
 use racc_games::{Keys, Slot};
-use racc_mind::routes::Preference;
+use racc_nav::routes::Preference;
 use serde::Deserialize;
 
 /// No engine can place anything this far from the origin.

@@ -5,9 +5,9 @@ use glam::Vec3;
 use racc_games::{Keys, Slot, Typed};
 use racc_mind::brain::{HandIntent, Mind, MoveIntent, Situation};
 use racc_mind::legs::LegsStatus;
-use racc_mind::routes::Traveller;
 use racc_nav::mesh::Travel;
 use racc_nav::motion::{Gaze, Hand, Stride};
+use racc_nav::routes::Traveller;
 use serde::Serialize;
 
 use super::act::{Act, LookOrder, MoveOrder};

@@ -4,10 +4,10 @@ use glam::{Vec2, Vec3};
 use racc_base::geometry::across;
 use racc_nav::geography::{Geography, PostId, SHOULDERS};
 use racc_nav::mesh::{Mesh, Travel};
+use racc_nav::routes::Traveller;
 
 use super::Situation;
 use crate::memory::{Layout, Lead, LeadSource, Mate, PlaceStats};
-use crate::routes::Traveller;
 
 /// Where a bot is on a map that has a geography.
 #[derive(Clone, Copy)]

@@ -23,13 +23,13 @@ use glam::Vec3;
 use racc_games::{Keys, Physics, Rules, Slot, Typed, WeaponTable};
 use racc_nav::mesh::Mesh;
 use racc_nav::motion::{Gaze, Hand, Stride};
+use racc_nav::routes::Traveller;
 use rand_pcg::Pcg32;
 
 use crate::legs::LegsStatus;
 use crate::memory::{Enemy, Memory};
 use crate::percepts::{Attention, Percepts};
 use crate::profile::{Faculties, Personality, SkillLimits};
-use crate::routes::Traveller;
 use goals::{Goal, GoalContext, GoalStep, Goals, Task};
 pub use squad::Utterance;
 pub use weapons::KnownWeapons;

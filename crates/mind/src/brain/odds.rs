@@ -5,6 +5,7 @@ use arrayvec::ArrayVec;
 use glam::Vec3;
 use racc_base::geometry::{View, heading};
 use racc_nav::geography::PostId;
+use racc_nav::routes::Dangers;
 
 use super::Situation;
 use super::anticipation::{Expectation, Forecast};
@@ -12,7 +13,6 @@ use super::cover::{Corner, corners};
 use super::judgement::Judgement;
 use super::needs::Needs;
 use crate::memory::{Enemy, Lead, LeadSource};
-use crate::routes::Dangers;
 
 /// A lead is a threat for this many seconds, and from this many seconds away.
 const THREATENS_FOR: f32 = 5.0;

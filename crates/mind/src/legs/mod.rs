@@ -1,5 +1,6 @@
 //! The legs: take a bot to where its mind wants to be, and report how each move turned out.
 
+mod beliefs;
 mod by_sight;
 mod failures;
 mod giving_way;
@@ -14,12 +15,13 @@ use arrayvec::ArrayVec;
 use glam::Vec3;
 use racc_nav::mesh::{Area, Link, LinkId, MOST_KEYS, Mesh, MoverId, Spot, Traits, Travel};
 use racc_nav::motion::{Posture, Stride};
+use racc_nav::routes::{
+    Penalties, RouteEnd, RouteEnds, RouteSearch, SearchOutcome, Traveller, ends_for,
+};
 
 use crate::memory::Layout;
 use crate::percepts::{Attention, Percepts};
-use crate::routes::ends::{RouteEnd, RouteEnds, ends_for};
-use crate::routes::prices::{Prices, Traveller};
-use crate::routes::search::{Search, SearchOutcome};
+use beliefs::Recalled;
 pub use by_sight::BySight;
 use failures::blame;
 use moves::Move;
@@ -27,7 +29,7 @@ use route::Route;
 use switches::SwitchTask;
 
 /// The areas that a search may look at for each command.
-const SEARCH_BUDGET: u32 = 300;
+const SEARCH_BUDGET: usize = 300;
 /// How long a search that found nothing is believed.
 const RETRY_SECONDS: f64 = 1.5;
 /// If a switch has handed out nothing, the mind has this long to find the equipment elsewhere.
@@ -52,12 +54,14 @@ impl LegsInput<'_> {
         &self.percepts.body
     }
 
-    fn prices(&self) -> Prices<'_> {
-        Prices {
+    fn penalties(&self) -> Penalties<'_, Recalled<'_>> {
+        Penalties {
             mesh: self.mesh,
-            layout: self.layout,
+            beliefs: Recalled {
+                layout: self.layout,
+                now: self.now,
+            },
             traveller: self.traveller,
-            now: self.now,
         }
     }
 
@@ -111,7 +115,7 @@ pub struct Legs {
     /// The last ordered destination that the log has called unreachable.
     reported: Option<Vec3>,
     phase: Phase,
-    search: Search,
+    search: RouteSearch,
     route: Route,
     /// The link that is being performed, unless it is only walked through.
     performing: Option<Move>,
@@ -135,7 +139,7 @@ impl Legs {
             destination: None,
             reported: None,
             phase: Phase::Unplanned,
-            search: Search::new(mesh),
+            search: RouteSearch::new(mesh),
             route: Route::default(),
             performing: None,
             walker: walk::Walker::default(),
@@ -279,11 +283,11 @@ impl Legs {
                     return Some((idle, self.stump(LegsStatus::NoRoute, legs_input)));
                 }
                 self.search
-                    .start(&legs_input.prices(), here, self.breath, ends);
+                    .start(&legs_input.penalties(), here, self.breath, ends);
                 (self.route.area, self.phase) = (here.area, Phase::Searching);
             }
         }
-        match self.search.run(&legs_input.prices(), SEARCH_BUDGET) {
+        match self.search.run(&legs_input.penalties(), SEARCH_BUDGET) {
             SearchOutcome::Unfinished => Some((idle, LegsStatus::Going)),
             SearchOutcome::NoRoute if self.errands.is_empty() => {
                 Some((idle, self.stump(LegsStatus::NoRoute, legs_input)))

@@ -2,9 +2,9 @@
 
 use racc_base::geometry::across;
 use racc_nav::mesh::{AreaId, LinkId, Traits, Way};
+use racc_nav::routes::RouteEnd;
 
 use super::LegsInput;
-use crate::routes::ends::RouteEnd;
 
 /// How many areas ahead the bot is looked for.
 const LOOKAHEAD: usize = 8;

@@ -1,15 +1,13 @@
 //! The mesh while it is being built: which areas have been reached, and how long it takes to get
 //! between them with the links found so far.
 
-use std::collections::BinaryHeap;
-
 use super::BuildError;
 use super::cancel::Cancel;
 use crate::mesh::{
     AreaId, Areas, Landmarks, Link, MoverKind, MoverStop, Need, Stunt, SwitchChoices, Traits,
     Travel, Way,
 };
-use crate::queue::Queued;
+use crate::routes::Flood;
 use crate::terrain::Terrain;
 
 /// Added for a link that waits on a mover, so that ways round it are still looked for.
@@ -33,7 +31,7 @@ pub struct Draft<'t> {
     pub ticks: u64,
     /// For each reached area, the factor on gravity that players arrive with.
     gravity: Vec<Option<f32>>,
-    ruler: Ruler,
+    timer: Timer,
 }
 
 #[derive(Clone, Copy)]
@@ -48,32 +46,17 @@ pub struct Edge {
 }
 
 /// A search from one area, which goes only as far as it is asked to.
-#[derive(Default)]
-struct Ruler {
+struct Timer {
+    /// The area, and whether links that take equipment count.
     from: Option<(AreaId, bool)>,
-    seconds: Vec<f32>,
-    touched: Vec<AreaId>,
-    open: BinaryHeap<Queued<AreaId>>,
+    flood: Flood,
 }
 
-impl Ruler {
-    fn offer(&mut self, area: AreaId, seconds: f32) {
-        if seconds < self.seconds[area.index()] {
-            self.seconds[area.index()] = seconds;
-            self.touched.push(area);
-            self.open.push(Queued {
-                cost: seconds,
-                item: area,
-            });
-        }
-    }
-
-    fn follow(&mut self, from: AreaId, edge: &Edge) {
+impl Timer {
+    fn follow(&mut self, from: usize, edge: &Edge) {
         if !edge.equipped || self.from.is_some_and(|(_, equipped)| equipped) {
-            self.offer(
-                edge.to,
-                self.seconds[from.index()] + edge.seconds + edge.trouble,
-            );
+            let cost = self.flood.cost(from) + edge.seconds + edge.trouble;
+            self.flood.offer(edge.to.index(), cost);
         }
     }
 }
@@ -86,9 +69,9 @@ impl<'t> Draft<'t> {
         cancel: Cancel<'t>,
     ) -> Draft<'t> {
         let count = areas.len();
-        let ruler = Ruler {
-            seconds: vec![f32::INFINITY; count],
-            ..Ruler::default()
+        let timer = Timer {
+            from: None,
+            flood: Flood::new(count),
         };
         Draft {
             terrain,
@@ -101,7 +84,7 @@ impl<'t> Draft<'t> {
             reached: Vec::new(),
             ticks: 0,
             gravity: vec![None; count],
-            ruler,
+            timer,
         }
     }
 
@@ -131,14 +114,12 @@ impl<'t> Draft<'t> {
             .into_iter()
             .chain(to.ground.needs())
             .filter(|stop| !from.ground.needs().any(|own| own == *stop));
-        let mut trouble = link.stunt().map_or(0.0, |stunt| {
-            stunt.damage * SECONDS_PER_DAMAGE
-                + if stunt.shaky {
-                    Stunt::SHAKY_SECONDS
-                } else {
-                    0.0
-                }
-        }) + to.ground.harm;
+        let risk = if link.is_shaky() {
+            Stunt::SHAKY_SECONDS
+        } else {
+            0.0
+        };
+        let mut trouble = link.stunt_damage() * SECONDS_PER_DAMAGE + risk + to.ground.harm;
         if let Some(stop) = new.min_by_key(|stop| stop.index == 0) {
             let mover = self.terrain.mover(stop.mover);
             link.travel |= match mover.kind {
@@ -187,7 +168,7 @@ impl<'t> Draft<'t> {
         };
         self.edges[link.from.index()].push(edge);
         self.incoming[link.to.index()].push(link.from);
-        self.ruler.follow(link.from, &edge);
+        self.timer.follow(link.from.index(), &edge);
         let (from, to) = (link.from, link.to);
         self.links.push(link);
         if let Some(gravity) = self.gravity[from.index()] {
@@ -219,27 +200,19 @@ impl<'t> Draft<'t> {
         if !self.is_reached(to) {
             return true;
         }
-        let ruler = &mut self.ruler;
-        if ruler.from != Some((from, equipped)) {
-            ruler.from = Some((from, equipped));
-            for area in ruler.touched.drain(..) {
-                ruler.seconds[area.index()] = f32::INFINITY;
-            }
-            ruler.open.clear();
-            ruler.offer(from, 0.0);
+        let timer = &mut self.timer;
+        if timer.from != Some((from, equipped)) {
+            timer.from = Some((from, equipped));
+            timer.flood.start(from.index());
         }
-        while ruler.seconds[to.index()] > seconds
-            && let Some(&Queued { cost, item: area }) =
-                ruler.open.peek().filter(|next| next.cost <= seconds)
+        while timer.flood.cost(to.index()) > seconds
+            && let Some(area) = timer.flood.take_within(seconds)
         {
-            ruler.open.pop();
-            if cost == ruler.seconds[area.index()] {
-                self.edges[area.index()]
-                    .iter()
-                    .for_each(|edge| ruler.follow(area, edge));
-            }
+            self.edges[area]
+                .iter()
+                .for_each(|edge| timer.follow(area, edge));
         }
-        ruler.seconds[to.index()] > seconds
+        timer.flood.cost(to.index()) > seconds
     }
 
     /// Whether a move from one area to another would save `saving` seconds, at a rough guess.

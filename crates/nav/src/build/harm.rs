@@ -10,7 +10,7 @@ use super::cancel::Cancel;
 use super::draft::Draft;
 use super::{BuildError, reach};
 use crate::mesh::{Access, Area, AreaId, Areas, Link, Mesh, Obstacle, Pickup, Spot};
-use crate::queue::Queued;
+use crate::routes::Queued;
 
 /// The areas that are within a survivable run of a pickup that a mesh has no way to.
 pub fn near_barred_pickups(

@@ -14,7 +14,7 @@ use crate::mesh::{
     Action, Area, AreaId, Dispenser, Drive, Key, Link, Mover, MoverId, MoverKind, MoverPlace, Need,
     Spot, Switch, SwitchChoices, Traits, Travel, Way,
 };
-use crate::queue::Queued;
+use crate::routes::Queued;
 use crate::terrain::{Poses, Wire};
 
 /// The game's is 64, from the player's centre to the switch's box.

@@ -3,11 +3,10 @@
 use std::collections::BinaryHeap;
 
 use glam::{Vec2, Vec3};
-use racc_games::physics::{DUCKED_PACE, SWIMMING_PACE};
 
 use super::{Post, PostId, RoomId, Step};
 use crate::mesh::{Area, AreaId, Link, Mesh, Traits, Travel, Way};
-use crate::queue::Queued;
+use crate::routes::Queued;
 
 /// The tables grow with the square of this.
 const MOST_POSTS: usize = 800;
@@ -76,14 +75,7 @@ impl Patches {
 
     /// For each plot, the ways to its neighbours.
     fn paths(&self, mesh: &Mesh, grain: f32) -> Vec<Vec<Path>> {
-        let walk = |area: AreaId, from: Vec3, to: Vec3| {
-            let pace = match &mesh.areas[area] {
-                area if area.is(Traits::CROUCH) => DUCKED_PACE,
-                area if area.is(Traits::WATER) => SWIMMING_PACE,
-                _ => 1.0,
-            };
-            from.distance(to) / (pace * mesh.physics.max_speed)
-        };
+        let walk = |area: AreaId, from, to| mesh.areas[area].seconds(from, to, &mesh.physics);
         let mut paths: Vec<Vec<Path>> = self.list.iter().map(|_| Vec::new()).collect();
         for (index, plot) in self.list.iter().enumerate() {
             for to in self.of(plot.area).filter(|&to| to != index) {
@@ -109,7 +101,7 @@ impl Patches {
                     && (Some(index) == nearest || entry.distance(from) < 0.7 * grain)
                 {
                     let seconds = walk(link.from, from, entry)
-                        + toll(link, mesh)
+                        + link_cost(link, mesh)
                         + walk(link.to, exit, self.list[to].at);
                     let is_walk = matches!(link.way, Way::Portal { .. }) && link.need.is_none();
                     paths[index].push(Path {
@@ -214,9 +206,8 @@ struct Path {
 }
 
 /// A link's time, with what puts a player off it.
-fn toll(link: &Link, mesh: &Mesh) -> f32 {
-    let harm = link.stunt().map_or(0.0, |stunt| stunt.damage) + mesh.areas[link.to].ground.harm;
-    let shaky = link.stunt().is_some_and(|stunt| stunt.shaky);
+fn link_cost(link: &Link, mesh: &Mesh) -> f32 {
+    let harm = link.stunt_damage() + mesh.areas[link.to].ground.harm;
     link.seconds
         + link
             .need
@@ -228,7 +219,7 @@ fn toll(link: &Link, mesh: &Mesh) -> f32 {
         } else {
             0.0
         }
-        + if shaky {
+        + if link.is_shaky() {
             4.0
         } else {
             link.stunt().map_or(0.0, |_| 0.4)

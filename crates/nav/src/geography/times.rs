@@ -1,9 +1,7 @@
 //! The time from each post to each other.
 
-use std::collections::BinaryHeap;
-
 use super::{Post, PostId};
-use crate::queue::Queued;
+use crate::routes::Flood;
 
 pub const TICKS_A_SECOND: f32 = 100.0;
 const NO_WAY: u16 = u16::MAX;
@@ -19,30 +17,16 @@ pub struct TravelTimes {
 impl TravelTimes {
     pub fn between(posts: &[Post]) -> TravelTimes {
         let mut ticks = vec![NO_WAY; posts.len() * posts.len()];
-        let mut open = BinaryHeap::new();
+        let mut flood = Flood::new(posts.len());
         for (from, row) in ticks.chunks_mut(posts.len().max(1)).enumerate() {
-            row[from] = 0;
-            open.push(Queued {
-                cost: 0.0,
-                item: from,
-            });
-            while let Some(Queued { cost, item }) = open.pop() {
-                let steps = if cost == f32::from(row[item]) {
-                    &posts[item].steps[..]
-                } else {
-                    &[]
-                };
-                for step in steps {
+            flood.start(from);
+            while let Some(post) = flood.take_within(f32::from(NO_WAY - 1)) {
+                let so_far = flood.cost(post);
+                row[post] = so_far as u16;
+                for step in &posts[post].steps {
                     // Every step takes a tick, so that following the times downhill always ends.
-                    let total =
-                        row[item].saturating_add(((step.seconds * TICKS_A_SECOND) as u16).max(1));
-                    if total < row[step.to.index()] {
-                        row[step.to.index()] = total;
-                        open.push(Queued {
-                            cost: total.into(),
-                            item: step.to.index(),
-                        });
-                    }
+                    let ticks = ((step.seconds * TICKS_A_SECOND) as u16).max(1);
+                    flood.offer(step.to.index(), so_far + f32::from(ticks));
                 }
             }
         }

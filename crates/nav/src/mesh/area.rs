@@ -109,6 +109,11 @@ impl Area {
         physics.max_speed * share(Traits::CROUCH, DUCKED_PACE) * share(Traits::WATER, SWIMMING_PACE)
     }
 
+    /// The time from one point of it to another, without any drift.
+    pub fn seconds(&self, from: Vec3, to: Vec3, physics: &Physics) -> f32 {
+        from.distance(to) / self.pace(physics)
+    }
+
     /// The health lost on the way from a point of it to within `short` of another.
     pub fn damage(&self, from: Vec3, to: Vec3, short: f32, physics: &Physics) -> f32 {
         self.ground.harm * (from.distance(to) - short).max(0.0) / self.pace(physics)

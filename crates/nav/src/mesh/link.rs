@@ -152,6 +152,16 @@ impl Link {
         }
     }
 
+    /// The health that its stunt costs, if it is one.
+    pub fn stunt_damage(&self) -> f32 {
+        self.stunt().map_or(0.0, |stunt| stunt.damage)
+    }
+
+    /// Whether it is a stunt that is likely to fail.
+    pub fn is_shaky(&self) -> bool {
+        self.stunt().is_some_and(|stunt| stunt.shaky)
+    }
+
     /// Where someone coming from `point` enters the link, and where he leaves it.
     pub fn passage(&self, point: Vec3) -> (Vec3, Vec3) {
         match &self.way {

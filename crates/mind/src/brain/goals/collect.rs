@@ -5,6 +5,7 @@ use glam::Vec3;
 use racc_base::geometry::heading;
 use racc_games::ItemKind;
 use racc_nav::mesh::Travel;
+use racc_nav::routes::Traveller;
 
 use super::{Goal, GoalContext, Next, Task, travel};
 use crate::brain::needs::{NEEDED, Needs};
@@ -14,7 +15,6 @@ use crate::brain::{MoveIntent, Situation};
 use crate::legs::LegsStatus;
 use crate::memory::PickupBelief;
 use crate::profile::Leaning;
-use crate::routes::Traveller;
 
 /// From a pickup's appeal to a goal's utility.
 pub const UTILITY: f32 = 5.0;

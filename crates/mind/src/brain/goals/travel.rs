@@ -2,10 +2,10 @@
 
 use racc_base::geometry::heading;
 use racc_nav::motion::Stride;
+use racc_nav::routes::{Preference, Traveller};
 
 use super::{Goal, GoalContext, GoalStep, Next, Task};
 use crate::brain::{MoveIntent, Situation, cover};
-use crate::routes::{Preference, Traveller};
 
 /// Below this health, a bot takes the safest way.
 const FRAIL: f32 = 35.0;

@@ -3,7 +3,8 @@
 use arrayvec::ArrayVec;
 use glam::Vec3;
 use racc_base::geometry::{Bounds, across};
-use racc_nav::mesh::{Mesh, Pickup, Spot, Traits};
+
+use crate::mesh::{Mesh, Pickup, Spot, Traits};
 
 /// One of the places at which a route may end.
 #[derive(Clone, Copy, Debug)]
@@ -15,7 +16,10 @@ pub struct RouteEnd {
     pub jump: bool,
 }
 
-pub type RouteEnds = ArrayVec<RouteEnd, 12>;
+pub(super) const MOST_ENDS: usize = 12;
+
+/// No two are in one area.
+pub type RouteEnds = ArrayVec<RouteEnd, MOST_ENDS>;
 
 /// The places from which a player is at a point, or as near to it as he can get.
 pub fn ends_for(mesh: &Mesh, point: Vec3) -> RouteEnds {

@@ -1,0 +1,72 @@
+//! Whoever takes a route: what he wants of it, and what he has for it.
+
+use racc_games::physics::survives;
+
+use crate::geography::{Geography, PostId};
+use crate::mesh::Travel;
+
+/// What a route is chosen for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Preference {
+    /// The least distance, however slow the going.
+    Shortest,
+    #[default]
+    Fastest,
+    /// The least harm, and the fewest ledges and stunts.
+    Safest,
+}
+
+/// Enemies whom it would rather not meet: where each is, and how much it minds him, up to about 1.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Dangers {
+    pub each: [Option<(PostId, f32)>; 3],
+    /// It keeps out of their sight, and not only out of their way.
+    pub hides: bool,
+}
+
+impl Dangers {
+    pub fn at(&self, post: PostId, geography: &Geography) -> f32 {
+        /// Within this many seconds of an enemy, it is likely to run into him.
+        const BERTH: f32 = 2.5;
+        const IN_SIGHT: f32 = 0.7;
+        let each = self.each.iter().flatten().map(|&(his, weight)| {
+            let nearness = (1.0 - geography.seconds(his, post) / BERTH).max(0.0);
+            weight
+                * (nearness
+                    + if self.hides && geography.sees(his, post) {
+                        IN_SIGHT
+                    } else {
+                        0.0
+                    })
+        });
+        each.sum()
+    }
+}
+
+/// What the route depends on, of whoever takes it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Traveller {
+    pub preference: Preference,
+    pub health: f32,
+    /// The kinds of travel that it has the equipment for.
+    pub equipment: Travel,
+    /// Those that it would go and fetch the equipment for.
+    pub obtainable: Travel,
+    /// It would try again a link that it has given up, for want of any other way.
+    pub dogged: bool,
+    /// It is drawing or reloading a weapon, during which the game ignores the use key.
+    pub hands_busy: bool,
+    /// How much it minds places where it or others have died. At 0 it does not.
+    pub caution: f32,
+    pub route_dangers: Dangers,
+    /// The route is planned anew whenever this changes.
+    pub revision: u8,
+    /// It goes slowly enough to make no sound.
+    pub is_quiet: bool,
+}
+
+impl Traveller {
+    pub fn survives(&self, damage: f32) -> bool {
+        survives(self.health, damage)
+    }
+}
