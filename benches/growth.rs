@@ -60,14 +60,12 @@ fn mesh_of(map: &Map) -> Mesh {
 
 /// All that a server works out from a map's file.
 fn load(file: &[u8]) -> String {
-    let (map, surfaces) = (
-        Map::parse(file).expect("it is a map"),
-        Surfaces::parse(file).ok(),
-    );
+    let map = Map::parse(file).expect("it is a map");
+    let surfaces = Surfaces::of(&map, file).ok();
     let mut mesh = mesh_of(&map);
     mesh.geography = Geography::survey(&map, &mesh, &AtomicBool::new(false));
     let remark = format!(": {} areas, {} links", mesh.areas.len(), mesh.links.len());
-    black_box(AreaTable::new(Arc::new(mesh), map, surfaces.as_ref()));
+    black_box(AreaTable::new(Arc::new(mesh), &map, surfaces.as_ref()));
     remark
 }
 
@@ -122,7 +120,7 @@ fn anywhere(mesh: &Mesh, seed: usize) -> Vec3 {
 fn atlases() {
     let map = Map::read(&our_map("racc_arena")).expect("it is a map");
     let mesh = Arc::new(mesh_of(&map));
-    let mut chart = Some(AreaTable::new(mesh.clone(), map, None));
+    let mut chart = Some(AreaTable::new(mesh.clone(), &map, None));
     let visit = |id: u64| {
         let mut record = PlayRecord::default();
         for seed in (id as usize * 1000..).take(500) {

@@ -10,7 +10,7 @@ use racc_admin::{Admin, BotEntry, Settings, read_levels, read_weapons};
 use racc_base::worker::Workers;
 use racc_ffi::DEAD_RESPAWNABLE;
 use racc_games::{Command, Event, Game, Slot, Teamplay};
-use racc_nav::MapSource;
+use racc_nav::{MapFile, MapSource};
 use racc_server::level::{Level, PlayOptions};
 
 use crate::atlas_service::AtlasService;
@@ -53,7 +53,7 @@ impl Play {
         let entities = inbox::lock().take_entities();
         let source = MapSource {
             name: map.clone(),
-            bsp: engine::load_file(&path),
+            bsp: MapFile::new(engine::load_file(&path)),
             entities,
             sounds: game_folder.join("sound"),
             hints: super::hints::for_map(&map, game_folder),

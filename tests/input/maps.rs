@@ -164,7 +164,7 @@ fn survives(damage: Damage, cases: usize, random: &mut Pcg32, tally: &mut FuzzCo
         if case % 5 == 0 {
             let geography = Geography::survey(&map, &mesh, &AtomicBool::new(false));
             assert!(geography.posts.iter().all(|post| post.at.is_finite()));
-            AreaTable::new(Arc::new(mesh), map, None);
+            AreaTable::new(Arc::new(mesh), &map, None);
         }
     }
 }

@@ -125,7 +125,7 @@ fn whatever_atlas_opens_can_be_merged_saved_and_asked() {
         let (build, mesh) = (map.digest, Arc::new(build(&map).unwrap()));
         let (present, mut chart) = (
             Snapshot::at_rest(&mesh),
-            AreaTable::new(mesh.clone(), map, None),
+            AreaTable::new(mesh.clone(), &map, None),
         );
         let mut all = Atlas::from_bytes(&original).unwrap();
         for _ in 0..20 {

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
-use racc_map::{Contents, Hull, Map, Surfaces};
+use racc_map::{Contents, Hull, LineOfSight, Map, Surfaces};
 use racc_nav::mesh::{Area, AreaId, Mesh, Spot, Traits};
 
 use crate::space::Space;
@@ -57,7 +57,7 @@ pub struct AreaTable {
 
 impl AreaTable {
     /// Without `surfaces`, everywhere is fully lit.
-    pub fn new(mesh: Arc<Mesh>, map: Map, surfaces: Option<&Surfaces>) -> AreaTable {
+    pub fn new(mesh: Arc<Mesh>, map: &Map, surfaces: Option<&Surfaces>) -> AreaTable {
         let space = Space::new(map, mesh.physics);
         let mut airways = Vec::new();
         for id in mesh.areas.ids() {
@@ -88,10 +88,7 @@ impl AreaTable {
         if self.space.contents(lifted) == Contents::Solid {
             return None;
         }
-        let depth = DEEPEST
-            * self
-                .space
-                .room(Hull::Point, lifted, lifted - Vec3::Z * DEEPEST);
+        let depth = DEEPEST * self.space.world.reach(lifted, lifted - Vec3::Z * DEEPEST);
         // Blocked ground has no area, and is not part of its neighbours.
         let spot = (self.mesh.areas).nearest(point, [ASIDE, depth + 18.0, 18.0], |_| true)?;
         let under = point.with_z(spot.at.z);
@@ -103,7 +100,10 @@ impl AreaTable {
         self.locate(point).or_else(|| {
             let is_open = |area: &Area| {
                 let over = area.nearest(point.truncate()) + Vec3::Z * hover(area);
-                self.space.is_clear(Hull::Ducked, point, over)
+                self.space
+                    .solids
+                    .for_hull(Hull::Ducked)
+                    .is_clear(point, over)
             };
             self.mesh.areas.nearest(point, [WIDEST; 3], is_open)
         })
@@ -156,7 +156,7 @@ fn facts(area: &Area, space: &Space, surfaces: Option<&Surfaces>) -> AreaFacts {
         .filter_map(|at| surfaces?.light(at + knee));
     let (sum, count) = lights.fold((0.0, 0.0), |(sum, count), light| (sum + light, count + 1.0));
     let middle = area.centre + knee;
-    let span = |way: Vec3| WIDEST * space.room(Hull::Point, middle, middle + way * WIDEST);
+    let span = |way: Vec3| WIDEST * space.world.reach(middle, middle + way * WIDEST);
     let spans = [0.0_f32, 45.0, 90.0, 135.0].map(|degrees| {
         let way = Vec2::from_angle(degrees.to_radians()).extend(0.0);
         span(way) + span(-way)
@@ -188,11 +188,11 @@ fn facts(area: &Area, space: &Space, surfaces: Option<&Surfaces>) -> AreaFacts {
 /// What lies on the floor, or not far below it, at two distances along a clear line.
 fn liquids_beyond(space: &Space, from: Vec3, out: Vec3) -> impl Iterator<Item = Contents> {
     const BELOW: f32 = 160.0;
-    let clear = CLOSE[1] * space.room(Hull::Point, from, from + out * CLOSE[1]);
+    let clear = CLOSE[1] * space.world.reach(from, from + out * CLOSE[1]);
     let reached = CLOSE.into_iter().filter(move |&distance| distance <= clear);
     reached.map(move |distance| {
         let top = from + out * distance;
-        let depth = BELOW * space.room(Hull::Point, top, top - Vec3::Z * BELOW);
+        let depth = BELOW * space.world.reach(top, top - Vec3::Z * BELOW);
         space.contents(top - Vec3::Z * (depth - 1.0))
     })
 }
@@ -221,7 +221,11 @@ fn find_airways(mesh: &Mesh, space: &Space, id: AreaId, airways: &mut Vec<AirPat
             at: area.nearest((edge - out).truncate()),
         };
         let start = from.at + Vec3::Z * hover(area);
-        let clear = LONGEST_FLIGHT * space.reach(Hull::Ducked, start, start + out * LONGEST_FLIGHT);
+        let clear = LONGEST_FLIGHT
+            * space
+                .solids
+                .for_hull(Hull::Ducked)
+                .reach(start, start + out * LONGEST_FLIGHT);
         let mut has_way_down = false;
         for distance in (8..clear as u32).step_by(48) {
             let bend = start + out * distance as f32;
@@ -232,7 +236,8 @@ fn find_airways(mesh: &Mesh, space: &Space, id: AreaId, airways: &mut Vec<AirPat
             let below = mesh.areas.nearest(bend, [0.0, farthest, 0.0], is_lasting);
             let Some(to) = below.filter(|to| {
                 let end = to.at + Vec3::Z * 0.5;
-                space.is_clear(Hull::Ducked, bend, end) && !mesh.landmarks.bars(bend, end)
+                space.solids.for_hull(Hull::Ducked).is_clear(bend, end)
+                    && !mesh.landmarks.bars(bend, end)
             }) else {
                 continue;
             };

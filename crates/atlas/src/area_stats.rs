@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, VecDeque};
 use glam::Vec3;
 use racc_base::geometry::{Bounds, across};
 use racc_games::physics::{JUMP_SPEED, TUCK, flight_seconds};
-use racc_map::Hull;
+use racc_map::LineOfSight;
 use racc_nav::mesh::{AreaId, LandmarkKind, Launch, LinkId, Spot, Traits};
 
 use crate::observing::Observation;
@@ -216,6 +216,6 @@ fn is_ordinary_jump(chart: &AreaTable, from: Spot, to: Spot) -> bool {
         && seconds
             .is_some_and(|seconds| across(from.at, to.at) <= seconds * physics.max_speed + SLACK)
         && !mesh.landmarks.bars(from.at, to.at)
-        && chart.space.is_clear(Hull::Point, start, bend)
-        && chart.space.is_clear(Hull::Point, bend, to.at + Vec3::Z)
+        && chart.space.solids.is_clear(start, bend)
+        && chart.space.solids.is_clear(bend, to.at + Vec3::Z)
 }

@@ -1,7 +1,7 @@
 //! Turns a route through areas into waypoints.
 
 use glam::Vec3;
-use racc_map::Hull;
+use racc_map::{Hull, LineOfSight};
 use racc_nav::funnel::first_corner;
 use racc_nav::mesh::{AreaId, Link, LinkId, Need, Traits, Travel, Way};
 
@@ -117,7 +117,8 @@ impl AreaPath {
         let chart = &penalties.queries.chart;
         let is_open = |from: Vec3, to: Vec3| {
             let [from, to] = [from, to].map(|feet| feet + Vec3::Z * 0.5);
-            chart.space.is_clear(Hull::Ducked, from, to) && !chart.mesh.landmarks.bars(from, to)
+            chart.space.solids.for_hull(Hull::Ducked).is_clear(from, to)
+                && !chart.mesh.landmarks.bars(from, to)
         };
         let is_free = !penalties.path_options.intersects(PathOptions::OF_PLACE);
         let mut path = match route {

@@ -8,10 +8,8 @@ use std::sync::mpsc::{Receiver, TryRecvError, channel};
 
 use glam::Vec3;
 use parking_lot::Mutex;
-use racc_base::digest;
 use racc_base::storage::{SAVE_EVERY, StorageError};
 use racc_base::worker::{Workers, collect};
-use racc_map::Surfaces;
 use racc_nav::MapSource;
 use racc_nav::mesh::Mesh;
 
@@ -65,7 +63,7 @@ impl AtlasRecorder {
         };
         let source = Arc::clone(source);
         atlas_recorder.give(move |archive| {
-            archive.build = digest(0, source.bsp.as_deref().unwrap_or_default());
+            archive.build = source.digest();
             Ok(())
         });
         atlas_recorder
@@ -134,11 +132,8 @@ impl AtlasRecorder {
                 return Ok(());
             };
             let (encoded_record, outcome) = archive.everything();
-            let surfaces = source
-                .bsp
-                .as_deref()
-                .and_then(|bsp| Surfaces::parse(bsp).ok());
-            let chart = AreaTable::new(Arc::clone(&mesh), source.parse()?, surfaces.as_ref());
+            let surfaces = source.surfaces().map(Arc::as_ref);
+            let chart = AreaTable::new(Arc::clone(&mesh), source.map()?, surfaces);
             let visits = encoded_record
                 .visits()
                 .filter(|it| it.counts_on(&mesh, archive.build));

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 use racc_base::geometry::{across, heading};
 use racc_games::physics::eyes;
-use racc_map::Hull;
+use racc_map::LineOfSight;
 use racc_nav::mesh::{Area, LandmarkKind, Spot, Traits};
 use racc_nav::routes::Search;
 use serde::Serialize;
@@ -196,7 +196,8 @@ impl Plot<'_> {
         let is_low = chart.mesh.areas[spot.area].is(Traits::CROUCH);
         chart
             .space
-            .is_clear(Hull::Point, eyes(spot.at, is_low), self.chest)
+            .solids
+            .is_clear(eyes(spot.at, is_low), self.chest)
     }
 
     /// Its merit counts for half if it takes five seconds to get there.

@@ -1,5 +1,7 @@
 //! The map's trees, in which a player's box is a point: what is at a place, and what a move hits.
 
+use std::sync::Arc;
+
 use glam::Vec3;
 
 /// A line through more nodes counts as blocked, so that no map can make one trace take long.
@@ -95,14 +97,17 @@ pub struct Impact {
     pub normal: Vec3,
 }
 
+/// Clones share their nodes.
 #[derive(Clone, Default)]
 pub struct Hulls {
-    nodes: Vec<Node>,
+    nodes: Arc<[Node]>,
 }
 
 impl Hulls {
     pub(super) fn new(nodes: Vec<Node>) -> Hulls {
-        Hulls { nodes }
+        Hulls {
+            nodes: nodes.into(),
+        }
     }
 
     pub fn node(&self, index: u32) -> &Node {

@@ -6,6 +6,7 @@ mod audibility;
 mod bsp;
 mod entities;
 mod hull;
+mod sight;
 mod surfaces;
 mod textures;
 
@@ -17,6 +18,7 @@ use racc_base::limits::InputLimit;
 pub use audibility::AudibleSet;
 pub use entities::{Entity, KeyValues, MOST_ENTITIES, entity_text};
 pub use hull::{Contents, Hull, Hulls, Impact, Model, Node, Root};
+pub use sight::LineOfSight;
 pub use surfaces::Surfaces;
 
 /// A map whose indices have all been checked.

@@ -11,7 +11,7 @@ use crate::audibility::{Audibility, AudibleSet};
 use crate::bsp::{Lumps, vector};
 use crate::hull::MOST_STEPS;
 use crate::textures::have_holes;
-use crate::{Contents, Hull, Hulls, MapError, Model, Root};
+use crate::{Contents, Hull, Hulls, Map, MapError, Model, Root};
 
 const VERTICES: usize = 3;
 const TEXTURE_INFOS: usize = 6;
@@ -69,6 +69,16 @@ impl Surfaces {
     pub fn parse(bytes: &[u8]) -> Result<Surfaces, MapError> {
         let lumps = Lumps::find(bytes)?;
         let (hulls, models) = lumps.geometry()?;
+        Surfaces::read(bytes, hulls, &models)
+    }
+
+    /// The same, sharing the trees of the map that was parsed from these bytes.
+    pub fn of(map: &Map, bytes: &[u8]) -> Result<Surfaces, MapError> {
+        Surfaces::read(bytes, map.hulls.clone(), &map.models)
+    }
+
+    fn read(bytes: &[u8], hulls: Hulls, models: &[Model]) -> Result<Surfaces, MapError> {
+        let lumps = Lumps::find(bytes)?;
         let surfaces = FaceLumps {
             vertices: lumps.records(VERTICES)?,
             textures: lumps.records(TEXTURE_INFOS)?,
@@ -106,7 +116,8 @@ impl Surfaces {
             has_holes,
             world: models[0].root(Hull::Point),
             models: models
-                .into_iter()
+                .iter()
+                .copied()
                 .zip(records)
                 .map(|(model, record)| (record.faces_num.get() > 0).then_some(model))
                 .collect(),

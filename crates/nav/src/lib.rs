@@ -13,7 +13,9 @@ pub mod motion;
 pub mod routes;
 mod source;
 pub mod terrain;
+mod walls;
 
 pub use build::{BuildError, build, build_with};
 pub use hints::{Hints, HintsError};
-pub use source::MapSource;
+pub use source::{MapFile, MapSource};
+pub use walls::Walls;

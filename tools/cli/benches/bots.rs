@@ -158,7 +158,7 @@ fn sight(criterion: &mut Criterion) {
     );
     let mut surroundings = Surroundings::default();
     let file = std::fs::read(map_file()).expect("the map can be read");
-    surroundings.surfaces = Surfaces::parse(&file).ok();
+    surroundings.surfaces = Surfaces::parse(&file).ok().map(Into::into);
     surroundings.update(&world, 1.0);
     let senses = |body: &Body| Senses::new(body.slot, skill_limits);
     let mut senses: Vec<Senses> = world.players.iter().map(senses).collect();

@@ -38,9 +38,9 @@ pub fn run(options: &QueryArgs) -> Result<()> {
     let path = &options.map;
     let subject = Subject::read(path, &options.recipe).with_context(|| shown(path))?;
     let record = subject.read_atlases(path, &options.atlases)?;
-    let surfaces = Surfaces::parse(&fs::read(path).with_context(|| shown(path))?).ok();
+    let surfaces = Surfaces::of(&subject.map, &fs::read(path).with_context(|| shown(path))?).ok();
     let present = Snapshot::at_rest(&subject.mesh);
-    let chart = AreaTable::new(Arc::new(subject.mesh), subject.map, surfaces.as_ref());
+    let chart = AreaTable::new(Arc::new(subject.mesh), &subject.map, surfaces.as_ref());
     let answer = Queries::new(chart, &record.unwrap_or_default())
         .answer(
             question,

@@ -4,12 +4,14 @@ use arrayvec::ArrayVec;
 use glam::Vec3;
 use racc_base::geometry::{Bounds, View};
 use racc_games::Slot;
+use racc_map::LineOfSight;
 use racc_mind::percepts::{Attention, FAN_RAYS, Fan, Glimpse, Percepts, Ranges, SeenBrush};
 use racc_mind::profile::SkillLimits;
 
 use super::noticing::Noticing;
 use super::occlusion::Occlusion;
 use super::screen::FieldOfView;
+use super::world::LiveWalls;
 use super::{Body, EntityClass, Hit, Life, Surroundings, Trace, TraceFilter, World};
 
 /// A look waits for the next command, so twelve a second never come to fifteen in any one second.
@@ -152,7 +154,7 @@ impl Eyes<'_> {
 
     /// `None` if something that cannot be seen through is in the way.
     pub(super) fn line_to(&self, point: Vec3) -> Option<Trace> {
-        let (from, surfaces) = (self.own.eyes, self.surroundings.surfaces.as_ref());
+        let (from, surfaces) = (self.own.eyes, self.surroundings.surfaces.as_deref());
         if surfaces.is_some_and(|surfaces| self.shadows.hide(from, point, surfaces)) {
             return None;
         }
@@ -215,12 +217,13 @@ impl Eyes<'_> {
         ];
         Ranges(directions.map(|direction| {
             let (from, reach) = (self.own.origin, direction * Ranges::FARTHEST);
+            let walls = LiveWalls {
+                world: self.world,
+                viewer: self.own.slot,
+            };
             (
                 direction,
-                self.world
-                    .trace(from, from + reach, TraceFilter::Walls, self.own.slot)
-                    .fraction
-                    * Ranges::FARTHEST,
+                walls.reach(from, from + reach) * Ranges::FARTHEST,
             )
         }))
     }

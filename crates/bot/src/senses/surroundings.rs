@@ -1,6 +1,8 @@
 //! What every bot's senses draw on, worked out once for all of them. Like the live world, it holds
 //! things that a given bot cannot sense, and only the senses read it.
 
+use std::sync::Arc;
+
 use glam::{EulerRot, Quat, Vec3};
 use racc_games::{Event, ItemKind, Scoreboard, Slot, Sound, SoundOrigin};
 use racc_map::{AudibleSet, Surfaces};
@@ -19,7 +21,7 @@ pub struct Surroundings {
     pub roster: Scoreboard,
     pub playing_sounds: PlayingSounds,
     /// `None` until the map has been read, and if it cannot be.
-    pub surfaces: Option<Surfaces>,
+    pub surfaces: Option<Arc<Surfaces>>,
     /// All as they were at the last pass, whose number follows.
     pub(super) projectiles: Vec<WorldEntity>,
     pub(super) mines: Vec<SeenMine>,

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use racc_games::{ItemKind, Projectile, Slot, Text};
-use racc_map::Hull;
+use racc_map::{Hull, LineOfSight};
 use racc_mind::percepts::Outfit;
 
 /// The server, as it stands at the start of a frame. Every number in it is finite.
@@ -34,6 +34,18 @@ pub trait World {
 
     /// A file from the engine's search paths and archives.
     fn load(&self, path: &str) -> Option<Vec<u8>>;
+}
+
+/// The walls as they are now, doors and lifts included.
+pub struct LiveWalls<'a> {
+    pub world: &'a dyn World,
+    pub viewer: Slot,
+}
+
+impl LineOfSight for LiveWalls<'_> {
+    fn reach(&self, from: Vec3, to: Vec3) -> f32 {
+        (self.world.trace(from, to, TraceFilter::Walls, self.viewer)).fraction
+    }
 }
 
 /// What ends a trace, besides the world.

@@ -5,6 +5,7 @@ use arrayvec::ArrayVec;
 use glam::Vec3;
 use racc_base::geometry::heading;
 use racc_games::ItemKind;
+use racc_map::LineOfSight;
 use racc_nav::geography::{PostId, SHOULDERS};
 
 use super::Situation;

@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec3};
 use racc_base::geometry::across;
+use racc_map::LineOfSight;
 use racc_nav::geography::{Geography, PostId, SHOULDERS};
 use racc_nav::mesh::{Mesh, Travel};
 use racc_nav::routes::Traveller;

@@ -4,6 +4,7 @@
 use glam::{Vec2, Vec3};
 use racc_base::geometry::{View, heading, wrap_degrees};
 use racc_games::{NoiseKind, Projectile};
+use racc_map::LineOfSight;
 use racc_nav::motion::Stride;
 
 use super::Situation;

@@ -4,6 +4,7 @@
 use arrayvec::ArrayVec;
 use glam::Vec3;
 use racc_games::SoundSignature;
+use racc_map::LineOfSight;
 use racc_nav::geography::{PostId, Strike};
 use racc_nav::mesh::Mesh;
 

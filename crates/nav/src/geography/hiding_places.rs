@@ -4,8 +4,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use glam::Vec3;
 use racc_base::geometry::Bounds;
+use racc_map::LineOfSight;
 
 use super::patches::is_firm;
+use super::rooms::free_around;
 use super::{Geography, SHOULDERS};
 use crate::grid::Grid;
 use crate::mesh::{Mesh, Traits};
@@ -31,9 +33,7 @@ pub fn find(geography: &mut Geography, mesh: &Mesh, cancel: &AtomicBool) {
             .map(|&corner| area.well_inside(corner, 8.0))
         {
             let is_walled = || {
-                geography
-                    .walls
-                    .around(at, 48.0)
+                free_around(&geography.walls, at, 48.0)
                     .iter()
                     .filter(|&&free| free < 48.0)
                     .count()

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 use racc_games::SoundSignature;
-use racc_map::{Entity, Hull, Map};
+use racc_map::{Entity, Hull, LineOfSight, Map};
 
 use super::patches::is_firm;
 use super::{Geography, PostId};

@@ -7,20 +7,19 @@ mod machinery;
 mod patches;
 mod rooms;
 mod times;
-mod walls;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use glam::Vec3;
-use racc_map::Map;
+use racc_map::{LineOfSight, Map};
 
+use crate::Walls;
 use crate::mesh::{AreaId, Mesh, Traits};
 pub use machinery::{ChargeKind, Charger, Strike};
 use patches::Patches;
 pub use patches::is_firm;
 pub use rooms::{Doorway, Room, RoomId};
 use times::TravelTimes;
-pub use walls::Walls;
 
 /// Lines of sight are judged this far above the floor, between the chest and the eyes.
 pub const SHOULDERS: Vec3 = Vec3::new(0.0, 0.0, 54.0);
@@ -79,7 +78,7 @@ impl Geography {
     pub fn survey(map: &Map, mesh: &Mesh, cancel: &AtomicBool) -> Geography {
         let (plots, posts) = patches::lay_out(mesh);
         let mut geography = Geography {
-            walls: Walls::new(map),
+            walls: Walls::opaque(map),
             times: TravelTimes::between(&posts),
             posts,
             plots,
@@ -95,6 +94,13 @@ impl Geography {
         geography.chargers = machinery::chargers(map, mesh, &geography);
         geography.strikes = machinery::strikes(map, &geography);
         geography
+    }
+
+    /// Where a player whose feet are here looks from and is seen, under whatever ceiling there is.
+    fn head_over(&self, feet: Vec3) -> Vec3 {
+        let knees = feet + Vec3::Z * 18.0;
+        let stands = self.walls.is_clear(knees, feet + Vec3::Z * 70.0);
+        feet + SHOULDERS * if stands { 1.0 } else { 0.5 }
     }
 
     pub fn ids(&self) -> impl Iterator<Item = PostId> + use<> {
@@ -164,7 +170,7 @@ impl Geography {
         let heads: Vec<Vec3> = self
             .posts
             .iter()
-            .map(|post| self.walls.head_over(post.at))
+            .map(|post| self.head_over(post.at))
             .collect();
         self.sight = vec![0; count * words];
         for one in (0..count).take_while(|_| !cancel.load(Ordering::Relaxed)) {

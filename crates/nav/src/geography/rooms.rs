@@ -1,6 +1,7 @@
 //! Groups the posts into rooms and halls, and finds the doorways between them.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
+use racc_map::LineOfSight;
 
 use super::{Geography, PostId};
 
@@ -69,7 +70,7 @@ fn absorb_lone_posts(geography: &Geography, rooms: &mut Vec<Room>, homes: &mut [
 
 pub fn divide(geography: &mut Geography) {
     let is_narrow = |feet: Vec3| {
-        let free = geography.walls.around(feet, NARROW);
+        let free = free_around(&geography.walls, feet, NARROW);
         // In a corner one diagonal is short, and so a passage takes two chords or a square one.
         let short = |axis: usize| free[axis] + free[axis + 4] < NARROW;
         short(0)
@@ -153,4 +154,13 @@ pub fn divide(geography: &mut Geography) {
         }
     }
     geography.rooms = rooms;
+}
+
+/// The free distance in each of eight directions, at the height of the waist.
+pub(super) fn free_around(walls: &impl LineOfSight, feet: Vec3, farthest: f32) -> [f32; 8] {
+    let waist = feet + Vec3::Z * 34.0;
+    std::array::from_fn(|eighth| {
+        let way = Vec2::from_angle(eighth as f32 * std::f32::consts::FRAC_PI_4) * farthest;
+        walls.reach(waist, waist + way.extend(0.0)) * farthest
+    })
 }

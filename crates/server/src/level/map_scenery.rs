@@ -1,12 +1,13 @@
 //! What the senses need of the map's file: its light, and the loops that it starts by itself.
 
+use std::sync::Arc;
+
 use racc_games::{Sound, SoundOrigin, Text};
-use racc_map::{Entity, Map, Surfaces};
+use racc_map::{Entity, Surfaces};
 use racc_nav::MapSource;
 
-#[derive(Default)]
 pub struct MapScenery {
-    pub surfaces: Option<Surfaces>,
+    pub surfaces: Option<Arc<Surfaces>>,
     /// Each with whether it plays from the start. Those begin while the map loads, before any
     /// hook listens.
     pub loops: Vec<(Sound, bool)>,
@@ -15,22 +16,15 @@ pub struct MapScenery {
 impl MapScenery {
     /// Whatever is wrong with the map as a whole is reported with its mesh.
     pub fn read(source: &MapSource) -> MapScenery {
-        let Some(bytes) = &source.bsp else {
-            return MapScenery::default();
-        };
-        let entities = match source
-            .entities
-            .clone()
-            .filter(|entities| !entities.is_empty())
-        {
-            Some(spawned) => spawned.into_iter().map(Entity::new).collect(),
-            None => Map::parse(bytes)
-                .map(|map| map.entities)
-                .unwrap_or_default(),
+        let loops = match source.map() {
+            Ok(map) => map.entities.iter().filter_map(ambient_loop).collect(),
+            Err(_) => (source.entities.iter().flatten())
+                .filter_map(|pairs| ambient_loop(&Entity::new(pairs.clone())))
+                .collect(),
         };
         MapScenery {
-            surfaces: Surfaces::parse(bytes).ok(),
-            loops: entities.iter().filter_map(ambient_loop).collect(),
+            surfaces: source.surfaces().cloned(),
+            loops,
         }
     }
 }

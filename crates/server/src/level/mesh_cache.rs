@@ -184,13 +184,13 @@ fn survey(
     to_save: &mut Option<Vec<u8>>,
 ) -> Delivery {
     let began = Instant::now();
-    let map = source.parse()?;
+    let map = source.map()?;
     let key = digest(
         source.hints.fingerprint(map.fingerprint()),
         env!("CARGO_PKG_VERSION").as_bytes(),
     );
     let with_geography = |mut mesh: Mesh| {
-        mesh.geography = Geography::survey(&map, &mesh, cancel);
+        mesh.geography = Geography::survey(map, &mesh, cancel);
         mesh
     };
     let cached = cache.map(|path| CACHE.load(path));
@@ -206,7 +206,7 @@ fn survey(
         return Ok((with_geography(mesh), "read from the cache".into()));
     }
     let mesh =
-        build_with(&map, &source.hints, physics, cancel).map_err(|error| error.to_string())?;
+        build_with(map, &source.hints, physics, cancel).map_err(|error| error.to_string())?;
     if mesh.spawns.iter().all(|spawn| spawn.spot.is_none()) {
         return Err("has no floor that can be found under any spawn point".into());
     }

@@ -3,7 +3,8 @@
 use glam::Vec3;
 use racc_atlas::Cell;
 use racc_games::physics::eyes;
-use racc_map::{Hull, Map};
+use racc_map::{LineOfSight, Map};
+use racc_nav::Walls;
 use serde::Serialize;
 
 use super::floors::{Floors, Pin};
@@ -17,8 +18,8 @@ const MOST_LINES: usize = 24;
 /// Lines whose ends are both this near to another's add nothing to it.
 const ALIKE: f32 = 320.0;
 
-pub struct Sightline<'a> {
-    map: &'a Map,
+pub struct Sightline {
+    walls: Walls,
     spacing: f32,
     /// Each with its floor, and its column and row.
     places: Vec<(Vec3, usize, [i32; 2])>,
@@ -32,8 +33,8 @@ pub struct Sightlines {
     longest: Vec<[Pin; 2]>,
 }
 
-impl<'a> Sightline<'a> {
-    pub fn new(map: &'a Map, floors: &Floors) -> Sightline<'a> {
+impl Sightline {
+    pub fn new(map: &Map, floors: &Floors) -> Sightline {
         let ground: f32 = floors.ground.iter().map(|area| area.size()).sum();
         let widest = floors.frame.size().truncate().max_element();
         let spacing = (ground / PLACES).sqrt().max(widest / 500.0);
@@ -45,7 +46,7 @@ impl<'a> Sightline<'a> {
         let spread = |turn| (turn as f64 * 0.618_033_989).fract() * places.len() as f64;
         let turns = 0..LOOKOUTS.min(places.len());
         Sightline {
-            map,
+            walls: Walls::of_world(map),
             spacing,
             lookouts: turns.map(|turn| places[spread(turn) as usize].0).collect(),
             places,
@@ -54,13 +55,13 @@ impl<'a> Sightline<'a> {
 
     /// For two players with their feet at these places. A ducked one's eyes fit under any roof.
     pub fn sees(&self, one: Vec3, other: Vec3) -> bool {
-        let world = self.map.models[0].root(Hull::Point);
-        let hulls = &self.map.hulls;
-        let head = |feet| match hulls.trace(world, eyes(feet, true), eyes(feet, false)) {
-            Some(_) => eyes(feet, true),
-            None => eyes(feet, false),
+        let head = |feet| {
+            eyes(
+                feet,
+                !self.walls.is_clear(eyes(feet, true), eyes(feet, false)),
+            )
         };
-        hulls.trace(world, head(one), head(other)).is_none()
+        self.walls.is_clear(head(one), head(other))
     }
 
     fn watchers(&self, feet: Vec3) -> impl Iterator<Item = Vec3> {

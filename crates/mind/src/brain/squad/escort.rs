@@ -3,6 +3,7 @@
 use glam::{Vec2, Vec3};
 use racc_base::geometry::{View, heading};
 use racc_games::Slot;
+use racc_map::LineOfSight;
 use racc_nav::geography::SHOULDERS;
 
 use super::orders::HumanOrder;
