@@ -80,3 +80,18 @@ fn one_press_serves_for_all_the_doors_that_it_opens() {
         .edit("*1", "origin=96 512 0; targetname=door_remote_door; wait=5");
     cross(edited("door_remote", &map), 9.0);
 }
+
+#[test]
+fn a_locked_teleporter_has_to_be_entered_while_its_buttons_are_on() {
+    // Buttons from two lifts, on the wall behind the start, which is 200 units from the teleporter.
+    let with_wait = |wait: f32| {
+        let keys = format!("target=lock; wait={wait}");
+        EditedMap::new("rooms_rides")
+            .with("multisource", "targetname=lock")
+            .edit("trigger_teleport", "master=lock")
+            .edit("*7", &format!("origin=-1600 850 0; {keys}"))
+            .edit("*8", &format!("origin=-1724 950 -192; {keys}"))
+    };
+    cross(edited("teleport", &with_wait(4.0)), 8.0);
+    assert!(!is_reachable(&with_wait(1.2), "teleport.goal"));
+}

@@ -153,7 +153,11 @@ fn by_wire(
         area: link.from,
         at: link.ends().0,
     });
-    let (order, unlocking) = order_of(draft, &wire.keys, last, wire.switch.delay, surveys)?;
+    let after = match wire.sustains {
+        true => Some(walk.max(switch.delay)).filter(|&after| after < switch.holds)?,
+        false => switch.delay,
+    };
+    let (order, unlocking) = order_of(draft, &wire.keys, last, after, surveys)?;
     let keys: Keys = std::array::from_fn(|index| order.get(index).copied());
     let wait = wire.switch.delay + if link.is_ride() { 0.0 } else { mover.travel };
     Some(Need {

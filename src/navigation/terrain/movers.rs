@@ -55,6 +55,10 @@ pub fn plan(
         "trigger_teleport" => Some(Plan {
             wires: (wiring.keys_to(entity)?.iter())
                 .flat_map(|set| Wire::completing(set))
+                .map(|wire| Wire {
+                    sustains: true,
+                    ..wire
+                })
                 .take(MOST_WIRES)
                 .collect(),
             ..subject.toggled(MoverKind::Field, true)
@@ -142,6 +146,7 @@ impl Subject<'_> {
                 holds: f32::INFINITY,
             },
             remote: false,
+            sustains: false,
             keys: Vec::new(),
         }
     }

@@ -21,6 +21,8 @@ pub struct Wire {
     pub remote: bool,
     /// The switches that must all be on when it is worked.
     pub keys: Vec<Switch>,
+    /// It and its keys must stay on until the player has got there, as for a locked teleporter.
+    pub sustains: bool,
 }
 
 impl Wire {
@@ -43,6 +45,7 @@ impl Wire {
         (0..set.len()).map(|last| Wire {
             switch: set[last],
             remote: true,
+            sustains: false,
             keys: [&set[..last], &set[last + 1..]].concat(),
         })
     }
@@ -168,6 +171,7 @@ impl<'m> Wiring<'m> {
                 let wire = Wire {
                     switch,
                     remote: true,
+                    sustains: false,
                     keys: Vec::new(),
                 };
                 match self.keys_to(source) {
