@@ -96,7 +96,7 @@ fn on_a_map_of_quakes_with_no_ducked_hull_bots_find_their_way() {
         server.command(&format!("racc goto Ada {x} {y} {z}"));
         server.run_until(40.0, || server.origin(bot).distance(spawn.origin) < 48.0)
     });
-    assert_eq!(reached.count(), 6, "{}", server.console());
+    assert_eq!(reached.count(), 12, "{}", server.console());
 }
 
 #[test]
