@@ -363,8 +363,9 @@ impl Survey {
                 }
             }));
         }
-        // It is no use to someone who cannot get to it, such as one who is shut in.
-        while !self.leads_there[area.index()] {
+        // It is no use to someone who cannot get to it, such as one who is shut in. Nothing
+        // leads back from a teleporter, whose switch is worked before stepping in.
+        while !draft.areas[area].is(Traits::TELEPORTER) && !self.leads_there[area.index()] {
             let next = self.inward.pop_front()?;
             if !depends(next) && !std::mem::replace(&mut self.leads_there[next.index()], true) {
                 self.inward.extend(&draft.incoming[next.index()]);
