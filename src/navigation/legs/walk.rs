@@ -334,6 +334,7 @@ impl Walker {
             area.is(Traits::REACHABLE)
                 && !area.is(Traits::TELEPORTER | Traits::LADDER | Traits::UPDRAFT)
                 && area.ground.on.is_none()
+                && !area.ground.is_deadly()
         };
         let reach = if body.is_airborne() {
             [200.0, 600.0, 0.0]
