@@ -206,7 +206,7 @@ impl Brinks {
         brinks.retain(|brink| has_headway(draft, brink, target));
         let long_jump =
             (draft.terrain.equipment.contains(Travel::LONG_JUMP)).then_some(Launch::LongJump);
-        let (mut tries, mut has_long) = (Vec::new(), false);
+        let mut tries = Vec::new();
         for brink in brinks.into_iter().take(MOST_BRINKS) {
             let takeoff = Spot {
                 area: brink.area,
@@ -229,15 +229,15 @@ impl Brinks {
             }
         }
         tries.sort_by(|a, b| a.0.total_cmp(&b.0));
-        for (_, proposal, outcome) in &tries {
-            // One that takes the long jump is no use to a bot without it, so the next is kept too.
-            let is_long = proposal.stunt.launch == Launch::LongJump;
-            if !(is_long && std::mem::replace(&mut has_long, true))
-                && draft.adopt(proposal, outcome)
-                && !is_long
-            {
-                break;
-            }
+        // One that takes the long jump is no use to a bot without it, so the best other is kept too.
+        let best = tries
+            .first()
+            .filter(|it| it.1.stunt.launch == Launch::LongJump);
+        let unequipped = tries
+            .iter()
+            .find(|it| it.1.stunt.launch != Launch::LongJump);
+        for (_, proposal, outcome) in best.into_iter().chain(unequipped) {
+            draft.adopt(proposal, outcome);
         }
     }
 
