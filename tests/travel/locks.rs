@@ -1,5 +1,6 @@
 //! Locks of several switches, some of which stay on only for a while.
 
+use racc_ffi::IN_USE;
 use racc_harness::EditedMap;
 
 use crate::{cross, edited, is_reachable};
@@ -52,7 +53,7 @@ fn a_bot_that_is_held_up_between_two_buttons_begins_again() {
     let scene = edited("door_locked", &with_buttons(&[5, 6])).start();
     let bot = scene.bot("start");
     scene.send(bot, "goal");
-    assert!(scene.run_until(8.0, || scene.pressed(bot, racc_ffi::IN_USE)));
+    assert!(scene.run_until(8.0, || scene.pressed(bot, IN_USE)));
     scene.run(0.3);
     scene.send(bot, "start");
     scene.run(4.0);
@@ -75,10 +76,28 @@ fn a_button_that_is_locked_itself_is_unlocked_first() {
 
 #[test]
 fn one_press_serves_for_all_the_doors_that_it_opens() {
-    let map = EditedMap::new("rooms_doors")
-        .edit("*7", "wait=5")
-        .edit("*1", "origin=96 512 0; targetname=door_remote_door; wait=5");
-    cross(edited("door_remote", &map), 9.0);
+    // Four doors from other rooms, side by side across the room behind the first.
+    let row = [
+        ("*1", "96 416"),
+        ("*3", "-1696 480"),
+        ("*4", "-2592 544"),
+        ("*13", "-2520 160"),
+    ];
+    let map = row
+        .iter()
+        .fold(EditedMap::new("rooms_doors"), |map, (model, at)| {
+            map.edit(
+                model,
+                &format!("origin={at} 0; targetname=door_remote_door; spawnflags=; wait=10"),
+            )
+        });
+    let (scene, bot) = cross(edited("door_remote", &map), 9.0);
+    let track = scene.track(bot);
+    let presses = track.chunk_by(|a, b| a.buttons & IN_USE == b.buttons & IN_USE);
+    assert_eq!(
+        presses.filter(|run| run[0].buttons & IN_USE != 0).count(),
+        1
+    );
 }
 
 #[test]
