@@ -197,3 +197,13 @@ fn a_bot_keeps_its_course_while_it_aims_elsewhere() {
         .length()
         > 40.0));
 }
+
+#[test]
+fn a_pickup_is_not_jumped_for_through_the_floor_that_it_lies_on() {
+    // A bridge from another room, as a shelf 100 over the floor.
+    let map = racc_harness::EditedMap::new("rooms_jump")
+        .without("weapon_gauss")
+        .edit("hidden_bridge_span", "origin=400 -1024 100")
+        .edit("long_jump.item", "origin=1100 -1824 104");
+    assert!(!crate::is_reachable(&map, "long_jump.item"));
+}

@@ -103,11 +103,24 @@ impl Areas {
                 };
                 if offset.truncate().abs().max_element() <= reach
                     && (-16.0..=overhead).contains(&offset.z)
+                    && !(offset.z > OVERHEAD[0] && self.is_floor_all_round(at.with_z(point.z)))
                 {
                     visit(Spot { area: id, at }, offset.z > OVERHEAD[0]);
                 }
             },
         );
+    }
+
+    /// Whether there is lasting floor here and not just its edge, which stops a jump from below.
+    fn is_floor_all_round(&self, point: Vec3) -> bool {
+        let is_lasting =
+            |area: &Area| area.ground.on.is_none() && !area.is(Traits::LADDER | Traits::SURFACE);
+        [Vec3::X, Vec3::Y, Vec3::NEG_X, Vec3::NEG_Y]
+            .into_iter()
+            .all(|aside| {
+                self.nearest(point + aside * 2.0, [0.0, 2.0, 2.0], is_lasting)
+                    .is_some()
+            })
     }
 
     /// Whether someone could walk straight between two places, on harmless and lasting ground.
