@@ -1,10 +1,11 @@
-//! The bots' route search on its own, for benchmarks.
+//! The bots' route search on its own, for the builder and for benchmarks.
 
 use glam::Vec3;
 
 use super::Traveller;
 use super::ends::ends_for;
 use super::mesh::{Mesh, Spot};
+use super::physics::FULL_HEALTH;
 use super::prices::Prices;
 use super::search::{Outcome, Search};
 use crate::memory::Memory;
@@ -30,14 +31,19 @@ impl Planner<'_> {
 
     /// The number of links on the quickest route, if there is one.
     pub fn plan(&mut self, from: Spot, to: Vec3) -> Option<usize> {
+        let traveller = Traveller {
+            health: FULL_HEALTH,
+            ..Traveller::default()
+        };
+        self.plan_for(traveller, from, to)
+    }
+
+    pub(super) fn plan_for(&mut self, traveller: Traveller, from: Spot, to: Vec3) -> Option<usize> {
         let ends = Some(ends_for(self.mesh, to)).filter(|ends| !ends.is_empty())?;
         let prices = Prices {
             mesh: self.mesh,
             layout: self.memory.layout.as_ref()?,
-            traveller: Traveller {
-                health: 100.0,
-                ..Traveller::default()
-            },
+            traveller,
             now: 0.0,
         };
         self.search.start(&prices, from, 0.0, ends);

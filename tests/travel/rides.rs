@@ -120,3 +120,12 @@ fn a_flight_through_pushes_and_teleporters_keeps_its_speed() {
     assert!(mesh.spawns.len() > 16);
     assert!(mesh.spawns.iter().all(|spawn| spawn.obstacle.is_none()));
 }
+
+#[test]
+fn what_lies_beyond_a_wind_that_cannot_be_outrun_is_not_reachable() {
+    let with_head_wind = |speed| {
+        EditedMap::new("rooms_rides").edit("*13", &format!("angles=0 180 0; speed={speed}"))
+    };
+    assert!(is_reachable(&with_head_wind(100), "wind.goal"));
+    assert!(!is_reachable(&with_head_wind(900), "wind.goal"));
+}

@@ -3,6 +3,7 @@
 mod borders;
 mod carver;
 mod draft;
+mod drifts;
 mod floors;
 mod harm;
 mod hinted;

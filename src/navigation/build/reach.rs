@@ -117,6 +117,9 @@ pub fn finish(draft: Draft, mut spawns: Vec<Spawn>) -> Result<Mesh, BuildError> 
         traits.set(Traits::REACHABLE, is_open(&flood, id));
         traits.set(Traits::TRAP, homeward.of_area(id).is_none());
     }
+    for index in super::drifts::swept_past(&mesh, &spawns, patience)? {
+        mesh.pickups[index].access = Access::Barred(Obstacle::Drift);
+    }
     // The way out may take equipment that lies near the spawn point.
     let mut ways_out = BTreeMap::new();
     for spawn in &mut spawns {

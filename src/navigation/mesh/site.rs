@@ -70,6 +70,8 @@ pub enum Obstacle {
     NoFooting,
     /// Harmful ground kills a player before he gets there.
     Harm,
+    /// A wind, a current or a belt carries a player off the way.
+    Drift,
     /// The way needs the brush entity with this model to move.
     Mover {
         model: u16,
@@ -95,6 +97,7 @@ impl fmt::Display for Obstacle {
                 write!(out, "there is no safe place to stand within reach of it")
             }
             Obstacle::Harm => write!(out, "the way to it costs more health than a player has"),
+            Obstacle::Drift => write!(out, "the way to it is against a drift that is too strong"),
             Obstacle::Mover { model } => {
                 write!(
                     out,

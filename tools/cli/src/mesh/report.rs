@@ -117,6 +117,7 @@ impl From<Obstacle> for Standing {
             obstacle: match obstacle {
                 Obstacle::InSolid | Obstacle::Sunk { .. } => "in_solid",
                 Obstacle::NoFooting => "no_footing",
+                Obstacle::Drift => "drift",
                 Obstacle::Harm => "harm",
                 Obstacle::Mover { .. } => "mover",
                 Obstacle::Gap { .. } => "gap",
