@@ -3,6 +3,7 @@
 mod borders;
 mod cancel;
 mod draft;
+mod drifts;
 mod faces;
 mod floors;
 mod harm;

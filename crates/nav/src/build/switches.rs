@@ -154,7 +154,11 @@ fn by_wire(
         area: link.from,
         at: link.ends().0,
     });
-    let (order, unlocking) = order_of(draft, &wire.keys, last, wire.switch.delay, surveys)?;
+    let after = match wire.sustains {
+        true => Some(walk.max(switch.delay)).filter(|&after| after < switch.holds)?,
+        false => switch.delay,
+    };
+    let (order, unlocking) = order_of(draft, &wire.keys, last, after, surveys)?;
     let keys: SwitchChoices = std::array::from_fn(|index| order.get(index).copied());
     let wait = wire.switch.delay + if link.is_ride() { 0.0 } else { mover.travel };
     Some(Need {
@@ -360,8 +364,9 @@ impl Survey {
                 }
             }));
         }
-        // It is no use to someone who cannot get to it, such as one who is shut in.
-        while !self.leads_there[area.index()] {
+        // It is no use to someone who cannot get to it, such as one who is shut in. Nothing
+        // leads back from a teleporter, whose switch is worked before stepping in.
+        while !draft.areas[area].is(Traits::TELEPORTER) && !self.leads_there[area.index()] {
             let next = self.inward.pop_front()?;
             if !depends(next) && !std::mem::replace(&mut self.leads_there[next.index()], true) {
                 self.inward.extend(&draft.incoming[next.index()]);
