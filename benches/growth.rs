@@ -120,7 +120,7 @@ fn anywhere(mesh: &Mesh, seed: usize) -> Vec3 {
 fn atlases() {
     let map = Map::read(&our_map("racc_arena")).expect("it is a map");
     let mesh = Arc::new(mesh_of(&map));
-    let mut chart = Some(AreaTable::new(mesh.clone(), &map, None));
+    let mut table = Some(AreaTable::new(mesh.clone(), &map, None));
     let visit = |id: u64| {
         let mut record = PlayRecord::default();
         for seed in (id as usize * 1000..).take(500) {
@@ -150,7 +150,7 @@ fn atlases() {
             let record = Atlas::from_bytes(&file)
                 .expect("it opens")
                 .total_on(&mesh, 0);
-            chart = chart.take().map(|chart| Queries::new(chart, &record).chart);
+            table = table.take().map(|table| Queries::new(table, &record).table);
             String::new()
         });
     }

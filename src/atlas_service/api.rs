@@ -191,13 +191,13 @@ macro_rules! queries {
 
 queries! {
     fn area_at(at: *const f32, area: *mut racc_area) [at = point(at), out = Out::new(area)] |desk| {
-        let spot = desk.queries.chart.locate(at).ok_or(RACC_NO_AREA)?;
+        let spot = desk.queries.table.locate(at).ok_or(RACC_NO_AREA)?;
         out.put(desk.handles.of_area(spot.area))
     }
 
     fn area_info(area: racc_area, info: *mut racc_area_info) [out = Out::new(info)] |desk| {
-        let (id, chart) = (desk.area(area)?, &desk.queries.chart);
-        let (area, facts) = (&chart.mesh.areas[id], chart.facts(id));
+        let (id, table) = (desk.area(area)?, &desk.queries.table);
+        let (area, facts) = (&table.mesh.areas[id], table.facts(id));
         out.put(racc_area_info {
             number: id.0,
             flags: desk.queries.features(id).bits(),
@@ -211,20 +211,20 @@ queries! {
 
     fn area_points(area: racc_area, points: *mut racc_point, capacity: u32, count: *mut u32)
     [list = List::new(points, capacity, count)] |desk| {
-        list.fill(desk.queries.chart.points(desk.area(area)?).into_iter().map(Into::into))
+        list.fill(desk.queries.table.points(desk.area(area)?).into_iter().map(Into::into))
     }
 
     fn adjacent_areas(area: racc_area, areas: *mut racc_area, capacity: u32, count: *mut u32)
     [list = List::new(areas, capacity, count)] |desk| {
-        let adjacent = desk.queries.chart.adjacent(desk.area(area)?);
+        let adjacent = desk.queries.table.adjacent(desk.area(area)?);
         list.fill(adjacent.into_iter().map(|area| desk.handles.of_area(area)))
     }
 
     fn place_name(at: *const f32, name: *mut c_char, capacity: u32, count: *mut u32)
     [at = point(at), list = List::new(name, capacity, count)] |desk| {
-        let chart = &desk.queries.chart;
-        let feet = chart.locate(at).map_or(at, |spot| at.with_z(spot.at.z));
-        let name = chart.mesh.landmarks.name_at(feet).unwrap_or_default();
+        let table = &desk.queries.table;
+        let feet = table.locate(at).map_or(at, |spot| at.with_z(spot.at.z));
+        let name = table.mesh.landmarks.name_at(feet).unwrap_or_default();
         let end = name.floor_char_boundary(list.capacity.saturating_sub(1));
         let bytes = name.bytes().chain([0]).enumerate();
         list.fill(bytes.map(|(index, byte)| if index < end { byte as c_char } else { 0 }))

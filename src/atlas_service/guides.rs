@@ -86,7 +86,7 @@ impl Guides {
         else {
             return NOT_READY.into();
         };
-        let mesh = &queries.chart.mesh;
+        let mesh = &queries.table.mesh;
         let list = |names: Vec<String>| match names.len() {
             0 => "nothing on this map".into(),
             1..=MOST_LISTED => names.join(", "),

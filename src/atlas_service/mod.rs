@@ -88,7 +88,7 @@ impl AtlasService {
         let mesh = level.survey().map(|survey| survey.0);
         (self.atlas_recorder).update(mesh, level.source(), now, settings.wait_for_mesh);
         let charted = self.atlas_recorder.queries();
-        if self.handles.follow(charted.map(|it| &it.chart.mesh)) {
+        if self.handles.follow(charted.map(|it| &it.table.mesh)) {
             self.guides.interrupt();
         }
         for event in events {

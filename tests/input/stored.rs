@@ -123,7 +123,7 @@ fn whatever_atlas_opens_can_be_merged_saved_and_asked() {
         let original = fs::read(stored(&server, "atlas/racc_arena.atlas")).unwrap();
         let map = Map::parse(&map_file("racc_arena")).unwrap();
         let (build, mesh) = (map.digest, Arc::new(build(&map).unwrap()));
-        let (present, mut chart) = (
+        let (present, mut table) = (
             Snapshot::at_rest(&mesh),
             AreaTable::new(mesh.clone(), &map, None),
         );
@@ -138,7 +138,7 @@ fn whatever_atlas_opens_can_be_merged_saved_and_asked() {
             );
             let atlas = open(&content).unwrap();
             assert_eq!(Atlas::from_bytes(&atlas.to_bytes()).unwrap(), atlas);
-            let queries = Queries::new(chart, &atlas.total_on(&mesh, build));
+            let queries = Queries::new(table, &atlas.total_on(&mesh, build));
             for query in QUERIES {
                 let damaged = String::from_utf8_lossy(&edited(query, random)).into_owned();
                 for words in [query, &damaged].map(|it| Vec::from_iter(it.split(' '))) {
@@ -155,7 +155,7 @@ fn whatever_atlas_opens_can_be_merged_saved_and_asked() {
                     assert!(!text.contains("NaN"), "{words:?}: {text}");
                 }
             }
-            chart = queries.chart;
+            table = queries.table;
             let is_same_map = atlas.map() == all.map();
             assert_eq!(all.merge(atlas).is_ok(), is_same_map);
         }

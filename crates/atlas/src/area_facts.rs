@@ -4,6 +4,7 @@
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
+use racc_games::Physics;
 use racc_map::{Contents, Hull, LineOfSight, Map, Surfaces};
 use racc_nav::mesh::{Area, AreaId, Mesh, Spot, Traits};
 
@@ -11,13 +12,14 @@ use crate::space::Space;
 
 /// A point this close beside an area belongs to it, since areas stop 16 units short of walls.
 const ASIDE: f32 = 24.0;
+const STEP: f32 = Physics::STOCK.step_height;
 const DEEPEST: f32 = 4096.0;
 /// A liquid within this of an area's edge is close.
 const CLOSE: [f32; 2] = [40.0, 96.0];
 /// Beyond this, more room makes no difference.
 pub const WIDEST: f32 = 512.0;
 /// How far over a floor a flyer keeps, where there is room.
-pub const HOVER: f32 = 18.0;
+const HOVER: f32 = 18.0;
 const LONGEST_FLIGHT: f32 = 2048.0;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -90,7 +92,7 @@ impl AreaTable {
         }
         let depth = DEEPEST * self.space.world.reach(lifted, lifted - Vec3::Z * DEEPEST);
         // Blocked ground has no area, and is not part of its neighbours.
-        let spot = (self.mesh.areas).nearest(point, [ASIDE, depth + 18.0, 18.0], |_| true)?;
+        let spot = (self.mesh.areas).nearest(point, [ASIDE, depth + STEP, STEP], |_| true)?;
         let under = point.with_z(spot.at.z);
         (!self.mesh.landmarks.bars(under, under)).then_some(spot)
     }
@@ -211,7 +213,7 @@ fn find_airways(mesh: &Mesh, space: &Space, id: AreaId, airways: &mut Vec<AirPat
         let is_floor = |area: &Area| area.ground.on.is_none() && !area.is(Traits::LADDER);
         if mesh
             .areas
-            .nearest(edge + out * 2.0, [0.0, 18.0, 18.0], is_floor)
+            .nearest(edge + out * 2.0, [0.0, STEP, STEP], is_floor)
             .is_some()
         {
             continue;

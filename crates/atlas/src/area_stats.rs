@@ -11,8 +11,8 @@ use racc_nav::mesh::{AreaId, LandmarkKind, Launch, LinkId, Spot, Traits};
 use crate::observing::Observation;
 use crate::{AreaTable, Cell, Kill, Outcomes, PlayRecord, Point};
 
-/// A death, or a spot marked `avoid`, makes the ground within this distance perilous.
-const PERIL_REACH: f32 = 96.0;
+/// A death, or a spot marked `avoid`, makes the ground within this distance dangerous.
+const DANGER_REACH: f32 = 96.0;
 /// The newest lines of fire that are kept for ambushes.
 const MOST_PAIRS: usize = 8192;
 /// The ends of a move are known to a cell, and to the stride between two looks.
@@ -25,8 +25,8 @@ pub struct AreaStats {
     pub last_death: Option<Vec3>,
     pub survival: Outcomes,
     /// Deaths in or near it.
-    peril: u32,
-    pub is_shunned: bool,
+    danger: u32,
+    pub is_avoided: bool,
 }
 
 /// A jump or a fall that players make, and that the mesh has no link for.
@@ -39,55 +39,53 @@ pub struct Shortcut {
 
 pub struct MapStats {
     areas: Vec<AreaStats>,
-    worst_peril: u32,
+    worst_danger: u32,
     links: BTreeMap<LinkId, Outcomes>,
     shortcuts: BTreeMap<(AreaId, AreaId), Shortcut>,
     /// The killer's place and the victim's.
     pub pairs: VecDeque<(Vec3, Vec3)>,
     /// For cubes of two cells each way: the number of deaths, and their mean place.
-    pub graves: BTreeMap<Cell, (u32, Vec3)>,
+    pub death_spots: BTreeMap<Cell, (u32, Vec3)>,
     pub spawns: BTreeMap<Point, Outcomes>,
 }
 
 impl MapStats {
-    pub fn new(chart: &AreaTable, record: &PlayRecord) -> MapStats {
+    pub fn new(table: &AreaTable, record: &PlayRecord) -> MapStats {
         let mut stats = MapStats {
-            areas: vec![AreaStats::default(); chart.mesh.areas.len()],
-            worst_peril: 0,
+            areas: vec![AreaStats::default(); table.mesh.areas.len()],
+            worst_danger: 0,
             links: BTreeMap::new(),
             shortcuts: BTreeMap::new(),
             pairs: VecDeque::with_capacity(MOST_PAIRS),
-            graves: BTreeMap::new(),
+            death_spots: BTreeMap::new(),
             spawns: BTreeMap::new(),
         };
-        for mark in chart.mesh.landmarks.marked(LandmarkKind::Avoid) {
-            stats.each_near(chart, mark.spot.at, |area| area.is_shunned = true);
+        for mark in table.mesh.landmarks.marked(LandmarkKind::Avoid) {
+            stats.each_near(table, mark.spot.at, |area| area.is_avoided = true);
         }
-        stats.study(chart, record);
+        stats.add_record(table, record);
         stats
     }
 
-    pub fn study(&mut self, chart: &AreaTable, record: &PlayRecord) {
+    pub fn add_record(&mut self, table: &AreaTable, record: &PlayRecord) {
         let ground = (record.ground.iter()).map(|(&cell, &it)| Observation::Ground(cell, it));
         let moves = (record.moves.iter()).map(|(&(from, to), &it)| Observation::Move(from, to, it));
         let lives = (record.spawns.iter()).map(|(&at, &it)| Observation::Life(at, it));
         let kills = record.kills.iter().copied().map(Observation::Kill);
         for observation in ground.chain(moves).chain(lives).chain(kills) {
-            self.learn(chart, &observation);
+            self.learn(table, &observation);
         }
     }
 
-    pub fn learn(&mut self, chart: &AreaTable, observation: &Observation) {
+    pub fn learn(&mut self, table: &AreaTable, observation: &Observation) {
         match *observation {
-            Observation::Ground(cell, footfall) if footfall.survival != Outcomes::default() => {
-                if let Some(spot) = floor(chart, cell) {
-                    self.areas[spot.area.index()]
-                        .survival
-                        .add(footfall.survival);
+            Observation::Ground(cell, traffic) if traffic.survival != Outcomes::default() => {
+                if let Some(spot) = floor(table, cell) {
+                    self.areas[spot.area.index()].survival.add(traffic.survival);
                 }
             }
-            Observation::Move(from, to, outcomes) => self.learn_move(chart, from, to, outcomes),
-            Observation::Kill(kill) => self.learn_kill(chart, &kill),
+            Observation::Move(from, to, outcomes) => self.learn_move(table, from, to, outcomes),
+            Observation::Kill(kill) => self.learn_kill(table, &kill),
             Observation::Life(at, lives) => self.spawns.entry(at).or_default().add(lives.survival),
             Observation::Ground(..) | Observation::Second | Observation::Pickup(..) => {}
         }
@@ -98,10 +96,10 @@ impl MapStats {
     }
 
     /// From 0, where nobody has died, toward 1 at the deadliest place on the map.
-    pub fn peril(&self, area: AreaId) -> f32 {
+    pub fn danger(&self, area: AreaId) -> f32 {
         match self.of(area) {
-            area if area.is_shunned => 1.0,
-            area => area.peril as f32 / (self.worst_peril as f32 + 2.0),
+            area if area.is_avoided => 1.0,
+            area => area.danger as f32 / (self.worst_danger as f32 + 2.0),
         }
     }
 
@@ -118,30 +116,30 @@ impl MapStats {
             .filter(|shortcut| shortcut.outcomes.chance() >= 0.75)
     }
 
-    fn each_near(&mut self, chart: &AreaTable, at: Vec3, mut change: impl FnMut(&mut AreaStats)) {
-        let within = Bounds::from(at).reaching(PERIL_REACH, 64.0, 64.0);
-        chart.mesh.areas.each(within, |id, area| {
-            if across(area.nearest(at.truncate()), at) <= PERIL_REACH {
+    fn each_near(&mut self, table: &AreaTable, at: Vec3, mut change: impl FnMut(&mut AreaStats)) {
+        let within = Bounds::from(at).reaching(DANGER_REACH, 64.0, 64.0);
+        table.mesh.areas.each(within, |id, area| {
+            if across(area.nearest(at.truncate()), at) <= DANGER_REACH {
                 change(&mut self.areas[id.index()]);
             }
         });
     }
 
-    fn learn_kill(&mut self, chart: &AreaTable, kill: &Kill) {
+    fn learn_kill(&mut self, table: &AreaTable, kill: &Kill) {
         let at = kill.victim.at();
-        if let Some(spot) = chart.locate(at) {
+        if let Some(spot) = table.locate(at) {
             let area = &mut self.areas[spot.area.index()];
             area.deaths += 1;
             area.gibs += u32::from(kill.gibbed);
             area.last_death = Some(at);
         }
-        let mut worst = self.worst_peril;
-        self.each_near(chart, at, |area| {
-            area.peril += 1;
-            worst = worst.max(area.peril);
+        let mut worst = self.worst_danger;
+        self.each_near(table, at, |area| {
+            area.danger += 1;
+            worst = worst.max(area.danger);
         });
-        self.worst_peril = worst;
-        let (count, mean) = self.graves.entry(Cell::of(at / 2.0)).or_default();
+        self.worst_danger = worst;
+        let (count, mean) = self.death_spots.entry(Cell::of(at / 2.0)).or_default();
         *count += 1;
         *mean += (at - *mean) / *count as f32;
         if let Some(pair) = kill.line_of_fire() {
@@ -151,8 +149,8 @@ impl MapStats {
     }
 
     /// A failure counts against each link that it set out along, wherever it ended.
-    fn learn_move(&mut self, chart: &AreaTable, from: Cell, to: Cell, outcomes: Outcomes) {
-        let (mesh, start, end) = (&*chart.mesh, from.centre(), to.centre());
+    fn learn_move(&mut self, table: &AreaTable, from: Cell, to: Cell, outcomes: Outcomes) {
+        let (mesh, start, end) = (&*table.mesh, from.centre(), to.centre());
         let mut is_linked = false;
         mesh.areas.each(
             Bounds::from(start).reaching(2.0 * SLACK, SLACK, SLACK),
@@ -177,9 +175,9 @@ impl MapStats {
                 }
             },
         );
-        if let Some((from, to)) = floor(chart, from).zip(floor(chart, to))
+        if let Some((from, to)) = floor(table, from).zip(floor(table, to))
             && !is_linked
-            && is_ordinary_jump(chart, from, to)
+            && is_ordinary_jump(table, from, to)
         {
             let shortcut = self
                 .shortcuts
@@ -194,16 +192,16 @@ impl MapStats {
     }
 }
 
-fn floor(chart: &AreaTable, cell: Cell) -> Option<Spot> {
-    chart
+fn floor(table: &AreaTable, cell: Cell) -> Option<Spot> {
+    table
         .mesh
         .areas
         .nearest(cell.centre(), [Cell::SIZE; 3], |_| true)
 }
 
 /// Whether anybody could do it at any time: with no blast, no equipment and no mover.
-fn is_ordinary_jump(chart: &AreaTable, from: Spot, to: Spot) -> bool {
-    let (mesh, physics) = (&chart.mesh, chart.mesh.physics);
+fn is_ordinary_jump(table: &AreaTable, from: Spot, to: Spot) -> bool {
+    let (mesh, physics) = (&table.mesh, table.mesh.physics);
     let is_lasting = |spot: Spot| {
         let area = &mesh.areas[spot.area];
         area.ground.needs().next().is_none() && !area.is(Traits::TELEPORTER | Traits::UPDRAFT)
@@ -216,6 +214,6 @@ fn is_ordinary_jump(chart: &AreaTable, from: Spot, to: Spot) -> bool {
         && seconds
             .is_some_and(|seconds| across(from.at, to.at) <= seconds * physics.max_speed + SLACK)
         && !mesh.landmarks.bars(from.at, to.at)
-        && chart.space.solids.is_clear(start, bend)
-        && chart.space.solids.is_clear(bend, to.at + Vec3::Z)
+        && table.space.solids.is_clear(start, bend)
+        && table.space.solids.is_clear(bend, to.at + Vec3::Z)
 }

@@ -3,7 +3,8 @@
 
 use glam::Vec3;
 use racc_base::geometry::{View, across, heading, wrap_degrees};
-use racc_games::ItemKind;
+use racc_games::{ItemKind, Physics};
+use racc_map::Hull;
 use racc_nav::mesh::{Action, Mesh, Need, Pickup, Spot, Switch, Traits};
 
 use crate::path_options::PathPenalties;
@@ -107,7 +108,7 @@ pub enum GuideDirection {
 pub struct Tour {
     pub name: String,
     /// While the way to a switch is being sought: how it is worked, and the switch if it is a key.
-    errand: Option<(Action, Option<Switch>)>,
+    switch_task: Option<(Action, Option<Switch>)>,
     /// The keys that he has been led to.
     unlocked: Vec<Switch>,
 }
@@ -117,7 +118,7 @@ impl Tour {
     pub fn to(mesh: &Mesh, asked: &str) -> Result<Tour, Vec<String>> {
         Ok(Tour {
             name: meant(mesh, asked)?,
-            errand: None,
+            switch_task: None,
             unlocked: Vec::new(),
         })
     }
@@ -157,8 +158,8 @@ impl Tour {
         walker: GuidedPlayer,
         finder: &mut PathFinder,
     ) -> bool {
-        let (mesh, here) = (&queries.chart.mesh, queries.chart.locate(walker.feet));
-        self.errand = None;
+        let (mesh, here) = (&queries.table.mesh, queries.table.locate(walker.feet));
+        self.switch_task = None;
         if let Some(here) = here {
             finder.start(mesh, here, &self.goals(mesh));
         }
@@ -173,13 +174,13 @@ impl Tour {
         walker: GuidedPlayer,
         finder: &mut PathFinder,
     ) -> Option<GuideDirection> {
-        let (chart, path_options) = (&queries.chart, PathOptions::EASIEST);
+        let (table, path_options) = (&queries.table, PathOptions::EASIEST);
         let penalties = PathPenalties {
             queries,
             present,
             path_options,
         };
-        let Some(search) = finder.resume(&chart.mesh) else {
+        let Some(search) = finder.resume(&table.mesh) else {
             // The mesh has been built anew meanwhile.
             self.begin(queries, walker, finder);
             return None;
@@ -192,8 +193,9 @@ impl Tour {
         };
         let path = AreaPath::along(&route, &penalties);
         let length = path.length(WaypointKind::empty());
-        let is_there = length <= ARRIVED && (route.end.at.z - walker.feet.z).abs() < 72.0;
-        let words = match self.errand {
+        let is_there =
+            length <= ARRIVED && (route.end.at.z - walker.feet.z).abs() < Hull::Standing.height();
+        let words = match self.switch_task {
             Some((action, key)) if is_there => {
                 self.unlocked.extend(key);
                 match action {
@@ -204,7 +206,7 @@ impl Tour {
             }
             Some(_) => next_words(&path.waypoints, walker),
             None => {
-                let mut places = chart
+                let mut places = table
                     .mesh
                     .landmarks
                     .places
@@ -214,10 +216,10 @@ impl Tour {
                     return Some(GuideDirection::Arrived);
                 }
                 if let Some(stance) = path
-                    .errand(chart, present)
-                    .and_then(|need| self.take_on(&need))
+                    .first_switch_needed(table, present)
+                    .and_then(|need| self.plan_switch(&need))
                 {
-                    finder.start(&chart.mesh, route.start, &[stance]);
+                    finder.start(&table.mesh, route.start, &[stance]);
                     return None;
                 }
                 next_words(&path.waypoints, walker)
@@ -227,13 +229,13 @@ impl Tour {
     }
 
     /// Where he has to go first, to have a mover move.
-    fn take_on(&mut self, need: &Need) -> Option<Spot> {
+    fn plan_switch(&mut self, need: &Need) -> Option<Spot> {
         let mut keys = need.keys();
         let (stance, switch, key) = match keys.find(|key| !self.unlocked.contains(&key.switch)) {
             Some(key) => (key.stance, key.switch, Some(key.switch)),
             None => (need.stance?, need.switch?, None),
         };
-        self.errand = Some((switch.action, key));
+        self.switch_task = Some((switch.action, key));
         Some(stance)
     }
 }
@@ -245,7 +247,7 @@ fn next_words(waypoints: &[Waypoint], walker: GuidedPlayer) -> &'static str {
         covered += leg[0].at.distance(leg[1].at);
         is_near
     });
-    let feat = imminent.find_map(|leg| feat(leg[0].at, leg[1], waypoints));
+    let move_words = imminent.find_map(|leg| move_words(leg[0].at, leg[1], waypoints));
     let is_aloft = walker.on_ladder
         || waypoints
             .get(1)
@@ -268,12 +270,12 @@ fn next_words(waypoints: &[Waypoint], walker: GuidedPlayer) -> &'static str {
         _ if bearing.abs() > ABOUT_TURN => "turn around",
         _ if bearing > TURN => "turn left",
         _ if bearing < -TURN => "turn right",
-        _ => feat.unwrap_or("straight on"),
+        _ => move_words.unwrap_or("straight on"),
     }
 }
 
 /// The words for a leg that is more than a walk.
-fn feat(from: Vec3, to: Waypoint, all: &[Waypoint]) -> Option<&'static str> {
+fn move_words(from: Vec3, to: Waypoint, all: &[Waypoint]) -> Option<&'static str> {
     let has = |going| to.going.contains(going);
     // Getting on to a ladder or a stair may be level, so the whole of it decides.
     let rises = |going| {
@@ -292,7 +294,7 @@ fn feat(from: Vec3, to: Waypoint, all: &[Waypoint]) -> Option<&'static str> {
         () if has(WaypointKind::BREAK) => "break through",
         () if has(WaypointKind::DOOR) => "through the door",
         () if has(WaypointKind::PUSHED) => "on to the jump pad",
-        () if has(WaypointKind::JUMP) && to.at.z - from.z > 18.0 => "jump up",
+        () if has(WaypointKind::JUMP) && to.at.z - from.z > Physics::STOCK.step_height => "jump up",
         () if has(WaypointKind::JUMP) => "jump across",
         () if has(WaypointKind::FALL) => "drop down",
         () if has(WaypointKind::UNDER_WATER) => "dive",

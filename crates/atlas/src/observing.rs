@@ -2,6 +2,7 @@
 
 use arrayvec::ArrayVec;
 use glam::Vec3;
+use racc_map::Hull;
 use racc_nav::mesh::Mesh;
 
 use crate::{Cell, DeathCause, Kill, Lives, Name, Outcomes, PlayRecord, Point, Traffic};
@@ -16,7 +17,7 @@ const STUCK_WITHIN: f32 = 24.0;
 /// A fall hurts from 580 units a second, and the last look at it may be 80 short of that.
 const HARD_LANDING: f32 = 500.0;
 /// If the map kills someone this soon after he lands, the move is to blame.
-const AFTERMATH: f64 = 1.0;
+const AFTER_LANDING: f64 = 1.0;
 
 /// A living player or monster, at one look.
 #[derive(Clone, Copy, Debug)]
@@ -146,7 +147,10 @@ impl Track {
         if is_teleported || is_relaunched {
             (self.footing, self.thrown) = (look.feet, true);
         }
-        if self.landed.is_some_and(|landed| now - landed.2 > AFTERMATH) {
+        if self
+            .landed
+            .is_some_and(|landed| now - landed.2 > AFTER_LANDING)
+        {
             self.judge_move(true, journal);
         }
         if !look.airborne {
@@ -159,12 +163,12 @@ impl Track {
             }
             (self.footing, self.thrown) = (look.feet, false);
         }
-        self.tread(journal);
+        self.note_traffic(journal);
         self.age(journal);
     }
 
     /// A hop counts as traffic on the floor that it left.
-    fn tread(&mut self, journal: &mut Journal) {
+    fn note_traffic(&mut self, journal: &mut Journal) {
         let (look, now) = (self.last, journal.now);
         if !look.pushes
             || look.feet.truncate().distance(self.straining.0.truncate()) > STUCK_WITHIN
@@ -180,12 +184,12 @@ impl Track {
         if is_new_second {
             _ = self.trail.try_push((cell, now));
         }
-        let footfall = Traffic {
+        let traffic = Traffic {
             tenths: 1,
             stuck: (is_new_second && now - self.straining.1 >= STUCK_AFTER).into(),
             ..Traffic::default()
         };
-        journal.entries.push(Observation::Ground(cell, footfall));
+        journal.entries.push(Observation::Ground(cell, traffic));
     }
 
     fn age(&mut self, journal: &mut Journal) {
@@ -253,7 +257,7 @@ impl Track {
         let nearest = spawns
             .filter_map(|spawn| {
                 Some((
-                    first_seen.distance(spawn.origin - Vec3::Z * 36.0),
+                    first_seen.distance(Hull::Standing.feet(spawn.origin)),
                     spawn.spot?.at,
                 ))
             })
@@ -268,10 +272,10 @@ impl Track {
 
 impl Journal<'_> {
     fn survival(&mut self, cell: Cell, is_good: bool) {
-        let footfall = Traffic {
+        let traffic = Traffic {
             survival: Outcomes::of(is_good),
             ..Traffic::default()
         };
-        self.entries.push(Observation::Ground(cell, footfall));
+        self.entries.push(Observation::Ground(cell, traffic));
     }
 }

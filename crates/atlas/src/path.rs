@@ -58,8 +58,8 @@ pub struct AreaPath {
 
 impl AreaPath {
     pub(super) fn along(route: &AreaRoute, penalties: &PathPenalties) -> AreaPath {
-        let mesh = &penalties.queries.chart.mesh;
-        let mut layer = Layer {
+        let mesh = &penalties.queries.table.mesh;
+        let mut builder = PathBuilder {
             penalties,
             area: route.start.area,
             at: route.start.at,
@@ -71,40 +71,40 @@ impl AreaPath {
                 gates: Vec::new(),
             },
         };
-        layer.put(
+        builder.put(
             route.start.at,
             WaypointKind::empty(),
-            hover(&mesh.areas[layer.area]),
+            hover(&mesh.areas[builder.area]),
         );
         let mut portals = Vec::new();
         for &(hop, into) in &route.hops {
             match hop {
-                Hop::Link(id) => layer.take(id, &mut portals),
+                Hop::Link(id) => builder.take(id, &mut portals),
                 Hop::Shortcut(way) => {
-                    layer.walk(&mut portals, way.from);
+                    builder.walk(&mut portals, way.from);
                     let falls = way.from.z - way.to.at.z > mesh.physics.step_height;
                     let fall = if falls {
                         WaypointKind::FALL
                     } else {
                         WaypointKind::empty()
                     };
-                    layer.leap(
+                    builder.leap(
                         way.to.at,
                         into,
                         WaypointKind::JUMP | WaypointKind::LEARNT | fall,
                     );
-                    layer.path.cost += penalties.shortcut(&way).unwrap_or(0.0);
+                    builder.path.cost += penalties.shortcut(&way).unwrap_or(0.0);
                 }
                 Hop::Airway(way) => {
-                    layer.walk(&mut portals, way.from.at);
-                    layer.put(way.bend, WaypointKind::FLY, 0.0);
-                    layer.leap(way.to.at, into, WaypointKind::FLY);
-                    layer.path.cost += penalties.airway(&way);
+                    builder.walk(&mut portals, way.from.at);
+                    builder.put(way.bend, WaypointKind::FLY, 0.0);
+                    builder.leap(way.to.at, into, WaypointKind::FLY);
+                    builder.path.cost += penalties.airway(&way);
                 }
             }
         }
-        layer.walk(&mut portals, route.end.at);
-        layer.path
+        builder.walk(&mut portals, route.end.at);
+        builder.path
     }
 
     /// A flight between two points in the air, by way of a route between the floors near them.
@@ -114,11 +114,11 @@ impl AreaPath {
         to: Vec3,
         penalties: &PathPenalties,
     ) -> Option<AreaPath> {
-        let chart = &penalties.queries.chart;
+        let table = &penalties.queries.table;
         let is_open = |from: Vec3, to: Vec3| {
             let [from, to] = [from, to].map(|feet| feet + Vec3::Z * 0.5);
-            chart.space.solids.for_hull(Hull::Ducked).is_clear(from, to)
-                && !chart.mesh.landmarks.bars(from, to)
+            table.space.solids.for_hull(Hull::Ducked).is_clear(from, to)
+                && !table.mesh.landmarks.bars(from, to)
         };
         let is_free = !penalties.path_options.intersects(PathOptions::OF_PLACE);
         let mut path = match route {
@@ -164,7 +164,7 @@ impl AreaPath {
             present,
             path_options: self.path_options,
         };
-        let waits = self.gated(&queries.chart).map(|link| penalties.wait(link));
+        let waits = self.gated(&queries.table).map(|link| penalties.wait(link));
         Some(self.cost + waits.sum::<Option<f32>>()?)
     }
 
@@ -178,23 +178,27 @@ impl AreaPath {
     }
 
     /// The first mover on the way that will not come unless somebody sees to it.
-    pub(super) fn errand(&self, chart: &AreaTable, present: &Snapshot) -> Option<Need> {
-        let needs = self.gated(chart).filter_map(|link| link.need.as_deref());
+    pub(super) fn first_switch_needed(
+        &self,
+        table: &AreaTable,
+        present: &Snapshot,
+    ) -> Option<Need> {
+        let needs = self.gated(table).filter_map(|link| link.need.as_deref());
         needs.copied().find(|need| {
             need.stance
                 .or(need.keys().next().map(|key| key.stance))
                 .is_some()
-                && present.comes_in(&chart.mesh, need).is_none()
+                && present.comes_in(&table.mesh, need).is_none()
         })
     }
 
-    fn gated<'a>(&self, chart: &'a AreaTable) -> impl Iterator<Item = &'a Link> {
-        self.gates.iter().map(|id| &chart.mesh.links[id.0 as usize])
+    fn gated<'a>(&self, table: &'a AreaTable) -> impl Iterator<Item = &'a Link> {
+        self.gates.iter().map(|id| &table.mesh.links[id.0 as usize])
     }
 }
 
 /// Lays a path down, leg by leg.
-struct Layer<'a> {
+struct PathBuilder<'a> {
     penalties: &'a PathPenalties<'a>,
     area: AreaId,
     at: Vec3,
@@ -203,9 +207,9 @@ struct Layer<'a> {
     path: AreaPath,
 }
 
-impl<'a> Layer<'a> {
+impl<'a> PathBuilder<'a> {
     fn take(&mut self, id: LinkId, portals: &mut Vec<(&'a Link, (Vec3, Vec3))>) {
-        let link = &self.penalties.queries.chart.mesh.links[id.0 as usize];
+        let link = &self.penalties.queries.table.mesh.links[id.0 as usize];
         self.path.cost += self.penalties.link(id, link).unwrap_or(0.0);
         self.path.gates.extend(link.need.as_ref().map(|_| id));
         if let Way::Portal { left, right } = link.way {
@@ -255,7 +259,7 @@ impl<'a> Layer<'a> {
 
     /// Across the area that it is in, to where the `next` begins.
     fn cross(&mut self, to: Vec3, next: AreaId) {
-        let areas = &self.penalties.queries.chart.mesh.areas;
+        let areas = &self.penalties.queries.table.mesh.areas;
         let (area, distance) = (&areas[self.area], self.at.distance(to));
         let (going, lift) = (
             self.underfoot(self.area),
@@ -275,7 +279,7 @@ impl<'a> Layer<'a> {
     }
 
     fn leap(&mut self, to: Vec3, into: AreaId, going: WaypointKind) {
-        let lift = hover(&self.penalties.queries.chart.mesh.areas[into]);
+        let lift = hover(&self.penalties.queries.table.mesh.areas[into]);
         self.put(to, going | self.threshold, lift);
         (self.area, self.threshold) = (into, WaypointKind::empty());
     }
@@ -301,10 +305,10 @@ impl<'a> Layer<'a> {
     }
 
     fn underfoot(&self, id: AreaId) -> WaypointKind {
-        let chart = &self.penalties.queries.chart;
+        let table = &self.penalties.queries.table;
         let (area, facts, flies) = (
-            &chart.mesh.areas[id],
-            chart.facts(id),
+            &table.mesh.areas[id],
+            table.facts(id),
             self.penalties.has(PathOptions::FLYER),
         );
         let is_afloat = area.is(Traits::WATER | Traits::SURFACE);
@@ -327,9 +331,9 @@ impl<'a> Layer<'a> {
         let has = |travel| link.travel.intersects(travel);
         let (from, to) = link.ends();
         let jumps = has(JUMPS);
-        let descends = from.z - to.z > self.penalties.queries.chart.mesh.physics.step_height;
+        let descends = from.z - to.z > self.penalties.queries.table.mesh.physics.step_height;
         let splashes = link.stunt().is_some_and(|stunt| stunt.wet)
-            && !self.penalties.queries.chart.facts(link.from).wet;
+            && !self.penalties.queries.table.facts(link.from).wet;
         let passes = chosen([
             (WaypointKind::DOOR, has(Travel::DOOR)),
             (WaypointKind::BREAK, has(Travel::BREAKABLE)),

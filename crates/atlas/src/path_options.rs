@@ -48,7 +48,7 @@ impl PathOptions {
     }
 }
 
-/// How many times dearer the worst ground is than the best, for each wish. A matter of taste.
+/// How many times dearer the worst ground is than the best, for each option. A matter of taste.
 const DISLIKE: f32 = 12.0;
 /// No passage is narrower than a player, and one this wide already feels like a corridor.
 const NARROWEST: f32 = 64.0;
@@ -61,7 +61,7 @@ pub(super) const JUMPS: Travel = Travel::JUMP
     .union(Travel::LONG_JUMP)
     .union(Travel::WATER_JUMP);
 
-/// Costs are seconds of running, with more for whatever is not wished for.
+/// Costs are seconds of running, with more for whatever is not asked for.
 #[derive(Clone, Copy)]
 pub struct PathPenalties<'a> {
     pub queries: &'a Queries,
@@ -70,28 +70,28 @@ pub struct PathPenalties<'a> {
 }
 
 impl PathPenalties<'_> {
-    pub fn has(&self, wish: PathOptions) -> bool {
-        self.path_options.contains(wish)
+    pub fn has(&self, option: PathOptions) -> bool {
+        self.path_options.contains(option)
     }
 
     pub fn run(&self) -> f32 {
-        self.queries.chart.mesh.physics.max_speed
+        self.queries.table.mesh.physics.max_speed
     }
 
     pub fn may_enter(&self, area: AreaId) -> bool {
-        !(self.has(PathOptions::NO_WATER_THROUGH) && self.queries.chart.facts(area).wet)
+        !(self.has(PathOptions::NO_WATER_THROUGH) && self.queries.table.facts(area).wet)
     }
 
     /// The factor on the cost of being in an area. It is at least 1.
-    pub fn distaste(&self, id: AreaId) -> f32 {
-        let chart = &self.queries.chart;
-        let (area, facts) = (&chart.mesh.areas[id], chart.facts(id));
+    fn cost_factor(&self, id: AreaId) -> f32 {
+        let table = &self.queries.table;
+        let (area, facts) = (&table.mesh.areas[id], table.facts(id));
         let openness = ((facts.width - NARROWEST) / (WIDEST - NARROWEST)).clamp(0.0, 1.0);
         let is = |traits| f32::from(area.is(traits) && !self.has(PathOptions::FLYER));
         let dislikes = [
             (
                 PathOptions::SAFEST,
-                self.queries.stats.peril(id)
+                self.queries.stats.danger(id)
                     + 0.05 * is(Traits::LEDGE)
                     + 0.2 * is(Traits::SUBMERGED),
             ),
@@ -105,8 +105,8 @@ impl PathPenalties<'_> {
             (PathOptions::NARROW_SPACES, openness),
             (PathOptions::OPEN_SPACES, 1.0 - openness),
         ];
-        let wished = dislikes.into_iter().filter(|(wish, _)| self.has(*wish));
-        1.0 + DISLIKE * wished.map(|(_, dislike)| dislike).sum::<f32>()
+        let chosen = dislikes.into_iter().filter(|(option, _)| self.has(*option));
+        1.0 + DISLIKE * chosen.map(|(_, dislike)| dislike).sum::<f32>()
     }
 
     fn per_health(&self) -> f32 {
@@ -119,7 +119,7 @@ impl PathPenalties<'_> {
 
     /// `None` against a drift that is too strong.
     pub fn crossing(&self, id: AreaId, from: Vec3, to: Vec3) -> Option<Price> {
-        let mesh = &self.queries.chart.mesh;
+        let mesh = &self.queries.table.mesh;
         let (area, at_a_run) = (&mesh.areas[id], from.distance(to) / self.run());
         let price = match self.has(PathOptions::FLYER) {
             true => Price::new(at_a_run, area.ground.harm * at_a_run),
@@ -131,14 +131,14 @@ impl PathPenalties<'_> {
             price.seconds
         };
         Some(Price {
-            cost: base * self.distaste(id) + price.damage * self.per_health(),
+            cost: base * self.cost_factor(id) + price.damage * self.per_health(),
             ..price
         })
     }
 
     /// Whether a link depends on where its mover is now. A flyer needs no floor.
-    pub fn waits_at(&self, link: &Link) -> bool {
-        let floor = self.queries.chart.mesh.areas[link.to].ground.on;
+    fn waits_at(&self, link: &Link) -> bool {
+        let floor = self.queries.table.mesh.areas[link.to].ground.on;
         link.need.as_ref().is_some_and(|need| {
             !(link.is_ride() || self.has(PathOptions::FLYER) && floor == Some(need.stop))
         })
@@ -149,7 +149,7 @@ impl PathPenalties<'_> {
         let Some(need) = link.need.as_deref().filter(|_| self.waits_at(link)) else {
             return Some(0.0);
         };
-        let seconds = self.present.wait(&self.queries.chart.mesh, need)?;
+        let seconds = self.present.wait(&self.queries.table.mesh, need)?;
         Some(if self.has(PathOptions::SHORTEST) {
             0.0
         } else {
@@ -159,16 +159,16 @@ impl PathPenalties<'_> {
 
     /// The rest of its cost. `None` if it is ruled out.
     pub fn link(&self, id: LinkId, link: &Link) -> Option<f32> {
-        let (mesh, (from, to)) = (&self.queries.chart.mesh, link.ends());
+        let (mesh, (from, to)) = (&self.queries.table.mesh, link.ends());
         let is_teleport = link.travel.contains(Travel::TELEPORT);
         let distance = if is_teleport { 0.0 } else { from.distance(to) };
         if self.has(PathOptions::FLYER) {
             let is_straight = match link.way {
                 Way::Portal { .. } => true,
                 Way::Carried { .. } => is_teleport,
-                _ => link.travel == Travel::SWIM && self.queries.chart.facts(link.from).wet,
+                _ => link.travel == Travel::SWIM && self.queries.table.facts(link.from).wet,
             };
-            return is_straight.then(|| distance / self.run() * self.distaste(link.to));
+            return is_straight.then(|| distance / self.run() * self.cost_factor(link.to));
         }
         if link.stunt_damage() >= DEADLY {
             return None;
@@ -200,7 +200,7 @@ impl PathPenalties<'_> {
     }
 
     pub fn shortcut(&self, shortcut: &Shortcut) -> Option<f32> {
-        let physics = self.queries.chart.mesh.physics;
+        let physics = self.queries.table.mesh.physics;
         let (from, to) = (shortcut.from, shortcut.to.at);
         let seconds = flight_seconds(JUMP_SPEED, (to.z - from.z).min(0.0), physics.gravity)?;
         let passage = Passage {
@@ -217,12 +217,15 @@ impl PathPenalties<'_> {
 
     pub fn airway(&self, way: &AirPath) -> f32 {
         let distance = way.from.at.distance(way.bend) + way.bend.distance(way.to.at);
-        distance / self.run() * self.distaste(way.from.area).max(self.distaste(way.to.area))
+        distance / self.run()
+            * self
+                .cost_factor(way.from.area)
+                .max(self.cost_factor(way.to.area))
     }
 
     fn passage(&self, passage: Passage, into: AreaId) -> Option<f32> {
         let travel = passage.travel;
-        let step = self.queries.chart.mesh.physics.step_height;
+        let step = self.queries.table.mesh.physics.step_height;
         let is_held =
             travel.intersects(Travel::LADDER | Travel::TELEPORT) || travel == Travel::SWIM;
         let falls = travel.contains(Travel::DROP) || passage.descent > step && !is_held;
@@ -241,7 +244,7 @@ impl PathPenalties<'_> {
         ];
         if bans
             .into_iter()
-            .any(|(wish, applies)| applies && self.has(wish))
+            .any(|(option, applies)| applies && self.has(option))
             || travel.contains(Travel::GAUSS_JUMP)
             || travel.contains(Travel::LONG_JUMP) && !self.has(PathOptions::LONG_JUMP)
         {
@@ -271,7 +274,7 @@ impl PathPenalties<'_> {
         };
         let failures = passage.doubt.max(0.0) * if caution > 0.0 { 20.0 } else { 3.0 };
         let trouble = caution * effort * (1.0 + 0.5 * passage.doubt) + failures;
-        Some(base * self.distaste(into) + trouble + passage.damage * self.per_health())
+        Some(base * self.cost_factor(into) + trouble + passage.damage * self.per_health())
     }
 }
 

@@ -63,39 +63,39 @@ pub struct Activity {
 }
 
 pub struct Queries {
-    pub chart: AreaTable,
+    pub table: AreaTable,
     pub(super) stats: MapStats,
 }
 
 impl Queries {
-    pub fn new(chart: AreaTable, record: &PlayRecord) -> Queries {
+    pub fn new(table: AreaTable, record: &PlayRecord) -> Queries {
         Queries {
-            stats: MapStats::new(&chart, record),
-            chart,
+            stats: MapStats::new(&table, record),
+            table,
         }
     }
 
     /// The same as one made from their sum. They come oldest first, and their kills, which are most of
     /// a large atlas, are never all held at once.
-    pub(super) fn of_visits(chart: AreaTable, visits: impl Iterator<Item = Visit>) -> Queries {
+    pub(super) fn of_visits(table: AreaTable, visits: impl Iterator<Item = Visit>) -> Queries {
         let mut rest = PlayRecord::default();
-        let mut stats = MapStats::new(&chart, &rest);
+        let mut stats = MapStats::new(&table, &rest);
         for Visit { mut record, .. } in visits {
             for kill in record.kills.drain(..) {
-                stats.learn(&chart, &Observation::Kill(kill));
+                stats.learn(&table, &Observation::Kill(kill));
             }
             rest.add(&record);
         }
-        stats.study(&chart, &rest);
-        Queries { chart, stats }
+        stats.add_record(&table, &rest);
+        Queries { table, stats }
     }
 
     pub(super) fn learn(&mut self, observation: &Observation) {
-        self.stats.learn(&self.chart, observation);
+        self.stats.learn(&self.table, observation);
     }
 
     pub fn features(&self, id: AreaId) -> Features {
-        let (area, facts) = (&self.chart.mesh.areas[id], self.chart.facts(id));
+        let (area, facts) = (&self.table.mesh.areas[id], self.table.facts(id));
         let all = [
             (Features::REACHABLE, area.is(Traits::REACHABLE)),
             (Features::CROUCH, area.is(Traits::CROUCH)),
@@ -130,16 +130,16 @@ impl Queries {
         let flies = path_options.contains(PathOptions::FLYER);
         let [start, end] = [from, to].map(|at| {
             if flies {
-                self.chart.landing_for(at)
+                self.table.landing_for(at)
             } else {
-                self.chart.locate(at)
+                self.table.locate(at)
             }
         });
         let route = start
             .zip(end)
             .ok_or(QueryError::NoArea)
             .and_then(|(start, end)| {
-                let search = finder.start(&self.chart.mesh, start, &[end]);
+                let search = finder.start(&self.table.mesh, start, &[end]);
                 search.run(&penalties, usize::MAX);
                 AreaRoute::found_by(search).ok_or(QueryError::NoPath)
             });
@@ -151,11 +151,11 @@ impl Queries {
 
     /// Far cheaper than locating the point, for the many that are nowhere near.
     fn holder(&self, id: AreaId) -> impl Fn(Vec3) -> bool {
-        let column = self.chart.mesh.areas[id]
+        let column = self.table.mesh.areas[id]
             .bounds()
             .reaching(32.0, 32.0, 4096.0);
         move |at| {
-            column.distance(at) == 0.0 && self.chart.locate(at).is_some_and(|spot| spot.area == id)
+            column.distance(at) == 0.0 && self.table.locate(at).is_some_and(|spot| spot.area == id)
         }
     }
 

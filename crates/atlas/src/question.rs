@@ -102,7 +102,7 @@ fn words<F: bitflags::Flags>(flags: F) -> Vec<String> {
 }
 
 fn path_options(given: &[&str]) -> Result<PathOptions, String> {
-    let wish = |word: &&str| {
+    let option = |word: &&str| {
         PathOptions::from_name(&word.to_uppercase().replace('-', "_")).ok_or_else(|| {
             format!(
                 "there is no preference {word:?}: there are {}",
@@ -110,7 +110,7 @@ fn path_options(given: &[&str]) -> Result<PathOptions, String> {
             )
         })
     };
-    let path_options: PathOptions = given.iter().map(wish).collect::<Result<_, _>>()?;
+    let path_options: PathOptions = given.iter().map(option).collect::<Result<_, _>>()?;
     match path_options.contradict() {
         true => Err(
             "a path cannot be both fastest and shortest, or in both narrow and open spaces".into(),
@@ -169,12 +169,12 @@ impl Queries {
     ) -> Result<Answer, QueryError> {
         Ok(match question {
             Question::At(topic, at) => {
-                let spot = self.chart.locate(at).ok_or(QueryError::NoArea)?;
+                let spot = self.table.locate(at).ok_or(QueryError::NoArea)?;
                 self.about(topic, spot.area, spot.at, present, recent)
             }
             Question::Numbered(topic, number) => {
                 let area = self
-                    .chart
+                    .table
                     .mesh
                     .areas
                     .get(number as usize)
@@ -217,7 +217,7 @@ impl Queries {
         present: &Snapshot,
         recent: &Recent,
     ) -> Answer {
-        let (mesh, facts) = (&self.chart.mesh, self.chart.facts(id));
+        let (mesh, facts) = (&self.table.mesh, self.table.facts(id));
         let things = |items| {
             let occupants = self.occupants(id, items, present);
             occupants
@@ -240,10 +240,10 @@ impl Queries {
                 place: mesh.landmarks.name_at(at).map(String::from),
             },
             QueryTopic::Points => Answer::Points {
-                points: self.chart.points(id),
+                points: self.table.points(id),
             },
             QueryTopic::Adjacent => Answer::Adjacent {
-                adjacent: self.chart.adjacent(id).iter().map(|area| area.0).collect(),
+                adjacent: self.table.adjacent(id).iter().map(|area| area.0).collect(),
             },
             QueryTopic::Kills => Answer::Kills(self.kills(id, recent, present.now)),
             QueryTopic::Entities => Answer::Entities {

@@ -45,7 +45,7 @@ impl Recent {
         }
     }
 
-    pub(super) fn mourn(&mut self, kill: Kill, now: f64) {
+    pub(super) fn note_kill(&mut self, kill: Kill, now: f64) {
         self.kills.push(now, kill);
     }
 

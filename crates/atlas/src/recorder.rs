@@ -25,7 +25,7 @@ const BATCH: usize = 1024;
 pub struct AtlasRecorder {
     map: String,
     path: Option<PathBuf>,
-    witness: Observer,
+    observer: Observer,
     entries: Vec<Observation>,
     /// How many of `entries` the queries have been told of.
     told: usize,
@@ -35,7 +35,7 @@ pub struct AtlasRecorder {
     mesh: Option<Arc<Mesh>>,
     order: Option<Receiver<Queries>>,
     queries: Option<Queries>,
-    archive: Arc<Mutex<AtlasSaver>>,
+    saver: Arc<Mutex<AtlasSaver>>,
     workers: Arc<Workers>,
 }
 
@@ -48,10 +48,10 @@ impl AtlasRecorder {
     ) -> AtlasRecorder {
         let path = data.map(|data| path_in(data, &source.name));
         let atlas_recorder = AtlasRecorder {
-            archive: Arc::new(Mutex::new(AtlasSaver::new(&source.name, path.clone()))),
+            saver: Arc::new(Mutex::new(AtlasSaver::new(&source.name, path.clone()))),
             map: source.name.clone(),
             path,
-            witness: Observer::default(),
+            observer: Observer::default(),
             entries: Vec::with_capacity(2 * BATCH),
             told: 0,
             saved_at: None,
@@ -62,8 +62,8 @@ impl AtlasRecorder {
             workers,
         };
         let source = Arc::clone(source);
-        atlas_recorder.give(move |archive| {
-            archive.build = source.digest();
+        atlas_recorder.give(move |saver| {
+            saver.build = source.digest();
             Ok(())
         });
         atlas_recorder
@@ -79,7 +79,7 @@ impl AtlasRecorder {
         if path != self.path {
             self.hand_over();
             (self.path, self.mesh) = (path.clone(), None);
-            self.give(move |archive| archive.move_to(path));
+            self.give(move |saver| saver.move_to(path));
         }
     }
 
@@ -92,7 +92,7 @@ impl AtlasRecorder {
         waits: bool,
     ) {
         if mesh.map(Arc::as_ptr) != self.mesh.as_ref().map(Arc::as_ptr) {
-            self.place_order(mesh, source);
+            self.request_queries(mesh, source);
         }
         match self.order.as_ref().map(|order| collect(order, waits)) {
             None | Some(Err(TryRecvError::Empty)) => {}
@@ -117,7 +117,7 @@ impl AtlasRecorder {
         }
     }
 
-    fn place_order(&mut self, mesh: Option<&Arc<Mesh>>, source: &Arc<MapSource>) {
+    fn request_queries(&mut self, mesh: Option<&Arc<Mesh>>, source: &Arc<MapSource>) {
         self.hand_over();
         (self.mesh, self.order) = (mesh.cloned(), None);
         let Some(mesh) = mesh.cloned() else {
@@ -126,18 +126,18 @@ impl AtlasRecorder {
         };
         let (source, (deliver, deliveries)) = (Arc::downgrade(source), channel());
         self.order = Some(deliveries);
-        self.give(move |archive| {
+        self.give(move |saver| {
             // The map may be over already.
             let Some(source) = source.upgrade() else {
                 return Ok(());
             };
-            let (encoded_record, outcome) = archive.everything();
+            let (encoded_record, outcome) = saver.everything();
             let surfaces = source.surfaces().map(Arc::as_ref);
-            let chart = AreaTable::new(Arc::clone(&mesh), source.map()?, surfaces);
+            let table = AreaTable::new(Arc::clone(&mesh), source.map()?, surfaces);
             let visits = encoded_record
                 .visits()
-                .filter(|it| it.counts_on(&mesh, archive.build));
-            _ = deliver.send(Queries::of_visits(chart, visits));
+                .filter(|it| it.counts_on(&mesh, saver.build));
+            _ = deliver.send(Queries::of_visits(table, visits));
             outcome
         });
     }
@@ -146,43 +146,43 @@ impl AtlasRecorder {
         if !self.entries.is_empty() {
             let entries = mem::replace(&mut self.entries, Vec::with_capacity(2 * BATCH));
             self.told = 0;
-            self.give(move |archive| {
-                archive.note(&entries);
+            self.give(move |saver| {
+                saver.note(&entries);
                 Ok(())
             });
         }
     }
 
     fn give(&self, job: impl FnOnce(&mut AtlasSaver) -> Result<(), StorageError> + Send + 'static) {
-        let archive = Arc::clone(&self.archive);
-        self.workers.atlas.give(move || job(&mut archive.lock()));
+        let saver = Arc::clone(&self.saver);
+        self.workers.atlas.give(move || job(&mut saver.lock()));
     }
 
-    fn witnessing(&mut self, now: f64) -> (&mut Observer, Journal<'_>) {
+    fn observing(&mut self, now: f64) -> (&mut Observer, Journal<'_>) {
         let journal = Journal {
             mesh: self.mesh.as_deref(),
             now,
             entries: &mut self.entries,
         };
-        (&mut self.witness, journal)
+        (&mut self.observer, journal)
     }
 
     pub fn see(&mut self, look: PlayerSample, now: f64) {
         self.recent.see(&look, now);
-        let (witness, mut journal) = self.witnessing(now);
-        witness.see(look, &mut journal);
+        let (observer, mut journal) = self.observing(now);
+        observer.see(look, &mut journal);
     }
 
     /// After everybody has been seen. True if that was anybody.
     pub fn end_round(&mut self, now: f64) -> bool {
-        let (witness, mut journal) = self.witnessing(now);
-        witness.end_round(&mut journal)
+        let (observer, mut journal) = self.observing(now);
+        observer.end_round(&mut journal)
     }
 
     pub fn death(&mut self, who: u16, kill: Kill, now: f64) {
-        self.recent.mourn(kill, now);
-        let (witness, mut journal) = self.witnessing(now);
-        witness.death(who, kill, &mut journal);
+        self.recent.note_kill(kill, now);
+        let (observer, mut journal) = self.observing(now);
+        observer.death(who, kill, &mut journal);
     }
 
     pub fn pickup(&mut self, at: Vec3, class: Name) {

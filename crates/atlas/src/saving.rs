@@ -24,7 +24,7 @@ pub struct AtlasSaver {
     visit: Visit,
     /// Earlier parts of this stay that may not be in the file.
     unsaved: Atlas,
-    has_news: bool,
+    has_changes: bool,
     /// Where the news was last left, because another program held the lock.
     beside: Option<PathBuf>,
 }
@@ -36,13 +36,13 @@ impl AtlasSaver {
             path,
             visit: Visit::default(),
             unsaved: Atlas::new(map, Vec::new()),
-            has_news: false,
+            has_changes: false,
             beside: None,
         }
     }
 
     pub fn note(&mut self, observations: &[Observation]) {
-        self.has_news |= !observations.is_empty();
+        self.has_changes |= !observations.is_empty();
         for observation in observations {
             self.visit.record.note(observation);
         }
@@ -73,7 +73,7 @@ impl AtlasSaver {
 
     /// Reads the file again under a lock, so that what another server has saved meanwhile is kept.
     pub fn save(&mut self) -> Result<(), StorageError> {
-        let Some(path) = self.path.clone().filter(|_| self.has_news) else {
+        let Some(path) = self.path.clone().filter(|_| self.has_changes) else {
             return Ok(());
         };
         match FileLock::take(&path, &path)? {
@@ -87,7 +87,7 @@ impl AtlasSaver {
                 self.with_own(stored).write(&path)?;
                 holder.remove_beside();
                 self.unsaved = Atlas::new(self.unsaved.map(), Vec::new());
-                self.has_news = false;
+                self.has_changes = false;
             }
         }
         Ok(())

@@ -71,7 +71,7 @@ impl SearchFilter for PathPenalties<'_> {
     type Hop = Hop;
 
     fn mesh(&self) -> &Mesh {
-        &self.queries.chart.mesh
+        &self.queries.table.mesh
     }
 
     fn each_link(&self, area: AreaId, mut visit: impl FnMut(Hop, &Link)) {
@@ -88,7 +88,7 @@ impl SearchFilter for PathPenalties<'_> {
             need: None,
         };
         if self.has(PathOptions::FLYER) {
-            for way in self.queries.chart.airways_from(area) {
+            for way in self.queries.table.airways_from(area) {
                 visit(Hop::Airway(*way), &between(way.from.at, way.to));
             }
         } else {

@@ -82,7 +82,7 @@ fn ranked(mut spots: Vec<RatedSpot>, absorb: fn(&mut RatedSpot, &RatedSpot)) -> 
 impl Queries {
     /// The score is the chance of being alive ten seconds later, and is at least a half.
     pub fn safe_spots(&self) -> Vec<RatedSpot> {
-        let mesh = &self.chart.mesh;
+        let mesh = &self.table.mesh;
         let rate = |at, outcomes: Outcomes| {
             let evidence = outcomes.good.saturating_add(outcomes.bad);
             RatedSpot {
@@ -96,9 +96,9 @@ impl Queries {
                 },
             }
         };
-        let is_welcome = |area| !self.stats.of(area).is_shunned;
+        let is_allowed = |area| !self.stats.of(area).is_avoided;
         let spawns = mesh.spawns.iter().filter_map(|spawn| spawn.spot);
-        let spawns = spawns.filter(|spot| is_welcome(spot.area)).map(|spot| {
+        let spawns = spawns.filter(|spot| is_allowed(spot.area)).map(|spot| {
             let mut outcomes = Outcomes::default();
             let here = self
                 .stats
@@ -110,7 +110,7 @@ impl Queries {
         });
         let elsewhere = mesh.areas.ids().filter(|&id| {
             let area = &mesh.areas[id];
-            is_welcome(id)
+            is_allowed(id)
                 && is_fit_to_stay_in(area)
                 && !area.is(Traits::CROUCH | Traits::TRAP)
                 && area.size() >= 256.0
@@ -124,14 +124,18 @@ impl Queries {
 
     /// The score is the number of deaths nearby. A spot marked `avoid` counts for one more.
     pub fn dangerous_spots(&self) -> Vec<RatedSpot> {
-        let graves = self.stats.graves.values().map(|&(deaths, at)| RatedSpot {
-            at,
-            score: deaths as f32,
-            evidence: deaths,
-            source: SpotSource::Atlas,
-        });
+        let death_spots = self
+            .stats
+            .death_spots
+            .values()
+            .map(|&(deaths, at)| RatedSpot {
+                at,
+                score: deaths as f32,
+                evidence: deaths,
+                source: SpotSource::Atlas,
+            });
         let marks = self
-            .chart
+            .table
             .mesh
             .landmarks
             .marked(LandmarkKind::Avoid)
@@ -141,7 +145,7 @@ impl Queries {
                 evidence: 0,
                 source: SpotSource::Hints,
             });
-        ranked(graves.chain(marks).collect(), |spot, near| {
+        ranked(death_spots.chain(marks).collect(), |spot, near| {
             spot.score += near.score;
             spot.evidence += near.evidence;
         })
@@ -156,31 +160,32 @@ impl Queries {
         present: &Snapshot,
         finder: &mut PathFinder,
     ) -> Result<RatedSpot, QueryError> {
-        let me = self.chart.locate(me).ok_or(QueryError::NoArea)?;
-        let under = self.chart.locate(target).ok_or(QueryError::NoArea)?;
+        let me = self.table.locate(me).ok_or(QueryError::NoArea)?;
+        let under = self.table.locate(target).ok_or(QueryError::NoArea)?;
         let penalties = PathPenalties {
             queries: self,
             present,
             path_options: PathOptions::FASTEST,
         };
-        let search = finder.start(&self.chart.mesh, me, &[]);
+        let search = finder.start(&self.table.mesh, me, &[]);
         search.run(&penalties, MOST_AREAS);
-        let plot = Plot {
+        let ambush = AmbushSearch {
             penalties,
             search,
-            is_trapped: self.chart.mesh.areas[me.area].is(Traits::TRAP),
+            is_trapped: self.table.mesh.areas[me.area].is(Traits::TRAP),
             feet: under.at,
             chest: target.with_z(target.z.max(under.at.z + 30.0)),
         };
-        plot.by_precedent()
-            .or_else(|| plot.by_mark())
-            .or_else(|| plot.by_cover())
+        ambush
+            .by_past_kills()
+            .or_else(|| ambush.by_mark())
+            .or_else(|| ambush.by_cover())
             .ok_or(QueryError::NoSpot)
     }
 }
 
 /// The search for an ambush, with the ways from the asker worked out.
-struct Plot<'a> {
+struct AmbushSearch<'a> {
     penalties: PathPenalties<'a>,
     search: &'a Search<Hop>,
     /// The asker is where there is no way back from, so he has nothing to lose by another such place.
@@ -190,11 +195,11 @@ struct Plot<'a> {
     chest: Vec3,
 }
 
-impl Plot<'_> {
+impl AmbushSearch<'_> {
     fn has_view(&self, spot: Spot) -> bool {
-        let chart = &self.penalties.queries.chart;
-        let is_low = chart.mesh.areas[spot.area].is(Traits::CROUCH);
-        chart
+        let table = &self.penalties.queries.table;
+        let is_low = table.mesh.areas[spot.area].is(Traits::CROUCH);
+        table
             .space
             .solids
             .is_clear(eyes(spot.at, is_low), self.chest)
@@ -211,7 +216,7 @@ impl Plot<'_> {
         })
     }
 
-    fn by_precedent(&self) -> Option<RatedSpot> {
+    fn by_past_kills(&self) -> Option<RatedSpot> {
         let queries = self.penalties.queries;
         let mut stands: BTreeMap<Cell, (Vec3, f32, u32)> = BTreeMap::new();
         for &(killer, victim) in &queries.stats.pairs {
@@ -230,21 +235,21 @@ impl Plot<'_> {
                 .into_iter()
                 .take(MOST_VIEWS / 4)
                 .filter_map(|(at, merit, kills)| {
-                    self.rate(queries.chart.locate(at)?, merit, kills, SpotSource::Atlas)
+                    self.rate(queries.table.locate(at)?, merit, kills, SpotSource::Atlas)
                 }),
         )
     }
 
     fn by_mark(&self) -> Option<RatedSpot> {
-        let marks = self.penalties.queries.chart.mesh.landmarks.marks.iter();
+        let marks = self.penalties.queries.table.mesh.landmarks.marks.iter();
         let marks =
             marks.filter(|mark| matches!(mark.kind, LandmarkKind::Ambush | LandmarkKind::Snipe));
         best(marks.filter_map(|mark| self.rate(mark.spot, 1.0, 0, SpotSource::Hints)))
     }
 
     fn by_cover(&self) -> Option<RatedSpot> {
-        let chart = &self.penalties.queries.chart;
-        let areas = &chart.mesh.areas;
+        let table = &self.penalties.queries.table;
+        let areas = &table.mesh.areas;
         let off_range = |at: Vec3| (across(at, self.feet) - RANGES[1]).abs();
         let mut near: Vec<_> = (self.search.flooded().iter().copied())
             .filter(|&id| is_fit_to_stay_in(&areas[id]))
@@ -265,7 +270,7 @@ impl Plot<'_> {
             });
         let spots = in_view
             .flat_map(|area| {
-                chart
+                table
                     .points(area)
                     .into_iter()
                     .map(move |at| Spot { area, at })
@@ -280,7 +285,7 @@ impl Plot<'_> {
             });
             let merits = [
                 (3.0, f32::from(has_cover)),
-                (1.0, f32::from(chart.facts(spot.area).is_dark())),
+                (1.0, f32::from(table.facts(spot.area).is_dark())),
                 (1.0, ((spot.at.z - self.feet.z) / 128.0).clamp(0.0, 1.0)),
                 (1.0, 1.0 / (1.0 + off_range(spot.at) / RANGES[1])),
             ];

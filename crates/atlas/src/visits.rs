@@ -54,10 +54,10 @@ impl Visit {
 
     fn fits(&self, mesh: &Mesh) -> bool {
         let (mut fitting, mut all) = (0.0, 0.0);
-        for (cell, footfall) in &self.record.ground {
+        for (cell, traffic) in &self.record.ground {
             let floor = mesh.areas.nearest(cell.centre(), [Cell::SIZE; 3], |_| true);
-            fitting += floor.map_or(0.0, |_| f64::from(footfall.tenths));
-            all += f64::from(footfall.tenths);
+            fitting += floor.map_or(0.0, |_| f64::from(traffic.tenths));
+            all += f64::from(traffic.tenths);
         }
         fitting >= STILL_FITS * all
     }

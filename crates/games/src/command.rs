@@ -1,5 +1,6 @@
 //! Everything that a bot can do to the world: what a player's client would send.
 
+use crate::physics::KEY_SPEED;
 use std::fmt::{self, Write};
 
 use arrayvec::ArrayString;
@@ -87,7 +88,6 @@ impl fmt::Display for Keys {
 impl Keys {
     /// The forward, rightward and upward speeds that a stock client asks for with these keys.
     pub fn wish(self) -> [f32; 3] {
-        const KEY_SPEED: f32 = 400.0; // cl_forwardspeed and cl_sidespeed
         const WALK_FACTOR: f32 = 0.3; // cl_movespeedkey
         let speed = KEY_SPEED
             * if self.contains(Keys::WALK) {

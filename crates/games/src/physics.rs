@@ -27,6 +27,28 @@ pub const HURT_INTERVAL: f32 = 0.5;
 pub const GAUSS_KICK: f32 = 1000.0 / GAUSS_FULL_CHARGE;
 pub const GAUSS_FULL_CHARGE: f32 = 1.5;
 
+/// From the feet to the eyes.
+pub const STANDING_EYES: f32 = 64.0;
+pub const DUCKED_EYES: f32 = 30.0;
+/// `cl_forwardspeed` and `cl_sidespeed`: what a movement key asks for.
+pub const KEY_SPEED: f32 = 400.0;
+/// From a player's centre to the box of what he can use.
+pub const USE_RANGE: f32 = 64.0;
+/// `sv_accelerate` and `sv_airaccelerate`, `sv_friction`, `sv_stopspeed` and `sv_maxvelocity`, as
+/// servers leave them.
+pub const ACCELERATION: f32 = 10.0;
+pub const FRICTION: f32 = 4.0;
+pub const STOP_SPEED: f32 = 100.0;
+pub const MAX_VELOCITY: f32 = 2000.0;
+/// In the air, keys add no speed beyond this along their own direction.
+pub const AIR_CONTROL: f32 = 30.0;
+/// Away from a ladder, at a jump off it.
+pub const LADDER_JUMP_SPEED: f32 = 270.0;
+/// Upwards, at the start of a jump out of water.
+pub const WATER_JUMP_SPEED: f32 = 225.0;
+/// Downwards, for a swimmer who holds no key.
+pub const SINKING_SPEED: f32 = 60.0;
+
 /// The server's `sv_` and `mp_` settings that bear on movement.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Physics {
@@ -65,7 +87,7 @@ impl Physics {
         Physics {
             gravity: within(self.gravity, 20.0, 20_000.0),
             // The movement keys ask for no more than this.
-            max_speed: within(self.max_speed, SLOWEST, 400.0),
+            max_speed: within(self.max_speed, SLOWEST, KEY_SPEED),
             step_height: within(self.step_height, 1.0, 34.0),
             ..self
         }
@@ -84,7 +106,7 @@ impl Physics {
 
 /// The eyes of a player whose feet are here.
 pub fn eyes(feet: Vec3, ducked: bool) -> Vec3 {
-    feet + Vec3::Z * if ducked { 30.0 } else { 64.0 }
+    feet + Vec3::Z * if ducked { DUCKED_EYES } else { STANDING_EYES }
 }
 
 /// Seconds until something that rises at `speed` comes down through `rise`, if it gets that high.

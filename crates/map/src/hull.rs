@@ -42,17 +42,32 @@ pub enum Hull {
 }
 
 impl Hull {
+    /// From the middle of a player's box to its side.
+    pub const HALF_WIDTH: f32 = 16.0;
+
     pub fn of_player(ducked: bool) -> Hull {
         if ducked { Hull::Ducked } else { Hull::Standing }
     }
 
+    pub const fn height(self) -> f32 {
+        match self {
+            Hull::Point => 0.0,
+            Hull::Standing => 72.0,
+            Hull::Ducked => 36.0,
+        }
+    }
+
     /// From the box's centre to its corner.
-    pub fn half_size(self) -> Vec3 {
+    pub const fn half_size(self) -> Vec3 {
         match self {
             Hull::Point => Vec3::ZERO,
-            Hull::Standing => Vec3::new(16.0, 16.0, 36.0),
-            Hull::Ducked => Vec3::new(16.0, 16.0, 18.0),
+            _ => Vec3::new(Hull::HALF_WIDTH, Hull::HALF_WIDTH, self.height() / 2.0),
         }
+    }
+
+    /// The underside of the box whose centre is at `centre`.
+    pub fn feet(self, centre: Vec3) -> Vec3 {
+        centre - Vec3::Z * self.half_size().z
     }
 
     /// The centre of the box whose underside is at `feet`.

@@ -33,7 +33,7 @@ impl Walls {
 
     /// With the largest that never move and hide what is behind them, which whoever knows the map
     /// can picture without looking.
-    pub fn opaque(map: &Map) -> Walls {
+    pub(crate) fn opaque(map: &Map) -> Walls {
         let opaque = map.entities.iter().filter(|entity| {
             entity.class() == "func_wall"
                 && entity.in_deathmatch()

@@ -40,8 +40,8 @@ pub fn run(options: &QueryArgs) -> Result<()> {
     let record = subject.read_atlases(path, &options.atlases)?;
     let surfaces = Surfaces::of(&subject.map, &fs::read(path).with_context(|| shown(path))?).ok();
     let present = Snapshot::at_rest(&subject.mesh);
-    let chart = AreaTable::new(Arc::new(subject.mesh), &subject.map, surfaces.as_ref());
-    let answer = Queries::new(chart, &record.unwrap_or_default())
+    let table = AreaTable::new(Arc::new(subject.mesh), &subject.map, surfaces.as_ref());
+    let answer = Queries::new(table, &record.unwrap_or_default())
         .answer(
             question,
             &present,

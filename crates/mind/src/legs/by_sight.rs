@@ -2,6 +2,8 @@
 
 use glam::{Vec2, Vec3};
 use racc_base::geometry::{View, across, heading, wrap_degrees};
+use racc_games::physics::KEY_SPEED;
+use racc_map::Hull;
 use racc_nav::motion::{Gaze, Stride};
 
 use super::unstick::Unstick;
@@ -40,7 +42,8 @@ pub struct BySight {
 impl BySight {
     /// Whether a bot has got to its target, and so stops.
     pub fn is_at(target: Vec3, feet: Vec3) -> bool {
-        across(feet, target) < 24.0 && (-16.0..72.0).contains(&(target.z - feet.z))
+        across(feet, target) < 24.0
+            && (-16.0..Hull::Standing.height()).contains(&(target.z - feet.z))
     }
 
     /// `target` is something in sight to go straight for.
@@ -52,7 +55,6 @@ impl BySight {
         now: f64,
         seconds: f32,
     ) -> Stride {
-        const SPEED: f32 = 400.0;
         let body = &percepts.body;
         attention.fan = true;
         if self
@@ -77,7 +79,7 @@ impl BySight {
             course = self.choose(&fan, course, body.feet, now);
         }
         if let Some(target) = target.filter(|&target| BySight::is_at(target, body.feet)) {
-            return Stride::stopping_at(body.feet, target, SPEED);
+            return Stride::stopping_at(body.feet, target, KEY_SPEED);
         } else if let Some(target) =
             target.filter(|_| now >= self.held_until.max(self.ignores_until))
         {
@@ -102,14 +104,14 @@ impl BySight {
             .glance
             .map_or(way, |glance| heading(body.feet, glance.0));
         let mut stride = Stride {
-            velocity: (way * SPEED).extend(0.0),
+            velocity: (way * KEY_SPEED).extend(0.0),
             gaze: Gaze::Ahead(look.extend(0.0)),
             ..Stride::default()
         };
         if body.on_ladder || body.swims() {
             // Up is where both of them lead.
             (stride.velocity.z, self.held_until) = (
-                SPEED,
+                KEY_SPEED,
                 if body.on_ladder {
                     now + 0.4
                 } else {
@@ -134,7 +136,7 @@ impl BySight {
                 fan.distances[ray]
             }
         };
-        let appeal = |ray: usize| {
+        let score = |ray: usize| {
             let direction = fan.direction(ray);
             let goal = feet + direction.forward() * (width(ray) * 0.7).min(500.0);
             let visits = self
@@ -148,13 +150,13 @@ impl BySight {
             width(ray).min(1000.0) * steadiness / (1.0 + 0.7 * visits as f32)
         };
         let best = (0..FAN_RAYS)
-            .max_by(|&a, &b| appeal(a).total_cmp(&appeal(b)))
+            .max_by(|&a, &b| score(a).total_cmp(&score(b)))
             .unwrap_or(0);
         let facing_course = wrap_degrees(fan.yaw - course).abs() < 25.0;
         if facing_course && (width(best) < DEAD_END || fan.drop_ahead > SAFE_DROP) {
             (self.held_until, self.free) = (now + 0.2, 0.0);
             return fan.yaw + self.turn * 100.0;
-        } else if !facing_course && (self.glance.is_none() || appeal(best) < self.free) {
+        } else if !facing_course && (self.glance.is_none() || score(best) < self.free) {
             self.free -= 25.0;
             return course;
         }

@@ -6,7 +6,7 @@ use racc_nav::motion::Stride;
 use super::LegsInput;
 
 /// Between the centres of two players who just pass, with a little to spare.
-const BERTH: f32 = 40.0;
+const PASSING_GAP: f32 = 40.0;
 const NOTICED_WITHIN: f32 = 110.0;
 /// Where two meet head on, the one who is going more this way has the right of way. Each can
 /// work that out alone, as drivers do.
@@ -35,7 +35,7 @@ impl GivingWay {
             let offset = (*other - feet).truncate();
             (other.z - feet.z).abs() < 64.0
                 && (0.0..NOTICED_WITHIN).contains(&offset.dot(way))
-                && offset.perp_dot(way).abs() < 2.0 * BERTH
+                && offset.perp_dot(way).abs() < 2.0 * PASSING_GAP
         };
         // Someone who is running the same way is followed, not passed.
         let oncoming = percepts
@@ -56,7 +56,7 @@ impl GivingWay {
         };
         let left_of_us = way.perp_dot((other - feet).truncate());
         let has_room = |side: f32| {
-            let needed = (BERTH + side * left_of_us).max(8.0);
+            let needed = (PASSING_GAP + side * left_of_us).max(8.0);
             legs_input
                 .mesh
                 .areas
@@ -67,7 +67,7 @@ impl GivingWay {
         let side = [preferred, -preferred]
             .into_iter()
             .find(|&side| has_room(side));
-        let in_line = left_of_us.abs() < BERTH;
+        let in_line = left_of_us.abs() < PASSING_GAP;
         let pressed = percepts.touching == Some(other)
             && legs_input.body().velocity.truncate().dot(way) < 40.0;
         self.jammed = if pressed {

@@ -107,7 +107,7 @@ enum Phase {
     Unplanned,
     Searching,
     Following,
-    Stumped { status: LegsStatus, until: f64 },
+    GivenUp { status: LegsStatus, until: f64 },
 }
 
 pub struct Legs {
@@ -121,7 +121,7 @@ pub struct Legs {
     performing: Option<Move>,
     walker: walk::Walker,
     /// Switches to work before going on, the most urgent last.
-    errands: ArrayVec<SwitchTask, { 2 * (MOST_KEYS + 1) }>,
+    switch_tasks: ArrayVec<SwitchTask, { 2 * (MOST_KEYS + 1) }>,
     hand: switches::SwitchUser,
     /// Seconds under water.
     breath: f32,
@@ -143,7 +143,7 @@ impl Legs {
             route: Route::default(),
             performing: None,
             walker: walk::Walker::default(),
-            errands: ArrayVec::new(),
+            switch_tasks: ArrayVec::new(),
             hand: switches::SwitchUser::default(),
             breath: 0.0,
             last_feet: Vec3::ZERO,
@@ -191,7 +191,7 @@ impl Legs {
         };
         if self.destination != Some(destination) && !self.is_committed() {
             self.destination = Some(destination);
-            self.errands.clear();
+            self.switch_tasks.clear();
             self.replan();
         }
         if std::mem::replace(&mut self.last_feet, body.feet).distance(body.feet) > 150.0
@@ -203,7 +203,7 @@ impl Legs {
             (legs_input.traveller.revision).wrapping_add(legs_input.layout.mines.surprises());
         if self.performing.is_none()
             && body.on_ground
-            && self.errands.is_empty()
+            && self.switch_tasks.is_empty()
             && std::mem::replace(&mut self.revision, revision) != self.revision
         {
             self.replan();
@@ -241,7 +241,7 @@ impl Legs {
     }
 
     fn has_arrived(&self) -> bool {
-        self.errands.is_empty() && self.route.next().is_none() && self.walker.has_arrived()
+        self.switch_tasks.is_empty() && self.route.next().is_none() && self.walker.has_arrived()
     }
 
     fn replan(&mut self) {
@@ -263,15 +263,15 @@ impl Legs {
         };
         match self.phase {
             Phase::Following => return None,
-            Phase::Stumped { status, until } if legs_input.now < until => {
+            Phase::GivenUp { status, until } if legs_input.now < until => {
                 return Some((idle, status));
             }
             Phase::Searching => {}
-            Phase::Unplanned | Phase::Stumped { .. } => {
+            Phase::Unplanned | Phase::GivenUp { .. } => {
                 let Some(here) = locate(legs_input) else {
                     return Some(self.walker.regain_footing(legs_input));
                 };
-                let ends = match self.errands.last().map(|errand| errand.stance) {
+                let ends = match self.switch_tasks.last().map(|task| task.stance) {
                     Some(spot) => RouteEnds::from_iter([RouteEnd {
                         spot,
                         handicap: 0.0,
@@ -280,7 +280,7 @@ impl Legs {
                     None => ends_for(legs_input.mesh, self.destination?),
                 };
                 if ends.is_empty() {
-                    return Some((idle, self.stump(LegsStatus::NoRoute, legs_input)));
+                    return Some((idle, self.give_up(LegsStatus::NoRoute, legs_input)));
                 }
                 self.search
                     .start(&legs_input.penalties(), here, self.breath, ends);
@@ -289,11 +289,11 @@ impl Legs {
         }
         match self.search.run(&legs_input.penalties(), SEARCH_BUDGET) {
             SearchOutcome::Unfinished => Some((idle, LegsStatus::Going)),
-            SearchOutcome::NoRoute if self.errands.is_empty() => {
-                Some((idle, self.stump(LegsStatus::NoRoute, legs_input)))
+            SearchOutcome::NoRoute if self.switch_tasks.is_empty() => {
+                Some((idle, self.give_up(LegsStatus::NoRoute, legs_input)))
             }
             SearchOutcome::NoRoute => {
-                self.abandon_errand(legs_input);
+                self.abandon_switch_task(legs_input);
                 Some((idle, LegsStatus::Going))
             }
             SearchOutcome::Found(end) => {
@@ -307,7 +307,7 @@ impl Legs {
         }
     }
 
-    fn stump(&mut self, status: LegsStatus, legs_input: &LegsInput) -> LegsStatus {
+    fn give_up(&mut self, status: LegsStatus, legs_input: &LegsInput) -> LegsStatus {
         let is_news = status == LegsStatus::NoRoute
             && legs_input.traveller.dogged
             && self.reported != self.destination;
@@ -318,7 +318,7 @@ impl Legs {
             );
             self.reported = self.destination;
         }
-        self.phase = Phase::Stumped {
+        self.phase = Phase::GivenUp {
             status,
             until: legs_input.now + RETRY_SECONDS,
         };
@@ -334,29 +334,30 @@ impl Legs {
             .collect();
         let lacking = (travel & Travel::EQUIPPED) - legs_input.traveller.equipment;
         if !lacking.is_empty() {
-            if self.errands.is_empty()
+            if self.switch_tasks.is_empty()
                 && legs_input.now >= self.equips_from
-                && let Some(errand) = switches::to_equip(lacking, legs_input)
+                && let Some(task) = switches::to_equip(lacking, legs_input)
             {
-                self.errands.push(errand);
+                self.switch_tasks.push(task);
                 self.equips_from = legs_input.now + BETWEEN_DISPENSERS;
                 self.replan();
                 return Some(LegsStatus::Going);
             }
-            self.errands.retain(|errand| errand.stop().is_some());
-            return Some(self.stump(LegsStatus::Lacks(lacking), legs_input));
+            self.switch_tasks.retain(|task| task.stop().is_some());
+            return Some(self.give_up(LegsStatus::Lacks(lacking), legs_input));
         }
         if let Some(need) = switches::first_on(&self.route, legs_input) {
             self.replan();
             if self
-                .errands
+                .switch_tasks
                 .iter()
                 .any(|other| other.stop() == Some(need.stop))
-                || self.errands.remaining_capacity() <= need.keys().count()
+                || self.switch_tasks.remaining_capacity() <= need.keys().count()
             {
-                self.abandon_errand(legs_input);
+                self.abandon_switch_task(legs_input);
             } else {
-                self.errands.extend(switches::all_for(&need, legs_input));
+                self.switch_tasks
+                    .extend(switches::all_for(&need, legs_input));
             }
             return Some(LegsStatus::Going);
         }
@@ -367,12 +368,12 @@ impl Legs {
     }
 
     /// The switch cannot be got to, so neither can anything else that needs it from there.
-    fn abandon_errand(&mut self, legs_input: &mut LegsInput) {
-        if let Some(errand) = self.errands.pop() {
+    fn abandon_switch_task(&mut self, legs_input: &mut LegsInput) {
+        if let Some(task) = self.switch_tasks.pop() {
             let alike = |link: &Link| {
                 link.need.as_ref().is_some_and(|other| {
-                    Some(other.stop) == errand.stop()
-                        && (other.stance == Some(errand.stance) || other.keys().next().is_some())
+                    Some(other.stop) == task.stop()
+                        && (other.stance == Some(task.stance) || other.keys().next().is_some())
                 })
             };
             for (id, _) in (0..)
@@ -383,8 +384,8 @@ impl Legs {
                 legs_input.layout.record.bar(id, legs_input.now);
             }
         }
-        self.errands.clear();
-        self.phase = Phase::Stumped {
+        self.switch_tasks.clear();
+        self.phase = Phase::GivenUp {
             status: LegsStatus::Going,
             until: legs_input.now + 0.2,
         };
@@ -392,25 +393,25 @@ impl Legs {
 
     fn follow(&mut self, legs_input: &mut LegsInput) -> Step {
         if self.performing.is_none() {
-            let errand = self.errands.last().copied();
-            let goal = errand
-                .map(|errand| errand.stance.at)
+            let task = self.switch_tasks.last().copied();
+            let goal = task
+                .map(|task| task.stance.at)
                 .or(self.destination)
                 .unwrap_or_default();
             match self.walker.walk(&mut self.route, goal, legs_input) {
                 walk::RouteStep::Step(step @ Step::Take(_))
                     if self.route.next().is_none()
-                        && let Some(errand) = errand =>
+                        && let Some(task) = task =>
                 {
                     let Some(done) =
                         self.hand
-                            .work_remote(&errand, self.walker.has_arrived(), legs_input)
+                            .work_remote(&task, self.walker.has_arrived(), legs_input)
                     else {
                         return step;
                     };
                     self.walker.stand_by();
                     if matches!(done, Step::Replan) {
-                        self.errands.pop();
+                        self.switch_tasks.pop();
                     }
                     return done;
                 }

@@ -2,13 +2,14 @@
 
 use glam::{Vec2, Vec3};
 use racc_base::geometry::{across, heading};
+use racc_map::Hull;
 use racc_nav::mesh::{Action, Footprint, Link, LinkId, Need, Traits, Travel, Way};
 use racc_nav::motion::{Gaze, Pilot, Progress, Stride, steer_in_air};
 
 use super::switches::SwitchUser;
 use super::{LegsInput, Step, switches};
 
-/// Seconds beyond its rehearsed time that a stunt may take, lining up included.
+/// Seconds beyond its time in the trial run that a stunt may take, lining up included.
 const SLACK: f32 = 3.5;
 
 pub struct Move {
@@ -30,7 +31,7 @@ enum Kind {
 #[derive(Default)]
 struct Ride {
     worker: SwitchUser,
-    summoned: bool,
+    is_called: bool,
     under_way: bool,
     /// It found no room on board, and is stepping off again.
     alighting: bool,
@@ -45,7 +46,7 @@ impl Move {
             .is_some_and(|entry| entry.failures(legs_input.now) > 0.0);
         let kind = match &legs_input.link(id).way {
             Way::Stunt(stunt) if has_failed || stunt.shaky => {
-                Kind::Stunt(Pilot::painstaking(**stunt))
+                Kind::Stunt(Pilot::from_rest(**stunt))
             }
             Way::Stunt(stunt) => Kind::Stunt(Pilot::new(**stunt)),
             Way::Trail(_) => Kind::Trail(0),
@@ -167,7 +168,7 @@ fn fly(pilot: &mut Pilot, link: &Link, legs_input: &LegsInput) -> Step {
             .stunt()
             .is_some_and(|stunt| body.gravity > stunt.gravity * 1.05);
     let blocked = legs_input.percepts.touching;
-    let patience = if link.need.is_some() { 2.0 } else { 0.7 };
+    let longest_stall = if link.need.is_some() { 2.0 } else { 0.7 };
     // It may have been hurt since it chose the route.
     if !pilot.is_committed()
         && link
@@ -188,7 +189,14 @@ fn fly(pilot: &mut Pilot, link: &Link, legs_input: &LegsInput) -> Step {
         }
         Progress::Strayed => Step::Failed,
         Progress::Going(_) if too_heavy && !pilot.is_committed() => Step::Failed,
-        Progress::Going(_) if pilot.stalled() > if blocked.is_some() { 1.5 } else { patience } => {
+        Progress::Going(_)
+            if pilot.stalled()
+                > if blocked.is_some() {
+                    1.5
+                } else {
+                    longest_stall
+                } =>
+        {
             Step::Failed
         }
         Progress::Going(mut stride) => {
@@ -226,11 +234,11 @@ impl Ride {
         if let Some((switch, stance)) = need
             .switch
             .map(|switch| (switch, need.stance))
-            .filter(|_| !self.summoned && !moving)
+            .filter(|_| !self.is_called && !moving)
         {
             let stance = stance.map_or(body.feet, |stance| stance.at);
             if across(body.feet, stance) > 12.0
-                && switch.bounds.distance(body.feet + Vec3::Z * 36.0) > 44.0
+                && switch.bounds.distance(Hull::Standing.centre(body.feet)) > 44.0
             {
                 return Step::Take(Stride {
                     gaze: Gaze::Ahead(switch.bounds.centre() - body.eyes()),
@@ -238,7 +246,7 @@ impl Ride {
                 });
             }
             let (stride, done) = self.worker.work(&switch, legs_input);
-            self.summoned = done;
+            self.is_called = done;
             if !done && (need.stance.is_some() || switch.action != Action::Touch) {
                 return Step::Take(stride);
             }

@@ -264,14 +264,14 @@ impl SwitchUser {
         }
     }
 
-    /// Works a switch at the end of an errand. `None` while the bot should walk on to it.
+    /// Works a switch at the end of the walk to it. `None` while the bot should walk on to it.
     pub fn work_remote(
         &mut self,
-        errand: &SwitchTask,
+        task: &SwitchTask,
         arrived: bool,
         legs_input: &mut LegsInput,
     ) -> Option<Step> {
-        let switch = errand.switch;
+        let switch = task.switch;
         let (body, now) = (*legs_input.body(), legs_input.now);
         let in_place = match switch.action {
             Action::Use => {
@@ -281,9 +281,9 @@ impl SwitchUser {
                         .distance(Hull::of_player(body.ducked).centre(body.feet))
                         < 48.0
             }
-            _ => arrived || body.feet.distance(errand.stance.at) < 14.0,
+            _ => arrived || body.feet.distance(task.stance.at) < 14.0,
         };
-        if let Some(stop) = errand.stop() {
+        if let Some(stop) = task.stop() {
             attend(stop.mover, stop.index, legs_input);
             // Someone else has worked it, and a second press might send it back.
             if (legs_input
@@ -312,10 +312,10 @@ impl SwitchUser {
             return Some(Step::Wait(stride));
         }
         let movers = &mut legs_input.layout.movers;
-        if let Purpose::Unlock(_) | Purpose::MoveUnlocked(_) = errand.purpose {
+        if let Purpose::Unlock(_) | Purpose::MoveUnlocked(_) = task.purpose {
             movers.turn_on(&switch, now);
         }
-        if let Purpose::Move(stop) | Purpose::MoveUnlocked(stop) = errand.purpose {
+        if let Purpose::Move(stop) | Purpose::MoveUnlocked(stop) = task.purpose {
             movers.expect(legs_input.mesh, &switch, stop, now);
         }
         Some(Step::Replan)
@@ -368,7 +368,7 @@ impl SwitchUser {
             Action::Shoot => (aimed(2.0), 1.5),
             Action::Touch => (
                 true,
-                if switch.bounds.distance(body.feet + Vec3::Z * 18.0) < 4.0 {
+                if switch.bounds.distance(Hull::Ducked.centre(body.feet)) < 4.0 {
                     0.0
                 } else {
                     0.25

@@ -16,7 +16,7 @@ use super::{LegsInput, LegsStatus, Step, switches};
 /// Farther from the route than this, the bot plans again.
 const STRAYED: f32 = 48.0;
 /// Seconds without getting any nearer, after which a link has failed.
-const PATIENCE: f32 = 2.5;
+const LONGEST_STALL: f32 = 2.5;
 /// How near to its start a stunt is handed to the pilot.
 const HANDOVER: f32 = 56.0;
 /// How far ahead of a low place the bot ducks.
@@ -41,10 +41,10 @@ pub struct Walker {
     best: Option<(Option<LinkId>, f32)>,
     /// The link that was next before that one.
     before: Option<LinkId>,
-    fruitless: f32,
+    without_progress: f32,
     arrived: bool,
     /// When it was last shot or bumped, which excuses a fall.
-    jostled: f64,
+    bumped_at: f64,
     /// Seconds spent off the mesh.
     adrift: f32,
     /// The areas that the bot knew when it planned a route that is cut.
@@ -72,7 +72,7 @@ impl Walker {
 
     /// The bot has stopped on purpose, so gaining no ground is no failure.
     pub fn stand_by(&mut self) {
-        self.fruitless = 0.0;
+        self.without_progress = 0.0;
     }
 
     pub fn has_arrived(&self) -> bool {
@@ -86,17 +86,17 @@ impl Walker {
             return RouteStep::Perform(link);
         }
         let sees_farther = route.end.is_none() && self.sees_farther(route, legs_input);
-        self.jostled =
+        self.bumped_at =
             if legs_input.percepts.hurt_from.is_some() || legs_input.percepts.touching.is_some() {
                 legs_input.now
             } else {
-                self.jostled
+                self.bumped_at
             };
         if off_route > STRAYED && !body.is_airborne() || off_route > 4.0 * STRAYED || sees_farther {
             let area = &legs_input.mesh.areas[route.area];
             let slipped = area.is(Traits::LEDGE)
                 && area.nearest(body.feet.truncate()).z > body.feet.z + STRAYED
-                && legs_input.now - self.jostled > 2.0;
+                && legs_input.now - self.bumped_at > 2.0;
             return RouteStep::Step(if slipped { Step::Failed } else { Step::Replan });
         }
         let mut stretch = stretch_past(route, None, legs_input);
@@ -128,14 +128,14 @@ impl Walker {
                 return RouteStep::Step(Step::Replan);
             }
             Clearance::Wait(stride) => {
-                self.fruitless = 0.0;
+                self.without_progress = 0.0;
                 return RouteStep::Step(Step::Wait(Stride {
                     duck: stride.duck || stretch.low,
                     ..stride
                 }));
             }
-            Clearance::Push => self.fruitless = 0.0,
-            Clearance::Clear if self.arrived => self.fruitless = 0.0,
+            Clearance::Push => self.without_progress = 0.0,
+            Clearance::Clear if self.arrived => self.without_progress = 0.0,
             Clearance::Clear => {
                 let crowded = self.giving_way.give_way(&mut stride, legs_input);
                 if !crowded {
@@ -219,11 +219,11 @@ impl Walker {
                     .and_then(|last| last.0)
                     .filter(|&last| Some(last) != link)
                     .or(self.before);
-                (self.best, self.fruitless) = (Some((link, distance)), 0.0);
+                (self.best, self.without_progress) = (Some((link, distance)), 0.0);
             }
         }
-        self.fruitless += legs_input.seconds * pace;
-        if self.fruitless > PATIENCE {
+        self.without_progress += legs_input.seconds * pace;
+        if self.without_progress > LONGEST_STALL {
             self.best = None;
         }
         self.best.is_none()

@@ -66,7 +66,7 @@ pub fn conflict(a: &Ground, b: &Ground) -> bool {
 }
 
 /// Also marks the areas that have a ledge.
-pub fn survey(terrain: &Terrain, areas: &mut Areas, cancel: Cancel) -> Result<Borders, BuildError> {
+pub fn find(terrain: &Terrain, areas: &mut Areas, cancel: Cancel) -> Result<Borders, BuildError> {
     let mut borders = Borders::default();
     for id in areas.ids().filter(|&id| !areas[id].is(Traits::LADDER)) {
         for (a, b) in areas[id].edges().filter(|(a, b)| a.distance(*b) > 0.1) {
@@ -77,7 +77,7 @@ pub fn survey(terrain: &Terrain, areas: &mut Areas, cancel: Cancel) -> Result<Bo
                 ends: [a, b].map(|end| areas[id].lift(end)),
                 out: (a - b).perp().normalize(),
             }
-            .survey(&mut borders);
+            .find(&mut borders);
             cancel.check_links(borders.crossings.len().max(borders.ledges.len()))?;
         }
     }
@@ -116,7 +116,7 @@ impl Edge<'_> {
         }
     }
 
-    fn survey(&self, borders: &mut Borders) {
+    fn find(&self, borders: &mut Borders) {
         let (own, step) = (self.ground(), self.terrain.physics.step_height + 0.1);
         let length = self.ends[0].distance(self.ends[1]);
         let mut covered = Vec::new();
@@ -153,7 +153,7 @@ impl Edge<'_> {
         let mut done = 0.0;
         for (low, high) in covered.into_iter().chain([(1.0, 1.0)]) {
             if (low - done) * length > 1.0 {
-                self.survey_open((done, low), length, borders);
+                self.find_open((done, low), length, borders);
             }
             done = high.max(done);
         }
@@ -202,7 +202,7 @@ impl Edge<'_> {
     }
 
     /// A stretch with no lasting neighbour.
-    fn survey_open(&self, (low, high): (f32, f32), length: f32, borders: &mut Borders) {
+    fn find_open(&self, (low, high): (f32, f32), length: f32, borders: &mut Borders) {
         let count = ((high - low) * length / LEDGE_SPACING).ceil();
         let share = |index: f32| low + (high - low) * index / count;
         let mut run: Option<(f32, f32)> = None;
@@ -269,7 +269,11 @@ impl Edge<'_> {
                 at + way * if way == Vec3::NEG_Z { FARTHEST } else { 48.0 },
                 poses,
             );
-            if self.terrain.liquid(sweep.end + Vec3::Z * 36.0).is_liquid() {
+            if self
+                .terrain
+                .liquid(Hull::Standing.centre(sweep.end))
+                .is_liquid()
+            {
                 let afloat = |area: &Area| area.is(Traits::SURFACE) && present(area);
                 if let Some(surface) =
                     self.areas

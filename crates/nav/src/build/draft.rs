@@ -27,7 +27,7 @@ pub struct Draft<'t> {
     pub incoming: Vec<Vec<AreaId>>,
     /// The areas that can be reached from a spawn point, in the order of their discovery.
     pub reached: Vec<AreaId>,
-    /// Commands rehearsed so far.
+    /// The commands of all trial runs so far.
     pub ticks: u64,
     /// For each reached area, the factor on gravity that players arrive with.
     gravity: Vec<Option<f32>>,
@@ -196,7 +196,7 @@ impl<'t> Draft<'t> {
     }
 
     /// Whether the ways found so far from one area to another all take longer than `seconds`.
-    pub fn is_slower(&mut self, from: AreaId, to: AreaId, seconds: f32, equipped: bool) -> bool {
+    fn is_slower(&mut self, from: AreaId, to: AreaId, seconds: f32, equipped: bool) -> bool {
         if !self.is_reached(to) {
             return true;
         }

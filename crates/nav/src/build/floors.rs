@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec2;
 use racc_base::geometry::Bounds;
-use racc_games::physics::{FULL_HEALTH, HURT_INTERVAL, survives};
+use racc_games::physics::{DUCKED_EYES, FULL_HEALTH, HURT_INTERVAL, STANDING_EYES, survives};
 use racc_map::{Contents, Hull};
 
 use super::BuildError;
@@ -14,7 +14,9 @@ use crate::mesh::{Area, Ground, MoverId, MoverStop, Traits};
 use crate::terrain::{Brush, Effect, Poses, Solid, Terrain, Volume, liquid_harm};
 
 /// How far under the surface a swimmer's feet hang.
-pub const DRAUGHT: f32 = 44.0;
+const FLOATING_DEPTH: f32 = 44.0;
+const STANDING_WAIST: f32 = Hull::Standing.half_size().z;
+const DUCKED_WAIST: f32 = Hull::Ducked.half_size().z;
 /// Short areas make for better guesses of distance.
 const LONGEST_AREA: f64 = 384.0;
 /// And for better guesses of damage.
@@ -80,7 +82,7 @@ fn sheets(terrain: &Terrain, face_finder: &FaceFinder) -> Result<Sheets, BuildEr
     if terrain.has_liquid {
         sheets.add(
             face_finder.faces(&terrain.world, Hull::Point, [air, Contents::is_liquid]),
-            -DRAUGHT,
+            -FLOATING_DEPTH,
             afloat,
         );
     }
@@ -95,7 +97,7 @@ fn sheets(terrain: &Terrain, face_finder: &FaceFinder) -> Result<Sheets, BuildEr
                 Hull::Point,
                 [air, |contents| contents != Contents::Empty],
             ),
-            -DRAUGHT,
+            -FLOATING_DEPTH,
             afloat,
         );
         face_finder.check()?;
@@ -112,7 +114,7 @@ fn divide(
     let mut alike: Vec<(Ground, Vec<Polygon>)> = Vec::new();
     for outline in merged(outlines, face_finder.cancel)? {
         for (piece, ground) in
-            Floor::new(terrain, face_finder, outline, height, ground).dressed()?
+            Floor::new(terrain, face_finder, outline, height, ground).into_pieces()?
         {
             match alike.iter_mut().rfind(|group| group.0 == ground) {
                 Some(group) => group.1.push(piece),
@@ -196,7 +198,7 @@ impl<'a> Floor<'a> {
             .0
             .iter()
             .map(|&corner| corner.extend(height.at(corner)).as_vec3());
-        let bounds = Bounds::of(corners).reaching(16.0, 0.0, 72.0);
+        let bounds = Bounds::of(corners).reaching(Hull::HALF_WIDTH, 0.0, Hull::Standing.height());
         Floor {
             terrain,
             face_finder,
@@ -206,7 +208,7 @@ impl<'a> Floor<'a> {
         }
     }
 
-    fn dressed(mut self) -> Result<Vec<(Polygon, Ground)>, BuildError> {
+    fn into_pieces(mut self) -> Result<Vec<(Polygon, Ground)>, BuildError> {
         let terrain = self.terrain;
         let solids: Vec<&Solid> = terrain.solids_near(self.bounds).collect();
         let fixed = solids
@@ -362,19 +364,28 @@ impl<'a> Floor<'a> {
     }
 
     fn flood(&mut self, brush: &Brush, test: fn(Contents) -> bool) {
-        for (crouched, depths) in [(false, [36.0, 64.0]), (true, [18.0, 30.0])] {
+        for (crouched, depths) in [
+            (false, [STANDING_WAIST, STANDING_EYES]),
+            (true, [DUCKED_WAIST, DUCKED_EYES]),
+        ] {
             for (depth, wetness) in depths.into_iter().zip([Traits::WATER, Traits::SUBMERGED]) {
-                self.mark(brush, Hull::Point, depth + HAIR, test, |ground| {
-                    let applies = ground.traits.contains(Traits::CROUCH) == crouched;
-                    Some(Ground {
-                        traits: if applies {
-                            ground.traits | wetness
-                        } else {
-                            ground.traits
-                        },
-                        ..ground
-                    })
-                });
+                self.mark(
+                    brush,
+                    Hull::Point,
+                    f64::from(depth) + HAIR,
+                    test,
+                    |ground| {
+                        let applies = ground.traits.contains(Traits::CROUCH) == crouched;
+                        Some(Ground {
+                            traits: if applies {
+                                ground.traits | wetness
+                            } else {
+                                ground.traits
+                            },
+                            ..ground
+                        })
+                    },
+                );
             }
         }
     }
@@ -384,13 +395,13 @@ impl<'a> Floor<'a> {
         let harm = liquid_harm(liquid);
         let depths = [
             (1.0, None),
-            (18.0, Some(true)),
-            (30.0, Some(true)),
-            (36.0, Some(false)),
-            (64.0, Some(false)),
+            (DUCKED_WAIST, Some(true)),
+            (DUCKED_EYES, Some(true)),
+            (STANDING_WAIST, Some(false)),
+            (STANDING_EYES, Some(false)),
         ];
         for (depth, crouched) in depths.into_iter().filter(|_| harm > 0.0) {
-            self.mark(brush, Hull::Point, depth, test, |ground| {
+            self.mark(brush, Hull::Point, depth.into(), test, |ground| {
                 let applies = crouched.is_none_or(|crouched| {
                     ground.traits & (Traits::CROUCH | Traits::CAUSTIC)
                         == Traits::CAUSTIC

@@ -123,7 +123,7 @@ fn link(draft: &mut Draft, hint: &LinkHint) -> Result<(), String> {
     Ok(())
 }
 
-/// A move that fails in rehearsal is added all the same, as shaky: its author may know better.
+/// A move that fails its trial run is added all the same, as shaky: its author may know better.
 fn one_way(draft: &mut Draft, from: Spot, to: Spot, gait: HintGait) {
     let mut proposal = draft.propose(from, to);
     let (launch, travel) = match gait {
@@ -153,7 +153,7 @@ fn one_way(draft: &mut Draft, from: Spot, to: Spot, gait: HintGait) {
         draft.give_run_up(&mut proposal, heading(from.at, to.at), RUN_UP);
     }
     if !draft.attempt(proposal) {
-        let unrehearsed = Link {
+        let untried = Link {
             from: proposal.from,
             to: to.area,
             travel,
@@ -164,6 +164,6 @@ fn one_way(draft: &mut Draft, from: Spot, to: Spot, gait: HintGait) {
             seconds: proposal.stunt.start.distance(to.at) / proposal.stunt.speed,
             need: None,
         };
-        draft.add(unrehearsed, None);
+        draft.add(untried, None);
     }
 }

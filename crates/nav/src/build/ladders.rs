@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec3};
 use racc_base::geometry::{across, heading};
+use racc_games::physics::eyes;
 use racc_map::Hull;
 
 use super::BuildError;
@@ -105,7 +106,7 @@ fn hold(
     traits.set(Traits::CROUCH, hull == Hull::Ducked);
     traits.set(
         Traits::SUBMERGED,
-        terrain.liquid(feet + Vec3::Z * 64.0).is_liquid(),
+        terrain.liquid(eyes(feet, false)).is_liquid(),
     );
     let corners = [
         Vec2::new(-1.0, -1.0),

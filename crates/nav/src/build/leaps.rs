@@ -19,7 +19,7 @@ const CLIMB_SAVES: f32 = 0.5;
 const LEAP_SAVES: f32 = 1.5;
 const EQUIPMENT_SAVES: f32 = 4.0;
 /// Failures between two areas after which no more is tried.
-const PATIENCE: usize = 3;
+const MOST_FAILURES: usize = 3;
 /// Failed leaps from one area after which no more is tried.
 const MOST_FAILED_LEAPS: usize = 16;
 /// Long enough to reach full speed near an edge, where friction is doubled.
@@ -36,7 +36,7 @@ struct Failures(Vec<AreaId>);
 
 impl Failures {
     fn allows(&self, area: AreaId) -> bool {
-        self.0.iter().filter(|&&failed| failed == area).count() < PATIENCE
+        self.0.iter().filter(|&&failed| failed == area).count() < MOST_FAILURES
     }
 
     /// Attempts each variant until one works.
@@ -159,7 +159,7 @@ impl Ledges {
     }
 
     /// Each high drop, the other way, by the recoil of the gauss gun.
-    pub fn blast_from(&self, draft: &mut Draft, area: AreaId) {
+    pub fn gauss_jump_from(&self, draft: &mut Draft, area: AreaId) {
         /// The gun does not fire sooner.
         const SHORTEST_CHARGE: f32 = 0.6;
         const OVERSHOOT: f32 = 60.0;
@@ -215,7 +215,7 @@ impl Ledges {
                 let mut proposal = through(ledge, draft.propose(takeoff, target));
                 proposal.stunt.launch = launch;
                 draft.give_run_up(&mut proposal, heading(takeoff.at, target.at), RUN_UP);
-                let outcome = draft.rehearse(&proposal);
+                let outcome = draft.trial_run(&proposal);
                 if let Some(landing) = outcome.landing.filter(|_| outcome.arrived) {
                     let rest = draft.areas[target.area].damage(
                         landing.at,
@@ -296,7 +296,7 @@ impl Ledges {
                 }
             }
             leaps[first..].sort_by(|a, b| a.0.total_cmp(&b.0));
-            leaps.truncate(first + PATIENCE);
+            leaps.truncate(first + MOST_FAILURES);
         });
         leaps.sort_by(|a, b| a.0.total_cmp(&b.0));
         let mut failures = Failures::default();
@@ -357,7 +357,10 @@ pub fn swim_from(draft: &mut Draft, area: AreaId) {
                 .terrain
                 .liquid(a.midpoint(b) + Vec3::Z * 20.0)
                 .is_liquid();
-        if failures.0.len() < PATIENCE && is_open && draft.would_save(area, to.area, 1.0, false) {
+        if failures.0.len() < MOST_FAILURES
+            && is_open
+            && draft.would_save(area, to.area, 1.0, false)
+        {
             let proposal = draft.propose(from, to);
             failures.attempt(draft, to.area, [proposal]);
         }
@@ -406,7 +409,7 @@ fn up_to(draft: &Draft, below: &Spot, ledge: &Ledge, back: f32) -> Proposal {
     )
 }
 
-/// Whether a ducked player would fit along a rough arc, which is far cheaper than a rehearsal.
+/// Whether a ducked player would fit along a rough arc, which is far cheaper than a trial run.
 fn has_headway(draft: &Draft, ledge: &Ledge, to: Spot) -> bool {
     let poses = Poses::default()
         .with(draft.areas[ledge.area].ground.needs())

@@ -15,6 +15,8 @@ mod portals;
 mod reach;
 mod rides;
 mod spawns;
+mod stances;
+mod switch_ways;
 mod switches;
 mod trial_runs;
 mod trigger_links;
@@ -95,7 +97,7 @@ fn connect<'t>(
         return Err(BuildError::NoFloor);
     }
     let mut areas = Areas::new(areas);
-    let borders = borders::survey(terrain, &mut areas, cancel)?;
+    let borders = borders::find(terrain, &mut areas, cancel)?;
     let mut draft = Draft::new(terrain, areas, landmarks, cancel);
     portals::link(&mut draft, &borders)?;
     rides::link(&mut draft)?;
@@ -106,7 +108,7 @@ fn connect<'t>(
     reach::finish(draft, spawns)
 }
 
-/// Proposes and rehearses one group of moves from an area.
+/// Proposes and tries one group of moves from an area.
 type Stage<'a> = &'a mut dyn FnMut(&mut Draft, AreaId);
 
 /// Spreads from the spawn points. A harder kind of move is only tried from an area once every
@@ -124,7 +126,7 @@ fn explore(draft: &mut Draft, ledges: &leaps::Ledges) -> Result<(), BuildError> 
         &mut |draft, area| trigger_links::link(draft, area, &mut tried),
         &mut |draft, area| ledges.leap_from(draft, area, false),
         &mut |draft, area| ledges.leap_from(draft, area, true),
-        &mut |draft, area| ledges.blast_from(draft, area),
+        &mut |draft, area| ledges.gauss_jump_from(draft, area),
     ];
     let mut done = vec![0; stages.len()];
     let mut spread = |draft: &mut Draft| {

@@ -188,7 +188,7 @@ pub fn merged(polygons: Vec<Polygon>, cancel: Cancel) -> Result<Vec<Polygon>, Bu
     if polygons.len() < 2 {
         return Ok(polygons);
     }
-    let mut done = Mosaic::default();
+    let mut done = PolygonIndex::default();
     for mut polygon in polygons {
         cancel.check()?;
         while let Some((index, whole)) = done.partner_for(&polygon) {
@@ -202,13 +202,13 @@ pub fn merged(polygons: Vec<Polygon>, cancel: Cancel) -> Result<Vec<Polygon>, Bu
 
 /// A list of polygons that can be searched by their corners.
 #[derive(Default)]
-struct Mosaic {
+struct PolygonIndex {
     polygons: Vec<Polygon>,
     /// For each square, the places in the list of those that have a corner in it.
     squares: BTreeMap<[i64; 2], Vec<usize>>,
 }
 
-impl Mosaic {
+impl PolygonIndex {
     /// The squares are offset, since most corners are at whole numbers.
     fn square(point: DVec2) -> [i64; 2] {
         (point + 0.375).floor().to_array().map(|axis| axis as i64)
@@ -216,7 +216,10 @@ impl Mosaic {
 
     fn push(&mut self, polygon: Polygon) {
         for &corner in &polygon.0 {
-            let listed = self.squares.entry(Mosaic::square(corner)).or_default();
+            let listed = self
+                .squares
+                .entry(PolygonIndex::square(corner))
+                .or_default();
             listed.push(self.polygons.len());
         }
         self.polygons.push(polygon);
@@ -225,11 +228,17 @@ impl Mosaic {
     fn swap_remove(&mut self, index: usize) {
         let last = self.polygons.len() - 1;
         for &corner in &self.polygons.swap_remove(index).0 {
-            let listed = self.squares.entry(Mosaic::square(corner)).or_default();
+            let listed = self
+                .squares
+                .entry(PolygonIndex::square(corner))
+                .or_default();
             listed.retain(|&place| place != index);
         }
         for &corner in self.polygons.get(index).iter().flat_map(|moved| &moved.0) {
-            let listed = self.squares.entry(Mosaic::square(corner)).or_default();
+            let listed = self
+                .squares
+                .entry(PolygonIndex::square(corner))
+                .or_default();
             (listed.iter_mut().filter(|place| **place == last)).for_each(|place| *place = index);
         }
     }
@@ -238,7 +247,8 @@ impl Mosaic {
     fn partner_for(&self, polygon: &Polygon) -> Option<(usize, Polygon)> {
         let mut near: Vec<usize> = Vec::new();
         for &corner in &polygon.0 {
-            let [low, high] = [-SAME_CORNER, SAME_CORNER].map(|by| Mosaic::square(corner + by));
+            let [low, high] =
+                [-SAME_CORNER, SAME_CORNER].map(|by| PolygonIndex::square(corner + by));
             for x in low[0]..=high[0] {
                 let column = self.squares.range([x, low[1]]..=[x, high[1]]);
                 near.extend(column.flat_map(|(_, listed)| listed));

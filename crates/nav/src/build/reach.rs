@@ -70,8 +70,13 @@ pub fn finish(draft: Draft, mut spawns: Vec<Spawn>) -> Result<Mesh, BuildError> 
         .iter()
         .filter_map(|spawn| Some(spawn.spot?.area))
         .collect();
-    let kit = terrain.handouts.at_spawn;
-    let mut flood = flood_from(&mesh, &starts, kit | terrain.handouts.on_joining, cancel)?;
+    let kit = terrain.given_equipment.at_spawn;
+    let mut flood = flood_from(
+        &mesh,
+        &starts,
+        kit | terrain.given_equipment.on_joining,
+        cancel,
+    )?;
     let is_reached = |area| is_open(&flood, area);
     let outward = Damages::find(&mesh, HarmDirection::From, starts.iter().copied(), |link| {
         is_reached(link.to) && is_workable(&mesh, link, is_reached)

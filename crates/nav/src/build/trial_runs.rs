@@ -12,10 +12,10 @@ use crate::motion::{
 };
 use crate::terrain::Poses;
 
-/// A rehearsal jumps this much sooner than it need, since a live bot's timing varies.
+/// A trial run jumps this much sooner than it need, since a live bot's timing varies.
 const CAUTION: f32 = 5.0;
 /// And it makes a long flight this much heavier.
-const BURDEN: f32 = 1.04;
+const EXTRA_GRAVITY: f32 = 1.04;
 const LONGEST_TICKS: u32 = 330;
 /// Ticks for which a landing must hold.
 const SETTLING: u32 = 5;
@@ -34,7 +34,7 @@ pub struct Proposal {
     pub away: Option<MoverStop>,
 }
 
-/// How a rehearsal went.
+/// How a trial run went.
 pub struct TrialOutcome {
     pub landing: Option<Spot>,
     pub travel: Travel,
@@ -105,9 +105,9 @@ impl Draft<'_> {
         (proposal.from, proposal.stunt.start) = (start.area, start.at);
     }
 
-    /// Rehearses a proposal, and again without the first mover that it runs into.
+    /// Tries a proposal, and again without the first mover that it runs into.
     pub fn attempt(&mut self, mut proposal: Proposal) -> bool {
-        let mut outcome = self.rehearse(&proposal);
+        let mut outcome = self.trial_run(&proposal);
         if !outcome.arrived
             && proposal.away.is_none()
             && let Some(blocking) = outcome
@@ -116,12 +116,12 @@ impl Draft<'_> {
             && let Some(away) = self.terrain.out_of_the_way(blocking)
         {
             proposal.away = Some(away);
-            outcome = self.rehearse(&proposal);
+            outcome = self.trial_run(&proposal);
         }
         self.adopt(&proposal, &outcome) && (outcome.arrived || proposal.to.is_none())
     }
 
-    /// Makes a link of a rehearsal that ended as planned, or by no skill somewhere worth going.
+    /// Makes a link of a trial run that ended as planned, or by no skill somewhere worth going.
     pub fn adopt(&mut self, proposal: &Proposal, outcome: &TrialOutcome) -> bool {
         let Some(landing) = outcome
             .landing
@@ -167,7 +167,7 @@ impl Draft<'_> {
 
     fn is_shaky(&mut self, proposal: &Proposal, outcome: &TrialOutcome, landing: Spot) -> bool {
         let stunt = &proposal.stunt;
-        if (outcome.track.iter()).any(|&feet| self.terrain.is_in_whirl(feet)) {
+        if (outcome.track.iter()).any(|&feet| self.terrain.is_near_rotating(feet)) {
             return true;
         } else if stunt.ladders.iter().all(|&ladder| ladder != Vec2::ZERO)
             || stunt.wet && outcome.travel == Travel::SWIM
@@ -187,7 +187,7 @@ impl Draft<'_> {
             [3.5, -3.5].map(|aside| stunt.start + (way.perp() * aside - way * 3.0).extend(0.0));
         let again = nudged
             .into_iter()
-            .map(|feet| self.rehearse_from(feet, proposal))
+            .map(|feet| self.trial_run_from(feet, proposal))
             .find(|again| again.ticks > 0);
         again.is_some_and(|again| {
             again
@@ -230,16 +230,16 @@ impl Draft<'_> {
             .with(proposal.to.into_iter().flat_map(needs))
     }
 
-    pub fn rehearse(&mut self, proposal: &Proposal) -> TrialOutcome {
-        self.rehearse_from(proposal.stunt.start, proposal)
+    pub fn trial_run(&mut self, proposal: &Proposal) -> TrialOutcome {
+        self.trial_run_from(proposal.stunt.start, proposal)
     }
 
-    fn rehearse_from(&mut self, feet: Vec3, proposal: &Proposal) -> TrialOutcome {
+    fn trial_run_from(&mut self, feet: Vec3, proposal: &Proposal) -> TrialOutcome {
         let (stunt, poses, physics) = (proposal.stunt, self.poses(proposal), self.terrain.physics);
         let mut outcome = TrialOutcome::default();
         let gravity = stunt.gravity
             * if across(stunt.takeoff, stunt.aim) > 72.0 {
-                BURDEN
+                EXTRA_GRAVITY
             } else {
                 1.0
             };

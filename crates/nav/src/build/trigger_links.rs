@@ -59,12 +59,12 @@ pub fn link(draft: &mut Draft, area: AreaId, tried: &mut Tried) {
             Hull::Standing,
             Hull::Standing.centre(start.at + Vec3::Z),
         );
-        let is_lure = match volume.effect {
+        let is_worth_entering = match volume.effect {
             Effect::Push(push) => push.z > 1.0 || push.length() > terrain.physics.max_speed,
             Effect::Teleport { .. } => !has_floor(draft, bounds),
             _ => false,
         };
-        if is_lure
+        if is_worth_entering
             && (inside || can_enter(draft, start.at, bounds))
             && tried.admit(bounds.centre(), start.at, inside)
         {
@@ -75,11 +75,10 @@ pub fn link(draft: &mut Draft, area: AreaId, tried: &mut Tried) {
 
 fn has_floor(draft: &Draft, teleporter: Bounds) -> bool {
     let mut found = false;
-    draft
-        .areas
-        .each(teleporter.reaching(8.0, 72.0, 0.0), |_, area| {
-            found |= area.is(Traits::TELEPORTER)
-        });
+    draft.areas.each(
+        teleporter.reaching(8.0, Hull::Standing.height(), 0.0),
+        |_, area| found |= area.is(Traits::TELEPORTER),
+    );
     found
 }
 
@@ -113,7 +112,7 @@ fn enter(draft: &mut Draft, start: Spot, volume: &Volume, inside: bool) {
         let stunt = &mut blind.stunt;
         (stunt.launch, stunt.wet) = (launch, false);
         stunt.aim = match volume.effect {
-            Effect::Teleport { .. } => entry - Vec3::Z * 36.0,
+            Effect::Teleport { .. } => Hull::Standing.feet(entry),
             _ if sideways == Vec2::ZERO => bounds.centre().with_z(bounds.max.z + 8192.0),
             _ if inside => start.at + (sideways * 8192.0).extend(0.0),
             _ => start.at + (heading(start.at, entry) * 8192.0).extend(0.0),
@@ -123,7 +122,7 @@ fn enter(draft: &mut Draft, start: Spot, volume: &Volume, inside: bool) {
         if !inside && launch == Launch::Jump {
             draft.give_run_up(&mut blind, heading(start.at, entry), 32.0);
         }
-        let outcome = draft.rehearse(&blind);
+        let outcome = draft.trial_run(&blind);
         if outcome.travel.intersects(Travel::PUSH | Travel::TELEPORT) {
             draft.adopt(&blind, &outcome);
             if !outcome.travel.contains(Travel::TELEPORT) {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 use racc_games::SoundSignature;
+use racc_games::physics::USE_RANGE;
 use racc_map::{Entity, Hull, LineOfSight, Map};
 
 use super::patches::is_firm;
@@ -38,8 +39,8 @@ pub struct Strike {
 }
 
 pub fn chargers(map: &Map, mesh: &Mesh, geography: &Geography) -> Vec<Charger> {
-    /// The game lets a player use what is within 64 units of his centre.
-    const REACH: f32 = 52.0;
+    /// With something to spare.
+    const REACH: f32 = USE_RANGE - 12.0;
     let charger = |(entity, gives): (&Entity, ChargeKind)| {
         let bounds = Brush::new(map.model_of(entity)?.1, entity.origin(), Vec3::ZERO).bounds;
         let (face, mut best) = (bounds.centre(), None::<(f32, Charger)>);

@@ -67,7 +67,7 @@ pub struct Geography {
     pub rooms: Vec<Room>,
     pub chargers: Vec<Charger>,
     pub strikes: Vec<Strike>,
-    plots: Patches,
+    patches: Patches,
     times: TravelTimes,
     /// For each post, a bit for each that it sees.
     sight: Vec<u64>,
@@ -76,12 +76,12 @@ pub struct Geography {
 impl Geography {
     /// It is left empty if `cancel` is set meanwhile.
     pub fn survey(map: &Map, mesh: &Mesh, cancel: &AtomicBool) -> Geography {
-        let (plots, posts) = patches::lay_out(mesh);
+        let (patches, posts) = patches::lay_out(mesh);
         let mut geography = Geography {
             walls: Walls::opaque(map),
             times: TravelTimes::between(&posts),
             posts,
-            plots,
+            patches,
             ..Geography::default()
         };
         geography.find_sight_lines(cancel);
@@ -117,7 +117,7 @@ impl Geography {
 
     /// The post whose ground a point of an area is on.
     pub fn post_in(&self, area: AreaId, point: Vec3) -> Option<PostId> {
-        self.plots.owner(area, point)
+        self.patches.owner(area, point)
     }
 
     /// An estimate for a runner with no equipment. Infinite where there is no way.
@@ -126,7 +126,7 @@ impl Geography {
     }
 
     /// The same, and quicker for many starts and one end.
-    pub fn seconds_toward(&self, to: PostId, from: PostId) -> f32 {
+    pub(crate) fn seconds_toward(&self, to: PostId, from: PostId) -> f32 {
         times::seconds(self.times.toward(to)[from.index()])
     }
 

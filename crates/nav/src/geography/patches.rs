@@ -1,4 +1,4 @@
-//! Cuts the areas into plots of a few steps, sets posts among them, and gives each plot to a post.
+//! Cuts the areas into patches of a few steps, sets posts among them, and gives each patch to a post.
 
 use std::collections::BinaryHeap;
 
@@ -12,19 +12,19 @@ use crate::routes::Queued;
 const MOST_POSTS: usize = 800;
 /// The walk from a post to the edge of its ground, on a map that needs no coarser grain.
 const FINEST: f32 = 128.0;
-/// A patch with less floor, such as the top of a crate, goes to a post nearby.
+/// Less floor than this, such as the top of a crate, goes to a post nearby.
 const LEAST_GROUND: f32 = 1500.0;
-/// Ways through plots zigzag, and a runner cuts the corners.
+/// Ways through patches zigzag, and a runner cuts the corners.
 const STRAIGHTENED: f32 = 0.85;
 
 #[derive(Default)]
 pub struct Patches {
     /// In the order of their areas.
-    list: Vec<Plot>,
+    list: Vec<Patch>,
     firsts: Vec<u32>,
 }
 
-struct Plot {
+struct Patch {
     at: Vec3,
     area: AreaId,
     size: f32,
@@ -51,7 +51,7 @@ impl Patches {
     }
 
     fn cut(mesh: &Mesh, grain: f32) -> Patches {
-        let mut plots = Patches {
+        let mut patches = Patches {
             list: Vec::new(),
             firsts: vec![0],
         };
@@ -59,40 +59,40 @@ impl Patches {
             if area.is(Traits::REACHABLE) {
                 let points = points_in(area, grain);
                 let size = area.size() / points.len() as f32;
-                let plot = |at| Plot {
+                let patch = |at| Patch {
                     at,
                     area: id,
                     size,
                     owner: None,
                     seconds: f32::INFINITY,
                 };
-                plots.list.extend(points.into_iter().map(plot));
+                patches.list.extend(points.into_iter().map(patch));
             }
-            plots.firsts.push(plots.list.len() as u32);
+            patches.firsts.push(patches.list.len() as u32);
         }
-        plots
+        patches
     }
 
-    /// For each plot, the ways to its neighbours.
+    /// For each patch, the ways to its neighbours.
     fn paths(&self, mesh: &Mesh, grain: f32) -> Vec<Vec<Path>> {
         let walk = |area: AreaId, from, to| mesh.areas[area].seconds(from, to, &mesh.physics);
         let mut paths: Vec<Vec<Path>> = self.list.iter().map(|_| Vec::new()).collect();
-        for (index, plot) in self.list.iter().enumerate() {
-            for to in self.of(plot.area).filter(|&to| to != index) {
+        for (index, patch) in self.list.iter().enumerate() {
+            for to in self.of(patch.area).filter(|&to| to != index) {
                 let at = self.list[to].at;
-                if at.distance(plot.at) < 1.8 * grain {
-                    let seconds = walk(plot.area, plot.at, at);
+                if at.distance(patch.at) < 1.8 * grain {
+                    let seconds = walk(patch.area, patch.at, at);
                     paths[index].push(Path {
                         to,
                         seconds,
-                        via: at.midpoint(plot.at),
+                        via: at.midpoint(patch.at),
                         is_walk: true,
                     });
                 }
             }
         }
         for link in &mesh.links {
-            // A wide portal is crossed from each plot along it.
+            // A wide portal is crossed from each patch along it.
             let nearest = self.nearest(link.from, link.ends().0);
             for index in self.of(link.from) {
                 let from = self.list[index].at;
@@ -116,12 +116,12 @@ impl Patches {
         paths
     }
 
-    /// Spreads the claims of some plots' posts, and returns each plot that changed hands as it was.
+    /// Spreads the claims of some patches' posts, and returns each patch that changed hands as it was.
     fn claim(
         &mut self,
         from: &[usize],
         paths: &[Vec<Path>],
-        allows: impl Fn(&Path, &Plot, f32) -> bool,
+        allows: impl Fn(&Path, &Patch, f32) -> bool,
     ) -> Vec<(usize, Option<PostId>, f32)> {
         let mut open: BinaryHeap<_> = from
             .iter()
@@ -138,10 +138,10 @@ impl Patches {
                 .filter(|_| cost <= self.list[item].seconds)
                 .collect::<Vec<_>>()
             {
-                let (plot, cost) = (&mut self.list[path.to], cost + path.seconds);
-                if cost < plot.seconds && allows(path, plot, cost) {
-                    taken.push((path.to, plot.owner, plot.seconds));
-                    (plot.owner, plot.seconds) = (owner, cost);
+                let (patch, cost) = (&mut self.list[path.to], cost + path.seconds);
+                if cost < patch.seconds && allows(path, patch, cost) {
+                    taken.push((path.to, patch.owner, patch.seconds));
+                    (patch.owner, patch.seconds) = (owner, cost);
                     open.push(Queued {
                         cost,
                         item: path.to,
@@ -152,10 +152,10 @@ impl Patches {
         taken
     }
 
-    /// The plots that get a post, the roomiest first.
+    /// The patches that get a post, the roomiest first.
     fn set_posts(&mut self, mesh: &Mesh, paths: &[Vec<Path>], grain: f32) -> Vec<usize> {
-        let is_fair = |plot: &Plot| {
-            let area = &mesh.areas[plot.area];
+        let is_fair = |patch: &Patch| {
+            let area = &mesh.areas[patch.area];
             area.ground.harm == 0.0
                 && area.ground.on.is_none()
                 && !area.is(Traits::LADDER | Traits::TELEPORTER | Traits::PIT)
@@ -259,42 +259,45 @@ pub fn lay_out(mesh: &Mesh) -> (Patches, Vec<Post>) {
         .map(Area::size)
         .sum();
     let mut grain = FINEST.max(0.7 * (ground / MOST_POSTS as f32).sqrt());
-    let (mut plots, paths, sites) = loop {
-        let mut plots = Patches::cut(mesh, grain);
-        let paths = plots.paths(mesh, grain);
-        let sites = plots.set_posts(mesh, &paths, grain);
+    let (mut patches, paths, sites) = loop {
+        let mut patches = Patches::cut(mesh, grain);
+        let paths = patches.paths(mesh, grain);
+        let sites = patches.set_posts(mesh, &paths, grain);
         if sites.len() <= MOST_POSTS {
-            break (plots, paths, sites);
+            break (patches, paths, sites);
         }
         grain *= 1.3;
     };
     // What is left goes first to whoever can walk there, and then to whoever can get there at all.
     for walks_only in [true, false] {
-        let owned: Vec<usize> = (0..plots.list.len())
-            .filter(|&index| plots.list[index].owner.is_some())
+        let owned: Vec<usize> = (0..patches.list.len())
+            .filter(|&index| patches.list[index].owner.is_some())
             .collect();
-        plots.claim(&owned, &paths, |path, plot, _| {
+        patches.claim(&owned, &paths, |path, patch, _| {
             if walks_only {
                 path.is_walk
             } else {
-                plot.owner.is_none()
+                patch.owner.is_none()
             }
         });
     }
     let mut posts: Vec<Post> = sites
         .iter()
-        .map(|&site| post_on(&plots.list[site], mesh))
+        .map(|&site| post_on(&patches.list[site], mesh))
         .collect();
-    for (plot, paths) in plots.list.iter().zip(&paths) {
+    for (patch, paths) in patches.list.iter().zip(&paths) {
         for path in paths {
-            let beyond = &plots.list[path.to];
-            let Some((from, to)) = plot.owner.zip(beyond.owner).filter(|(from, to)| from != to)
+            let beyond = &patches.list[path.to];
+            let Some((from, to)) = patch
+                .owner
+                .zip(beyond.owner)
+                .filter(|(from, to)| from != to)
             else {
                 continue;
             };
             let straight =
                 posts[from.index()].at.distance(posts[to.index()].at) / mesh.physics.max_speed;
-            let seconds = plot.seconds + path.seconds + beyond.seconds;
+            let seconds = patch.seconds + path.seconds + beyond.seconds;
             let seconds = if path.is_walk {
                 (STRAIGHTENED * seconds).max(straight)
             } else {
@@ -314,15 +317,15 @@ pub fn lay_out(mesh: &Mesh) -> (Patches, Vec<Post>) {
             }
         }
     }
-    (plots, posts)
+    (patches, posts)
 }
 
-fn post_on(plot: &Plot, mesh: &Mesh) -> Post {
+fn post_on(patch: &Patch, mesh: &Mesh) -> Post {
     Post {
-        at: plot.at,
-        area: plot.area,
+        at: patch.at,
+        area: patch.area,
         room: RoomId::default(),
-        is_firm: is_firm(&mesh.areas[plot.area]),
+        is_firm: is_firm(&mesh.areas[patch.area]),
         bustle: 0.0,
         exposure: 0,
         steps: Vec::new(),

@@ -110,7 +110,7 @@ impl Area {
     }
 
     /// The time from one point of it to another, without any drift.
-    pub fn seconds(&self, from: Vec3, to: Vec3, physics: &Physics) -> f32 {
+    pub(crate) fn seconds(&self, from: Vec3, to: Vec3, physics: &Physics) -> f32 {
         from.distance(to) / self.pace(physics)
     }
 

@@ -5,6 +5,7 @@ use std::ops::{Deref, Index, IndexMut};
 use glam::Vec3;
 use racc_base::geometry::{Bounds, across};
 use racc_base::limits::at_most;
+use racc_map::Hull;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Area, AreaId, MOST_AREAS, Spot, Traits};
@@ -96,7 +97,7 @@ impl Areas {
                 let at = area.nearest(point.truncate());
                 let offset = point - at;
                 let overhead = if area.is(Traits::CROUCH) {
-                    36.0
+                    Hull::Ducked.height()
                 } else {
                     OVERHEAD[usize::from(!area.is(Traits::LADDER))]
                 };

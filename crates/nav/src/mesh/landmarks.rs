@@ -3,13 +3,14 @@
 use glam::{Vec2, Vec3};
 use racc_base::geometry::Bounds;
 use racc_base::limits::at_most;
+use racc_map::Hull;
 use serde::{Deserialize, Serialize};
 
 use super::Spot;
 use crate::Hints;
 
 /// A box holds whoever has any part of a ducked body in it, so it need not reach the floor.
-const BODY: f32 = 36.0;
+const BODY: f32 = Hull::Ducked.height();
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Landmarks {

@@ -101,7 +101,7 @@ pub struct Stunt {
     pub takeoff: Vec3,
     /// What to steer for.
     pub aim: Vec3,
-    /// Where it ended in rehearsal.
+    /// Where it ended in the trial run.
     pub landing: Vec3,
     /// At the takeoff.
     pub speed: f32,
@@ -115,9 +115,9 @@ pub struct Stunt {
     pub wet: bool,
     /// Health lost on the way.
     pub damage: f32,
-    /// The factor on gravity that it was rehearsed under.
+    /// The factor on gravity that it was tried under.
     pub gravity: f32,
-    /// It worked in rehearsal, but not from a slightly different start, or onto a sliver, or past
+    /// It worked in the trial run, but not from a slightly different start, or onto a sliver, or past
     /// something that turns.
     pub shaky: bool,
 }

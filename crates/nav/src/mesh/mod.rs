@@ -64,7 +64,7 @@ impl Mesh {
     }
 
     /// The health that a link costs on its way into, through or out of harmful ground.
-    pub fn harm_of(&self, link: &Link) -> f32 {
+    pub(crate) fn harm_of(&self, link: &Link) -> f32 {
         let [from, to] = [link.from, link.to].map(|id| &self.areas[id].ground);
         match link.stunt() {
             _ if from.harm == 0.0 && to.harm == 0.0 => 0.0,

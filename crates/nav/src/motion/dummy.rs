@@ -1,13 +1,16 @@
-//! A stand-in for a player, moved through the terrain by keys, on which moves are rehearsed.
+//! A stand-in for a player, moved through the terrain by keys, on which moves are tried.
 
 use arrayvec::ArrayVec;
 use glam::{Vec2, Vec3};
 use racc_games::Keys;
-use racc_games::physics::{HURT_INTERVAL, JUMP_SPEED, LONG_JUMP_SPEED, SWIMMING_PACE, TUCK};
+use racc_games::physics::{
+    HURT_INTERVAL, JUMP_SPEED, LADDER_JUMP_SPEED, LONG_JUMP_SPEED, MAX_VELOCITY, SINKING_SPEED,
+    SWIMMING_PACE, TUCK, WATER_JUMP_SPEED,
+};
 use racc_map::Hull;
 
 use super::Posture;
-use super::forces::{axes, climbed, pushed, rubbed, swum, wish};
+use super::forces::{after_friction, axes, climbed, pushed, swum, wish};
 use crate::mesh::{MoverStop, Travel};
 use crate::terrain::{Brush, Effect, Poses, Sweep, Terrain, liquid_harm};
 
@@ -123,7 +126,7 @@ impl<'t> Dummy<'t> {
         if on_ground && level != Vec2::ZERO {
             let ahead =
                 self.posture.feet + (level.normalize() * 16.0).extend(-self.hull().half_size().z);
-            level = rubbed(
+            level = after_friction(
                 level,
                 if self.sweep(ahead, Vec3::Z * -34.0).is_clear() {
                     2.0
@@ -174,14 +177,13 @@ impl<'t> Dummy<'t> {
     }
 
     fn climb(&mut self, keys: Keys, ladder: &Brush) {
-        const PUSH_OFF: f32 = 270.0;
         let centre = self.hull().centre(self.posture.feet);
         let mut velocity = self.posture.velocity;
         // A ladder that is brushed at this speed may as well be missed.
         self.damage += self.terrain.physics.fall_damage(-velocity.z);
         if let Some(normal) = ladder.face_toward(&self.terrain.map.hulls, centre) {
             velocity = if keys.contains(Keys::JUMP) {
-                normal * PUSH_OFF
+                normal * LADDER_JUMP_SPEED
             } else {
                 climbed(keys, &self.posture, normal)
             };
@@ -191,11 +193,10 @@ impl<'t> Dummy<'t> {
     }
 
     fn swim(&mut self, keys: Keys) {
-        const SINKING: f32 = 60.0;
         let body = self.posture;
         if self.vault.is_none() && body.water_level == 2 && self.faces_bank() {
             self.vault = Some(body.view.level());
-            self.posture.velocity.z = 225.0;
+            self.posture.velocity.z = WATER_JUMP_SPEED;
             self.travel |= Travel::WATER_JUMP;
         }
         let velocity = match self.vault {
@@ -211,7 +212,7 @@ impl<'t> Dummy<'t> {
                 swum(
                     body.velocity,
                     if wish == Vec3::ZERO {
-                        Vec3::Z * -SINKING
+                        Vec3::Z * -SINKING_SPEED
                     } else {
                         wish
                     } * SWIMMING_PACE,
@@ -248,7 +249,7 @@ impl<'t> Dummy<'t> {
     fn advance(&mut self, velocity: Vec3, may_step: bool) {
         let (from, velocity) = (
             self.posture.feet,
-            velocity.clamp(Vec3::splat(-2000.0), Vec3::splat(2000.0)) + self.carried,
+            velocity.clamp(Vec3::splat(-MAX_VELOCITY), Vec3::splat(MAX_VELOCITY)) + self.carried,
         );
         let (mut feet, mut left) = self.slide(from, velocity);
         if may_step && left != velocity {

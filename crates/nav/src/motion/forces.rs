@@ -2,17 +2,12 @@
 
 use glam::{Vec2, Vec3};
 use racc_base::geometry::View;
-use racc_games::physics::{DUCKED_PACE, LADDER_SPEED};
+use racc_games::physics::{
+    ACCELERATION, AIR_CONTROL, DUCKED_PACE, FRICTION, LADDER_SPEED, STOP_SPEED,
+};
 use racc_games::{Keys, Physics};
 
 use super::Posture;
-
-/// `sv_accelerate` and `sv_airaccelerate`, `sv_friction` and `sv_stopspeed`, as servers leave them.
-const ACCELERATION: f32 = 10.0;
-const FRICTION: f32 = 4.0;
-const STOP_SPEED: f32 = 100.0;
-/// In the air, keys add no speed beyond this along their own direction.
-const AIR_CONTROL: f32 = 30.0;
 
 /// The velocity that the keys ask for, given the unit vector that the forward key follows.
 pub fn wish(keys: Keys, forward: Vec3, right: Vec2, posture: &Posture, physics: &Physics) -> Vec3 {
@@ -32,7 +27,7 @@ pub fn axes(view: View) -> (Vec2, Vec2) {
 }
 
 /// `grip` is 1, or 2 near an edge.
-pub fn rubbed(velocity: Vec2, grip: f32, seconds: f32) -> Vec2 {
+pub fn after_friction(velocity: Vec2, grip: f32, seconds: f32) -> Vec2 {
     let speed = velocity.length();
     let left = (speed - speed.max(STOP_SPEED) * FRICTION * grip * seconds).max(0.0);
     velocity * (left / speed.max(0.1))

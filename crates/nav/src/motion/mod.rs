@@ -1,4 +1,4 @@
-//! Moving a body with keys. The same pilot and steering drive a live bot and a rehearsal, so a
+//! Moving a body with keys. The same pilot and steering drive a live bot and a trial run, so a
 //! move that worked when the mesh was built works in play.
 
 mod dummy;

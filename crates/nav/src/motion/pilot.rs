@@ -35,16 +35,16 @@ enum Phase {
 pub struct Pilot {
     stunt: Stunt,
     phase: Phase,
-    /// How much sooner than it could it jumps. A rehearsal leaves this in hand.
+    /// How much sooner than it could it jumps. A trial run leaves this in hand.
     caution: f32,
     /// The seconds that it may still spend on a perfect start.
-    fussing: f32,
+    lining_up_left: f32,
     last_feet: Option<Vec3>,
     /// Seconds for which it has hardly moved.
     stalled: f32,
     /// On a ladder: the nearest that it has been to the aim, and the seconds since.
     nearest: f32,
-    fruitless: f32,
+    without_progress: f32,
 }
 
 impl Pilot {
@@ -53,25 +53,25 @@ impl Pilot {
             stunt,
             phase: Phase::LiningUp,
             caution: 0.0,
-            fussing: 0.0,
+            lining_up_left: 0.0,
             last_feet: None,
             stalled: 0.0,
             nearest: f32::INFINITY,
-            fruitless: 0.0,
+            without_progress: 0.0,
         }
     }
 
-    pub fn cautious(stunt: Stunt, caution: f32) -> Pilot {
+    pub(crate) fn cautious(stunt: Stunt, caution: f32) -> Pilot {
         Pilot {
             caution,
             ..Pilot::new(stunt)
         }
     }
 
-    /// For a stunt that has gone wrong before: it starts from rest, just as it was rehearsed.
-    pub fn painstaking(stunt: Stunt) -> Pilot {
+    /// For a stunt that has gone wrong before: it starts from rest, just as in the trial run.
+    pub fn from_rest(stunt: Stunt) -> Pilot {
         Pilot {
-            fussing: 1.5,
+            lining_up_left: 1.5,
             ..Pilot::new(stunt)
         }
     }
@@ -92,7 +92,7 @@ impl Pilot {
             .replace(body.feet)
             .map_or(1.0, |last| last.distance(body.feet));
         let charging = matches!(self.stunt.launch, Launch::Gauss { .. }) && !self.is_committed();
-        // Standing over the aim means that something is there which was not in rehearsal.
+        // Standing over the aim means that something is there which was not in the trial run.
         let propped = self.is_committed()
             && body.on_ground
             && !body.on_ladder
@@ -101,26 +101,27 @@ impl Pilot {
                 < if self.phase == Phase::Away { 20.0 } else { 8.0 };
         // A climber who is stopped short goes on shuffling from side to side.
         let left = body.feet.distance(self.stunt.aim);
-        self.fruitless = if body.on_ladder && left > self.nearest - 1.0 {
-            self.fruitless + seconds
+        self.without_progress = if body.on_ladder && left > self.nearest - 1.0 {
+            self.without_progress + seconds
         } else {
             0.0
         };
-        self.nearest = if self.fruitless == 0.0 {
+        self.nearest = if self.without_progress == 0.0 {
             left
         } else {
             self.nearest
         };
-        self.stalled = if (moved < 10.0 * seconds || propped || self.fruitless > 0.8) && !charging {
-            self.stalled + seconds
-        } else {
-            0.0
-        };
+        self.stalled =
+            if (moved < 10.0 * seconds || propped || self.without_progress > 0.8) && !charging {
+                self.stalled + seconds
+            } else {
+                0.0
+            };
         if moved > TELEPORTED {
             self.phase = Phase::Teleported;
         }
-        self.fussing -= seconds;
-        let fusses = self.fussing > 0.0
+        self.lining_up_left -= seconds;
+        let fusses = self.lining_up_left > 0.0
             && self.phase == Phase::LiningUp
             && body.on_ground
             && !body.on_ladder;
@@ -341,7 +342,7 @@ impl Pilot {
                 (true, true) => self.line(),
                 (true, false) if self.ends_on_ladder() => -stunt.ladders[1],
                 _ => {
-                    // The rehearsed line is the one that is known to fit through.
+                    // The trial run's line is the one that is known to fit through.
                     let off_line = (stunt.takeoff - body.feet)
                         .truncate()
                         .reject_from_normalized(heading(stunt.takeoff, stunt.aim));

@@ -6,11 +6,11 @@ use glam::{Vec2, Vec3};
 use racc_games::physics::{DUCKED_PACE, LADDER_SPEED};
 use racc_games::{Keys, Physics};
 
-use super::forces::{axes, climbed, pushed_along, rubbed};
+use super::forces::{after_friction, axes, climbed, pushed_along};
 use super::{Keyboard, Posture, Stride};
 
 /// A key stays down for two commands or more, so its effect is judged over most of that.
-const FORESIGHT: f32 = 0.045;
+const LOOKAHEAD_SECONDS: f32 = 0.045;
 
 /// Each set of keys, the way that it asks for as ahead and right, and its speed beside one key's.
 const DIRECTIONS: [(Keys, Vec2, f32); 9] = {
@@ -91,7 +91,7 @@ fn running(stride: &Stride, posture: &Posture, physics: &Physics, keyboard: &Key
         return Keys::empty();
     }
     if posture.on_ground {
-        velocity = rubbed(velocity, 1.0, FORESIGHT);
+        velocity = after_friction(velocity, 1.0, LOOKAHEAD_SECONDS);
     }
     let (forward, right) = axes(posture.view);
     let [wanted, velocity] = [wanted, velocity].map(|it| Vec2::new(it.dot(forward), it.dot(right)));
@@ -104,7 +104,7 @@ fn running(stride: &Stride, posture: &Posture, physics: &Physics, keyboard: &Key
         let (_, way, share) = DIRECTIONS[index];
         let [one_key, ..] = (keys & Keys::WALK | Keys::FORWARD).wish();
         let speed = (share * one_key).min(physics.max_speed) * pace;
-        let outcome = pushed_along(velocity, (way, speed), posture.on_ground, FORESIGHT);
+        let outcome = pushed_along(velocity, (way, speed), posture.on_ground, LOOKAHEAD_SECONDS);
         outcome.distance(wanted) - speed * way.dot(leaning)
     })
 }

@@ -1,6 +1,7 @@
 //! Getting past a tripmine's beam without touching it: under a high one, and over a low one.
 
 use glam::Vec3;
+use racc_games::physics::KEY_SPEED;
 
 use super::{Posture, Stride};
 
@@ -13,8 +14,6 @@ const RUN_UP: (f32, f64) = (120.0, 0.9);
 /// Seconds from the jump to the beam, which then passes under the top of the arc.
 const LEAD: f32 = 0.33;
 const LONGEST: f64 = 3.5;
-/// Faster than any player runs.
-const FLAT_OUT: f32 = 400.0;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Phase {
@@ -61,9 +60,9 @@ impl Vault {
             phase => phase,
         };
         let pace = match self.phase {
-            Phase::BackingOff => -FLAT_OUT,
+            Phase::BackingOff => -KEY_SPEED,
             Phase::Crawling if !body.ducked => 0.0,
-            _ => FLAT_OUT,
+            _ => KEY_SPEED,
         };
         let flies = self.phase == Phase::Flying;
         Some(Stride {

@@ -27,10 +27,10 @@ pub struct Dangers {
 impl Dangers {
     pub fn at(&self, post: PostId, geography: &Geography) -> f32 {
         /// Within this many seconds of an enemy, it is likely to run into him.
-        const BERTH: f32 = 2.5;
+        const NEAR_SECONDS: f32 = 2.5;
         const IN_SIGHT: f32 = 0.7;
         let each = self.each.iter().flatten().map(|&(his, weight)| {
-            let nearness = (1.0 - geography.seconds(his, post) / BERTH).max(0.0);
+            let nearness = (1.0 - geography.seconds(his, post) / NEAR_SECONDS).max(0.0);
             weight
                 * (nearness
                     + if self.hides && geography.sees(his, post) {

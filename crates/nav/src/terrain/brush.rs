@@ -63,7 +63,7 @@ impl Brush {
     }
 
     /// The normal of the face between a point and the brush's middle, by which a ladder is climbed.
-    pub fn face_toward(&self, hulls: &Hulls, point: Vec3) -> Option<Vec3> {
+    pub(crate) fn face_toward(&self, hulls: &Hulls, point: Vec3) -> Option<Vec3> {
         let impact = self.trace(hulls, Hull::Point, point, self.bounds.centre())?;
         Some(impact.normal).filter(|&normal| normal != Vec3::ZERO)
     }

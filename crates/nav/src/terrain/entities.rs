@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use racc_base::geometry::Bounds;
-use racc_map::{Contents, Entity, Model};
+use racc_map::{Contents, Entity, Hull, Model};
 
 use super::movers::MoverPlan;
 use super::targets::Wiring;
@@ -85,8 +85,12 @@ impl Terrain<'_> {
                 } else {
                     Vec3::splat(reach.max_element())
                 };
-                self.whirls
-                    .push(Bounds::around(entity.origin(), swept).reaching(16.0, 72.0, 0.0));
+                self.rotating
+                    .push(Bounds::around(entity.origin(), swept).reaching(
+                        Hull::HALF_WIDTH,
+                        Hull::Standing.height(),
+                        0.0,
+                    ));
             }
             self.solids.push(Solid {
                 brush,

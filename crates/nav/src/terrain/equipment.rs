@@ -33,7 +33,7 @@ impl GivenEquipment {
                 Some((wiring.delay_from("game_playerspawn", strip)?, index))
             });
         let last_strip = strips.max_by(|a, b| a.0.total_cmp(&b.0));
-        let mut handouts = GivenEquipment::default();
+        let mut given_equipment = GivenEquipment::default();
         let kits = of_class("game_player_equip").map(|(index, kit)| (index, kit, contents(kit)));
         for (index, kit, travel) in kits.filter(|kit| !kit.2.is_empty()).take(MOST) {
             // A strip takes the weapons, and leaves the long jump.
@@ -43,19 +43,19 @@ impl GivenEquipment {
             };
             // This comes before any signal. Flag 1 and a master hold it back, and stop no signal.
             if !kit.flag(1) && wiring.keys_to(kit).is_none() {
-                handouts.at_spawn |= kept(f32::NEG_INFINITY);
+                given_equipment.at_spawn |= kept(f32::NEG_INFINITY);
             }
             let after = |event| wiring.delay_from(event, kit).map(kept).unwrap_or_default();
-            handouts.at_spawn |= after("game_playerspawn");
-            handouts.on_joining |= after("game_playerjoin");
+            given_equipment.at_spawn |= after("game_playerspawn");
+            given_equipment.on_joining |= after("game_playerjoin");
             let switches = wiring
                 .switches_serving(kit)
-                .take(MOST - handouts.switched.len());
-            handouts
+                .take(MOST - given_equipment.switched.len());
+            given_equipment
                 .switched
                 .extend(switches.map(|switch| (switch, travel)));
         }
-        handouts
+        given_equipment
     }
 
     pub fn all(&self) -> Travel {

@@ -25,7 +25,7 @@ pub struct Terrain<'m> {
     pub solids: Vec<Solid>,
     pub volumes: Vec<Volume>,
     /// Where the feet of a player are when he is in the way of something that turns.
-    whirls: Vec<Bounds>,
+    rotating: Vec<Bounds>,
     pub movers: Vec<Mover>,
     /// For each mover, the switches that set it going.
     pub wires: Vec<Vec<Wire>>,
@@ -33,10 +33,10 @@ pub struct Terrain<'m> {
     pub has_liquid: bool,
     /// The kinds of travel for which the map has the equipment.
     pub equipment: Travel,
-    pub handouts: GivenEquipment,
+    pub given_equipment: GivenEquipment,
     solid_grid: Grid,
     volume_grid: Grid,
-    whirl_grid: Grid,
+    rotating_grid: Grid,
 }
 
 pub struct Solid {
@@ -128,7 +128,7 @@ impl Sweep {
         self.fraction == 1.0
     }
 
-    pub fn hit_floor(&self) -> bool {
+    pub(crate) fn hit_floor(&self) -> bool {
         self.normal.z >= racc_games::physics::STEEPEST_FLOOR
     }
 }
@@ -136,14 +136,14 @@ impl Sweep {
 impl<'m> Terrain<'m> {
     pub fn new(map: &'m Map, physics: Physics) -> Terrain<'m> {
         let wiring = Wiring::new(map);
-        let handouts = GivenEquipment::find(map, &wiring);
+        let given_equipment = GivenEquipment::find(map, &wiring);
         let mut terrain = Terrain {
             map,
             physics,
             world: Brush::new(&map.models[0], Vec3::ZERO, Vec3::ZERO),
             solids: Vec::new(),
             volumes: Vec::new(),
-            whirls: Vec::new(),
+            rotating: Vec::new(),
             movers: Vec::new(),
             wires: Vec::new(),
             has_liquid: map.hulls.has_liquid(),
@@ -152,12 +152,12 @@ impl<'m> Terrain<'m> {
                 .iter()
                 .filter_map(|entity| ItemKind::of(entity.class()))
                 .map(Travel::enabled_by)
-                .chain([handouts.all()])
+                .chain([given_equipment.all()])
                 .collect(),
-            handouts,
+            given_equipment,
             solid_grid: Grid::default(),
             volume_grid: Grid::default(),
-            whirl_grid: Grid::default(),
+            rotating_grid: Grid::default(),
         };
         for entity in map.entities.iter().filter(|entity| entity.in_deathmatch()) {
             terrain.add_entity(entity, &wiring);
@@ -178,14 +178,14 @@ impl<'m> Terrain<'m> {
                 .collect(),
             256.0,
         );
-        terrain.whirl_grid = Grid::new(terrain.whirls.clone(), 256.0);
+        terrain.rotating_grid = Grid::new(terrain.rotating.clone(), 256.0);
         terrain
     }
 
     /// Whether a player whose feet are here is in the way of something that turns.
-    pub fn is_in_whirl(&self, feet: Vec3) -> bool {
+    pub(crate) fn is_near_rotating(&self, feet: Vec3) -> bool {
         let mut found = false;
-        self.whirl_grid.each(feet.into(), |_| found = true);
+        self.rotating_grid.each(feet.into(), |_| found = true);
         found
     }
 
@@ -194,34 +194,34 @@ impl<'m> Terrain<'m> {
     }
 
     /// Whether a player can get a mover away from home, or it goes by itself.
-    pub fn can_leave_home(&self, id: MoverId) -> bool {
+    pub(crate) fn can_leave_home(&self, id: MoverId) -> bool {
         self.mover(id).stops.len() > 1
             && (!self.wires[usize::from(id.0)].is_empty() || self.mover(id).comes_unbidden(1))
     }
 
     /// The stop at which a mover would be out of the way, if it can be got there.
-    pub fn out_of_the_way(&self, blocking: MoverStop) -> Option<MoverStop> {
+    pub(crate) fn out_of_the_way(&self, blocking: MoverStop) -> Option<MoverStop> {
         self.can_leave_home(blocking.mover).then_some(MoverStop {
             index: u8::from(blocking.index == 0),
             ..blocking
         })
     }
 
-    pub fn solids_near(&self, bounds: Bounds) -> impl Iterator<Item = &Solid> {
+    pub(crate) fn solids_near(&self, bounds: Bounds) -> impl Iterator<Item = &Solid> {
         self.solid_grid
             .collect(bounds)
             .into_iter()
             .map(|index| &self.solids[index])
     }
 
-    pub fn volumes_near(&self, bounds: Bounds) -> impl Iterator<Item = &Volume> {
+    pub(crate) fn volumes_near(&self, bounds: Bounds) -> impl Iterator<Item = &Volume> {
         self.volume_grid
             .collect(bounds)
             .into_iter()
             .map(|index| &self.volumes[index])
     }
 
-    pub fn sweep(&self, hull: Hull, from: Vec3, to: Vec3, poses: &Poses) -> Sweep {
+    pub(crate) fn sweep(&self, hull: Hull, from: Vec3, to: Vec3, poses: &Poses) -> Sweep {
         let (start, end) = (hull.centre(from), hull.centre(to));
         let mut first = self.world.trace(&self.map.hulls, hull, start, end);
         let mut hit = None;
@@ -247,12 +247,12 @@ impl<'m> Terrain<'m> {
         }
     }
 
-    pub fn fits(&self, hull: Hull, feet: Vec3, poses: &Poses) -> bool {
+    pub(crate) fn fits(&self, hull: Hull, feet: Vec3, poses: &Poses) -> bool {
         self.sweep(hull, feet, feet, poses).is_clear()
     }
 
     /// Calls `visit` for each volume that a box with its feet here is in.
-    pub fn each_volume(
+    pub(crate) fn each_volume(
         &self,
         hull: Hull,
         feet: Vec3,
@@ -270,7 +270,7 @@ impl<'m> Terrain<'m> {
     }
 
     /// The liquid at a point, or `Empty`.
-    pub fn liquid(&self, point: Vec3) -> Contents {
+    pub(crate) fn liquid(&self, point: Vec3) -> Contents {
         let mut found = Contents::Empty;
         if self.has_liquid {
             let contents = self
@@ -293,7 +293,7 @@ impl<'m> Terrain<'m> {
 }
 
 /// Damage each second from a liquid at the feet. It is twice that at the waist, and thrice at the eyes.
-pub fn liquid_harm(contents: Contents) -> f32 {
+pub(crate) fn liquid_harm(contents: Contents) -> f32 {
     // The game deals it with every command, of which a bot sends up to 33 a second.
     match contents {
         Contents::Lava => 330.0,

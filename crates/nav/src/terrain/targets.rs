@@ -41,7 +41,7 @@ impl Wire {
     }
 
     /// The ways to get all of a set of switches on, each with another of them as the last.
-    pub fn completing(set: &[Switch]) -> impl Iterator<Item = Wire> {
+    pub(crate) fn completing(set: &[Switch]) -> impl Iterator<Item = Wire> {
         (0..set.len()).map(|last| Wire {
             switch: set[last],
             remote: true,
@@ -113,7 +113,7 @@ impl<'m> Wiring<'m> {
     }
 
     /// How long after the game fires a name for a player an entity acts on him, if it does.
-    pub fn delay_from(&self, event: &str, entity: &'m Entity) -> Option<f32> {
+    pub(crate) fn delay_from(&self, event: &str, entity: &'m Entity) -> Option<f32> {
         let mut sources = self.personal_sources(entity);
         sources.retain(|source| source.0.class() == "multi_manager");
         let named = sources.into_iter().chain([(entity, 0.0)]);
@@ -123,7 +123,7 @@ impl<'m> Wiring<'m> {
     }
 
     /// The unlocked switches that have an entity act on the player who works them.
-    pub fn switches_serving(&self, entity: &'m Entity) -> impl Iterator<Item = Switch> {
+    pub(crate) fn switches_serving(&self, entity: &'m Entity) -> impl Iterator<Item = Switch> {
         (self.personal_sources(entity).into_iter())
             .filter(|(source, _)| {
                 source.class() != "func_breakable" && self.keys_to(source).is_none()
@@ -152,13 +152,13 @@ impl<'m> Wiring<'m> {
         found
     }
 
-    pub fn fires_at_start(&self, name: &'m str) -> bool {
+    pub(crate) fn fires_at_start(&self, name: &'m str) -> bool {
         self.sources(name)
             .iter()
             .any(|(source, _)| source.class() == "trigger_auto")
     }
 
-    pub fn switches_for(&self, name: &'m str) -> Vec<Wire> {
+    pub(crate) fn switches_for(&self, name: &'m str) -> Vec<Wire> {
         let mut sources = self.sources(name);
         sources.retain(|source| source.1 <= LONGEST_DELAY);
         sources.sort_by(|a, b| a.1.total_cmp(&b.1));
@@ -198,7 +198,7 @@ impl<'m> Wiring<'m> {
     }
 
     /// For an entity whose master starts locked, the sets of switches that unlock it.
-    pub fn keys_to(&self, entity: &'m Entity) -> Option<Vec<Vec<Switch>>> {
+    pub(crate) fn keys_to(&self, entity: &'m Entity) -> Option<Vec<Vec<Switch>>> {
         let master = entity.text("master")?;
         let locks = self.map.named(master)?.class() == "multisource";
         (locks.then(|| self.openers(master))).filter(|sets| !sets.iter().any(Vec::is_empty))
