@@ -64,7 +64,7 @@ fn serve(work: impl FnOnce(&mut AtlasQuery, &mut Handles) -> Served) -> racc_sta
         main if main != this_thread() => Err(RACC_WRONG_THREAD),
         _ if lifecycle::is_busy() => Err(RACC_BUSY),
         _ => lifecycle::with_atlas(|mut atlas, handles| {
-            handles.follow(&atlas.queries.chart.mesh);
+            handles.follow(&atlas.queries.table.mesh);
             work(&mut atlas, handles)
         })
         .unwrap_or(Err(RACC_NOT_READY)),
@@ -192,13 +192,13 @@ macro_rules! queries {
 
 queries! {
     fn area_at(at: *const f32, area: *mut racc_area) [at = point(at), out = Out::new(area)] |atlas, handles| {
-        let spot = atlas.queries.chart.locate(at).ok_or(RACC_NO_AREA)?;
+        let spot = atlas.queries.table.locate(at).ok_or(RACC_NO_AREA)?;
         out.put(handles.of_area(spot.area))
     }
 
     fn area_info(area: racc_area, info: *mut racc_area_info) [out = Out::new(info)] |atlas, handles| {
-        let (id, chart) = (area_id(handles, area)?, &atlas.queries.chart);
-        let (area, facts) = (&chart.mesh.areas[id], chart.facts(id));
+        let (id, table) = (area_id(handles, area)?, &atlas.queries.table);
+        let (area, facts) = (&table.mesh.areas[id], table.facts(id));
         out.put(racc_area_info {
             number: id.0,
             flags: atlas.queries.features(id).bits(),
@@ -212,20 +212,20 @@ queries! {
 
     fn area_points(area: racc_area, points: *mut racc_point, capacity: u32, count: *mut u32)
     [list = List::new(points, capacity, count)] |atlas, handles| {
-        list.fill(atlas.queries.chart.points(area_id(handles, area)?).into_iter().map(Into::into))
+        list.fill(atlas.queries.table.points(area_id(handles, area)?).into_iter().map(Into::into))
     }
 
     fn adjacent_areas(area: racc_area, areas: *mut racc_area, capacity: u32, count: *mut u32)
     [list = List::new(areas, capacity, count)] |atlas, handles| {
-        let adjacent = atlas.queries.chart.adjacent(area_id(handles, area)?);
+        let adjacent = atlas.queries.table.adjacent(area_id(handles, area)?);
         list.fill(adjacent.into_iter().map(|area| handles.of_area(area)))
     }
 
     fn place_name(at: *const f32, name: *mut c_char, capacity: u32, count: *mut u32)
     [at = point(at), list = List::new(name, capacity, count)] |atlas, _| {
-        let chart = &atlas.queries.chart;
-        let feet = chart.locate(at).map_or(at, |spot| at.with_z(spot.at.z));
-        let name = chart.mesh.landmarks.name_at(feet).unwrap_or_default();
+        let table = &atlas.queries.table;
+        let feet = table.locate(at).map_or(at, |spot| at.with_z(spot.at.z));
+        let name = table.mesh.landmarks.name_at(feet).unwrap_or_default();
         let end = name.floor_char_boundary(list.capacity.saturating_sub(1));
         let bytes = name.bytes().chain([0]).enumerate();
         list.fill(bytes.map(|(index, byte)| if index < end { byte as c_char } else { 0 }))

@@ -15,7 +15,7 @@ use crate::kills;
 const ARENA: &str = "racc_arena";
 const ROOMS: [&str; 3] = ["rooms_doors", "rooms_rides", "rooms_hazards"];
 const SLOTS: usize = 12;
-const ACTIONS: usize = 200;
+const STEPS: usize = 200;
 /// Seconds for which a bot may send nothing: as it joins, or while lost kicks are repeated.
 const LONGEST_SILENCE: f64 = 5.0;
 

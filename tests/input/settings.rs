@@ -8,7 +8,7 @@ use std::fs;
 use racc_admin::{Admin, ChatLines, ChatOccasion, ServerFacts, checked_name, review};
 use racc_base::text::decode;
 use racc_games::{Edition, WeaponTable};
-use racc_mind::profile::Levels;
+use racc_mind::profile::SkillLevels;
 use racc_nav::Hints;
 use rand::RngExt;
 
@@ -105,7 +105,7 @@ fn chat_that_is_accepted_can_be_said() {
 fn bots_play_with_whatever_levels_weapons_and_hints_are_accepted() {
     fuzz(|random, tally| {
         let levels = pile_up(LEVELS.into(), (200, edit), random, |file| {
-            tally.note(Levels::default().amended(&decode(file)).is_ok())
+            tally.note(SkillLevels::default().amended(&decode(file)).is_ok())
         });
         let weapons = pile_up(WEAPONS.into(), (200, edit), random, |file| {
             tally.note(WeaponTable::with_file(&decode(file), Edition::Classic, &[]).is_ok())

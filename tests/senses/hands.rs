@@ -3,7 +3,7 @@
 use racc_ffi::{FL_GODMODE, IN_ATTACK, IN_BACK, IN_FORWARD, IN_JUMP, IN_MOVELEFT, IN_MOVERIGHT};
 use racc_harness::{Flavour, Input, LoggedCall, Mode};
 use racc_libraries::{scene, setup};
-use racc_mind::profile::Levels;
+use racc_mind::profile::SkillLevels;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
@@ -34,7 +34,7 @@ fn response(post: &Watchpost, wait: f64) -> f64 {
 
 #[test]
 fn each_level_responds_sooner_than_the_last_and_none_within_150_ms() {
-    let quickest = Levels::NAMES.map(|skill| {
+    let quickest = SkillLevels::NAMES.map(|skill| {
         (0..9)
             .map(|frames| response(&watchpost("flat", skill), f64::from(frames) * 0.01))
             .fold(9.0, f64::min)
@@ -90,7 +90,7 @@ fn time_to_reach(flick: &[(f32, f32)], yaw: f32) -> f32 {
 
 #[test]
 fn a_flick_of_90_degrees_takes_at_least_150_ms_and_strays_off_its_axis() {
-    for skill in Levels::NAMES {
+    for skill in SkillLevels::NAMES {
         let post = watchpost("hum", skill);
         let seconds = time_to_reach(&flick(&post, post.off(0.0, 300.0)), 85.0);
         let strayed = most(
@@ -278,7 +278,7 @@ fn a_dodging_target_is_hard_to_hit_at_every_level() {
         assert!(fired >= 200);
         hits as f32 / fired as f32
     };
-    let [novice, .., expert] = Levels::NAMES.map(|skill| share(skill, true));
+    let [novice, .., expert] = SkillLevels::NAMES.map(|skill| share(skill, true));
     assert!(novice < 0.2 && expert < 0.6 && expert > 1.5 * novice);
     // It is the dodging that does it.
     assert!(share("expert", false) > 0.8);

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use racc_base::text::decode;
-use racc_mind::profile::{Knowledge, Levels, Skill};
+use racc_mind::profile::{Knowledge, Skill, SkillLevels};
 
 use crate::bots::names::{NAMES, checked_name};
 use crate::*;
@@ -389,7 +389,7 @@ fn names_that_a_prefix_cuts_to_the_same_are_not_both_used() {
 #[test]
 fn levels_mean_the_same_however_they_are_spelt_and_a_bad_line_spoils_no_other() {
     let clean = "version = 1\n[easy]\ntremor = 7.5\ndodges = true\n[hard]\nnerve = 2";
-    let expected = Levels::default().amended(clean).unwrap();
+    let expected = SkillLevels::default().amended(clean).unwrap();
     for (file, bad) in [
         (clean, vec![]),
         (
@@ -414,7 +414,7 @@ fn levels_mean_the_same_however_they_are_spelt_and_a_bad_line_spoils_no_other() 
         );
     }
     let (levels, complaints) = files::amended_levels(&clean.replace("= 1", "= 2"));
-    assert_eq!((levels, complaints.len()), (Levels::default(), 1));
+    assert_eq!((levels, complaints.len()), (SkillLevels::default(), 1));
 }
 
 #[test]

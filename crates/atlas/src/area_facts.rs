@@ -4,20 +4,22 @@
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
-use racc_map::{Contents, Hull, Map, Surfaces};
+use racc_games::Physics;
+use racc_map::{Contents, Hull, LineOfSight, Map, Surfaces};
 use racc_nav::mesh::{Area, AreaId, Mesh, Spot, Traits};
 
 use crate::space::Space;
 
 /// A point this close beside an area belongs to it, since areas stop 16 units short of walls.
 const ASIDE: f32 = 24.0;
+const STEP: f32 = Physics::STOCK.step_height;
 const DEEPEST: f32 = 4096.0;
 /// A liquid within this of an area's edge is close.
 const CLOSE: [f32; 2] = [40.0, 96.0];
 /// Beyond this, more room makes no difference.
 pub const WIDEST: f32 = 512.0;
 /// How far over a floor a flyer keeps, where there is room.
-pub const HOVER: f32 = 18.0;
+const HOVER: f32 = 18.0;
 const LONGEST_FLIGHT: f32 = 2048.0;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -57,7 +59,7 @@ pub struct AreaTable {
 
 impl AreaTable {
     /// Without `surfaces`, everywhere is fully lit.
-    pub fn new(mesh: Arc<Mesh>, map: Map, surfaces: Option<&Surfaces>) -> AreaTable {
+    pub fn new(mesh: Arc<Mesh>, map: &Map, surfaces: Option<&Surfaces>) -> AreaTable {
         let space = Space::new(map, mesh.physics);
         let mut airways = Vec::new();
         for id in mesh.areas.ids() {
@@ -88,12 +90,9 @@ impl AreaTable {
         if self.space.contents(lifted) == Contents::Solid {
             return None;
         }
-        let depth = DEEPEST
-            * self
-                .space
-                .room(Hull::Point, lifted, lifted - Vec3::Z * DEEPEST);
+        let depth = DEEPEST * self.space.world.reach(lifted, lifted - Vec3::Z * DEEPEST);
         // Blocked ground has no area, and is not part of its neighbours.
-        let spot = (self.mesh.areas).nearest(point, [ASIDE, depth + 18.0, 18.0], |_| true)?;
+        let spot = (self.mesh.areas).nearest(point, [ASIDE, depth + STEP, STEP], |_| true)?;
         let under = point.with_z(spot.at.z);
         (!self.mesh.landmarks.bars(under, under)).then_some(spot)
     }
@@ -103,7 +102,10 @@ impl AreaTable {
         self.locate(point).or_else(|| {
             let is_open = |area: &Area| {
                 let over = area.nearest(point.truncate()) + Vec3::Z * hover(area);
-                self.space.is_clear(Hull::Ducked, point, over)
+                self.space
+                    .solids
+                    .for_hull(Hull::Ducked)
+                    .is_clear(point, over)
             };
             self.mesh.areas.nearest(point, [WIDEST; 3], is_open)
         })
@@ -156,7 +158,7 @@ fn facts(area: &Area, space: &Space, surfaces: Option<&Surfaces>) -> AreaFacts {
         .filter_map(|at| surfaces?.light(at + knee));
     let (sum, count) = lights.fold((0.0, 0.0), |(sum, count), light| (sum + light, count + 1.0));
     let middle = area.centre + knee;
-    let span = |way: Vec3| WIDEST * space.room(Hull::Point, middle, middle + way * WIDEST);
+    let span = |way: Vec3| WIDEST * space.world.reach(middle, middle + way * WIDEST);
     let spans = [0.0_f32, 45.0, 90.0, 135.0].map(|degrees| {
         let way = Vec2::from_angle(degrees.to_radians()).extend(0.0);
         span(way) + span(-way)
@@ -188,11 +190,11 @@ fn facts(area: &Area, space: &Space, surfaces: Option<&Surfaces>) -> AreaFacts {
 /// What lies on the floor, or not far below it, at two distances along a clear line.
 fn liquids_beyond(space: &Space, from: Vec3, out: Vec3) -> impl Iterator<Item = Contents> {
     const BELOW: f32 = 160.0;
-    let clear = CLOSE[1] * space.room(Hull::Point, from, from + out * CLOSE[1]);
+    let clear = CLOSE[1] * space.world.reach(from, from + out * CLOSE[1]);
     let reached = CLOSE.into_iter().filter(move |&distance| distance <= clear);
     reached.map(move |distance| {
         let top = from + out * distance;
-        let depth = BELOW * space.room(Hull::Point, top, top - Vec3::Z * BELOW);
+        let depth = BELOW * space.world.reach(top, top - Vec3::Z * BELOW);
         space.contents(top - Vec3::Z * (depth - 1.0))
     })
 }
@@ -211,7 +213,7 @@ fn find_airways(mesh: &Mesh, space: &Space, id: AreaId, airways: &mut Vec<AirPat
         let is_floor = |area: &Area| area.ground.on.is_none() && !area.is(Traits::LADDER);
         if mesh
             .areas
-            .nearest(edge + out * 2.0, [0.0, 18.0, 18.0], is_floor)
+            .nearest(edge + out * 2.0, [0.0, STEP, STEP], is_floor)
             .is_some()
         {
             continue;
@@ -221,7 +223,11 @@ fn find_airways(mesh: &Mesh, space: &Space, id: AreaId, airways: &mut Vec<AirPat
             at: area.nearest((edge - out).truncate()),
         };
         let start = from.at + Vec3::Z * hover(area);
-        let clear = LONGEST_FLIGHT * space.reach(Hull::Ducked, start, start + out * LONGEST_FLIGHT);
+        let clear = LONGEST_FLIGHT
+            * space
+                .solids
+                .for_hull(Hull::Ducked)
+                .reach(start, start + out * LONGEST_FLIGHT);
         let mut has_way_down = false;
         for distance in (8..clear as u32).step_by(48) {
             let bend = start + out * distance as f32;
@@ -232,7 +238,8 @@ fn find_airways(mesh: &Mesh, space: &Space, id: AreaId, airways: &mut Vec<AirPat
             let below = mesh.areas.nearest(bend, [0.0, farthest, 0.0], is_lasting);
             let Some(to) = below.filter(|to| {
                 let end = to.at + Vec3::Z * 0.5;
-                space.is_clear(Hull::Ducked, bend, end) && !mesh.landmarks.bars(bend, end)
+                space.solids.for_hull(Hull::Ducked).is_clear(bend, end)
+                    && !mesh.landmarks.bars(bend, end)
             }) else {
                 continue;
             };

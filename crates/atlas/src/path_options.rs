@@ -1,8 +1,9 @@
-//! What an asker wants of a path, and what each stretch and link costs him.
+//! What an asker wants of a path, and what that adds to the price of each walk and link.
 
-use glam::{Vec2, Vec3};
-use racc_games::physics::{DUCKED_PACE, JUMP_SPEED, SWIMMING_PACE, flight_seconds};
+use glam::Vec3;
+use racc_games::physics::{JUMP_SPEED, flight_seconds};
 use racc_nav::mesh::{AreaId, Link, LinkId, Traits, Travel, Way};
+use racc_nav::routes::{Price, ROUGH_SECONDS, boarding_seconds};
 
 use crate::area_facts::{AirPath, WIDEST};
 use crate::area_stats::Shortcut;
@@ -47,14 +48,12 @@ impl PathOptions {
     }
 }
 
-/// How many times dearer the worst ground is than the best, for each wish. A matter of taste.
+/// How many times dearer the worst ground is than the best, for each option. A matter of taste.
 const DISLIKE: f32 = 12.0;
 /// No passage is narrower than a player, and one this wide already feels like a corridor.
 const NARROWEST: f32 = 64.0;
 /// A fall that does this much harm is not offered.
 const DEADLY: f32 = 70.0;
-/// Seconds for a ride to get going.
-const BOARDING: f32 = 1.0;
 
 pub(super) const JUMPS: Travel = Travel::JUMP
     .union(Travel::DUCK_JUMP)
@@ -62,7 +61,7 @@ pub(super) const JUMPS: Travel = Travel::JUMP
     .union(Travel::LONG_JUMP)
     .union(Travel::WATER_JUMP);
 
-/// Costs are seconds of running, with more for whatever is not wished for.
+/// Costs are seconds of running, with more for whatever is not asked for.
 #[derive(Clone, Copy)]
 pub struct PathPenalties<'a> {
     pub queries: &'a Queries,
@@ -71,28 +70,28 @@ pub struct PathPenalties<'a> {
 }
 
 impl PathPenalties<'_> {
-    pub fn has(&self, wish: PathOptions) -> bool {
-        self.path_options.contains(wish)
+    pub fn has(&self, option: PathOptions) -> bool {
+        self.path_options.contains(option)
     }
 
     pub fn run(&self) -> f32 {
-        self.queries.chart.mesh.physics.max_speed
+        self.queries.table.mesh.physics.max_speed
     }
 
     pub fn may_enter(&self, area: AreaId) -> bool {
-        !(self.has(PathOptions::NO_WATER_THROUGH) && self.queries.chart.facts(area).wet)
+        !(self.has(PathOptions::NO_WATER_THROUGH) && self.queries.table.facts(area).wet)
     }
 
     /// The factor on the cost of being in an area. It is at least 1.
-    pub fn distaste(&self, id: AreaId) -> f32 {
-        let chart = &self.queries.chart;
-        let (area, facts) = (&chart.mesh.areas[id], chart.facts(id));
+    fn cost_factor(&self, id: AreaId) -> f32 {
+        let table = &self.queries.table;
+        let (area, facts) = (&table.mesh.areas[id], table.facts(id));
         let openness = ((facts.width - NARROWEST) / (WIDEST - NARROWEST)).clamp(0.0, 1.0);
         let is = |traits| f32::from(area.is(traits) && !self.has(PathOptions::FLYER));
         let dislikes = [
             (
                 PathOptions::SAFEST,
-                self.queries.stats.peril(id)
+                self.queries.stats.danger(id)
                     + 0.05 * is(Traits::LEDGE)
                     + 0.2 * is(Traits::SUBMERGED),
             ),
@@ -106,8 +105,8 @@ impl PathPenalties<'_> {
             (PathOptions::NARROW_SPACES, openness),
             (PathOptions::OPEN_SPACES, 1.0 - openness),
         ];
-        let wished = dislikes.into_iter().filter(|(wish, _)| self.has(*wish));
-        1.0 + DISLIKE * wished.map(|(_, dislike)| dislike).sum::<f32>()
+        let chosen = dislikes.into_iter().filter(|(option, _)| self.has(*option));
+        1.0 + DISLIKE * chosen.map(|(_, dislike)| dislike).sum::<f32>()
     }
 
     fn per_health(&self) -> f32 {
@@ -119,33 +118,27 @@ impl PathPenalties<'_> {
     }
 
     /// `None` against a drift that is too strong.
-    pub fn crossing(&self, id: AreaId, from: Vec3, to: Vec3) -> Option<f32> {
-        let area = &self.queries.chart.mesh.areas[id];
-        let (distance, flies) = (from.distance(to), self.has(PathOptions::FLYER));
-        let paces = [
-            (Traits::CROUCH, DUCKED_PACE),
-            (Traits::WATER, SWIMMING_PACE),
-        ];
-        let slowed = paces.into_iter().filter(|pace| area.is(pace.0) && !flies);
-        let mut speed = slowed.fold(self.run(), |speed, pace| speed * pace.1);
-        if area.ground.drift != Vec2::ZERO && distance > 8.0 && !flies {
-            speed += area
-                .ground
-                .drift
-                .dot((to - from).truncate().normalize_or_zero());
-        }
-        let seconds = (speed > 0.1 * self.run()).then(|| distance / speed)?;
-        let base = if self.has(PathOptions::SHORTEST) {
-            distance / self.run()
-        } else {
-            seconds
+    pub fn crossing(&self, id: AreaId, from: Vec3, to: Vec3) -> Option<Price> {
+        let mesh = &self.queries.table.mesh;
+        let (area, at_a_run) = (&mesh.areas[id], from.distance(to) / self.run());
+        let price = match self.has(PathOptions::FLYER) {
+            true => Price::new(at_a_run, area.ground.harm * at_a_run),
+            false => Price::of_walk(area, from, to, &mesh.physics)?,
         };
-        Some(base * self.distaste(id) + area.ground.harm * seconds * self.per_health())
+        let base = if self.has(PathOptions::SHORTEST) {
+            at_a_run
+        } else {
+            price.seconds
+        };
+        Some(Price {
+            cost: base * self.cost_factor(id) + price.damage * self.per_health(),
+            ..price
+        })
     }
 
     /// Whether a link depends on where its mover is now. A flyer needs no floor.
-    pub fn waits_at(&self, link: &Link) -> bool {
-        let floor = self.queries.chart.mesh.areas[link.to].ground.on;
+    fn waits_at(&self, link: &Link) -> bool {
+        let floor = self.queries.table.mesh.areas[link.to].ground.on;
         link.need.as_ref().is_some_and(|need| {
             !(link.is_ride() || self.has(PathOptions::FLYER) && floor == Some(need.stop))
         })
@@ -156,7 +149,7 @@ impl PathPenalties<'_> {
         let Some(need) = link.need.as_deref().filter(|_| self.waits_at(link)) else {
             return Some(0.0);
         };
-        let seconds = self.present.wait(&self.queries.chart.mesh, need)?;
+        let seconds = self.present.wait(&self.queries.table.mesh, need)?;
         Some(if self.has(PathOptions::SHORTEST) {
             0.0
         } else {
@@ -166,30 +159,30 @@ impl PathPenalties<'_> {
 
     /// The rest of its cost. `None` if it is ruled out.
     pub fn link(&self, id: LinkId, link: &Link) -> Option<f32> {
-        let (mesh, (from, to)) = (&self.queries.chart.mesh, link.ends());
+        let (mesh, (from, to)) = (&self.queries.table.mesh, link.ends());
         let is_teleport = link.travel.contains(Travel::TELEPORT);
         let distance = if is_teleport { 0.0 } else { from.distance(to) };
         if self.has(PathOptions::FLYER) {
             let is_straight = match link.way {
                 Way::Portal { .. } => true,
                 Way::Carried { .. } => is_teleport,
-                _ => link.travel == Travel::SWIM && self.queries.chart.facts(link.from).wet,
+                _ => link.travel == Travel::SWIM && self.queries.table.facts(link.from).wet,
             };
-            return is_straight.then(|| distance / self.run() * self.distaste(link.to));
+            return is_straight.then(|| distance / self.run() * self.cost_factor(link.to));
         }
-        let mut seconds = link.seconds;
+        if link.stunt_damage() >= DEADLY {
+            return None;
+        }
+        let Price {
+            mut seconds,
+            damage,
+            ..
+        } = Price::of_link(link, mesh);
         if let Some(need) = link.need.as_deref().filter(|_| link.is_ride()) {
-            let unbidden = mesh.mover(need.stop.mover).comes_unbidden(need.stop.index);
-            seconds += need
-                .switch
-                .map(|_| need.seconds)
-                .or(unbidden.then_some(BOARDING))?;
+            seconds += boarding_seconds(need, mesh)?;
         }
-        let (damage, is_shaky) = link
-            .stunt()
-            .map_or((0.0, false), |it| (it.damage, it.shaky));
         let outcomes = self.queries.stats.of_link(id);
-        let doubt = if is_shaky && outcomes.good == 0 {
+        let doubt = if link.is_shaky() && outcomes.good == 0 {
             1.0
         } else {
             2.0 * (1.0 - outcomes.chance()) - 1.0
@@ -202,11 +195,12 @@ impl PathPenalties<'_> {
             damage,
             doubt,
         };
-        Some(self.passage(passage, link.to)? + self.jeopardy(link.to))
+        let is_rough = mesh.areas[link.to].is(Traits::PIT | Traits::UPDRAFT);
+        Some(self.passage(passage, link.to)? + if is_rough { ROUGH_SECONDS } else { 0.0 })
     }
 
     pub fn shortcut(&self, shortcut: &Shortcut) -> Option<f32> {
-        let physics = self.queries.chart.mesh.physics;
+        let physics = self.queries.table.mesh.physics;
         let (from, to) = (shortcut.from, shortcut.to.at);
         let seconds = flight_seconds(JUMP_SPEED, (to.z - from.z).min(0.0), physics.gravity)?;
         let passage = Passage {
@@ -223,18 +217,15 @@ impl PathPenalties<'_> {
 
     pub fn airway(&self, way: &AirPath) -> f32 {
         let distance = way.from.at.distance(way.bend) + way.bend.distance(way.to.at);
-        distance / self.run() * self.distaste(way.from.area).max(self.distaste(way.to.area))
-    }
-
-    /// For entering ground that a lift comes down on, or that throws a walker into the air.
-    fn jeopardy(&self, area: AreaId) -> f32 {
-        let is_rough = self.queries.chart.mesh.areas[area].is(Traits::PIT | Traits::UPDRAFT);
-        if is_rough { 3.0 } else { 0.0 }
+        distance / self.run()
+            * self
+                .cost_factor(way.from.area)
+                .max(self.cost_factor(way.to.area))
     }
 
     fn passage(&self, passage: Passage, into: AreaId) -> Option<f32> {
         let travel = passage.travel;
-        let step = self.queries.chart.mesh.physics.step_height;
+        let step = self.queries.table.mesh.physics.step_height;
         let is_held =
             travel.intersects(Travel::LADDER | Travel::TELEPORT) || travel == Travel::SWIM;
         let falls = travel.contains(Travel::DROP) || passage.descent > step && !is_held;
@@ -253,10 +244,9 @@ impl PathPenalties<'_> {
         ];
         if bans
             .into_iter()
-            .any(|(wish, applies)| applies && self.has(wish))
+            .any(|(option, applies)| applies && self.has(option))
             || travel.contains(Travel::GAUSS_JUMP)
             || travel.contains(Travel::LONG_JUMP) && !self.has(PathOptions::LONG_JUMP)
-            || passage.damage >= DEADLY
         {
             return None;
         }
@@ -284,7 +274,7 @@ impl PathPenalties<'_> {
         };
         let failures = passage.doubt.max(0.0) * if caution > 0.0 { 20.0 } else { 3.0 };
         let trouble = caution * effort * (1.0 + 0.5 * passage.doubt) + failures;
-        Some(base * self.distaste(into) + trouble + passage.damage * self.per_health())
+        Some(base * self.cost_factor(into) + trouble + passage.damage * self.per_health())
     }
 }
 

@@ -5,11 +5,13 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 use racc_base::geometry::{across, heading};
 use racc_games::physics::eyes;
-use racc_map::Hull;
+use racc_map::LineOfSight;
 use racc_nav::mesh::{Area, LandmarkKind, Spot, Traits};
+use racc_nav::routes::Search;
 use serde::Serialize;
 
 use crate::path_options::PathPenalties;
+use crate::search::Hop;
 use crate::{Cell, Outcomes, PathFinder, PathOptions, Queries, QueryError, Snapshot};
 
 const MOST_SPOTS: usize = 64;
@@ -80,7 +82,7 @@ fn ranked(mut spots: Vec<RatedSpot>, absorb: fn(&mut RatedSpot, &RatedSpot)) -> 
 impl Queries {
     /// The score is the chance of being alive ten seconds later, and is at least a half.
     pub fn safe_spots(&self) -> Vec<RatedSpot> {
-        let mesh = &self.chart.mesh;
+        let mesh = &self.table.mesh;
         let rate = |at, outcomes: Outcomes| {
             let evidence = outcomes.good.saturating_add(outcomes.bad);
             RatedSpot {
@@ -94,9 +96,9 @@ impl Queries {
                 },
             }
         };
-        let is_welcome = |area| !self.stats.of(area).is_shunned;
+        let is_allowed = |area| !self.stats.of(area).is_avoided;
         let spawns = mesh.spawns.iter().filter_map(|spawn| spawn.spot);
-        let spawns = spawns.filter(|spot| is_welcome(spot.area)).map(|spot| {
+        let spawns = spawns.filter(|spot| is_allowed(spot.area)).map(|spot| {
             let mut outcomes = Outcomes::default();
             let here = self
                 .stats
@@ -108,7 +110,7 @@ impl Queries {
         });
         let elsewhere = mesh.areas.ids().filter(|&id| {
             let area = &mesh.areas[id];
-            is_welcome(id)
+            is_allowed(id)
                 && is_fit_to_stay_in(area)
                 && !area.is(Traits::CROUCH | Traits::TRAP)
                 && area.size() >= 256.0
@@ -122,14 +124,18 @@ impl Queries {
 
     /// The score is the number of deaths nearby. A spot marked `avoid` counts for one more.
     pub fn dangerous_spots(&self) -> Vec<RatedSpot> {
-        let graves = self.stats.graves.values().map(|&(deaths, at)| RatedSpot {
-            at,
-            score: deaths as f32,
-            evidence: deaths,
-            source: SpotSource::Atlas,
-        });
+        let death_spots = self
+            .stats
+            .death_spots
+            .values()
+            .map(|&(deaths, at)| RatedSpot {
+                at,
+                score: deaths as f32,
+                evidence: deaths,
+                source: SpotSource::Atlas,
+            });
         let marks = self
-            .chart
+            .table
             .mesh
             .landmarks
             .marked(LandmarkKind::Avoid)
@@ -139,7 +145,7 @@ impl Queries {
                 evidence: 0,
                 source: SpotSource::Hints,
             });
-        ranked(graves.chain(marks).collect(), |spot, near| {
+        ranked(death_spots.chain(marks).collect(), |spot, near| {
             spot.score += near.score;
             spot.evidence += near.evidence;
         })
@@ -154,33 +160,34 @@ impl Queries {
         present: &Snapshot,
         finder: &mut PathFinder,
     ) -> Result<RatedSpot, QueryError> {
-        let me = self.chart.locate(me).ok_or(QueryError::NoArea)?;
-        let under = self.chart.locate(target).ok_or(QueryError::NoArea)?;
+        let me = self.table.locate(me).ok_or(QueryError::NoArea)?;
+        let under = self.table.locate(target).ok_or(QueryError::NoArea)?;
         let penalties = PathPenalties {
             queries: self,
             present,
             path_options: PathOptions::FASTEST,
         };
-        finder.start(&self.chart.mesh, me, &[]);
-        finder.run(&penalties, MOST_AREAS);
-        let plot = Plot {
+        let search = finder.start(&self.table.mesh, me, &[]);
+        search.run(&penalties, MOST_AREAS);
+        let ambush = AmbushSearch {
             penalties,
-            finder,
-            is_trapped: self.chart.mesh.areas[me.area].is(Traits::TRAP),
+            search,
+            is_trapped: self.table.mesh.areas[me.area].is(Traits::TRAP),
             feet: under.at,
             chest: target.with_z(target.z.max(under.at.z + 30.0)),
         };
-        plot.by_precedent()
-            .or_else(|| plot.by_mark())
-            .or_else(|| plot.by_cover())
+        ambush
+            .by_past_kills()
+            .or_else(|| ambush.by_mark())
+            .or_else(|| ambush.by_cover())
             .ok_or(QueryError::NoSpot)
     }
 }
 
 /// The search for an ambush, with the ways from the asker worked out.
-struct Plot<'a> {
+struct AmbushSearch<'a> {
     penalties: PathPenalties<'a>,
-    finder: &'a PathFinder,
+    search: &'a Search<Hop>,
     /// The asker is where there is no way back from, so he has nothing to lose by another such place.
     is_trapped: bool,
     /// The target's.
@@ -188,18 +195,19 @@ struct Plot<'a> {
     chest: Vec3,
 }
 
-impl Plot<'_> {
+impl AmbushSearch<'_> {
     fn has_view(&self, spot: Spot) -> bool {
-        let chart = &self.penalties.queries.chart;
-        let is_low = chart.mesh.areas[spot.area].is(Traits::CROUCH);
-        chart
+        let table = &self.penalties.queries.table;
+        let is_low = table.mesh.areas[spot.area].is(Traits::CROUCH);
+        table
             .space
-            .is_clear(Hull::Point, eyes(spot.at, is_low), self.chest)
+            .solids
+            .is_clear(eyes(spot.at, is_low), self.chest)
     }
 
     /// Its merit counts for half if it takes five seconds to get there.
     fn rate(&self, spot: Spot, merit: f32, evidence: u32, source: SpotSource) -> Option<RatedSpot> {
-        let seconds = self.finder.cost_to(&self.penalties, spot)?;
+        let seconds = self.search.cost_to(&self.penalties, spot)?;
         self.has_view(spot).then_some(RatedSpot {
             at: spot.at,
             score: merit / (1.0 + seconds / 5.0),
@@ -208,7 +216,7 @@ impl Plot<'_> {
         })
     }
 
-    fn by_precedent(&self) -> Option<RatedSpot> {
+    fn by_past_kills(&self) -> Option<RatedSpot> {
         let queries = self.penalties.queries;
         let mut stands: BTreeMap<Cell, (Vec3, f32, u32)> = BTreeMap::new();
         for &(killer, victim) in &queries.stats.pairs {
@@ -227,23 +235,23 @@ impl Plot<'_> {
                 .into_iter()
                 .take(MOST_VIEWS / 4)
                 .filter_map(|(at, merit, kills)| {
-                    self.rate(queries.chart.locate(at)?, merit, kills, SpotSource::Atlas)
+                    self.rate(queries.table.locate(at)?, merit, kills, SpotSource::Atlas)
                 }),
         )
     }
 
     fn by_mark(&self) -> Option<RatedSpot> {
-        let marks = self.penalties.queries.chart.mesh.landmarks.marks.iter();
+        let marks = self.penalties.queries.table.mesh.landmarks.marks.iter();
         let marks =
             marks.filter(|mark| matches!(mark.kind, LandmarkKind::Ambush | LandmarkKind::Snipe));
         best(marks.filter_map(|mark| self.rate(mark.spot, 1.0, 0, SpotSource::Hints)))
     }
 
     fn by_cover(&self) -> Option<RatedSpot> {
-        let chart = &self.penalties.queries.chart;
-        let areas = &chart.mesh.areas;
+        let table = &self.penalties.queries.table;
+        let areas = &table.mesh.areas;
         let off_range = |at: Vec3| (across(at, self.feet) - RANGES[1]).abs();
-        let mut near: Vec<_> = (self.finder.settled().iter().copied())
+        let mut near: Vec<_> = (self.search.flooded().iter().copied())
             .filter(|&id| is_fit_to_stay_in(&areas[id]))
             .filter(|&id| self.is_trapped || !areas[id].is(Traits::TRAP))
             .map(|id| (off_range(areas[id].centre), id))
@@ -262,7 +270,7 @@ impl Plot<'_> {
             });
         let spots = in_view
             .flat_map(|area| {
-                chart
+                table
                     .points(area)
                     .into_iter()
                     .map(move |at| Spot { area, at })
@@ -277,7 +285,7 @@ impl Plot<'_> {
             });
             let merits = [
                 (3.0, f32::from(has_cover)),
-                (1.0, f32::from(chart.facts(spot.area).is_dark())),
+                (1.0, f32::from(table.facts(spot.area).is_dark())),
                 (1.0, ((spot.at.z - self.feet.z) / 128.0).clamp(0.0, 1.0)),
                 (1.0, 1.0 / (1.0 + off_range(spot.at) / RANGES[1])),
             ];

@@ -110,12 +110,12 @@ impl Mouse {
 
 #[cfg(test)]
 mod tests {
-    use racc_mind::profile::{Levels, Skill};
+    use racc_mind::profile::{Skill, SkillLevels};
 
     use super::*;
 
     fn mouse() -> Mouse {
-        Mouse::new(Levels::default().skill_limits(Skill::Normal))
+        Mouse::new(SkillLevels::default().skill_limits(Skill::Normal))
     }
 
     fn yaw_after(seconds: f32, commands: u32) -> f32 {
@@ -142,7 +142,7 @@ mod tests {
     fn the_best_hand_that_an_admin_can_ask_for_does_not_snap() {
         let best = "version = 1\n[expert]\nhand_speed = 0.65\nfastest_turn = 900\nhand_leak = 0.3";
         let mut mouse = Mouse::new(
-            Levels::default()
+            SkillLevels::default()
                 .amended(best)
                 .unwrap()
                 .skill_limits(Skill::Expert),

@@ -1,10 +1,11 @@
 //! A player's body, as others aim at it and judge it.
 
 use glam::Vec3;
+use racc_map::Hull;
 
 /// Of his origin over his feet, when he stands and when he ducks.
-pub const CENTRE_HEIGHT: f32 = 36.0;
-pub const DUCKED_CENTRE_HEIGHT: f32 = 18.0;
+pub const CENTRE_HEIGHT: f32 = Hull::Standing.height() / 2.0;
+pub const DUCKED_CENTRE_HEIGHT: f32 = Hull::Ducked.height() / 2.0;
 /// From a standing player's feet to his origin.
 pub const CENTRE: Vec3 = Vec3::new(0.0, 0.0, CENTRE_HEIGHT);
 /// From his feet to where a crosshair waits for him.

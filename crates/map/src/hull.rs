@@ -1,5 +1,7 @@
 //! The map's trees, in which a player's box is a point: what is at a place, and what a move hits.
 
+use std::sync::Arc;
+
 use glam::Vec3;
 
 /// A line through more nodes counts as blocked, so that no map can make one trace take long.
@@ -40,17 +42,32 @@ pub enum Hull {
 }
 
 impl Hull {
+    /// From the middle of a player's box to its side.
+    pub const HALF_WIDTH: f32 = 16.0;
+
     pub fn of_player(ducked: bool) -> Hull {
         if ducked { Hull::Ducked } else { Hull::Standing }
     }
 
+    pub const fn height(self) -> f32 {
+        match self {
+            Hull::Point => 0.0,
+            Hull::Standing => 72.0,
+            Hull::Ducked => 36.0,
+        }
+    }
+
     /// From the box's centre to its corner.
-    pub fn half_size(self) -> Vec3 {
+    pub const fn half_size(self) -> Vec3 {
         match self {
             Hull::Point => Vec3::ZERO,
-            Hull::Standing => Vec3::new(16.0, 16.0, 36.0),
-            Hull::Ducked => Vec3::new(16.0, 16.0, 18.0),
+            _ => Vec3::new(Hull::HALF_WIDTH, Hull::HALF_WIDTH, self.height() / 2.0),
         }
+    }
+
+    /// The underside of the box whose centre is at `centre`.
+    pub fn feet(self, centre: Vec3) -> Vec3 {
+        centre - Vec3::Z * self.half_size().z
     }
 
     /// The centre of the box whose underside is at `feet`.
@@ -95,14 +112,17 @@ pub struct Impact {
     pub normal: Vec3,
 }
 
+/// Clones share their nodes.
 #[derive(Clone, Default)]
 pub struct Hulls {
-    nodes: Vec<Node>,
+    nodes: Arc<[Node]>,
 }
 
 impl Hulls {
     pub(super) fn new(nodes: Vec<Node>) -> Hulls {
-        Hulls { nodes }
+        Hulls {
+            nodes: nodes.into(),
+        }
     }
 
     pub fn node(&self, index: u32) -> &Node {

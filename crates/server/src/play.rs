@@ -9,7 +9,7 @@ use racc_admin::{Admin, Settings, read_levels, read_weapons};
 use racc_base::worker::Workers;
 use racc_bot::senses::Life;
 use racc_games::{Command, Event, Game, Slot, Teamplay, Variables};
-use racc_nav::MapSource;
+use racc_nav::{MapFile, MapSource};
 
 use crate::HOME;
 use crate::atlas_service::AtlasService;
@@ -57,7 +57,7 @@ impl Play {
         let entities = engine.inbox().take_entities();
         let source = MapSource {
             name: map.clone(),
-            bsp: engine.load_file(&path),
+            bsp: MapFile::new(engine.load_file(&path)),
             entities,
             sounds: game_folder.join("sound"),
             hints: hints::for_map(engine, &map, game_folder),

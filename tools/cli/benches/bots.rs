@@ -17,11 +17,11 @@ use racc_games::{Physics, Slot, Text};
 use racc_harness::{LoggedCall, Mode, Server, our_map, test_data};
 use racc_map::{Hull, Map, Surfaces};
 use racc_mind::percepts::{Attention, Outfit};
-use racc_mind::profile::{Levels, Skill};
-use racc_mind::routes::Planner;
+use racc_mind::profile::{Skill, SkillLevels};
 use racc_nav::build;
 use racc_nav::geography::Geography;
 use racc_nav::mesh::Mesh;
+use racc_nav::routes::Planner;
 
 fn map_file() -> PathBuf {
     test_data().map_or(our_map("racc_arena"), |data| {
@@ -154,11 +154,11 @@ impl World for Tableau {
 fn sight(criterion: &mut Criterion) {
     let (world, skill_limits) = (
         Tableau::new(),
-        Levels::default().skill_limits(Skill::Expert),
+        SkillLevels::default().skill_limits(Skill::Expert),
     );
     let mut surroundings = Surroundings::default();
     let file = std::fs::read(map_file()).expect("the map can be read");
-    surroundings.surfaces = Surfaces::parse(&file).ok();
+    surroundings.surfaces = Surfaces::parse(&file).ok().map(Into::into);
     surroundings.update(&world, 1.0);
     let senses = |body: &Body| Senses::new(body.slot, skill_limits);
     let mut senses: Vec<Senses> = world.players.iter().map(senses).collect();

@@ -15,7 +15,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use racc_ffi::MAX_CLIENTS;
 use racc_harness::{Arg, Flavour, LoggedCall, Mode, Server, Setup};
 use racc_map::Map;
-use racc_mind::profile::Levels;
+use racc_mind::profile::SkillLevels;
 use racc_nav::Hints;
 use serde::Serialize;
 
@@ -40,7 +40,7 @@ pub struct MatchArgs {
     #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u8).range(1..=MAX_CLIENTS as i64))]
     bots: u8,
     /// How well they play
-    #[arg(long, value_name = "LEVEL", default_value = "normal", value_parser = Levels::NAMES)]
+    #[arg(long, value_name = "LEVEL", default_value = "normal", value_parser = SkillLevels::NAMES)]
     skill: String,
     /// The length of the match, in game time
     #[arg(long, value_name = "M", default_value_t = 5.0, value_parser = minutes)]

@@ -65,13 +65,13 @@ impl Default for Quirks {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct MapFile {
+pub(crate) struct ServerMap {
     pub path: PathBuf,
     /// `None` if it is to be read from `path`.
     pub content: Option<&'static [u8]>,
 }
 
-impl MapFile {
+impl ServerMap {
     fn at(path: impl AsRef<Path>) -> Self {
         Self {
             path: path.as_ref().into(),
@@ -87,7 +87,7 @@ pub struct Setup {
     pub(crate) plugin: Option<Library>,
     pub(crate) game_name: String,
     /// The server starts on the first.
-    pub(crate) maps: Vec<MapFile>,
+    pub(crate) maps: Vec<ServerMap>,
     pub(crate) seed: u64,
     pub(crate) flavour: Flavour,
     pub(crate) quirks: Quirks,
@@ -107,7 +107,7 @@ impl Setup {
             game,
             plugin: None,
             game_name: "valve".into(),
-            maps: vec![MapFile::at(our_map("racc_arena"))],
+            maps: vec![ServerMap::at(our_map("racc_arena"))],
             seed: env::var("RACC_SEED")
                 .ok()
                 .and_then(|seed| seed.parse().ok())
@@ -147,13 +147,13 @@ impl Setup {
     }
 
     pub fn map(mut self, path: impl AsRef<Path>) -> Self {
-        self.maps[0] = MapFile::at(path);
+        self.maps[0] = ServerMap::at(path);
         self
     }
 
     /// Starts on a map that is held in memory.
     pub fn embedded_map(mut self, file_name: &str, content: &'static [u8]) -> Self {
-        self.maps[0] = MapFile {
+        self.maps[0] = ServerMap {
             path: file_name.into(),
             content: Some(content),
         };
@@ -162,7 +162,7 @@ impl Setup {
 
     /// Offers another map to `changelevel` and `map`.
     pub fn extra_map(mut self, path: impl AsRef<Path>) -> Self {
-        self.maps.push(MapFile::at(path));
+        self.maps.push(ServerMap::at(path));
         self
     }
 

@@ -10,7 +10,7 @@ use std::{fs, io};
 use racc_base::limits::{InputLimit, stays_inside};
 use racc_base::text::decode;
 use racc_games::{Edition, WeaponTable};
-use racc_mind::profile::{Levels, LevelsError};
+use racc_mind::profile::{SkillLevels, SkillLevelsError};
 
 use crate::bots::entry::AddedBy;
 use crate::bots::name_list::BotNames;
@@ -160,9 +160,9 @@ pub fn review(home: &Path) -> FileCheck {
 }
 
 /// The built-in levels, with whatever `levels.toml` changes.
-pub fn read_levels(home: &Path) -> Levels {
+pub fn read_levels(home: &Path) -> SkillLevels {
     let Some(file) = File::open(home, "levels.toml") else {
-        return Levels::default();
+        return SkillLevels::default();
     };
     let (levels, complaints) = amended_levels(&decode(&file.content));
     file.report(&complaints);
@@ -195,10 +195,10 @@ fn amended_weapons(
     }
 }
 
-pub(crate) fn amended_levels(text: &str) -> (Levels, Complaints) {
-    toml_lines::amended(Levels::default(), text, |levels, file| {
+pub(crate) fn amended_levels(text: &str) -> (SkillLevels, Complaints) {
+    toml_lines::amended(SkillLevels::default(), text, |levels, file| {
         levels.amended(file).map_err(|error| match error {
-            LevelsError::Syntax { .. } => "it is neither `[level]` nor `key = value`".into(),
+            SkillLevelsError::Syntax { .. } => "it is neither `[level]` nor `key = value`".into(),
             error => error.to_string(),
         })
     })

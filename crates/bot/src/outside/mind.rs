@@ -10,9 +10,9 @@ use racc_mind::arbiters::{
 use racc_mind::brain::{Beliefs, GameFacts, MindInput, Persona};
 use racc_mind::legs::LegsStatus;
 use racc_mind::percepts::{Attention, Percepts};
-use racc_mind::routes::Traveller;
 use racc_nav::mesh::Travel;
 use racc_nav::motion::{Hand, Stride};
+use racc_nav::routes::Traveller;
 use rand_pcg::Pcg32;
 use serde::Serialize;
 

@@ -4,9 +4,9 @@ use std::fmt;
 
 use glam::Vec3;
 use racc_nav::motion::Stride;
+use racc_nav::routes::Traveller;
 
 use super::Arbiter;
-use crate::routes::Traveller;
 
 pub type LegsArbiter = Arbiter<LegsPriority, MoveIntent>;
 

@@ -6,6 +6,7 @@ use glam::Vec3;
 use racc_base::geometry::heading;
 use racc_games::ItemKind;
 use racc_games::player::CHEST;
+use racc_map::LineOfSight;
 use racc_nav::geography::{PostId, SHOULDERS};
 
 use super::judgement::Judgement;

@@ -1,13 +1,13 @@
 //! The mind's bids for the legs: it takes in what is new, reviews its goals, and heeds its reflexes.
 
 use racc_nav::motion::Stride;
+use racc_nav::routes::Traveller;
 
 use super::goals::{Goal, GoalContext, GoalStep};
 use super::weapons::Shooter;
 use super::{Beliefs, GameFacts, Mind, MindInput, Persona};
 use crate::arbiters::{LegsArbiter, LegsPriority, MoveIntent};
 use crate::memory::Lead;
-use crate::routes::Traveller;
 
 /// The aim stays on a corner for this long after an enemy has gone round it.
 const LINGER: f64 = 0.4;

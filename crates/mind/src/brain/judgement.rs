@@ -3,6 +3,7 @@
 use glam::Vec3;
 use racc_base::geometry::across;
 use racc_games::Physics;
+use racc_map::LineOfSight;
 use racc_nav::geography::{Geography, PostId, SHOULDERS};
 use racc_nav::mesh::Mesh;
 

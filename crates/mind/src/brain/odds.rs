@@ -6,6 +6,7 @@ use glam::Vec3;
 use racc_base::geometry::{View, heading};
 use racc_games::{Physics, WeaponTable};
 use racc_nav::geography::PostId;
+use racc_nav::routes::Dangers;
 
 use super::anticipation::{Expectation, Forecast};
 use super::cover::{Corner, corners};
@@ -15,7 +16,6 @@ use super::{Beliefs, GameFacts, Persona};
 use crate::memory::{Enemy, Lead, LeadSource};
 use crate::percepts::{Attention, Percepts};
 use crate::profile::Faculties;
-use crate::routes::Dangers;
 
 /// A lead is a threat for this many seconds, and from this many seconds away.
 const THREATENS_FOR: f32 = 5.0;

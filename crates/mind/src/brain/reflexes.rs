@@ -5,6 +5,7 @@ use glam::{Vec2, Vec3};
 use racc_base::geometry::{View, heading, wrap_degrees};
 use racc_games::weapons::stock::GRENADE_RADIUS;
 use racc_games::{Keys, NoiseKind, Projectile};
+use racc_map::LineOfSight;
 use racc_nav::motion::Stride;
 
 use super::{Beliefs, Persona};

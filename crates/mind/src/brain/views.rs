@@ -7,6 +7,7 @@ use racc_games::weapons::stock::GAUSS_CELLS;
 use racc_games::{Physics, Rules, Slot, WeaponTable};
 use racc_nav::geography::PostId;
 use racc_nav::mesh::{Mesh, Travel};
+use racc_nav::routes::Traveller;
 use rand_pcg::Pcg32;
 
 use super::KnownWeapons;
@@ -15,7 +16,6 @@ use crate::legs::LegsStatus;
 use crate::memory::{Lead, LeadSource, Mate, Memory};
 use crate::percepts::{Attention, Percepts};
 use crate::profile::{Faculties, Personality, SkillLimits};
-use crate::routes::Traveller;
 
 /// What a bot senses and remembers at one moment.
 pub struct Beliefs<'a> {

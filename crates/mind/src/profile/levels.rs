@@ -86,7 +86,7 @@ impl SkillLimits {
 }
 
 #[derive(Debug, thiserror::Error)]
-pub enum LevelsError {
+pub enum SkillLevelsError {
     #[error("line {line}: {cause}")]
     Syntax { line: usize, cause: String },
     #[error("it must begin with `version = {VERSION}`")]
@@ -102,17 +102,17 @@ pub enum LevelsError {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Levels([SkillLimits; 5]);
+pub struct SkillLevels([SkillLimits; 5]);
 
-impl Default for Levels {
-    fn default() -> Levels {
-        Levels(Default::default())
+impl Default for SkillLevels {
+    fn default() -> SkillLevels {
+        SkillLevels(Default::default())
             .amended(BUILT_IN)
             .expect("the built-in levels are valid")
     }
 }
 
-impl Levels {
+impl SkillLevels {
     /// In the order of [`Skill`].
     pub const NAMES: [&str; 5] = ["novice", "easy", "normal", "hard", "expert"];
 
@@ -121,26 +121,26 @@ impl Levels {
     }
 
     /// These levels with the numbers that a file gives.
-    pub fn amended(mut self, file: &str) -> Result<Levels, LevelsError> {
+    pub fn amended(mut self, file: &str) -> Result<SkillLevels, SkillLevelsError> {
         let mut table: Table = file.parse().map_err(|error: toml::de::Error| {
             let before = file.bytes().take(error.span().map_or(0, |span| span.start));
-            LevelsError::Syntax {
+            SkillLevelsError::Syntax {
                 line: 1 + before.filter(|&byte| byte == b'\n').count(),
                 cause: error.message().into(),
             }
         })?;
         if table.remove("version") != Some(Value::Integer(VERSION)) {
-            return Err(LevelsError::Version);
+            return Err(SkillLevelsError::Version);
         }
         for (level, numbers) in &table {
-            let index = Levels::NAMES.iter().position(|name| name == level);
+            let index = SkillLevels::NAMES.iter().position(|name| name == level);
             let (index, numbers) = index
                 .zip(numbers.as_table())
-                .ok_or_else(|| LevelsError::Level(level.clone()))?;
+                .ok_or_else(|| SkillLevelsError::Level(level.clone()))?;
             for (key, value) in numbers {
                 self.0[index]
                     .set(key, value)
-                    .map_err(|cause| LevelsError::Value {
+                    .map_err(|cause| SkillLevelsError::Value {
                         level: level.clone(),
                         key: key.clone(),
                         cause,
@@ -157,7 +157,7 @@ mod tests {
 
     #[test]
     fn each_level_is_better_than_the_last_in_every_way() {
-        let merits = Levels::default().0.map(|it| {
+        let merits = SkillLevels::default().0.map(|it| {
             [
                 -it.reaction_seconds,
                 -it.tracking_seconds,
@@ -185,10 +185,10 @@ mod tests {
 
     #[test]
     fn a_file_of_version_1_changes_only_what_it_names() {
-        let mut expected = Levels::default();
+        let mut expected = SkillLevels::default();
         expected.0[1].tremor = 7.0;
         assert_eq!(
-            Levels::default()
+            SkillLevels::default()
                 .amended("version = 1\n[easy]\ntremor = 7")
                 .unwrap(),
             expected
@@ -210,7 +210,10 @@ mod tests {
                 "from 0.15 to 2",
             ),
         ] {
-            let error = Levels::default().amended(file).unwrap_err().to_string();
+            let error = SkillLevels::default()
+                .amended(file)
+                .unwrap_err()
+                .to_string();
             assert!(error.contains(fault), "{error}");
         }
     }

@@ -70,8 +70,13 @@ pub fn finish(draft: Draft, mut spawns: Vec<Spawn>) -> Result<Mesh, BuildError> 
         .iter()
         .filter_map(|spawn| Some(spawn.spot?.area))
         .collect();
-    let kit = terrain.handouts.at_spawn;
-    let mut flood = flood_from(&mesh, &starts, kit | terrain.handouts.on_joining, cancel)?;
+    let kit = terrain.given_equipment.at_spawn;
+    let mut flood = flood_from(
+        &mesh,
+        &starts,
+        kit | terrain.given_equipment.on_joining,
+        cancel,
+    )?;
     let is_reached = |area| is_open(&flood, area);
     let outward = Damages::find(&mesh, HarmDirection::From, starts.iter().copied(), |link| {
         is_reached(link.to) && is_workable(&mesh, link, is_reached)
@@ -114,6 +119,9 @@ pub fn finish(draft: Draft, mut spawns: Vec<Spawn>) -> Result<Mesh, BuildError> 
         let traits = &mut mesh.areas[id].ground.traits;
         traits.set(Traits::REACHABLE, is_open(&flood, id));
         traits.set(Traits::TRAP, homeward.of_area(id).is_none());
+    }
+    for index in super::drifts::swept_past(&mesh, &spawns, cancel)? {
+        mesh.pickups[index].access = Access::Barred(Obstacle::Drift);
     }
     // The way out may take equipment that lies near the spawn point.
     let mut ways_out = BTreeMap::new();

@@ -81,6 +81,8 @@ pub enum Obstacle {
     },
     /// For a spawn point: nothing leads from it to where the others are.
     NoWayOut,
+    /// A wind, a current or a belt carries a player off the way.
+    Drift,
 }
 
 impl fmt::Display for Obstacle {
@@ -95,6 +97,7 @@ impl fmt::Display for Obstacle {
                 write!(out, "there is no safe place to stand within reach of it")
             }
             Obstacle::Harm => write!(out, "the way to it costs more health than a player has"),
+            Obstacle::Drift => write!(out, "the way to it is against a drift that is too strong"),
             Obstacle::Mover { model } => {
                 write!(
                     out,

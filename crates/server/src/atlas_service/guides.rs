@@ -62,7 +62,7 @@ impl Guides {
         let (Some(queries), Some(user_id)) = (queries, engine.human_id(slot)) else {
             return NOT_READY.into();
         };
-        let mesh = &queries.chart.mesh;
+        let mesh = &queries.table.mesh;
         let list = |names: Vec<String>| match names.len() {
             0 => "nothing on this map".into(),
             1..=MOST_LISTED => names.join(", "),

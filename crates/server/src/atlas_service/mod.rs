@@ -96,7 +96,7 @@ impl AtlasService {
         }
         self.recorder
             .update(level.mesh(), level.source(), now, settings.wait_for_mesh);
-        let mesh = self.recorder.queries().map(|it| &it.chart.mesh);
+        let mesh = self.recorder.queries().map(|it| &it.table.mesh);
         if mesh.map(Arc::as_ptr) != self.mesh.as_ref().map(Arc::as_ptr) {
             self.mesh = mesh.cloned();
             self.guides.interrupt();

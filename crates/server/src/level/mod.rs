@@ -21,7 +21,7 @@ use racc_bot::senses::{PlayingSound, Surroundings, World};
 use racc_bot::{Bot, BotFrame, BotPlan};
 use racc_games::physics::SLOWEST;
 use racc_games::{Command, Event, Physics, Rules, Slot, Sound, Text, WeaponTable};
-use racc_mind::profile::{Levels, Profile, Skill};
+use racc_mind::profile::{Profile, Skill, SkillLevels};
 use racc_nav::MapSource;
 use racc_nav::mesh::Mesh;
 
@@ -63,7 +63,7 @@ struct LevelBot {
 /// Dropping a level saves what its bots have learnt.
 pub struct Level {
     bots: Vec<LevelBot>,
-    levels: Levels,
+    levels: SkillLevels,
     weapon_table: WeaponTable,
     unknown_items: UnknownItems,
     surroundings: Surroundings,
@@ -84,7 +84,7 @@ impl Level {
     /// Never fails: with a bad map the cause is logged, and bots move by sight alone.
     pub fn start(
         map: MapSource,
-        levels: Levels,
+        levels: SkillLevels,
         weapon_table: WeaponTable,
         options: &PlayOptions,
         workers: Arc<Workers>,

@@ -6,6 +6,7 @@ use glam::Vec3;
 use racc_base::geometry::across;
 use racc_bot::BotFrame;
 use racc_games::{ItemKind, Slot, Typed};
+use racc_map::Hull;
 use racc_mind::brain::Utterance;
 use racc_mind::percepts::CallTopic;
 use racc_nav::mesh::{Mesh, Pickup, Traits};
@@ -130,8 +131,8 @@ fn whereabouts(at: Vec3, besides: Option<ItemKind>, mesh: &Mesh) -> Option<impl 
                 let rises = || twins(pickup).map(|other| pickup.at.z - other.at.z);
                 let which = match () {
                     () if rises().next().is_none() => "",
-                    () if rises().all(|rise| rise > 72.0) => "upper ",
-                    () if rises().all(|rise| rise < -72.0) => "lower ",
+                    () if rises().all(|rise| rise > Hull::Standing.height()) => "upper ",
+                    () if rises().all(|rise| rise < -Hull::Standing.height()) => "lower ",
                     () => "",
                 };
                 let how = match at.z - pickup.at.z {

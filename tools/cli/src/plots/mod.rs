@@ -13,7 +13,7 @@ use racc_base::text::decode;
 use racc_bot::Mouse;
 use racc_harness::{Flavour, Mode};
 use racc_mind::percepts::{FAN_RAYS, Fan};
-use racc_mind::profile::{Levels, Skill};
+use racc_mind::profile::{Skill, SkillLevels};
 use svg::Document;
 
 use crate::r#match::ARENA;
@@ -39,11 +39,13 @@ pub fn run(options: &PlotArgs) -> Result<()> {
     let levels = match &options.levels {
         Some(path) => {
             let read = || {
-                anyhow::Ok(Levels::default().amended(&decode(&InputLimit::SETTINGS.read(path)?))?)
+                anyhow::Ok(
+                    SkillLevels::default().amended(&decode(&InputLimit::SETTINGS.read(path)?))?,
+                )
             };
             read().with_context(|| path.display().to_string())?
         }
-        None => Levels::default(),
+        None => SkillLevels::default(),
     };
     fs::create_dir_all(&options.folder).with_context(|| options.folder.display().to_string())?;
     crate::interruption::catch()?;
@@ -193,7 +195,7 @@ fn hearing(story: &[Told]) -> Result<Document> {
         within(start).filter_map(|told| point(told, "floor", 0.0)),
     );
     // A noise is told of when it has sunk in, and is drawn where it began.
-    let delay = Levels::default()
+    let delay = SkillLevels::default()
         .skill_limits(Skill::default())
         .reaction_seconds;
     let heard = |kind: &'static str, wanted: bool| {
@@ -205,7 +207,7 @@ fn hearing(story: &[Told]) -> Result<Document> {
     Ok(chart.finish())
 }
 
-fn flicks(levels: &Levels) -> Document {
+fn flicks(levels: &SkillLevels) -> Document {
     const STEP_MS: u16 = 10;
     let mut chart = Chart::new(
         "A flick of 90° at each level, with the hand at its best",
@@ -222,7 +224,7 @@ fn flicks(levels: &Levels) -> Document {
             },
         ],
     );
-    for ((skill, name), colour) in Skill::ALL.into_iter().zip(Levels::NAMES).zip(COLOURS) {
+    for ((skill, name), colour) in Skill::ALL.into_iter().zip(SkillLevels::NAMES).zip(COLOURS) {
         let mut mouse = Mouse::new(levels.skill_limits(skill));
         let points = (0..=700).step_by(STEP_MS.into()).map(|ms: u16| {
             let yaw = mouse.view().yaw;

@@ -4,7 +4,7 @@ use super::effects;
 use super::masters::MultiSource;
 use super::noises::{self, Latch};
 use super::parts::*;
-use super::travel::{MoverPose, Phase, Shuttle, Shuttles, TravelEnd};
+use super::travel::{MoverPose, Shuttle, Shuttles, TravelEnd, TravelPhase};
 
 export_classes! {
     func_button => Blueprint::of(Button::sliding),
@@ -88,7 +88,7 @@ impl Button {
     fn next_end(&self, me: Ent) -> Option<TravelEnd> {
         let comes_out = me.has_spawnflag(TOGGLES) && self.wait != -1.0 && !self.jammed.get();
         match self.shuttle.phase() {
-            Phase::Resting(at) if at == TravelEnd::Home || comes_out => Some(at.other()),
+            TravelPhase::Resting(at) if at == TravelEnd::Home || comes_out => Some(at.other()),
             _ => None,
         }
     }
@@ -158,7 +158,7 @@ impl Shuttles for Button {
 
 impl GameClass for Button {
     fn think(&self, me: Ent) {
-        if self.sparks && self.shuttle.phase() == Phase::Resting(TravelEnd::Home) {
+        if self.sparks && self.shuttle.phase() == TravelPhase::Resting(TravelEnd::Home) {
             me.think_in(0.1 + random(0.0, 1.5));
             effects::crackle(me, me.absmin() + me.size() * 0.5);
         } else {

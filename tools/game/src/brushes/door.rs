@@ -4,7 +4,7 @@
 
 use super::noises::{Latch, Motor};
 use super::parts::*;
-use super::travel::{MoverPose, Phase, Shuttle, Shuttles, TravelEnd};
+use super::travel::{MoverPose, Shuttle, Shuttles, TravelEnd, TravelPhase};
 
 export_classes! {
     func_door => Blueprint::of(Door::sliding),
@@ -92,8 +92,10 @@ impl Door {
     /// Where it would go if it were worked now.
     fn next_end(&self, me: Ent) -> Option<TravelEnd> {
         match self.shuttle.phase() {
-            Phase::Resting(TravelEnd::Home) => Some(TravelEnd::Away),
-            Phase::Resting(TravelEnd::Away) if me.has_spawnflag(TOGGLES) => Some(TravelEnd::Home),
+            TravelPhase::Resting(TravelEnd::Home) => Some(TravelEnd::Away),
+            TravelPhase::Resting(TravelEnd::Away) if me.has_spawnflag(TOGGLES) => {
+                Some(TravelEnd::Home)
+            }
             _ => None,
         }
     }
@@ -119,7 +121,7 @@ impl Door {
         if let Some(motor) = &self.motor {
             motor.cut(me);
         }
-        let was_closing = self.shuttle.phase() == Phase::Bound(TravelEnd::Home);
+        let was_closing = self.shuttle.phase() == TravelPhase::Bound(TravelEnd::Home);
         self.depart(
             me,
             if was_closing {
@@ -137,7 +139,7 @@ impl Shuttles for Door {
     }
 
     fn depart(&self, me: Ent, to: TravelEnd) {
-        if let (Some(motor), Phase::Resting(_)) = (&self.motor, self.shuttle.phase()) {
+        if let (Some(motor), TravelPhase::Resting(_)) = (&self.motor, self.shuttle.phase()) {
             motor.start(me);
         }
         if let Some(open) = self.two_way_swing {

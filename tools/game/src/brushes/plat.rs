@@ -2,7 +2,7 @@
 
 use super::noises::Motor;
 use super::parts::*;
-use super::travel::{MoverPose, Phase, Shuttle, Shuttles, TravelEnd};
+use super::travel::{MoverPose, Shuttle, Shuttles, TravelEnd, TravelPhase};
 
 export_classes! {
     func_plat => Blueprint::of(Plat::new),
@@ -113,7 +113,7 @@ impl Shuttles for Plat {
         self.motor.start(me);
         self.travel(me, to);
         let seconds = me.nextthink() - me.ltime();
-        if self.shuttle.phase() == Phase::Bound(to) && seconds > 0.0 {
+        if self.shuttle.phase() == TravelPhase::Bound(to) && seconds > 0.0 {
             me.set_avelocity((self.angles_at(to) - me.angles()) / seconds);
         }
     }
@@ -134,7 +134,7 @@ impl GameClass for Plat {
 
     /// A plat that toggles counts as on at the bottom.
     fn used(&self, me: Ent, signal: Signal) {
-        let Phase::Resting(at) = self.shuttle.phase() else {
+        let TravelPhase::Resting(at) = self.shuttle.phase() else {
             return;
         };
         let goes = if me.has_spawnflag(TOGGLES) {
@@ -150,7 +150,7 @@ impl GameClass for Plat {
     fn blocked(&self, me: Ent, other: Ent) {
         me.crush(other, 1.0);
         self.motor.cut(me);
-        if let Phase::Bound(to) = self.shuttle.phase() {
+        if let TravelPhase::Bound(to) = self.shuttle.phase() {
             self.depart(me, to.other());
         }
     }
@@ -185,8 +185,8 @@ impl GameClass for Sensor {
             return;
         };
         match plat.shuttle.phase() {
-            Phase::Resting(TravelEnd::Home) => plat.depart(self.0, TravelEnd::Away),
-            Phase::Resting(TravelEnd::Away) if !plat.parked.get() => {
+            TravelPhase::Resting(TravelEnd::Home) => plat.depart(self.0, TravelEnd::Away),
+            TravelPhase::Resting(TravelEnd::Away) if !plat.parked.get() => {
                 self.0.think_in(WAIT_AFTER_RIDER)
             }
             _ => {}

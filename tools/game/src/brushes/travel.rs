@@ -112,7 +112,7 @@ impl TravelEnd {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Phase {
+pub enum TravelPhase {
     Resting(TravelEnd),
     Bound(TravelEnd),
 }
@@ -121,7 +121,7 @@ pub enum Phase {
 pub struct Shuttle {
     home: MoverPose,
     pub away: Cell<MoverPose>,
-    phase: Cell<Phase>,
+    phase: Cell<TravelPhase>,
 }
 
 impl Shuttle {
@@ -129,11 +129,11 @@ impl Shuttle {
         Self {
             home,
             away: Cell::new(away),
-            phase: Cell::new(Phase::Resting(resting_at)),
+            phase: Cell::new(TravelPhase::Resting(resting_at)),
         }
     }
 
-    pub fn phase(&self) -> Phase {
+    pub fn phase(&self) -> TravelPhase {
         self.phase.get()
     }
 
@@ -157,7 +157,7 @@ pub trait Shuttles {
 
     fn travel(&self, me: Ent, to: TravelEnd) {
         let shuttle = self.shuttle();
-        shuttle.phase.set(Phase::Bound(to));
+        shuttle.phase.set(TravelPhase::Bound(to));
         if !shuttle.pose(to).head_for(me, me.speed()) {
             self.advance(me);
         }
@@ -167,12 +167,12 @@ pub trait Shuttles {
     fn advance(&self, me: Ent) {
         let shuttle = self.shuttle();
         match shuttle.phase() {
-            Phase::Bound(end) if shuttle.pose(end).settle(me) => {
-                shuttle.phase.set(Phase::Resting(end));
+            TravelPhase::Bound(end) if shuttle.pose(end).settle(me) => {
+                shuttle.phase.set(TravelPhase::Resting(end));
                 self.arrived(me, end);
             }
-            Phase::Resting(TravelEnd::Away) => self.depart(me, TravelEnd::Home),
-            Phase::Bound(_) | Phase::Resting(TravelEnd::Home) => {}
+            TravelPhase::Resting(TravelEnd::Away) => self.depart(me, TravelEnd::Home),
+            TravelPhase::Bound(_) | TravelPhase::Resting(TravelEnd::Home) => {}
         }
     }
 }

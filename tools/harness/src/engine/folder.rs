@@ -11,10 +11,10 @@ use std::{fs, io};
 use tempfile::TempDir;
 
 use crate::bsp::BspMap;
-use crate::setup::MapFile;
+use crate::setup::ServerMap;
 use crate::{Error, Mode, Setup};
 
-impl MapFile {
+impl ServerMap {
     fn name(&self) -> Cow<'_, str> {
         self.path.file_stem().unwrap_or_default().to_string_lossy()
     }
@@ -45,7 +45,7 @@ pub struct Folder {
     root: TempDir,
     game_name: String,
     is_proxy: bool,
-    maps: Vec<MapFile>,
+    maps: Vec<ServerMap>,
     /// By address.
     lent: RefCell<BTreeMap<usize, Vec<u8>>>,
 }
@@ -115,7 +115,7 @@ impl Folder {
         self.path().join(format!("{folder}/racc{DLL_SUFFIX}"))
     }
 
-    pub fn map(&self, name: &str) -> Option<&MapFile> {
+    pub fn map(&self, name: &str) -> Option<&ServerMap> {
         self.maps
             .iter()
             .find(|map| map.name().eq_ignore_ascii_case(name))

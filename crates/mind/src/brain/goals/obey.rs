@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 use racc_nav::mesh::Travel;
+use racc_nav::routes::Traveller;
 
 use super::{Detours, Goal, GoalSpec, Next, Task, When};
 use crate::arbiters::MoveIntent;
@@ -9,7 +10,6 @@ use crate::brain::Beliefs;
 use crate::legs::LegsStatus;
 use crate::memory::PickupBelief;
 use crate::profile::SkillLimits;
-use crate::routes::Traveller;
 
 pub(super) const OBEY: GoalSpec = GoalSpec {
     considered: When::Ordered,

@@ -2,11 +2,11 @@
 
 use racc_base::geometry::heading;
 use racc_nav::motion::Stride;
+use racc_nav::routes::{Preference, Traveller};
 
 use super::{Detours, Goal, GoalContext, GoalSpec, GoalStep, Next, RouteStyle, Task, TaskProgress};
 use crate::arbiters::MoveIntent;
 use crate::brain::{Beliefs, cover};
-use crate::routes::{Preference, Traveller};
 
 pub(super) const GO_TO: GoalSpec = GoalSpec {
     is_over: |progress, _, beliefs| progress.is_within(12.0, beliefs),
