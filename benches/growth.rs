@@ -63,7 +63,7 @@ fn load(file: &[u8]) -> String {
     let map = Map::parse(file).expect("it is a map");
     let surfaces = Surfaces::of(&map, file).ok();
     let mut mesh = mesh_of(&map);
-    mesh.geography = Geography::survey(&map, &mesh, &AtomicBool::new(false));
+    mesh.geography = Geography::build(&map, &mesh, &AtomicBool::new(false));
     let remark = format!(": {} areas, {} links", mesh.areas.len(), mesh.links.len());
     black_box(AreaTable::new(Arc::new(mesh), &map, surfaces.as_ref()));
     remark

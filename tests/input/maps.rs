@@ -162,7 +162,7 @@ fn survives(damage: Damage, cases: usize, random: &mut Pcg32, tally: &mut FuzzCo
         assert!(mesh.bytes() < MOST_MESH_BYTES, "{} bytes", mesh.bytes());
         // These take longer than the mesh.
         if case % 5 == 0 {
-            let geography = Geography::survey(&map, &mesh, &AtomicBool::new(false));
+            let geography = Geography::build(&map, &mesh, &AtomicBool::new(false));
             assert!(geography.posts.iter().all(|post| post.at.is_finite()));
             AreaTable::new(Arc::new(mesh), &map, None);
         }

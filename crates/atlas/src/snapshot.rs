@@ -79,7 +79,7 @@ impl Snapshot {
         match mover.drive {
             _ if hops == 0 => Some(progress.arrives_in),
             Drive::Returns { wait } | Drive::Cycles { wait }
-                if mover.comes_unbidden(need.stop.index) =>
+                if mover.arrives_by_itself(need.stop.index) =>
             {
                 let first_rest = progress.rests_for.unwrap_or(wait);
                 Some(progress.arrives_in + first_rest + hops as f32 * (mover.travel + wait) - wait)

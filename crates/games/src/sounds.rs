@@ -44,7 +44,7 @@ impl SoundSignature {
 
 impl NoiseKind {
     /// Whether a player must be where it comes from.
-    pub fn betrays_a_player(self) -> bool {
+    pub fn is_made_by_player(self) -> bool {
         matches!(
             self,
             NoiseKind::Step | NoiseKind::Gunfire | NoiseKind::Pickup(_) | NoiseKind::Person

@@ -35,7 +35,7 @@ fn survey() -> (Map, Mesh) {
         AtomicBool::new(false),
     );
     let mut mesh = build(&map, Physics::STOCK, &cancel).expect("the map has a mesh");
-    mesh.geography = Geography::survey(&map, &mesh, &cancel);
+    mesh.geography = Geography::build(&map, &mesh, &cancel);
     (map, mesh)
 }
 

@@ -38,12 +38,12 @@ impl<'a> Judgement<'a> {
     }
 
     pub fn knows(&self, post: PostId) -> bool {
-        self.layout.survey.knows(self.geography.post(post).area)
+        self.layout.explored.knows(self.geography.post(post).area)
     }
 
     /// Only then may it reckon with the ways between any two places.
     pub fn knows_the_map(&self) -> bool {
-        self.layout.survey.knows_most()
+        self.layout.explored.knows_most()
     }
 
     /// Whether it knows of a post as a place where it could stand and fight.

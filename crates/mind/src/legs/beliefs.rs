@@ -23,15 +23,15 @@ impl RouteBeliefs for Recalled<'_> {
     }
 
     fn knows(&self, area: AreaId) -> bool {
-        self.layout.survey.knows(area)
+        self.layout.explored.knows(area)
     }
 
     fn knows_most(&self) -> bool {
-        self.layout.survey.knows_most()
+        self.layout.explored.knows_most()
     }
 
     fn of_link(&self, link: LinkId) -> LinkBelief {
-        let Some(tries) = self.layout.record.get(link) else {
+        let Some(tries) = self.layout.link_history.get(link) else {
             return LinkBelief::default();
         };
         let failures = tries.failures(self.now);

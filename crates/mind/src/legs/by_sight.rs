@@ -16,7 +16,7 @@ const OPENING: f32 = 200.0;
 const DEAD_END: f32 = 110.0;
 /// A deeper fall hurts.
 const SAFE_DROP: f32 = 200.0;
-const CRUMBS: usize = 48;
+const MOST_RECENT_PLACES: usize = 48;
 
 #[derive(Default)]
 pub struct BySight {
@@ -30,7 +30,7 @@ pub struct BySight {
     glance: Option<(Vec3, f64)>,
     next_glance: f64,
     /// Where it has lately been, so that it tires of going round in circles.
-    crumbs: Vec<Vec3>,
+    recent_places: Vec<Vec3>,
     /// Which way it turns out of a dead end.
     turn: f32,
     reflex: Unstick,
@@ -58,13 +58,13 @@ impl BySight {
         let body = &percepts.body;
         attention.fan = true;
         if self
-            .crumbs
+            .recent_places
             .last()
             .is_none_or(|crumb| crumb.distance(body.feet) > 160.0)
         {
-            self.crumbs
-                .drain(..usize::from(self.crumbs.len() == CRUMBS));
-            self.crumbs.push(body.feet);
+            self.recent_places
+                .drain(..usize::from(self.recent_places.len() == MOST_RECENT_PLACES));
+            self.recent_places.push(body.feet);
             self.turn = if (body.feet.x + body.feet.y) as i32 & 1 == 0 {
                 1.0
             } else {
@@ -140,7 +140,7 @@ impl BySight {
             let direction = fan.direction(ray);
             let goal = feet + direction.forward() * (width(ray) * 0.7).min(500.0);
             let visits = self
-                .crumbs
+                .recent_places
                 .iter()
                 .rev()
                 .skip(2)

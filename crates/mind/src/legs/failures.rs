@@ -42,7 +42,7 @@ pub fn blame(id: LinkId, legs_input: &mut LegsInput) {
             other_start.distance(start) < spread && (never_left || other_end.distance(end) < spread)
         }
     };
-    let record = &mut legs_input.layout.record;
+    let record = &mut legs_input.layout.link_history;
     let near = Bounds::from(start).reaching(spread + 48.0, 24.0, 24.0);
     mesh.areas.each(near, |area, _| {
         for (other, _) in mesh

@@ -309,7 +309,7 @@ impl Legs {
 
     fn give_up(&mut self, status: LegsStatus, legs_input: &LegsInput) -> LegsStatus {
         let is_news = status == LegsStatus::NoRoute
-            && legs_input.traveller.dogged
+            && legs_input.traveller.retries_failed_links
             && self.reported != self.destination;
         if let Some(Vec3 { x, y, z }) = self.destination.filter(|_| is_news) {
             log::info!(
@@ -381,7 +381,7 @@ impl Legs {
                 .zip(&legs_input.mesh.links)
                 .filter(|(_, link)| alike(link))
             {
-                legs_input.layout.record.bar(id, legs_input.now);
+                legs_input.layout.link_history.bar(id, legs_input.now);
             }
         }
         self.switch_tasks.clear();
@@ -433,7 +433,7 @@ impl Legs {
         };
         match step {
             Step::Done => {
-                legs_input.layout.record.succeed(link, legs_input.now);
+                legs_input.layout.link_history.succeed(link, legs_input.now);
                 self.route.pass(legs_input.link(link).to);
                 self.performing = None;
                 return self.walker.set_out();
@@ -444,7 +444,10 @@ impl Legs {
                 }
                 blame(link, legs_input);
             }
-            Step::Crowded => legs_input.layout.record.find_crowded(link, legs_input.now),
+            Step::Crowded => legs_input
+                .layout
+                .link_history
+                .find_crowded(link, legs_input.now),
             Step::Take(_) | Step::Wait(_) | Step::Replan => {}
         }
         self.replan();

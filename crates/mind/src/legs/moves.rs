@@ -41,7 +41,7 @@ impl Move {
     pub fn new(id: LinkId, legs_input: &LegsInput) -> Move {
         let has_failed = legs_input
             .layout
-            .record
+            .link_history
             .get(id)
             .is_some_and(|entry| entry.failures(legs_input.now) > 0.0);
         let kind = match &legs_input.link(id).way {

@@ -191,7 +191,7 @@ impl Walker {
 
     /// For a route that is cut: whether the bot has reached its end, or learnt what lies there.
     fn sees_farther(&mut self, route: &Route, legs_input: &LegsInput) -> bool {
-        let survey = &legs_input.layout.survey;
+        let survey = &legs_input.layout.explored;
         let last = route.ahead().next_back().map(|id| legs_input.link(id).to);
         let learnt = survey.count > *self.knew.get_or_insert(survey.count);
         !legs_input.body().is_airborne() && last.is_none_or(|last| learnt && survey.knows(last))

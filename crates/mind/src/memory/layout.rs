@@ -21,8 +21,8 @@ const SAME_MOVE: f32 = 64.0;
 
 pub struct Layout {
     pub mines: Mines,
-    pub survey: Explored,
-    pub record: LinkHistory,
+    pub explored: Explored,
+    pub link_history: LinkHistory,
     pub movers: MoverBeliefs,
     pub place_stats: PlaceStats,
     /// Their ids follow on from those of the mesh's links.
@@ -35,12 +35,12 @@ impl Layout {
     pub(super) fn recall(mesh: &Mesh, knowledge: Knowledge, notes: &mut Notes, now: f64) -> Layout {
         let mut layout = Layout {
             mines: Mines::default(),
-            survey: if knowledge == Knowledge::Newcomer {
+            explored: if knowledge == Knowledge::Newcomer {
                 Explored::blank(mesh)
             } else {
                 Explored::default()
             },
-            record: LinkHistory::new(mesh.links.len() + MOST_TRAILS),
+            link_history: LinkHistory::new(mesh.links.len() + MOST_TRAILS),
             movers: MoverBeliefs::new(mesh),
             place_stats: PlaceStats::recall(mesh, knowledge, notes),
             trails: Vec::new(),
@@ -56,7 +56,7 @@ impl Layout {
                             .distance(centre.into())
                             < 1.0
                     {
-                        layout.survey.learn(mesh, id);
+                        layout.explored.learn(mesh, id);
                         placed = true;
                     }
                 });
@@ -73,7 +73,7 @@ impl Layout {
             let found = layout.find(mesh, note.from.into(), note.to.into(), 2.0);
             found
                 .inspect(|&link| {
-                    *layout.record.entry(link) =
+                    *layout.link_history.entry(link) =
                         LinkTries::new(note.proven, note.failures.into(), now)
                 })
                 .is_none()
@@ -84,7 +84,7 @@ impl Layout {
     pub(super) fn write(&self, mesh: &Mesh, notes: &mut Notes, now: f64) {
         self.place_stats.write(mesh, notes);
         notes.areas.extend(
-            self.survey
+            self.explored
                 .learnt()
                 .map(|area| mesh.areas[area].centre.to_array()),
         );
@@ -96,7 +96,7 @@ impl Layout {
             }
         }
         for (id, entry) in self
-            .record
+            .link_history
             .entries()
             .filter(|(_, entry)| entry.proven || entry.failures(now) > 0.0)
         {
@@ -144,7 +144,7 @@ impl Layout {
     }
 
     fn failures(&self, link: LinkId, now: f64) -> f32 {
-        self.record
+        self.link_history
             .get(link)
             .map_or(0.0, |entry| entry.failures(now))
     }
@@ -184,13 +184,13 @@ impl Layout {
         };
         self.trails
             .splice(index..self.trails.len().min(index + 1), [trail]);
-        *self.record.entry(id(index)) = LinkTries::default();
-        self.survey.learn(mesh, to);
+        *self.link_history.entry(id(index)) = LinkTries::default();
+        self.explored.learn(mesh, to);
         true
     }
 
     pub(super) fn absorb(&mut self, percepts: &Percepts, mesh: &Mesh, now: f64) {
-        self.survey.absorb(percepts, mesh);
+        self.explored.absorb(percepts, mesh);
         self.mines.absorb(percepts, now);
         for seen in &percepts.brushes {
             self.movers.see(mesh, seen, now);
@@ -223,7 +223,7 @@ impl Layout {
         let is_new =
             || !mesh.areas.is_open_between(from.at, to.at) && !is_near(from.area, to.area, onward);
         match known {
-            Some(link) => self.record.succeed(link, now),
+            Some(link) => self.link_history.succeed(link, now),
             None if is_new() => _ = self.add_trail(mesh, prints, now),
             None => {}
         }

@@ -127,7 +127,7 @@ impl Leads {
         for noise in percepts
             .noises
             .iter()
-            .filter(|noise| noise.kind.betrays_a_player())
+            .filter(|noise| noise.kind.is_made_by_player())
         {
             let (at, blur) = (noise.at - CENTRE, 96.0 + 0.25 * noise.at.distance(feet));
             if !mates.accounts_for(at, blur, now) {

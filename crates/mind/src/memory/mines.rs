@@ -11,12 +11,12 @@ use crate::percepts::{Attention, Percepts, SeenMine};
 /// By this many seconds, someone else has probably set it off.
 const FORGOTTEN: f64 = 120.0;
 /// A beam this near to a player's middle, seen from above, may touch him.
-const GIRTH: f32 = 26.0;
+const TOUCH_RADIUS: f32 = 26.0;
 /// Seconds for which a mine that has stopped the bot counts as being in its way.
 const BARS_FOR: f64 = 4.0;
 /// Stopped again and again for this many seconds, it has found no way round and no shot. It waits
 /// for the second figure if the beam does not lie level across its way, since it will hardly get past.
-const PENNED_AFTER: [f64; 2] = [2.0, 7.0];
+const BLOCKED_AFTER: [f64; 2] = [2.0, 7.0];
 
 #[derive(Clone, Copy)]
 struct Barring {
@@ -108,7 +108,7 @@ impl Mines {
         for (mine, _) in &self.known {
             let point = mine.nearest(body.feet + CENTRE);
             let away = (body.feet - point).with_z(0.0);
-            let closes = away.dot(ahead - body.feet) < 0.0 && away.length() > GIRTH / 2.0;
+            let closes = away.dot(ahead - body.feet) < 0.0 && away.length() > TOUCH_RADIUS / 2.0;
             if closes && is_broken(mine, body.feet, ahead) {
                 let before = self.stopped_by(now).filter(|it| it.mine == mine.at);
                 let since = before.map_or(now, |it| it.since);
@@ -120,7 +120,7 @@ impl Mines {
                 self.surprises = self.surprises.wrapping_add(before.is_none().into());
                 let beam = (mine.end - mine.at).normalize_or_zero();
                 let is_awry = beam.z.abs() > 0.3 || beam.dot(away).abs() > 0.2 * away.length();
-                if now > since + PENNED_AFTER[usize::from(is_awry)]
+                if now > since + BLOCKED_AFTER[usize::from(is_awry)]
                     && body.on_ground
                     && way.dot(away) < -0.5 * away.length()
                 {
@@ -153,5 +153,5 @@ fn is_broken(mine: &SeenMine, from: Vec3, to: Vec3) -> bool {
         .filter(|share| share.is_finite())
         .map(|share| from.lerp(to, share) + CENTRE)
         .map(|middle| mine.nearest(middle) - middle)
-        .any(|offset| offset.z.abs() < 40.0 && offset.truncate().length() < GIRTH)
+        .any(|offset| offset.z.abs() < 40.0 && offset.truncate().length() < TOUCH_RADIUS)
 }

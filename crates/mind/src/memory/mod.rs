@@ -173,7 +173,7 @@ impl Memory {
         self.pickups.direct_attention(attention);
         if let Some((layout, mesh)) = self.layout.as_mut().zip(mesh) {
             layout
-                .survey
+                .explored
                 .direct_attention(mesh, &percepts.body, attention);
         }
     }

@@ -28,7 +28,7 @@ pub struct Notes {
     #[serde(deserialize_with = "few_trails")]
     pub(super) trails: Vec<Vec<PrintNote>>,
     /// Where it has met enemies, with the seconds for which it has seen them there.
-    pub(super) haunts: Vec<(Point, f32)>,
+    pub(super) enemy_places: Vec<(Point, f32)>,
     pub(super) deaths: Vec<DeathNote>,
     /// Where a newcomer has appeared.
     pub(super) spawns: Vec<Point>,
@@ -104,7 +104,7 @@ impl Notes {
             .iter()
             .flat_map(|alarm_entry| alarm_entry.deadly.iter().chain(&alarm_entry.safe));
         let amounts = notes
-            .haunts
+            .enemy_places
             .iter()
             .map(|haunt| haunt.1)
             .chain(notes.alarms.iter().map(|alarm_entry| alarm_entry.warning));
@@ -116,7 +116,7 @@ impl Notes {
             .chain(&notes.pickups)
             .chain(ends)
             .chain(&notes.spawns)
-            .chain(notes.haunts.iter().map(|haunt| &haunt.0))
+            .chain(notes.enemy_places.iter().map(|haunt| &haunt.0))
             .chain(notes.deaths.iter().map(|death| &death.at))
             .chain(struck)
             .chain(prints().map(|print| &print.0));
@@ -139,7 +139,7 @@ impl Notes {
         keep_last(&mut self.pickups, MOST_NOTES);
         keep_last(&mut self.moves, MOST_NOTES);
         keep_last(&mut self.trails, MOST_TRAILS);
-        keep_last(&mut self.haunts, MOST_NOTES);
+        keep_last(&mut self.enemy_places, MOST_NOTES);
         keep_last(&mut self.deaths, MOST_NOTES);
         keep_last(&mut self.spawns, MOST_NOTES);
         keep_last(&mut self.alarms, MOST_ALARMS);
@@ -183,7 +183,7 @@ mod tests {
     #[test]
     fn a_file_of_each_version_opens_whole() {
         let notes = Notes {
-            haunts: vec![([1.0, 1.0, 2.0], 3.5)],
+            enemy_places: vec![([1.0, 1.0, 2.0], 3.5)],
             deaths: vec![DeathNote {
                 at: [5.0, 8.0, 13.0],
                 by_players: 2,

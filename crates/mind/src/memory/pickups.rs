@@ -255,7 +255,7 @@ impl Pickups {
     fn find(&mut self, index: usize, is_witnessed: bool, now: f64) {
         let belief = &mut self.beliefs[index];
         if let Some(taken) = belief.taken_at.take().filter(|_| is_witnessed) {
-            self.periods.witness(belief.item_kind, now - taken);
+            self.periods.add_timing(belief.item_kind, now - taken);
         }
         belief.is_loose &= !is_witnessed;
         belief.back_at = belief.back_at.min(now);

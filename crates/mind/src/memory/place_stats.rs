@@ -71,7 +71,7 @@ impl PlaceStats {
                 .underfoot(at.into())
                 .and_then(|spot| mesh.geography.post_in(spot.area, spot.at))
         };
-        notes.haunts.retain(|&(at, sightings)| {
+        notes.enemy_places.retain(|&(at, sightings)| {
             post_of(at)
                 .inspect(|&post| place_stats.sight(post, sightings))
                 .is_none()
@@ -115,7 +115,7 @@ impl PlaceStats {
         for (place, post) in self.places.iter().zip(&mesh.geography.posts) {
             let (at, [by_players, by_map]) = (post.at.to_array(), place.deaths);
             notes
-                .haunts
+                .enemy_places
                 .extend((place.sightings >= 0.5).then_some((at, place.sightings)));
             notes
                 .deaths
@@ -133,7 +133,7 @@ impl PlaceStats {
     /// How often enemies are met at a post, from 0 to about 1 for the most.
     pub fn traffic(&self, mesh: &Mesh, post: PostId) -> f32 {
         let expected = if self.is_veteran {
-            mesh.geography.post(post).bustle
+            mesh.geography.post(post).traffic
         } else {
             0.2
         };

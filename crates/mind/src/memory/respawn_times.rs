@@ -24,7 +24,7 @@ impl RespawnTimes {
     }
 
     /// One timing proves nothing, as the thing may have come and gone unseen. Two that agree do.
-    pub fn witness(&mut self, item_kind: ItemKind, seconds: f64) {
+    pub fn add_timing(&mut self, item_kind: ItemKind, seconds: f64) {
         let is_new = (seconds - self.of(item_kind)).abs() > 2.0;
         let (period, last) = &mut self.kinds[RespawnTimes::kind(item_kind)];
         if is_new && seconds > 3.0 && (seconds - *last).abs() < 1.0 {
@@ -41,10 +41,10 @@ mod tests {
     #[test]
     fn two_timings_that_agree_change_the_period_of_their_kind_alone() {
         let mut periods = RespawnTimes::default();
-        periods.witness(ItemKind::Battery, 47.0);
-        periods.witness(ItemKind::Battery, 10.2);
+        periods.add_timing(ItemKind::Battery, 47.0);
+        periods.add_timing(ItemKind::Battery, 10.2);
         assert_eq!(periods.of(ItemKind::Health), 30.0);
-        periods.witness(ItemKind::Health, 9.8);
+        periods.add_timing(ItemKind::Health, 9.8);
         assert_eq!(periods.of(ItemKind::Battery), 10.0);
         assert_eq!(periods.of(ItemKind::of("weapon_rpg").unwrap()), 20.0);
     }

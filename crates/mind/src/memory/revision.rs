@@ -14,7 +14,7 @@ const ENVELOPE: Envelope = Envelope {
     former: None,
 };
 /// In seconds. A file with more is taken to be damaged.
-const LONGEST_HAUNT: f32 = 999_999.0;
+const LONGEST_SIGHTING: f32 = 999_999.0;
 
 /// How one bot's notes have changed since it last read or saved them.
 pub struct Revision {
@@ -46,12 +46,12 @@ impl Revision {
             moves: join(all.map(|it| &it.moves), |it| (it.from, it.to), both_moves),
             deaths: join(all.map(|it| &it.deaths), |it| it.at, both_deaths),
             alarms: join(all.map(|it| &it.alarms), |it| it.sound, both_alarms),
-            haunts: join(
-                all.map(|it| &it.haunts),
+            enemy_places: join(
+                all.map(|it| &it.enemy_places),
                 |it| it.0,
                 |theirs, old, own| {
                     let seconds = theirs.1 + own.1 - old.map_or(0.0, |it| it.1);
-                    (own.0, seconds.clamp(0.0, LONGEST_HAUNT))
+                    (own.0, seconds.clamp(0.0, LONGEST_SIGHTING))
                 },
             ),
         };
@@ -137,7 +137,7 @@ mod tests {
         Notes {
             areas: areas.iter().map(|&at| [at; 3]).collect(),
             deaths: deaths.iter().map(death).collect(),
-            haunts: vec![([0.0; 3], seconds)],
+            enemy_places: vec![([0.0; 3], seconds)],
             ..Notes::default()
         }
     }

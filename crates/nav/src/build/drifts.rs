@@ -21,7 +21,7 @@ pub fn swept_past(mesh: &Mesh, spawns: &[Spawn], cancel: Cancel) -> Result<Vec<u
         health: FULL_HEALTH,
         equipment: Travel::EQUIPPED,
         obtainable: Travel::EQUIPPED,
-        dogged: true,
+        retries_failed_links: true,
         ..Traveller::default()
     };
     let (mut planner, mut searches) = (Planner::new(mesh), 0);

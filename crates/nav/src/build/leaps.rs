@@ -202,7 +202,7 @@ impl Ledges {
         let remoteness =
             |ledge: &Ledge| across(ledge.at, target.at) + (ledge.at.z - target.at.z).abs() / 8.0;
         ledges.sort_by(|a, b| remoteness(a).total_cmp(&remoteness(b)));
-        ledges.retain(|ledge| has_headway(draft, ledge, target));
+        ledges.retain(|ledge| has_clearance(draft, ledge, target));
         let long_jump =
             (draft.terrain.equipment.contains(Travel::LONG_JUMP)).then_some(Launch::LongJump);
         let mut tries = Vec::new();
@@ -305,7 +305,8 @@ impl Ledges {
                 break;
             }
             let saving = if long { EQUIPMENT_SAVES } else { LEAP_SAVES };
-            if !has_headway(draft, ledge, edge) || !draft.would_save(area, edge.area, saving, long)
+            if !has_clearance(draft, ledge, edge)
+                || !draft.would_save(area, edge.area, saving, long)
             {
                 continue;
             }
@@ -410,7 +411,7 @@ fn up_to(draft: &Draft, below: &Spot, ledge: &Ledge, back: f32) -> Proposal {
 }
 
 /// Whether a ducked player would fit along a rough arc, which is far cheaper than a trial run.
-fn has_headway(draft: &Draft, ledge: &Ledge, to: Spot) -> bool {
+fn has_clearance(draft: &Draft, ledge: &Ledge, to: Spot) -> bool {
     let poses = Poses::default()
         .with(draft.areas[ledge.area].ground.needs())
         .with(draft.areas[to.area].ground.needs());

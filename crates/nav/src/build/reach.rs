@@ -192,7 +192,9 @@ fn is_workable(mesh: &Mesh, link: &Link, reached: impl Fn(AreaId) -> bool) -> bo
                 .all(|stance| reached(stance.area));
         switched
             || need.stop.index == 0
-            || mesh.mover(need.stop.mover).comes_unbidden(need.stop.index)
+            || mesh
+                .mover(need.stop.mover)
+                .arrives_by_itself(need.stop.index)
     })
 }
 

@@ -42,7 +42,7 @@ pub fn assign(draft: &mut Draft) -> Result<(), BuildError> {
                 seconds: mover.round_trip() / 2.0,
                 ..need
             };
-            if !mover.comes_unbidden(need.stop.index)
+            if !mover.arrives_by_itself(need.stop.index)
                 && (need.stop.index > 0 || mover.drive == Drive::Toggles)
             {
                 let options = wires

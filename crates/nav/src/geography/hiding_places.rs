@@ -59,7 +59,7 @@ pub fn find(geography: &mut Geography, mesh: &Mesh, cancel: &AtomicBool) {
                 && 2 * seen_from <= room.doorways.len()
             {
                 found[geography.post(post).room.index()]
-                    .push((seen_from as f32 + geography.post(post).bustle, at));
+                    .push((seen_from as f32 + geography.post(post).traffic, at));
             }
         }
     }

@@ -43,7 +43,7 @@ pub struct Post {
     /// It is dry, still and high enough to stand on, and there is a way back from it.
     pub is_firm: bool,
     /// How many of the ways between spawn points and pickups pass it, from 0 to 1 for the most.
-    pub bustle: f32,
+    pub traffic: f32,
     /// How many posts see it.
     pub exposure: u16,
     pub steps: Vec<Step>,
@@ -75,7 +75,7 @@ pub struct Geography {
 
 impl Geography {
     /// It is left empty if `cancel` is set meanwhile.
-    pub fn survey(map: &Map, mesh: &Mesh, cancel: &AtomicBool) -> Geography {
+    pub fn build(map: &Map, mesh: &Mesh, cancel: &AtomicBool) -> Geography {
         let (patches, posts) = patches::lay_out(mesh);
         let mut geography = Geography {
             walls: Walls::opaque(map),
@@ -88,7 +88,7 @@ impl Geography {
         if cancel.load(Ordering::Relaxed) {
             return Geography::default();
         }
-        geography.weigh_bustle(mesh);
+        geography.weigh_traffic(mesh);
         rooms::divide(&mut geography);
         hiding_places::find(&mut geography, mesh, cancel);
         geography.chargers = machinery::chargers(map, mesh, &geography);
@@ -187,7 +187,7 @@ impl Geography {
         }
     }
 
-    fn weigh_bustle(&mut self, mesh: &Mesh) {
+    fn weigh_traffic(&mut self, mesh: &Mesh) {
         /// Bounds the work on a map that is strewn with pickups.
         const MOST_ENDS: usize = 64;
         let pickups = mesh.pickups.iter().map(|pickup| pickup.at);
@@ -205,7 +205,7 @@ impl Geography {
         }
         let most = passes.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
         for (post, passes) in self.posts.iter_mut().zip(passes) {
-            post.bustle = (passes / most).sqrt();
+            post.traffic = (passes / most).sqrt();
         }
     }
 

@@ -326,7 +326,7 @@ fn post_on(patch: &Patch, mesh: &Mesh) -> Post {
         area: patch.area,
         room: RoomId::default(),
         is_firm: is_firm(&mesh.areas[patch.area]),
-        bustle: 0.0,
+        traffic: 0.0,
         exposure: 0,
         steps: Vec::new(),
     }

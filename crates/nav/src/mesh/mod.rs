@@ -45,7 +45,7 @@ pub struct Mesh {
     /// The two ends of each teleport.
     pub teleports: Vec<(Vec3, Vec3)>,
     pub landmarks: Landmarks,
-    /// Empty until [`Geography::survey`] has filled it in.
+    /// Empty until [`Geography::build`] has filled it in.
     #[serde(skip)]
     pub geography: Geography,
     /// Where each area's links begin, and where the last one's end.

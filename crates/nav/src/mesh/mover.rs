@@ -67,7 +67,7 @@ impl Mover {
     pub const MOST_STOPS: usize = 12;
 
     /// Whether it gets to this stop without anybody's doing.
-    pub fn comes_unbidden(&self, index: u8) -> bool {
+    pub fn arrives_by_itself(&self, index: u8) -> bool {
         match self.drive {
             Drive::Returns { .. } => index == 0,
             Drive::Cycles { .. } => true,

@@ -77,7 +77,7 @@ impl<B: RouteBeliefs> Penalties<'_, B> {
     /// `eta` is the seconds from now until the link is reached. `None` if it cannot be taken.
     pub(super) fn link(&self, id: LinkId, link: &Link, eta: f32) -> Option<Price> {
         let (traveller, belief) = (&self.traveller, self.beliefs.of_link(id));
-        if belief.is_barred || belief.is_given_up && !traveller.dogged {
+        if belief.is_barred || belief.is_given_up && !traveller.retries_failed_links {
             return None;
         }
         let mut price = Price {

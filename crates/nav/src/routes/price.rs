@@ -56,7 +56,9 @@ impl Price {
 
 /// The wait before a ride. `None` if nothing brings it.
 pub fn boarding_seconds(need: &Need, mesh: &Mesh) -> Option<f32> {
-    let comes = mesh.mover(need.stop.mover).comes_unbidden(need.stop.index);
+    let comes = mesh
+        .mover(need.stop.mover)
+        .arrives_by_itself(need.stop.index);
     (need.switch.map(|_| need.seconds)).or(comes.then_some(BOARDING_SECONDS))
 }
 

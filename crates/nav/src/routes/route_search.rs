@@ -124,7 +124,7 @@ impl<B: RouteBeliefs> PlayerFilter<'_, B> {
         let (mesh, traveller) = (self.mesh(), &self.penalties.traveller);
         let area = &mesh.areas[end.area];
         let walk = area.damage(from.entry.at, end.at, Pickup::TOUCHED_FROM, &mesh.physics);
-        let back = match traveller.dogged {
+        let back = match traveller.retries_failed_links {
             true => 0.0,
             false => walk + (area.return_damage - self.trip.return_damage).max(0.0),
         };
@@ -220,7 +220,7 @@ fn bearing(
     to: Spot,
 ) -> Option<(PostId, f32)> {
     let (traveller, geography) = (&penalties.traveller, &penalties.mesh.geography);
-    let is_free = !traveller.dogged
+    let is_free = !traveller.retries_failed_links
         && traveller.preference != Preference::Shortest
         && penalties.beliefs.knows_most();
     let goal = geography.post_in(to.area, to.at).filter(|_| is_free)?;
@@ -389,7 +389,7 @@ mod tests {
     fn putting_off_detours_saves_steps_and_costs_the_routes_little() {
         let map = Map::parse(include_bytes!("../../../../maps/racc_arena.bsp")).unwrap();
         let mut mesh = build(&map, Physics::STOCK, &Default::default()).unwrap();
-        mesh.geography = Geography::survey(&map, &mesh, &Default::default());
+        mesh.geography = Geography::build(&map, &mesh, &Default::default());
         let penalties = Penalties {
             mesh: &mesh,
             beliefs: Knowledge::Veteran,

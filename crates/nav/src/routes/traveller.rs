@@ -53,7 +53,7 @@ pub struct Traveller {
     /// Those that it would go and fetch the equipment for.
     pub obtainable: Travel,
     /// It would try again a link that it has given up, for want of any other way.
-    pub dogged: bool,
+    pub retries_failed_links: bool,
     /// It is drawing or reloading a weapon, during which the game ignores the use key.
     pub hands_busy: bool,
     /// How much it minds places where it or others have died. At 0 it does not.

@@ -196,7 +196,7 @@ impl<'m> Terrain<'m> {
     /// Whether a player can get a mover away from home, or it goes by itself.
     pub(crate) fn can_leave_home(&self, id: MoverId) -> bool {
         self.mover(id).stops.len() > 1
-            && (!self.wires[usize::from(id.0)].is_empty() || self.mover(id).comes_unbidden(1))
+            && (!self.wires[usize::from(id.0)].is_empty() || self.mover(id).arrives_by_itself(1))
     }
 
     /// The stop at which a mover would be out of the way, if it can be got there.

@@ -161,7 +161,7 @@ impl MeshCache {
                 return Ok(());
             };
             let mut to_save = None;
-            _ = deliver.send(survey(
+            _ = deliver.send(build_geography(
                 &source,
                 physics,
                 cache.as_deref(),
@@ -176,7 +176,7 @@ impl MeshCache {
 }
 
 /// Leaves in `to_save` the new content of the cache, if it has changed.
-fn survey(
+fn build_geography(
     source: &MapSource,
     physics: Physics,
     cache: Option<&Path>,
@@ -190,7 +190,7 @@ fn survey(
         env!("CARGO_PKG_VERSION").as_bytes(),
     );
     let with_geography = |mut mesh: Mesh| {
-        mesh.geography = Geography::survey(map, &mesh, cancel);
+        mesh.geography = Geography::build(map, &mesh, cancel);
         mesh
     };
     let cached = cache.map(|path| CACHE.load(path));

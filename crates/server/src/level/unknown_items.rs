@@ -12,7 +12,7 @@ use racc_nav::MapSource;
 /// Seconds for the game to list all its weapons to the first bot, and for pickups to land.
 const SETTLING: f64 = 2.0;
 /// Half-Life's own items that do nothing in deathmatch.
-const TRINKETS: [&str; 5] = [
+const USELESS_ITEMS: [&str; 5] = [
     "item_suit",
     "item_airtank",
     "item_antidote",
@@ -31,7 +31,7 @@ pub struct UnknownItems {
 impl UnknownItems {
     pub fn new(map: &MapSource) -> UnknownItems {
         let is_odd = |class: &str| {
-            ItemKind::of(class) == Some(ItemKind::Other) && !TRINKETS.contains(&class)
+            ItemKind::of(class) == Some(ItemKind::Other) && !USELESS_ITEMS.contains(&class)
         };
         let entities = map.entities.iter().flatten().cloned().map(Entity::new);
         UnknownItems {

@@ -135,7 +135,7 @@ fn around(
 #[derive(Default)]
 pub struct Shortlist {
     indices: ArrayVec<usize, MOST_LIKELY>,
-    premises: Premises,
+    inputs: ShortlistInputs,
     until: f64,
     values: PickupValues,
     /// The edition of the inventory that those are for, and its firepower.
@@ -143,7 +143,7 @@ pub struct Shortlist {
 }
 
 #[derive(Default, PartialEq)]
-struct Premises {
+struct ShortlistInputs {
     edition: u32,
     in_duel: bool,
     /// In quarters.
@@ -214,13 +214,13 @@ fn propose<'a>(
             likeliest.insert(likeliest.partition_point(|other| !beats(other)), pickup);
         }
     };
-    let premises = Premises {
+    let inputs = ShortlistInputs {
         edition: stock.edition(),
         in_duel,
         health: (beliefs.percepts.health / 25.0) as u8,
         denied: denied.map(|denied| denied.0),
     };
-    if top.is_some() && now < shortlist.until && premises == shortlist.premises {
+    if top.is_some() && now < shortlist.until && inputs == shortlist.inputs {
         let indices = shortlist.indices.iter().copied();
         reachable_pickups(
             beliefs,
@@ -250,7 +250,7 @@ fn propose<'a>(
         )
         .for_each(&mut rank);
         shortlist.indices = likeliest.iter().map(|pickup| pickup.index).collect();
-        shortlist.premises = premises;
+        shortlist.inputs = inputs;
         shortlist.until = now + BETWEEN_FULL_SEARCHES[usize::from(!in_duel)];
     }
     let heed = |pickup: PickupScore<'a>| {

@@ -60,7 +60,7 @@ fn step(
         MoveIntent::Go(
             order.at,
             Traveller {
-                dogged: true,
+                retries_failed_links: true,
                 obtainable: skill_limits.travel(),
                 ..beliefs.traveller(skill_limits)
             },

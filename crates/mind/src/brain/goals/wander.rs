@@ -57,7 +57,7 @@ fn somewhere_to_go(beliefs: &Beliefs, persona: &Persona, random: &mut Pcg32) -> 
             0.0
         };
     let (layout, here) = (beliefs.memory.layout.as_ref()?, beliefs.memory.here);
-    let fringe = layout.survey.fringe();
+    let fringe = layout.explored.fringe();
     let is_fair = |area: &Area| {
         area.is(Traits::REACHABLE)
             && !area.is(Traits::TRAP
@@ -88,7 +88,7 @@ fn somewhere_to_go(beliefs: &Beliefs, persona: &Persona, random: &mut Pcg32) -> 
     };
     let drawn = (0..48).map(|_| AreaId(random.random_range(0..mesh.areas.len() as u32)));
     let known = drawn.filter(|&id| {
-        layout.survey.knows(id)
+        layout.explored.knows(id)
             && is_fair(&mesh.areas[id])
             && mesh.areas[id].centre.distance(feet) > 128.0
             && has_way(id)
@@ -159,6 +159,6 @@ fn has_seen(place: Vec3, beliefs: &Beliefs) -> bool {
     known.is_some_and(|(mesh, layout)| {
         mesh.areas
             .underfoot(place)
-            .is_some_and(|spot| layout.survey.knows(spot.area))
+            .is_some_and(|spot| layout.explored.knows(spot.area))
     })
 }

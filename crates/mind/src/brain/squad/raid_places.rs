@@ -39,8 +39,8 @@ pub fn doorway_of(post: PostId, rank: usize, judgement: &Judgement) -> Option<Do
         .iter()
         .take(16)
         .collect();
-    let bustle = |doorway: &Doorway| judgement.geography.post(doorway.outside).bustle;
-    doorways.sort_unstable_by(|a, b| bustle(b).total_cmp(&bustle(a)));
+    let traffic = |doorway: &Doorway| judgement.geography.post(doorway.outside).traffic;
+    doorways.sort_unstable_by(|a, b| traffic(b).total_cmp(&traffic(a)));
     doorways.get(rank % doorways.len().max(1)).copied().copied()
 }
 

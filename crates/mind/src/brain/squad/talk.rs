@@ -20,7 +20,7 @@ const STALE: f64 = 2.5;
 /// It calls for help at worse odds than these.
 const HELP_BELOW: f32 = 1.0;
 /// What it has only heard is worth passing on from this near.
-const HEARSAY: f32 = 900.0;
+const REPORTS_NOISE_WITHIN: f32 = 900.0;
 /// A weapon with this much power is worth a word.
 const NOTABLE: f32 = 0.7;
 
@@ -157,9 +157,9 @@ impl RadioTalk {
             .iter()
             .filter(is_own_news)
             .max_by_key(|lead| lead.source == LeadSource::Sight);
-        if let Some(lead) =
-            news.filter(|lead| lead.source == LeadSource::Sight || lead.at.distance(feet) < HEARSAY)
-        {
+        if let Some(lead) = news.filter(|lead| {
+            lead.source == LeadSource::Sight || lead.at.distance(feet) < REPORTS_NOISE_WITHIN
+        }) {
             self.say(
                 CallTopic::Enemy {
                     seen: lead.who.map(|who| (who, lead.weapon)),

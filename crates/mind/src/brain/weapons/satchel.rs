@@ -126,7 +126,7 @@ impl WeaponHandling {
 
         let is_upon = |place: Vec3| place.distance(trap.at) < WORTHWHILE * radius;
         let mut noises = percepts.noises.iter();
-        let is_heard = noises.any(|noise| noise.kind.betrays_a_player() && is_upon(noise.at));
+        let is_heard = noises.any(|noise| noise.kind.is_made_by_player() && is_upon(noise.at));
         if let WeaponIntent::Withdraw { from } = intent {
             let run = from.distance(trap.at) / shooter.game.physics.max_speed;
             trap.due_at.get_or_insert(now + f64::from(run));
