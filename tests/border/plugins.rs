@@ -105,8 +105,8 @@ fn another_plugin_reads_a_bots_chat_and_has_its_table_back_at_the_end() {
     let said = unsafe { CStr::from_ptr(other.export(c"last_said")) };
     assert_eq!(said, c"\"good game\"");
 
-    // SAFETY: the export has this type.
     let is_unchanged = || {
+        // SAFETY: the export has this type.
         server.as_plugin(|table| unsafe {
             other.export::<unsafe extern "C" fn(*mut enginefuncs_t) -> i32>(c"is_unchanged")(table)
                 != 0
