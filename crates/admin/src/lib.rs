@@ -14,7 +14,7 @@ mod settings;
 mod tests;
 
 pub use bots::chat_lines::{ChatLines, ChatOccasion};
-pub use bots::entry::{BotEntry, BotId, GotoOrder, Presence};
+pub use bots::entry::{BotEntry, BotId, BotOptions, GotoOrder, Presence};
 pub use bots::list::BotList;
 pub use bots::names::checked_name;
 pub use bots::quota::PlayerCounts;
@@ -22,9 +22,10 @@ pub use bots::rating::Rating;
 pub use bots::teams::Teams;
 pub use commands::menu::{MenuChoice, MenuPage};
 pub use commands::other_bots;
-pub use commands::words::{place, split};
+pub use commands::words::{place, split, suggestion};
 pub use commands::{AdminCommand, Asker, CommandOutcome, CommandUsage, Drill, Reply, ServerFacts};
 pub use files::text::{check_letters, numbered};
+pub use files::tuning::read_tuning;
 pub use files::{FileCheck, find, read_levels, read_weapons, review};
 pub use settings::Settings;
 pub use settings::layers::SettingSource;
@@ -39,6 +40,7 @@ pub struct Admin {
     pub rating: Rating,
     layers: settings::layers::Layers,
     files: files::SettingsFiles,
+    tunings: files::tuning::TuningFiles,
     /// How many maps have been played since the library loaded, this one included.
     pub maps: u64,
     /// The commands of `racc_server`, which need a running map.

@@ -272,7 +272,7 @@ fn a_line_that_is_not_utf_8_is_refused_by_its_number_and_the_others_are_read() {
     assert_eq!(names(&admin), ["Jürgen"]);
     assert!(matches!(&complaints[..], [(2, refusal)] if refusal.0.contains("not UTF-8")));
 
-    let (_, names) = bots::name_list::BotNames::read(&decode(b"Ada\nJ\xf6rg"));
+    let (_, names) = bots::name_list::BotNames::read(&decode(b"Ada\nJ\xf6rg"), |_| Ok(()));
     let (_, chat) = ChatLines::read(&decode(b"[idle]\nol\xe9"));
     let unmarked_utf_16 = Admin::default().configure(b"// \nc\0h\0a\0t\0 \x000\0");
     for complaints in [names, chat, unmarked_utf_16] {
@@ -358,7 +358,7 @@ fn a_line_of_names_needs_quotes_only_where_it_would_mislead() {
     let mut admin = after(&["set quota 0"]);
     let file = "# mine\n Old\tBandit  Model=gman TopColour=3 // him\n-=X=-\na;b\n=1+1\n\"#1  x=y\"\n“Bent one”";
     let complaints;
-    (admin.bot_list.bot_names, complaints) = bots::name_list::BotNames::read(file);
+    (admin.bot_list.bot_names, complaints) = bots::name_list::BotNames::read(file, |_| Ok(()));
     assert_eq!(complaints, []);
     for _ in 0..6 {
         run(&mut admin, "add").unwrap();
@@ -376,7 +376,10 @@ fn names_that_a_prefix_cuts_to_the_same_are_not_both_used() {
     let mut admin = after(&["set prefix \"Bot \""]);
     let long = "é".repeat(14);
     admin.bot_list.bot_names =
-        bots::name_list::BotNames::read(&format!("{long}1\n{long}2\nBottlecap\nbot Two")).0;
+        bots::name_list::BotNames::read(&format!("{long}1\n{long}2\nBottlecap\nbot Two"), |_| {
+            Ok(())
+        })
+        .0;
     let shown: Vec<_> = (0..3).map(|_| run(&mut admin, "add").unwrap()).collect();
     let expected = [
         format!("Bot {}", "é".repeat(13)),

@@ -169,10 +169,11 @@ impl BotServer {
     /// The engine has given the newcomer a slot. Call before the game hears of it.
     pub fn bot_joined(&mut self, engine: &dyn Engine, entry: &BotEntry, slot: Slot) {
         if let Phase::Playing(play) = &mut self.phase {
+            let tuning = Arc::clone(self.admin.tuning_of(entry));
             play.bots.joined(
                 entry,
                 slot,
-                self.admin.settings.seed,
+                entry.profile(tuning, self.admin.settings.seed),
                 engine.time(),
                 &mut play.level,
             );

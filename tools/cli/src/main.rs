@@ -13,16 +13,20 @@ macro_rules! note {
     };
 }
 
+mod chart;
 mod hints;
 mod import;
 mod install;
 mod interruption;
+mod lab;
 mod r#match;
 mod merge;
 mod mesh;
+mod offline_server;
 mod plots;
 mod query;
 mod report;
+mod tune;
 
 use std::io;
 use std::process::ExitCode;
@@ -38,6 +42,8 @@ enum Command {
     Import(import::ImportArgs),
     /// Plays a deathmatch between bots on a built-in server
     Match(r#match::MatchArgs),
+    /// Searches for a stronger tuning, by playing variations against each other
+    Tune(tune::TuneArgs),
     /// Works out the routes on maps, and lists what bots cannot reach
     Mesh(mesh::MeshArgs),
     /// Writes an HTML page on a map: its layout, and how it plays
@@ -50,11 +56,21 @@ enum Command {
     Plots(plots::PlotArgs),
 }
 
+/// Ends the program as clap does for the mistakes that it finds itself.
+fn bad_usage(message: impl std::fmt::Display) -> ! {
+    clap::Error::raw(
+        clap::error::ErrorKind::ValueValidation,
+        format!("{message}\n"),
+    )
+    .exit()
+}
+
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Import(options) => import::run(&options).map(|()| ExitCode::SUCCESS),
         Command::Server(command) => install::run(&command),
         Command::Match(options) => r#match::run(&options).map(|()| ExitCode::SUCCESS),
+        Command::Tune(options) => tune::run(&options).map(|()| ExitCode::SUCCESS),
         Command::Mesh(options) => mesh::run(&options),
         Command::Report(options) => report::run(&options).map(|()| ExitCode::SUCCESS),
         Command::Query(options) => query::run(&options).map(|()| ExitCode::SUCCESS),

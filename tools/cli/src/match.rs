@@ -2,40 +2,33 @@
 
 mod lobby;
 mod recorder;
+mod versus;
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::{self, Write};
 use std::net::SocketAddr;
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 use racc_ffi::MAX_CLIENTS;
-use racc_harness::{Arg, Flavour, LoggedCall, Mode, Server, Setup};
-use racc_map::Map;
+use racc_harness::{Server, Setup};
 use racc_mind::profile::SkillLevels;
-use racc_nav::Hints;
 use serde::Serialize;
 
-use crate::interruption;
-use crate::mesh::shown;
+use crate::offline_server::{self, ARENA, ARENA_FILE, MatchMap, minutes};
 use crate::report::check_writable;
 use crate::report::replay::Recording;
+use crate::{bad_usage, interruption};
 use recorder::ReplayRecorder;
-
-pub const ARENA: &[u8] = include_bytes!("../../../maps/racc_arena.bsp");
-const ARENA_FILE: &str = "racc_arena.bsp";
-/// A day. The engine's 32-bit clock is too coarse for 100 frames a second not long after.
-const MOST_MINUTES: f64 = 1440.0;
-const JOIN_SECONDS: f64 = 30.0;
 
 #[derive(clap::Args)]
 pub struct MatchArgs {
-    /// A Half-Life map [default: the built-in arena]
+    /// A Half-Life map, or with --versus several [default: the built-in arena]
     #[arg(value_name = "MAP.bsp")]
-    map: Option<PathBuf>,
+    maps: Vec<PathBuf>,
     /// How many bots play
     #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u8).range(1..=MAX_CLIENTS as i64))]
     bots: u8,
@@ -69,14 +62,14 @@ pub struct MatchArgs {
     /// Show the server's console on stderr
     #[arg(long, short)]
     verbose: bool,
+    #[command(flatten)]
+    versus: versus::VersusArgs,
 }
 
-fn minutes(text: &str) -> Result<f64, String> {
-    let valid = text
-        .parse()
-        .ok()
-        .filter(|&minutes| minutes > 0.0 && minutes <= MOST_MINUTES);
-    valid.ok_or_else(|| format!("expected a number over 0 and at most {MOST_MINUTES}"))
+impl MatchArgs {
+    fn map(&self) -> Option<&Path> {
+        self.maps.first().map(PathBuf::as_path)
+    }
 }
 
 /// As the referee counts: `deaths` has all of them, and a death by the map is no suicide.
@@ -127,27 +120,24 @@ impl Outcome {
     /// Counts the deaths in the server's log, and empties it.
     fn count(&mut self, server: &Server) -> Vec<Obituary> {
         let mut obituaries = Vec::new();
-        for entry in server.take_log() {
-            if let LoggedCall::Message(message) = entry.call
-                && message.name.as_deref() == Some("DeathMsg")
-                && let [Arg::Byte(killer), Arg::Byte(victim), Arg::Text(weapon)] = &message.args[..]
-            {
-                let score = self.score(server.name(*victim as usize));
-                score.deaths += 1;
-                score.suicides += u32::from(killer == victim);
-                score.world_deaths += u32::from(*killer == 0);
-                let scores = *killer != 0 && killer != victim && weapon != "teammate";
-                let scorer = scores.then(|| server.name(*killer as usize));
-                if let Some(scorer) = &scorer {
-                    self.score(scorer.clone()).kills += 1;
-                    *self.kills_by_weapon.entry(weapon.clone()).or_default() += 1;
-                }
-                obituaries.push(Obituary {
-                    scorer,
-                    victim: server.name(*victim as usize),
-                    weapon: weapon.clone(),
-                });
+        for death in offline_server::take_deaths(server) {
+            let score = self.score(server.name(death.victim));
+            score.deaths += 1;
+            score.suicides += u32::from(death.killer == Some(death.victim));
+            score.world_deaths += u32::from(death.killer.is_none());
+            let scorer = death.scorer().map(|killer| server.name(killer));
+            if let Some(scorer) = &scorer {
+                self.score(scorer.clone()).kills += 1;
+                *self
+                    .kills_by_weapon
+                    .entry(death.weapon.clone())
+                    .or_default() += 1;
             }
+            obituaries.push(Obituary {
+                scorer,
+                victim: server.name(death.victim),
+                weapon: death.weapon,
+            });
         }
         obituaries
     }
@@ -195,81 +185,16 @@ impl Outcome {
     }
 }
 
-/// Makes the folder, and gives its path as one word of a console line.
-fn data_word(folder: &Path) -> Result<String> {
-    let whole = path::absolute(folder)?;
-    let is_typable = |text: &String| {
-        !text.contains(|character: char| "\"\\".contains(character) || character.is_control())
-    };
-    let text = whole
-        .to_str()
-        .map(|text| text.replace(path::MAIN_SEPARATOR, "/"))
-        .filter(is_typable);
-    let text = text.context(
-        "the server's console takes only UTF-8 without quotes, backslashes or control characters",
-    )?;
-    fs::create_dir_all(&whole)?;
-    Ok(format!("\"{text}\""))
-}
-
 fn describe_server(options: &MatchArgs, data: Option<&Path>) -> Result<Setup> {
-    let data = match data {
-        Some(folder) => data_word(folder).with_context(|| folder.display().to_string())?,
-        None => "off".into(),
-    };
-    // On GoldSrc every bullet of a bot strays the same way. A line of --cfg may add a bot.
-    let setup = racc_libraries::setup(Mode::Proxy)
-        .flavour(Flavour::Xash)
-        .seed(options.seed)
-        .slots((usize::from(options.bots) + options.cfg.len()).clamp(2, MAX_CLIENTS))
-        .command("racc set wait_for_mesh on")
-        .command("racc set quota 0")
-        .command(&format!("racc set seed {}", options.seed))
-        .command(&format!("racc set data {data}"));
+    let map = MatchMap::read(options.map())?;
+    // A line of --cfg may add a bot.
+    let setup = offline_server::describe(&map, data, options.seed)?
+        .slots((usize::from(options.bots) + options.cfg.len()).clamp(2, MAX_CLIENTS));
     let setup = match options.outside {
         Some(_) => lobby::open(setup, options.listen)?,
         None => setup,
     };
-    let setup = options
-        .cfg
-        .iter()
-        .fold(setup, |setup, line| setup.command(line));
-    Ok(match &options.map {
-        Some(path) => {
-            // The built-in server has no limits of its own.
-            Map::read(path).with_context(|| shown(path))?;
-            with_hints(setup.map(path), path)?
-        }
-        None => setup.embedded_map(ARENA_FILE, ARENA),
-    })
-}
-
-/// Gives the server the hints file that lies beside the map, if there is one.
-fn with_hints(setup: Setup, map: &Path) -> Result<Setup> {
-    let beside = map.with_extension(Hints::SUFFIX.trim_start_matches('.'));
-    let Some(name) = beside.file_name().filter(|_| beside.exists()) else {
-        return Ok(setup);
-    };
-    // The plugin would only log a fault in it, and play on.
-    crate::hints::for_map(map, None)?;
-    let hints = fs::read(&beside).with_context(|| shown(&beside))?;
-    Ok(setup.file(Path::new("maps").join(name), hints))
-}
-
-fn add_bots(server: &Server, options: &MatchArgs) -> Result<()> {
-    let wanted = usize::from(options.bots);
-    let have_joined = server.attempt(|| {
-        (0..wanted).for_each(|_| server.queue(&format!("racc add skill={}", options.skill)));
-        server.frame();
-        server.run_until(JOIN_SECONDS, || server.players().len() >= wanted)
-    })?;
-    ensure!(
-        have_joined,
-        "only {} of {wanted} bots joined:\n{}",
-        server.players().len(),
-        server.console().trim_end()
-    );
-    Ok(())
+    Ok((options.cfg.iter()).fold(setup, |setup, line| setup.command(line)))
 }
 
 /// What the user is to see of the server's console.
@@ -347,28 +272,28 @@ fn start_recorder(
     scratch: &Path,
 ) -> Result<ReplayRecorder> {
     let arena = scratch.join(ARENA_FILE);
-    if options.map.is_none() {
+    if options.maps.is_empty() {
         fs::write(&arena, ARENA)?;
     }
     let (bots, MatchArgs { skill, seed, .. }) = (server.players().len(), options);
     let noun = if bots == 1 { "bot" } else { "bots" };
     let title = format!("{bots} {noun}, skill {skill}, seed {seed}");
     let recording = Recording::new(title, options.minutes * 60.0, bots);
-    ReplayRecorder::start(
-        server,
-        recording,
-        options.map.as_ref().unwrap_or(&arena),
-        data,
-    )
+    ReplayRecorder::start(server, recording, options.map().unwrap_or(&arena), data)
 }
 
 pub fn run(options: &MatchArgs) -> Result<()> {
+    if options.versus.is_asked_for() {
+        return versus::run(options);
+    }
+    if options.maps.len() > 1 {
+        bad_usage("only --versus plays more than one map");
+    }
     if options
         .outside
         .is_some_and(|clients| usize::from(clients) > usize::from(options.bots) + options.cfg.len())
     {
-        let conflict = clap::error::ErrorKind::ArgumentConflict;
-        clap::Error::raw(conflict, "--outside cannot be more than --bots\n").exit();
+        bad_usage("--outside cannot be more than --bots");
     }
     options.report.as_deref().map(check_writable).transpose()?;
     interruption::catch()?;
@@ -381,7 +306,7 @@ pub fn run(options: &MatchArgs) -> Result<()> {
     let scratch = scratch.as_ref().map(|folder| folder.path());
     let data = options.data.as_deref().or(scratch);
     let server = describe_server(options, data)?.start()?;
-    let name = options.map.as_deref().unwrap_or(Path::new("the arena"));
+    let name = options.map().unwrap_or(Path::new("the arena"));
     let failure = || {
         format!(
             "{}: the match with seed {} failed",
@@ -390,7 +315,8 @@ pub fn run(options: &MatchArgs) -> Result<()> {
         )
     };
     let mut recorder = None;
-    let outcome = add_bots(&server, options).and_then(|()| {
+    let bots = vec![format!("skill={}", options.skill); options.bots.into()];
+    let outcome = offline_server::add_bots(&server, &bots).and_then(|()| {
         if let Some((data, scratch)) = data.zip(scratch) {
             recorder = Some(start_recorder(&server, options, data, scratch)?);
         }

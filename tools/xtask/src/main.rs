@@ -9,6 +9,7 @@ mod toolchain;
 mod training;
 mod trial;
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -64,6 +65,12 @@ enum Task {
         #[arg(allow_hyphen_values = true)]
         filter: Vec<String>,
     },
+    /// Builds the tool and runs `racc tune`, which searches for a stronger tuning
+    #[command(disable_help_flag = true)]
+    Tune {
+        #[arg(allow_hyphen_values = true, trailing_var_arg = true)]
+        options: Vec<OsString>,
+    },
 }
 
 fn main() -> Result<()> {
@@ -81,6 +88,7 @@ fn main() -> Result<()> {
         Task::Inspect { platform, library } => inspect::library(platform, &library, true),
         Task::TestDist { platforms } => platforms.into_iter().try_for_each(trial::run),
         Task::TestI386 { untrained, filter } => test_i386(untrained, &filter),
+        Task::Tune { options } => tune(&options),
     }
 }
 
@@ -119,6 +127,19 @@ fn test_i386(untrained: bool, filter: &[String]) -> Result<()> {
         .args(filter)
         .env("RACC_PLUGIN", libraries.plugin)
         .env("RACC_FAKE_GAME", libraries.game))
+}
+
+fn tune(options: &[OsString]) -> Result<()> {
+    let status = program("CARGO", "cargo")
+        // The paths among the options are from where the user stands.
+        .current_dir(std::env::current_dir()?)
+        .args(["run", "--release", "--manifest-path"])
+        .arg(root().join("Cargo.toml"))
+        .args(["--", "tune"])
+        .args(options)
+        .status()
+        .context("cannot run cargo")?;
+    std::process::exit(status.code().unwrap_or(1))
 }
 
 fn root() -> &'static Path {

@@ -1,20 +1,25 @@
 //! One bot on the bot list, and the options that describe it.
 
+use std::path::PathBuf;
+use std::sync::Arc;
+
 use glam::Vec3;
 use racc_games::Text;
 use racc_mind::profile::{Faculties, Knowledge, Personality, Profile, Skill};
+use racc_tuning::Tuning;
 
 use crate::bots::names::{Appearance, checked_model, checked_team};
 use crate::commands::words::{bad_value, number, suggestion};
-use crate::settings::{KNOWLEDGE, SKILLS, SWITCH, set_faculty};
+use crate::settings::{KNOWLEDGE, SKILLS, SWITCH, set_faculty, tuning_file};
 use crate::{Refusal, Settings};
 
-const OPTIONS: [&str; 9] = [
+const OPTIONS: [&str; 10] = [
     "name",
     "skill",
     "team",
     "knowledge",
     "personality",
+    "tuning",
     "model",
     "topcolor",
     "bottomcolor",
@@ -75,6 +80,8 @@ pub struct BotEntry {
     pub knowledge: Knowledge,
     pub personality: Personality,
     pub faculties: Faculties,
+    /// `None` follows the setting. Within it, `None` is the built-in tuning.
+    pub(crate) tuning: Option<Option<PathBuf>>,
     pub team: Option<String>,
     pub appearance: Appearance,
     pub yields: bool,
@@ -100,6 +107,12 @@ impl BotOptions {
         self.0.iter().any(|it| it.0 == key)
     }
 
+    /// The file that `tuning=` names.
+    pub fn tuning_file(&self) -> Option<PathBuf> {
+        let (_, word) = self.0.iter().find(|it| it.0 == "tuning")?;
+        tuning_file(word).ok()?
+    }
+
     pub fn checked<'a>(
         pairs: impl IntoIterator<Item = (&'a str, &'a str)>,
     ) -> Result<BotOptions, Refusal> {
@@ -122,6 +135,7 @@ impl BotEntry {
             knowledge: settings.knowledge,
             personality: Personality::of_name(name),
             faculties: settings.faculties,
+            tuning: None,
             team: None,
             appearance: Appearance::of(name),
             yields: false,
@@ -134,13 +148,14 @@ impl BotEntry {
         }
     }
 
-    pub fn profile(&self, seed: u64) -> Profile {
+    pub fn profile(&self, tuning: Arc<Tuning>, seed: u64) -> Profile {
         Profile {
             name: self.name.clone(),
             skill: self.skill,
             knowledge: self.knowledge,
             personality: self.personality,
             faculties: self.faculties,
+            tuning,
             seed,
         }
     }
@@ -193,6 +208,7 @@ impl BotEntry {
             "team" => checked_team(word).map(|team| self.team = team),
             "knowledge" => KNOWLEDGE.parse(word).map(|kind| self.knowledge = kind),
             "personality" => word.parse().map(|blend| self.personality = blend),
+            "tuning" => tuning_file(word).map(|file| self.tuning = Some(file)),
             "model" => checked_model(word).map(|model| self.appearance.model = model),
             "topcolor" => number(word, u8::MAX).map(|hue| self.appearance.colours[0] = hue),
             "bottomcolor" => number(word, u8::MAX).map(|hue| self.appearance.colours[1] = hue),

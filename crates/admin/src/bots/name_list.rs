@@ -1,6 +1,7 @@
 //! `names.txt`: the bots to choose from, one to a line, each with its options.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use crate::bots::entry::BotOptions;
 use crate::bots::names::{NAMES, checked_name};
@@ -18,17 +19,27 @@ pub struct BotNames {
 }
 
 impl BotNames {
-    pub fn read(text: &str) -> (BotNames, Complaints) {
+    /// `load_tuning` is given each tuning file that a line names.
+    pub fn read(
+        text: &str,
+        mut load_tuning: impl FnMut(&Path) -> Result<(), Refusal>,
+    ) -> (BotNames, Complaints) {
         let (mut bot_names, mut complaints) = (BotNames::default(), Vec::new());
         for (number, line) in numbered(text) {
-            let refusal = bot_names.read_line(&straighten(line)).err();
+            let refusal = bot_names
+                .read_line(&straighten(line), &mut load_tuning)
+                .err();
             complaints.extend(refusal.map(|refusal| (number, refusal)));
         }
         (bot_names, complaints)
     }
 
     /// The name runs up to the first option, so it needs no quotes.
-    fn read_line(&mut self, line: &str) -> Result<(), Refusal> {
+    fn read_line(
+        &mut self,
+        line: &str,
+        load_tuning: impl FnOnce(&Path) -> Result<(), Refusal>,
+    ) -> Result<(), Refusal> {
         let words = split(&commands(line).join(";"))?;
         let is_option = |word: &&String| {
             let key = word.split_once('=').map_or("", |(key, _)| key);
@@ -48,6 +59,11 @@ impl BotNames {
             .iter()
             .map(|word| word.split_once('=').unwrap_or((word, "")));
         let options = BotOptions::checked(pairs)?;
+        options
+            .tuning_file()
+            .as_deref()
+            .map(load_tuning)
+            .transpose()?;
         self.options.insert(name.to_ascii_lowercase(), options);
         self.names.push(name);
         Ok(())

@@ -6,7 +6,7 @@ use racc_mind::profile::Faculties;
 
 use crate::bots::entry::{Absence, AddedBy, BotEntry, BotOptions, GotoOrder};
 use crate::bots::names::checked_name;
-use crate::commands::{CommandOutcome, lines, say};
+use crate::commands::{CommandOutcome, console_only, lines, say};
 use crate::settings::layers::Layer;
 use crate::settings::{KNOWLEDGE, SKILLS, Setting};
 use crate::{Admin, Refusal, ServerFacts, SettingSource};
@@ -25,6 +25,10 @@ impl Admin {
             .map(|(_, name)| checked_name(name))
             .transpose()?;
         let options = BotOptions::checked(options)?;
+        if let Some(file) = options.tuning_file() {
+            console_only("tuning=", facts)?;
+            self.load_tuning(&file)?;
+        }
         let added_by = match facts.source.layer() {
             Layer::Main => AddedBy::Main,
             Layer::Map => AddedBy::Map,
@@ -221,15 +225,20 @@ fn skill_of(entry: &BotEntry) -> String {
     }
 }
 
-/// Its personality, and the faculties that are not as usual.
+/// Its personality, the faculties that are not as usual, and a tuning of its own.
 fn mind_of(entry: &BotEntry) -> String {
     let unusual = Faculties::NAMES.into_iter().filter_map(|(key, _)| {
         let word = entry.faculties.show(key)?;
         (Some(word) != Faculties::default().show(key)).then(|| format!(" {key}={word}"))
     });
+    let tuning = entry
+        .tuning
+        .iter()
+        .flatten()
+        .map(|file| format!(" tuning={}", file.display()));
     format!(
         "personality={}{}",
         entry.personality,
-        unusual.collect::<String>()
+        unusual.chain(tuning).collect::<String>()
     )
 }

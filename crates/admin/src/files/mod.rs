@@ -3,6 +3,7 @@
 pub mod config;
 pub mod text;
 pub mod toml_lines;
+pub mod tuning;
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -218,6 +219,7 @@ impl Admin {
     pub fn start_map(&mut self, map: &str, facts: &ServerFacts) {
         self.maps += 1;
         self.files.map = Some(map.into());
+        self.reload_tunings();
         report(self.read_lists());
         report([self.read_commands(&self.files.of_map(), SettingSource::Map, facts)]);
     }
@@ -250,7 +252,7 @@ impl Admin {
                 entry.id = same.id;
             }
         }
-        report(read)
+        report(read) + self.reload_tunings()
     }
 
     fn read_commands(
@@ -265,14 +267,16 @@ impl Admin {
     }
 
     fn read_lists(&mut self) -> [Reading; 2] {
-        let names = self.read_list(0, "names.txt", BotNames::read);
+        let names = self.read_list(0, "names.txt", |admin, text| {
+            BotNames::read(text, |file| admin.load_tuning(file))
+        });
         let names = names.and_then(|(bot_names, reading)| {
             self.bot_list.bot_names = bot_names;
             // The quota starts again from the top of the new list.
             self.bot_list.former.clear();
             reading
         });
-        let chat = self.read_list(1, "chat.txt", ChatLines::read);
+        let chat = self.read_list(1, "chat.txt", |_, text| ChatLines::read(text));
         let chat = chat.and_then(|(chat_lines, reading)| {
             self.chat_lines = chat_lines;
             reading
@@ -285,7 +289,7 @@ impl Admin {
         &mut self,
         index: usize,
         name: &str,
-        read: fn(&str) -> (T, Complaints),
+        read: fn(&mut Admin, &str) -> (T, Complaints),
     ) -> Option<(T, Reading)> {
         let file = self.files.open(name);
         let content = file
@@ -298,7 +302,7 @@ impl Admin {
             return None;
         }
         Some(file.map_or_else(Default::default, |file| {
-            let (list, complaints) = read(&decode(&file.content));
+            let (list, complaints) = read(self, &decode(&file.content));
             (list, Some((file, complaints)))
         }))
     }

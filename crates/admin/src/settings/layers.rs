@@ -69,7 +69,12 @@ impl Admin {
         word: &str,
         source: SettingSource,
     ) -> Result<(), Refusal> {
-        setting.set(&mut Settings::default(), word)?;
+        let mut trial = Settings::default();
+        setting.set(&mut trial, word)?;
+        trial
+            .tuning
+            .map(|file| self.load_tuning(&file))
+            .transpose()?;
         self.forget(source.layer(), Some(setting.key));
         self.layers.0.push(Entry {
             setting,

@@ -21,7 +21,7 @@ use crate::settings::socket::{Secret, parse_address, parse_timeout};
 /// What a player may not change, even as one of `admins`: who has a say, files, and sockets.
 #[rustfmt::skip]
 pub const CONSOLE_ONLY: &[&str] = &[
-    "admins", "data", "gamedll", "outside_listen", SECRET, "outside_lockstep", "outside_timeout",
+    "admins", "data", "gamedll", "tuning", "outside_listen", SECRET, "outside_lockstep", "outside_timeout",
 ];
 
 const DATA: &str = "addons/racc/data";
@@ -59,6 +59,7 @@ pub struct Settings {
     pub wait_for_human: bool,
     pub skill: Option<Skill>,
     pub faculties: Faculties,
+    pub tuning: Option<PathBuf>,
     pub prefix: String,
     pub balance: bool,
     pub avoid_teams: Vec<String>,
@@ -96,6 +97,7 @@ impl Default for Settings {
             wait_for_human: false,
             skill: Some(Skill::default()),
             faculties: Faculties::default(),
+            tuning: None,
             prefix: String::new(),
             balance: true,
             avoid_teams: Vec::new(),
@@ -173,6 +175,8 @@ const SETTINGS: &[Setting] = &[
         "the quota's bots play only while a human is there|the quota's bots play whether or not a human is there"),
     setting!(skill, SKILLS, "the level of bots that are added from now on"),
     setting!(knowledge, KNOWLEDGE, "what bots added from now on know of a map"),
+    setting!(tuning, tuning_file, |path| show_path(path, "default"),
+        "the numbers that shape the play of bots who have none of their own"),
     setting!(prefix, checked_prefix, show_prefix, "goes in front of the names that RACC chooses"),
     setting!(balance, SWITCH,
         "bots join and change teams to keep them even|bots stay on the team of their model"),
@@ -271,6 +275,10 @@ impl Setting {
 
 pub fn set_faculty(faculties: &mut Faculties, key: &str, word: &str) -> Result<(), String> {
     faculties.set(key, switch_word(word))
+}
+
+pub fn tuning_file(word: &str) -> Result<Option<PathBuf>, String> {
+    path(word, "a file", "default", None)
 }
 
 fn players(word: &str) -> Result<usize, String> {

@@ -35,6 +35,7 @@ impl Bot {
                 known_weapons: &self.known_weapons,
                 mesh: frame.mesh,
                 now: frame.now,
+                tuning: &self.profile.tuning,
             },
             persona: Persona {
                 slot,

@@ -215,7 +215,8 @@ impl Bot {
         self.memory.pickups.is_untimed = !faculties.timing;
         self.memory.pickups.weapons_stay = frame.rules.weapons_stay;
         let percepts = self.senses.percepts();
-        self.memory.absorb(percepts, frame.mesh, frame.now);
+        self.memory
+            .absorb(percepts, frame.mesh, &self.profile.tuning, frame.now);
         self.mind.read_inventory(
             &mut self.known_weapons,
             frame.weapon_table,

@@ -229,7 +229,7 @@ impl Session {
             (self.feedback.attack, self.feedback.select) = (None, None);
         }
         self.report(beliefs, game.hold_fire, attention);
-        in_charge.then(|| movement(legs, beliefs.percepts, game.physics))
+        in_charge.then(|| movement(legs, beliefs, game.physics))
     }
 
     fn follow_legs(
@@ -350,7 +350,8 @@ impl Session {
     }
 }
 
-fn movement(legs: Option<MoveOrder>, percepts: &Percepts, physics: &Physics) -> MoveIntent {
+fn movement(legs: Option<MoveOrder>, beliefs: &Beliefs, physics: &Physics) -> MoveIntent {
+    let percepts = beliefs.percepts;
     let top_speed = physics.max_speed;
     match legs {
         Some(MoveOrder::GoTo(to, preference)) => {
@@ -360,6 +361,7 @@ fn movement(legs: Option<MoveOrder>, percepts: &Percepts, physics: &Physics) -> 
                 preference,
                 health: percepts.health,
                 equipment,
+                tuning: beliefs.tuning.routes,
                 ..Traveller::default()
             };
             MoveIntent::Go(to, traveller)

@@ -15,15 +15,6 @@ use super::pickup_scores::{PickupValues, best, score_pickups};
 use super::{Beliefs, GameFacts, Persona};
 use crate::memory::{Lead, LeadSource};
 
-/// Nobody is awaited from farther off than this many seconds.
-const HORIZON: f32 = 1.5;
-/// Unless the bot is lying in wait, with the time to prepare something.
-const HORIZON_IN_AMBUSH: f32 = 4.5;
-/// Nor for longer than this after he could have come.
-const OVERDUE: f32 = 1.5;
-/// A place that has been in plain view for this long, with nobody in it, is empty.
-const PLAINLY_EMPTY: f32 = 0.5;
-
 /// What an enemy is expected to do next.
 #[derive(Clone, Debug)]
 pub struct Forecast {
@@ -62,7 +53,8 @@ impl Forecast {
             // What he has just passed, he has taken or does not want.
             (direct > 0.0).then(|| {
                 direct
-                    + 4.0 * (geography.seconds(from, next) + geography.seconds(next, post) - direct)
+                    + beliefs.tuning.anticipation.turning_back
+                        * (geography.seconds(from, next) + geography.seconds(next, post) - direct)
             })
         };
         let values = PickupValues::default();
@@ -71,10 +63,7 @@ impl Forecast {
             persona,
             game,
             (0..beliefs.memory.pickups.stock().len(), 0.0),
-            (
-                Needs::of(lead, beliefs.memory, game.weapon_table, beliefs.now),
-                &values,
-            ),
+            (Needs::of(lead, beliefs, game.weapon_table), &values),
             lead.when,
             seconds_to,
         ))?
@@ -113,14 +102,16 @@ pub struct Expectation {
 
 impl Expectation {
     pub fn of(lies_in_wait: bool, beliefs: &Beliefs) -> Option<Expectation> {
+        let tuning = &beliefs.tuning.anticipation;
         let horizon = if lies_in_wait {
-            HORIZON_IN_AMBUSH
+            tuning.horizon_in_ambush
         } else {
-            HORIZON
+            tuning.horizon
         };
         let (judgement, now) = (beliefs.judgement()?, beliefs.now);
-        let least_doubt =
-            |lead: &Lead| 0.5 * lead.age(now) + lead.at.distance(beliefs.feet()) / 800.0;
+        let least_doubt = |lead: &Lead| {
+            tuning.staleness * lead.age(now) + lead.at.distance(beliefs.feet()) / 800.0
+        };
         let approach = |lead: &Lead| {
             let from = lead.post.filter(|_| !lead.is_spent)?;
             let is_faced = beliefs
@@ -131,7 +122,7 @@ impl Expectation {
                 .dot(heading(beliefs.feet(), lead.at))
                 > 0.8;
             if lead.source != LeadSource::Sight
-                && lead.age(now) > PLAINLY_EMPTY
+                && lead.age(now) > tuning.plainly_empty
                 && is_faced
                 && judgement.in_sight(beliefs.feet(), lead.at)
             {
@@ -149,8 +140,9 @@ impl Expectation {
                 .truncate()
                 .dot(heading(lead.at, beliefs.feet()))
                 < -100.0;
-            let doubt = least_doubt(lead) + wait.max(0.0) + if leaves { 0.5 } else { 0.0 };
-            (-OVERDUE..horizon)
+            let doubt =
+                least_doubt(lead) + wait.max(0.0) + if leaves { tuning.leaving } else { 0.0 };
+            (-tuning.overdue..horizon)
                 .contains(&wait)
                 .then_some((doubt, *lead, from, first, wait))
         };
@@ -164,7 +156,7 @@ impl Expectation {
             }
         }
         let (_, lead, from, first, wait) = best?;
-        let at = first_in_view(&lead, from, first, &judgement, beliefs.feet())?;
+        let at = first_in_view(&lead, from, first, &judgement, beliefs)?;
         Some(Expectation {
             at: at + CHEST,
             from: now + f64::from(wait),
@@ -178,12 +170,13 @@ fn first_in_view(
     from: PostId,
     first: PostId,
     judgement: &Judgement,
-    feet: Vec3,
+    beliefs: &Beliefs,
 ) -> Option<Vec3> {
+    let feet = beliefs.feet();
     let is_seen = |at: Vec3| judgement.in_sight(feet, at);
     if is_seen(lead.at) {
         // One who ran out of view has gone on the way that he was going.
-        let onward = lead.at + lead.velocity.with_z(0.0) * 0.4;
+        let onward = lead.at + lead.velocity.with_z(0.0) * beliefs.tuning.anticipation.runs_on;
         let is_gone = lead.source == LeadSource::Sight && !is_seen(onward);
         return Some(if is_gone {
             edge(onward, lead.at, is_seen)

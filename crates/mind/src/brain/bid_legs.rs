@@ -9,8 +9,6 @@ use super::{Beliefs, GameFacts, Mind, MindInput, Persona};
 use crate::arbiters::{LegsArbiter, LegsPriority, MoveIntent};
 use crate::memory::Lead;
 
-/// The aim stays on a corner for this long after an enemy has gone round it.
-const LINGER: f64 = 0.4;
 /// Seconds between two reviews of its goals when nothing happens, for each second of its reaction
 /// time, and at the least.
 const DELIBERATION: f32 = 2.7;
@@ -82,7 +80,9 @@ impl Mind {
             .scan(percepts, persona.faculties, now, attention);
         let foremost = beliefs.memory.enemies.foremost;
         let target = foremost.filter(|enemy| {
-            !game.hold_fire && enemy.last.in_the_clear && now - enemy.last_seen < LINGER
+            !game.hold_fire
+                && enemy.last.in_the_clear
+                && now - enemy.last_seen < beliefs.tuning.targets.linger
         });
         let is_news = |lead: &Lead| lead.when > self.reviewed_at;
         let may_wait = now < self.reviewed_at + 2.0 * BETWEEN_REVIEWS;
@@ -144,6 +144,7 @@ impl Mind {
         let context = GoalContext {
             persona,
             game,
+            tuning: beliefs.tuning,
             status: input.status,
             seconds: input.seconds,
             fight_odds: &self.fight_odds,

@@ -57,6 +57,7 @@ pub fn find(
     let threat = fight_odds.threat?;
     let judgement = beliefs.judgement().filter(|_| faculties.cover)?;
     let (geography, feet) = (judgement.geography, beliefs.feet());
+    let tuning = &beliefs.tuning.cover;
     let mut found = ArrayVec::<(f32, Cover), 24>::new();
     let mut consider = |at: Vec3, post: PostId| {
         let seconds = judgement.seconds_to(at, post);
@@ -73,10 +74,10 @@ pub fn find(
         let nearer = feet.distance(threat.at) - at.distance(threat.at);
         if seconds < within
             && gain > 0.4 * seconds.min(1.0)
-            && at.distance(threat.at) > 160.0
+            && at.distance(threat.at) > tuning.least_distance
             && at.distance(feet) > 24.0
         {
-            let cost = seconds - 0.8 * gain + nearer.max(-200.0) / 600.0;
+            let cost = seconds - tuning.progress * gain + nearer.max(-200.0) / tuning.approach;
             _ = found.try_push((cost, Cover { at, seconds }));
         }
     };

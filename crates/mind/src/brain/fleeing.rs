@@ -13,8 +13,6 @@ use crate::legs::LegsStatus;
 
 /// Seconds between two choices of a refuge, at least and at most.
 const RECONSIDERS: [f64; 2] = [0.4, 2.0];
-/// It turns to another refuge only if that is this many times as far from the threat.
-const CLEARLY_SAFER: f32 = 1.15;
 /// The areas that a choice looks at.
 const MOST_AREAS: usize = 96;
 
@@ -38,7 +36,7 @@ impl Fleeing {
         persona: &Persona,
         physics: &Physics,
     ) -> Option<MoveIntent> {
-        let threat = fight_odds.threat;
+        let (threat, tuning) = (fight_odds.threat, &beliefs.tuning.cover);
         let (body, now) = (&beliefs.percepts.body, beliefs.now);
         let known = threat.map(|threat| threat.at).or(self.from);
         let from = *self
@@ -65,13 +63,20 @@ impl Fleeing {
                         .is_some_and(|it| it.in_sight(body.feet, threat.at))
                 };
                 let cover = threat.filter(is_exposed).and_then(|_| {
-                    cover::find(fight_odds, 1.5, None, beliefs, persona.faculties, physics)
+                    cover::find(
+                        fight_odds,
+                        tuning.flees_within,
+                        None,
+                        beliefs,
+                        persona.faculties,
+                        physics,
+                    )
                 });
                 let far = || {
                     let new = beliefs.mesh.map_or(Some(straight_away), on_mesh)?;
                     let old = self.choice.and_then(|it| it.0).filter(|_| is_under_way);
                     let is_as_good =
-                        |old: &Vec3| CLEARLY_SAFER * old.distance(from) > new.distance(from);
+                        |old: &Vec3| tuning.clearly_safer * old.distance(from) > new.distance(from);
                     Some(old.filter(is_as_good).unwrap_or(new))
                 };
                 let refuge = cover.map(|it| it.at).or_else(far);

@@ -13,23 +13,6 @@ use crate::memory::Enemy;
 use crate::percepts::Attention;
 use crate::profile::SkillLimits;
 
-/// Farther off than this, or than its weapon likes, a bot shoots as it goes about its business.
-const DUEL_RANGE: f32 = 900.0;
-/// Whoever dodges on one spot for this long is an easy target, and moves on.
-const CORNERED: f64 = 2.5;
-/// A player who lingers at a spawn point is killed by the next to appear there.
-const LEAVING_SPAWN: f64 = 1.5;
-/// The least and the most seconds between two changes of side.
-const SHORTEST_STEP: f64 = 0.35;
-const LONGEST_STEP: f64 = 0.9;
-/// The steepest that it closes in and backs off, as a share of its sidestep.
-const CLOSING: f32 = 0.35;
-const BACKING: f32 = 1.5;
-/// It stays a little beyond its weapon's best range, as most enemies close in.
-const STANDOFF: f32 = 1.2;
-/// How far it swerves when it runs under fire, as a share of its pace.
-const SWERVE: f32 = 0.8;
-
 #[derive(Default)]
 pub struct Footwork {
     /// The way that the bot is stepping, which side it is circling to, and until when.
@@ -57,7 +40,8 @@ impl Footwork {
         random: &mut Pcg32,
     ) -> Option<Stride> {
         let (percepts, body, now) = (beliefs.percepts, &beliefs.percepts.body, beliefs.now);
-        let is_free = now >= *self.travels_until.get_or_insert(now + LEAVING_SPAWN)
+        let tuning = &beliefs.tuning.footwork;
+        let is_free = now >= *self.travels_until.get_or_insert(now + tuning.leaving_spawn)
             && !body.on_ladder
             && !body.swims();
         let Some(enemy) = target.filter(|_| is_free) else {
@@ -69,8 +53,8 @@ impl Footwork {
             .filter(|spot| spot.0.distance(body.feet) < 96.0)
             .unwrap_or((body.feet, now));
         self.spot = Some(spot);
-        if now - spot.1 > CORNERED {
-            self.travels_until = Some(now + 0.7);
+        if now - spot.1 > tuning.cornered {
+            self.travels_until = Some(now + tuning.moves_on);
         }
         attention.ranges |= beliefs.mesh.is_none();
         if percepts.looked || self.step == Vec2::ZERO {
@@ -78,7 +62,7 @@ impl Footwork {
             let distance = enemy.last.feet.distance(body.feet);
             let ideal = weapons
                 .best_range(shooter, distance)
-                .filter(|&ideal| distance < DUEL_RANGE.max(2.0 * ideal))?;
+                .filter(|&ideal| distance < tuning.duel_range.max(2.0 * ideal))?;
             self.choose_side(
                 enemy.last.feet,
                 beliefs,
@@ -88,9 +72,10 @@ impl Footwork {
             let toward = heading(body.feet, enemy.last.feet);
             // A blow has to be run up to.
             self.runs_up = ideal < 80.0;
-            let steepest = if self.runs_up { 3.0 } else { CLOSING };
-            let ideal = ideal * if self.runs_up { 1.0 } else { STANDOFF };
-            let closing = ((distance - ideal) / 120.0).clamp(-BACKING, steepest);
+            let steepest = if self.runs_up { 3.0 } else { tuning.closing };
+            let ideal = ideal * if self.runs_up { 1.0 } else { tuning.standoff };
+            let closing =
+                ((distance - ideal) / tuning.range_slack).clamp(-tuning.backing, steepest);
             let ways = [
                 (self.side, closing),
                 (-self.side, closing),
@@ -143,7 +128,7 @@ impl Footwork {
             self.choose_side(enemy, beliefs, skill_limits, random);
             // Only a change of course across his line of sight throws his aim.
             let aside = heading(beliefs.feet(), enemy).perp() * self.side;
-            let swerve = aside.reject_from_normalized(course) * SWERVE;
+            let swerve = aside.reject_from_normalized(course) * beliefs.tuning.footwork.swerve;
             self.swerve = if beliefs.is_open(1.5 * (course + swerve).normalize())
                 && beliefs.is_open(1.5 * course)
             {
@@ -166,7 +151,7 @@ impl Footwork {
         skill_limits: &SkillLimits,
         random: &mut Pcg32,
     ) {
-        let (feet, now) = (beliefs.feet(), beliefs.now);
+        let (feet, now, tuning) = (beliefs.feet(), beliefs.now, &beliefs.tuning.footwork);
         if now >= self.side_until {
             let first = if random.random_bool(0.5) { 1.0 } else { -1.0 };
             self.side = if now - self.side_until > 1.0 || self.side == 0.0 {
@@ -176,7 +161,11 @@ impl Footwork {
             };
             // A slower player changes course less often.
             let slowness = f64::from(skill_limits.reaction_seconds / 0.15).sqrt();
-            self.side_until = now + slowness * random.random_range(SHORTEST_STEP..=LONGEST_STEP);
+            self.side_until = now
+                + slowness
+                    * random.random_range(
+                        tuning.shortest_step..=tuning.shortest_step + tuning.step_spread,
+                    );
         }
         // It steps away from a teammate's line of fire, not across it.
         let aside = heading(feet, enemy).perp();

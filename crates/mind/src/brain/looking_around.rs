@@ -11,14 +11,7 @@ use super::Beliefs;
 use super::cover::Corner;
 use crate::percepts::Percepts;
 
-/// Seconds for which one side opening is watched, and after which the eyes are placed anew.
-const LOOK_ASIDE: f64 = 0.7;
-const RESETTLES: f64 = 0.35;
 const SECTORS: usize = 16;
-/// A place at this distance matters half as much as one at hand.
-const NEAR: f32 = 700.0;
-/// How much more it matters to face the way ahead than a side.
-const AHEAD: f32 = 3.0;
 /// Whoever waits for an enemy sways about this far from his place.
 const AT_A_SPOT: f32 = 80.0;
 
@@ -33,20 +26,21 @@ pub struct LookingAround {
 impl LookingAround {
     /// The direction to look in. `course` is zero for a bot that stands, which may face any way.
     pub fn look(&mut self, course: Vec2, corners: &[Corner], beliefs: &Beliefs) -> Option<Vec3> {
-        let (feet, now) = (beliefs.feet(), beliefs.now);
+        let (feet, now, tuning) = (beliefs.feet(), beliefs.now, &beliefs.tuning.looking);
         // The nearest side opening that it is about to pass.
         let openings = corners.iter().map(|corner| corner.past).filter(|&past| {
             heading(feet, past).dot(course) > 0.0
-                && (64.0..260.0).contains(&across(feet, past))
+                && (64.0..tuning.opening_within).contains(&across(feet, past))
                 && past.distance(self.checked) > 128.0
         });
         if let Some(opening) = openings
             .min_by(|a, b| a.distance(feet).total_cmp(&b.distance(feet)))
             .filter(|_| self.point != Some(self.checked) || now >= self.until)
         {
-            (self.point, self.checked, self.until) = (Some(opening), opening, now + LOOK_ASIDE);
+            (self.point, self.checked, self.until) =
+                (Some(opening), opening, now + tuning.checks_for);
         } else if now >= self.until {
-            (self.point, self.until) = (likeliest(course, beliefs), now + RESETTLES);
+            (self.point, self.until) = (likeliest(course, beliefs), now + tuning.resettles);
         }
         let point = self.point.filter(|&point| {
             heading(feet, point).dot(course) >= 0.0 && across(feet, point) > 48.0
@@ -68,7 +62,7 @@ pub fn hinted(percepts: &Percepts, mesh: Option<&Mesh>) -> Option<Vec3> {
 /// The middle of the view that takes in the most of the places where players come and go.
 fn likeliest(course: Vec2, beliefs: &Beliefs) -> Option<Vec3> {
     let (judgement, feet) = (beliefs.judgement()?, beliefs.feet());
-    let geography = judgement.geography;
+    let (geography, tuning) = (judgement.geography, &beliefs.tuning.looking);
     let mut sectors = [(0.0_f32, Vec3::ZERO); SECTORS];
     // In a wide open place a sample of them tells as much.
     let stride = 1 + usize::from(geography.post(judgement.here).exposure) / 48;
@@ -87,11 +81,11 @@ fn likeliest(course: Vec2, beliefs: &Beliefs) -> Option<Vec3> {
             .steps
             .iter()
             .any(|step| !geography.sees(judgement.here, step.to));
-        let weight = (0.1 + judgement.place_stats.traffic(judgement.mesh, post))
-            * if is_way_in { 1.0 } else { 0.3 }
-            * (1.0 + AHEAD * onward)
-            * NEAR
-            / (NEAR + distance);
+        let weight = (tuning.least_traffic + judgement.place_stats.traffic(judgement.mesh, post))
+            * if is_way_in { 1.0 } else { tuning.dead_end }
+            * (1.0 + tuning.ahead * onward)
+            * tuning.near
+            / (tuning.near + distance);
         let turns = 1.0 + libm::atan2f(way.y, way.x) / TAU;
         let sector = &mut sectors[(turns * SECTORS as f32) as usize % SECTORS];
         *sector = (sector.0 + weight, sector.1 + way * weight);
@@ -112,8 +106,8 @@ fn likeliest(course: Vec2, beliefs: &Beliefs) -> Option<Vec3> {
             .level()
             .dot(way.truncate().normalize_or_zero())
             > 0.9;
-        (weight * if is_held { 1.25 } else { 1.0 }, way)
+        (weight * if is_held { tuning.steadiness } else { 1.0 }, way)
     };
     let (_, way) = (0..SECTORS).map(view).max_by(|a, b| a.0.total_cmp(&b.0))?;
-    Some(feet + way.try_normalize()? * NEAR)
+    Some(feet + way.try_normalize()? * tuning.near)
 }

@@ -17,15 +17,6 @@ use crate::memory::{Enemy, Lead, LeadSource};
 use crate::percepts::{Attention, Percepts};
 use crate::profile::Faculties;
 
-/// A lead is a threat for this many seconds, and from this many seconds away.
-const THREATENS_FOR: f32 = 5.0;
-const THREATENS_FROM: f32 = 4.0;
-/// It keeps away from those against whom its odds are worse than this, for so many seconds.
-const SHY_BELOW: f32 = 1.5;
-/// In teamplay half of those that it meets are friends, so it can afford to pick its fights.
-const SHY_IN_A_TEAM_BELOW: f32 = 2.5;
-const ROUTE_DANGERS_FOR: f32 = 8.0;
-
 #[derive(Clone, Copy, Debug)]
 pub struct Threat {
     pub at: Vec3,
@@ -59,8 +50,8 @@ impl Odds {
         beliefs
             .mesh
             .inspect(|mesh| beliefs.memory.leads.locate(mesh));
-        let now = beliefs.now;
-        self.strength = Needs::own(beliefs.percepts, beliefs.known_weapons).strength();
+        let (now, tuning) = (beliefs.now, &beliefs.tuning.odds);
+        self.strength = beliefs.own_needs().strength();
         let leads =
             || {
                 beliefs.memory.leads.iter().filter(|lead| {
@@ -79,16 +70,14 @@ impl Odds {
             }),
             None => nearest
                 .filter(|lead| {
-                    lead.age(now) < THREATENS_FOR
+                    lead.age(now) < tuning.threatens_for
                         && lead.at.distance(beliefs.feet())
-                            < THREATENS_FROM * Physics::STOCK.max_speed
+                            < tuning.threatens_from * Physics::STOCK.max_speed
                 })
                 .map(|lead| Threat {
                     at: lead.at,
                     post: lead.post,
-                    odds: self.strength
-                        / Needs::of(lead, beliefs.memory, game.weapon_table, beliefs.now)
-                            .strength(),
+                    odds: self.strength / Needs::of(lead, beliefs, game.weapon_table).strength(),
                 }),
         };
         let knows_the_map = beliefs.judgement().is_some_and(|it| it.knows_the_map());
@@ -105,27 +94,27 @@ impl Odds {
             .filter(|known| lost.is_some_and(|lead| lead.when == known.lead.when));
         self.forecast = known.or_else(|| Forecast::of(lost?, beliefs, persona, game));
         self.route_dangers = Dangers {
-            hides: persona.faculties.cover,
+            near_seconds: beliefs.tuning.routes.near_enemy,
+            in_sight: f32::from(persona.faculties.cover) * beliefs.tuning.routes.in_sight,
             ..Dangers::default()
         };
         let shy_below = match beliefs.percepts.teammates {
-            0 => SHY_BELOW,
-            _ => SHY_IN_A_TEAM_BELOW,
+            0 => tuning.shy_below,
+            _ => tuning.shy_in_team_below,
         };
         let route_dangers = leads()
             .filter(|_| persona.faculties.mind && knows_the_map)
             .filter_map(|lead| {
-                let odds = self.strength
-                    / Needs::of(lead, beliefs.memory, game.weapon_table, beliefs.now).strength();
+                let odds = self.strength / Needs::of(lead, beliefs, game.weapon_table).strength();
                 let weight =
-                    (1.0 - odds / shy_below) * (1.0 - lead.age(now) / ROUTE_DANGERS_FOR).max(0.0);
+                    (1.0 - odds / shy_below) * (1.0 - lead.age(now) / tuning.shy_for).max(0.0);
                 let forecast = self
                     .forecast
                     .as_ref()
                     .filter(|forecast| forecast.lead.who == lead.who);
                 Some((
                     forecast.map_or(lead.post, |it| Some(it.post_at(now + 1.0)))?,
-                    1.6 * weight,
+                    tuning.shyness * weight,
                 ))
                 .filter(|_| weight > 0.0)
             });
@@ -171,9 +160,7 @@ impl Odds {
     }
 
     fn odds_in_fight(&self, enemy: &Enemy, beliefs: &Beliefs, weapon_table: &WeaponTable) -> f32 {
-        /// One who has his back to the bot, or is busy with someone else, counts for this much.
-        const UNAWARE: f32 = 0.4;
-        let players = &beliefs.percepts.players;
+        let (players, tuning) = (&beliefs.percepts.players, &beliefs.tuning.odds);
         let others = players
             .iter()
             .filter(|seen| !seen.friend && seen.in_the_clear && seen.who != enemy.last.who);
@@ -184,20 +171,13 @@ impl Odds {
             }
             .level()
             .dot(heading(seen.feet, beliefs.feet()));
-            Needs::seen(
-                seen.who,
-                &seen.outfit.weapon,
-                beliefs.memory,
-                weapon_table,
-                beliefs.now,
-            )
-            .strength()
-                * if facing > 0.9 { 1.0 } else { UNAWARE }
+            Needs::seen(seen.who, &seen.outfit.weapon, beliefs, weapon_table).strength()
+                * if facing > 0.9 { 1.0 } else { tuning.unaware }
         });
         let is_at_hand = |mate: &&crate::memory::Mate| {
             beliefs.now - mate.when < 3.0 && mate.feet.distance(beliefs.feet()) < 500.0
         };
         let allies = beliefs.memory.mates.iter().filter(is_at_hand).count() as f32;
-        (self.strength + 0.7 * allies) / against.sum::<f32>()
+        (self.strength + tuning.ally * allies) / against.sum::<f32>()
     }
 }

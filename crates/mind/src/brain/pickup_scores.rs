@@ -6,14 +6,6 @@ use super::needs::Needs;
 use super::{Beliefs, GameFacts, Persona};
 use crate::memory::{MOST_KINDS, PickupBelief};
 
-/// Setting out at all costs about this many seconds of attention.
-const OVERHEAD: f32 = 2.0;
-/// The chance that what was there long ago, or should have come back long ago, still is.
-const UNWATCHED_CHANCE: f32 = 0.6;
-/// A second of waiting, in the open where everyone comes, counts for this many of running.
-const WAITING: f32 = 1.3;
-const WAITING_ON_A_GUESS: f32 = 3.0;
-
 #[derive(Clone, Copy)]
 pub struct PickupScore<'a> {
     pub belief: &'a PickupBelief,
@@ -47,7 +39,7 @@ pub fn score_pickups<'a>(
     from_when: f64,
     seconds_to: impl Fn(&PickupBelief) -> Option<f32>,
 ) -> impl Iterator<Item = PickupScore<'a>> {
-    let stock = beliefs.memory.pickups.stock();
+    let (stock, tuning) = (beliefs.memory.pickups.stock(), &beliefs.tuning.collect);
 
     among.filter_map(move |index| {
         let (belief, kind) = (&stock[index], stock.kind(index));
@@ -71,21 +63,21 @@ pub fn score_pickups<'a>(
         let freshness = if is_guess {
             0.0
         } else {
-            8.0 / (8.0 + unwatched.max(0.0))
+            tuning.freshness / (tuning.freshness + unwatched.max(0.0))
         };
-        let chance = UNWATCHED_CHANCE + (1.0 - UNWATCHED_CHANCE) * freshness;
+        let chance = tuning.unwatched_chance + (1.0 - tuning.unwatched_chance) * freshness;
         let wait = early.max(0.0)
             * if is_guess {
-                WAITING_ON_A_GUESS
+                tuning.waiting_on_a_guess
             } else {
-                WAITING
+                tuning.waiting
             };
         Some(PickupScore {
             belief,
             index,
             worth,
             seconds,
-            appeal: worth * chance / (OVERHEAD + seconds + wait),
+            appeal: worth * chance / (tuning.overhead + seconds + wait),
         })
     })
 }

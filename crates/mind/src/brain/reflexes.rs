@@ -12,21 +12,13 @@ use super::{Beliefs, Persona};
 use crate::percepts::{Attention, CallTopic, Percepts};
 use crate::profile::SkillLimits;
 
-/// How long the head stays turned.
-const STARTLED: f64 = 0.7;
-/// After a glance, only a greater surprise turns the head for this long.
-const WARY: f64 = 2.0;
-/// A noise that surprises less does not even make it start.
-const LEAST_SURPRISE: f32 = 0.1;
-
-/// A few steps farther than a grenade does harm.
-const BLAST: f32 = GRENADE_RADIUS + 60.0;
-
 #[derive(Clone, Copy)]
 struct Glance {
     direction: Vec3,
     surprise: f32,
     from: f64,
+    /// How long the head stays turned.
+    seconds: f64,
     is_wound: bool,
     /// A wall stands between the bot and the noise.
     is_muffled: bool,
@@ -46,6 +38,7 @@ pub struct Reflexes {
 impl Reflexes {
     pub fn take_in(&mut self, beliefs: &Beliefs, persona: &Persona) {
         let (percepts, body, now) = (beliefs.percepts, &beliefs.percepts.body, beliefs.now);
+        let tuning = &beliefs.tuning.reflexes;
         // Noises come late as it is, and a wound at once.
         let noises = percepts
             .noises
@@ -68,7 +61,7 @@ impl Reflexes {
             .map(|at| (at, now + 3.0));
         self.explosive = known
             .chain(self.explosive)
-            .find(|it| now < it.1 && it.0.distance(body.feet) < 2.0 * BLAST);
+            .find(|it| now < it.1 && it.0.distance(body.feet) < 2.0 * blast_radius(beliefs));
         let wound = percepts.hurt_from.map(|at| {
             (
                 at,
@@ -78,11 +71,11 @@ impl Reflexes {
         });
         for (at, surprise, from) in noises.chain(wound) {
             let outdoes = |old: Glance| {
-                now > old.from + WARY
+                now > old.from + tuning.wary
                     || surprise > 1.3 * old.surprise
-                    || surprise == 1.0 && now > old.from + STARTLED
+                    || surprise == 1.0 && now > old.from + tuning.startled
             };
-            if surprise >= LEAST_SURPRISE
+            if surprise >= tuning.least_surprise
                 && heading(body.feet, at) != Vec2::ZERO
                 && self.glance.is_none_or(outdoes)
             {
@@ -95,6 +88,7 @@ impl Reflexes {
                     direction: turned.forward(),
                     surprise,
                     from,
+                    seconds: tuning.startled,
                     is_wound: from > now,
                     is_muffled: from <= now
                         && beliefs
@@ -108,7 +102,8 @@ impl Reflexes {
     /// Where a hit or a noise has it look. One who is on guard does not stare at a wall for what is behind it.
     pub fn glance(&self, now: f64, is_on_guard: bool) -> Option<Vec3> {
         let glance = self.glance.filter(|glance| {
-            (0.0..STARTLED).contains(&(now - glance.from)) && !(is_on_guard && glance.is_muffled)
+            (0.0..glance.seconds).contains(&(now - glance.from))
+                && !(is_on_guard && glance.is_muffled)
         });
         glance.map(|glance| glance.direction)
     }
@@ -142,7 +137,7 @@ impl Reflexes {
         let others = self
             .explosive
             .filter(|_| skill_limits.dodges)
-            .map(|explosive| (explosive.0, BLAST));
+            .map(|explosive| (explosive.0, blast_radius(beliefs)));
         let (feet, body) = (beliefs.feet(), &beliefs.percepts.body);
         let soon = feet + body.velocity.with_z(0.0) * 0.15;
         let (at, _) = own
@@ -169,7 +164,6 @@ impl Reflexes {
         skill_limits: &SkillLimits,
         attention: &mut Attention,
     ) -> Option<Stride> {
-        const SIDESTEP: f64 = 0.4;
         let (percepts, body, now) = (beliefs.percepts, &beliefs.percepts.body, beliefs.now);
         let mut on_course = percepts
             .projectiles
@@ -192,11 +186,16 @@ impl Reflexes {
             let way = ways
                 .into_iter()
                 .find(|&way| way != Vec2::ZERO && beliefs.is_open(way));
-            self.dodge = way.map(|way| (way, now + SIDESTEP));
+            self.dodge = way.map(|way| (way, now + beliefs.tuning.reflexes.sidestep));
         }
         self.dodge.map(|(way, _)| Stride {
             velocity: (way * Keys::SPEED).extend(0.0),
             ..Stride::default()
         })
     }
+}
+
+/// A few steps farther than a grenade does harm.
+fn blast_radius(beliefs: &Beliefs) -> f32 {
+    GRENADE_RADIUS + beliefs.tuning.reflexes.blast_margin
 }

@@ -8,16 +8,18 @@ use racc_games::{Physics, Rules, Slot, WeaponTable};
 use racc_nav::geography::PostId;
 use racc_nav::mesh::{Mesh, Travel};
 use racc_nav::routes::Traveller;
+use racc_tuning::Tuning;
 use rand_pcg::Pcg32;
 
 use super::KnownWeapons;
 use super::judgement::{Judgement, guess_seconds};
+use super::needs::Needs;
 use crate::legs::LegsStatus;
 use crate::memory::{Lead, LeadSource, Mate, Memory};
 use crate::percepts::{Attention, Percepts};
 use crate::profile::{Faculties, Personality, SkillLimits};
 
-/// What a bot senses and remembers at one moment.
+/// What a bot senses and remembers at one moment, and the weights that it gives to that.
 pub struct Beliefs<'a> {
     pub percepts: &'a Percepts,
     pub memory: &'a mut Memory,
@@ -25,6 +27,7 @@ pub struct Beliefs<'a> {
     /// `None` while the bot moves by sight alone.
     pub mesh: Option<&'a Mesh>,
     pub now: f64,
+    pub tuning: &'a Tuning,
 }
 
 /// Who a bot is, and how well it plays.
@@ -66,6 +69,10 @@ pub struct MindInput<'a> {
 impl Beliefs<'_> {
     pub(super) fn feet(&self) -> Vec3 {
         self.percepts.body.feet
+    }
+
+    pub(super) fn own_needs(&self) -> Needs<'_> {
+        Needs::own(self.percepts, self.known_weapons, &self.tuning.needs)
     }
 
     pub(super) fn judgement(&self) -> Option<Judgement<'_>> {
@@ -121,6 +128,7 @@ impl Beliefs<'_> {
         Traveller {
             health: self.percepts.health,
             equipment: self.equipment(skill_limits),
+            tuning: self.tuning.routes,
             ..Traveller::default()
         }
     }

@@ -3,17 +3,10 @@
 use racc_base::geometry::{View, heading};
 use racc_games::Slot;
 use racc_games::physics::FULL_HEALTH;
+use racc_tuning::beliefs::TargetTuning;
 
 use super::protection::Protection;
 use crate::percepts::{Percepts, SeenPlayer};
-
-/// After this long out of sight, he has no more claim on its mind than any other.
-const STILL_EXPECTED: f64 = 1.5;
-/// Another enemy takes the bot's mind off this one if he is this much nearer.
-const NEARER: f32 = 0.5;
-
-/// Out of sight, he is taken to find this much health in a second.
-const HEALING: f32 = 2.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Enemy {
@@ -28,13 +21,14 @@ pub struct Enemies {
     /// By slot: the damage that his blood has shown, and when he was last seen.
     wounds: [(f32, f64); 32],
     protection: [Protection; 32],
+    pub(super) tuning: TargetTuning,
 }
 
 impl Enemies {
     /// An estimate: everyone starts with 100, and nothing shows his armour or what he has picked up.
     pub fn health(&self, of: Slot, now: f64) -> f32 {
         let (damage, when) = self.wounds[of.index()];
-        (FULL_HEALTH - damage + HEALING * (now - when) as f32).clamp(1.0, FULL_HEALTH)
+        (FULL_HEALTH - damage + self.tuning.healing * (now - when) as f32).clamp(1.0, FULL_HEALTH)
     }
 
     /// The bot has pulled the trigger.
@@ -67,7 +61,7 @@ impl Enemies {
         self.foremost = self.foremost.filter(|it| !is_protected(it.last.who));
         let known = self
             .foremost
-            .filter(|known| now - known.last_seen < STILL_EXPECTED);
+            .filter(|known| now - known.last_seen < self.tuning.still_expected);
         let is_known = |seen: &SeenPlayer| known.filter(|known| known.last.who == seen.who);
         let remoteness = |seen: &SeenPlayer| {
             let glazed = if seen.in_the_clear { 1.0 } else { 100.0 };
@@ -79,11 +73,11 @@ impl Enemies {
             .dot(heading(seen.feet, feet));
             // One who is hurt is soon finished, and one who faces the bot is about to shoot.
             seen.feet.distance(feet)
-                * (50.0 + self.health(seen.who, now))
-                * (4.0 - facing)
+                * (self.tuning.health_base + self.health(seen.who, now))
+                * (self.tuning.facing_base - facing)
                 * glazed
                 * if is_known(seen).is_some() {
-                    NEARER
+                    self.tuning.loyalty
                 } else {
                     1.0
                 }

@@ -11,8 +11,6 @@ use racc_nav::mesh::Mesh;
 use super::Mates;
 use crate::percepts::{CallTopic, DeathRole, Percepts};
 
-/// After this many seconds he could be anywhere.
-const GOES_COLD: f64 = 12.0;
 /// About how far off is whoever a player shoots at.
 const SHOT_AT: f32 = 400.0;
 /// About how fast players run.
@@ -89,7 +87,8 @@ impl Leads {
         }
     }
 
-    pub(super) fn absorb(&mut self, percepts: &Percepts, mates: &Mates, now: f64) {
+    /// A lead `lasts` for so many seconds.
+    pub(super) fn absorb(&mut self, percepts: &Percepts, mates: &Mates, lasts: f64, now: f64) {
         let feet = percepts.body.feet;
         for obituary in &percepts.obituaries {
             self.wound = self.wound.filter(|_| obituary.part != DeathRole::Victim);
@@ -97,7 +96,7 @@ impl Leads {
             self.died_at[obituary.victim.index()] = obituary.when;
         }
         if percepts.looked {
-            self.trails.retain(|lead| now - lead.when < GOES_COLD);
+            self.trails.retain(|lead| now - lead.when < lasts);
             for seen in percepts.players.iter().filter(|seen| !seen.friend) {
                 // He accounts for what was heard thereabouts.
                 let is_he = |lead: &Lead| {

@@ -21,6 +21,7 @@ mod watching;
 use glam::Vec3;
 use racc_nav::geography::PostId;
 use racc_nav::mesh::Mesh;
+use racc_tuning::Tuning;
 
 use crate::percepts::{Attention, DeathRole, Percepts};
 use crate::profile::Knowledge;
@@ -102,7 +103,11 @@ impl Memory {
         notes.bounded()
     }
 
-    pub fn absorb(&mut self, percepts: &Percepts, mesh: Option<&Mesh>, now: f64) {
+    pub fn absorb(&mut self, percepts: &Percepts, mesh: Option<&Mesh>, tuning: &Tuning, now: f64) {
+        self.enemies.tuning = tuning.targets;
+        if let Some(layout) = &mut self.layout {
+            layout.place_stats.tuning = tuning.places;
+        }
         let was_at = std::mem::replace(&mut self.feet, percepts.body.feet);
         let strikes = mesh
             .filter(|_| self.is_veteran)
@@ -116,7 +121,8 @@ impl Memory {
         }
         self.enemies.absorb(percepts, now);
         self.mates.absorb(percepts, now);
-        self.leads.absorb(percepts, &self.mates, now);
+        self.leads
+            .absorb(percepts, &self.mates, tuning.places.lead_lasts, now);
         self.pickups.listen(percepts, mesh, now);
         if percepts.looked {
             self.pickups.look(percepts, mesh, self.here, now);

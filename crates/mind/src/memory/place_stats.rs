@@ -6,15 +6,12 @@ use glam::Vec3;
 use racc_games::NoiseKind;
 use racc_nav::geography::PostId;
 use racc_nav::mesh::{LandmarkKind, Mesh};
+use racc_tuning::beliefs::PlaceTuning;
 
 use super::notes::{DeathNote, Notes};
 use crate::percepts::{CallTopic, Percepts};
 use crate::profile::Knowledge;
 
-/// Seconds in which the dread of a place fades from its worst to nothing.
-const DREAD_FADES: f32 = 60.0;
-/// With this many sightings, what it has seen counts for as much as what it expected.
-const SIGHTINGS_TO_CONVINCE: f32 = 60.0;
 /// Past this many sightings all are halved, so that new habits show.
 const MOST_SIGHTINGS: f32 = 2000.0;
 
@@ -51,6 +48,7 @@ pub struct PlaceStats {
     /// For each charger, when it should be worth using again.
     pub chargers: Vec<f64>,
     next_tally: f64,
+    pub(super) tuning: PlaceTuning,
 }
 
 impl PlaceStats {
@@ -65,6 +63,7 @@ impl PlaceStats {
             corpses: ArrayVec::new(),
             chargers: vec![0.0; mesh.geography.chargers.len()],
             next_tally: 0.0,
+            tuning: PlaceTuning::default(),
         };
         let post_of = |at: [f32; 3]| {
             mesh.areas
@@ -138,14 +137,15 @@ impl PlaceStats {
             0.2
         };
         let seen = (self.places[post.index()].sightings / self.most_sightings).sqrt();
-        let trust = 0.7 * self.sightings / (self.sightings + SIGHTINGS_TO_CONVINCE);
+        let trust = self.tuning.trust_in_sightings * self.sightings
+            / (self.sightings + self.tuning.sightings_to_convince);
         expected + (seen - expected) * trust
     }
 
     /// From 0 to 1: somebody has died there of late.
     pub fn dread(&self, post: PostId, now: f64) -> f32 {
         let place = &self.places[post.index()];
-        let fresh = ((place.dreaded_until - now as f32) / DREAD_FADES).clamp(0.0, 1.0);
+        let fresh = ((place.dreaded_until - now as f32) / self.tuning.dread_lasts).clamp(0.0, 1.0);
         if place.is_shunned { 1.0 } else { fresh }
     }
 
@@ -186,7 +186,7 @@ impl PlaceStats {
     /// `how_much` is from 0 to 1.
     fn fear(&mut self, post: PostId, how_much: f32, now: f64) {
         let until = &mut self.places[post.index()].dreaded_until;
-        *until = until.max(now as f32 + how_much * DREAD_FADES);
+        *until = until.max(now as f32 + how_much * self.tuning.dread_lasts);
     }
 
     /// It was killed at the end of its footprints, and so will not come that way again for a while.
@@ -221,7 +221,7 @@ impl PlaceStats {
             .filter(|call| call.1.topic == CallTopic::Danger)
         {
             if let Some(post) = mesh.post_at(call.at) {
-                self.fear(post, 0.15, now);
+                self.fear(post, self.tuning.reported_dread, now);
             }
         }
         if let Some(here) = here.filter(|here| self.footprints.last() != Some(here)) {
@@ -265,7 +265,8 @@ impl PlaceStats {
                     found_at: now,
                     seen_at: now,
                 });
-                mesh.post_at(at).inspect(|&post| self.fear(post, 0.25, now));
+                mesh.post_at(at)
+                    .inspect(|&post| self.fear(post, self.tuning.corpse_dread, now));
             }
         }
     }

@@ -4,6 +4,10 @@ mod faculties;
 mod levels;
 mod personality;
 
+use std::sync::Arc;
+
+use racc_tuning::Tuning;
+
 pub use faculties::Faculties;
 pub use levels::{SkillLevels, SkillLevelsError, SkillLimits};
 pub use personality::{Leaning, Personality};
@@ -48,6 +52,7 @@ pub struct Profile {
     pub knowledge: Knowledge,
     pub personality: Personality,
     pub faculties: Faculties,
+    pub tuning: Arc<Tuning>,
     /// The server's seed. The bot's own random stream is drawn from this and its name.
     pub seed: u64,
 }

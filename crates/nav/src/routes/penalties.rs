@@ -5,13 +5,6 @@ use glam::Vec3;
 use super::{Preference, Price, ROUGH_SECONDS, RouteBeliefs, Traveller, boarding_seconds};
 use crate::mesh::{AreaId, Link, LinkId, Mesh, Need, Stunt, Traits, Travel, Way};
 
-/// About what it takes to go and find a piece of equipment.
-const FETCHING_SECONDS: f32 = 45.0;
-/// About what it takes to back off from a mine and shoot it, with the risk of that.
-const MINED_SECONDS: f32 = 12.0;
-/// A stunt is a guess until it has been done.
-const UNPROVEN_SECONDS: f32 = 0.3;
-
 pub struct Penalties<'a, B> {
     pub mesh: &'a Mesh,
     pub beliefs: B,
@@ -22,9 +15,9 @@ impl<B: RouteBeliefs> Penalties<'_, B> {
     /// The cost of a point of health.
     fn hurt(&self) -> f32 {
         let dearness = if self.traveller.preference == Preference::Safest {
-            100.0
+            self.traveller.tuning.health_when_careful
         } else {
-            15.0
+            self.traveller.tuning.health
         };
         dearness / self.traveller.health.max(10.0)
     }
@@ -46,7 +39,7 @@ impl<B: RouteBeliefs> Penalties<'_, B> {
             0.0
         };
         let hazard = match area.ground.traits {
-            _ if self.beliefs.is_mined(from, to) => MINED_SECONDS,
+            _ if self.beliefs.is_mined(from, to) => self.traveller.tuning.mine,
             traits if traits.intersects(Traits::PIT | Traits::UPDRAFT) => ROUGH_SECONDS,
             traits if traits.contains(Traits::SNAG) => 1.0,
             _ => 0.0,
@@ -60,8 +53,6 @@ impl<B: RouteBeliefs> Penalties<'_, B> {
 
     /// What it costs on top to spend some seconds about a point, for who may be watching it.
     pub(super) fn danger(&self, area: AreaId, point: Vec3, seconds: f32) -> f32 {
-        /// For each second near an enemy.
-        const EXPOSURE: f32 = 3.0;
         let (traveller, geography) = (&self.traveller, &self.mesh.geography);
         let Some(post) = (traveller.caution > 0.0)
             .then(|| geography.post_in(area, point))
@@ -71,7 +62,7 @@ impl<B: RouteBeliefs> Penalties<'_, B> {
         };
         seconds
             * (traveller.caution * self.beliefs.dread(post)
-                + EXPOSURE * traveller.route_dangers.at(post, geography))
+                + traveller.tuning.exposure * traveller.route_dangers.at(post, geography))
     }
 
     /// `eta` is the seconds from now until the link is reached. `None` if it cannot be taken.
@@ -96,17 +87,22 @@ impl<B: RouteBeliefs> Penalties<'_, B> {
                 ..price
             });
         }
+        let tuning = &traveller.tuning;
         // A missed jump costs far more time than a walk into a wall.
-        price.cost += 2.0 * belief.failures;
+        price.cost += tuning.failure * belief.failures;
         let lacking = (link.travel & Travel::EQUIPPED) - traveller.equipment;
         if !traveller.obtainable.contains(lacking) || !traveller.survives(link.stunt_damage()) {
             return None;
         }
         // Beyond its time in the trial run, a jump has to be lined up, and can be missed.
         let risk = match link.travel {
-            travel if travel.intersects(Travel::EQUIPPED | Travel::PUSH | Travel::WATCHED) => 1.0,
-            travel if travel.intersects(Travel::GAP_JUMP | Travel::WATER_JUMP) => 0.7,
-            travel if travel.intersects(Travel::JUMP | Travel::DUCK_JUMP | Travel::DROP) => 0.25,
+            travel if travel.intersects(Travel::EQUIPPED | Travel::PUSH | Travel::WATCHED) => {
+                tuning.stunt
+            }
+            travel if travel.intersects(Travel::GAP_JUMP | Travel::WATER_JUMP) => tuning.gap_jump,
+            travel if travel.intersects(Travel::JUMP | Travel::DUCK_JUMP | Travel::DROP) => {
+                tuning.jump
+            }
             _ => 0.0,
         };
         let (from, to) = link.ends();
@@ -120,12 +116,12 @@ impl<B: RouteBeliefs> Penalties<'_, B> {
         price.cost += if lacking.is_empty() {
             0.0
         } else {
-            FETCHING_SECONDS
+            tuning.fetching
         };
         price.cost += match (link.is_shaky(), belief.is_proven) {
             (true, false) => Stunt::SHAKY_SECONDS,
             (true, true) => Stunt::SHAKY_SECONDS / 2.0,
-            (false, false) if risk > 0.0 => UNPROVEN_SECONDS,
+            (false, false) if risk > 0.0 => tuning.unproven,
             (false, _) => 0.0,
         };
         Some(price)

@@ -1,6 +1,7 @@
 //! Whoever takes a route: what he wants of it, and what he has for it.
 
 use racc_games::physics::survives;
+use racc_tuning::movement::RouteTuning;
 
 use crate::geography::{Geography, PostId};
 use crate::mesh::Travel;
@@ -20,21 +21,20 @@ pub enum Preference {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Dangers {
     pub each: [Option<(PostId, f32)>; 3],
-    /// It keeps out of their sight, and not only out of their way.
-    pub hides: bool,
+    /// Within this run of one, it is likely to meet him.
+    pub near_seconds: f32,
+    /// How much being in his sight counts, beside being next to him.
+    pub in_sight: f32,
 }
 
 impl Dangers {
     pub fn at(&self, post: PostId, geography: &Geography) -> f32 {
-        /// Within this many seconds of an enemy, it is likely to run into him.
-        const NEAR_SECONDS: f32 = 2.5;
-        const IN_SIGHT: f32 = 0.7;
         let each = self.each.iter().flatten().map(|&(his, weight)| {
-            let nearness = (1.0 - geography.seconds(his, post) / NEAR_SECONDS).max(0.0);
+            let nearness = (1.0 - geography.seconds(his, post) / self.near_seconds).max(0.0);
             weight
                 * (nearness
-                    + if self.hides && geography.sees(his, post) {
-                        IN_SIGHT
+                    + if self.in_sight > 0.0 && geography.sees(his, post) {
+                        self.in_sight
                     } else {
                         0.0
                     })
@@ -63,6 +63,7 @@ pub struct Traveller {
     pub revision: u8,
     /// It goes slowly enough to make no sound.
     pub is_quiet: bool,
+    pub tuning: RouteTuning,
 }
 
 impl Traveller {

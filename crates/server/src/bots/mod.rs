@@ -9,7 +9,7 @@ mod team_balance;
 
 use racc_admin::{Admin, BotEntry, BotId, BotList, Drill, GotoOrder, PlayerCounts, Presence};
 use racc_games::{Event, MAX_CLIENTS, Slot, Variables};
-use racc_mind::profile::Skill;
+use racc_mind::profile::{Profile, Skill};
 
 use crate::diagnostics::drill;
 use crate::engine::{Engine, PlayerText, SlotTable};
@@ -125,6 +125,11 @@ impl Bots {
         self.fill(engine, admin, !self.backoff.rests(now));
         admin.rating.set_skills(&mut admin.bot_list);
         self.follow_list(now, engine, &mut admin.bot_list, level);
+        for &(id, slot) in &self.playing {
+            if let Some(entry) = admin.bot_list.get(id) {
+                level.set_tuning(slot, admin.tuning_of(entry));
+            }
+        }
         self.team_balance
             .update(now, engine, admin, &self.playing, &self.count.players);
         self.next_to_join(now, engine, admin, variables, has_room)
@@ -257,7 +262,14 @@ impl Bots {
     }
 
     /// The engine has given a slot to a bot.
-    pub fn joined(&mut self, entry: &BotEntry, slot: Slot, seed: u64, now: f64, level: &mut Level) {
+    pub fn joined(
+        &mut self,
+        entry: &BotEntry,
+        slot: Slot,
+        profile: Profile,
+        now: f64,
+        level: &mut Level,
+    ) {
         drill::panic_if_ordered(Drill::Join);
         // The engine frees a slot before we know, if a plugin keeps the disconnect from us.
         if let Some(stale) = self.playing.iter().position(|bot| bot.1 == slot) {
@@ -268,7 +280,7 @@ impl Bots {
         self.joined_at[slot.index()] = now;
         self.skills[slot.index()] = entry.skill;
         self.team_balance.joined(slot, entry, now);
-        level.join(slot, entry.profile(seed));
+        level.join(slot, profile);
         self.review_soon();
     }
 

@@ -24,6 +24,7 @@ use racc_games::{Command, Event, Physics, Rules, Slot, Sound, Text, WeaponTable}
 use racc_mind::profile::{Profile, Skill, SkillLevels};
 use racc_nav::MapSource;
 use racc_nav::mesh::Mesh;
+use racc_tuning::Tuning;
 
 use clock::Clock;
 use map_scenery::MapScenery;
@@ -151,6 +152,12 @@ impl Level {
         for it in self.bots.iter_mut().filter(|it| it.slot == slot) {
             it.bot.profile.skill = skill;
             it.bot.set_skill_limits(self.levels.skill_limits(skill));
+        }
+    }
+
+    pub fn set_tuning(&mut self, slot: Slot, tuning: &Arc<Tuning>) {
+        for it in self.bots.iter_mut().filter(|it| it.slot == slot) {
+            it.bot.profile.tuning = Arc::clone(tuning);
         }
     }
 

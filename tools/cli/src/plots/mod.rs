@@ -1,7 +1,5 @@
 //! `racc plots`: draws what a bot sees and hears in a match, and how each level moves the mouse.
 
-mod chart;
-
 use std::fs;
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -16,8 +14,8 @@ use racc_mind::percepts::{FAN_RAYS, Fan};
 use racc_mind::profile::{Skill, SkillLevels};
 use svg::Document;
 
-use crate::r#match::ARENA;
-use chart::{Axis, COLOURS, Chart};
+use crate::chart::{Axis, COLOURS, Chart};
+use crate::offline_server::ARENA;
 
 const MATCH_SECONDS: f64 = 120.0;
 const FIGHT_SECONDS: f32 = 12.0;

@@ -12,14 +12,13 @@ use crate::brain::Beliefs;
 use crate::brain::anticipation::Forecast;
 use crate::brain::judgement::Judgement;
 use crate::brain::needs::Needs;
-use crate::memory::Memory;
 use crate::profile::Leaning;
 
 pub(super) const AMBUSH: GoalSpec = GoalSpec {
     considered: When::FullMind,
     propose: |review, context, beliefs| {
         let lies_in_wait = review.is_busy_with(Goal::Ambush);
-        let may_camp = review.state.camping.allows(lies_in_wait, beliefs.now);
+        let may_camp = review.state.camping.allows(lies_in_wait, beliefs);
         if context.footwork.is_none() && (!lies_in_wait || context.fight_odds.threat.is_some()) {
             let chase = review
                 .proposals
@@ -36,28 +35,16 @@ pub(super) const AMBUSH: GoalSpec = GoalSpec {
     ..GoalSpec::named("ambush")
 };
 
-/// With the first shot on its side, it takes on an enemy at these odds.
-const AMBUSH_ABOVE: f32 = 0.7;
-const INTERCEPT_UTILITY: f32 = 0.4;
-/// Heading a runner off is this many times as good as chasing him.
-pub const HEADING_OFF: f32 = 1.3;
-const DOORWAY_UTILITY: f32 = 0.3;
-const CAMP_UTILITY: f32 = 0.5;
-/// It wants to be in place this many seconds before he comes.
-const MARGIN: f32 = 0.3;
-
-/// Whoever has lain in wait moves on for this many seconds.
-const BETWEEN_CAMPS: f64 = 12.0;
-
 #[derive(Default)]
 pub struct Camping {
     from: f64,
 }
 
 impl Camping {
-    fn allows(&mut self, lies_in_wait: bool, now: f64) -> bool {
+    fn allows(&mut self, lies_in_wait: bool, beliefs: &Beliefs) -> bool {
+        let now = beliefs.now;
         if lies_in_wait {
-            self.from = now + BETWEEN_CAMPS;
+            self.from = now + beliefs.tuning.ambush.between_camps;
         }
         now >= self.from
     }
@@ -76,18 +63,15 @@ fn propose(
     let taste = 0.8 + context.persona.personality.share(Leaning::Griefer);
     let tasks = [
         context.fight_odds.forecast.as_ref().and_then(|forecast| {
-            let task = intercept(forecast, &judgement, context, beliefs.memory, beliefs.now)?;
+            let task = intercept(forecast, &judgement, context, beliefs)?;
             // Nobody catches a runner from behind.
             let chase = chase.filter(|chase| {
                 chase.at.distance(forecast.lead.at) < 200.0
                     && forecast.lead.velocity.length() > 200.0
             });
-            Some(
-                task.scoring(
-                    task.score
-                        .max(chase.map_or(0.0, |chase| HEADING_OFF * chase.score / taste)),
-                ),
-            )
+            Some(task.scoring(task.score.max(chase.map_or(0.0, |chase| {
+                context.tuning.ambush.heading_off * chase.score / taste
+            }))))
         }),
         at_the_doorway(&judgement, context, beliefs.now),
         may_camp
@@ -98,7 +82,7 @@ fn propose(
         .into_iter()
         .flatten()
         .max_by(|a, b| a.score.total_cmp(&b.score))?;
-    Some(best.scoring((best.score * taste).min(0.75)))
+    Some(best.scoring((best.score * taste).min(context.tuning.ambush.most)))
 }
 
 /// A place that sees `watched` from about `range` and cannot be seen from `unseen_from`, with the
@@ -170,14 +154,14 @@ fn intercept(
     forecast: &Forecast,
     judgement: &Judgement,
     context: &GoalContext,
-    memory: &Memory,
-    now: f64,
+    beliefs: &Beliefs,
 ) -> Option<Task> {
+    let now = beliefs.now;
     let odds = Some(
         context.fight_odds.strength
-            / Needs::of(&forecast.lead, memory, context.game.weapon_table, now).strength(),
+            / Needs::of(&forecast.lead, beliefs, context.game.weapon_table).strength(),
     )
-    .filter(|&odds| odds > AMBUSH_ABOVE)?;
+    .filter(|&odds| odds > context.tuning.ambush.above)?;
     let ahead = forecast
         .route
         .windows(3)
@@ -185,12 +169,20 @@ fn intercept(
     ahead.take(4).find_map(|way| {
         let (before, (watched, when)) = (way[0].0, way[2]);
         let wait = (when - now) as f32;
-        let (at, _) = ambush_spot(watched, before, wait - MARGIN, context.range, judgement)?;
+        let (at, _) = ambush_spot(
+            watched,
+            before,
+            wait - context.tuning.ambush.margin,
+            context.range,
+            judgement,
+        )?;
         let task = Task::new(Goal::Ambush, at, "it can get ahead of a lost enemy")
             .watching(judgement.at(way[1].0).midpoint(judgement.at(watched)) + CHEST);
         Some(
-            task.scoring(INTERCEPT_UTILITY * odds.min(2.0) / (1.0 + wait / 6.0))
-                .lasting(wait + 1.5, now),
+            task.scoring(
+                context.tuning.ambush.intercept_utility * odds.min(2.0) / (1.0 + wait / 6.0),
+            )
+            .lasting(wait + 1.5, now),
         )
     })
 }
@@ -201,7 +193,7 @@ fn at_the_doorway(judgement: &Judgement, context: &GoalContext, now: f64) -> Opt
         context
             .fight_odds
             .threat
-            .filter(|threat| threat.odds > AMBUSH_ABOVE)?,
+            .filter(|threat| threat.odds > context.tuning.ambush.above)?,
         judgement.geography,
     );
     let (his, room) = (threat.post?, geography.room_of(judgement.here));
@@ -225,8 +217,11 @@ fn at_the_doorway(judgement: &Judgement, context: &GoalContext, now: f64) -> Opt
     let task = Task::new(Goal::Ambush, at, "an enemy is expected at the doorway")
         .watching(doorway.at + CHEST);
     Some(
-        task.scoring(DOORWAY_UTILITY * (0.3 + context.persona.personality.share(Leaning::Griefer)))
-            .lasting(2.5 + coming(doorway.inside), now),
+        task.scoring(
+            context.tuning.ambush.doorway_utility
+                * (0.3 + context.persona.personality.share(Leaning::Griefer)),
+        )
+        .lasting(2.5 + coming(doorway.inside), now),
     )
 }
 
@@ -236,7 +231,7 @@ fn camp(judgement: &Judgement, context: &GoalContext, now: f64) -> Option<Task> 
         context.persona.personality.share(Leaning::Griefer),
         judgement.geography,
     );
-    if context.fight_odds.strength < AMBUSH_ABOVE
+    if context.fight_odds.strength < context.tuning.ambush.above
         || context.jitter > 0.1 + griefer
         || context.fight_odds.threat.is_some()
     {
@@ -261,7 +256,8 @@ fn camp(judgement: &Judgement, context: &GoalContext, now: f64) -> Option<Task> 
     } else {
         0.6 * traffic(doorway.outside)
     };
-    let score = Some(CAMP_UTILITY * (0.1 + griefer) * lure).filter(|&score| score > 0.05)?;
+    let score = Some(context.tuning.ambush.camp_utility * (0.1 + griefer) * lure)
+        .filter(|&score| score > 0.05)?;
     let (at, seconds) = ambush_spot(
         if corpse.is_some() {
             bait
@@ -274,8 +270,8 @@ fn camp(judgement: &Judgement, context: &GoalContext, now: f64) -> Option<Task> 
         judgement,
     )?;
     let task = Task::new(Goal::Ambush, at, why).watching(doorway.at + CHEST);
-    Some(
-        task.scoring(score)
-            .lasting(seconds + 4.0 + 10.0 * griefer, now),
-    )
+    Some(task.scoring(score).lasting(
+        seconds + context.tuning.ambush.camp_lasts + 10.0 * griefer,
+        now,
+    ))
 }

@@ -1,6 +1,5 @@
 //! Attack: keep up the footwork of a duel, and reload behind cover.
 
-use super::retreat::TOO_CLOSE;
 use super::{Detours, Goal, GoalContext, GoalSpec, Next, Renewal, Task, When};
 use crate::arbiters::MoveIntent;
 use crate::brain::{Beliefs, cover};
@@ -19,29 +18,27 @@ pub(super) const ATTACK: GoalSpec = GoalSpec {
     ..GoalSpec::named("attack")
 };
 
-/// The utility of a fight at hopeless odds. At even odds it is 1.
-const RELUCTANT: f32 = 0.8;
-/// Cover to reload in has to be this near, in seconds.
-const RELOAD_NEAR: f32 = 0.7;
-
 fn propose(context: &GoalContext) -> Option<Task> {
     let enemy = context.target.filter(|_| context.footwork.is_some())?;
     let odds = context.fight_odds.threat.map_or(1.0, |it| it.odds.min(1.0));
     let attack = Task::new(Goal::Attack, enemy.last.feet, "an enemy is in range");
-    Some(attack.scoring(RELUCTANT + (1.0 - RELUCTANT) * odds))
+    let reluctant = context.tuning.attack.reluctant;
+    Some(attack.scoring(reluctant + (1.0 - reluctant) * odds))
 }
 
 fn step(context: &GoalContext, beliefs: &Beliefs) -> Next {
     let (feet, now) = (beliefs.feet(), beliefs.now);
     let threat = context.fight_odds.threat.filter(|threat| {
-        context.is_unready && beliefs.percepts.looked && threat.at.distance(feet) > TOO_CLOSE
+        context.is_unready
+            && beliefs.percepts.looked
+            && threat.at.distance(feet) > context.tuning.retreat.too_close
     });
     let cover = threat
         .filter(|_| context.target.is_some_and(|enemy| enemy.in_view))
         .and_then(|_| {
             cover::find(
                 context.fight_odds,
-                RELOAD_NEAR,
+                context.tuning.attack.reload_cover,
                 None,
                 beliefs,
                 context.persona.faculties,

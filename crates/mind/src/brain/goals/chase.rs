@@ -14,7 +14,7 @@ use crate::profile::Leaning;
 pub(super) const CHASE: GoalSpec = GoalSpec {
     considered: When::OutOfDuel,
     propose: |review, context, beliefs| {
-        let least = review.score_to_beat(Goal::Chase) / super::ambush::HEADING_OFF;
+        let least = review.score_to_beat(Goal::Chase) / context.tuning.ambush.heading_off;
         review.offer(propose(least, context, beliefs));
     },
     step: |progress, _, context, beliefs| {
@@ -31,38 +31,30 @@ pub(super) const SEARCH: GoalSpec = GoalSpec {
     ..GoalSpec::named("search")
 };
 
-/// Players stop chasing once the trail is older than a sprint across a large room.
-const TRAIL_GOES_COLD: f32 = 4.0;
-/// It picks no fight at worse odds than these.
-const CHASE_ABOVE: f32 = 0.9;
-const CHASE_UTILITY: f32 = 0.4;
-/// Whoever is shooting has an enemy already, and is soon hurt.
-const BUSY: f32 = 1.3;
-/// One whom a teammate has reported has two to fight. He is worth going to for longer, and from so many seconds farther.
-const OUTNUMBERED: f32 = 1.2;
-const REPORT_GOES_COLD: f32 = 7.0;
-const REPORT_DRAWS_FROM: f32 = 12.0;
-
 /// It may leave out a chase that scores less than `least`.
 fn propose(least: f32, context: &GoalContext, beliefs: &Beliefs) -> Option<Task> {
-    let now = beliefs.now;
+    let (now, tuning) = (beliefs.now, &context.tuning.chase);
     let keenness = 0.7 + 0.7 * context.persona.personality.share(Leaning::Achiever)
         - 0.6 * context.persona.personality.share(Leaning::Explorer);
     let weigh = |lead: &Lead| {
         let (edge, cold, reach) = match lead.source {
-            LeadSource::Gunfire => (BUSY, TRAIL_GOES_COLD, 4.0),
-            LeadSource::Radio => (OUTNUMBERED, REPORT_GOES_COLD, REPORT_DRAWS_FROM),
-            _ => (1.0, TRAIL_GOES_COLD, 4.0),
+            LeadSource::Gunfire => (tuning.busy, tuning.goes_cold, tuning.draws_from),
+            LeadSource::Radio => (
+                tuning.outnumbered,
+                tuning.report_goes_cold,
+                tuning.report_draws_from,
+            ),
+            _ => (1.0, tuning.goes_cold, tuning.draws_from),
         };
         let odds = edge * context.fight_odds.strength
-            / Needs::of(lead, beliefs.memory, context.game.weapon_table, beliefs.now).strength();
+            / Needs::of(lead, beliefs, context.game.weapon_table).strength();
         let (seconds, freshness) = (
             beliefs.seconds_to(lead.at, lead.post),
             1.0 - lead.age(now) / cold,
         );
-        let score = CHASE_UTILITY * (keenness * odds).min(1.5) * freshness.max(0.0).sqrt()
+        let score = tuning.utility * (keenness * odds).min(1.5) * freshness.max(0.0).sqrt()
             / (1.0 + seconds / reach);
-        (odds > CHASE_ABOVE
+        (odds > tuning.above
             && !lead.is_spent
             && !beliefs.may_be_a_mate(lead)
             && !context.game.hold_fire
@@ -139,7 +131,9 @@ fn step(task: &Task, has_arrived: bool, context: &GoalContext, beliefs: &mut Bel
         .collect();
     ends.into_iter().for_each(|at| leads.spend(at, now));
     match onward(task, context, beliefs) {
-        Some(at) => Next::Subgoal(Task::new(Goal::Search, at, "he has gone on").lasting(4.0, now)),
+        Some(at) => Next::Subgoal(
+            Task::new(Goal::Search, at, "he has gone on").lasting(context.tuning.chase.search, now),
+        ),
         None => Next::Met,
     }
 }

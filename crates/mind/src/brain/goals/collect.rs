@@ -7,7 +7,6 @@ use racc_games::player::DOSE;
 use racc_games::{ItemKind, Physics};
 
 use super::{Detours, Goal, GoalContext, GoalSpec, Next, Task, When, travel};
-use crate::brain::needs::{NEEDED, Needs};
 use crate::brain::pickup_scores::{PickupScore, PickupValues, score_pickups};
 use crate::brain::squad::is_left_to_a_mate;
 use crate::brain::{Beliefs, GameFacts, Persona};
@@ -24,7 +23,11 @@ pub(super) const COLLECT: GoalSpec = GoalSpec {
     },
     is_over: |progress, context, beliefs| {
         let is_main = progress.top.is_some_and(|top| top.at == progress.task.at);
-        let patience = if is_main { PATIENCE } else { 0.0 };
+        let patience = if is_main {
+            beliefs.tuning.collect.patience
+        } else {
+            0.0
+        };
         is_over(
             progress.task,
             progress.has_arrived,
@@ -40,22 +43,6 @@ pub(super) const COLLECT: GoalSpec = GoalSpec {
     uses_cover: true,
     ..GoalSpec::named("collect")
 };
-
-/// From a pickup's appeal to a goal's utility.
-pub const UTILITY: f32 = 5.0;
-/// The worth that each second of a detour has to bring, and the longest detour.
-const PASSING_WORTH: f32 = 0.1;
-const PASSING_SECONDS: f32 = 1.5;
-/// In a duel, a pickup has to be this many times better to be worth the legs.
-const UNDER_FIRE: f32 = 0.8;
-const FARTHEST_UNDER_FIRE: f32 = 4.0;
-/// How much it is put off by a recent death at the place, and by each second near an enemy on the way.
-const DREAD: f32 = 0.3;
-pub const DANGER_ON_WAY: f32 = 1.2;
-/// A pickup that costs this much health has half the appeal.
-const HALVING_DAMAGE: f32 = 40.0;
-/// It waits for a pickup no longer than this.
-const PATIENCE: f64 = 5.0;
 
 /// Seconds between two times that it goes over every pickup, in a duel and otherwise.
 const BETWEEN_FULL_SEARCHES: [f64; 2] = [0.6, 1.5];
@@ -92,7 +79,8 @@ fn reachable_pickups<'a>(
             None => beliefs.seconds_to(belief.at, None),
         });
         seconds.filter(|&seconds| {
-            seconds < within && belief.back_at < now + f64::from(seconds) + PATIENCE
+            seconds < within
+                && belief.back_at < now + f64::from(seconds) + beliefs.tuning.collect.patience
         })
     };
     score_pickups(
@@ -100,7 +88,7 @@ fn reachable_pickups<'a>(
         persona,
         game,
         choice,
-        (Needs::own(beliefs.percepts, beliefs.known_weapons), values),
+        (beliefs.own_needs(), values),
         now,
         seconds_to,
     )
@@ -158,7 +146,7 @@ fn propose<'a>(
     context: &'a GoalContext,
     beliefs: &'a Beliefs,
 ) -> impl Iterator<Item = Task> + use<> {
-    let inventory = &beliefs.percepts.inventory;
+    let (inventory, tuning) = (&beliefs.percepts.inventory, &context.tuning.collect);
     let inventory = (
         inventory.edition(),
         beliefs.known_weapons.firepower(inventory),
@@ -175,7 +163,11 @@ fn propose<'a>(
     let sought = top
         .filter(|top| top.goal == Goal::Collect)
         .map(|top| top.at);
-    let within = if in_duel { FARTHEST_UNDER_FIRE } else { 60.0 };
+    let within = if in_duel {
+        tuning.farthest_under_fire
+    } else {
+        60.0
+    };
     let weigh = |pickup: PickupScore<'a>| {
         let at = pickup.belief.at;
         let forestalls =
@@ -184,21 +176,21 @@ fn propose<'a>(
             .zip(pickup.belief.post)
             .filter(|_| context.persona.faculties.mind);
         let risk = place.map_or(0.0, |(judgement, post)| {
-            DREAD * judgement.place_stats.dread(post, now)
+            tuning.dread * judgement.place_stats.dread(post, now)
         });
         // Chance keeps bots from all wanting the same thing. It is drawn once, and spread by place.
         let draw = ((context.jitter + at.element_sum() * 0.377) * 256.0) as i32 as u8;
         let jitter = if sought == Some(at) {
-            1.15
+            tuning.loyalty
         } else {
             0.85 + 0.3 * f32::from(draw) / 256.0
         };
-        let price = 1.0 + pickup.belief.damage / HALVING_DAMAGE;
+        let price = 1.0 + pickup.belief.damage / tuning.halving_damage;
         PickupScore {
             appeal: pickup.appeal / price
                 * jitter
                 * (1.0 - risk)
-                * if forestalls { 2.0 } else { 1.0 },
+                * if forestalls { tuning.forestalling } else { 1.0 },
             ..pickup
         }
     };
@@ -227,7 +219,7 @@ fn propose<'a>(
             context.persona,
             context.game,
             &shortlist.values,
-            (indices, NEEDED),
+            (indices, context.tuning.needs.needed),
             within,
         )
         .for_each(&mut rank);
@@ -244,7 +236,7 @@ fn propose<'a>(
                     context.game.physics,
                     within,
                 ),
-                NEEDED,
+                context.tuning.needs.needed,
             ),
             within,
         )
@@ -260,7 +252,7 @@ fn propose<'a>(
                 context.fight_odds.danger_on_way(post, &judgement)
             });
         PickupScore {
-            appeal: pickup.appeal / (1.0 + DANGER_ON_WAY * danger),
+            appeal: pickup.appeal / (1.0 + tuning.danger_on_way * danger),
             ..pickup
         }
     };
@@ -317,7 +309,8 @@ fn propose<'a>(
             } else {
                 1.0 + seconds
             };
-            let score = UTILITY * appeal * greed * if in_duel { UNDER_FIRE } else { 1.0 };
+            let score =
+                tuning.utility * appeal * greed * if in_duel { tuning.under_fire } else { 1.0 };
             Some(
                 Task::new(Goal::Collect, belief.at, why)
                     .scoring(score)
@@ -335,10 +328,11 @@ pub fn in_passing(
     context: &GoalContext,
     beliefs: &Beliefs,
 ) -> Option<Task> {
+    let tuning = &context.tuning.collect;
     let within = match top.goal.spec().detours {
         Detours::None => return None,
-        Detours::Short => 0.4 * PASSING_SECONDS,
-        Detours::Any => PASSING_SECONDS,
+        Detours::Short => 0.4 * tuning.passing_seconds,
+        Detours::Any => tuning.passing_seconds,
     };
     let (feet, onward) = (
         beliefs.feet(),
@@ -353,9 +347,13 @@ pub fn in_passing(
     let detour = |pickup: &PickupScore| {
         pickup.seconds * (1.2 - 0.8 * heading(feet, pickup.belief.at).dot(onward))
     };
-    let price = PASSING_WORTH
+    let price = tuning.passing_worth
         * (1.0 + 2.0 * top.score.min(1.0))
-        * if context.target.is_some() { 1.5 } else { 1.0 };
+        * if context.target.is_some() {
+            tuning.passing_under_fire
+        } else {
+            1.0
+        };
     let stock = beliefs.memory.pickups.stock();
     let stocked = around(
         beliefs.percepts,

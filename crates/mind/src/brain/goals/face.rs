@@ -26,8 +26,6 @@ pub(super) const FACE: GoalSpec = GoalSpec {
     ..GoalSpec::named("face")
 };
 
-const FACE_UTILITY: f32 = 0.75;
-
 fn propose(context: &GoalContext, leads: &Leads, now: f64) -> Option<Task> {
     let (from, _) = leads.wound.filter(|wound| {
         now - wound.1 < 0.2 && context.target.is_none() && !context.game.hold_fire
@@ -37,7 +35,11 @@ fn propose(context: &GoalContext, leads: &Leads, now: f64) -> Option<Task> {
         from,
         "it has been hit by someone whom it does not see",
     );
-    Some(face.watching(from).scoring(FACE_UTILITY).lasting(1.0, now))
+    Some(
+        face.watching(from)
+            .scoring(context.tuning.attack.face_utility)
+            .lasting(1.0, now),
+    )
 }
 
 fn has_faced(task: &Task, context: &GoalContext, percepts: &Percepts, now: f64) -> bool {

@@ -3,7 +3,6 @@
 use racc_games::player::CHEST;
 use racc_nav::geography::PostId;
 
-use super::review::HYSTERESIS;
 use super::{Goal, GoalContext, GoalSpec, Task, When};
 use crate::brain::Beliefs;
 use crate::percepts::{DeathRole, Percepts};
@@ -12,8 +11,11 @@ use crate::profile::Leaning;
 pub(super) const HUNT: GoalSpec = GoalSpec {
     considered: When::OutOfDuel,
     propose: |review, context, beliefs| {
-        let could_take_over =
-            |top: &Task| top.goal != Goal::Hunt && HYSTERESIS * top.score < BEST_HUNT;
+        let tuning = &context.tuning.hunt;
+        let best = KEENEST * tuning.utility.max(tuning.spawn_utility);
+        let could_take_over = |top: &Task| {
+            top.goal != Goal::Hunt && context.tuning.review.hysteresis * top.score < best
+        };
         if review.top().is_none_or(could_take_over) {
             let least = review.score_to_beat(Goal::Hunt);
             review.offer(review.state.hunt.propose(least, context, beliefs));
@@ -24,12 +26,8 @@ pub(super) const HUNT: GoalSpec = GoalSpec {
     ..GoalSpec::named("hunt")
 };
 
-const HUNT_UTILITY: f32 = 0.1;
-const SPAWN_HUNT_UTILITY: f32 = 0.2;
-/// No hunt scores more.
-const BEST_HUNT: f32 = 0.36;
-/// It looks for a fight from this strength.
-const HUNT_ABOVE: f32 = 0.8;
+/// No personality and no strength multiply a hunt's score by more.
+const KEENEST: f32 = 1.8;
 
 #[derive(Default)]
 pub struct Hunt {
@@ -49,12 +47,11 @@ impl Hunt {
 
     /// It may leave out a hunt that scores less than `least`.
     fn propose(&self, least: f32, context: &GoalContext, beliefs: &Beliefs) -> Option<Task> {
-        /// By then he has armed himself and gone.
-        const STILL_AT_SPAWN: f64 = 5.0;
+        let tuning = &context.tuning.hunt;
         let (strength, now) = (context.fight_odds.strength, beliefs.now);
         let judgement = beliefs
             .judgement()
-            .filter(|_| strength > HUNT_ABOVE && !context.game.hold_fire)?;
+            .filter(|_| strength > tuning.above && !context.game.hold_fire)?;
         let (geography, place_stats) = (judgement.geography, judgement.place_stats);
         let keenness =
             (0.6 + context.persona.personality.share(Leaning::Achiever)) * strength.min(1.1);
@@ -63,7 +60,7 @@ impl Hunt {
             |post: &PostId| judgement.can_stand(*post) && !geography.sees(judgement.here, *post);
         if self
             .killed_at
-            .is_some_and(|when| now - when < STILL_AT_SPAWN)
+            .is_some_and(|when| now - when < tuning.still_at_spawn)
         {
             let spawns = geography
                 .ids()
@@ -85,21 +82,22 @@ impl Hunt {
                 .watching(judgement.at(spawn) + CHEST);
                 return Some(
                     task.scoring(
-                        SPAWN_HUNT_UTILITY * keenness / (1.0 + judgement.seconds(near) / 4.0),
+                        tuning.spawn_utility * keenness / (1.0 + judgement.seconds(near) / 4.0),
                     )
                     .lasting(8.0, now),
                 );
             }
         }
-        if HUNT_UTILITY * keenness < least {
+        if tuning.utility * keenness < least {
             return None;
         }
         let promise = |&post: &PostId| {
             let draw = ((context.jitter + post.index() as f32 * 0.618) * 256.0) as i32 as u8;
             let jitter = 0.7 + 0.6 * f32::from(draw) / 256.0;
-            let staleness = (place_stats.seconds_since_visit(post, now) / 20.0).min(1.0);
+            let staleness =
+                (place_stats.seconds_since_visit(post, now) / tuning.stale_after).min(1.0);
             place_stats.traffic(judgement.mesh, post) * jitter * staleness
-                / (6.0 + geography.seconds(judgement.here, post))
+                / (tuning.overhead + geography.seconds(judgement.here, post))
         };
         let in_rooms = geography
             .ids()
@@ -115,7 +113,7 @@ impl Hunt {
             "enemies are often in that room",
         );
         Some(
-            task.scoring(HUNT_UTILITY * keenness)
+            task.scoring(tuning.utility * keenness)
                 .lasting(8.0 + 1.5 * judgement.seconds(busiest), now),
         )
     }

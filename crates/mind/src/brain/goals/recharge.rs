@@ -5,11 +5,9 @@ use racc_games::player::{FULL_ARMOUR, HEALTH_CHARGER, SUIT_CHARGER};
 use racc_nav::geography::ChargeKind;
 use racc_nav::motion::Stride;
 
-use super::collect::{DANGER_ON_WAY, UTILITY};
 use super::{Detours, Goal, GoalContext, GoalSpec, GoalStep, Next, Task, When};
 use crate::arbiters::MoveIntent;
 use crate::brain::Beliefs;
-use crate::brain::needs::{NEEDED, Needs};
 use crate::percepts::Percepts;
 
 pub(super) const RECHARGE: GoalSpec = GoalSpec {
@@ -36,12 +34,8 @@ pub(super) const USE: GoalSpec = GoalSpec {
     ..GoalSpec::named("use")
 };
 
-/// The chance that nobody else has emptied it.
-const STOCKED: f32 = 0.85;
 /// Points a second.
 const RATE: f32 = 9.0;
-/// It has its back to the room meanwhile, so each second counts for this many of running.
-const EXPOSED: f32 = 0.8;
 
 /// What a charger holds under the stock rules, and the seconds that it takes to fill again.
 fn stock(charge: ChargeKind) -> (f32, f64) {
@@ -72,11 +66,8 @@ fn propose(
     context: &GoalContext,
     beliefs: &Beliefs,
 ) -> Option<Task> {
-    let (judgement, now) = (beliefs.judgement()?, beliefs.now);
-    let (needs, fight_odds) = (
-        Needs::own(beliefs.percepts, beliefs.known_weapons),
-        context.fight_odds,
-    );
+    let (judgement, now, tuning) = (beliefs.judgement()?, beliefs.now, context.tuning);
+    let (needs, fight_odds) = (beliefs.own_needs(), context.fight_odds);
     let mut best = None;
     for (charger, &full_at) in judgement
         .geography
@@ -90,14 +81,23 @@ fn propose(
         let worth = needs.worth_of_charge(charger.gives, points);
         let is_present = top.is_some_and(|top| top.at == charger.stance);
         let seconds = judgement.seconds_to(charger.stance, charger.post);
-        let appeal = STOCKED * worth / (2.0 + seconds + EXPOSED * points / RATE);
-        let at_best = UTILITY * appeal * if is_present { 1.3 } else { 1.0 };
+        let appeal = tuning.recharge.stocked * worth
+            / (tuning.collect.overhead + seconds + tuning.recharge.exposed * points / RATE);
+        let at_best = tuning.collect.utility
+            * appeal
+            * if is_present {
+                tuning.recharge.loyalty
+            } else {
+                1.0
+            };
         let is_stocked = judgement.knows(charger.post) && full_at < now + f64::from(seconds);
-        if at_best <= least || !is_stocked || worth <= NEEDED && !is_present {
+        if at_best <= least || !is_stocked || worth <= tuning.needs.needed && !is_present {
             continue;
         }
-        let score =
-            at_best / (1.0 + DANGER_ON_WAY * fight_odds.danger_on_way(charger.post, &judgement));
+        let score = at_best
+            / (1.0
+                + tuning.collect.danger_on_way
+                    * fight_odds.danger_on_way(charger.post, &judgement));
         let is_watched = || {
             fight_odds
                 .threat

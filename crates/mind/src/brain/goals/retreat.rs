@@ -17,21 +17,15 @@ pub(super) const RETREAT: GoalSpec = GoalSpec {
     ..GoalSpec::named("retreat")
 };
 
-const RETREAT_UTILITY: f32 = 1.6;
-/// At worse odds than these it breaks off, if there is cover within so many seconds.
-const RETREAT_BELOW: f32 = 0.4;
-const EXIT_NEAR: f32 = 1.1;
-/// Nearer than this, whoever runs is shot in the back.
-pub const TOO_CLOSE: f32 = 200.0;
-
 fn propose(context: &GoalContext, beliefs: &Beliefs) -> Option<Task> {
+    let tuning = &context.tuning.retreat;
     let threat = context.target.and(context.fight_odds.threat)?;
     let is_outmatched =
-        threat.odds < RETREAT_BELOW && threat.at.distance(beliefs.feet()) > TOO_CLOSE;
+        threat.odds < tuning.below && threat.at.distance(beliefs.feet()) > tuning.too_close;
     let cover = is_outmatched.then(|| {
         cover::find(
             context.fight_odds,
-            EXIT_NEAR,
+            tuning.exit_near,
             None,
             beliefs,
             context.persona.faculties,
@@ -43,6 +37,6 @@ fn propose(context: &GoalContext, beliefs: &Beliefs) -> Option<Task> {
     } else {
         "it is outgunned, and an exit is near"
     };
-    let retreat = Task::new(Goal::Retreat, cover.at, why).scoring(RETREAT_UTILITY);
+    let retreat = Task::new(Goal::Retreat, cover.at, why).scoring(tuning.utility);
     Some(retreat.lasting(cover.seconds + 0.8, beliefs.now))
 }

@@ -7,9 +7,6 @@ use rand_pcg::Pcg32;
 use super::{GOALS, Goal, GoalContext, GoalState, SPECS, Task};
 use crate::brain::Beliefs;
 
-/// Another goal has to score this many times the present one to take over.
-pub const HYSTERESIS: f32 = 1.25;
-
 /// Room for two from each goal.
 pub type Proposals = ArrayVec<Task, { 2 * GOALS }>;
 

@@ -20,9 +20,9 @@ fn propose(top: Option<&Task>, beliefs: &Beliefs) -> Option<Task> {
     let safety = |post: PostId| alarms.safety(judgement.mesh, post);
     // Once it is safe it may fight, as it will not go far.
     let score = if safety(judgement.here) == 1.0 {
-        0.78
+        beliefs.tuning.shelter.utility_when_safe
     } else {
-        1.4
+        beliefs.tuning.shelter.utility
     };
     if let Some(top) = top.filter(|top| top.goal == Goal::Shelter) {
         return Some(top.scoring(score));

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 use racc_nav::motion::Stride;
+use racc_tuning::Tuning;
 
 use super::{GoalState, Next, Review, Task, travel};
 use crate::brain::odds::Odds;
@@ -132,6 +133,7 @@ impl TaskProgress<'_> {
 pub struct GoalContext<'a> {
     pub persona: &'a Persona<'a>,
     pub game: &'a GameFacts<'a>,
+    pub tuning: &'a Tuning,
     /// How the legs got on in the last command.
     pub status: LegsStatus,
     /// Since the mind last decided.

@@ -7,7 +7,7 @@ use racc_nav::motion::Stride;
 use rand::RngExt;
 use rand_pcg::Pcg32;
 
-use super::review::{HYSTERESIS, Proposals};
+use super::review::Proposals;
 use super::{
     Detours, Goal, GoalContext, GoalState, GoalStep, Next, Renewal, Review, Task, TaskProgress,
     collect, travel,
@@ -17,9 +17,6 @@ use crate::brain::Beliefs;
 use crate::brain::stuck::Stuck;
 use crate::legs::LegsStatus;
 use crate::percepts::Attention;
-
-/// Seconds for which a place is left alone after there was no way to it.
-const SHUNNED: f64 = 30.0;
 
 #[derive(Default)]
 pub struct Goals {
@@ -144,7 +141,7 @@ impl Goals {
     }
 
     fn give_up(&mut self, place: Vec3, beliefs: &mut Beliefs) {
-        let until = beliefs.now + SHUNNED;
+        let until = beliefs.now + beliefs.tuning.review.shuns_for;
         beliefs.memory.pickups.shun(place, until);
         self.shunned.drain(..usize::from(self.shunned.is_full()));
         self.shunned.push((place, until));
@@ -183,7 +180,10 @@ impl Goals {
             .proposals
             .iter()
             .max_by(|a, b| a.score.total_cmp(&b.score));
-        if let Some(&best) = best.filter(|best| self.top().is_none_or(|top| outdoes(best, top))) {
+        if let Some(&best) = best.filter(|best| {
+            self.top()
+                .is_none_or(|top| outdoes(best, top, context.tuning.review.hysteresis))
+        }) {
             log::debug!("{} {now:.2} resolves to {best}", context.persona.name);
             self.adopt(best);
             self.jitter = random.random();
@@ -333,8 +333,8 @@ fn is_same(task: &Task, top: &Task) -> bool {
     task.goal == top.goal && (task.at == top.at || is_anywhere)
 }
 
-fn outdoes(best: &Task, top: &Task) -> bool {
+fn outdoes(best: &Task, top: &Task, hysteresis: f32) -> bool {
     let has_moved = best.goal == top.goal
         && matches!(top.goal.spec().renewal, Renewal::MovesOn(far) if best.at.distance(top.at) > far);
-    !is_same(best, top) && (has_moved || best.score > HYSTERESIS * top.score)
+    !is_same(best, top) && (has_moved || best.score > hysteresis * top.score)
 }

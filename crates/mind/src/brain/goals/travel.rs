@@ -38,28 +38,19 @@ pub(super) const WAIT: GoalSpec = GoalSpec {
     ..GoalSpec::named("wait")
 };
 
-/// Below this health, a bot takes the safest way.
-const FRAIL: f32 = 35.0;
-/// At worse odds than these, it goes from cover to cover.
-const HOPS_BELOW: f32 = 0.4;
-/// It walks the last this many units to where it means not to be heard.
-const STALKING_DISTANCE: f32 = 320.0;
-/// How much a place where someone has died puts it off, at a stranger's strength.
-const CAUTION: f32 = 1.5;
-
 pub fn toward(task: &Task, context: &GoalContext, beliefs: &Beliefs) -> GoalStep {
-    let faculties = context.persona.faculties;
+    let (faculties, tuning) = (context.persona.faculties, &context.tuning.travel);
     let route = task.goal.spec().route;
     let preference = match route {
         RouteStyle::Hurried => Preference::Fastest,
-        _ if beliefs.percepts.health < FRAIL => Preference::Safest,
+        _ if beliefs.percepts.health < tuning.frail => Preference::Safest,
         RouteStyle::Shortest => Preference::Shortest,
         RouteStyle::Usual | RouteStyle::Quiet => Preference::Fastest,
     };
     let traveller = Traveller {
         preference,
         caution: if faculties.mind {
-            CAUTION / context.fight_odds.strength.clamp(0.5, 1.5)
+            tuning.caution / context.fight_odds.strength.clamp(0.5, 1.5)
         } else {
             0.0
         },
@@ -67,7 +58,7 @@ pub fn toward(task: &Task, context: &GoalContext, beliefs: &Beliefs) -> GoalStep
         is_quiet: route == RouteStyle::Quiet
             && context.game.rules.footsteps
             && context.target.is_none()
-            && beliefs.is_within(STALKING_DISTANCE, task.at),
+            && beliefs.is_within(tuning.stalking, task.at),
         ..beliefs.traveller(context.persona.skill_limits)
     };
     GoalStep {
@@ -104,7 +95,9 @@ fn stay(task: &Task, context: &GoalContext, beliefs: &Beliefs) -> GoalStep {
     const SWAY: f32 = 190.0;
     let (feet, now) = (beliefs.feet(), beliefs.now);
     let imminent = context.fight_odds.expectation.filter(|it| {
-        it.from < now + 0.7 && context.persona.skill_limits.dodges && !context.is_unready
+        it.from < now + context.tuning.travel.sways_before
+            && context.persona.skill_limits.dodges
+            && !context.is_unready
     });
     let sway = imminent
         .map(|it| heading(feet, it.at).perp() * if (now * 1.2).fract() < 0.5 { 1.0 } else { -1.0 });
@@ -124,12 +117,12 @@ fn stay(task: &Task, context: &GoalContext, beliefs: &Beliefs) -> GoalStep {
 
 /// The next cover on the way to a goal, if the bot is exposed to a threat that it should avoid.
 pub fn next_cover(task: &Task, context: &GoalContext, beliefs: &Beliefs) -> Option<Task> {
-    const LONGEST_DASH: f32 = 1.5;
+    let tuning = &context.tuning.travel;
     let (threat, judgement) = (
         context
             .fight_odds
             .threat
-            .filter(|threat| threat.odds < HOPS_BELOW)?,
+            .filter(|threat| threat.odds < tuning.hops_below)?,
         beliefs.judgement()?,
     );
     if !context.persona.faculties.cover || !judgement.in_sight(beliefs.feet(), threat.at) {
@@ -138,10 +131,10 @@ pub fn next_cover(task: &Task, context: &GoalContext, beliefs: &Beliefs) -> Opti
     let objective = judgement
         .mesh
         .post_at(task.at)
-        .filter(|&post| judgement.seconds(post) > LONGEST_DASH)?;
+        .filter(|&post| judgement.seconds(post) > tuning.longest_dash)?;
     let cover = cover::find(
         context.fight_odds,
-        LONGEST_DASH,
+        tuning.longest_dash,
         Some(objective),
         beliefs,
         context.persona.faculties,

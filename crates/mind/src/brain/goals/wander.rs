@@ -44,15 +44,13 @@ pub(super) const AVOID_CORPSE: GoalSpec = GoalSpec {
     ..WANDER
 };
 
-const WANDER_UTILITY: f32 = 0.04;
-
 /// Somewhere to go for the sake of going, which an explorer enjoys.
 fn somewhere_to_go(beliefs: &Beliefs, persona: &Persona, random: &mut Pcg32) -> Option<Task> {
     let (now, feet, mesh) = (beliefs.now, beliefs.feet(), beliefs.mesh?);
     let explorer = persona.personality.share(Leaning::Explorer);
-    let score = WANDER_UTILITY
+    let score = beliefs.tuning.wander.utility
         + if persona.faculties.mind {
-            0.45 * explorer * explorer
+            beliefs.tuning.wander.explorer_utility * explorer * explorer
         } else {
             0.0
         };
@@ -119,7 +117,6 @@ fn somewhere_to_go(beliefs: &Beliefs, persona: &Persona, random: &mut Pcg32) -> 
 
 /// An explorer wants no part in whatever has left a body there.
 fn shy_away(beliefs: &Beliefs, personality: Personality) -> Option<Task> {
-    const DISTASTE: f32 = 0.7;
     let (judgement, explorer, now) = (
         beliefs.judgement()?,
         personality.share(Leaning::Explorer),
@@ -146,7 +143,7 @@ fn shy_away(beliefs: &Beliefs, personality: Personality) -> Option<Task> {
             judgement.at(away),
             "there is a body here",
         )
-        .scoring(DISTASTE * explorer)
+        .scoring(beliefs.tuning.wander.distaste * explorer)
         .lasting(10.0, now),
     )
 }

@@ -14,15 +14,6 @@ use crate::brain::goals::{Goal, Task};
 use crate::memory::Mate;
 use crate::percepts::Remark;
 
-/// An order outweighs everything but a fight at hand, and keeping company a little less.
-const ORDER_UTILITY: f32 = 0.72;
-const COMPANY_UTILITY: f32 = 0.6;
-/// Seconds after which an order is taken to have been forgotten by the one who gave it.
-const ORDER_LASTS: f64 = 180.0;
-/// It stays within this of him.
-const AT_HEEL: f32 = 240.0;
-/// Someone who is found this near at so many places in a row is following.
-const TAGGING_ALONG: f32 = 400.0;
 const PLACES_TO_CONVINCE: u8 = 3;
 /// Seconds between two looks round for him, when he has been near and when he has not.
 const LOOKS_ROUND: [f64; 2] = [1.5, 7.0];
@@ -75,7 +66,9 @@ impl Escort {
             return;
         }
         let human = percepts.players.iter().find(|seen| {
-            seen.friend && seen.human && seen.feet.distance(beliefs.feet()) < TAGGING_ALONG
+            seen.friend
+                && seen.human
+                && seen.feet.distance(beliefs.feet()) < beliefs.tuning.escort.tagging_along
         });
         if human.is_some() || now > self.looks_round_at + 0.8 {
             let is_about = human.is_some()
@@ -142,12 +135,19 @@ impl Escort {
         };
         talk.reply(reply);
         (self.station, self.tail, self.dismissed_until) = (None, None, beliefs.now + 30.0);
-        self.service = service.map(|service| (service, who, beliefs.now + ORDER_LASTS));
+        self.service = service.map(|service| {
+            (
+                service,
+                who,
+                beliefs.now + beliefs.tuning.escort.order_lasts,
+            )
+        });
     }
 
     pub fn duty(&mut self, beliefs: &Beliefs, slot: Slot) -> Option<Task> {
         let ((service, who, until), feet, now) = (self.service?, beliefs.feet(), beliefs.now);
-        let task = |at, why| Task::new(Goal::Cooperate, at, why).scoring(ORDER_UTILITY);
+        let tuning = &beliefs.tuning.escort;
+        let task = |at, why| Task::new(Goal::Cooperate, at, why).scoring(tuning.order_utility);
         let human = match service {
             Service::Holding(at) => return Some(task(at, "it was told to hold there")),
             Service::Going(at) => {
@@ -168,7 +168,7 @@ impl Escort {
         let (distance, unseen) = (human.feet.distance(feet), (now - human.when) as f32);
         // When he has fallen behind it goes back to him, waits a moment, and leads on.
 
-        if distance > AT_HEEL + 60.0 || unseen > 2.0 {
+        if distance > tuning.at_heel + 60.0 || unseen > 2.0 {
             self.leads_from = now + 4.0;
         }
         if service == Service::Accompanying && now >= self.leads_from {
@@ -176,10 +176,18 @@ impl Escort {
             return None;
         }
         let likely = human.feet + human.velocity.with_z(0.0) * unseen.min(1.5);
-        let is_near = |at: &Vec3| (48.0..AT_HEEL).contains(&at.distance(likely)) && unseen < 4.0;
+        let is_near =
+            |at: &Vec3| (48.0..tuning.at_heel).contains(&at.distance(likely)) && unseen < 4.0;
         let short_of_him = || {
             floor(
-                likely.move_towards(feet, if unseen < 4.0 { 0.5 * AT_HEEL } else { 0.0 }),
+                likely.move_towards(
+                    feet,
+                    if unseen < 4.0 {
+                        0.5 * tuning.at_heel
+                    } else {
+                        0.0
+                    },
+                ),
                 likely,
                 beliefs,
             )
@@ -198,7 +206,7 @@ impl Escort {
         };
         let watch = human
             .yaw
-            .filter(|_| distance < AT_HEEL && human.velocity.length() < 50.0)
+            .filter(|_| distance < tuning.at_heel && human.velocity.length() < 50.0)
             .map(|yaw| {
                 feet + View {
                     pitch: 0.0,
@@ -209,9 +217,9 @@ impl Escort {
                     + SHOULDERS
             });
         let (score, why) = if service == Service::Following {
-            (ORDER_UTILITY, "it was told to follow")
+            (tuning.order_utility, "it was told to follow")
         } else {
-            (COMPANY_UTILITY, "a teammate has been following it")
+            (tuning.company_utility, "a teammate has been following it")
         };
         Some(Task {
             watch,

@@ -18,14 +18,6 @@ use crate::percepts::CallTopic;
 use crate::profile::{Leaning, Personality};
 pub use talk::Utterance;
 
-const HELP_UTILITY: f32 = 0.5;
-const COVER_UTILITY: f32 = 0.6;
-/// It answers a call for help from this many seconds away.
-const HELPS_WITHIN: f32 = 6.0;
-/// It leaves a pickup to a needier teammate who will be this many seconds later than itself.
-const WAITS_FOR_NEEDIER: f64 = 6.0;
-const HELPS_FROM: f32 = 0.7;
-
 #[derive(Default)]
 pub struct Squad {
     pub talk: talk::RadioTalk,
@@ -59,20 +51,24 @@ impl Squad {
         self.escort.take_in(&mut self.talk, beliefs, persona.name);
         self.raid.read_obituaries(beliefs.percepts);
         let (feet, now, eagerness) = (beliefs.feet(), beliefs.now, eagerness(persona.personality));
+        let tuning = &beliefs.tuning.squad;
         for &(who, call) in &beliefs.percepts.calls {
             let seconds =
                 || beliefs.seconds_to(call.at, beliefs.mesh.and_then(|mesh| mesh.post_at(call.at)));
             let favour = match call.topic {
-                CallTopic::Help if fight_odds.strength > HELPS_FROM && seconds() < HELPS_WITHIN => {
+                CallTopic::Help
+                    if fight_odds.strength > tuning.helps_from
+                        && seconds() < tuning.helps_within =>
+                {
                     standing_room(call.at, beliefs).map(|at| {
                         Task::new(Goal::Cooperate, at, "a teammate has called for help")
-                            .scoring(HELP_UTILITY * eagerness)
+                            .scoring(tuning.help_utility * eagerness)
                             .lasting(seconds() + 1.0, now)
                     })
                 }
                 CallTopic::CoverMe if call.at.distance(feet) < 450.0 => {
                     let cover = Task::new(Goal::Cooperate, feet, "it covers a teammate")
-                        .scoring(COVER_UTILITY * eagerness)
+                        .scoring(tuning.cover_utility * eagerness)
                         .lasting(1.5, now);
                     Some(Task {
                         watch: fight_odds.threat.map(|it| it.at + SHOULDERS),
@@ -156,7 +152,7 @@ pub fn is_left_to_a_mate(pickup: &PickupScore, beliefs: &Beliefs, has_squad: boo
         let lead = beliefs.now + f64::from(pickup.seconds) - claim.due;
         claim.item_kind == belief.item_kind
             && claim.at.distance(belief.at) < 128.0
-            && (claim.need > own_need && lead > -WAITS_FOR_NEEDIER
+            && (claim.need > own_need && lead > -beliefs.tuning.squad.waits_for_needier
                 || claim.need == own_need && lead > 0.0)
     });
     // Nothing tells what a human needs, so he has whatever the bot can do without.

@@ -17,21 +17,8 @@ use crate::brain::{Beliefs, GameFacts, Persona};
 use crate::memory::Memory;
 use crate::percepts::{Call, CallTopic, Percepts};
 
-const LEADING_UTILITY: f32 = 0.25;
-const FOLLOWING_UTILITY: f32 = 0.4;
-/// The strength that it takes to lead, and to come along.
-const LEADS_FROM: f32 = 1.1;
-const JOINS_FROM: f32 = 0.9;
-/// In seconds: how far it comes to join, how long a leader waits for the rest, and how long they hold a room.
-const JOINS_WITHIN: f32 = 14.0;
-const GATHERING: f64 = 4.0;
-const HOLDING: f64 = 10.0;
 /// A leader repeats the plan this often, and one who has not heard it for three times that goes home.
 const REPEATS: f64 = 5.0;
-/// Within this they are together.
-const TOGETHER: f32 = 420.0;
-/// Between two who are side by side.
-const ABREAST: f32 = 110.0;
 
 #[derive(Clone, Copy)]
 struct Raid {
@@ -79,6 +66,7 @@ impl Raiding {
         persona: &Persona,
     ) {
         let (own, now) = (persona.slot, beliefs.now);
+        let tuning = &beliefs.tuning.raid;
         match (call.topic, &mut self.raid) {
             (CallTopic::Join(leader), Some(raid)) if raid.leader == leader => {
                 raid.members |= 1 << who.index()
@@ -119,9 +107,10 @@ impl Raiding {
                     }
                     // Of two who propose at once, the one higher on the scoreboard's list leads.
                     Some(raid) if raid.leader < who => {}
-                    _ if fight_odds.strength * eagerness(persona.personality) >= JOINS_FROM
+                    _ if fight_odds.strength * eagerness(persona.personality)
+                        >= tuning.joins_from
                         && judgement.seconds(post)
-                            < JOINS_WITHIN * eagerness(persona.personality) =>
+                            < tuning.joins_within * eagerness(persona.personality) =>
                     {
                         self.raid = Some(new);
                         self.forget_place();
@@ -162,13 +151,14 @@ impl Raiding {
         game: &GameFacts,
     ) -> Option<Task> {
         let (judgement, own, now) = (beliefs.judgement()?, persona.slot, beliefs.now);
+        let tuning = &beliefs.tuning.raid;
         let is_mate = |who: Slot| who == own || beliefs.percepts.teammates & 1 << who.index() != 0;
         self.raid = self
             .raid
             .filter(|raid| now - raid.said_at < 3.0 * REPEATS && is_mate(raid.leader));
         if self.raid.is_none()
             && now >= self.idle_until
-            && fight_odds.strength >= LEADS_FROM
+            && fight_odds.strength >= tuning.leads_from
             && !game.hold_fire
         {
             let rally = meeting_place(&judgement, beliefs.memory)?;
@@ -186,7 +176,7 @@ impl Raiding {
         }
         let raid = self.raid?;
         // It drops out while it is unfit.
-        if fight_odds.strength < 0.7 * JOINS_FROM {
+        if fight_odds.strength < 0.7 * tuning.joins_from {
             return None;
         }
         // The leader is 0, and the rest count by their slots.
@@ -228,9 +218,9 @@ impl Raiding {
                 .unwrap_or(at),
         );
         let score = if rank == 0 {
-            LEADING_UTILITY
+            tuning.leading_utility
         } else {
-            FOLLOWING_UTILITY * eagerness(persona.personality)
+            tuning.following_utility * eagerness(persona.personality)
         };
         Some(Task {
             watch,
@@ -281,9 +271,10 @@ impl Raiding {
         let (Some(raid), now) = (&mut self.raid, beliefs.now) else {
             return;
         };
+        let tuning = &beliefs.tuning.raid;
         let (age, joined) = (now - raid.since, raid.members.count_ones() as usize);
         let near = whereabouts(raid, beliefs.memory, beliefs.now)
-            .filter(|at| at.distance(beliefs.feet()) < TOGETHER)
+            .filter(|at| at.distance(beliefs.feet()) < tuning.together)
             .count();
         let is_there = judgement.seconds(raid.post) < 0.8;
         let enemy_post = beliefs
@@ -302,7 +293,7 @@ impl Raiding {
             _ if joined == 0 && age > 3.5 => {
                 return self.disband(talk, beliefs.percepts, beliefs.now);
             }
-            CallTopic::Raid => age > GATHERING || age > 2.0 && joined > 0 && near == joined,
+            CallTopic::Raid => age > tuning.gathering || age > 2.0 && joined > 0 && near == joined,
             CallTopic::Go { .. }
                 if is_there
                     && enemy_post.is_none()
@@ -312,7 +303,7 @@ impl Raiding {
                 return self.announce(CallTopic::Hold, post, judgement, talk, slot, beliefs.now);
             }
             CallTopic::Go { .. } => is_there || has_moved || age > 25.0,
-            _ => age > HOLDING || has_moved,
+            _ => age > tuning.holding || has_moved,
         };
         if sets_out
             && let Some(target) = enemy_post
@@ -347,13 +338,14 @@ impl Raiding {
         beliefs: &Beliefs,
     ) -> Option<(Vec3, Option<Vec3>, &'static str)> {
         let (geography, feet, now) = (judgement.geography, beliefs.feet(), beliefs.now);
+        let tuning = &beliefs.tuning.raid;
         let target = standing_room(judgement.at(raid.post), beliefs)?;
         if rank == 0 {
             let nearest = whereabouts(raid, beliefs.memory, beliefs.now)
                 .map(|at| at.distance(feet))
                 .reduce(f32::min);
             if now > self.halt.1
-                && nearest.is_some_and(|distance| distance > 1.3 * TOGETHER)
+                && nearest.is_some_and(|distance| distance > 1.3 * tuning.together)
                 && judgement.can_stand(judgement.here)
             {
                 (self.halt, self.station) = ((now + 2.0, now + 6.0), Some(feet));
@@ -425,10 +417,10 @@ impl Raiding {
             .filter(|&course| course != Vec2::ZERO)
             .unwrap_or(heading(feet, target));
         let side = if rank % 2 == 1 { 1.0 } else { -1.0 };
-        let (beside, row) = (course.perp() * side * ABREAST, (rank - 1) / 2);
+        let (beside, row) = (course.perp() * side * tuning.abreast, (rank - 1) / 2);
         let mut places = [
-            beside - course * ABREAST * row as f32,
-            -course * ABREAST * rank as f32,
+            beside - course * tuning.abreast * row as f32,
+            -course * tuning.abreast * rank as f32,
         ]
         .into_iter()
         .map(|offset| judgement.at(next) + offset.extend(0.0));

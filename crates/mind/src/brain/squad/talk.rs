@@ -17,12 +17,6 @@ use crate::profile::{Leaning, Personality};
 const BETWEEN_CALLS: f64 = 0.9;
 /// What it has not got round to saying by then goes unsaid.
 const STALE: f64 = 2.5;
-/// It calls for help at worse odds than these.
-const HELP_BELOW: f32 = 1.0;
-/// What it has only heard is worth passing on from this near.
-const REPORTS_NOISE_WITHIN: f32 = 900.0;
-/// A weapon with this much power is worth a word.
-const NOTABLE: f32 = 0.7;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Utterance {
@@ -101,7 +95,7 @@ impl RadioTalk {
     ) {
         let (percepts, memory, now) = (beliefs.percepts, &beliefs.memory, beliefs.now);
         let is_notable = |item_kind: ItemKind| match item_kind {
-            ItemKind::Weapon(name) => weapon_table.power(&name) >= NOTABLE,
+            ItemKind::Weapon(name) => weapon_table.power(&name) >= beliefs.tuning.squad.notable,
             _ => matches!(item_kind, ItemKind::Battery | ItemKind::LongJump),
         };
         let was_killed = percepts
@@ -158,13 +152,13 @@ impl RadioTalk {
             .filter(is_own_news)
             .max_by_key(|lead| lead.source == LeadSource::Sight);
         if let Some(lead) = news.filter(|lead| {
-            lead.source == LeadSource::Sight || lead.at.distance(feet) < REPORTS_NOISE_WITHIN
+            lead.source == LeadSource::Sight
+                || lead.at.distance(feet) < beliefs.tuning.squad.reports_within
         }) {
             self.say(
                 CallTopic::Enemy {
                     seen: lead.who.map(|who| (who, lead.weapon)),
-                    is_weak: Needs::of(lead, beliefs.memory, weapon_table, beliefs.now).strength()
-                        < 0.6,
+                    is_weak: Needs::of(lead, beliefs, weapon_table).strength() < 0.6,
                 },
                 lead.at,
                 now,
@@ -178,7 +172,10 @@ impl RadioTalk {
                 .any(|mate| now - mate.when < 3.0 && mate.feet.distance(feet) < 400.0);
             if has_company && is_unready {
                 self.say(CallTopic::CoverMe, feet, now);
-            } else if !has_company && target.is_some() && threat.odds < HELP_BELOW {
+            } else if !has_company
+                && target.is_some()
+                && threat.odds < beliefs.tuning.squad.calls_below
+            {
                 self.say(CallTopic::Help, feet, now);
             }
         }
@@ -203,12 +200,11 @@ impl RadioTalk {
             self.say(
                 CallTopic::Claim {
                     item_kind: belief.item_kind,
-                    need: need(Needs::own(beliefs.percepts, beliefs.known_weapons).worth(
-                        belief,
-                        beliefs.percepts,
-                        persona,
-                        game,
-                    )),
+                    need: need(
+                        beliefs
+                            .own_needs()
+                            .worth(belief, beliefs.percepts, persona, game),
+                    ),
                     seconds,
                 },
                 belief.at,

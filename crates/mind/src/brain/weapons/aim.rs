@@ -3,6 +3,7 @@
 use arrayvec::ArrayVec;
 use glam::{Vec2, Vec3};
 use racc_base::geometry::View;
+use racc_tuning::weapons::AimTuning;
 use rand::RngExt;
 use rand_pcg::Pcg32;
 
@@ -62,13 +63,14 @@ impl TargetTrack {
         });
     }
 
-    /// Where it is and how it moves, if it has kept the course that it had `delay` seconds ago.
+    /// Where it is and how it moves, going by the course that it had `delay` seconds ago.
     /// A change of course since then has not sunk in.
-    pub fn belief(&self, delay: f32, now: f64) -> Option<(Vec3, Vec3)> {
-        let settled = self.0.iter().rfind(|it| now - it.at >= delay.into());
-        let (sighting, latest) = (settled.or(self.0.first())?, self.0.last()?);
-        let velocity = sighting.velocity.with_z(0.0);
-        let place = sighting.place.with_z(latest.place.z);
+    pub fn belief(&self, delay: f32, tuning: &AimTuning, now: f64) -> Option<(Vec3, Vec3)> {
+        let last = self.0.iter().rposition(|it| now - it.at >= delay.into());
+        let (settled, latest) = (self.0.get(..=last.unwrap_or(0))?, self.0.last()?);
+        let sighting = settled.last()?;
+        let course = (sighting.velocity.with_z(0.0)).lerp(mean_course(settled), tuning.mean_course);
+        let (place, velocity) = (sighting.place.with_z(latest.place.z), course * tuning.lead);
         Some((place + velocity * (now - sighting.at) as f32, velocity))
     }
 
@@ -93,8 +95,7 @@ impl TargetTrack {
 
     /// The mean of its velocities: the way that it is making, under its dodging.
     pub fn drift(&self) -> Vec3 {
-        let sum: Vec3 = self.0.iter().map(|it| it.velocity.with_z(0.0)).sum();
-        sum / self.0.len().max(1) as f32
+        mean_course(&self.0)
     }
 
     /// Its mean speed.
@@ -102,6 +103,11 @@ impl TargetTrack {
         let sum: f32 = self.0.iter().map(|it| it.velocity.length()).sum();
         sum / self.0.len().max(1) as f32
     }
+}
+
+fn mean_course(sightings: &[Sighting]) -> Vec3 {
+    let sum: Vec3 = sightings.iter().map(|it| it.velocity.with_z(0.0)).sum();
+    sum / sightings.len().max(1) as f32
 }
 
 /// A direction that the hand is making for.

@@ -4,6 +4,7 @@ use std::f32::consts::FRAC_PI_2;
 
 use racc_games::physics::FULL_HEALTH;
 use racc_games::weapons::facts::{AttackKind, FireButton, FireMode, ModeSwitch, Steering};
+use racc_tuning::weapons::ChoiceTuning;
 
 use super::Shooter;
 use super::drawing::WeaponDrawing;
@@ -13,12 +14,9 @@ use crate::profile::{Faculties, SkillLimits};
 
 /// Half the width and half the height of what a bullet can hit of a player.
 const BODY: [f32; 2] = [11.0, 28.0];
-/// Some hits are to the head, which counts triple.
-const HEAD_HITS: f32 = 1.3;
-/// As far as it is worth running at someone to hit him.
-const LUNGE: f32 = 150.0;
-/// Nobody sees armour, so a little is always allowed for.
-pub const ARMOUR: f32 = 25.0;
+
+/// A quick gun fires again within this many seconds.
+pub const RAPID: f32 = 0.15;
 
 /// The `tricks` that it takes to use a second trigger, and a zoom or a charge.
 const SECOND_TRIGGER: f32 = 0.2;
@@ -36,10 +34,10 @@ pub struct TargetFacts {
 }
 
 impl TargetFacts {
-    pub fn typical(distance: f32) -> TargetFacts {
+    pub fn typical(distance: f32, tuning: &ChoiceTuning) -> TargetFacts {
         TargetFacts {
             distance,
-            health: FULL_HEALTH + ARMOUR,
+            health: FULL_HEALTH + tuning.armour,
             pace: 230.0,
             splash: 1.0,
         }
@@ -72,15 +70,9 @@ pub fn charge_for(mode: &FireMode, health: f32) -> (f32, f32) {
 }
 
 /// The chance that a pellet hits, and the damage that a shot's blast should do.
-fn expected_hit(
-    mode: &FireMode,
-    target_facts: &TargetFacts,
-    skill_limits: &SkillLimits,
-    mouse_lag: f32,
-) -> (f32, f32) {
-    /// The share of his way that a dodging player ends up from where he was expected.
-    const DODGING: f32 = 0.3;
-    let (skill_limits, distance) = (&skill_limits, target_facts.distance);
+fn expected_hit(mode: &FireMode, target_facts: &TargetFacts, shooter: &Shooter) -> (f32, f32) {
+    let (skill_limits, tuning) = (shooter.persona.skill_limits, &shooter.tuning.choice);
+    let distance = target_facts.distance;
     let flight = match (mode.kind, mode.steering) {
         (AttackKind::Melee, _) => return (0.6, 0.0),
         (AttackKind::Bullet, _) => 0.0,
@@ -88,8 +80,8 @@ fn expected_hit(
         (_, Steering::Guided) => 0.25,
         (_, Steering::Homing) => return (0.7 - 0.35 * distance / mode.reach, 0.0),
     };
-    let lag = skill_limits.tracking_seconds + 0.04 + mouse_lag;
-    let dodge = target_facts.pace * (DODGING * lag + 0.45 * flight);
+    let lag = skill_limits.tracking_seconds + 0.04 + shooter.persona.mouse_lag;
+    let dodge = target_facts.pace * (tuning.dodging * lag + tuning.dodging_missiles * flight);
     let steadied = if mode.switch == Some(ModeSwitch::Zoom) {
         0.4
     } else {
@@ -120,7 +112,7 @@ pub fn seconds_to_kill(
     target_facts: &TargetFacts,
     shooter: &Shooter,
 ) -> Option<f32> {
-    let mode = weapon.mode;
+    let (mode, tuning) = (weapon.mode, &shooter.tuning.choice);
     let nearest = mode.safe_distance(shooter.percepts.health);
     let distance = target_facts.distance.min(mode.reach).max(nearest);
     // He does not wait to be walked up to, or away from.
@@ -131,7 +123,8 @@ pub fn seconds_to_kill(
             0.0
         };
     // Nobody who has a gun runs far with a club.
-    let is_hopeless = mode.kind == AttackKind::Melee && target_facts.distance > mode.reach + LUNGE;
+    let is_hopeless =
+        mode.kind == AttackKind::Melee && target_facts.distance > mode.reach + tuning.lunge;
     let walk = if is_hopeless { walk + 60.0 } else { walk };
     let slow = match mode.kind {
         AttackKind::Grenade if distance < 1000.0 => Some(9.0),
@@ -147,15 +140,10 @@ pub fn seconds_to_kill(
         distance,
         ..*target_facts
     };
-    let (chance, blast) = expected_hit(
-        mode,
-        &target_facts,
-        shooter.persona.skill_limits,
-        shooter.persona.mouse_lag,
-    );
+    let (chance, blast) = expected_hit(mode, &target_facts, shooter);
     let (charging, damage) = charge_for(mode, target_facts.health);
     let luck = if mode.kind == AttackKind::Bullet {
-        HEAD_HITS
+        tuning.head_hits
     } else {
         1.0
     };
@@ -175,16 +163,18 @@ pub fn seconds_to_kill(
             let reloads = (reloaded / clip).max((reloaded / 2.0).min(1.0));
             let reload = (weapon.reload_seconds(clip.min(reloaded)) - mode.seconds).max(0.0);
             // When it runs dry, a lesser weapon has to finish the job.
-            reloads * reload + 4.0 * beyond(weapon.shots()) / shots
+            reloads * reload + tuning.running_dry * beyond(weapon.shots()) / shots
         }
     };
     let handiness = match mode.switch {
-        Some(ModeSwitch::Zoom) if distance < 160.0 => 2.0,
-        Some(ModeSwitch::Zoom) if distance < 800.0 => 1.15,
+        Some(ModeSwitch::Zoom) if distance < 160.0 => tuning.zoom_near,
+        Some(ModeSwitch::Zoom) if distance < 800.0 => tuning.zoom,
         // A far enemy is easier to keep in sight through a lens.
-        Some(ModeSwitch::Zoom) => 0.85,
+        Some(ModeSwitch::Zoom) => tuning.zoom_far,
         // A charge can be built up while he is behind something, and gives him no warning.
-        _ if mode.charge.is_some() => 0.8,
+        _ if mode.charge.is_some() => tuning.charge,
+        _ if mode.splashes() => tuning.blast,
+        _ if mode.seconds <= RAPID => tuning.rapid,
         _ => 1.0,
     };
     let firing = charging * shots + mode.seconds * (shots - 1.0).max(0.25);

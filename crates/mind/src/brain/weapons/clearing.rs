@@ -83,9 +83,11 @@ impl WeaponHandling {
         if now - since < shooter.persona.skill_limits.reaction_seconds.into() {
             return None;
         }
-        let (at, velocity) = self
-            .track
-            .belief(shooter.persona.skill_limits.tracking_seconds, now)?;
+        let (at, velocity) = self.track.belief(
+            shooter.persona.skill_limits.tracking_seconds,
+            &shooter.tuning.aim,
+            now,
+        )?;
         let target = AimTarget {
             velocity,
             in_view: seen_at == percepts.looked_at,

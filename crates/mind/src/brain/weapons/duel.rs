@@ -8,19 +8,12 @@ use rand_pcg::Pcg32;
 
 use super::aim::AimTarget;
 use super::ballistics::Trajectory;
-use super::choice::{ARMOUR, TargetFacts};
+use super::choice::TargetFacts;
 use super::known::{UsableWeapon, WeaponPick};
 use super::{Activity, Shooter, WeaponHandling, choice, safety};
 use crate::arbiters::TriggerIntent;
 use crate::memory::{Enemies, Enemy};
 use crate::percepts::{Attention, Percepts, SeenPlayer};
-
-/// The seconds by which another mode must be better, to be worth changing one's mind for.
-const CHANGE_OF_MODE: f32 = 0.15;
-
-/// And by which another weapon must be, beyond its drawing, or each step nearer or farther would
-/// have the bot change again.
-const CHANGE_OF_WEAPON: f32 = 0.35;
 
 /// The mode that was chosen for a fight.
 #[derive(Clone, Copy)]
@@ -39,7 +32,7 @@ impl WeaponHandling {
         }
         self.track.see(seen.feet, seen.velocity, enemy.last_seen);
         let delay = shooter.persona.skill_limits.tracking_seconds;
-        let (feet, velocity) = self.track.belief(delay, shooter.now)?;
+        let (feet, velocity) = self.track.belief(delay, &shooter.tuning.aim, shooter.now)?;
         let skill = if shooter.persona.faculties.mind {
             shooter.persona.skill_limits.tricks
         } else {
@@ -49,8 +42,8 @@ impl WeaponHandling {
         let is_whole = seen.size >= CENTRE_HEIGHT;
         // With more skill, the aim creeps up from the chest toward the head.
         let rise = match (is_whole, seen.ducked) {
-            (true, false) => 12.0,
-            (true, true) => 4.0,
+            (true, false) => shooter.tuning.aim.height,
+            (true, true) => shooter.tuning.aim.ducked_height,
             (false, _) => 0.0,
         };
         Some(AimTarget {
@@ -71,13 +64,13 @@ impl WeaponHandling {
         random: &mut Pcg32,
     ) -> Option<TriggerIntent> {
         let (percepts, now) = (shooter.percepts, shooter.now);
-        let health = enemies.health(enemy.last.who, now) + ARMOUR;
+        let health = enemies.health(enemy.last.who, now) + shooter.tuning.choice.armour;
         let age = self.choice.map_or(f64::INFINITY, |choice| now - choice.at);
         let is_fresh = age < 0.25;
         // Between the shots of a quick weapon there is no time to think again.
         let has_pause = || {
             let weapon = self.choice.and_then(|it| shooter.weapon(it.pick));
-            weapon.is_none_or(|weapon| weapon.loaded() < 1.0 || weapon.mode.seconds > 0.15)
+            weapon.is_none_or(|weapon| weapon.loaded() < 1.0 || weapon.mode.seconds > choice::RAPID)
         };
         if percepts.looked && age > 0.12 || self.drawing.has_fired && has_pause() || !is_fresh {
             let target_facts = TargetFacts {
@@ -87,8 +80,8 @@ impl WeaponHandling {
                 splash: splash(&enemy.last, target, shooter.percepts, shooter.mesh),
             };
             if !is_fresh {
-                self.usual_distance +=
-                    0.15 * (target_facts.distance.min(1200.0) - self.usual_distance);
+                self.usual_distance += shooter.tuning.readiness.distance_learning
+                    * (target_facts.distance.min(1200.0) - self.usual_distance);
             }
             self.choice = self.choose(&target_facts, target, shooter);
         }
@@ -124,6 +117,7 @@ impl WeaponHandling {
             });
         }
         let line = Trajectory::instant(target.at - percepts.body.eyes());
+        let tuning = &shooter.tuning.choice;
         let adjust = |weapon: &UsableWeapon, wait: f32| {
             let mode = weapon.mode;
             let is_cramped = mode.splashes() && now < self.cramped_until;
@@ -158,10 +152,10 @@ impl WeaponHandling {
                 && percepts.inventory.is_zoomed()
                 && mode.switch != Some(ModeSwitch::Zoom);
             let is_new = last.is_some_and(|last| last.pick != weapon.pick);
-            let delay = CHANGE_OF_MODE * f32::from(is_new)
-                + CHANGE_OF_WEAPON * f32::from(!weapon.owned.held)
+            let delay = tuning.change_of_mode * f32::from(is_new)
+                + tuning.change_of_weapon * f32::from(!weapon.owned.held)
                 + 0.5 * f32::from(unzooming)
-                + 3.0 * f32::from(is_cramped)
+                + tuning.cramped * f32::from(is_cramped)
                 + 2.0
                     * f32::from(
                         mode.splashes()

@@ -14,9 +14,6 @@ use crate::arbiters::TriggerIntent;
 use crate::percepts::{Attention, Percepts};
 use crate::profile::{Faculties, SkillLimits};
 
-/// A shot that takes this long to repeat is worth aiming with care.
-const DELIBERATE: f32 = 0.45;
-
 #[derive(Default)]
 pub struct Firing {
     /// The mode whose button is being held for a charge, and since when.
@@ -113,13 +110,7 @@ impl WeaponHandling {
                     && mode.radius() > 150.0
                     && !safety::can_hurt_friends(shooter.percepts, shooter.game.rules))
             && distance < mode.reach
-            && is_on_target(
-                mode,
-                &aim_point,
-                distance,
-                shooter.persona.faculties,
-                shooter.persona.skill_limits,
-            )
+            && is_on_target(mode, &aim_point, distance, shooter)
             && !is_barred
             && (mode.charge.is_some()
                 || !hesitates(
@@ -151,8 +142,8 @@ impl WeaponHandling {
         }
         let wants_on = mode.switch.is_some();
         // A zoom is put off until the target is near the crosshair, where it stays in the picture.
-        let may_switch =
-            mode.switch != Some(ModeSwitch::Zoom) || target.in_view && aim_point.error < 0.08;
+        let may_switch = mode.switch != Some(ModeSwitch::Zoom)
+            || target.in_view && aim_point.error < shooter.tuning.trigger.zooms_within;
         if may_switch {
             hands.keys = self.switch(
                 weapon,
@@ -186,11 +177,14 @@ impl WeaponHandling {
         shooter: &Shooter,
     ) -> Option<Trajectory> {
         let (body, tricks) = (&shooter.percepts.body, shooter.persona.skill_limits.tricks);
+        let tuning = &shooter.tuning.aim;
         // A blast at his feet needs no direct hit.
         let floor = target
             .floor
             .filter(|_| mode.splashes() && tricks > 0.0 && shooter.persona.faculties.mind);
-        let offset = floor.map_or(target.at, |floor| target.at.with_z(floor + 6.0)) - body.eyes();
+        let offset = floor.map_or(target.at, |floor| {
+            target.at.with_z(floor + tuning.blast_height)
+        }) - body.eyes();
         if mode.kind != AttackKind::Missile {
             return Some(Trajectory::instant(offset));
         }
@@ -201,8 +195,13 @@ impl WeaponHandling {
             .with_z(0.0)
             .lerp(self.track.drift(), (seconds - 0.2).clamp(0.0, 1.0));
         let lead = match mode.steering {
-            Steering::Straight => course * (0.5 + 0.5 * tricks) * (1.0 - 0.25 * seconds).max(0.5),
-            Steering::Guided => course * 0.25 / seconds,
+            Steering::Straight => {
+                course
+                    * tuning.missile_lead
+                    * (0.5 + 0.5 * tricks)
+                    * (1.0 - 0.25 * seconds).max(0.5)
+            }
+            Steering::Guided => course * tuning.guided_lead / seconds,
             Steering::Homing => Vec3::ZERO,
         };
         let lead = if target.in_view { lead } else { Vec3::ZERO };
@@ -311,24 +310,19 @@ fn hesitates(slot: Slot, skill_limits: &SkillLimits, now: f64) -> bool {
     pause > 0.0 && (now + f64::from(slot.0)) % (BURST + pause) > BURST
 }
 
-fn is_on_target(
-    mode: &FireMode,
-    aim_point: &AimPoint,
-    distance: f32,
-    faculties: Faculties,
-    skill_limits: &SkillLimits,
-) -> bool {
-    let is_slow = mode.seconds > DELIBERATE || mode.charge.is_some();
+fn is_on_target(mode: &FireMode, aim_point: &AimPoint, distance: f32, shooter: &Shooter) -> bool {
+    let (persona, tuning) = (shooter.persona, &shooter.tuning.trigger);
+    let is_slow = mode.seconds > tuning.deliberate || mode.charge.is_some();
     let width = match mode.kind {
         AttackKind::Melee => 30.0,
-        _ if mode.splashes() => 24.0,
-        _ if is_slow && faculties.mind => 9.0,
-        _ => 20.0,
+        _ if mode.splashes() => tuning.blast_width,
+        _ if is_slow && persona.faculties.mind => tuning.careful_width,
+        _ => tuning.rapid_width,
     };
     let cone = match mode.steering {
-        Steering::Straight => 0.4 * mode.spread.x + if is_slow { 0.003 } else { 0.01 },
+        Steering::Straight => tuning.spread * mode.spread.x + if is_slow { 0.003 } else { 0.01 },
         Steering::Guided => 0.03,
         Steering::Homing => 0.15,
     };
-    aim_point.error < width * skill_limits.trigger_slack / distance.max(1.0) + cone
+    aim_point.error < width * persona.skill_limits.trigger_slack / distance.max(1.0) + cone
 }

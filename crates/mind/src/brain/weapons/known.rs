@@ -4,6 +4,7 @@ use racc_games::weapons::facts::{FireButton, FireMode, Weapon};
 use racc_games::weapons::stock::{GAUSS, RELOAD_OPENING};
 use racc_games::weapons::table::is_loaded;
 use racc_games::{Inventory, Keys, OwnedWeapon, Text, WeaponTable};
+use racc_tuning::weapons::ReadinessTuning;
 
 use super::unknown::WeaponTrial;
 use crate::percepts::Percepts;
@@ -71,11 +72,11 @@ impl UsableWeapon<'_> {
     }
 
     /// Whether it is worth reloading in a quiet moment. The longer that takes, the emptier it must be.
-    pub fn is_low(&self) -> bool {
+    pub fn is_low(&self, tuning: &ReadinessTuning) -> bool {
         let share = match self.facts.reload_seconds {
             _ if self.facts.reloads_singly => 0.9,
-            ..3.0 => 0.7,
-            _ => 0.45,
+            ..3.0 => tuning.reloads_below,
+            _ => tuning.slowly_reloads_below,
         };
         let has_spare = self.owned.reserve.is_some_and(|reserve| reserve.0 > 0);
         let is_low = |clip: u8| f32::from(clip) < share * f32::from(self.facts.clip);

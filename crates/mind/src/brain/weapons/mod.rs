@@ -122,14 +122,11 @@ pub struct WeaponHandling {
 impl WeaponHandling {
     /// What it has learnt of fights outlasts a death, and so do its mines.
     pub fn start_life(&mut self) {
-        const MIDDLING: f32 = 450.0;
         let mut old = std::mem::take(self);
         old.drawing.start_life();
         *self = WeaponHandling {
             drawing: old.drawing,
-            usual_distance: Some(old.usual_distance)
-                .filter(|&it| it > 0.0)
-                .unwrap_or(MIDDLING),
+            usual_distance: old.usual_distance,
             mines_laid: old.mines_laid,
             swaps_satchel_buttons: old.swaps_satchel_buttons,
             ..WeaponHandling::default()
@@ -153,6 +150,9 @@ impl WeaponHandling {
         const CRAMPED: f64 = 0.35;
         let (percepts, now) = (shooter.percepts, shooter.now);
 
+        if self.usual_distance == 0.0 {
+            self.usual_distance = shooter.tuning.readiness.first_distance;
+        }
         self.friends.update(percepts, now);
         self.follow_shot(shooter);
         self.activity = Activity::Idle;
@@ -178,7 +178,7 @@ impl WeaponHandling {
     pub fn best_range(&self, shooter: &Shooter, distance: f32) -> Option<f32> {
         let chosen = self.choice.filter(|choice| shooter.now - choice.at < 0.3);
         let weapon = chosen.and_then(|choice| shooter.weapon(choice.pick));
-        let target_facts = choice::TargetFacts::typical(distance);
+        let target_facts = choice::TargetFacts::typical(distance, &shooter.tuning.choice);
         let best =
             || Some(choice::best(&self.drawing, &target_facts, shooter, |_, wait| Some(wait))?.0);
         weapon.or_else(best).map(|weapon| weapon.mode.range())

@@ -19,6 +19,7 @@ impl WeaponHandling {
         attention: &mut Attention,
     ) -> TriggerIntent {
         let (percepts, body, now) = (shooter.percepts, &shooter.percepts.body, shooter.now);
+        let tuning = &shooter.tuning.readiness;
         let (toward, within) = match intent {
             WeaponIntent::Expect { at, within } => (Some(at - body.eyes()), within),
             WeaponIntent::Fight(enemy) => (Some(enemy.last.exposed - body.eyes()), 0.0),
@@ -50,7 +51,7 @@ impl WeaponHandling {
             weapon
                 .mode
                 .charge
-                .is_some_and(|charge| within < charge.full + 0.5)
+                .is_some_and(|charge| within < charge.full + tuning.charges_early)
                 && weapon.shots() >= 2.0
                 && !shooter.game.hold_fire
                 && safety::can_take_kick(
@@ -63,7 +64,8 @@ impl WeaponHandling {
         };
         if self.firing.charging.is_some() || toward.is_some_and(precharges) {
             hands.keys = self.charge(&weapon, false, &mut hands.typed, shooter);
-        } else if weapon.is_low() && (weapon.loaded() < 1.0 || within > weapon.reload_seconds(1.0))
+        } else if weapon.is_low(tuning)
+            && (weapon.loaded() < 1.0 || within > weapon.reload_seconds(1.0))
         {
             hands.keys = self.drawing.reload(&weapon, now);
         } else if weapon.facts.switch() == Some(ModeSwitch::Laser) {
@@ -97,16 +99,21 @@ impl WeaponHandling {
         within: f32,
         shooter: &Shooter<'k>,
     ) -> Option<UsableWeapon<'k>> {
+        let tuning = &shooter.tuning.readiness;
         let spare = |weapon: &UsableWeapon, wait: f32| {
             let charging = weapon
                 .mode
                 .charge
                 .filter(|_| within.is_finite() && weapon.shots() >= 2.0);
-            let head_start = charging.map_or(0.0, |charge| 0.6 * charge.full);
-            let fuss = if weapon.owned.held { 0.0 } else { 0.3 };
+            let head_start = charging.map_or(0.0, |charge| tuning.head_start * charge.full);
+            let fuss = if weapon.owned.held {
+                0.0
+            } else {
+                tuning.change
+            };
             // Whoever turns up may be too near for a blast.
             let risk = if weapon.mode.splashes() && within.is_infinite() {
-                0.7
+                tuning.blast_risk
             } else {
                 0.0
             };
@@ -115,18 +122,21 @@ impl WeaponHandling {
         };
         let (best, _) = choice::best(
             &self.drawing,
-            &TargetFacts::typical(distance),
+            &TargetFacts::typical(distance, &shooter.tuning.choice),
             shooter,
             spare,
         )?;
-        if within.is_finite() || best.is_low() || self.drawing.is_reloading() && best.owned.held {
+        if within.is_finite()
+            || best.is_low(tuning)
+            || self.drawing.is_reloading() && best.owned.held
+        {
             return Some(best);
         }
         // With time to spare, the other guns that are worth falling back on get their turn.
         let needs_turn = |weapon: &UsableWeapon| {
             let is_nearly_empty = weapon.owned.clip <= Some(weapon.facts.clip / 3);
             let is_quick = weapon.reload_seconds(4.0) + DRAW_SECONDS < 4.0 || weapon.loaded() < 1.0;
-            weapon.is_low()
+            weapon.is_low(tuning)
                 && weapon.mode.kind.is_gun()
                 && (weapon.owned.held
                     || is_nearly_empty && is_quick && weapon.facts.power > 0.7 * best.facts.power)

@@ -13,11 +13,6 @@ use super::{Activity, Blast, Shooter, WeaponHandling, WeaponIntent, safety};
 use crate::arbiters::TriggerIntent;
 use crate::percepts::Percepts;
 
-/// After this many seconds nobody is coming, and it is set off to be rid of it.
-const STALE: f64 = 25.0;
-/// The share of the blast's radius within which an enemy is worth it.
-const WORTHWHILE: f32 = 0.6;
-
 #[derive(Clone, Copy)]
 pub struct SatchelTrap {
     pick: WeaponPick,
@@ -124,7 +119,8 @@ impl WeaponHandling {
             .sighted(shooter.percepts, shooter.now)
             .unwrap_or(trap.at);
 
-        let is_upon = |place: Vec3| place.distance(trap.at) < WORTHWHILE * radius;
+        let is_upon =
+            |place: Vec3| place.distance(trap.at) < shooter.tuning.throws.satchel_reach * radius;
         let mut noises = percepts.noises.iter();
         let is_heard = noises.any(|noise| noise.kind.is_made_by_player() && is_upon(noise.at));
         if let WeaponIntent::Withdraw { from } = intent {
@@ -134,7 +130,8 @@ impl WeaponHandling {
         let is_due = trap
             .due_at
             .is_some_and(|due| (due..due + 1.5).contains(&now));
-        let is_stale = now > trap.laid_at + STALE && matches!(intent, WeaponIntent::Calm);
+        let is_stale = now > trap.laid_at + shooter.tuning.throws.satchel_lasts
+            && matches!(intent, WeaponIntent::Calm);
         // Where it could be a teammate, only the sight of an enemy will do.
         let may_guess =
             enemy.is_none() && !safety::can_hurt_friends(shooter.percepts, shooter.game.rules);

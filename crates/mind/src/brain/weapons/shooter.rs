@@ -2,6 +2,7 @@
 
 use racc_games::weapons::facts::FireButton;
 use racc_nav::mesh::Mesh;
+use racc_tuning::Tuning;
 
 use super::known::{KnownWeapons, UsableWeapon, WeaponPick};
 use crate::brain::{Beliefs, GameFacts, Persona};
@@ -14,6 +15,7 @@ pub struct Shooter<'k> {
     pub persona: &'k Persona<'k>,
     pub game: &'k GameFacts<'k>,
     pub now: f64,
+    pub tuning: &'k Tuning,
 }
 
 impl<'k> Shooter<'k> {
@@ -25,6 +27,7 @@ impl<'k> Shooter<'k> {
             persona,
             game,
             now: beliefs.now,
+            tuning: beliefs.tuning,
         }
     }
 

@@ -19,8 +19,6 @@ use crate::percepts::{Attention, Percepts, Ranges};
 
 /// The `tricks` that it takes to think of one unprompted.
 const TRICKS_TO_THROW: f32 = 0.2;
-/// One that has come to nothing in this many seconds is dropped.
-const PATIENCE: f64 = 2.0;
 /// It lets so many snarks loose at a time.
 const PACK: u8 = 3;
 
@@ -148,9 +146,11 @@ impl WeaponHandling {
             })
             .find_map(|weapon| Some((weapon, suit(&weapon)?)));
         if let Some((weapon, at)) = idea {
-            let pause = f64::from(random.random_range(3.0..6.0) / tricks);
+            let tuning = &shooter.tuning.throws;
+            let pause = random.random_range(tuning.least_pause..2.0 * tuning.least_pause);
+            let pause = f64::from(pause / tricks);
             self.next_throw = now + pause;
-            self.next_mine = now + 6.0 * pause;
+            self.next_mine = now + f64::from(tuning.mine_pause) * pause;
             self.begin_throw(&weapon, at, now);
             if let Some(throwing) = &mut self.throwing {
                 throwing.is_planted =
@@ -161,7 +161,6 @@ impl WeaponHandling {
 
     /// A point on the wall of a narrow way that the bot is running along, a little behind it.
     fn wall_to_mine(&mut self, shooter: &Shooter) -> Option<Vec3> {
-        const NARROW: f32 = 170.0;
         let (percepts, body) = (shooter.percepts, &shooter.percepts.body);
         let has_mine = || {
             shooter
@@ -177,7 +176,7 @@ impl WeaponHandling {
         self.next_mine = shooter.now + 0.4;
         let (toward, near) = if left.1 < right.1 { left } else { right };
         let behind = -body.view.level().extend(0.0) * 24.0;
-        (left.1.max(right.1) < Ranges::FARTHEST && left.1 + right.1 < NARROW)
+        (left.1.max(right.1) < Ranges::FARTHEST && left.1 + right.1 < shooter.tuning.throws.narrow)
             .then(|| body.feet + toward * near + behind + Vec3::Z * 32.0)
     }
 
@@ -213,7 +212,9 @@ impl WeaponHandling {
                 1
             };
         let has_lapsed = match (throwing.pulled, throwing.released) {
-            (None, _) => now > throwing.began + PATIENCE || weapon.shots() < 1.0,
+            (None, _) => {
+                now > throwing.began + shooter.tuning.throws.patience || weapon.shots() < 1.0
+            }
             (Some(_), released) => !weapon.owned.held || released.is_some_and(|at| now > at + 0.6),
         };
         if is_done || has_lapsed {

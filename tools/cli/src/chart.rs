@@ -4,7 +4,9 @@ use svg::Document;
 use svg::node::Node;
 use svg::node::element::{Circle, Polyline, Rectangle, Text};
 
-pub const COLOURS: [&str; 5] = ["#0072b2", "#009e73", "#e69f00", "#d55e00", "#cc79a7"];
+pub const COLOURS: [&str; 8] = [
+    "#0072b2", "#009e73", "#e69f00", "#d55e00", "#cc79a7", "#56b4e9", "#000000", "#999999",
+];
 const SIZE: [f32; 2] = [760.0, 380.0];
 /// The plot's left and right, and its bottom and top.
 const FRAME: [[f32; 2]; 2] = [[64.0, 620.0], [328.0, 44.0]];
@@ -15,21 +17,40 @@ pub struct Axis {
     pub step: f32,
 }
 
+impl Axis {
+    /// One that takes in all these values, with a few round ticks.
+    pub fn fitted(name: &'static str, values: impl IntoIterator<Item = f32>) -> Axis {
+        let extremes = |[least, most]: [f32; 2], value: f32| [least.min(value), most.max(value)];
+        let [least, most] = values.into_iter().fold([0.0, 1.0], extremes);
+        let decade = 10_f32.powf(((most - least) / 8.0).log10().floor()).max(1.0);
+        let mut steps = [1.0, 2.0, 5.0].into_iter().map(|it| it * decade);
+        let step = steps
+            .find(|step| most - least <= 8.0 * step)
+            .unwrap_or(10.0 * decade);
+        Axis {
+            name,
+            range: [(least / step).floor() * step, (most / step).ceil() * step],
+            step,
+        }
+    }
+}
+
 pub struct Chart {
     axes: [Axis; 2],
     document: Document,
     keys: u8,
+    /// It grows to hold the longest key.
+    width: f32,
 }
 
 impl Chart {
     pub fn new(title: &str, axes: [Axis; 2]) -> Chart {
         let document = Document::new()
-            .set("viewBox", (0.0, 0.0, SIZE[0], SIZE[1]))
             .set("font-family", "sans-serif")
             .set("font-size", 13)
             .add(
                 Rectangle::new()
-                    .set("width", SIZE[0])
+                    .set("width", "100%")
                     .set("height", SIZE[1])
                     .set("fill", "white"),
             )
@@ -38,6 +59,7 @@ impl Chart {
             axes,
             document,
             keys: 0,
+            width: SIZE[0],
         };
         let [[left, right], [bottom, top]] = [0, 1].map(|axis| chart.axes[axis].range);
         for x in chart.ticks(0) {
@@ -78,6 +100,7 @@ impl Chart {
 
     pub fn finish(self) -> Document {
         self.document
+            .set("viewBox", (0.0, 0.0, self.width, SIZE[1]))
     }
 
     fn ticks(&self, axis: usize) -> Vec<f32> {
@@ -117,6 +140,7 @@ impl Chart {
         self.document
             .append(text(name, [x + 10.0, y + 4.0], "start"));
         self.keys += 1;
+        self.width = self.width.max(x + 20.0 + 7.0 * name.len() as f32);
     }
 }
 
