@@ -10,3 +10,4 @@ mod settings;
 mod slots;
 mod support;
 mod teams;
+mod tuning;

@@ -18,7 +18,6 @@ mod hints;
 mod import;
 mod install;
 mod interruption;
-mod lab;
 mod r#match;
 mod merge;
 mod mesh;
@@ -26,6 +25,7 @@ mod offline_server;
 mod plots;
 mod query;
 mod report;
+mod rounds;
 mod tune;
 
 use std::io;

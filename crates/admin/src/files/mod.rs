@@ -59,6 +59,11 @@ pub fn find(folder: &Path, name: &str) -> Option<PathBuf> {
     })
 }
 
+/// Notepad adds `.txt`, and Explorer hides it.
+fn find_saved(folder: &Path, name: &str) -> Option<PathBuf> {
+    find(folder, name).or_else(|| find(folder, &format!("{name}.txt")))
+}
+
 struct File {
     path: PathBuf,
     /// Empty if there was an error.
@@ -68,8 +73,7 @@ struct File {
 
 impl File {
     fn open(home: &Path, name: &str) -> Option<File> {
-        // Notepad adds `.txt`, and Explorer hides it.
-        let path = find(home, name).or_else(|| find(home, &format!("{name}.txt")))?;
+        let path = find_saved(home, name)?;
         let (content, error) = match InputLimit::SETTINGS.read(&path) {
             Ok(content) => (content, None),
             Err(error) => (Vec::new(), Some(error)),

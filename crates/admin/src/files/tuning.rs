@@ -8,7 +8,7 @@ use racc_base::limits::InputLimit;
 use racc_base::text::decode;
 use racc_tuning::{Tuning, TuningError, TuningKey};
 
-use super::{find, toml_lines};
+use super::{find_saved, toml_lines};
 use crate::commands::words::suggestion;
 use crate::{Admin, BotEntry, Refusal};
 
@@ -70,7 +70,7 @@ impl Admin {
     /// Reads a file anew. A relative name is looked for in `addons/racc`, and then in the game's folder.
     pub(crate) fn load_tuning(&mut self, name: &Path) -> Result<(), Refusal> {
         let home = self.files.home.as_deref().unwrap_or(Path::new(""));
-        let at_home = name.to_str().and_then(|name| find(home, name));
+        let at_home = name.to_str().and_then(|name| find_saved(home, name));
         let in_game = home.ancestors().nth(2).map(|game| game.join(name));
         let path =
             (at_home.or(in_game.filter(|path| path.exists()))).unwrap_or_else(|| home.join(name));

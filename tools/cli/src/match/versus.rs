@@ -6,7 +6,7 @@ use std::num::NonZero;
 use anyhow::Result;
 
 use super::MatchArgs;
-use crate::lab::{Conditions, Lab, Side, Versus};
+use crate::rounds::{Conditions, Side, Venue, Versus};
 use crate::{bad_usage, interruption};
 
 /// Enough to tell a ratio of 1.15 from 1, at the default length.
@@ -82,7 +82,7 @@ pub fn run(options: &MatchArgs) -> Result<()> {
         until_clear: *until_clear,
         jobs: *jobs,
     };
-    let result = versus.play(&Lab::new(&options.maps, conditions)?)?;
+    let result = versus.play(&Venue::new(&options.maps, conditions)?)?;
     let mut out = io::stdout().lock();
     match options.json {
         true => writeln!(out, "{}", serde_json::to_string(&result)?)?,

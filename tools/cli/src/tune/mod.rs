@@ -16,8 +16,8 @@ use racc_admin::read_tuning;
 use racc_tuning::{Tuning, rounded};
 
 use crate::interruption;
-use crate::lab::{Lab, Side, Versus, VersusResult, parallel};
 use crate::mesh::shown;
+use crate::rounds::{Side, Venue, Versus, VersusResult, parallel};
 use journal::{Journal, JournalFile};
 pub use options::TuneArgs;
 use plan::{SearchPlan, trial_seed};
@@ -45,12 +45,12 @@ pub fn run(options: &TuneArgs) -> Result<()> {
     let pool = pool.collect::<Result<Vec<_>>>()?;
     let keys = options.keys();
     interruption::catch()?;
-    let lab = Lab::new(&searched, options.conditions())?;
-    let check_lab = Lab::new(&checked, options.conditions())?;
+    let venue = Venue::new(&searched, options.conditions())?;
+    let check_venue = Venue::new(&checked, options.conditions())?;
     let plan = SearchPlan {
         keys,
         start,
-        maps: lab.maps.iter().map(|map| map.name()).collect(),
+        maps: venue.maps.iter().map(|map| map.name()).collect(),
         pool: pool.iter().map(|side| side.words.clone()).collect(),
         penalties: [&options.at_most[..], &options.at_least].concat(),
         rate: options.rate,
@@ -61,7 +61,7 @@ pub fn run(options: &TuneArgs) -> Result<()> {
     let others: Vec<_> = others.iter().map(|journal| plan.replay(journal)).collect();
     let search = Search {
         plan: &plan,
-        lab: &lab,
+        venue: &venue,
         pool: &pool,
         seed: options.seed,
         jobs: options.jobs,
@@ -74,7 +74,7 @@ pub fn run(options: &TuneArgs) -> Result<()> {
     print_findings(&mut out, &plan, &searches, &findings, &tuned)?;
     if options.check_rounds > 0 {
         writeln!(out, "\nOn maps that the search has not seen:")?;
-        check(tuned, &plan, &check_lab, options)?.print(&mut out)?;
+        check(tuned, &plan, &check_venue, options)?.print(&mut out)?;
     }
     writeln!(
         out,
@@ -161,7 +161,12 @@ fn print_findings(
     Ok(())
 }
 
-fn check(tuned: Tuning, plan: &SearchPlan, lab: &Lab, options: &TuneArgs) -> Result<VersusResult> {
+fn check(
+    tuned: Tuning,
+    plan: &SearchPlan,
+    venue: &Venue,
+    options: &TuneArgs,
+) -> Result<VersusResult> {
     let versus = Versus {
         sides: [
             &Side::tuned("tuned", tuned),
@@ -173,7 +178,7 @@ fn check(tuned: Tuning, plan: &SearchPlan, lab: &Lab, options: &TuneArgs) -> Res
         until_clear: None,
         jobs: options.jobs,
     };
-    let (result, path) = (versus.play(lab)?, options.out.join("check.json"));
+    let (result, path) = (versus.play(venue)?, options.out.join("check.json"));
     fs::write(&path, serde_json::to_string(&result)? + "\n").with_context(|| shown(&path))?;
     Ok(result)
 }

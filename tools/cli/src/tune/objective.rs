@@ -3,7 +3,7 @@
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
-use crate::lab::{Measure, SideCounts};
+use crate::rounds::{Measure, SideCounts};
 
 /// Added to a side's kills and deaths, so that a pair with few of either says little.
 const DOUBT: f64 = 20.0;

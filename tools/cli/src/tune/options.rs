@@ -9,9 +9,9 @@ use racc_tuning::TuningKey;
 
 use super::objective::Penalty;
 use crate::bad_usage;
-use crate::lab::{Conditions, Side};
 use crate::mesh::shown;
 use crate::offline_server::{ARENA_FILE, minutes};
+use crate::rounds::{Conditions, Side};
 
 /// Without `--check`, one map in so many is kept for it.
 const CHECKED_ONE_IN: usize = 4;

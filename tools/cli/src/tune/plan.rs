@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 use super::journal::Journal;
 use super::objective::Penalty;
 use super::spsa::Spsa;
-use crate::lab::Conditions;
+use crate::rounds::Conditions;
 
 #[derive(Serialize)]
 pub struct SearchPlan {

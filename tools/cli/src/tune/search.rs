@@ -9,7 +9,7 @@ use super::journal::Trial;
 use super::objective::score;
 use super::plan::{SearchPlan, trial_seed};
 use super::spsa::Spsa;
-use crate::lab::{Lab, Side, SideCounts, parallel};
+use crate::rounds::{Side, SideCounts, Venue, parallel};
 
 /// Three bots of each rival, and two from the pool. Rivals that only met each other would learn to
 /// beat themselves, and rivals that only met the pool would take four times as long to tell apart.
@@ -17,7 +17,7 @@ const LINEUP: [usize; 8] = [0, 1, 0, 1, 0, 1, 2, 2];
 
 pub struct Search<'a> {
     pub plan: &'a SearchPlan,
-    pub lab: &'a Lab,
+    pub venue: &'a Venue,
     pub pool: &'a [Side],
     pub seed: u64,
     pub jobs: Option<NonZero<usize>>,
@@ -45,9 +45,9 @@ impl Search<'_> {
         let seed = trial_seed(self.seed, number);
         let [up, down] = (spsa.rivals(seed))
             .map(|places| Side::tuned("", self.plan.tuning_at(places.into_iter().map(Some))));
-        let opponent = &self.pool[number / self.lab.maps.len() % self.pool.len()];
+        let opponent = &self.pool[number / self.venue.maps.len() % self.pool.len()];
         let [mut counts, second] =
-            self.lab
+            self.venue
                 .play_pair(number, seed, [&up, &down, opponent], &LINEUP)?;
         (counts.iter_mut().zip(second)).for_each(|(sum, more)| *sum += more);
         let score = |counts: &SideCounts| score(counts, &self.plan.penalties);

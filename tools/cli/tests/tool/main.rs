@@ -9,3 +9,5 @@ mod outside;
 mod plots;
 mod python;
 mod report;
+mod tune;
+mod versus;

@@ -11,7 +11,7 @@ use racc_base::digest;
 use serde::Serialize;
 
 use super::ratio::Kills;
-use super::{Conditions, Lab, Measure, Ratio, Side, SideCounts, Verdict, parallel};
+use super::{Conditions, Measure, Ratio, Side, SideCounts, Venue, Verdict, parallel};
 
 pub struct Versus<'a> {
     pub sides: [&'a Side; 2],
@@ -55,14 +55,14 @@ struct MapResult {
 }
 
 impl Versus<'_> {
-    pub fn play(&self, lab: &Lab) -> Result<VersusResult> {
+    pub fn play(&self, venue: &Venue) -> Result<VersusResult> {
         let lineup = [0, 1].repeat(self.bots);
         let (mut pairs, mut totals) = (Vec::new(), [SideCounts::default(); 2]);
         let verdict = |pairs: &[_]| self.until_clear.map(|gain| Verdict::of(pairs, gain));
         let bar = parallel::progress_bar(2 * self.pairs)?;
         // Runs with neighbouring seeds share no round.
         let play = |pair| {
-            lab.play_pair(
+            venue.play_pair(
                 pair,
                 digest(self.seed, &(pair as u64).to_le_bytes()),
                 self.sides,
@@ -84,14 +84,14 @@ impl Versus<'_> {
         });
         bar.finish_and_clear();
         played?;
-        let maps = (0..pairs.len().min(lab.maps.len())).map(|first| {
+        let maps = (0..pairs.len().min(venue.maps.len())).map(|first| {
             let pairs: Vec<_> = pairs[first..]
                 .iter()
-                .step_by(lab.maps.len())
+                .step_by(venue.maps.len())
                 .copied()
                 .collect();
             MapResult {
-                map: lab.map_of(first).name(),
+                map: venue.map_of(first).name(),
                 ratio: Ratio::of(&pairs),
                 pairs,
             }
@@ -101,7 +101,7 @@ impl Versus<'_> {
             verdict: verdict(&pairs),
             rounds: 2 * pairs.len(),
             seed: self.seed,
-            conditions: lab.conditions.clone(),
+            conditions: venue.conditions.clone(),
             sides: [0, 1].map(|side| SideResult {
                 words: self.sides[side].words.clone(),
                 enemy_kills: totals[side].enemy_kills,

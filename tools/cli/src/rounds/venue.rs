@@ -21,19 +21,19 @@ pub struct Conditions {
     pub cfg: Vec<String>,
 }
 
-pub struct Lab {
+pub struct Venue {
     pub conditions: Conditions,
     pub maps: Vec<MatchMap>,
     /// Rounds share their meshes here, as building one takes longer than playing on it.
     data: TempDir,
 }
 
-impl Lab {
+impl Venue {
     /// With no maps, it has the arena.
-    pub fn new(maps: &[PathBuf], conditions: Conditions) -> Result<Lab> {
+    pub fn new(maps: &[PathBuf], conditions: Conditions) -> Result<Venue> {
         let given = maps.iter().map(|path| Some(path.as_path()));
         let maps = given.chain(maps.is_empty().then_some(None));
-        Ok(Lab {
+        Ok(Venue {
             maps: maps.map(MatchMap::read).collect::<Result<_>>()?,
             conditions,
             data: tempfile::tempdir()?,

@@ -1,12 +1,12 @@
 //! A pair of rounds: the same seed and map twice, with the first two sides in each other's slots.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use glam::{Vec3, Vec3Swizzles};
 use racc_ffi::{DEAD_NO, FL_ONGROUND};
 use racc_harness::Server;
 use racc_mind::profile::Personality;
 
-use super::{Lab, Side, SideCounts};
+use super::{Side, SideCounts, Venue};
 use crate::interruption;
 use crate::offline_server::{self, MatchMap};
 
@@ -22,7 +22,7 @@ struct Player {
     weapon: Option<String>,
 }
 
-impl Lab {
+impl Venue {
     /// `lineup` has each bot's side, in the order of their slots. Returns each side's counts in
     /// either round.
     pub fn play_pair<const SIDES: usize>(
@@ -50,7 +50,8 @@ impl Lab {
         sides: [&Side; SIDES],
         lineup: &[usize],
     ) -> Result<[SideCounts; SIDES]> {
-        let mut setup = self.describe_server(map, seed)?
+        let mut setup = self
+            .describe_server(map, seed)?
             .slots(lineup.len())
             .cvar("mp_teamlist", TEAMS[..SIDES].join(";"));
         for (index, side) in sides.iter().enumerate() {
@@ -114,7 +115,12 @@ impl Lab {
         let mut players: Vec<_> = (lineup.iter())
             .map(|&side| Player { side, weapon: None })
             .collect();
-        let side_of = |slot: usize| lineup[slot - 1];
+        let side_of = |slot: usize| {
+            lineup
+                .get(slot - 1)
+                .copied()
+                .context("a stranger has joined")
+        };
         let (start, seconds) = (server.uptime(), 60.0 * self.conditions.minutes);
         // Those who joined first have had a moment alone.
         server.take_log();
@@ -123,10 +129,10 @@ impl Lab {
             server.attempt(|| server.run(until - server.uptime()))?;
             interruption::check()?;
             for death in offline_server::take_deaths(server) {
-                let victim = side_of(death.victim);
+                let victim = side_of(death.victim)?;
                 counts[victim].suicides +=
                     u32::from(death.killer.is_none_or(|it| it == death.victim));
-                if let Some(scorer) = death.scorer().map(side_of) {
+                if let Some(scorer) = death.scorer().map(side_of).transpose()? {
                     counts[scorer].kills += 1;
                     counts[scorer].enemy_kills += u32::from(scorer != victim);
                     counts[victim].enemy_deaths += u32::from(scorer != victim);
@@ -137,6 +143,12 @@ impl Lab {
                 player.sample(server, slot, counts);
             }
         }
+        // After a fault in the plugin its bots leave, and the server plays on.
+        ensure!(
+            server.players().len() == lineup.len(),
+            "the bots are not those that were added:\n{}",
+            server.console().trim_end()
+        );
         (lineup.iter()).for_each(|&side| counts[side].bot_minutes += self.conditions.minutes);
         Ok(counts)
     }
