@@ -56,6 +56,10 @@ impl Extents {
             && self.max.z >= other.min.z
     }
 
+    pub fn holds(&self, point: Vec3) -> bool {
+        self.touches(&Self::new(point, point))
+    }
+
     pub fn distance_to(self, point: Vec3) -> f32 {
         point.distance(point.max(self.min).min(self.max))
     }

@@ -49,7 +49,7 @@ struct Cvar {
     record: *mut cvar_t,
     text: CString,
     /// The record and its name, if they are not a library's.
-    _storage: Option<(Rc<Cell<cvar_t>>, CString)>,
+    storage: Option<(Rc<Cell<cvar_t>>, CString)>,
 }
 
 impl Cvar {
@@ -60,6 +60,15 @@ impl Cvar {
             (*self.record).string = self.text.as_ptr();
             (*self.record).value = libc::atof(self.text.as_ptr()) as f32;
         }
+    }
+}
+
+/// One of the engine's own variables, to be read without a search for its name.
+pub struct BuiltInCvar(Rc<Cell<cvar_t>>);
+
+impl BuiltInCvar {
+    pub fn number(&self) -> f32 {
+        self.0.get().value
     }
 }
 
@@ -90,7 +99,7 @@ impl EngineCvars {
             let mut cvar = Cvar {
                 record,
                 text: CString::default(),
-                _storage: storage,
+                storage,
             };
             cvar.set(value);
             cvar
@@ -135,6 +144,13 @@ impl EngineCvars {
         all.iter()
             .find(|(_, cvar)| cvar.record == record)
             .map(|(name, _)| name.clone())
+    }
+
+    /// # Panics
+    /// If it is not one of the engine's own.
+    pub fn built_in(&self, name: &str) -> BuiltInCvar {
+        let record = self.with(name, |cvar| Some(cvar.storage.as_ref()?.0.clone()));
+        BuiltInCvar(record.flatten().expect("the cvar is built in"))
     }
 
     pub fn number(&self, name: &str) -> f32 {

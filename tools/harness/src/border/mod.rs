@@ -25,7 +25,7 @@ use std::cell::Cell;
 use std::ffi::{CStr, CString, c_char};
 use std::ptr;
 
-pub use self::cvars::EngineCvars;
+pub use self::cvars::{BuiltInCvar, EngineCvars};
 pub use self::edict::{Edicts, EngineEdict};
 pub use self::game::{Handler, LoadedGame};
 pub use self::library::Library;

@@ -1,12 +1,16 @@
 //! A compiled map: its collision hulls, visibility, surfaces and entities.
 
+mod blocks;
 mod entities;
 mod lumps;
 mod rooms;
 mod tree;
 
+use std::cell::OnceCell;
+
 use glam::Vec3;
 
+use self::blocks::Blocks;
 pub use self::entities::Pairs;
 pub use self::lumps::BspError;
 use self::lumps::{BspLumps, Lump};
@@ -30,6 +34,8 @@ pub struct BspMap {
     pub rooms: Rooms,
     point_nodes: Vec<BspNode>,
     box_nodes: Vec<BspNode>,
+    /// The world's, for each hull.
+    blocks: [OnceCell<Blocks>; 4],
 }
 
 impl BspMap {
@@ -68,6 +74,7 @@ impl BspMap {
             rooms,
             point_nodes,
             box_nodes,
+            blocks: Default::default(),
         })
     }
 
@@ -78,6 +85,37 @@ impl BspMap {
 
     pub fn tree(&self, model: usize, hull: BspHull) -> Tree<'_> {
         self.subtree(hull, self.root(model, hull))
+    }
+
+    /// A tree that is quicker than the model's whole one, but good only between two points in the
+    /// model's own frame.
+    fn tree_between(&self, model: usize, hull: BspHull, from: Vec3, to: Vec3) -> Tree<'_> {
+        let whole = self.tree(model, hull);
+        if model != 0 {
+            return whole;
+        }
+        self.blocks[hull as usize]
+            .get_or_init(|| Blocks::new(self.models[0].bounds))
+            .tree(whole, from, to)
+    }
+
+    /// What fills a point in the model's own frame.
+    pub fn contents(&self, model: usize, hull: BspHull, point: Vec3) -> i32 {
+        self.tree_between(model, hull, point, point).contents(point)
+    }
+
+    /// Follows a line, given in the world's frame, through a model.
+    pub fn trace(
+        &self,
+        model: usize,
+        hull: BspHull,
+        placement: &Placement,
+        from: Vec3,
+        to: Vec3,
+        retreat: Retreat,
+    ) -> BspTrace {
+        self.tree_between(model, hull, placement.local(from), placement.local(to))
+            .trace(placement, from, to, retreat)
     }
 
     pub fn root(&self, model: usize, hull: BspHull) -> i32 {

@@ -229,6 +229,27 @@ impl<'a> Tree<'a> {
         at
     }
 
+    /// Copies the nodes whose planes cut a box, and gives the root of the copy. Inside that box it
+    /// answers as the whole tree does. `None` once `copy` is full, since nodes may share children.
+    pub fn prune(self, bounds: Extents, copy: &mut Vec<BspNode>, room: usize) -> Option<i32> {
+        let mut at = self.root;
+        while let Some(node) = self.node(at) {
+            let [is_in_front, is_behind] = node.sides(bounds);
+            if is_in_front != is_behind {
+                at = node.children[usize::from(is_behind)];
+                continue;
+            }
+            let index = Some(copy.len()).filter(|&index| index < room)?;
+            copy.push(*node);
+            for (side, child) in node.children.into_iter().enumerate() {
+                copy[index].children[side] =
+                    Self::new(self.nodes, child).prune(bounds, copy, room)?;
+            }
+            return Some(index as i32);
+        }
+        Some(at)
+    }
+
     pub fn is_solid(self, point: Vec3) -> bool {
         self.contents(point) == CONTENTS_SOLID
     }
@@ -242,6 +263,7 @@ impl<'a> Tree<'a> {
         let mut walk = Walk {
             tree: self,
             retreat,
+            entry: None,
             trace,
         };
         let start = Stop {
@@ -280,40 +302,72 @@ impl Stop {
     }
 }
 
+/// Where a stretch of the line goes through a node's plane.
+#[derive(Clone, Copy)]
+struct Crossing<'a> {
+    node: &'a BspNode,
+    /// 1 from the front, and -1 from behind.
+    facing: f32,
+    start: Stop,
+    end: Stop,
+    share: f32,
+}
+
 struct Walk<'a> {
     tree: Tree<'a>,
     retreat: Retreat,
+    /// How the line left the last leaf. `None` in the leaf where it starts.
+    entry: Option<Crossing<'a>>,
     trace: BspTrace,
 }
 
 impl Walk<'_> {
-    /// Visits the leaves along a stretch, nearest first, until one is solid.
+    /// Visits the leaves along a stretch, nearest first, until it enters a solid one.
     fn cross(&mut self, mut at: i32, mut start: Stop, end: Stop) -> ControlFlow<()> {
         while let Some(node) = self.tree.node(at) {
             let (first, last) = (node.height(start.point), node.height(end.point));
-            let starts_behind = first < 0.0;
-            at = node.children[usize::from(starts_behind)];
-            if starts_behind == (last < 0.0) {
-                continue;
-            }
+            // With a branch for each side, the processor can guess its way ahead of the sums.
+            let starts_behind = match (first < 0.0, last < 0.0) {
+                (false, false) => {
+                    at = node.children[0];
+                    continue;
+                }
+                (true, true) => {
+                    at = node.children[1];
+                    continue;
+                }
+                (starts_behind, _) => starts_behind,
+            };
             let facing = if starts_behind { -1.0 } else { 1.0 };
             let share = ((first - facing * STAND_OFF) / (first - last)).clamp(0.0, 1.0);
-            let crossing = start.toward(end, share);
-            self.cross(at, start, crossing)?;
+            let middle = start.toward(end, share);
+            self.cross(node.children[usize::from(starts_behind)], start, middle)?;
 
-            at = node.children[usize::from(!starts_behind)];
-            if Tree::new(self.tree.nodes, at).is_solid(crossing.point) {
-                if !self.trace.all_solid {
-                    self.trace.normal = node.normal * facing;
-                    self.trace.plane_distance = node.distance * facing;
-                    self.trace.fraction = self.last_free(start, end, share).fraction;
-                }
-                return ControlFlow::Break(());
-            }
-            start = crossing;
+            self.entry = Some(Crossing {
+                node,
+                facing,
+                start,
+                end,
+                share,
+            });
+            (at, start) = (node.children[usize::from(!starts_behind)], middle);
+        }
+        if at == CONTENTS_SOLID
+            && let Some(entry) = self.entry
+        {
+            self.stop_at(entry);
+            return ControlFlow::Break(());
         }
         self.pass_through(at);
         ControlFlow::Continue(())
+    }
+
+    fn stop_at(&mut self, wall: Crossing) {
+        if !self.trace.all_solid {
+            self.trace.normal = wall.node.normal * wall.facing;
+            self.trace.plane_distance = wall.node.distance * wall.facing;
+            self.trace.fraction = self.last_free(wall.start, wall.end, wall.share).fraction;
+        }
     }
 
     fn last_free(&self, start: Stop, end: Stop, mut share: f32) -> Stop {

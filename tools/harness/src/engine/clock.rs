@@ -79,7 +79,7 @@ impl FakeEngine {
         self.run_commands();
         self.clock.uptime.update(|uptime| uptime + step);
         self.clock.step.set(step);
-        self.movement.read_settings(&self.cvars);
+        self.movement.read_settings();
         self.check_speed_hacks();
         self.reset_time();
         self.send_held_inputs(true);

@@ -56,7 +56,7 @@ impl FakeEngine {
 
         let (frames, step) = SETTLING;
         self.clock.step.set(step);
-        self.movement.read_settings(&self.cvars);
+        self.movement.read_settings();
         // GoldSrc's first real frame is as long as these.
         let long_frames = usize::from(self.setup.flavour == Flavour::GoldSrc);
         for _ in 0..frames + long_frames {

@@ -66,6 +66,7 @@ pub struct FakeEngine {
 
 impl FakeEngine {
     pub fn new(setup: Setup, folder: Folder, map: Rc<BspMap>) -> Self {
+        let cvars = EngineCvars::new();
         Self {
             game: LoadedGame::new(&setup),
             metamod: FakeMetamod::new(&setup),
@@ -73,14 +74,14 @@ impl FakeEngine {
             globals: Shared::default(),
             edicts: Edicts::new(900 + 15 * (setup.slots - 1)),
             strings: Strings::new(),
-            cvars: EngineCvars::new(),
             clock: clock::EngineClock::new(&setup),
             console: Default::default(),
             disguise: Default::default(),
             messages: Default::default(),
             sets: Default::default(),
             links: Links::default(),
-            movement: Movement::new(),
+            movement: Movement::new(&cvars),
+            cvars,
             log: RefCell::default(),
             fault: RefCell::default(),
             map: RefCell::new(map),

@@ -7,14 +7,37 @@ use glam::Vec3;
 use racc_ffi::*;
 
 use super::links::blend_contents;
-use crate::border::{EngineCvars, EngineEdict, Shared, movement_callbacks};
-use crate::bsp::{BspMap, Placement, Retreat, Tree, box_nodes};
+use crate::border::{BuiltInCvar, EngineCvars, EngineEdict, Shared, movement_callbacks};
+use crate::bsp::{BspMap, BspNode, Placement, Retreat, Tree, box_nodes};
 use crate::engine::FakeEngine;
 use crate::geometry::Extents;
 use crate::{BspHull, BspTrace};
 
 /// How far around a player the engine looks.
 const REACH: f32 = 256.0;
+
+type Setter = fn(&mut movevars_t, f32);
+
+/// The cvars that are copied into the settings in every frame.
+const SETTINGS: [(&str, Setter); 15] = [
+    ("sv_gravity", |all, value| all.gravity = value),
+    ("sv_stopspeed", |all, value| all.stopspeed = value),
+    ("sv_maxspeed", |all, value| all.maxspeed = value),
+    ("sv_accelerate", |all, value| all.accelerate = value),
+    ("sv_airaccelerate", |all, value| all.airaccelerate = value),
+    ("sv_wateraccelerate", |all, value| {
+        all.wateraccelerate = value
+    }),
+    ("sv_friction", |all, value| all.friction = value),
+    ("edgefriction", |all, value| all.edgefriction = value),
+    ("sv_waterfriction", |all, value| all.waterfriction = value),
+    ("sv_bounce", |all, value| all.bounce = value),
+    ("sv_stepsize", |all, value| all.stepsize = value),
+    ("sv_maxvelocity", |all, value| all.maxvelocity = value),
+    ("mp_footsteps", |all, value| all.footsteps = value as i32),
+    ("sv_rollangle", |all, value| all.rollangle = value),
+    ("sv_rollspeed", |all, value| all.rollspeed = value),
+];
 
 /// Movement has its own numbers for the hulls.
 pub fn movement_hull(number: i32) -> BspHull {
@@ -59,13 +82,24 @@ impl Obstacle {
         !self.is_volume && self.bounds.is_none_or(|bounds| bounds.touches(region))
     }
 
-    fn with_tree<R>(&self, map: &BspMap, hull: BspHull, work: impl FnOnce(Tree) -> R) -> R {
+    /// The tree of an obstacle that is no brush.
+    fn box_nodes(&self, hull: BspHull) -> [BspNode; 6] {
+        box_nodes(self.edict.body().barring(hull.bounds()))
+    }
+
+    fn trace(&self, map: &BspMap, hull: BspHull, from: Vec3, to: Vec3) -> BspTrace {
+        let (placement, retreat) = (&self.placement, Retreat::MOVEMENT);
         match self.brush {
-            Some(brush) => work(map.tree(brush, hull)),
-            None => work(Tree::new(
-                &box_nodes(self.edict.body().barring(hull.bounds())),
-                0,
-            )),
+            Some(brush) => map.trace(brush, hull, placement, from, to, retreat),
+            None => Tree::new(&self.box_nodes(hull), 0).trace(placement, from, to, retreat),
+        }
+    }
+
+    fn is_solid(&self, map: &BspMap, hull: BspHull, at: Vec3) -> bool {
+        let at = self.placement.local(at);
+        match self.brush {
+            Some(brush) => map.contents(brush, hull, at) == CONTENTS_SOLID,
+            None => Tree::new(&self.box_nodes(hull), 0).is_solid(at),
         }
     }
 }
@@ -79,10 +113,11 @@ pub struct Movement {
     /// The engine's own function, which plugins wrap.
     pub play_sound: Option<PM_PlaySoundFn>,
     obstacles: RefCell<Vec<Obstacle>>,
+    cvars: [(BuiltInCvar, Setter); SETTINGS.len()],
 }
 
 impl Movement {
-    pub fn new() -> Self {
+    pub fn new(cvars: &EngineCvars) -> Self {
         let (record, settings) = (Shared::<playermove_t>::default(), Shared::default());
         let play_sound = record.with(|record| {
             movement_callbacks(record);
@@ -99,30 +134,20 @@ impl Movement {
             line: Shared::default(),
             play_sound,
             obstacles: RefCell::default(),
+            cvars: SETTINGS.map(|(name, setter)| (cvars.built_in(name), setter)),
         }
     }
 
-    pub fn read_settings(&self, cvars: &EngineCvars) {
-        let read = movevars_t {
-            gravity: cvars.number("sv_gravity"),
-            stopspeed: cvars.number("sv_stopspeed"),
-            maxspeed: cvars.number("sv_maxspeed"),
-            accelerate: cvars.number("sv_accelerate"),
-            airaccelerate: cvars.number("sv_airaccelerate"),
-            wateraccelerate: cvars.number("sv_wateraccelerate"),
-            friction: cvars.number("sv_friction"),
-            edgefriction: cvars.number("edgefriction"),
-            waterfriction: cvars.number("sv_waterfriction"),
-            entgravity: 1.0,
-            bounce: cvars.number("sv_bounce"),
-            stepsize: cvars.number("sv_stepsize"),
-            maxvelocity: cvars.number("sv_maxvelocity"),
-            footsteps: cvars.number("mp_footsteps") as i32,
-            rollangle: cvars.number("sv_rollangle"),
-            rollspeed: cvars.number("sv_rollspeed"),
-            ..movevars_t::ZERO
-        };
-        self.settings.with(|settings| *settings = read);
+    pub fn read_settings(&self) {
+        self.settings.with(|settings| {
+            *settings = movevars_t {
+                entgravity: 1.0,
+                ..movevars_t::ZERO
+            };
+            for (cvar, set) in &self.cvars {
+                set(settings, cvar.number());
+            }
+        });
     }
 
     pub fn restore_play_sound(&self) {
@@ -268,9 +293,7 @@ impl FakeEngine {
             if is_ignored || !obstacle.may_block(&region) {
                 continue;
             }
-            let mut trace = obstacle.with_tree(&map, hull, |tree| {
-                tree.trace(&obstacle.placement, from, to, Retreat::MOVEMENT)
-            });
+            let mut trace = obstacle.trace(&map, hull, from, to);
             if trace.start_solid || trace.all_solid {
                 (trace.start_solid, trace.fraction, trace.end) = (true, 0.0, from);
             }
@@ -292,12 +315,7 @@ impl FakeEngine {
             .obstacles
             .borrow()
             .iter()
-            .position(|obstacle| {
-                obstacle.may_block(&region)
-                    && obstacle.with_tree(&map, hull, |tree| {
-                        tree.is_solid(obstacle.placement.local(at))
-                    })
-            })
+            .position(|obstacle| obstacle.may_block(&region) && obstacle.is_solid(&map, hull, at))
     }
 
     /// Ladders are not among the obstacles, so they do not show here.

@@ -96,8 +96,7 @@ impl FakeEngine {
             let (hull, centre) = BspHull::fitting(body);
             let placement = Placement::new(edict.origin() - centre, edict.angles());
             self.map()
-                .tree(brush, hull)
-                .trace(&placement, from, to, Retreat::SERVER)
+                .trace(brush, hull, &placement, from, to, Retreat::SERVER)
         } else if body.size() == Vec3::ZERO && self.is_player_slot(edict) {
             hitboxes::trace(edict, from, to)
         } else {
