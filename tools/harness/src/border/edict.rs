@@ -46,11 +46,9 @@ impl Edicts {
         }
         self.current.set(self.current.get() ^ 1);
         self.count.set(count);
-        for index in 0..self.capacity() {
-            let edict = self.get(index);
-            edict.with(|all| *all = edict_t::ZERO);
-            edict.blank();
-        }
+        // As on a real server, the unused ones are all zeros, by which a plugin knows where to stop.
+        (0..self.capacity()).for_each(|index| self.get(index).with(|all| *all = edict_t::ZERO));
+        (0..count).for_each(|index| self.get(index).blank());
     }
 
     pub fn get(&self, index: usize) -> EngineEdict {
@@ -145,7 +143,7 @@ impl EngineEdict {
     getters! {
         origin: Vec3, angles: Vec3, velocity: Vec3, avelocity: Vec3, basevelocity: Vec3, v_angle: Vec3,
         view_ofs: Vec3, classname: i32, modelindex: i32, movetype: i32, solid: i32, skin: i32,
-        rendermode: i32, nextthink: f32, ltime: f32, friction: f32, health: f32,
+        rendermode: i32, watertype: i32, nextthink: f32, ltime: f32, friction: f32, health: f32,
         owner: *mut edict_t, groundentity: *mut edict_t, aiment: *mut edict_t,
     }
 

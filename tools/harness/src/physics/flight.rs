@@ -57,7 +57,7 @@ impl FakeEngine {
 
     /// Sets `waterlevel` and `watertype`. Entering a liquid halves the vertical speed.
     fn update_depth(&self, edict: EngineEdict) {
-        let (bounds, old) = (edict.bounds(), edict.edit(|vars| vars.watertype));
+        let (bounds, old) = (edict.bounds(), edict.watertype());
         let centre = bounds.centre();
         let at_feet = self.contents(centre.with_z(bounds.min.z + 1.0));
         let depth = match is_liquid(at_feet) {
@@ -92,7 +92,7 @@ impl FakeEngine {
     }
 
     pub(super) fn fly(&self, edict: EngineEdict, step: f32) {
-        if edict.edit(|vars| vars.watertype) == 0 {
+        if edict.watertype() == 0 {
             self.update_depth(edict);
         }
         if !self.think(edict) || self.is_at_rest(edict) {

@@ -33,9 +33,32 @@ fn search_rank(bounds: Extents, mut region: Extents) -> u8 {
     rank
 }
 
+/// The squares that a box reaches on a chessboard that repeats all over the map, one bit for each.
+/// Boxes that share no square cannot touch, which one instruction tells.
+fn squares(bounds: Extents) -> u64 {
+    const SIDE: f32 = 256.0;
+    /// Makes the squares of any real map positive, so that they round alike.
+    const OFFSET: f32 = 1024.0;
+    let [columns, rows] = [0, 1].map(|axis| {
+        let [first, last] = [bounds.min, bounds.max].map(|at| (at[axis] / SIDE + OFFSET) as u32);
+        (first % 8, last.saturating_sub(first).min(7))
+    });
+    let in_a_row = (u8::MAX >> (7 - columns.1)).rotate_left(columns.0);
+    let in_rows = (u64::MAX >> (8 * (7 - rows.1))).rotate_left(8 * rows.0);
+    u64::from_le_bytes([in_a_row; 8]) & in_rows
+}
+
 struct Link {
+    squares: u64,
     bounds: Extents,
     edict: EngineEdict,
+    place: Place,
+}
+
+/// Where a link is filed.
+#[derive(Clone, Copy, PartialEq)]
+struct Place {
+    is_trigger: bool,
     rank: u8,
 }
 
@@ -44,29 +67,18 @@ struct Link {
 pub struct List(RefCell<Vec<Link>>);
 
 impl List {
-    fn set(&self, edict: EngineEdict, old_rank: u8, new: Option<Link>) {
-        let mut list = self.0.borrow_mut();
-        let find = |list: &[Link], rank| {
-            list.binary_search_by_key(&(rank, edict.index), |link| (link.rank, link.edict.index))
-        };
-        match (find(&list, old_rank), new) {
-            (Ok(at), Some(new)) if new.rank == old_rank => list[at] = new,
-            (old, new) => {
-                if let Ok(at) = old {
-                    list.remove(at);
-                }
-                if let Some(new) = new {
-                    let (Ok(at) | Err(at)) = find(&list, new.rank);
-                    list.insert(at, new);
-                }
-            }
-        }
+    /// Where an edict's link is, or would be.
+    fn position(&self, edict: EngineEdict, rank: u8) -> usize {
+        self.0
+            .borrow()
+            .partition_point(|link| (link.place.rank, link.edict.index) < (rank, edict.index))
     }
 
     /// `visit` must not call a library.
     pub fn visit(&self, region: Extents, mut visit: impl FnMut(EngineEdict)) {
+        let squares = squares(region);
         for link in self.0.borrow().iter() {
-            if link.bounds.touches(&region) {
+            if link.squares & squares != 0 && link.bounds.touches(&region) {
                 visit(link.edict);
             }
         }
@@ -78,8 +90,8 @@ pub struct Links {
     /// These include liquids and ladders.
     pub solids: List,
     triggers: List,
-    /// The rank that each edict was last linked with.
-    ranks: RefCell<Vec<u8>>,
+    /// By edict index. `None` for those in neither list.
+    places: RefCell<Vec<Option<Place>>>,
     /// A trigger that moves something does not set off more triggers at once.
     is_touching: Cell<bool>,
 }
@@ -88,25 +100,45 @@ impl Links {
     pub fn clear(&self) {
         self.solids.0.take();
         self.triggers.0.take();
+        self.places.take();
     }
 
     pub fn remove(&self, edict: EngineEdict) {
         self.set(edict, None);
     }
 
-    fn set(&self, edict: EngineEdict, new: Option<Link>) {
-        let mut ranks = self.ranks.borrow_mut();
-        if ranks.len() <= edict.index {
-            ranks.resize(edict.index + 1, 0);
+    /// Whether it takes no part in collisions, and would take none if it were linked again.
+    pub fn stays_out(&self, edict: EngineEdict) -> bool {
+        is_intangible(edict) && matches!(self.places.borrow().get(edict.index), Some(None))
+    }
+
+    fn list(&self, place: Place) -> &List {
+        match place.is_trigger {
+            true => &self.triggers,
+            false => &self.solids,
         }
-        let rank = new.as_ref().map_or(0, |new| new.rank);
-        let old_rank = std::mem::replace(&mut ranks[edict.index], rank);
-        let (solid, trigger) = match edict.solid() {
-            SOLID_TRIGGER => (None, new),
-            _ => (new, None),
-        };
-        self.solids.set(edict, old_rank, solid);
-        self.triggers.set(edict, old_rank, trigger);
+    }
+
+    fn set(&self, edict: EngineEdict, new: Option<Link>) {
+        let mut places = self.places.borrow_mut();
+        if places.len() <= edict.index {
+            places.resize(edict.index + 1, None);
+        }
+        let place = new.as_ref().map(|new| new.place);
+        let old = std::mem::replace(&mut places[edict.index], place);
+        if let Some(old) = old.filter(|_| old != place) {
+            let list = self.list(old);
+            let at = list.position(edict, old.rank);
+            list.0.borrow_mut().remove(at);
+        }
+        if let Some(new) = new {
+            let list = self.list(new.place);
+            let at = list.position(edict, new.place.rank);
+            match old == place {
+                true => list.0.borrow_mut()[at] = new,
+                false => list.0.borrow_mut().insert(at, new),
+            }
+        }
     }
 }
 
@@ -121,9 +153,13 @@ impl FakeEngine {
         }
         self.call_set_abs_box(edict);
         let link = (!is_intangible(edict)).then(|| Link {
+            squares: squares(edict.bounds()),
             bounds: edict.bounds(),
             edict,
-            rank: search_rank(edict.bounds(), self.map().models[0].bounds),
+            place: Place {
+                is_trigger: edict.solid() == SOLID_TRIGGER,
+                rank: search_rank(edict.bounds(), self.map().models[0].bounds),
+            },
         });
         self.links.set(edict, link);
     }
@@ -165,7 +201,7 @@ impl FakeEngine {
 
     /// What the world itself has at a point, with currents told apart.
     pub fn world_contents(&self, point: Vec3) -> i32 {
-        self.map().tree(0, BspHull::Point).contents(point)
+        self.map().contents(0, BspHull::Point, point)
     }
 
     pub fn contents(&self, point: Vec3) -> i32 {

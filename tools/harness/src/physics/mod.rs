@@ -25,7 +25,7 @@ impl FakeEngine {
             if retouches {
                 self.link_and_touch(edict);
             }
-            if !self.is_player_slot(edict) && !edict.is_free() {
+            if !self.is_player_slot(edict) && !edict.is_free() && !self.is_idle(edict) {
                 self.take_turn(edict, step);
             }
         }
@@ -33,6 +33,29 @@ impl FakeEngine {
             self.globals
                 .with(|globals| globals.force_retouch = (globals.force_retouch - 1.0).max(0.0));
         }
+    }
+
+    /// Whether its turn would change nothing. That holds for most of a map in any frame, and is much
+    /// quicker to tell than the turn is to take.
+    fn is_idle(&self, edict: EngineEdict) -> bool {
+        let world = self.edicts.get(0);
+        let is_on_world = || {
+            edict.groundentity() == world.raw() && !world.has(FL_CONVEYOR | FL_MONSTER | FL_CLIENT)
+        };
+        let is_still = || edict.velocity() == Vec3::ZERO && edict.avelocity() == Vec3::ZERO;
+        let has_no_think = || {
+            let due = f64::from(edict.nextthink());
+            due <= 0.0 || due > self.clock.now.get() + self.clock.step.get()
+        };
+        let is_settled = match (edict.movetype(), edict.has(FL_ONGROUND)) {
+            (MOVETYPE_NONE, false) => has_no_think(),
+            (MOVETYPE_PUSH, false) => edict.nextthink() <= edict.ltime(),
+            (MOVETYPE_TOSS, true) => {
+                has_no_think() && is_on_world() && is_still() && edict.watertype() != 0
+            }
+            _ => false,
+        };
+        is_settled && !edict.has(FL_BASEVELOCITY | FL_KILLME) && edict.basevelocity() == Vec3::ZERO
     }
 
     fn take_turn(&self, edict: EngineEdict, step: f32) {
@@ -131,9 +154,14 @@ impl FakeEngine {
         let Some(leader) = self.edicts.find(edict.aiment()) else {
             return edict.edit(|vars| vars.movetype = MOVETYPE_NONE);
         };
-        edict.set_origin(leader.origin() + edict.v_angle());
+        let origin = leader.origin() + edict.v_angle();
+        let has_moved = origin != edict.origin();
+        edict.set_origin(origin);
         edict.set_angles(leader.angles());
-        self.link_and_touch(edict);
+        // Every carried weapon follows its owner, and a bot moves in only one frame of three.
+        if has_moved || !self.links.stays_out(edict) {
+            self.link_and_touch(edict);
+        }
     }
 
     fn glide(&self, edict: EngineEdict, step: f32) {
