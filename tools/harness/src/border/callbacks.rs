@@ -157,8 +157,19 @@ raw! {
         // SAFETY: the promise of `check`.
         (!raw.is_null()).then(|| unsafe { CStr::from_ptr(raw) }.into()).ok_or("null")
     };
+    *const c_char => Text, |raw, _| NonNull::new(raw.cast_mut()).map(Text).ok_or("null");
     *mut c_void => Address, |raw, _| Ok(Address(raw.addr()));
     *mut c_char => Address, |raw, _| Ok(Address(raw.addr()));
+}
+
+/// A C string that is read where it lies, in calls that are too frequent to copy it.
+pub struct Text(NonNull<c_char>);
+
+impl Text {
+    pub fn bytes(&self) -> &[u8] {
+        // SAFETY: it was made from an argument of the call that is still running.
+        unsafe { CStr::from_ptr(self.0.as_ptr()) }.to_bytes()
+    }
 }
 
 /// A pointer that only has to be recognised.

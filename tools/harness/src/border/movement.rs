@@ -6,7 +6,7 @@ use std::ptr;
 use glam::Vec3;
 use racc_ffi::*;
 
-use super::callbacks::{Address, Out, Unused};
+use super::callbacks::{Address, Out, Text, Unused};
 use super::variadic;
 use crate::bsp::{Placement, Retreat};
 use crate::engine::info;
@@ -65,7 +65,9 @@ pub fn callbacks(record: &mut playermove_t) {
 
 fn general(record: &mut playermove_t) {
     callbacks! { record, engine:
-        PM_Info_ValueForKey(buffer: String, key: String) -> *const c_char { engine.strings.lend(info::value(&buffer, &key)) }
+        PM_Info_ValueForKey(buffer: Text, key: Text) -> *const c_char {
+            engine.strings.lend(info::value(buffer.bytes(), key.bytes()))
+        }
         PM_Particle(_at: Unused, _colour: i32, _life: f32, _z: i32, _rise: i32) {}
         Sys_FloatTime() -> f64 { engine.clock.uptime.get() }
         RandomLong(low: i32, high: i32) -> i32 { engine.random_int(low, high) }

@@ -334,7 +334,7 @@ fn clients(table: &mut enginefuncs_t) {
         }
         pfnGetInfoKeyBuffer(player: Option<EngineEdict>) -> *mut c_char { engine.info_of(player).raw() }
         pfnInfoKeyValue(buffer: String, key: String) -> *mut c_char {
-            engine.strings.lend(info::value(&buffer, &key)).cast_mut()
+            engine.strings.lend(info::value(buffer.as_bytes(), key.as_bytes())).cast_mut()
         }
         pfnSetKeyValue(buffer: Address, key: String, value: String) { engine.set_info(buffer.0, &key, &value) }
         pfnSetClientKeyValue(_index: i32, buffer: Address, key: String, value: String) {
@@ -342,7 +342,7 @@ fn clients(table: &mut enginefuncs_t) {
         }
         pfnInfo_RemoveKey(buffer: Address, key: String) { engine.set_info(buffer.0, &key, "") }
         pfnGetPhysicsKeyValue(player: EngineEdict, key: String) -> *const c_char {
-            engine.strings.lend(&engine.connected(player).map(|client| client.physics.get(&key)).unwrap_or_default())
+            engine.strings.lend(engine.connected(player).map(|client| client.physics.get(&key)).unwrap_or_default())
         }
         pfnSetPhysicsKeyValue(player: EngineEdict, key: String, value: String) {
             engine.connected(player).inspect(|client| _ = client.physics.set(&key, &value));

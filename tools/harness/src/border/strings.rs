@@ -1,12 +1,10 @@
 //! The pool behind `string_t`, and the short-lived strings that the engine hands out.
 
 use std::cell::{Cell, RefCell};
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 use std::ffi::{CStr, CString, c_char};
 
 use racc_ffi::{MAX_CLIENTS, string_t};
-
-use super::c_string;
 
 const POOL_BYTES: usize = 1 << 20;
 const NAME_BYTES: usize = 32;
@@ -20,7 +18,8 @@ pub struct Strings {
     current: Cell<usize>,
     used: Cell<usize>,
     known: RefCell<BTreeMap<CString, string_t>>,
-    lent: RefCell<VecDeque<CString>>,
+    lent: RefCell<[Vec<u8>; LENT]>,
+    next_lent: Cell<usize>,
 }
 
 impl Strings {
@@ -32,6 +31,7 @@ impl Strings {
             used: Cell::new(MAX_CLIENTS * NAME_BYTES),
             known: RefCell::default(),
             lent: RefCell::default(),
+            next_lent: Cell::new(0),
         }
     }
 
@@ -109,10 +109,12 @@ impl Strings {
     }
 
     /// A C string that lasts until a few more have been lent.
-    pub fn lend(&self, text: &str) -> *const c_char {
-        let mut lent = self.lent.borrow_mut();
-        lent.truncate(LENT - 1);
-        lent.push_front(c_string(text));
-        lent[0].as_ptr()
+    pub fn lend(&self, text: impl AsRef<[u8]>) -> *const c_char {
+        self.next_lent.update(|next| (next + 1) % LENT);
+        let buffer = &mut self.lent.borrow_mut()[self.next_lent.get()];
+        buffer.clear();
+        buffer.extend(text.as_ref());
+        buffer.push(0);
+        buffer.as_ptr().cast()
     }
 }

@@ -12,15 +12,15 @@ type Change = Box<dyn Fn(&mut entvars_t)>;
 pub struct Disguise {
     /// With the entity's index.
     pub wanted: RefCell<Option<(usize, Change)>>,
-    /// While it is worn.
-    truth: Cell<Option<(usize, entvars_t)>>,
+    /// While it is worn. Boxed, since every move takes it out to look.
+    truth: Cell<Option<(usize, Box<entvars_t>)>>,
 }
 
 impl FakeEngine {
     pub(super) fn put_disguise_on(&self) {
         if let Some((index, change)) = &*self.disguise.wanted.borrow() {
             self.edicts.get(*index).edit(|vars| {
-                self.disguise.truth.set(Some((*index, *vars)));
+                self.disguise.truth.set(Some((*index, Box::new(*vars))));
                 change(vars);
             });
         }
@@ -33,7 +33,7 @@ impl FakeEngine {
                 *vars = entvars_t {
                     flags: vars.flags,
                     fixangle: vars.fixangle,
-                    ..truth
+                    ..*truth
                 }
             });
         }

@@ -5,16 +5,20 @@ use std::ffi::c_char;
 
 use racc_ffi::MAX_INFO_STRING;
 
-fn pairs(text: &str) -> impl Iterator<Item = (&str, &str)> {
-    let mut parts = text.split('\\').skip(1);
+fn pairs(text: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
+    let mut parts = text.split(|&byte| byte == b'\\').skip(1);
     std::iter::from_fn(move || Some((parts.next()?, parts.next()?)))
 }
 
 /// Empty if the key is absent.
-pub fn value<'a>(text: &'a str, key: &str) -> &'a str {
+pub fn value<'a>(text: &'a [u8], key: &[u8]) -> &'a [u8] {
     pairs(text)
         .find(|pair| pair.0 == key)
-        .map_or("", |pair| pair.1)
+        .map_or(b"", |pair| pair.1)
+}
+
+fn before_zero(bytes: &[u8]) -> &[u8] {
+    bytes.split(|&byte| byte == 0).next().unwrap_or_default()
 }
 
 pub struct Info(Cell<[u8; MAX_INFO_STRING]>);
@@ -38,40 +42,30 @@ impl Info {
         self.0.set([0; MAX_INFO_STRING]);
     }
 
-    fn text(&self) -> String {
-        String::from_utf8_lossy(
-            self.bytes()
-                .split(|&byte| byte == 0)
-                .next()
-                .unwrap_or_default(),
-        )
-        .into()
-    }
-
     pub fn get(&self, key: &str) -> String {
-        value(&self.text(), key).into()
+        String::from_utf8_lossy(value(before_zero(&self.bytes()), key.as_bytes())).into()
     }
 
     /// An empty value removes the key. False if nothing changed, as when the text would not fit or
     /// has a character that the engines refuse.
     pub fn set(&self, key: &str, new: &str) -> bool {
-        let old = self.text();
         let is_refused = |text: &str| text.contains(['\\', '"']) || text.contains("..");
-        let kept = pairs(&old)
+        if is_refused(key) || is_refused(new) {
+            return false;
+        }
+        let (old, key, new) = (self.bytes(), key.as_bytes(), new.as_bytes());
+        let old = before_zero(&old);
+        let kept = pairs(old)
             .filter(|pair| pair.0 != key)
             .chain((!new.is_empty()).then_some((key, new)));
-        let text: String = kept
-            .flat_map(|(key, value)| ["\\", key, "\\", value])
+        let text: Vec<u8> = kept
+            .flat_map(|(key, value)| [b"\\", key, b"\\", value].concat())
             .collect();
-        if value(&old, key) == new
-            || is_refused(key)
-            || is_refused(new)
-            || text.len() >= MAX_INFO_STRING
-        {
+        if value(old, key) == new || text.len() >= MAX_INFO_STRING {
             return false;
         }
         let mut bytes = [0; MAX_INFO_STRING];
-        bytes[..text.len()].copy_from_slice(text.as_bytes());
+        bytes[..text.len()].copy_from_slice(&text);
         self.0.set(bytes);
         true
     }
