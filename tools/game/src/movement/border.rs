@@ -104,13 +104,12 @@ impl Callbacks {
         }
     }
 
-    /// The index of what the hull overlaps, or -1, and the trace that found it.
-    fn test_position(&mut self, hull: MoveHull, at: Vec3) -> (i32, pmtrace_t) {
+    /// The index of what the hull overlaps, or -1. The engine makes a trace only if one is wanted.
+    fn test_position(&mut self, hull: MoveHull, at: Vec3, trace: Option<&mut pmtrace_t>) -> i32 {
         self.record().usehull = record::usehull(hull);
-        let mut trace = pmtrace_t::ZERO;
-        // SAFETY: both pointers are to live values of the right type.
-        let hit = unsafe { call!(self.0, PM_TestPlayerPosition(&at.to_array(), &mut trace)) };
-        (hit, trace)
+        let trace = trace.map_or(ptr::null_mut(), ptr::from_mut);
+        // SAFETY: the vector is live, and the trace is live or null.
+        unsafe { call!(self.0, PM_TestPlayerPosition(&at.to_array(), trace)) }
     }
 
     /// The ladder at `index` in the record's list, if it is one and the hull in use overlaps it.
@@ -160,7 +159,7 @@ impl MoveWorld for Callbacks {
     }
 
     fn overlap(&mut self, hull: MoveHull, at: Vec3) -> Option<Overlap> {
-        let index = usize::try_from(self.test_position(hull, at).0).ok()?;
+        let index = usize::try_from(self.test_position(hull, at, None)).ok()?;
         Some(match self.record().physents[index].player {
             0 => Overlap::Other,
             _ => Overlap::Player,
@@ -197,7 +196,8 @@ impl MoveWorld for Callbacks {
     }
 
     fn bump_overlapped(&mut self, hull: MoveHull, at: Vec3) {
-        let (hit, mut trace) = self.test_position(hull, at);
+        let mut trace = pmtrace_t::ZERO;
+        let hit = self.test_position(hull, at, Some(&mut trace));
         // SAFETY: these are the index and the trace that the engine has just given.
         unsafe { call!(self.0, PM_StuckTouch(hit, ptr::from_mut(&mut trace))) }
     }

@@ -86,17 +86,26 @@ fn look(body: &mut MoveBody, rules: &MoveRules, view: Vec3, seconds: f32) {
         body.eye_height = DEAD_EYE_HEIGHT;
     } else {
         let punched = view + body.punch;
-        let sideways = body.velocity.dot(Axes::of(punched).right);
-        let lean = if sideways.abs() < rules.roll_speed {
-            sideways / rules.roll_speed
-        } else {
-            sideways.signum()
-        };
-        body.angles = punched.with_z(lean * rules.roll_angle * 4.0);
+        body.angles = punched.with_z(lean(body.velocity, punched, rules));
     }
     if body.angles.y > 180.0 {
         body.angles.y -= 360.0;
     }
+}
+
+/// The roll of a view that moves sideways.
+fn lean(velocity: Vec3, view: Vec3, rules: &MoveRules) -> f32 {
+    // Servers have none by default, and the axes take long to work out.
+    if rules.roll_angle == 0.0 {
+        return 0.0;
+    }
+    let sideways = velocity.dot(Axes::of(view).right);
+    let share = if sideways.abs() < rules.roll_speed {
+        sideways / rules.roll_speed
+    } else {
+        sideways.signum()
+    };
+    share * rules.roll_angle * 4.0
 }
 
 fn count_down(body: &mut MoveBody, msec: u8) {
