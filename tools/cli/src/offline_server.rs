@@ -63,6 +63,8 @@ fn hints_beside(map: &Path) -> Result<Option<(PathBuf, Vec<u8>)>> {
 
 /// A server with no bots. Without `data`, it stores nothing.
 pub fn describe(map: &MatchMap, data: Option<&Path>, seed: u64) -> Result<Setup> {
+    // An atlas that is not stored would learn for nothing.
+    let atlas = if data.is_some() { "on" } else { "off" };
     let data = match data {
         Some(folder) => data_word(folder).with_context(|| folder.display().to_string())?,
         None => "off".into(),
@@ -74,6 +76,7 @@ pub fn describe(map: &MatchMap, data: Option<&Path>, seed: u64) -> Result<Setup>
         .command("racc set wait_for_mesh on")
         .command("racc set quota 0")
         .command(&format!("racc set seed {seed}"))
+        .command(&format!("racc set atlas {atlas}"))
         .command(&format!("racc set data {data}"));
     let setup = match &map.path {
         Some(path) => setup.map(path),

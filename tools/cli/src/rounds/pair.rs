@@ -1,5 +1,8 @@
 //! A pair of rounds: the same seed and map twice, with the first two sides in each other's slots.
 
+use std::panic::resume_unwind;
+use std::thread;
+
 use anyhow::{Context, Result, ensure};
 use glam::{Vec3, Vec3Swizzles};
 use racc_ffi::{DEAD_NO, FL_ONGROUND};
@@ -37,8 +40,14 @@ impl Venue {
             .map(|&side| if side < 2 { 1 - side } else { side })
             .collect();
         let play = |lineup| {
-            self.play_round(map, seed, sides, lineup)
-                .with_context(|| format!("{}: a round with seed {seed} failed", map.name()))
+            // A library stays loaded for as long as a thread lives that has run it.
+            thread::scope(|scope| {
+                scope
+                    .spawn(|| self.play_round(map, seed, sides, lineup))
+                    .join()
+            })
+            .unwrap_or_else(|panic| resume_unwind(panic))
+            .with_context(|| format!("{}: a round with seed {seed} failed", map.name()))
         };
         Ok([play(lineup)?, play(&swapped)?])
     }
