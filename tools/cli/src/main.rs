@@ -54,6 +54,8 @@ enum Command {
     Merge(merge::MergeArgs),
     /// Draws what a bot sees and hears, and how each level moves the mouse
     Plots(plots::PlotArgs),
+    #[command(hide = true)]
+    PlayPair,
 }
 
 /// Ends the program as clap does for the mistakes that it finds itself.
@@ -71,6 +73,7 @@ fn main() -> ExitCode {
         Command::Server(command) => install::run(&command),
         Command::Match(options) => r#match::run(&options).map(|()| ExitCode::SUCCESS),
         Command::Tune(options) => tune::run(&options).map(|()| ExitCode::SUCCESS),
+        Command::PlayPair => rounds::Pair::play_from_input().map(|()| ExitCode::SUCCESS),
         Command::Mesh(options) => mesh::run(&options),
         Command::Report(options) => report::run(&options).map(|()| ExitCode::SUCCESS),
         Command::Query(options) => query::run(&options).map(|()| ExitCode::SUCCESS),

@@ -1,12 +1,14 @@
 //! The built-in server that matches are played on.
 
+use std::ffi::OsString;
 use std::fs;
-use std::path::{self, Path, PathBuf};
+use std::path::{self, Path};
 
 use anyhow::{Context, Result, ensure};
 use racc_harness::{Arg, Flavour, LoggedCall, Mode, Server, Setup};
 use racc_map::Map;
 use racc_nav::Hints;
+use serde::{Deserialize, Serialize};
 
 use crate::mesh::shown;
 
@@ -26,11 +28,12 @@ pub fn minutes(text: &str) -> Result<f64, String> {
 }
 
 /// A map that is known to be playable.
+#[derive(Clone, Serialize, Deserialize)]
 pub struct MatchMap {
     /// `None` for the arena.
-    path: Option<PathBuf>,
+    path: Option<OsString>,
     /// The name and the content of the hints file that lies beside it.
-    hints: Option<(PathBuf, Vec<u8>)>,
+    hints: Option<(OsString, Vec<u8>)>,
 }
 
 impl MatchMap {
@@ -38,19 +41,19 @@ impl MatchMap {
         // The built-in server has no limits of its own.
         (path.map(|path| Map::read(path).with_context(|| shown(path)))).transpose()?;
         Ok(MatchMap {
-            path: path.map(Path::to_owned),
+            path: path.map(OsString::from),
             hints: path.map_or(Ok(None), hints_beside)?,
         })
     }
 
     /// Its file's, without the ending.
     pub fn name(&self) -> String {
-        let path = self.path.as_deref().unwrap_or(Path::new(ARENA_FILE));
+        let path = Path::new(self.path.as_deref().unwrap_or(ARENA_FILE.as_ref()));
         path.file_stem().unwrap_or_default().display().to_string()
     }
 }
 
-fn hints_beside(map: &Path) -> Result<Option<(PathBuf, Vec<u8>)>> {
+fn hints_beside(map: &Path) -> Result<Option<(OsString, Vec<u8>)>> {
     let beside = map.with_extension(Hints::SUFFIX.trim_start_matches('.'));
     let Some(name) = beside.file_name().filter(|_| beside.exists()) else {
         return Ok(None);

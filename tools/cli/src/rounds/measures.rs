@@ -5,7 +5,10 @@ use std::ops::AddAssign;
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, Default)]
+/// Seconds between two looks at the bots.
+pub const BETWEEN_SAMPLES: f64 = 0.1;
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct SideCounts {
     pub bot_minutes: f64,
     /// Of anyone but a teammate.
@@ -16,11 +19,14 @@ pub struct SideCounts {
     /// By its own hand, or by the map.
     pub suicides: u32,
     pub draws: u32,
-    /// How often a living bot was looked at, and of those, how often it stood still or was in the air.
+    /// How often a living bot was looked at, and of those, how often it stood still, flew or ran backwards.
     pub samples: u32,
     pub still: u32,
     pub airborne: u32,
+    pub backwards: u32,
     pub speed_sum: f64,
+    /// Degrees of yaw, to either side.
+    pub turned: f64,
 }
 
 impl AddAssign for SideCounts {
@@ -34,6 +40,8 @@ impl AddAssign for SideCounts {
         self.samples += other.samples;
         self.still += other.still;
         self.airborne += other.airborne;
+        self.backwards += other.backwards;
+        self.turned += other.turned;
         self.speed_sum += other.speed_sum;
     }
 }
@@ -48,9 +56,12 @@ pub enum Measure {
     Draws,
     /// The mean along the ground, in units a second.
     Speed,
+    /// The mean rate of the view, in degrees a second.
+    Turning,
     /// The percentage of the time alive.
     Still,
     Airborne,
+    Backwards,
 }
 
 impl Measure {
@@ -61,6 +72,8 @@ impl Measure {
             Measure::Suicides => f64::from(counts.suicides) / counts.bot_minutes,
             Measure::Draws => f64::from(counts.draws) / counts.bot_minutes,
             Measure::Speed => counts.speed_sum / samples,
+            Measure::Turning => counts.turned / samples / BETWEEN_SAMPLES,
+            Measure::Backwards => 100.0 * f64::from(counts.backwards) / samples,
             Measure::Still => 100.0 * f64::from(counts.still) / samples,
             Measure::Airborne => 100.0 * f64::from(counts.airborne) / samples,
         }

@@ -6,18 +6,20 @@ use std::str::FromStr;
 use anyhow::Result;
 use racc_admin::{BotOptions, read_tuning, split};
 use racc_tuning::Tuning;
+use serde::{Deserialize, Serialize};
 
 /// A round gives these itself.
 const RESERVED: [&str; 3] = ["name", "team", "yields"];
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Side {
     /// As they were typed.
     pub words: String,
     /// But for the tuning, each as the console takes it.
     pub(super) options: Vec<String>,
     tuning_file: Option<PathBuf>,
-    pub(super) tuning: Option<Tuning>,
+    /// As a file.
+    pub(super) tuning: Option<String>,
 }
 
 impl FromStr for Side {
@@ -49,10 +51,10 @@ impl FromStr for Side {
 }
 
 impl Side {
-    pub fn tuned(words: &str, tuning: Tuning) -> Side {
+    pub fn tuned(words: &str, tuning: &Tuning) -> Side {
         Side {
             words: words.into(),
-            tuning: Some(tuning),
+            tuning: Some(tuning.to_toml()),
             ..Side::default()
         }
     }
@@ -61,7 +63,7 @@ impl Side {
     pub fn with_tuning(&self, usual: Option<&Tuning>) -> Result<Side> {
         let own = self.tuning_file.as_deref().map(read_tuning).transpose()?;
         Ok(Side {
-            tuning: own.or_else(|| usual.cloned()),
+            tuning: own.as_ref().or(usual).map(Tuning::to_toml),
             ..self.clone()
         })
     }

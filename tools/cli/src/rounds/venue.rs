@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use racc_harness::Setup;
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
-use crate::offline_server::{self, MatchMap};
+use super::{Pair, Side, SideCounts};
+use crate::offline_server::MatchMap;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Conditions {
@@ -45,14 +45,24 @@ impl Venue {
         &self.maps[pair % self.maps.len()]
     }
 
-    pub(super) fn describe_server(&self, map: &MatchMap, seed: u64) -> Result<Setup> {
-        let Conditions { teams, cfg, .. } = &self.conditions;
-        let setup = offline_server::describe(map, Some(self.data.path()), seed)?
-            .command("racc set atlas off")
-            .command("racc set chat off")
-            .command("racc set balance off")
-            .cvar("mp_teamplay", u8::from(*teams))
-            .cvar("mp_friendlyfire", u8::from(*teams));
-        Ok(cfg.iter().fold(setup, |setup, line| setup.command(line)))
+    /// `lineup` has each bot's side, in the order of their slots. Returns each side's counts in either round.
+    pub fn play_pair<const SIDES: usize>(
+        &self,
+        pair: usize,
+        seed: u64,
+        sides: [&Side; SIDES],
+        lineup: &[usize],
+    ) -> Result<[[SideCounts; SIDES]; 2]> {
+        let pair = Pair {
+            map: self.map_of(pair).clone(),
+            conditions: self.conditions.clone(),
+            data: self.data.path().into(),
+            seed,
+            sides: sides.map(Side::clone).into(),
+            lineup: lineup.into(),
+        };
+        Ok(pair
+            .play_in_child()?
+            .map(|counts| std::array::from_fn(|side| counts[side])))
     }
 }

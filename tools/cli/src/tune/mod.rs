@@ -22,7 +22,7 @@ use journal::{Journal, JournalFile};
 pub use options::TuneArgs;
 use plan::{SearchPlan, trial_seed};
 use search::Search;
-use spsa::{Finding, Spsa};
+use spsa::{Finding, Spsa, StepSizes};
 
 /// Trials that are played from one place. It bounds the cores that are of use, and what a stop loses.
 const BATCH: usize = 32;
@@ -53,7 +53,10 @@ pub fn run(options: &TuneArgs) -> Result<()> {
         maps: venue.maps.iter().map(|map| map.name()).collect(),
         pool: pool.iter().map(|side| side.words.clone()).collect(),
         penalties: [&options.at_most[..], &options.at_least].concat(),
-        rate: options.rate,
+        sizes: StepSizes {
+            perturbation: options.perturbation,
+            rate: options.rate,
+        },
         conditions: options.conditions(),
     };
     fs::create_dir_all(&options.out).with_context(|| shown(&options.out))?;
@@ -74,7 +77,7 @@ pub fn run(options: &TuneArgs) -> Result<()> {
     print_findings(&mut out, &plan, &searches, &findings, &tuned)?;
     if options.check_rounds > 0 {
         writeln!(out, "\nOn maps that the search has not seen:")?;
-        check(tuned, &plan, &check_venue, options)?.print(&mut out)?;
+        check(&tuned, &plan, &check_venue, options)?.print(&mut out)?;
     }
     writeln!(
         out,
@@ -126,7 +129,7 @@ fn save(
     let findings = spsa::findings(searches);
     let places = findings
         .iter()
-        .map(|it| (it.evidence.abs() >= LEAST_EVIDENCE).then_some(it.place));
+        .map(|it| (it.evidence >= LEAST_EVIDENCE).then_some(it.place));
     let (tuned, path) = (plan.tuning_at(places), options.out.join("tuned.toml"));
     fs::write(&path, tuned.to_toml()).with_context(|| shown(&path))?;
     Ok((findings, tuned))
@@ -141,7 +144,7 @@ fn print_findings(
 ) -> io::Result<()> {
     let mut moved: Vec<_> = plan.keys.iter().zip(findings).collect();
     moved.retain(|(key, _)| key.get(tuned) != key.get(&plan.start));
-    moved.sort_by(|a, b| b.1.evidence.abs().total_cmp(&a.1.evidence.abs()));
+    moved.sort_by(|a, b| b.1.evidence.total_cmp(&a.1.evidence));
     let rounds: usize = searches.iter().map(|search| 2 * search.trials()).sum();
     writeln!(
         out,
@@ -156,13 +159,13 @@ fn print_findings(
     )?;
     for (key, finding) in moved {
         let [from, to] = [&plan.start, tuned].map(|tuning| rounded(key.get(tuning), 6));
-        writeln!(out, "{key:34}{from:8}{to:8}{:10.1}", finding.evidence.abs())?;
+        writeln!(out, "{key:34}{from:8}{to:8}{:10.1}", finding.evidence)?;
     }
     Ok(())
 }
 
 fn check(
-    tuned: Tuning,
+    tuned: &Tuning,
     plan: &SearchPlan,
     venue: &Venue,
     options: &TuneArgs,
@@ -170,7 +173,7 @@ fn check(
     let versus = Versus {
         sides: [
             &Side::tuned("tuned", tuned),
-            &Side::tuned("the start", plan.start.clone()),
+            &Side::tuned("the start", &plan.start),
         ],
         bots: 4,
         pairs: options.check_rounds.div_ceil(2) as usize,

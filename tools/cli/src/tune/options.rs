@@ -60,8 +60,11 @@ pub struct TuneArgs {
     /// Each side is a team
     #[arg(long)]
     teams: bool,
+    /// The share of its range by which a trial moves each key; less finds a narrower optimum, more slowly
+    #[arg(long, value_name = "SHARE", default_value_t = 0.25, value_parser = share)]
+    pub(super) perturbation: f64,
     /// How far one pair of rounds moves the keys; more is quicker, and noisier
-    #[arg(long, value_name = "R", default_value_t = 0.06, value_parser = rate)]
+    #[arg(long, value_name = "R", default_value_t = 0.05, value_parser = share)]
     pub(super) rate: f64,
     /// How many rounds are played at once [default: one on each core]
     #[arg(long, value_name = "N")]
@@ -71,8 +74,11 @@ pub struct TuneArgs {
     cfg: Vec<String>,
 }
 
-fn rate(text: &str) -> Result<f64, String> {
-    let valid = text.parse().ok().filter(|&rate| rate > 0.0 && rate <= 1.0);
+fn share(text: &str) -> Result<f64, String> {
+    let valid = text
+        .parse()
+        .ok()
+        .filter(|&share| share > 0.0 && share <= 1.0);
     valid.ok_or_else(|| "expected a number over 0 and at most 1".into())
 }
 

@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 
 use super::journal::Journal;
 use super::objective::Penalty;
-use super::spsa::Spsa;
+use super::spsa::{Spsa, StepSizes};
 use crate::rounds::Conditions;
 
 #[derive(Serialize)]
@@ -18,7 +18,8 @@ pub struct SearchPlan {
     pub maps: Vec<String>,
     pub pool: Vec<String>,
     pub penalties: Vec<Penalty>,
-    pub rate: f64,
+    #[serde(flatten)]
+    pub sizes: StepSizes,
     #[serde(flatten)]
     pub conditions: Conditions,
 }
@@ -42,7 +43,7 @@ impl SearchPlan {
             let [least, most] = key.range();
             (key.get(&self.start) - least) / (most - least)
         };
-        let mut spsa = Spsa::new(self.keys.iter().map(place).collect(), self.rate);
+        let mut spsa = Spsa::new(self.keys.iter().map(place).collect(), self.sizes);
         for (number, trial) in journal.trials.iter().enumerate() {
             spsa.learn(trial_seed(journal.seed, number), trial.advantage);
         }

@@ -44,7 +44,7 @@ impl Search<'_> {
     fn play_trial(&self, spsa: &Spsa, number: usize) -> Result<Trial> {
         let seed = trial_seed(self.seed, number);
         let [up, down] = (spsa.rivals(seed))
-            .map(|places| Side::tuned("", self.plan.tuning_at(places.into_iter().map(Some))));
+            .map(|places| Side::tuned("", &self.plan.tuning_at(places.into_iter().map(Some))));
         let opponent = &self.pool[number / self.venue.maps.len() % self.pool.len()];
         let [mut counts, second] =
             self.venue

@@ -8,13 +8,19 @@
 
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
+use serde::Serialize;
 
-/// How far a trial moves each key. Less is lost in the noise of a match.
-const PERTURBATION: f64 = 0.125;
+#[derive(Clone, Copy, Serialize)]
+pub struct StepSizes {
+    /// How far a trial moves each key. Twice as far takes a quarter of the trials to show, but
+    /// misses a narrow optimum.
+    pub perturbation: f64,
+    /// The step after a trial that is won by 1, as a share of that.
+    pub rate: f64,
+}
 
 pub struct Spsa {
-    /// The step for a trial that is won by 1, as a share of the perturbation.
-    rate: f64,
+    sizes: StepSizes,
     /// Where it started, and where it was after each trial.
     path: Vec<Vec<f64>>,
     /// For each key, how much better it did when it was up than down, summed over the trials.
@@ -29,9 +35,9 @@ fn directions(seed: u64) -> impl Iterator<Item = f64> {
 }
 
 impl Spsa {
-    pub fn new(start: Vec<f64>, rate: f64) -> Spsa {
+    pub fn new(start: Vec<f64>, sizes: StepSizes) -> Spsa {
         Spsa {
-            rate,
+            sizes,
             advantages: vec![0.0; start.len()],
             path: vec![start],
             squares: 0.0,
@@ -48,13 +54,13 @@ impl Spsa {
 
     /// The two places that the trial with this seed compares.
     pub fn rivals(&self, seed: u64) -> [Vec<f64>; 2] {
-        [PERTURBATION, -PERTURBATION].map(|step| self.moved(seed, step))
+        [1.0, -1.0].map(|sign| self.moved(seed, sign * self.sizes.perturbation))
     }
 
     /// `advantage` is that of the first of the [`Spsa::rivals`] over the second.
     pub fn learn(&mut self, seed: u64, advantage: f64) {
         self.path
-            .push(self.moved(seed, self.rate * PERTURBATION * advantage));
+            .push(self.moved(seed, self.sizes.rate * self.sizes.perturbation * advantage));
         for (sum, direction) in self.advantages.iter_mut().zip(directions(seed)) {
             *sum += advantage * direction;
         }
@@ -72,7 +78,7 @@ impl Spsa {
 #[derive(Clone, Copy, Debug)]
 pub struct Finding {
     pub place: f64,
-    /// In standard errors, how sure it is that more is better, or less if it is negative.
+    /// In standard errors, how sure it is that the key has moved the right way.
     pub evidence: f64,
 }
 
@@ -91,9 +97,14 @@ pub fn findings(searches: &[&Spsa]) -> Vec<Finding> {
         .sum::<f64>()
         .sqrt();
     let keys = searches.first().map_or(0, |search| search.advantages.len());
-    let finding = |key: usize| Finding {
-        place: recent().map(|places| places[key]).sum::<f64>() / recent().count() as f64,
-        evidence: searches.iter().map(|it| it.advantages[key]).sum::<f64>() / error.max(1e-9),
+    let finding = |key: usize| {
+        let place = recent().map(|places| places[key]).sum::<f64>() / recent().count() as f64;
+        let for_more = searches.iter().map(|it| it.advantages[key]).sum::<f64>() / error.max(1e-9);
+        // One that presses against the end of its range can only be seen to move away from it.
+        Finding {
+            place,
+            evidence: for_more * (place - searches[0].path[0][key]).signum(),
+        }
     };
     (0..keys).map(finding).collect()
 }
@@ -105,7 +116,16 @@ mod tests {
     /// The first two keys are best at 0.8 and 0.2, and the other eight do not matter.
     fn search(seed: u64, trials: u64) -> Spsa {
         let strength = |at: &[f64]| -(at[0] - 0.8).powi(2) - (at[1] - 0.2).powi(2);
-        let (mut spsa, mut random) = (Spsa::new(vec![0.5; 10], 0.05), Pcg32::seed_from_u64(seed));
+        let (mut spsa, mut random) = (
+            Spsa::new(
+                vec![0.5; 10],
+                StepSizes {
+                    perturbation: 0.125,
+                    rate: 0.05,
+                },
+            ),
+            Pcg32::seed_from_u64(seed),
+        );
         for _ in 0..trials {
             let seed = random.random();
             let [up, down] = spsa.rivals(seed);
@@ -125,7 +145,7 @@ mod tests {
             "{found:?}"
         );
         assert!(
-            found[0].evidence > 3.0 && found[1].evidence < -3.0,
+            found[0].evidence > 3.0 && found[1].evidence > 3.0,
             "{found:?}"
         );
         assert!(
