@@ -5,6 +5,7 @@
 mod bot;
 mod mouse;
 pub mod outside;
+pub mod sense_record;
 pub mod senses;
 
 pub use bot::{Bot, BotFrame, BotPlan};

@@ -2,6 +2,7 @@
 
 use arrayvec::ArrayString;
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use crate::Slot;
 
@@ -11,7 +12,7 @@ pub type Text = ArrayString<48>;
 /// A line of chat, cut to fit.
 pub type Speech = ArrayString<128>;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Event {
     /// A message for one of our bots alone.
     Hud(Slot, Hud),
@@ -48,7 +49,7 @@ impl Event {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Hud {
     /// `ResetHUD`, at each spawn.
     Reset,
@@ -77,7 +78,7 @@ pub enum Hud {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct WeaponListing {
     pub class: Text,
     /// From 1 to 30.
@@ -88,7 +89,7 @@ pub struct WeaponListing {
     pub never_stays: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sound {
     pub origin: SoundOrigin,
     /// The sample or the event's file. It is empty for an explosion, and for an event that was
@@ -104,7 +105,7 @@ pub struct Sound {
 }
 
 /// The routes by which a sound reaches a player.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum SoundOrigin {
     /// `EmitSound`.
     Entity,

@@ -1,6 +1,8 @@
 //! The kinds of things that fly.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Projectile {
     Rocket,
     Grenade,

@@ -1,10 +1,12 @@
 //! Which player is meant.
 
+use serde::{Deserialize, Serialize};
+
 /// No server has more slots.
 pub const MAX_CLIENTS: usize = 32;
 
 /// A player's place on the server, from 1 to 32.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Slot(pub u8);
 
 impl Slot {

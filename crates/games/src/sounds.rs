@@ -2,11 +2,12 @@
 //! for a shot the kick that the shooter's client adds.
 
 use racc_base::digest;
+use serde::{Deserialize, Serialize};
 
 use crate::{Sound, SoundOrigin, WavSample};
 
 /// What the sound of a pickup tells of it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum PickupSound {
     /// A weapon, a battery or a pack.
     Gear,
@@ -14,7 +15,7 @@ pub enum PickupSound {
     Health,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum NoiseKind {
     /// Steps, jumps and landings.
     Step,

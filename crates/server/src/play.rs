@@ -175,7 +175,10 @@ impl Play {
             );
         }
         for event in &self.events {
-            log::trace!("{event:?}");
+            log::trace!(
+                "overheard {}",
+                serde_json::to_string(event).unwrap_or_default()
+            );
             self.bots.notice(event, admin, slots);
         }
     }

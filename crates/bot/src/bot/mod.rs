@@ -11,6 +11,7 @@ use glam::Vec3;
 use racc_base::digest;
 use racc_base::geometry::View;
 use racc_games::{Command, Keys, Physics, Rules, Slot, WeaponTable};
+use racc_mind::brain::report::MindReport;
 use racc_mind::brain::{KnownWeapons, Mind, Utterance};
 use racc_mind::memory::{Memory, Notes};
 use racc_mind::percepts::Attention;
@@ -118,7 +119,7 @@ impl Bot {
         self.died_at.is_none().then(|| self.mind.utterance(now))?
     }
 
-    pub fn why(&self, now: f64) -> String {
+    pub fn why(&self, now: f64) -> MindReport {
         self.mind.why(&self.memory, now)
     }
 

@@ -11,7 +11,10 @@ use super::Arbiter;
 pub type LegsArbiter = Arbiter<LegsPriority, MoveIntent>;
 
 /// The most pressing first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
+#[serde(rename_all = "snake_case")]
 pub enum LegsPriority {
     /// A jump or another move that cannot be broken off.
     CommittedMove,

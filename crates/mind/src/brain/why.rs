@@ -1,147 +1,105 @@
-//! `racc why`: the goal stack, the scores behind it, and the beliefs that it rests on.
+//! Draws up the report of `racc why`: the goal stack, the scores behind it, and the beliefs that it rests on.
 
-use std::fmt::{self, Write};
+use super::goals::Task;
+use super::report::{
+    EnemyReport, ExpectationReport, ForecastReport, LeadReport, MindReport, MissingPickup,
+    TaskReport, TeammateReport, ThreatReport,
+};
+use super::{Goal, Mind, Reason};
+use crate::arbiters::LegsPriority;
+use crate::memory::Memory;
 
-use glam::Vec3;
-
-use super::Mind;
-use crate::memory::{LeadSource, Memory};
-
-struct Place(Vec3);
-
-impl fmt::Display for Place {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "{:.0} {:.0} {:.0}", self.0.x, self.0.y, self.0.z)
-    }
-}
+/// An order's true score has 39 digits.
+const HIGHEST_SCORE_SHOWN: f32 = 99.0;
 
 impl Mind {
-    pub fn why(&self, memory: &Memory, now: f64) -> String {
-        let mut text = String::new();
-        _ = self
-            .tell_goals(&mut text)
-            .and_then(|()| self.tell_beliefs(&mut text, memory, now));
-        text
+    pub fn why(&self, memory: &Memory, now: f64) -> MindReport {
+        let odds = &self.fight_odds;
+        let seconds_until = |time: f64| (time - now).max(0.0) as f32;
+        let teammates = memory.mates.iter().map(|mate| TeammateReport {
+            at: mate.feet,
+            age: (now - mate.when) as f32,
+        });
+        MindReport {
+            goals: self.goals.stack().iter().map(task_report).collect(),
+            distraction: self.goals.distraction().map(task_report),
+            reflex: self.active_reflex(),
+            hands: self.weapons.why().to_string(),
+            scores: self.scores(),
+            strength: odds.strength,
+            panic: self.panic(),
+            must_reload: self.is_unready,
+            threat: odds.threat.map(|threat| ThreatReport {
+                at: threat.at,
+                odds: threat.odds,
+            }),
+            leads: leads(memory, now),
+            forecast: odds.forecast.as_ref().map(|forecast| ForecastReport {
+                item: forecast.wants.0,
+                at: forecast.wants.1,
+            }),
+            expectation: odds.expectation.map(|expectation| ExpectationReport {
+                at: expectation.at,
+                soonest: seconds_until(expectation.from),
+            }),
+            teammates: teammates.collect(),
+            missing_pickups: missing_pickups(memory, now),
+            died_at: memory.died_at,
+            strike_within: (memory.alarms.alarm()).map(|alarm| seconds_until(alarm.strikes_by)),
+        }
     }
 
-    fn tell_goals(&self, out: &mut String) -> fmt::Result {
-        writeln!(out, "goals:")?;
-        for (depth, task) in (1..).zip(self.goals.stack()) {
-            writeln!(out, "{:indent$}{task}", "", indent = 2 * depth)?;
-        }
-        if let Some(task) = self.goals.distraction() {
-            writeln!(out, "  distracted: {task}")?;
-        }
-        if let Some(reflex) = self.reflex_name() {
-            writeln!(out, "  just now: {reflex}")?;
-        }
-        writeln!(out, "  hands: {}", self.weapons.why())?;
+    pub fn top_goal(&self) -> Option<Goal> {
+        self.goals.top().map(|top| top.goal)
+    }
+
+    /// The reflex that has taken the legs from the goals. An order or a jump is no reflex.
+    pub fn active_reflex(&self) -> Option<LegsPriority> {
+        self.reflex.filter(|reflex| reflex.reflex_name().is_some())
+    }
+
+    fn scores(&self) -> Vec<TaskReport> {
         let mut proposals = self.goals.proposals().to_vec();
         proposals.extend(self.goals.top().filter(|top| top.score > 0.0));
         proposals.sort_by(|a, b| b.score.total_cmp(&a.score));
         proposals.dedup_by_key(|task| (task.goal, task.at));
-        writeln!(out, "scores:")?;
-        proposals
-            .iter()
-            .try_for_each(|task| writeln!(out, "  {:5.2} {task}", task.score.min(99.0)))
+        proposals.iter().map(task_report).collect()
     }
+}
 
-    fn tell_beliefs(&self, out: &mut String, memory: &Memory, now: f64) -> fmt::Result {
-        let fight_odds = &self.fight_odds;
-        write!(
-            out,
-            "beliefs:\n  its strength is {:.2} of a stranger's, and its panic {:.2}",
-            fight_odds.strength,
-            self.panic()
-        )?;
-        if self.is_unready {
-            write!(out, "\n  it cannot shoot until it has reloaded")?;
-        }
-        if let Some(threat) = fight_odds.threat {
-            write!(
-                out,
-                "\n  its odds against the threat at {} are {:.2}",
-                Place(threat.at),
-                threat.odds
-            )?;
-        }
-        for lead in memory.leads.iter().filter(|lead| !lead.is_spent) {
-            let how = match lead.source {
-                LeadSource::Sight => "seen",
-                LeadSource::Steps => "heard",
-                LeadSource::Gunfire => "heard shooting",
-                LeadSource::Wound => "felt",
-                LeadSource::Radio => "reported",
-            };
-            write!(
-                out,
-                "\n  an enemy was {how} at {}, {:.1} s ago",
-                Place(lead.at),
-                lead.age(now)
-            )?;
-            if let Some(who) = lead.who {
-                write!(
-                    out,
-                    ", with about {:.0} health, holding {:?}",
-                    memory.enemies.health(who, now),
-                    lead.weapon
-                )?;
-            }
-        }
-        if let Some(forecast) = &fight_odds.forecast {
-            write!(
-                out,
-                "\n  he will go for the {} at {}",
-                forecast.wants.0,
-                Place(forecast.wants.1)
-            )?;
-        }
-        if let Some(expectation) = fight_odds.expectation {
-            write!(
-                out,
-                "\n  he may appear at {} in {:.1} s",
-                Place(expectation.at),
-                (expectation.from - now).max(0.0)
-            )?;
-        }
-        for mate in memory.mates.iter() {
-            write!(
-                out,
-                "\n  a teammate was at {}, {:.1} s ago",
-                Place(mate.feet),
-                now - mate.when
-            )?;
-        }
-        let mut gone: Vec<_> = memory
-            .pickups
-            .iter()
-            .filter(|belief| belief.back_at > now && belief.back_at.is_finite())
-            .collect();
-        gone.sort_by(|a, b| a.back_at.total_cmp(&b.back_at));
-        for belief in gone.into_iter().take(6) {
-            let about = if belief.taken_at.is_some() {
-                ""
-            } else {
-                "about "
-            };
-            write!(
-                out,
-                "\n  the {} at {} is back in {about}{:.0} s",
-                belief.item_kind,
-                Place(belief.at),
-                belief.back_at - now
-            )?;
-        }
-        if let Some(at) = memory.died_at {
-            write!(out, "\n  it last died at {}", Place(at))?;
-        }
-        if let Some(alarm) = memory.alarms.alarm() {
-            write!(
-                out,
-                "\n  a strike comes within {:.0} s",
-                (alarm.strikes_by - now).max(0.0)
-            )?;
-        }
-        Ok(())
+fn task_report(task: &Task) -> TaskReport {
+    TaskReport {
+        goal: task.goal,
+        at: task.at,
+        reason: Reason::with_words(task.why),
+        score: task.score.min(HIGHEST_SCORE_SHOWN),
     }
+}
+
+fn leads(memory: &Memory, now: f64) -> Vec<LeadReport> {
+    let open = memory.leads.iter().filter(|lead| !lead.is_spent);
+    let reports = open.map(|lead| LeadReport {
+        source: lead.source,
+        at: lead.at,
+        age: lead.age(now),
+        enemy: lead.who.map(|who| EnemyReport {
+            health: memory.enemies.health(who, now),
+            weapon: lead.weapon,
+        }),
+    });
+    reports.collect()
+}
+
+fn missing_pickups(memory: &Memory, now: f64) -> Vec<MissingPickup> {
+    let mut missing: Vec<_> = (memory.pickups.iter())
+        .filter(|belief| belief.back_at > now && belief.back_at.is_finite())
+        .map(|belief| MissingPickup {
+            item: belief.item_kind,
+            at: belief.at,
+            back_in: (belief.back_at - now) as f32,
+            is_estimate: belief.taken_at.is_none(),
+        })
+        .collect();
+    missing.sort_by(|a, b| a.back_in.total_cmp(&b.back_in));
+    missing
 }

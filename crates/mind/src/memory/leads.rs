@@ -18,7 +18,8 @@ const SHOT_AT: f32 = 400.0;
 /// About how fast players run.
 const PACE: f32 = Physics::STOCK.max_speed;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum LeadSource {
     Sight,
     Steps,

@@ -8,6 +8,7 @@ use glam::Vec3;
 use racc_base::geometry::{Bounds, View};
 use racc_games::{Inventory, ItemKind, NoiseKind, Projectile, Slot, SoundSignature};
 use racc_nav::motion::Posture;
+use serde::{Deserialize, Serialize};
 
 pub use mines::SeenMine;
 pub use speech::{Call, CallTopic, DeathRole, Obituary, Remark};
@@ -186,7 +187,7 @@ pub struct Glimpse {
     pub stocked: Option<bool>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Noise {
     pub kind: NoiseKind,
     /// Roughly.
@@ -220,7 +221,7 @@ impl Fan {
 }
 
 /// A player's models, each cut to fit.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Outfit {
     /// Such as `gordon`.
     pub model: ArrayString<16>,

@@ -24,7 +24,7 @@ pub const LIVE_COMMANDS: &[AdminCommand<Run>] = &[
     AdminCommand::new("menu", "", "opens a numbered menu on your screen", menu),
     AdminCommand::new("outside", "", "shows the socket for outside minds, and its clients", outside),
     AdminCommand::new("plans", "", "shows each bot's goal and path, as JSON", plans),
-    AdminCommand::new("why", "NAME", "shows a bot's goals, their scores and its beliefs", why),
+    AdminCommand::new("why", "NAME [json]", "shows a bot's goals, their scores and its beliefs", why),
     AdminCommand::new("query", "WHAT [X Y Z...]", "asks the atlas about an area, a path or good spots", query),
     AdminCommand::new("draw", "mesh|path NAME|off", "draws the mesh or a bot's path around you", draw),
     AdminCommand::new("guide", "[ITEM|PLACE|off]", "leads you there; any player may use it", guide),
@@ -65,9 +65,19 @@ fn plans(live: &mut LiveCommand, words: &[&str]) -> Option<CommandOutcome> {
 }
 
 fn why(live: &mut LiveCommand, words: &[&str]) -> Option<CommandOutcome> {
-    let &[name] = words else { return None };
-    let slot = live.bot(name);
-    Some(slot.map(|slot| Reply::Say(live.play.level.why(slot).unwrap_or_default())))
+    let (name, as_json) = match *words {
+        [name] => (name, false),
+        [name, form] if form.eq_ignore_ascii_case("json") => (name, true),
+        _ => return None,
+    };
+    Some(live.bot(name).map(|slot| {
+        let text = live.play.level.why(slot).and_then(|report| match as_json {
+            // On one line, it would be longer than the console allows.
+            true => serde_json::to_string_pretty(&report).ok(),
+            false => Some(report.to_string()),
+        });
+        Reply::Say(text.unwrap_or_default())
+    }))
 }
 
 fn query(live: &mut LiveCommand, words: &[&str]) -> Option<CommandOutcome> {

@@ -21,6 +21,7 @@ use racc_bot::senses::{PlayingSound, Surroundings, World};
 use racc_bot::{Bot, BotFrame, BotPlan};
 use racc_games::physics::SLOWEST;
 use racc_games::{Command, Event, Physics, Rules, Slot, Sound, Text, WeaponTable};
+use racc_mind::brain::report::MindReport;
 use racc_mind::profile::{Profile, Skill, SkillLevels};
 use racc_nav::MapSource;
 use racc_nav::mesh::Mesh;
@@ -172,8 +173,8 @@ impl Level {
         (self.bots.iter()).map(move |it| it.bot.plan(it.slot, mesh))
     }
 
-    /// A bot's goals, their scores and its beliefs, in lines for an admin.
-    pub fn why(&self, slot: Slot) -> Option<String> {
+    /// A bot's goals, their scores and its beliefs.
+    pub fn why(&self, slot: Slot) -> Option<MindReport> {
         let it = self.bots.iter().find(|it| it.slot == slot)?;
         Some(it.bot.why(self.now))
     }

@@ -11,6 +11,8 @@ use racc_base::geometry::View;
 use racc_base::limits::InputLimit;
 use racc_base::text::decode;
 use racc_bot::Mouse;
+use racc_bot::sense_record::{SenseRecord, Sensed};
+use racc_games::NoiseKind;
 use racc_harness::{Flavour, Mode};
 use racc_mind::percepts::{FAN_RAYS, Fan};
 use racc_mind::profile::{Skill, SkillLevels};
@@ -51,7 +53,8 @@ pub fn run(options: &PlotArgs) -> Result<()> {
     crate::interruption::catch()?;
     let console = play(options.seed)?;
     crate::interruption::check()?;
-    let story: Vec<_> = console.lines().filter_map(Told::read).collect();
+    let mut story = SenseRecord::read_all(&console)?;
+    story.retain(|record| record.bot == "Subject");
     for (name, plot) in [
         ("fan.svg", fan(&story)?),
         ("hearing.svg", hearing(&story)?),
@@ -77,46 +80,17 @@ fn play(seed: u64) -> Result<String> {
     Ok(server.console())
 }
 
-/// One line of the log about the bot that is studied.
-struct Told<'a> {
-    time: f32,
-    words: &'a str,
-}
-
-impl Told<'_> {
-    fn read(line: &str) -> Option<Told<'_>> {
-        let (time, words) = line.split_once("Subject ")?.1.split_once(' ')?;
-        Some(Told {
-            time: time.parse().ok()?,
-            words,
-        })
-    }
-
-    fn figure(&self, name: &str) -> Option<f32> {
-        self.words
-            .split(' ')
-            .skip_while(|&word| word != name)
-            .nth(1)?
-            .parse()
-            .ok()
-    }
-
-    fn fan(&self) -> Option<[f32; FAN_RAYS]> {
-        let list = self.words.strip_prefix("fans [")?.strip_suffix(']')?;
-        let distances: Option<Vec<f32>> =
-            list.split(", ").map(|number| number.parse().ok()).collect();
-        distances?.try_into().ok()
-    }
-}
-
 /// The fan with the most to show.
-fn fan(story: &[Told]) -> Result<Document> {
+fn fan(story: &[SenseRecord]) -> Result<Document> {
     let relief = |fan: &[f32; FAN_RAYS]| {
         fan.windows(2)
             .map(|pair| (pair[0] - pair[1]).abs().sqrt())
             .sum::<f32>()
     };
-    let fans = story.iter().filter_map(Told::fan);
+    let fans = story.iter().filter_map(|record| match record.sensed {
+        Sensed::Fan(distances) => Some(distances),
+        _ => None,
+    });
     let distances = fans
         .max_by(|a, b| relief(a).total_cmp(&relief(b)))
         .context("the bot cast no fan")?;
@@ -149,16 +123,17 @@ fn fan(story: &[Told]) -> Result<Document> {
 }
 
 /// The stretch in which the bot heard the most gunfire, of those that it lived through.
-fn hearing(story: &[Told]) -> Result<Document> {
+fn hearing(story: &[SenseRecord]) -> Result<Document> {
     const LULL: f32 = 3.0;
+    let time = |record: &SenseRecord| record.time as f32;
     let within = |start: f32| {
         story
             .iter()
-            .filter(move |told| (0.0..FIGHT_SECONDS).contains(&(told.time - start)))
+            .filter(move |record| (0.0..FIGHT_SECONDS).contains(&(time(record) - start)))
     };
-    let is_shot = |told: &&Told| told.words.starts_with("hears Gunfire");
+    let is_shot = |record: &&SenseRecord| matches!(record.sensed, Sensed::Noise(noise) if noise.kind == NoiseKind::Gunfire);
     let merit = |&start: &f32| {
-        let times: Vec<_> = within(start).map(|told| told.time).collect();
+        let times: Vec<_> = within(start).map(time).collect();
         let is_whole = times.is_sorted_by(|a, b| b - a < 0.2)
             && times.last() > Some(&(start + FIGHT_SECONDS - 0.2));
         (is_whole, within(start).filter(is_shot).count())
@@ -166,14 +141,12 @@ fn hearing(story: &[Told]) -> Result<Document> {
     let starts = story
         .iter()
         .filter(is_shot)
-        .map(|told| told.time - LULL)
-        .filter(|&start| start > story[0].time);
+        .map(|record| time(record) - LULL)
+        .filter(|&start| start > time(&story[0]));
     let start = starts
         .max_by_key(merit)
         .context("the bot heard no fight; try another seed")?;
-    let point = |told: &Told, name: &str, delay: f32| {
-        Some([told.time - delay - start, 20.0 * told.figure(name)?.log10()])
-    };
+    let point = |time: f32, loudness: f32| [time - start, 20.0 * loudness.log10()];
     let mut chart = Chart::new(
         "The hearing floor through a fight, and the sounds that it did not mask",
         [
@@ -192,18 +165,24 @@ fn hearing(story: &[Told]) -> Result<Document> {
     chart.line(
         "floor",
         COLOURS[0],
-        within(start).filter_map(|told| point(told, "floor", 0.0)),
+        within(start).filter_map(|record| match record.sensed {
+            Sensed::State(state) => Some(point(time(record), state.hearing_floor)),
+            _ => None,
+        }),
     );
     // A noise is told of when it has sunk in, and is drawn where it began.
     let delay = SkillLevels::default()
         .skill_limits(Skill::default())
         .reaction_seconds;
-    let heard = |kind: &'static str, wanted: bool| {
-        let noises = within(start + delay).filter(move |told| told.words.contains(kind) == wanted);
-        noises.filter_map(move |told| point(told, "loudness", delay))
+    let heard = |shots: bool| {
+        let wanted = within(start + delay).filter(move |record| is_shot(record) == shots);
+        wanted.filter_map(move |record| match record.sensed {
+            Sensed::Noise(noise) => Some(point(time(record) - delay, noise.loudness)),
+            _ => None,
+        })
     };
-    chart.dots("others' gunfire", COLOURS[3], heard("Gunfire", true));
-    chart.dots("other sounds", COLOURS[1], heard("Gunfire", false));
+    chart.dots("others' gunfire", COLOURS[3], heard(true));
+    chart.dots("other sounds", COLOURS[1], heard(false));
     Ok(chart.finish())
 }
 

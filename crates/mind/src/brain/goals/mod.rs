@@ -31,7 +31,8 @@ pub use task::{GoalStep, Task};
 
 macro_rules! goals {
     ($($goal:ident => $spec:path,)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+        #[serde(rename_all = "snake_case")]
         pub enum Goal {
             $($goal,)*
         }
