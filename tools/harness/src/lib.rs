@@ -24,6 +24,8 @@ mod physics;
 #[forbid(unsafe_code)]
 mod scene;
 #[forbid(unsafe_code)]
+pub mod seeds;
+#[forbid(unsafe_code)]
 mod server;
 #[forbid(unsafe_code)]
 mod setup;

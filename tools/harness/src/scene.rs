@@ -13,9 +13,9 @@ use glam::{Vec3, Vec3Swizzles};
 use racc_ffi::{DEAD_NO, FL_DUCKING, FL_ONGROUND, IN_FORWARD, MOVE_NOMONSTERS};
 
 use crate::bsp::{BspMap, Pairs};
-use crate::data::our_maps;
+use crate::data::{our_map, our_maps};
 use crate::geometry::angles_of;
-use crate::{BspHull, Input, LoggedCall, Mode, Server, Setup};
+use crate::{BspHull, Input, LoggedCall, Mode, Server, Setup, seeds};
 
 /// A player is at a marker when their box is within this of it: the reach of a pickup.
 const ARRIVAL_REACH: Vec3 = Vec3::new(32.0, 32.0, 52.0);
@@ -60,6 +60,8 @@ fn find_room(room: &str) -> Option<(PathBuf, BTreeMap<String, Marker>)> {
         .map(|entry| entry.path())
         .collect();
     paths.retain(|path| path.extension().is_some_and(|extension| extension == "bsp"));
+    // The arena has no rooms, and is as large as all the rest together.
+    paths.retain(|path| *path != our_map("racc_arena"));
     paths.sort();
     paths.into_iter().find_map(|path| {
         let entities = BspMap::parse_entities(&fs::read(&path).ok()?).ok()?;
@@ -102,10 +104,6 @@ impl Stage {
 
     pub fn mode(self, mode: Mode) -> Self {
         self.setup(|setup| setup.mode(mode))
-    }
-
-    pub fn seed(self, seed: u64) -> Self {
-        self.setup(|setup| setup.seed(seed))
     }
 
     /// Sets a cvar before the map loads.
@@ -196,7 +194,11 @@ impl Scene {
     }
 
     /// `options` are those of `racc add`, such as `name=Ada skill=expert`.
+    ///
+    /// # Panics
+    /// Outside a `#[scene]`.
     pub fn bot_with(&self, marker: &str, options: &str) -> usize {
+        seeds::require_scene();
         let before = self.players();
         let newcomer = || {
             let is_new = |player: &usize| !before.contains(player) && self.is_alive(*player);

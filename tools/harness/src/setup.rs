@@ -1,12 +1,11 @@
 //! The description of a server, before it starts.
 
-use std::env;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use racc_ffi::{ENGINE_SLOTS_LEAST, MAX_CLIENTS, NEW_DLL_FUNCTIONS, enginefuncs_t};
 
-use crate::{Error, Library, Server, our_map};
+use crate::{Error, Library, Server, our_map, seeds};
 
 /// What the engine loads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -100,7 +99,7 @@ pub struct Setup {
 }
 
 impl Setup {
-    /// A GoldSrc server with 8 slots on our arena, at 100 frames a second. The seed is `RACC_SEED`, or 1.
+    /// A GoldSrc server with 8 slots on our arena, at 100 frames a second. The seed is [`seeds::current`].
     pub fn new(mode: Mode, game: Library) -> Self {
         Self {
             mode,
@@ -108,10 +107,7 @@ impl Setup {
             plugin: None,
             game_name: "valve".into(),
             maps: vec![ServerMap::at(our_map("racc_arena"))],
-            seed: env::var("RACC_SEED")
-                .ok()
-                .and_then(|seed| seed.parse().ok())
-                .unwrap_or(1),
+            seed: seeds::current(),
             flavour: Flavour::GoldSrc,
             quirks: Quirks::default(),
             slots: 8,

@@ -6,7 +6,9 @@
 
 use std::env;
 
-use racc_harness::{Library, Mode, Setup, Stage};
+use racc_harness::{Library, Mode, Setup, Stage, seeds};
+
+pub use racc_scene_macro::scene;
 
 static GAME: &[u8] = include_bytes!(env!("FAKE_GAME_FILE"));
 static PLUGIN: &[u8] = include_bytes!(env!("PLUGIN_FILE"));
@@ -36,6 +38,16 @@ pub fn setup(mode: Mode) -> Setup {
 /// A room of our test maps, with the plugin as a proxy.
 pub fn scene(room: &str) -> Stage {
     Stage::new(setup(Mode::Proxy), room)
+}
+
+/// Our arena, for a scene that is a whole match.
+///
+/// # Panics
+/// Outside a `#[scene]`.
+pub fn arena() -> Setup {
+    seeds::require_scene();
+    let seed = seeds::current();
+    setup(Mode::Proxy).command(&format!("racc set wait_for_mesh on; racc set seed {seed}"))
 }
 
 #[track_caller]

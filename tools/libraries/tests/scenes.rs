@@ -5,7 +5,7 @@ use std::fs;
 use racc_harness::Mode;
 use racc_libraries::scene;
 
-#[test]
+#[scene(once)]
 fn a_bot_is_put_at_its_marker_and_watched_from_there() {
     for mode in [Mode::Proxy, Mode::Metamod] {
         let room = scene("flat").mode(mode).start();
@@ -25,7 +25,7 @@ fn a_bot_is_put_at_its_marker_and_watched_from_there() {
     }
 }
 
-#[test]
+#[scene]
 fn a_bot_goes_where_it_is_sent_also_after_a_map_change() {
     let room = scene("flat").set("hold_fire", "on").start();
     let bot = room.bot("start");
@@ -39,7 +39,7 @@ fn a_bot_goes_where_it_is_sent_also_after_a_map_change() {
     assert!(room.reaches(bot, "start", 15.0));
 }
 
-#[test]
+#[scene(once)]
 fn a_restart_keeps_the_plugins_folder_and_nothing_else() {
     let room = scene("flat").start();
     room.bot("start");
