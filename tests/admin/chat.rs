@@ -12,7 +12,7 @@ fn talkative(phrases: &str) -> Stage {
         .setup(|setup| setup.file("addons/racc/chat.txt", phrases))
 }
 
-#[test]
+#[scene]
 fn a_remark_fits_the_moment_and_takes_time_to_type() {
     let phrases = "[hello]\nhi {them}\n[kill]\ngot {them}\n[revenge]\neven, {them}\n\
         [death]\n{them} got {me} with a rather long remark\n[accident]\noops\n[end]\nbye, {map}";
@@ -51,7 +51,7 @@ fn a_remark_fits_the_moment_and_takes_time_to_type() {
     next(&format!("bye, {}", room.map_name()));
 }
 
-#[test]
+#[scene(once)]
 fn names_and_lines_stay_text() {
     for mode in [Mode::Proxy, Mode::Metamod] {
         let phrases = "[death]\n\"\"{them}\" ;quit %s%n <b> =1+1 {{me} Ёж\"";
@@ -70,7 +70,7 @@ fn names_and_lines_stay_text() {
     }
 }
 
-#[test]
+#[scene(once)]
 fn a_long_line_is_cut_between_letters() {
     let room = talkative("[accident]\n{me}{me}{me}{me}{me}").start();
     let name = "Ё".repeat(15);

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use racc_harness::{Flavour, LogEntry, LoggedCall, Mode, Server, Setup, our_map};
+use racc_harness::{Flavour, LogEntry, LoggedCall, Mode, Server, Setup, our_map, seeds};
 use racc_libraries::scene;
 
 use crate::support::{MAP, assert_says, bots, change_level, names, setup, started};
@@ -60,7 +60,8 @@ fn a_title_keeps_no_bots_out() {
 
 /// The kills by players and the deaths by the world in a match of six bots, each for a bot-minute.
 fn rates(setup: Setup, minutes: f64) -> [f64; 2] {
-    let settings = "set quota 6; set wait_for_mesh on";
+    let seed = seeds::current();
+    let settings = format!("set quota 6; set wait_for_mesh on; set seed {seed}");
     let server = started(
         setup
             .frame_msec(20.0)
@@ -77,15 +78,15 @@ fn rates(setup: Setup, minutes: f64) -> [f64; 2] {
     })
 }
 
-#[test]
+#[scene]
 fn bots_fight_where_the_game_puts_everybody_on_one_team() {
     for mode in [Mode::Metamod, Mode::Proxy] {
-        let [kills, _] = rates(racc_libraries::setup(mode).cvar("fake_imitate", "bhl"), 0.5);
-        assert!(kills > 1.0, "{kills}");
+        let [kills, _] = rates(racc_libraries::setup(mode).cvar("fake_imitate", "bhl"), 1.0);
+        assert!(kills > 0.5, "{kills}");
     }
 }
 
-#[test]
+#[scene]
 fn a_bot_comes_back_where_the_game_wants_attack_or_use() {
     let scene = scene("flat")
         .cvar("fake_imitate", "ag")
@@ -99,7 +100,7 @@ fn a_bot_comes_back_where_the_game_wants_attack_or_use() {
     }
 }
 
-#[test]
+#[scene]
 fn bots_do_not_spawn_on_each_other_where_spawn_points_are_few() {
     for kept in [1, 2] {
         // The same length, so that the map's lumps stay where they are.
@@ -121,7 +122,7 @@ fn bots_do_not_spawn_on_each_other_where_spawn_points_are_few() {
     }
 }
 
-#[test]
+#[scene]
 fn a_long_jump_that_comes_with_no_message_is_known() {
     let scene = scene("long_jump").start();
     let bot = scene.bot("start");

@@ -15,7 +15,7 @@ fn first_wound(room: &Scene, bot: usize, human: usize) -> Option<f64> {
     (room.run_until(8.0, || room.health(human) < 1000.0)).then(|| room.time() - start)
 }
 
-#[test]
+#[scene]
 fn a_new_level_takes_effect_at_once_without_a_rejoin() {
     let slow = "[novice]\nreaction_seconds = 2\nnotice_seconds = 2\ntremor = 0";
     let times = ["novice", "expert"].map(|level| {
@@ -38,7 +38,7 @@ fn a_new_level_takes_effect_at_once_without_a_rejoin() {
     assert!(times[0] > 2.0 && times[1] < 2.0, "{times:?}");
 }
 
-#[test]
+#[scene]
 fn auto_rises_while_the_human_wins_and_falls_while_he_loses() {
     let room = scene("flat").set("hold_fire", "on").start();
     let (bot, human) = (room.bot_with("start", "skill=auto"), room.human("goal"));
@@ -63,7 +63,7 @@ fn auto_rises_while_the_human_wins_and_falls_while_he_loses() {
     assert_says(&room.command("racc list"), "auto:easy");
 }
 
-#[test]
+#[scene]
 fn an_observer_is_ignored_and_other_bots_are_not() {
     let room = scene("flat").start();
     room.command("racc observer 1");

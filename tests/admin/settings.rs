@@ -139,7 +139,7 @@ fn extremes(key: &str) -> Vec<String> {
     }
 }
 
-#[test]
+#[scene(once)]
 fn every_setting_takes_its_extremes_and_refuses_rubbish_at_the_start_and_in_mid_fight() {
     let keys: Vec<_> = settings(&started(setup("set quota 0")))
         .into_iter()

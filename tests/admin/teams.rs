@@ -115,7 +115,7 @@ fn a_game_that_refuses_is_not_asked_again() {
     assert!(changes(&server) <= 2);
 }
 
-#[test]
+#[scene]
 fn friend_and_foe_go_by_the_games_messages_and_not_by_models() {
     let room = scene("flat")
         .cvar("mp_teamplay", 1)

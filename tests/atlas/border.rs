@@ -214,7 +214,7 @@ unsafe extern "system" fn give_doctored_table(
     }
 }
 
-#[test]
+#[scene(once)]
 fn a_query_from_inside_a_bots_trace_is_busy_and_one_from_inside_its_move_is_answered() {
     unsafe extern "C" fn post_think(_: *mut edict_t) {
         ask_from_inside();

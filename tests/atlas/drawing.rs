@@ -62,7 +62,7 @@ fn an_admin_is_shown_the_outline_of_the_floor_around_him() {
     assert_eq!(beams(&room, human, 3.0), []);
 }
 
-#[test]
+#[scene(once)]
 fn a_bots_path_runs_from_it_to_where_it_is_going() {
     let room = AtlasRoom::of(
         scene("corner")

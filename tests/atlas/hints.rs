@@ -13,7 +13,7 @@ fn block(room: &AtlasRoom, marker: &str) -> String {
     format!("[[block]]\n{}", box_around(room.marker(marker), 72.0))
 }
 
-#[test]
+#[scene]
 fn a_block_turns_paths_and_bots_aside_and_is_not_hidden_by_the_cache() {
     let room = room("two_ways");
     room.give_hints(&block(&room, "block"));
@@ -36,7 +36,7 @@ fn a_block_turns_paths_and_bots_aside_and_is_not_hidden_by_the_cache() {
     assert!(!room.detours(0));
 }
 
-#[test]
+#[scene]
 fn a_link_is_taken_by_bots_and_goes_one_way_unless_told() {
     let room = room("two_ways");
     let blocks = block(&room, "block") + &block(&room, "detour");
@@ -86,7 +86,7 @@ fn marked_spots_are_offered_and_avoided() {
     assert_near(dangerous[0].at, shunned, 1.0);
 }
 
-#[test]
+#[scene]
 fn a_bot_that_waits_at_a_spot_faces_its_yaw() {
     for yaw in [90.0, 200.0, -45.0] {
         let room = room("flat");

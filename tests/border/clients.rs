@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use racc_ffi::{DEAD_NO, FL_FAKECLIENT, edict_t};
 use racc_harness::{Flavour, LoggedCall, Mode, Server};
+use racc_libraries::scene;
 
 use crate::support::{add, assert_plays, assert_says, commanded, every_way, joined, names, setup};
 
@@ -118,7 +119,7 @@ fn those_who_leave_are_missed_even_if_metamod_swallows_the_disconnect() {
     assert_says(&server.command("racc list"), "no bots");
 }
 
-#[test]
+#[scene]
 fn a_bot_draws_a_weapon_by_a_command_of_its_own() {
     for mode in [Mode::Proxy, Mode::Metamod] {
         let scene = racc_libraries::scene("flat").mode(mode).start();

@@ -18,7 +18,11 @@ fn commands_from_before_the_map_take_effect_when_it_is_ready() {
             &server.console(),
             "added One, who must wait: no map is ready; if none is loaded, `map NAME`",
         );
-        assert_eq!(server.players(), [], "a bot joined while the map settled");
+        assert_eq!(
+            server.players(),
+            [0_usize; 0],
+            "a bot joined while the map settled"
+        );
         server.run(1.0);
         assert_eq!(names(&server), ["One"]);
         assert_says(&server.command("racc list"), "slot 1   hard   veteran");
@@ -103,7 +107,7 @@ fn a_name_that_the_engine_alters_is_reported_and_still_answers() {
     );
     server.command("racc kick a%s%nb");
     server.run(0.1);
-    assert_eq!(server.players(), []);
+    assert_eq!(server.players(), [0_usize; 0]);
 }
 
 #[test]

@@ -83,7 +83,7 @@ fn an_engine_that_cannot_move_bots_gets_none() {
     assert_says(&server.command("racc add"), "lacks functions");
     server.run(0.5);
     assert_says(&server.console(), "has no pfnRunPlayerMove");
-    assert_eq!(server.players(), []);
+    assert_eq!(server.players(), [0_usize; 0]);
 }
 
 #[test]

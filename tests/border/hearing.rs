@@ -1,12 +1,13 @@
 //! What the hooks overhear, as `racc set log trace` shows it.
 
 use racc_ffi::IN_ATTACK;
+use racc_games::{Event, Hud, Slot, SoundOrigin};
 use racc_harness::{Input, LoggedCall, MessageRoute, Mode, Quirks, Server};
 
-use crate::support::{add, assert_says, every_way, setup};
+use crate::support::{add, every_way, setup};
 
-/// A human picks something up, runs, shoots and dies. Returns the events, one a line.
-fn overheard(server: &Server) -> String {
+/// A human picks something up, runs, shoots and dies. Returns the events.
+fn overheard(server: &Server) -> Vec<Event> {
     server.command("racc set log trace; racc set hold_fire on");
     let human = server.join_human("Human");
     add(server, "One");
@@ -27,16 +28,41 @@ fn overheard(server: &Server) -> String {
     }
     server.kill(human);
     server.run(0.1);
-    server.console()
+    let console = server.console();
+    let lines = console
+        .lines()
+        .filter_map(|line| line.split_once("overheard "));
+    lines
+        .map(|(_, json)| serde_json::from_str(json).unwrap())
+        .collect()
+}
+
+const HUMAN: Slot = Slot(1);
+const BOT: Slot = Slot(2);
+const PISTOL: u8 = 2;
+
+/// The names of the human's sounds that came by one route.
+fn sounds(events: &[Event], route: SoundOrigin) -> Vec<&str> {
+    let names = events.iter().filter_map(|event| match event {
+        Event::Sound(sound) if sound.origin == route && sound.by == Some(HUMAN) => {
+            Some(sound.name.as_str())
+        }
+        _ => None,
+    });
+    names.collect()
 }
 
 #[track_caller]
-fn assert_heard(events: &str, route: &str, name: &str) {
-    let sound = format!("origin: {route}, name: \"{name}");
-    let heard = events
-        .lines()
-        .any(|line| line.contains(&sound) && line.contains("by: Some(Slot(1))"));
-    assert!(heard, "no {sound:?} in:\n{events}");
+fn assert_heard(events: &[Event], route: SoundOrigin, start: &str) {
+    let names = sounds(events, route);
+    assert!(
+        names.iter().any(|name| name.starts_with(start)),
+        "no {start} in {names:?}"
+    );
+}
+
+fn tells_of_the_bots_clip(event: &Event) -> bool {
+    matches!(event, Event::Hud(BOT, Hud::Clip { weapon: PISTOL, .. }))
 }
 
 #[test]
@@ -48,28 +74,33 @@ fn messages_and_every_route_of_sound_arrive_whatever_their_ids() {
         };
         let server = setup.quirks(quirks).start().unwrap();
         let events = overheard(&server);
-        assert_heard(&events, "Entity", "items/gunpickup2.wav");
-        assert_heard(&events, "Weapon", "events/glock");
-        assert_heard(&events, "Movement", "player/pl_");
-        assert_says(
-            &events,
-            "Hud(Slot(2), Weapon(WeaponListing { class: \"weapon_9mmhandgun\", id: 2",
-        );
-        assert_says(&events, "victim: Slot(1) }");
+        assert_heard(&events, SoundOrigin::Entity, "items/gunpickup2.wav");
+        assert_heard(&events, SoundOrigin::Weapon, "events/glock");
+        assert_heard(&events, SoundOrigin::Movement, "player/pl_");
+        assert!(events.iter().any(|event| match event {
+            Event::Hud(BOT, Hud::Weapon(it)) =>
+                (it.class.as_str(), it.id) == ("weapon_9mmhandgun", PISTOL),
+            _ => false,
+        }));
         assert!(
-            !events.contains("Hud(Slot(1)"),
+            events
+                .iter()
+                .any(|event| matches!(event, Event::Death { victim: HUMAN, .. }))
+        );
+        assert!(
+            !events
+                .iter()
+                .any(|event| matches!(event, Event::Hud(HUMAN, _))),
             "a human's display was read"
         );
 
         let played = server.take_log().into_iter().filter(|entry| {
             matches!(&entry.call, LoggedCall::Sound(sound) if sound.route == MessageRoute::Movement && sound.ent == 1)
         });
-        let heard = events
-            .lines()
-            .filter(|line| line.contains("Movement") && line.contains("Slot(1)"));
+
         assert_eq!(
             played.count(),
-            heard.count(),
+            sounds(&events, SoundOrigin::Movement).len(),
             "footsteps must still reach the engine"
         );
     }
@@ -82,8 +113,8 @@ fn ids_are_known_when_another_plugin_has_answered_in_the_engines_place() {
         ..Quirks::default()
     };
     let events = overheard(&setup(Mode::Metamod).quirks(quirks).start().unwrap());
-    assert_heard(&events, "Weapon", "events/glock");
-    assert_says(&events, "Hud(Slot(2), Clip { weapon: 2");
+    assert_heard(&events, SoundOrigin::Weapon, "events/glock");
+    assert!(events.iter().any(tells_of_the_bots_clip));
 }
 
 #[test]
@@ -92,6 +123,6 @@ fn after_a_late_load_messages_are_known_and_gunfire_is_nameless() {
     server.run(1.0);
     server.load_plugin().unwrap();
     let events = overheard(&server);
-    assert_says(&events, "Hud(Slot(2), Clip { weapon: 2");
-    assert_heard(&events, "Weapon", "\"");
+    assert!(events.iter().any(tells_of_the_bots_clip));
+    assert!(sounds(&events, SoundOrigin::Weapon).contains(&""));
 }

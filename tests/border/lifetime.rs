@@ -16,7 +16,7 @@ fn bots_come_back_after_either_kind_of_map_change() {
         server.run(1.0);
         for change in ["changelevel rooms_walk".into(), format!("map {MAP}")] {
             server.command(&change);
-            assert_eq!(server.players(), [], "a bot stayed on as a ghost");
+            assert_eq!(server.players(), [0_usize; 0], "a bot stayed on as a ghost");
             assert_plays(&server, joined(&server, "One"));
             assert_eq!(names(&server), ["One", "Bandit"]);
             assert_says(&server.command("racc list"), "expert");
@@ -121,7 +121,7 @@ fn a_single_player_game_is_left_alone() {
         server.run(0.5);
         assert_says(&server.command("racc add"), "deathmatch only");
         server.run(0.5);
-        assert_eq!(server.players(), []);
+        assert_eq!(server.players(), [0_usize; 0]);
         assert!(!server.game_dir().join("addons/racc/data").exists());
     }
 }

@@ -5,6 +5,7 @@ use std::ptr;
 
 use racc_ffi::{IN_ATTACK, edict_t, enginefuncs_t};
 use racc_harness::{LoggedCall, Mode, Server};
+use racc_libraries::scene;
 
 use crate::support::{ByHand, add, alone, compile};
 
@@ -33,7 +34,7 @@ impl Other<'_> {
     }
 }
 
-#[test]
+#[scene(once)]
 fn teams_that_another_plugin_sets_are_heeded() {
     if !alone(&[]) {
         return;

@@ -43,7 +43,7 @@ fn a_class_that_the_game_lacks_comes_to_nothing_whether_we_export_it_or_not() {
             assert_eq!(create_named(&server, class), None);
             server.spawn(class.to_str().unwrap(), &[]);
             server.frame();
-            assert_eq!(server.find(class.to_str().unwrap()), []);
+            assert_eq!(server.find(class.to_str().unwrap()), [0_usize; 0]);
         }
     }
 }

@@ -3,14 +3,16 @@
 use glam::Vec3;
 use racc_ffi::{EF_NODRAW, FL_GODMODE, IN_ATTACK, IN_USE};
 use racc_libraries::scene;
+use racc_mind::brain::report::MindReport;
+use racc_mind::brain::{Goal, Reason};
 
-use super::{Play, degrees_off, lay, play, thoughts};
+use super::{Play, degrees_off, lay, play};
 
-#[test]
+#[scene]
 fn with_nothing_to_do_it_wanders_all_over() {
     let play = Play::new(scene("ring").set("hold_fire", "on"), "").arm("weapon_gauss");
     play.release();
-    assert!(play.comes_to("wander at", 2.0));
+    assert!(play.comes_to(Goal::Wander, 2.0));
     assert!(play.scene.run_until(90.0, || play.distance("goal") < 300.0));
     assert!(
         play.scene
@@ -18,26 +20,26 @@ fn with_nothing_to_do_it_wanders_all_over() {
     );
 }
 
-#[test]
+#[scene]
 fn a_newcomer_explores_until_it_finds_a_weapon() {
     let play = Play::new(scene("ring"), "knowledge=newcomer");
     play.release();
-    assert!(play.comes_to("explore at", 15.0));
+    assert!(play.comes_to(Goal::Explore, 15.0));
     assert!(play.scene.reaches(play.ada, "item", 90.0));
 }
 
-#[test]
+#[scene]
 fn it_goes_after_a_weapon_that_it_needs_and_not_one_that_it_has() {
     let needy = play("ring");
     needy.release();
-    assert!(needy.comes_to("it needs the weapon", 1.0));
+    assert!(needy.comes_to(Reason::NeedsWeapon, 1.0));
     assert!(needy.scene.reaches(needy.ada, "item", 8.0));
     let sated = play("ring").arm("weapon_gauss");
     sated.release();
-    assert!(!sated.ever_thinks("it needs the weapon", 8.0));
+    assert!(!sated.ever_thinks(Reason::NeedsWeapon, 8.0));
 }
 
-#[test]
+#[scene]
 fn a_want_is_taken_in_passing_one_at_a_time_and_the_goal_goes_on() {
     let play = play("ring");
     let north = play.scene.marker("north");
@@ -49,22 +51,24 @@ fn a_want_is_taken_in_passing_one_at_a_time_and_the_goal_goes_on() {
         );
     }
     play.release();
-    assert!(play.comes_to("distracted: collect", 6.0));
-    let thoughts = thoughts(&play.scene, "Ada");
-    assert!(
-        thoughts.contains("it needs the weapon") && thoughts.matches("distracted").count() == 1,
-        "{thoughts}"
-    );
+    assert!(play.comes_to(
+        |it: &MindReport| {
+            it.distraction
+                .is_some_and(|task| task.goal == Goal::Collect)
+        },
+        6.0
+    ));
+    assert_eq!(play.why().goals[0].reason, Reason::NeedsWeapon);
     assert!(play.scene.reaches(play.ada, "item", 8.0));
     assert_eq!(play.scene.vars(play.ada).armorvalue, 30.0);
 }
 
-#[test]
+#[scene]
 fn it_empties_both_chargers_and_then_leaves_them() {
     let play = play("chargers");
     play.scene.edit(play.ada, |vars| vars.health = 30.0);
     play.release();
-    assert!(play.comes_to("use at", 3.0));
+    assert!(play.comes_to(Goal::Use, 3.0));
     let is_charged = || {
         (
             play.scene.health(play.ada),
@@ -78,13 +82,13 @@ fn it_empties_both_chargers_and_then_leaves_them() {
     assert!(!play.scene.pressed(play.ada, IN_USE));
 }
 
-#[test]
+#[scene]
 fn it_circles_an_enemy_at_the_range_that_its_weapon_likes() {
     let [near, far] = ["weapon_shotgun", "weapon_357"].map(|gun| {
         let play = play("flat").arm(gun);
         play.release();
         play.show_enemy(play.scene.marker("start") + Vec3::X * 600.0);
-        assert!(play.comes_to("attack at", 1.0));
+        assert!(play.comes_to(Goal::Attack, 1.0));
         play.scene.run(6.0);
         let (track, enemy) = (play.scene.track(play.ada), play.scene.origin(play.enemy));
         let late = &track[track.len() / 2..];
@@ -105,7 +109,7 @@ fn it_circles_an_enemy_at_the_range_that_its_weapon_likes() {
     assert!(near < 300.0 && far > 1.5 * near, "{near} {far}");
 }
 
-#[test]
+#[scene]
 fn it_faces_an_attacker_whom_it_does_not_see() {
     let play = play("flat").arm("weapon_357");
     play.release();
@@ -114,7 +118,7 @@ fn it_faces_an_attacker_whom_it_does_not_see() {
     play.scene.place(play.enemy, play.scene.marker("start"));
     play.scene.look_at(play.enemy, play.scene.origin(play.ada));
     play.scene.press(play.enemy, IN_ATTACK);
-    assert!(play.comes_to("face at", 0.5));
+    assert!(play.comes_to(Goal::Face, 0.5));
     play.scene.press(play.enemy, 0);
     let error = || {
         degrees_off(
@@ -126,7 +130,7 @@ fn it_faces_an_attacker_whom_it_does_not_see() {
     assert!(play.scene.run_until(0.8, || error() < 30.0));
 }
 
-#[test]
+#[scene]
 fn it_chases_an_enemy_to_where_it_last_saw_him_and_searches_on() {
     let play = Play::new(scene("junction"), "anticipation=off").arm("weapon_shotgun");
     play.release();
@@ -135,12 +139,12 @@ fn it_chases_an_enemy_to_where_it_last_saw_him_and_searches_on() {
     play.scene.place(play.enemy, play.scene.marker("crossing"));
     play.scene.run(0.3);
     play.scene.place(play.enemy, play.scene.marker("nook"));
-    assert!(play.comes_to("it saw an enemy there", 1.5));
-    assert!(play.comes_to("search at", 4.0));
+    assert!(play.comes_to(Reason::SawEnemy, 1.5));
+    assert!(play.comes_to(Goal::Search, 4.0));
     assert!(play.passed("crossing"));
 }
 
-#[test]
+#[scene]
 fn it_chases_the_sound_of_shots_unless_it_is_deaf() {
     for (hearing, chases) in [("on", true), ("off", false)] {
         let play =
@@ -148,12 +152,12 @@ fn it_chases_the_sound_of_shots_unless_it_is_deaf() {
         play.release();
         play.show_enemy(play.scene.marker("side"));
         play.scene.press(play.enemy, IN_ATTACK);
-        assert_eq!(play.ever_thinks("it heard shots there", 1.0), chases);
+        assert_eq!(play.ever_thinks(Reason::HeardShots, 1.0), chases);
         assert!(!chases || play.scene.run_until(5.0, || play.is_exposed()));
     }
 }
 
-#[test]
+#[scene]
 fn it_waits_unseen_by_the_doorway_where_an_enemy_is_expected() {
     // Fit enough to fight with the first shot on its side, and not to go to him.
     let play = Play::new(scene("ring"), "personality=griefer");
@@ -165,15 +169,15 @@ fn it_waits_unseen_by_the_doorway_where_an_enemy_is_expected() {
     play.release();
     play.show_enemy(play.scene.marker("north"));
     play.scene.press(play.enemy, IN_ATTACK);
-    assert!(play.comes_to("an enemy is expected at the doorway", 1.5));
-    assert!(play.comes_to("wait at", 2.5));
+    assert!(play.comes_to(Reason::EnemyExpected, 1.5));
+    assert!(play.comes_to(Goal::Wait, 2.5));
     play.scene.run(0.5);
     let (at, door) = (play.scene.origin(play.ada), play.scene.marker("north_door"));
     assert!(!play.is_exposed() && super::in_sight(&play.scene, at, door));
     assert!(degrees_off(play.scene.vars(play.ada).v_angle.into(), at, door) < 25.0);
 }
 
-#[test]
+#[scene]
 fn it_hunts_in_the_busy_room_and_after_a_kill_at_the_nearest_spawn() {
     let play = play("barracks")
         .arm("weapon_egon")
@@ -188,7 +192,7 @@ fn it_hunts_in_the_busy_room_and_after_a_kill_at_the_nearest_spawn() {
     play.scene.run(25.0);
     play.scene.command("racc set hold_fire off");
     play.release();
-    assert!(play.comes_to("enemies are often in that room", 1.0));
+    assert!(play.comes_to(Reason::BusyRoom, 1.0));
     assert!(play.scene.run_until(5.0, || play.distance("goal") < 300.0));
     play.scene.send(play.ada, "start");
     play.scene.put(play.ada, "start");
@@ -201,7 +205,7 @@ fn it_hunts_in_the_busy_room_and_after_a_kill_at_the_nearest_spawn() {
             .run_until(3.0, || !play.scene.is_alive(play.enemy))
     );
     play.release();
-    assert!(play.comes_to("its victim may come back there", 4.0));
+    assert!(play.comes_to(Reason::VictimMayRespawn, 4.0));
     assert!(play.scene.run_until(6.0, || super::in_sight(
         &play.scene,
         play.scene.origin(play.ada),
@@ -209,7 +213,7 @@ fn it_hunts_in_the_busy_room_and_after_a_kill_at_the_nearest_spawn() {
     )));
 }
 
-#[test]
+#[scene]
 fn hurt_and_outgunned_it_retreats_if_an_exit_is_near_and_fights_if_none_is() {
     for (room, retreats) in [("pillars", true), ("flat", false)] {
         let play = play(room);
@@ -220,7 +224,7 @@ fn hurt_and_outgunned_it_retreats_if_an_exit_is_near_and_fights_if_none_is() {
         play.show_enemy(play.scene.marker("goal"));
         play.scene.look_at(play.enemy, play.scene.origin(play.ada));
         play.scene.look_at(play.ada, play.scene.origin(play.enemy));
-        assert_eq!(play.ever_thinks("retreat at", 1.5), retreats, "{room}");
+        assert_eq!(play.ever_thinks(Goal::Retreat, 1.5), retreats, "{room}");
         let is_as_expected = || {
             if retreats {
                 !play.is_exposed()
@@ -232,31 +236,53 @@ fn hurt_and_outgunned_it_retreats_if_an_exit_is_near_and_fights_if_none_is() {
     }
 }
 
-#[test]
+#[scene]
 fn death_ends_every_goal_and_a_new_life_starts_afresh() {
     let play = play("ring");
     play.release();
-    assert!(play.comes_to("collect at", 1.0));
+    assert!(play.comes_to(Goal::Collect, 1.0));
     play.scene.kill(play.ada);
-    assert!(play.comes_to("die at", 0.2));
-    assert!(!play.why().contains("collect"));
+    assert!(play.comes_to(Goal::Die, 0.2));
+    let dead = play.why();
+    assert!(
+        dead.tasks().count() == 1 && dead.scores.is_empty(),
+        "{dead}"
+    );
     assert!(play.scene.run_until(5.0, || play.scene.is_alive(play.ada)));
-    assert!(play.comes_to("it last died at", 0.5));
-    assert!(!play.why().contains("die at"));
+    assert!(play.comes_to(|it: &MindReport| it.died_at.is_some(), 0.5));
+    assert!(!play.why().has_goal(Goal::Die));
 }
 
-#[test]
+#[scene]
 fn a_bare_mind_collects_and_shoots_and_no_more() {
     let play = Play::new(scene("flat"), "mind=bare").arm("weapon_shotgun");
     play.release();
     play.show_enemy(play.scene.marker("start") + Vec3::X * 400.0);
-    assert!(!play.ever_thinks("attack at", 2.0));
+    assert!(!play.ever_thinks(Goal::Attack, 2.0));
     assert!(play.scene.pressed(play.ada, IN_ATTACK));
 }
 
-#[test]
+#[scene(once)]
 fn why_names_a_missing_bot_and_shows_its_usage() {
     let play = play("flat");
     assert!(play.scene.command("racc why Bob").contains("Bob"));
     assert!(play.scene.command("racc why").contains("why NAME"));
+}
+
+#[scene(once)]
+fn why_tells_an_admin_in_words_what_its_json_holds() {
+    let play = play("ring");
+    play.release();
+    assert!(play.comes_to(Goal::Collect, 1.0));
+    let text = play.scene.command("racc why Ada").replace("[RACC] ", "");
+    assert_eq!(text.trim_end(), play.why().to_string());
+    for words in [
+        "goals:\n  collect at ",
+        ": it needs the weapon\n",
+        "\nscores:\n",
+        "\nbeliefs:\n  its strength is ",
+    ] {
+        racc_libraries::assert_says(&text, words);
+    }
+    racc_libraries::assert_says(&play.scene.command("racc why Ada xml"), "why NAME [json]");
 }

@@ -2,6 +2,8 @@
 
 use racc_harness::Scene;
 use racc_libraries::scene;
+use racc_mind::brain::Goal;
+use racc_mind::brain::report::MindReport;
 
 use super::comes_to;
 
@@ -18,22 +20,22 @@ fn survives(scene: &Scene, ada: usize, warden: usize) -> bool {
     // She is let go with just the time to get under cover, so that luck does not save her.
     scene.place(ada, scene.marker("start") + glam::Vec3::X * 500.0);
     scene.command("racc goto Ada");
-    assert!(comes_to(scene, "Ada", "shelter at", 0.5));
+    assert!(comes_to(scene, "Ada", Goal::Shelter, 0.5));
     !scene.run_until(5.0, || !scene.is_alive(ada))
 }
 
-#[test]
+#[scene]
 fn a_veteran_takes_shelter_at_the_siren_and_comes_out_after_the_strike() {
     let scene = scene("siren").set("hold_fire", "on").start();
     let (warden, ada) = (scene.human("switch"), scene.bot_with("start", "name=Ada"));
-    assert!(comes_to(&scene, "Ada", "shelter at", 2.0));
+    assert!(comes_to(&scene, "Ada", Goal::Shelter, 2.0));
     scene.put(warden, "goal");
     assert!(!scene.run_until(12.0, || !scene.is_alive(ada)));
     assert!(scene.run_until(60.0, || scene.origin(ada).x
         < scene.marker("start").x + 600.0));
 }
 
-#[test]
+#[scene]
 fn a_newcomer_learns_what_the_siren_means_and_remembers_it_after_a_restart() {
     let scene = scene("siren").set("hold_fire", "on").start();
     let join = |scene: &Scene| {
@@ -53,7 +55,12 @@ fn a_newcomer_learns_what_the_siren_means_and_remembers_it_after_a_restart() {
     scene.put(warden, "switch");
     scene.run(0.2);
     scene.put(warden, "goal");
-    assert!(!super::thinks_within(&scene, "Ada", "a strike comes", 9.0));
+    assert!(!super::thinks_within(
+        &scene,
+        "Ada",
+        |it: &MindReport| it.strike_within.is_some(),
+        9.0
+    ));
     assert!(scene.run_until(3.0, || !scene.is_alive(ada)));
     assert!(scene.run_until(5.0, || scene.is_alive(ada)));
     scene.run(1.0);

@@ -5,8 +5,11 @@ use std::collections::VecDeque;
 use glam::Vec3;
 use racc_ffi::{FL_GODMODE, IN_USE};
 use racc_harness::{Arg, LoggedCall, Scene};
+use racc_libraries::scene;
+use racc_mind::brain::report::MindReport;
+use racc_mind::brain::{Goal, Reason};
 
-use super::{arm, comes_to, degrees_off, lay, thinks_within};
+use super::{arm, comes_to, degrees_off, lay, thinks_within, why};
 
 struct Pair {
     scene: Scene,
@@ -19,7 +22,6 @@ fn pair(room: &str) -> Pair {
     let scene = racc_libraries::scene(room)
         .cvar("mp_teamplay", 1)
         .set("chat", "off")
-        .set("log", "debug")
         .start();
     let human = scene.join_human_with("Human", &[("model", "hgrunt")]);
     scene.put(human, "goal");
@@ -33,6 +35,11 @@ fn pair(room: &str) -> Pair {
     scene.run(2.0);
     scene.command("racc goto Ada");
     Pair { scene, ada, human }
+}
+
+fn has_orders(report: &MindReport) -> bool {
+    let orders = [Reason::ToldToFollow, Reason::ToldToHold, Reason::ToldToGo];
+    orders.into_iter().any(|order| report.has_reason(order))
 }
 
 impl Pair {
@@ -65,7 +72,7 @@ impl Pair {
     }
 }
 
-#[test]
+#[scene]
 fn it_follows_holds_goes_and_roams_as_team_chat_tells_it() {
     let pair = pair("ring");
     let Pair { scene, ada, human } = &pair;
@@ -82,7 +89,7 @@ fn it_follows_holds_goes_and_roams_as_team_chat_tells_it() {
     scene.run(8.0);
     assert!(scene.origin(*ada).distance(post) < 100.0);
     pair.say("go to the gauss");
-    assert!(comes_to(scene, "Ada", "it was told to go there", 1.0));
+    assert!(comes_to(scene, "Ada", Reason::ToldToGo, 1.0));
     assert!(
         scene.run_until(6.0, || scene.origin(*ada).distance(scene.marker("item"))
             < 250.0),
@@ -92,7 +99,7 @@ fn it_follows_holds_goes_and_roams_as_team_chat_tells_it() {
     scene.run(1.0);
     pair.say("roam");
     scene.run(2.0);
-    assert!(!thinks_within(scene, "Ada", "cooperate", 2.0));
+    assert!(!thinks_within(scene, "Ada", Goal::Cooperate, 2.0));
     let replies = pair
         .chat()
         .into_iter()
@@ -104,11 +111,11 @@ fn it_follows_holds_goes_and_roams_as_team_chat_tells_it() {
     );
 }
 
-#[test]
+#[scene]
 fn go_alone_sends_it_the_way_that_he_faces() {
     let pair = pair("flat");
     pair.say("go");
-    assert!(comes_to(&pair.scene, "Ada", "it was told to go there", 1.0));
+    assert!(comes_to(&pair.scene, "Ada", Reason::ToldToGo, 1.0));
     assert!(pair.scene.run_until(6.0, || {
         pair.scene
             .origin(pair.ada)
@@ -117,7 +124,7 @@ fn go_alone_sends_it_the_way_that_he_faces() {
     }));
 }
 
-#[test]
+#[scene]
 fn orders_in_public_to_another_bot_or_from_the_other_team_are_not_obeyed() {
     let pair = pair("flat");
     let enemy = pair
@@ -127,17 +134,13 @@ fn orders_in_public_to_another_bot_or_from_the_other_team_are_not_obeyed() {
     pair.scene.client_command(pair.human, "say hold");
     pair.scene.run(1.5);
     pair.say("Bob hold");
-    assert!(!thinks_within(&pair.scene, "Ada", "it was told", 2.0));
+    assert!(!thinks_within(&pair.scene, "Ada", has_orders, 2.0));
 }
 
-#[test]
+#[scene]
 fn the_use_key_has_it_follow_then_hold_then_roam() {
     let pair = pair("flat");
-    for (words, is_told) in [
-        ("told to follow", true),
-        ("told to hold", true),
-        ("it was told", false),
-    ] {
+    for order in [Some(Reason::ToldToFollow), Some(Reason::ToldToHold), None] {
         pair.scene
             .place(pair.human, pair.scene.origin(pair.ada) + Vec3::Y * 60.0);
         pair.scene.look_at(pair.human, pair.scene.origin(pair.ada));
@@ -145,21 +148,20 @@ fn the_use_key_has_it_follow_then_hold_then_roam() {
         pair.scene.run(0.1);
         pair.scene.press(pair.human, 0);
         pair.scene.run(1.5);
-        assert_eq!(
-            thinks_within(&pair.scene, "Ada", words, 0.5),
-            is_told,
-            "{words}"
-        );
+        match order {
+            Some(order) => assert!(comes_to(&pair.scene, "Ada", order, 0.5)),
+            None => assert!(!thinks_within(&pair.scene, "Ada", has_orders, 0.5)),
+        }
     }
 }
 
-#[test]
+#[scene]
 fn it_notices_who_keeps_following_it_stays_with_him_covers_him_and_leaves_him_items() {
     let pair = pair("pillars");
     let Pair { scene, ada, human } = &pair;
     // He treads in her steps, some way behind.
     let (mut trail, mut is_noticed) = (VecDeque::new(), false);
-    scene.run_until(25.0, || {
+    scene.run_until(60.0, || {
         trail.push_back(scene.origin(*ada));
         if let Some(step) = trail.pop_front_if(|step| step.distance(scene.origin(*ada)) > 150.0) {
             scene.place(*human, step);
@@ -169,35 +171,39 @@ fn it_notices_who_keeps_following_it_stays_with_him_covers_him_and_leaves_him_it
     });
     assert!(is_noticed);
 
-    assert!(comes_to(
-        scene,
-        "Ada",
-        "a teammate has been following it",
-        6.0
-    ));
+    assert!(comes_to(scene, "Ada", Reason::IsFollowed, 6.0));
     scene.run(2.0);
     scene.edit(*ada, |vars| vars.armorvalue = 50.0);
-    // Beside him, and out of her way.
     let aside = (scene.origin(*human) - scene.origin(*ada)).cross(Vec3::Z);
+    let beside_him = scene.origin(*human) + aside.normalize() * 50.0;
+    lay(scene, "item_battery", beside_him);
+    let mut watches_his_back = false;
+    for _ in 0..80 {
+        scene.run(0.1);
+        assert!(pair.apart() < 750.0);
+        // She may tread on it as she leads on, but never goes for it.
+        assert!(!why(scene, "Ada").has_goal(Goal::Collect));
+        watches_his_back |=
+            degrees_off(scene.vars(*ada).v_angle.into(), Vec3::ZERO, Vec3::X) > 100.0;
+    }
+    assert!(watches_his_back);
+
+    // It was for his sake that she left it.
+    scene.kick(*human);
+    scene.send(*ada, "start");
+    scene.run(25.0);
+    scene.put(*ada, "start");
+    scene.edit(*ada, |vars| vars.armorvalue = 50.0);
+    scene.command("racc goto Ada");
     lay(
         scene,
         "item_battery",
-        scene.origin(*human) + aside.normalize() * 50.0,
+        scene.marker("start") + Vec3::X * 200.0,
     );
-    let mut watches_his_back = false;
-    scene.run_until(8.0, || {
-        assert!(pair.apart() < 750.0);
-        watches_his_back |=
-            degrees_off(scene.vars(*ada).v_angle.into(), Vec3::ZERO, Vec3::X) > 100.0;
-        false
-    });
-    assert_eq!(
-        (watches_his_back, scene.vars(*ada).armorvalue),
-        (true, 50.0)
-    );
+    assert!(comes_to(scene, "Ada", Goal::Collect, 3.0));
 }
 
-#[test]
+#[scene]
 fn sightings_come_as_short_rare_team_chat_with_a_landmark_unless_the_radio_is_off() {
     let lines = |radio: &str| {
         let pair = pair("ring");

@@ -7,10 +7,15 @@ mod memory;
 mod personalities;
 mod squads;
 mod tactics;
+mod thoughts;
 
 use glam::Vec3;
 use racc_ffi::{EF_NODRAW, FL_GODMODE};
+use racc_games::ItemKind;
 use racc_harness::{Scene, Stage};
+use racc_mind::brain::report::MindReport;
+
+use thoughts::{Thought, comes_to, thinks_within, why};
 
 /// Ada, an expert who waits at a room's start until she is let go, and an enemy who is not yet drawn.
 struct Play {
@@ -25,7 +30,7 @@ fn play(room: &str) -> Play {
 
 impl Play {
     fn new(stage: Stage, options: &str) -> Play {
-        let scene = stage.set("chat", "off").set("log", "debug").start();
+        let scene = stage.set("chat", "off").start();
         let enemy = scene.human("goal");
         scene.edit(enemy, |vars| {
             vars.effects |= EF_NODRAW;
@@ -59,18 +64,18 @@ impl Play {
             .edit(self.enemy, |vars| vars.effects &= !EF_NODRAW);
     }
 
-    fn why(&self) -> String {
-        self.scene.command("racc why Ada")
+    fn why(&self) -> MindReport {
+        why(&self.scene, "Ada")
     }
 
-    /// Runs until her goal stack or her beliefs hold these words.
-    fn comes_to(&self, words: &str, seconds: f64) -> bool {
-        comes_to(&self.scene, "Ada", words, seconds)
+    /// Runs until she has this thought.
+    fn comes_to(&self, thought: impl Thought, seconds: f64) -> bool {
+        comes_to(&self.scene, "Ada", thought, seconds)
     }
 
-    /// Whether they hold them at any time in so many seconds.
-    fn ever_thinks(&self, words: &str, seconds: f64) -> bool {
-        thinks_within(&self.scene, "Ada", words, seconds)
+    /// Whether she has it at any time in so many seconds.
+    fn ever_thinks(&self, thought: impl Thought, seconds: f64) -> bool {
+        thinks_within(&self.scene, "Ada", thought, seconds)
     }
 
     fn distance(&self, marker: &str) -> f32 {
@@ -106,38 +111,13 @@ fn arm(scene: &Scene, player: usize, gun: &str) {
     scene.edit(player, |vars| vars.armorvalue = 100.0);
 }
 
-/// `racc why` without the scores, which also list what the bot is not doing.
-fn thoughts(scene: &Scene, name: &str) -> String {
-    let why = scene.command(&format!("racc why {name}"));
-    let (goals, rest) = why.split_once("scores:").expect("there are scores");
-    [
-        goals,
-        rest.split_once("beliefs:").expect("there are beliefs").1,
-    ]
-    .concat()
+fn is_weapon(item: ItemKind, name: &str) -> bool {
+    matches!(item, ItemKind::Weapon(class) if class.as_str() == name)
 }
 
-fn thinks_within(scene: &Scene, name: &str, words: &str, seconds: f64) -> bool {
-    (0..=(seconds * 10.0) as u32).any(|tenth| {
-        scene.run(if tenth == 0 { 0.0 } else { 0.1 });
-        thoughts(scene, name).contains(words)
-    })
-}
-
-/// The same, for when it should: a failure tells what the bot thought instead.
-fn comes_to(scene: &Scene, name: &str, words: &str, seconds: f64) -> bool {
-    scene.take_console();
-    let has = thinks_within(scene, name, words, seconds);
-    if !has {
-        let console = scene.take_console();
-        let reports: Vec<_> = console.split("goals:").collect();
-        reports
-            .iter()
-            .step_by(reports.len() / 4 + 1)
-            .skip(1)
-            .for_each(|report| eprintln!("{report}"));
-    }
-    has
+/// Whether the bot believes that the gauss gun has been taken.
+fn misses_gauss(report: &MindReport) -> bool {
+    (report.missing_pickups.iter()).any(|pickup| is_weapon(pickup.item, "gauss"))
 }
 
 fn passed(scene: &Scene, player: usize, marker: &str) -> bool {

@@ -3,24 +3,16 @@
 use glam::Vec3;
 use racc_ffi::{EF_NODRAW, FL_GODMODE};
 use racc_libraries::scene;
+use racc_mind::brain::Reason;
+use racc_mind::brain::report::MindReport;
 
-use super::{Play, lay, play};
+use super::{Play, is_weapon, lay, misses_gauss, play};
 
 /// The seconds until the gauss gun is back, and whether that is only an estimate.
 fn gauss_due(play: &Play) -> Option<(f32, bool)> {
-    let why = play.why();
-    let due = why
-        .lines()
-        .find(|line| line.contains("the gauss at"))?
-        .split_once("back in ")?
-        .1;
-    Some((
-        due.trim_start_matches("about ")
-            .trim_end_matches(" s")
-            .parse()
-            .unwrap(),
-        due.starts_with("about"),
-    ))
+    let mut missing = play.why().missing_pickups.into_iter();
+    let gauss = missing.find(|pickup| is_weapon(pickup.item, "gauss"))?;
+    Some((gauss.back_in.round(), gauss.is_estimate))
 }
 
 /// The enemy takes the gauss gun, and goes back to where he was.
@@ -31,20 +23,20 @@ fn steal(play: &Play) {
     play.scene.place(play.enemy, was);
 }
 
-#[test]
+#[scene]
 fn what_was_taken_unseen_is_believed_there_until_it_looks() {
     let play = play("ring");
     play.scene.put(play.enemy, "south");
     steal(&play);
     play.release();
-    assert!(play.comes_to("it needs the weapon", 1.0));
+    assert!(play.comes_to(Reason::NeedsWeapon, 1.0));
     assert_eq!(gauss_due(&play), None);
-    assert!(play.comes_to("the gauss at", 8.0));
+    assert!(play.comes_to(misses_gauss, 8.0));
     assert!(play.distance("item") > 100.0);
     assert!(gauss_due(&play).is_some_and(|(seconds, is_estimate)| is_estimate && seconds > 5.0));
 }
 
-#[test]
+#[scene]
 fn it_times_what_it_hears_taken_and_is_there_when_it_comes_back() {
     let [timed, untimed] = ["on", "off"].map(|timing| {
         let play = Play::new(scene("ring"), &format!("timing={timing}"));
@@ -66,7 +58,7 @@ fn it_times_what_it_hears_taken_and_is_there_when_it_comes_back() {
     assert_eq!(untimed.0, None);
 }
 
-#[test]
+#[scene]
 fn the_sound_of_a_respawn_corrects_an_estimate() {
     let play = play("ring");
     play.scene.put(play.enemy, "south");
@@ -74,7 +66,7 @@ fn the_sound_of_a_respawn_corrects_an_estimate() {
     play.scene.run(12.0);
     play.scene.put(play.ada, "goal");
     play.scene.send(play.ada, "goal");
-    assert!(play.comes_to("the gauss at", 2.0));
+    assert!(play.comes_to(misses_gauss, 2.0));
     play.scene.run(1.0);
     play.scene.face(play.ada, 0.0, 180.0);
     play.scene.run(5.0);
@@ -83,7 +75,7 @@ fn the_sound_of_a_respawn_corrects_an_estimate() {
     assert_eq!(gauss_due(&play), None);
 }
 
-#[test]
+#[scene]
 fn it_fetches_the_weapon_that_it_saw_its_victim_drop() {
     let play = play("flat");
     play.scene.give(play.enemy, "weapon_gauss");
@@ -98,14 +90,14 @@ fn it_fetches_the_weapon_that_it_saw_its_victim_drop() {
     );
     play.scene.run(0.5);
     play.release();
-    assert!(play.comes_to("somebody has dropped it", 2.0));
+    assert!(play.comes_to(Reason::Dropped, 2.0));
     assert!(
         play.scene
             .run_until(5.0, || play.scene.vars(play.ada).weapons.count_ones() > 3)
     );
 }
 
-#[test]
+#[scene]
 fn it_takes_a_weapon_that_it_has_to_deny_it_unless_weapons_stay() {
     for (stay, denies) in [(0, true), (1, false)] {
         let play = Play::new(scene("ring").cvar("mp_weaponstay", stay), "");
@@ -118,7 +110,7 @@ fn it_takes_a_weapon_that_it_has_to_deny_it_unless_weapons_stay() {
         );
         play.scene.run(1.0);
         play.release();
-        assert_eq!(play.ever_thinks("it is on the way", 3.0), denies);
+        assert_eq!(play.ever_thinks(Reason::OnTheWay, 3.0), denies);
         play.scene.run(1.0);
         let is_gone = !play.scene.entities().contains(&spare)
             || play.scene.vars(spare).effects & EF_NODRAW != 0;
@@ -126,7 +118,7 @@ fn it_takes_a_weapon_that_it_has_to_deny_it_unless_weapons_stay() {
     }
 }
 
-#[test]
+#[scene]
 fn it_comes_back_by_another_way_to_where_it_was_killed() {
     let play = play("ring");
     play.release();
@@ -148,7 +140,7 @@ fn it_comes_back_by_another_way_to_where_it_was_killed() {
     assert!(play.passed("south") && !play.passed("north"));
 }
 
-#[test]
+#[scene]
 fn it_takes_more_satchels_and_times_them_though_weapons_stay() {
     let prized = "version = 1\nweapon_satchel.power = 1";
     let stage = scene("ring").setup(|setup| setup.file("addons/racc/weapons.toml", prized));
@@ -158,5 +150,12 @@ fn it_takes_more_satchels_and_times_them_though_weapons_stay() {
     lay(&play.scene, "weapon_satchel", place);
     play.scene.run(1.0);
     play.release();
-    assert!(play.ever_thinks(" is back in ", 4.0));
+    assert!(play.ever_thinks(
+        |it: &MindReport| {
+            it.missing_pickups
+                .iter()
+                .any(|pickup| is_weapon(pickup.item, "satchel"))
+        },
+        4.0
+    ));
 }

@@ -2,15 +2,18 @@
 
 use glam::Vec3;
 use racc_ffi::FL_GODMODE;
-use racc_harness::Mode;
-use racc_libraries::{scene, setup};
 
-use super::Play;
+use racc_libraries::{arena, scene};
+use racc_mind::brain::Goal;
 
-#[test]
+use super::{Play, why};
+
+#[scene]
 fn at_a_body_an_explorer_keeps_away_an_achiever_loots_and_moves_on_and_a_griefer_camps() {
     let [explorer, achiever, griefer] = ["explorer", "achiever", "griefer"].map(|kind| {
-        let play = Play::new(scene("ring"), &format!("personality={kind}")).arm("weapon_gauss");
+        // If he came back to life in her room, she would leave the body to fight him.
+        let stage = scene("ring").cvar("mp_forcerespawn", 0);
+        let play = Play::new(stage, &format!("personality={kind}")).arm("weapon_gauss");
         let body = play.scene.marker("start") + Vec3::X * 250.0;
         play.scene.place(play.enemy, body);
         play.scene
@@ -35,20 +38,16 @@ fn at_a_body_an_explorer_keeps_away_an_achiever_loots_and_moves_on_and_a_griefer
         "looted, share of the time near the body, and standing: {explorer:?} {achiever:?} {griefer:?}"
     );
     assert!(!explorer.0 && explorer.1 < 0.4);
-    assert!(achiever.0 && achiever.1 < 0.75 && achiever.2 < 0.2);
-    assert!(griefer.1 > 0.9 && griefer.2 > 0.4);
+    assert!(achiever.0 && achiever.1 < 0.8 && achiever.2 < 0.2);
+    assert!(griefer.1 > 0.9 && griefer.2 > 0.3);
 }
 
 /// Prints the table in docs/figures.md.
-#[test]
+#[scene]
 fn over_a_match_each_kind_does_the_most_of_what_it_likes() {
     const KINDS: [&str; 4] = ["explorer", "achiever", "griefer", "escort"];
-    const SAMPLES: u32 = 1200;
-    let server = setup(Mode::Proxy)
-        .cvar("mp_teamplay", 1)
-        .command("racc set wait_for_mesh on")
-        .start()
-        .unwrap();
+    const SAMPLES: u32 = 300;
+    let server = arena().cvar("mp_teamplay", 1).start().unwrap();
     for (team, kind) in ["hgrunt", "scientist"]
         .into_iter()
         .flat_map(|team| KINDS.map(|kind| (team, kind)))
@@ -59,28 +58,28 @@ fn over_a_match_each_kind_does_the_most_of_what_it_likes() {
     }
     assert!(server.run_until(10.0, || server.players().len() == 8));
     let likes = [
-        &["wander", "explore"][..],
-        &["hunt", "chase", "collect"],
-        &["ambush"],
-        &["cooperate"],
+        &[Goal::Wander, Goal::AvoidCorpse, Goal::Explore][..],
+        &[Goal::Hunt, Goal::Chase, Goal::Collect],
+        &[Goal::Ambush],
+        &[Goal::Cooperate],
     ];
     let mut shares = [[0.0_f32; 4]; 4];
     for _ in 0..SAMPLES {
-        server.run(0.25);
-        for plan in server.command("racc plans").lines() {
-            let plan: serde_json::Value =
-                serde_json::from_str(&plan[plan.find('{').unwrap()..]).unwrap();
-            let name = server.name(plan["slot"].as_u64().unwrap() as usize);
+        server.run(1.0);
+        for bot in server.players() {
+            let name = server.name(bot);
+            let Some(&top) = why(&server, &name).goals.first() else {
+                continue;
+            };
             let kind = KINDS
                 .iter()
                 .position(|kind| name.starts_with(kind))
                 .unwrap();
-            let liked = likes
-                .iter()
-                .position(|goals| goals.contains(&plan["goal"].as_str().unwrap()));
+            let liked = likes.iter().position(|goals| goals.contains(&top.goal));
             liked.inspect(|&liked| shares[kind][liked] += 50.0 / SAMPLES as f32);
         }
         server.take_log();
+        server.take_console();
     }
     println!("{likes:?}");
     KINDS

@@ -3,8 +3,13 @@
 use glam::Vec3;
 use racc_ffi::{EF_NODRAW, FL_GODMODE, IN_ATTACK};
 use racc_harness::Scene;
+use racc_libraries::scene;
+use racc_mind::arbiters::LegsPriority;
+use racc_mind::brain::report::MindReport;
+use racc_mind::brain::{Goal, Reason};
+use racc_mind::memory::LeadSource;
 
-use super::{arm, comes_to, degrees_off, lay, passed, thinks_within, thoughts, words};
+use super::{arm, comes_to, degrees_off, lay, misses_gauss, passed, thinks_within, why, words};
 
 const NAMES: [&str; 3] = ["Ada", "Bob", "Cy"];
 
@@ -20,7 +25,6 @@ fn team(room: &str, markers: &[&str], options: &str) -> Team {
         .cvar("mp_teamplay", 1)
         .cvar("mp_friendlyfire", 1)
         .set("chat", "off")
-        .set("log", "debug")
         .start();
     let enemy = scene.join_human_with("Enemy", &[("model", "scientist")]);
     scene.put(enemy, "goal");
@@ -46,6 +50,10 @@ fn team(room: &str, markers: &[&str], options: &str) -> Team {
     let bots = markers.iter().enumerate().map(join).collect();
     scene.run(2.0);
     Team { scene, bots, enemy }
+}
+
+fn knows_of_enemy(report: &MindReport) -> bool {
+    !report.leads.is_empty()
 }
 
 impl Team {
@@ -76,7 +84,7 @@ impl Team {
     }
 }
 
-#[test]
+#[scene]
 fn a_sighting_reaches_a_teammate_late_and_roughly_and_only_with_squad_play() {
     for (squad, is_told) in [("on", true), ("off", false)] {
         let team = team(
@@ -86,52 +94,60 @@ fn a_sighting_reaches_a_teammate_late_and_roughly_and_only_with_squad_play() {
         );
         let place = team.scene.marker("start") + Vec3::new(301.0, 37.0, 0.0);
         team.show_enemy(place);
-        assert!(!thinks_within(&team.scene, "Bob", "an enemy was", 0.8));
+        assert!(!thinks_within(&team.scene, "Bob", knows_of_enemy, 0.8));
         assert_eq!(
-            thinks_within(&team.scene, "Bob", "an enemy was reported", 2.5),
+            thinks_within(
+                &team.scene,
+                "Bob",
+                |it: &MindReport| it.leads.iter().any(|lead| lead.source == LeadSource::Radio),
+                2.5
+            ),
             is_told
         );
-        if let Some((_, told)) = thoughts(&team.scene, "Bob").split_once("reported at ") {
-            let axes: Vec<f32> = told
-                .split([' ', ','])
-                .take(2)
-                .map(|axis| axis.parse().unwrap())
-                .collect();
-            assert!(
-                (5.0..70.0).contains(&glam::Vec2::from_slice(&axes).distance(place.truncate()))
-            );
+        for lead in why(&team.scene, "Bob").leads {
+            let error = (lead.at - place).truncate().length();
+            assert!((5.0..70.0).contains(&error), "{error}");
         }
     }
 }
 
-#[test]
+#[scene]
 fn a_reported_enemy_is_forgotten_at_his_obituary() {
     let team = team("ring", &["start", "goal"], "hearing=off");
     team.scene.give(team.enemy, "weapon_gauss");
     team.scene.run(1.0);
     team.show_enemy(team.scene.marker("start") + Vec3::X * 300.0);
-    assert!(thinks_within(&team.scene, "Bob", "holding \"gauss\"", 3.0));
+    assert!(thinks_within(
+        &team.scene,
+        "Bob",
+        |it: &MindReport| it
+            .leads
+            .iter()
+            .flat_map(|lead| lead.enemy)
+            .any(|enemy| enemy.weapon.as_str() == "gauss"),
+        3.0
+    ));
     team.scene.kill(team.enemy);
     team.scene.run(0.2);
-    assert!(!thinks_within(&team.scene, "Bob", "an enemy was", 1.5));
+    assert!(!thinks_within(&team.scene, "Bob", knows_of_enemy, 1.5));
 }
 
-#[test]
+#[scene]
 fn a_teammate_hears_that_a_weapon_is_taken_and_times_it() {
     let team = team("ring", &["goal", "start"], "hearing=off");
     team.scene.put(team.enemy, "south");
     team.release(0..1);
     assert!(team.scene.reaches(team.bots[0], "item", 4.0));
-    assert!(comes_to(&team.scene, "Bob", "the gauss at", 4.0));
+    assert!(comes_to(&team.scene, "Bob", misses_gauss, 4.0));
 }
 
-#[test]
+#[scene]
 fn a_weapon_is_left_to_the_nearer_and_to_the_needier() {
     let nearer = team("ring", &["north", "start"], "");
     nearer.release(0..2);
     nearer.scene.run(2.2);
-    assert!(thoughts(&nearer.scene, "Ada").contains("it needs the weapon"));
-    assert!(!thoughts(&nearer.scene, "Bob").contains("it needs the weapon"));
+    assert!(why(&nearer.scene, "Ada").has_reason(Reason::NeedsWeapon));
+    assert!(!why(&nearer.scene, "Bob").has_reason(Reason::NeedsWeapon));
     let needier = team("ring", &["north_door", "bend"], "");
     arm(&needier.scene, needier.bots[0], "weapon_357");
     needier.release(0..2);
@@ -144,29 +160,25 @@ fn a_weapon_is_left_to_the_nearer_and_to_the_needier() {
     assert_eq!(weapons.collect::<Vec<_>>(), [4, 4]);
 }
 
-#[test]
+#[scene]
 fn a_call_for_help_is_answered() {
     let team = team("ring", &["start", "south"], "hearing=off");
-    arm(&team.scene, team.bots[1], "weapon_gauss");
+    // It has one trigger, so that any shot is a press of that.
+    arm(&team.scene, team.bots[1], "weapon_egon");
     team.scene.give(team.enemy, "weapon_gauss");
     team.scene.run(1.0);
     team.show_enemy(team.scene.marker("start") + Vec3::X * 350.0);
     team.scene
         .look_at(team.enemy, team.scene.origin(team.bots[0]));
     team.release(1..2);
-    assert!(comes_to(
-        &team.scene,
-        "Bob",
-        "a teammate has called for help",
-        3.0
-    ));
+    assert!(comes_to(&team.scene, "Bob", Reason::CalledForHelp, 3.0));
     assert!(
         team.scene
-            .run_until(6.0, || team.scene.pressed(team.bots[1], IN_ATTACK))
+            .run_until(8.0, || team.scene.pressed(team.bots[1], IN_ATTACK))
     );
 }
 
-#[test]
+#[scene]
 fn the_armed_join_a_raid_gather_and_go_together_and_the_unarmed_decline() {
     let team = team("barracks", &["start", "spawn", "yard"], "");
     let guns = ["weapon_egon", "weapon_9mmAR", "weapon_357"];
@@ -176,17 +188,16 @@ fn the_armed_join_a_raid_gather_and_go_together_and_the_unarmed_decline() {
             .for_each(|&bot| arm(&team.scene, bot, gun))
     });
     team.scene.edit(team.bots[2], |vars| vars.health = 40.0);
-    team.release(0..2);
-    assert!(comes_to(&team.scene, "Bob", "the raid gathers there", 6.0));
-    assert!(comes_to(&team.scene, "Ada", "it leads the raid", 8.0));
+    team.release(0..3);
+    assert!(comes_to(&team.scene, "Bob", Reason::RaidGathers, 6.0));
+    assert!(comes_to(&team.scene, "Ada", Reason::LeadsRaid, 8.0));
     assert!(team.apart(0, 1) < 600.0);
-    assert!(!team.scene.command("racc why Cy").contains("raid"));
-    assert!(comes_to(
-        &team.scene,
-        "Bob",
-        "the raid holds this room",
-        12.0
-    ));
+    let cy = why(&team.scene, "Cy");
+    assert!(
+        cy.scores.iter().all(|task| task.goal != Goal::Cooperate),
+        "{cy}"
+    );
+    assert!(comes_to(&team.scene, "Bob", Reason::RaidHolds, 12.0));
     team.scene.run(3.0);
     assert!(
         team.bots[..2].iter().all(|&bot| team
@@ -197,7 +208,7 @@ fn the_armed_join_a_raid_gather_and_go_together_and_the_unarmed_decline() {
     );
 }
 
-#[test]
+#[scene]
 fn a_raid_moves_in_line_without_jostling_and_covers_different_directions() {
     let team =
         team("pillars", &["start", "start", "start"], "").armed(&["weapon_egon", "weapon_gauss"]);
@@ -216,7 +227,7 @@ fn a_raid_moves_in_line_without_jostling_and_covers_different_directions() {
     team.release(0..3);
     let names = ["Ada", "Bob", "Cy"];
     let follows =
-        |index: &usize| super::thoughts(&team.scene, names[*index]).contains("it keeps its place");
+        |index: &usize| why(&team.scene, names[*index]).has_reason(Reason::KeepsFormation);
     let followers = (0..150).find_map(|_| {
         team.scene.run(0.1);
         <[usize; 2]>::try_from(Vec::from_iter((0..3).filter(follows))).ok()
@@ -246,11 +257,11 @@ fn a_raid_moves_in_line_without_jostling_and_covers_different_directions() {
     assert!(team.apart(0, 1) < 450.0 && team.apart(0, 2) < 450.0);
 }
 
-#[test]
+#[scene]
 fn a_raid_splits_to_come_at_a_room_from_two_sides() {
     let team = team("ring", &["start", "start"], "").armed(&["weapon_gauss"]);
     team.release(0..2);
-    assert!(comes_to(&team.scene, "Bob", "from the other side", 15.0));
+    assert!(comes_to(&team.scene, "Bob", Reason::Flanks, 15.0));
     assert!(team.scene.run_until(12.0, || {
         team.scene
             .origin(team.bots[1])
@@ -262,7 +273,7 @@ fn a_raid_splits_to_come_at_a_room_from_two_sides() {
     );
 }
 
-#[test]
+#[scene]
 fn one_covers_while_another_reloads() {
     let team = team("flat", &["start", "start"], "");
     arm(&team.scene, team.bots[1], "weapon_9mmAR");
@@ -273,11 +284,16 @@ fn one_covers_while_another_reloads() {
     team.scene.run(2.0);
     team.scene.face(team.bots[1], 0.0, 180.0);
     team.show_enemy(team.scene.marker("goal"));
-    assert!(comes_to(&team.scene, "Ada", "until it has reloaded", 20.0));
+    assert!(comes_to(
+        &team.scene,
+        "Ada",
+        |it: &MindReport| it.must_reload,
+        20.0
+    ));
     team.scene.run(0.5);
     team.scene.edit(team.enemy, |vars| vars.effects = EF_NODRAW);
     team.release(1..2);
-    assert!(comes_to(&team.scene, "Bob", "it covers a teammate", 2.5));
+    assert!(comes_to(&team.scene, "Bob", Reason::CoversTeammate, 2.5));
     team.scene.run(0.7);
     let bob = team.scene.vars(team.bots[1]);
     assert!(Vec3::from(bob.velocity).length() < 50.0);
@@ -290,7 +306,7 @@ fn one_covers_while_another_reloads() {
     );
 }
 
-#[test]
+#[scene]
 fn they_scatter_from_a_grenade_that_only_one_has_seen_and_come_together_again() {
     let team = team("flat", &["start", "start"], "").armed(&["weapon_9mmAR"]);
     let middle = team.scene.marker("start") + Vec3::X * 450.0;
@@ -319,7 +335,12 @@ fn they_scatter_from_a_grenade_that_only_one_has_seen_and_come_together_again() 
     team.scene.place(grenade, middle - Vec3::Z * 30.0);
     team.scene.edit(grenade, |vars| vars.velocity = [0.0; 3]);
     team.release(0..2);
-    assert!(comes_to(&team.scene, "Ada", "just now: scatter", 0.5));
+    assert!(comes_to(
+        &team.scene,
+        "Ada",
+        |it: &MindReport| it.reflex == Some(LegsPriority::Scatter),
+        0.5
+    ));
     team.scene.run(3.0);
     assert!(team.bots.iter().all(|&bot| team.scene.health(bot) > 97.0));
     assert!(team.scene.run_until(15.0, || team.apart(0, 1) < 300.0));

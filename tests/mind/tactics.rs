@@ -3,10 +3,12 @@
 use glam::Vec3;
 use racc_ffi::IN_ATTACK;
 use racc_libraries::scene;
+use racc_mind::brain::report::MindReport;
+use racc_mind::brain::{Goal, Reason};
 
-use super::{Play, degrees_off, in_sight, lay, play};
+use super::{Play, degrees_off, in_sight, is_weapon, lay, play};
 
-#[test]
+#[scene]
 fn it_predicts_what_a_lost_enemy_wants_and_gets_there_by_a_shorter_way() {
     for (anticipation, predicts) in [("on", true), ("off", false)] {
         let play =
@@ -33,7 +35,15 @@ fn it_predicts_what_a_lost_enemy_wants_and_gets_there_by_a_shorter_way() {
         assert!(play.scene.run_until(1.0, || !play.is_exposed()));
         play.scene.run(0.2);
         play.scene.command("racc goto Ada");
-        assert_eq!(play.ever_thinks("he will go for the gauss", 1.5), predicts);
+        assert_eq!(
+            play.ever_thinks(
+                |it: &MindReport| it
+                    .forecast
+                    .is_some_and(|forecast| is_weapon(forecast.item, "gauss")),
+                1.5
+            ),
+            predicts
+        );
         if predicts {
             play.scene.run(3.5);
             assert!(
@@ -45,7 +55,7 @@ fn it_predicts_what_a_lost_enemy_wants_and_gets_there_by_a_shorter_way() {
     }
 }
 
-#[test]
+#[scene]
 fn it_aims_at_the_corner_that_a_heard_enemy_will_come_round() {
     let play = play("junction");
     play.scene
@@ -53,22 +63,16 @@ fn it_aims_at_the_corner_that_a_heard_enemy_will_come_round() {
     play.scene.command("racc goto Ada");
     play.show_enemy(play.scene.marker("crossing") + Vec3::Y * 200.0);
     play.scene.press(play.enemy, IN_ATTACK);
-    assert!(play.comes_to("he may appear at", 1.0));
+    assert!(play.comes_to(|it: &MindReport| it.expectation.is_some(), 1.0));
     let why = play.why();
-    let place = why
-        .split_once("may appear at ")
-        .unwrap()
-        .1
-        .split(' ')
-        .take(3);
-    let place = Vec3::from_slice(&place.map(|axis| axis.parse().unwrap()).collect::<Vec<_>>());
+    let place = why.expectation.unwrap().at;
     assert!(
         place.distance(play.scene.marker("crossing")) < 150.0,
         "{why}"
     );
 }
 
-#[test]
+#[scene]
 fn under_threat_it_goes_from_cover_to_cover() {
     let [careful, careless] = ["on", "off"].map(|cover| {
         let play = Play::new(scene("pillars"), &format!("cover={cover}"));
@@ -84,7 +88,7 @@ fn under_threat_it_goes_from_cover_to_cover() {
         play.scene.look_at(play.enemy, play.scene.origin(play.ada));
         play.scene.run(1.0);
         play.release();
-        let took_cover = play.ever_thinks("it is exposed on its way", 3.0);
+        let took_cover = play.ever_thinks(Reason::Exposed, 3.0);
         assert!(
             play.scene
                 .run_until(15.0, || play.scene.vars(play.ada).weapons.count_ones() > 3),
@@ -103,7 +107,7 @@ fn under_threat_it_goes_from_cover_to_cover() {
     );
 }
 
-#[test]
+#[scene]
 fn it_reloads_in_cover() {
     let play = play("pillars");
     let beside_a_pillar = play.scene.marker("start") + Vec3::new(80.0, -40.0, 0.0);
@@ -113,13 +117,13 @@ fn it_reloads_in_cover() {
     play.scene.run(1.0);
     play.show_enemy(beside_a_pillar + Vec3::new(400.0, 400.0, 0.0));
     play.scene.look_at(play.ada, play.scene.origin(play.enemy));
-    assert!(play.comes_to("until it has reloaded", 10.0) && play.is_exposed());
+    assert!(play.comes_to(|it: &MindReport| it.must_reload, 10.0) && play.is_exposed());
     play.scene.command("racc goto Ada");
-    assert!(play.comes_to("it has to reload", 0.5));
+    assert!(play.comes_to(Reason::MustReload, 0.5));
     assert!(play.scene.run_until(1.2, || !play.is_exposed()));
 }
 
-#[test]
+#[scene]
 fn it_watches_a_side_opening_as_it_passes_and_never_turns_its_back_on_the_way() {
     let play = Play::new(scene("junction"), "anticipation=off");
     lay(
@@ -148,7 +152,7 @@ fn it_watches_a_side_opening_as_it_passes_and_never_turns_its_back_on_the_way() 
     assert!(track.iter().all(|it| off("goal", it) < 95.0));
 }
 
-#[test]
+#[scene]
 fn it_stalks_without_a_sound_unless_the_server_has_no_footsteps() {
     /// Steps are heard above this speed.
     const SILENT: f32 = 220.0;
@@ -158,7 +162,7 @@ fn it_stalks_without_a_sound_unless_the_server_has_no_footsteps() {
         play.release();
         play.scene.put(play.enemy, "side");
         play.scene.press(play.enemy, IN_ATTACK);
-        assert!(play.comes_to("stalk at", 1.5));
+        assert!(play.comes_to(Goal::Stalk, 1.5));
         assert!(play.scene.run_until(5.0, || play.distance("side") < 200.0));
         let speeds = (0..30).map(|_| {
             play.scene.frame();

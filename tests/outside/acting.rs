@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use racc_ffi::IN_ATTACK;
 use racc_harness::Scene;
+use racc_libraries::scene;
 use serde_json::{Value, json};
 
 use crate::{Client, hello, open, played};
@@ -17,7 +18,7 @@ fn fired(scene: &Scene, bot: usize) -> bool {
     commands.iter().any(|it| it.0.buttons & IN_ATTACK != 0)
 }
 
-#[test]
+#[scene]
 fn go_to_takes_ladders_doors_and_crates_in_its_stride() {
     for room in ["ladder", "gap", "door_use", "door_button", "breakable"] {
         let (scene, bot, mut client) = played(open(room));
@@ -29,14 +30,14 @@ fn go_to_takes_ladders_doors_and_crates_in_its_stride() {
     }
 }
 
-#[test]
+#[scene(once)]
 fn go_to_says_when_there_is_no_way() {
     let (scene, _, mut client) = played(open("sealed"));
     let last = client.hold(&scene, &json!({"go_to": scene.marker("goal")}), 1.0);
     assert_eq!(last["feedback"]["go_to"], "no_route");
 }
 
-#[test]
+#[scene]
 fn keys_and_steps_move_the_body_as_a_players_would() {
     let (scene, bot, mut client) = played(open("flat"));
     let (start, goal) = (scene.marker("start"), scene.marker("goal"));
@@ -57,7 +58,7 @@ fn keys_and_steps_move_the_body_as_a_players_would() {
     assert_eq!(last["self"]["ducked"], true);
 }
 
-#[test]
+#[scene]
 fn the_view_turns_no_faster_than_the_level_allows() {
     let (scene, bot, mut client) = played(open("flat"));
     scene.take_log();
@@ -78,7 +79,7 @@ fn the_view_turns_no_faster_than_the_level_allows() {
     assert!((400.0..=851.0).contains(&fastest), "{fastest}");
 }
 
-#[test]
+#[scene]
 fn it_shoots_only_when_told_and_never_under_hold_fire() {
     let (scene, bot, mut client) = played(open("flat"));
     let human = scene.human("goal");
@@ -104,7 +105,7 @@ fn it_shoots_only_when_told_and_never_under_hold_fire() {
     assert!(!scene.is_alive(human));
 }
 
-#[test]
+#[scene(once)]
 fn select_draws_only_what_is_owned_and_types_nothing_else() {
     let (scene, bot, mut client) = played(open("flat"));
     scene.give(bot, "weapon_shotgun");
@@ -122,7 +123,7 @@ fn select_draws_only_what_is_owned_and_types_nothing_else() {
     }
 }
 
-#[test]
+#[scene(once)]
 fn a_death_is_a_pause_and_the_client_gets_the_next_life() {
     let (scene, _, mut client) = played(open("flat"));
     client.say(&json!({"kill": true}));
@@ -138,7 +139,7 @@ fn a_death_is_a_pause_and_the_client_gets_the_next_life() {
     assert_eq!(reborn["feedback"]["builtin_seconds"], 0.0);
 }
 
-#[test]
+#[scene(once)]
 fn an_admins_order_comes_first_and_a_client_may_let_go() {
     let (scene, bot, mut client) = played(open("flat"));
     scene.send(bot, "goal");
@@ -157,7 +158,7 @@ fn an_admins_order_comes_first_and_a_client_may_let_go() {
     assert!(!scene.is_at(bot, "goal"));
 }
 
-#[test]
+#[scene(once)]
 fn in_lockstep_a_slow_client_plays_the_same_game_as_a_quick_one() {
     let play = |lockstep: &str, thinking: Duration| {
         let scene = open("flat").set("outside_lockstep", lockstep).start();

@@ -4,6 +4,7 @@ use std::fs;
 use std::net::TcpListener;
 
 use racc_harness::Mode;
+use racc_libraries::scene;
 use serde_json::{Value, json};
 
 use crate::{Client, SECRET, address, hello, open, played};
@@ -42,7 +43,7 @@ fn a_busy_port_is_reported_and_tried_again() {
     assert_eq!(address(&scene), busy);
 }
 
-#[test]
+#[scene(once)]
 fn a_bad_hello_is_told_why_and_learns_nothing_else() {
     let scene = open("flat").start();
     scene.bot("start");
@@ -61,7 +62,7 @@ fn a_bad_hello_is_told_why_and_learns_nothing_else() {
     }
 }
 
-#[test]
+#[scene(once)]
 fn the_secret_is_never_shown_or_logged() {
     let (scene, _, mut client) = played(open("flat").set("log", "debug"));
     client.hold(&scene, &json!({}), 0.3);
@@ -99,7 +100,7 @@ fn the_secret_is_never_shown_or_logged() {
     }
 }
 
-#[test]
+#[scene(once)]
 fn a_new_secret_drops_those_who_knew_the_old_one() {
     let (scene, _, mut client) = played(open("flat"));
     scene.command("racc set outside_secret something-quite-else");
@@ -107,7 +108,7 @@ fn a_new_secret_drops_those_who_knew_the_old_one() {
     assert_eq!(bye["reason"], "the server has shut the socket");
 }
 
-#[test]
+#[scene(once)]
 fn each_client_gets_a_bot_of_its_own_or_waits_for_one() {
     let scene = open("flat").start();
     scene.run(0.1);
@@ -126,7 +127,7 @@ fn each_client_gets_a_bot_of_its_own_or_waits_for_one() {
     assert_eq!(late.next(&scene, "percept")["self"]["name"], "Ada");
 }
 
-#[test]
+#[scene(once)]
 fn a_client_keeps_its_bot_through_a_change_of_map() {
     let (scene, _, mut client) = played(open("flat"));
     scene.change_level();
@@ -138,7 +139,7 @@ fn a_client_keeps_its_bot_through_a_change_of_map() {
     assert_eq!(client.hold(&scene, &json!({}), 2.0)["self"]["deaths"], 0);
 }
 
-#[test]
+#[scene(once)]
 fn unloading_hangs_up_and_frees_the_port() {
     let (scene, _, mut client) = played(open("flat").mode(Mode::Metamod));
     let address = address(&scene);

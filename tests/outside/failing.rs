@@ -1,6 +1,7 @@
 //! Slow, dead and babbling clients: the frames go on, and the built-in mind takes over.
 
 use racc_harness::Scene;
+use racc_libraries::scene;
 use serde_json::{Value, json};
 
 use crate::{Client, hello, open, played};
@@ -18,7 +19,7 @@ fn assert_dropped(client: &mut Client, scene: &Scene, reason: &str) {
     assert_eq!(scene.command("racc outside").lines().count(), 1);
 }
 
-#[test]
+#[scene(once)]
 fn a_slow_client_loses_its_bot_for_the_while_and_nothing_piles_up() {
     let (scene, bot, mut client) = played(open("flat").set("outside_timeout", 3600));
     assert_plays_by_itself(&scene, bot);
@@ -31,7 +32,7 @@ fn a_slow_client_loses_its_bot_for_the_while_and_nothing_piles_up() {
     assert_eq!(last["self"]["velocity"], json!([0.0, 0.0, 0.0]));
 }
 
-#[test]
+#[scene(once)]
 fn an_act_stands_for_as_long_as_it_asks() {
     let (scene, bot, mut client) = played(open("flat").set("outside_timeout", 3600));
     client.say(&json!({"seconds": 8}));
@@ -40,7 +41,7 @@ fn an_act_stands_for_as_long_as_it_asks() {
     assert_plays_by_itself(&scene, bot);
 }
 
-#[test]
+#[scene(once)]
 fn a_client_that_hangs_up_leaves_its_bot_to_the_built_in_mind() {
     let (scene, bot, mut client) = played(open("flat"));
     client.send(b"{\"go_to\":[0,");
@@ -53,7 +54,7 @@ fn a_client_that_hangs_up_leaves_its_bot_to_the_built_in_mind() {
     );
 }
 
-#[test]
+#[scene(once)]
 fn a_silent_client_is_dropped_even_in_lockstep() {
     for lockstep in ["off", "on"] {
         let (scene, bot, mut client) = played(open("flat"));
@@ -67,7 +68,7 @@ fn a_silent_client_is_dropped_even_in_lockstep() {
     }
 }
 
-#[test]
+#[scene(once)]
 fn a_babbling_client_is_dropped() {
     let (scene, bot, client) = played(open("flat"));
     drop(client);
@@ -83,7 +84,7 @@ fn a_babbling_client_is_dropped() {
     assert_plays_by_itself(&scene, bot);
 }
 
-#[test]
+#[scene(once)]
 fn a_bad_line_is_explained_and_ten_in_a_row_are_the_end() {
     let (scene, _, mut client) = played(open("flat"));
     let error = |percept: Value| percept["feedback"]["error"].as_str().map(String::from);
@@ -106,7 +107,7 @@ fn a_bad_line_is_explained_and_ten_in_a_row_are_the_end() {
     assert_dropped(&mut client, &scene, "too many lines");
 }
 
-#[test]
+#[scene(once)]
 fn connections_are_bounded_and_idlers_lock_nobody_out() {
     let scene = open("flat").set("outside_timeout", 3600).start();
     scene.bot("start");

@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 
 use glam::Vec3;
 use racc_ffi::IN_ATTACK;
+use racc_libraries::scene;
 use serde_json::{Value, json};
 
 use crate::{Client, hello, open, played, vector};
 
-#[test]
+#[scene(once)]
 fn the_body_the_ranges_and_the_fan_agree_with_the_engine() {
     let (scene, bot, mut client) = played(open("flat"));
     let last = client.hold(&scene, &json!({"look": {"yaw": 90}}), 1.5);
@@ -29,7 +30,7 @@ fn the_body_the_ranges_and_the_fan_agree_with_the_engine() {
     assert!(last["ranges"]["down"].as_f64().unwrap() < 40.0);
 }
 
-#[test]
+#[scene]
 fn a_player_out_of_sight_is_neither_told_of_nor_aimed_at() {
     let stalked = |marker: &str| {
         let (scene, _, mut client) = played(open("curtain"));
@@ -50,7 +51,7 @@ fn a_player_out_of_sight_is_neither_told_of_nor_aimed_at() {
     );
 }
 
-#[test]
+#[scene]
 fn a_shot_behind_it_is_heard_roughly_and_the_shooter_is_not_seen() {
     let (scene, bot, mut client) = played(open("flat"));
     let (start, goal) = (scene.marker("start"), scene.marker("goal"));
@@ -73,7 +74,7 @@ fn a_shot_behind_it_is_heard_roughly_and_the_shooter_is_not_seen() {
     assert!(percepts.iter().all(|it| it["players"] == json!([])));
 }
 
-#[test]
+#[scene(once)]
 fn it_recalls_what_a_veteran_knows_and_a_newcomer_does_not() {
     let recalled = |knowledge: &str| {
         let (scene, _, mut client) = played(open("flat").set("knowledge", knowledge));
@@ -87,7 +88,7 @@ fn it_recalls_what_a_veteran_knows_and_a_newcomer_does_not() {
     assert_eq!(recalled("newcomer"), 0);
 }
 
-#[test]
+#[scene(once)]
 fn percepts_come_with_each_look_or_with_each_command() {
     for (every, rate) in [("look", 11..=13), ("command", 30..=35)] {
         let scene = open("flat").start();
@@ -122,7 +123,7 @@ fn fields(value: &Value, path: &str, found: &mut BTreeSet<(String, &'static str)
     found.insert((path.into(), kind));
 }
 
-#[test]
+#[scene(once)]
 fn every_field_of_the_first_protocol_is_still_sent_and_every_field_is_documented() {
     let (scene, bot, mut client) = played(open("flat"));
     let (start, goal) = (scene.marker("start"), scene.marker("goal"));

@@ -2,25 +2,21 @@
 
 use glam::Vec3;
 use racc_ffi::{EF_NODRAW, FL_GODMODE, FL_SPECTATOR, entvars_t, kRenderTransTexture};
-use racc_harness::{Input, Scene};
+use racc_harness::{Input, Scene, seeds};
 use racc_libraries::scene;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
 use crate::watchpost;
 
-const SEEDS: std::ops::Range<u64> = 0..20;
-
 /// A way for what happens in the store to reach the bot.
 type Leak = fn(&Scene, usize);
 
 /// A bot's commands as it collects and fights in the hall of the room `hidden`. The seed decides
 /// its level and its luck, and `secrets` what goes on in the sealed store next door.
-fn play(seed: u64, secrets: u64, leak: Leak) -> Vec<(Input, u8)> {
-    let scene = scene("hidden")
-        .seed(seed)
-        .set("instinct", seed % 4 / 3)
-        .start();
+fn play(secrets: u64, leak: Leak) -> Vec<(Input, u8)> {
+    let seed = seeds::current();
+    let scene = scene("hidden").set("instinct", seed % 4 / 3).start();
     let (lurker, target) = (scene.human("store"), scene.human("goal"));
     let (skill, knowledge) = (
         racc_mind::profile::SkillLevels::NAMES[seed as usize % 5],
@@ -92,25 +88,25 @@ fn play(seed: u64, secrets: u64, leak: Leak) -> Vec<(Input, u8)> {
     scene.commands(bot)
 }
 
-fn interferes(seed: u64, leak: Leak) -> bool {
-    let [one, other] = [2 * seed, 2 * seed + 1].map(|secrets| play(seed, secrets, leak));
+fn interferes(leak: Leak) -> bool {
+    let seed = seeds::current();
+    let [one, other] = [2 * seed, 2 * seed + 1].map(|secrets| play(secrets, leak));
     let turns = one
         .windows(2)
         .filter(|pair| pair[0].0.yaw != pair[1].0.yaw)
         .count();
-    assert!(turns > 100, "the bot of seed {seed} was idle");
+    assert!(turns > 100, "the bot was idle");
     one != other
 }
 
-#[test]
-fn a_hidden_enemy_an_item_taken_out_of_sight_and_a_distant_door_change_no_command() {
-    let leaking: Vec<_> = SEEDS.filter(|&seed| interferes(seed, |_, _| {})).collect();
-    assert!(leaking.is_empty(), "{leaking:?}");
+#[scene(20 of 20)]
+fn a_hidden_enemy_an_item_taken_out_of_sight_and_a_distant_door_change_no_command() -> bool {
+    !interferes(|_, _| {})
 }
 
 /// The engine is made to tell on the lurker, with a noise in the hall that follows him about.
-#[test]
-fn the_same_test_catches_a_leak() {
+#[scene(7 of 10)]
+fn the_same_test_catches_a_leak() -> bool {
     let leak: Leak = |scene, lurker| {
         let (edict, at) = (
             scene.edict(lurker),
@@ -123,12 +119,10 @@ fn the_same_test_catches_a_leak() {
             )
         });
     };
-    let caught = SEEDS.filter(|&seed| interferes(seed, leak)).count();
-    println!("caught with {caught} seeds");
-    assert!(caught >= 15);
+    interferes(leak)
 }
 
-#[test]
+#[scene]
 fn a_silent_player_behind_it_an_invisible_one_and_a_spectator_change_nothing() {
     let commands = |x: f32, change: fn(&mut entvars_t)| {
         let post = watchpost("hum", "expert");

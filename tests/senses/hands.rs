@@ -1,8 +1,8 @@
 //! No level is an aimbot.
 
 use racc_ffi::{FL_GODMODE, IN_ATTACK, IN_BACK, IN_FORWARD, IN_JUMP, IN_MOVELEFT, IN_MOVERIGHT};
-use racc_harness::{Flavour, Input, LoggedCall, Mode};
-use racc_libraries::{scene, setup};
+use racc_harness::{Flavour, Input, LoggedCall};
+use racc_libraries::{arena, scene};
 use racc_mind::profile::SkillLevels;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
@@ -32,7 +32,7 @@ fn response(post: &Watchpost, wait: f64) -> f64 {
     post.scene.time() - start - 0.01
 }
 
-#[test]
+#[scene]
 fn each_level_responds_sooner_than_the_last_and_none_within_150_ms() {
     let quickest = SkillLevels::NAMES.map(|skill| {
         (0..9)
@@ -43,7 +43,7 @@ fn each_level_responds_sooner_than_the_last_and_none_within_150_ms() {
     assert!(quickest.is_sorted_by(|worse, better| worse > better) && quickest[4] > 0.1499);
 }
 
-#[test]
+#[scene]
 fn an_admins_file_changes_a_level_and_a_bad_one_is_reported() {
     let with =
         |file: &str| scene("flat").setup(|setup| setup.file("addons/racc/levels.toml", file));
@@ -88,7 +88,7 @@ fn time_to_reach(flick: &[(f32, f32)], yaw: f32) -> f32 {
     pair[0].0 + (pair[1].0 - pair[0].0) * (yaw - pair[0].1) / (pair[1].1 - pair[0].1)
 }
 
-#[test]
+#[scene]
 fn a_flick_of_90_degrees_takes_at_least_150_ms_and_strays_off_its_axis() {
     for skill in SkillLevels::NAMES {
         let post = watchpost("hum", skill);
@@ -104,10 +104,10 @@ fn a_flick_of_90_degrees_takes_at_least_150_ms_and_strays_off_its_axis() {
     }
 }
 
-#[test]
+#[scene]
 fn in_a_match_no_view_turns_faster_than_the_limit_and_no_key_moves_faster_than_a_finger() {
-    let server = setup(Mode::Proxy)
-        .command("racc set wait_for_mesh on; racc set skill expert; racc set quota 6")
+    let server = arena()
+        .command("racc set skill expert; racc set quota 6")
         .start()
         .unwrap();
     server.run(40.0);
@@ -171,12 +171,12 @@ fn in_a_match_no_view_turns_faster_than_the_limit_and_no_key_moves_faster_than_a
     );
 }
 
-#[test]
+#[scene]
 fn the_hand_quickens_with_experience_and_slows_before_a_better_weapon() {
     let post = watchpost("flat", "normal");
     post.appear(post.off(300.0, 0.0));
     post.scene.run(15.0);
-    let hand = post.figures("feels", "hand");
+    let hand = Vec::from_iter(post.states().map(|it| it.hand));
     assert!(
         hand.is_sorted() && hand[hand.len() - 1] > hand[0] + 0.02,
         "{hand:?}"
@@ -187,14 +187,10 @@ fn the_hand_quickens_with_experience_and_slows_before_a_better_weapon() {
     post.scene.client_command(post.human, "weapon_egon");
     post.appear(post.off(300.0, 0.0));
     post.scene.run(1.5);
-    assert!(
-        post.figures("feels", "hand")
-            .iter()
-            .any(|&speed| speed < hand[0] - 0.01)
-    );
+    assert!(post.states().any(|it| it.hand < hand[0] - 0.01));
 }
 
-#[test]
+#[scene]
 fn a_revolvers_kick_throws_the_aim_off() {
     let steady = "version = 1\n[normal]\ntremor = 0\nhand_leak = 0";
     let post = Watchpost::new(
@@ -270,7 +266,7 @@ fn shots(skill: &str, dodges: bool) -> (usize, usize) {
     (hits, fired)
 }
 
-#[test]
+#[scene]
 fn a_dodging_target_is_hard_to_hit_at_every_level() {
     let share = |skill, dodges| {
         let (hits, fired) = shots(skill, dodges);
@@ -284,39 +280,39 @@ fn a_dodging_target_is_hard_to_hit_at_every_level() {
     assert!(share("expert", false) > 0.8);
 }
 
-#[test]
+#[scene]
 fn the_aim_goes_on_the_old_way_for_a_moment_after_he_turns_back() {
     let post = watchpost("flat", "expert");
     post.appear(post.off(600.0, -220.0));
-    post.scene.hold(
-        post.human,
-        Input {
-            side: -200.0,
-            ..Input::default()
-        },
-    );
-    post.scene.run(1.5);
-    post.scene.hold(
-        post.human,
-        Input {
-            side: 200.0,
-            ..Input::default()
-        },
-    );
-    let mut errors = Vec::new();
-    post.scene.run_until(1.0, || {
-        let offset = post.scene.origin(post.human) - post.scene.origin(post.bot);
-        errors.push(offset.x * post.yaw().to_radians().tan() - offset.y);
-        false
-    });
-    let (before, worst, after) = (errors[0], most(errors.clone()), errors[errors.len() - 1]);
+    // How far the aim is to his left in each frame, while he runs sideways.
+    let errors = |side: f32, seconds| {
+        post.scene.hold(
+            post.human,
+            Input {
+                side,
+                ..Input::default()
+            },
+        );
+        let mut errors = Vec::new();
+        post.scene.run_until(seconds, || {
+            let offset = post.scene.origin(post.human) - post.scene.origin(post.bot);
+            errors.push(offset.x * post.yaw().to_radians().tan() - offset.y);
+            false
+        });
+        errors
+    };
+    // The hand trembles, so one frame says little.
+    let settled = |errors: &[f32]| errors.iter().rev().take(50).sum::<f32>() / 50.0;
+    let (out, back) = (errors(-200.0, 2.0), errors(200.0, 1.5));
+    let (before, after, worst) = (settled(&out), settled(&back), most(back));
+    let usual = before.abs().max(after.abs());
     assert!(
-        before.abs() < 16.0 && worst > 32.0 && after.abs() < 16.0,
+        usual < 24.0 && worst > 32.0_f32.max(2.0 * usual),
         "{before} {worst} {after}"
     );
 }
 
-#[test]
+#[scene]
 fn speed_jump_height_and_turn_time_are_the_same_at_any_frame_rate() {
     let figures = [100.0, 20.0, 512.0, 1000.0, 2000.0].map(|rate| {
         let post = Watchpost::new(

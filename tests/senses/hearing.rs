@@ -1,6 +1,7 @@
 //! What a bot hears, what drowns it out, and what it makes the bot do.
 
 use racc_ffi::{IN_ATTACK, IN_FORWARD, SND_STOP};
+use racc_games::NoiseKind;
 use racc_harness::Input;
 use racc_libraries::scene;
 
@@ -25,7 +26,7 @@ fn run_about(post: &Watchpost, place: glam::Vec3) {
     post.scene.hold(post.human, Input::default());
 }
 
-#[test]
+#[scene]
 fn all_four_sources_are_heard_each_as_a_kind_and_a_rough_place() {
     let post = watchpost("flat", "expert");
     let place = post.off(410.0, -75.0);
@@ -38,25 +39,21 @@ fn all_four_sources_are_heard_each_as_a_kind_and_a_rough_place() {
     post.scene.run(1.5);
     post.shoot(post.off(900.0, 0.0));
     post.scene.run(3.0);
-    for kind in ["Step", "Pickup", "Gunfire", "Explosion"] {
-        assert!(
-            !post.told(&format!("hears {kind}")).is_empty(),
-            "{kind} in {:#?}",
-            post.told("hears")
-        );
+    let kinds = Vec::from_iter(post.noises().map(|noise| noise.kind));
+    for kind in [NoiseKind::Step, NoiseKind::Gunfire, NoiseKind::Explosion] {
+        assert!(kinds.contains(&kind), "{kind:?} in {kinds:?}");
     }
-    let line = post.told("hears Gunfire").remove(0);
-    let numbers = line
-        .rsplit('[')
-        .next()
-        .unwrap()
-        .split([',', ']'])
-        .filter_map(|word| word.trim().parse().ok());
-    let error = glam::Vec3::from_slice(&numbers.collect::<Vec<_>>()).distance(place);
+    assert!(
+        kinds
+            .iter()
+            .any(|kind| matches!(kind, NoiseKind::Pickup(_))),
+        "{kinds:?}"
+    );
+    let error = post.heard(NoiseKind::Gunfire)[0].at.distance(place);
     assert!((20.0..130.0).contains(&error), "{error}");
 }
 
-#[test]
+#[scene]
 fn its_own_running_and_firing_mask_another_players_steps() {
     let steps = |prepare: &dyn Fn(&Watchpost)| {
         let post = watchpost("flat", "expert");
@@ -64,7 +61,7 @@ fn its_own_running_and_firing_mask_another_players_steps() {
         post.scene.run(0.8);
         post.scene.take_console();
         run_about(&post, post.off(500.0, -100.0));
-        post.told("hears Step").len()
+        post.heard(NoiseKind::Step).len()
     };
     let firing = |post: &Watchpost| {
         let target = post.scene.human("goal");
@@ -80,12 +77,12 @@ fn its_own_running_and_firing_mask_another_players_steps() {
     assert_eq!(steps(&firing), 0);
 }
 
-#[test]
+#[scene]
 fn an_ambient_loop_masks_steps_until_it_is_switched_off() {
     let post = watchpost("hum", "expert");
     post.scene.run(10.0);
     run_about(&post, post.off(-400.0, 0.0));
-    assert_eq!(post.told("hears Step"), [""; 0]);
+    assert!(post.heard(NoiseKind::Step).is_empty());
     let hum = post.scene.find("ambient_generic")[0];
     let (edict, at, name) = (
         post.scene.edict(hum),
@@ -97,21 +94,21 @@ fn an_ambient_loop_masks_steps_until_it_is_switched_off() {
         (*table).pfnEmitAmbientSound.unwrap()(edict, &at, name.as_ptr(), 0.0, 0.0, SND_STOP, 0)
     });
     run_about(&post, post.off(-400.0, 0.0));
-    assert!(post.told("hears Step").len() >= 3);
+    assert!(post.heard(NoiseKind::Step).len() >= 3);
 }
 
-#[test]
+#[scene]
 fn a_shot_is_heard_through_a_wall_but_not_where_the_engine_would_not_send_it() {
     let [behind_a_pillar, sealed_off] = ["hidden", "sealed"].map(|room| {
         let post = watchpost(room, "expert");
         post.shoot(post.off(2000.0, 0.0));
         post.scene.run(0.5);
-        post.told("hears Gunfire").len()
+        post.heard(NoiseKind::Gunfire).len()
     });
     assert_eq!((behind_a_pillar, sealed_off), (1, 0));
 }
 
-#[test]
+#[scene]
 fn surprise_turns_it_in_proportion() {
     let [near, middling, far] = [150.0, 950.0, 1150.0].map(|distance| {
         let post = watchpost("flat", "expert");
@@ -121,7 +118,7 @@ fn surprise_turns_it_in_proportion() {
         post.shoot(post.off(2000.0, 0.0));
         post.scene.run(0.8);
         let (surprise, turned) = (
-            most(post.figures("hears Gunfire", "surprise")),
+            most(post.heard(NoiseKind::Gunfire).iter().map(|it| it.surprise)),
             120.0 - post.yaw(),
         );
         assert!(
@@ -136,7 +133,7 @@ fn surprise_turns_it_in_proportion() {
     );
 }
 
-#[test]
+#[scene]
 fn a_sound_is_measured_once_from_its_file_and_estimated_without_one() {
     let shot = |file: Option<Vec<u8>>, waits| {
         let stage = scene("flat").setup(|setup| {
@@ -157,14 +154,10 @@ fn a_sound_is_measured_once_from_its_file_and_estimated_without_one() {
             .console()
             .matches("pl_gun3.wav lasts 2.00 s")
             .count();
-        let noisy = post
-            .figures("feels", "floor")
-            .iter()
-            .filter(|&&floor| floor > 0.02)
-            .count();
+        let noisy = post.states().filter(|it| it.hearing_floor > 0.02).count();
         (
             measured,
-            post.figures("hears Gunfire", "loudness"),
+            Vec::from_iter(post.heard(NoiseKind::Gunfire).iter().map(|it| it.loudness)),
             noisy as f32 / 30.0 / 3.0,
         )
     };
@@ -185,7 +178,7 @@ fn a_sound_is_measured_once_from_its_file_and_estimated_without_one() {
     }
 }
 
-#[test]
+#[scene]
 fn a_trains_event_is_no_shot_and_a_mods_unknown_weapon_is() {
     for (event, by_player, is_shot) in [
         (c"events/train.sc", false, false),
@@ -208,6 +201,10 @@ fn a_trains_event_is_no_shot_and_a_mods_unknown_weapon_is() {
             );
         });
         post.scene.run(1.0);
-        assert_eq!(!post.told("Gunfire").is_empty(), is_shot, "{event:?}");
+        assert_eq!(
+            !post.heard(NoiseKind::Gunfire).is_empty(),
+            is_shot,
+            "{event:?}"
+        );
     }
 }

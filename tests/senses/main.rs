@@ -10,8 +10,12 @@ mod wav;
 use std::ffi::CString;
 
 use glam::Vec3;
+use racc_bot::sense_record::{BotState, PlayerSighting, SenseRecord, Sensed};
 use racc_ffi::{EF_NODRAW, FL_GODMODE, IN_ATTACK, MSG_ONE};
+use racc_games::NoiseKind;
 use racc_harness::{Arg, Scene, Stage};
+use racc_mind::arbiters::LegsPriority;
+use racc_mind::percepts::Noise;
 
 /// Ada, a bot who has been told to wait at a room's start, and a human who is not yet drawn.
 struct Watchpost {
@@ -53,36 +57,54 @@ impl Watchpost {
             .edit(self.human, |vars| vars.effects &= !EF_NODRAW);
     }
 
-    /// What the bot has told of since the console was last taken, in the lines that have these words.
-    fn told(&self, words: &str) -> Vec<String> {
-        let console = self.scene.console();
-        let lines = console
-            .lines()
-            .filter(|line| line.contains("Ada ") && line.contains(words));
-        lines.map(String::from).collect()
+    /// What the bot has sensed since the console was last taken.
+    fn sensed(&self) -> impl Iterator<Item = Sensed> {
+        let records = SenseRecord::read_all(&self.scene.console()).unwrap();
+        assert!(!records.is_empty(), "the log tells nothing of its senses");
+        records.into_iter().map(|record| record.sensed)
     }
 
-    /// The numbers that it has told of after a word.
-    fn figures(&self, words: &str, after: &str) -> Vec<f32> {
-        let figure = |line: &String| {
-            line.split(' ')
-                .skip_while(|&word| word != after)
-                .nth(1)?
-                .parse()
-                .ok()
-        };
-        self.told(words)
-            .iter()
-            .map(|line| figure(line).unwrap())
-            .collect()
+    /// One for each of its commands.
+    fn states(&self) -> impl Iterator<Item = BotState> {
+        self.sensed().filter_map(|sensed| match sensed {
+            Sensed::State(state) => Some(state),
+            _ => None,
+        })
+    }
+
+    fn has_had(&self, reflex: LegsPriority) -> bool {
+        self.states().any(|state| state.reflex == Some(reflex))
+    }
+
+    fn noises(&self) -> impl Iterator<Item = Noise> {
+        self.sensed().filter_map(|sensed| match sensed {
+            Sensed::Noise(noise) => Some(noise),
+            _ => None,
+        })
+    }
+
+    fn heard(&self, kind: NoiseKind) -> Vec<Noise> {
+        self.noises().filter(|noise| noise.kind == kind).collect()
+    }
+
+    fn sightings(&self) -> impl Iterator<Item = PlayerSighting> {
+        self.sensed().filter_map(|sensed| match sensed {
+            Sensed::Player(sighting) => Some(sighting),
+            _ => None,
+        })
     }
 
     /// Runs until the bot has seen the human, and returns how long that took.
     fn time_to_see(&self, limit: f64) -> Option<f64> {
-        let start = self.scene.time();
-        let seen = self
-            .scene
-            .run_until(limit, || self.scene.take_console().contains("sees player"));
+        let (start, mut has_looked) = (self.scene.time(), false);
+        let seen = self.scene.run_until(limit, || {
+            let records = SenseRecord::read_all(&self.scene.take_console()).unwrap();
+            has_looked |= records.iter().any(|it| matches!(it.sensed, Sensed::Look));
+            records
+                .iter()
+                .any(|it| matches!(it.sensed, Sensed::Player(_)))
+        });
+        assert!(has_looked, "the log tells of no look");
         seen.then(|| self.scene.time() - start)
     }
 

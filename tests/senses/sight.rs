@@ -2,16 +2,19 @@
 
 use std::collections::BTreeMap;
 
+use racc_bot::sense_record::{SenseRecord, Sensed};
 use racc_ffi::{EF_DIMLIGHT, FL_DUCKING, FL_GODMODE, IN_ATTACK, IN_DUCK};
-use racc_harness::{Arg, Input, Mode, our_map, test_data};
-use racc_libraries::{scene, setup};
+use racc_games::Projectile;
+use racc_harness::{Arg, Input, our_map, test_data};
+use racc_libraries::{arena, scene};
 use racc_map::Surfaces;
+use racc_mind::arbiters::LegsPriority;
 
 use crate::{Watchpost, most, watchpost};
 
-#[test]
+#[scene]
 fn bots_look_at_most_15_times_a_second_and_not_all_at_once() {
-    let server = setup(Mode::Proxy)
+    let server = arena()
         .slots(9)
         .command("racc set quota 8")
         .command("racc set hold_fire on")
@@ -22,14 +25,13 @@ fn bots_look_at_most_15_times_a_second_and_not_all_at_once() {
     let mut looks = BTreeMap::<String, Vec<f64>>::new();
     for _ in 0..300 {
         server.frame();
-        let console = server.take_console();
-        let lookers: Vec<_> = console
-            .lines()
-            .filter_map(|line| Some(line.strip_suffix(" looks")?.rsplit_once(' ')?.0))
+        let records = SenseRecord::read_all(&server.take_console()).unwrap();
+        let lookers: Vec<_> = (records.into_iter())
+            .filter_map(|it| matches!(it.sensed, Sensed::Look).then_some(it.bot))
             .collect();
         assert!(lookers.len() <= 3, "{lookers:?}");
         for name in lookers {
-            looks.entry(name.into()).or_default().push(server.time());
+            looks.entry(name).or_default().push(server.time());
         }
     }
     assert_eq!(looks.len(), 8);
@@ -41,7 +43,7 @@ fn bots_look_at_most_15_times_a_second_and_not_all_at_once() {
     }
 }
 
-#[test]
+#[scene]
 fn the_middle_of_the_fan_is_the_way_that_it_faces() {
     let post = Watchpost::new(scene("dark").set("instinct", "on"), "normal");
     post.scene.command("racc goto Ada 0 0 0");
@@ -49,15 +51,11 @@ fn the_middle_of_the_fan_is_the_way_that_it_faces() {
         post.scene.put(post.bot, "start");
         false
     });
-    let line = post.told(" fans ").pop().unwrap();
-    let fan: Vec<f32> = line
-        .rsplit('[')
-        .next()
-        .unwrap()
-        .trim_end_matches(']')
-        .split(", ")
-        .map(|it| it.parse().unwrap())
-        .collect();
+    let fans = post.sensed().filter_map(|sensed| match sensed {
+        Sensed::Fan(distances) => Some(distances),
+        _ => None,
+    });
+    let fan = fans.last().unwrap().map(f32::round);
     // The far wall is 672 ahead, and the outer rays meet the side walls, 320 away, at 48°.
     assert_eq!(
         [fan[0], fan[fan.len() / 2], fan[fan.len() - 1]],
@@ -65,7 +63,7 @@ fn the_middle_of_the_fan_is_the_way_that_it_faces() {
     );
 }
 
-#[test]
+#[scene]
 fn in_a_fight_without_a_mesh_it_feels_the_walls_around_it() {
     let post = Watchpost::new(scene("hidden").set("instinct", "on"), "expert");
     // A bot that has stayed on one spot for long does no footwork.
@@ -77,11 +75,14 @@ fn in_a_fight_without_a_mesh_it_feels_the_walls_around_it() {
         false
     });
     // It stands 64 from the walls behind it and to its right, in a room 128 high.
-    let line = post.told("has room").pop().unwrap();
-    assert!(line.ends_with("[96, 96, 64, 64, 92, 36]"), "{line}");
+    let ranges = post.sensed().filter_map(|sensed| match sensed {
+        Sensed::Ranges(distances) => Some(distances.map(f32::round)),
+        _ => None,
+    });
+    assert_eq!(ranges.last(), Some([96.0, 96.0, 64.0, 64.0, 92.0, 36.0]));
 }
 
-#[test]
+#[scene]
 fn it_sees_only_what_is_on_its_screen_which_narrows_when_zoomed() {
     let sees = |field_of_view, x, y| {
         let post = watchpost("dark", "expert");
@@ -95,7 +96,7 @@ fn it_sees_only_what_is_on_its_screen_which_narrows_when_zoomed() {
     assert!(sees(20, 400.0, 60.0) && !sees(20, 200.0, 220.0));
 }
 
-#[test]
+#[scene]
 fn what_is_dark_small_far_still_or_at_the_edge_takes_longer_to_notice() {
     let time = |room, stage: &dyn Fn(&Watchpost)| {
         let post = watchpost(room, "easy");
@@ -151,29 +152,28 @@ fn what_is_dark_small_far_still_or_at_the_edge_takes_longer_to_notice() {
     }
 }
 
-#[test]
+#[scene]
 fn a_player_comes_with_his_light_size_and_models() {
     let post = watchpost("dark", "expert");
     post.scene.command("racc set hold_fire on");
     post.scene.set_info(post.human, "model", "barney");
     post.appear(post.scene.marker("lit"));
     post.scene.run(1.5);
-    assert!(
-        !post
-            .told(r#"model "barney" weapon "9mmhandgun" light 1.00 size 72"#)
-            .is_empty(),
-        "{:?}",
-        post.told("sees")
+    let lit = post.sightings().last().unwrap();
+    assert_eq!(
+        (&*lit.outfit.model, &*lit.outfit.weapon),
+        ("barney", "9mmhandgun")
     );
+    assert!(lit.light > 0.99 && lit.size == 72.0, "{lit:?}");
     post.appear(post.scene.marker("goal"));
     post.scene.press(post.human, IN_DUCK);
     post.scene.run(6.0);
     assert!(post.scene.vars(post.human).flags & FL_DUCKING != 0);
-    let last = post.told("sees player").pop().unwrap();
-    assert!(last.contains("light 0.00 size 36"), "{last}");
+    let dark = post.sightings().last().unwrap();
+    assert!(dark.light < 0.01 && dark.size == 36.0, "{dark:?}");
 }
 
-#[test]
+#[scene]
 fn a_head_over_a_wall_is_seen_and_a_player_behind_an_illusionary_wall_is_not() {
     let post = watchpost("curtain", "expert");
     post.appear(post.scene.marker("goal"));
@@ -184,11 +184,11 @@ fn a_head_over_a_wall_is_seen_and_a_player_behind_an_illusionary_wall_is_not() {
     let post = watchpost("curtain", "expert");
     post.appear(post.scene.marker("parapet"));
     post.scene.run(4.0);
-    assert_eq!(most(post.figures("sees player", "size")), 18.0);
+    assert_eq!(most(post.sightings().map(|it| it.size)), 18.0);
     assert!(post.scene.pressed(post.bot, IN_ATTACK));
 }
 
-#[test]
+#[scene]
 fn a_player_behind_solid_glass_is_seen_and_not_shot_at() {
     for marker in ["goal", "booth"] {
         let post = watchpost("glass", "expert");
@@ -200,7 +200,7 @@ fn a_player_behind_solid_glass_is_seen_and_not_shot_at() {
     }
 }
 
-#[test]
+#[scene]
 fn a_fade_blinds_until_it_clears() {
     let post = watchpost("flat", "expert");
     let white = [255; 4].map(Arg::Byte);
@@ -229,10 +229,17 @@ fn under_fire(skill: &str, aside: f32) -> Watchpost {
     post
 }
 
-#[test]
+#[scene]
 fn a_rocket_comes_with_whether_it_will_hit_and_a_skilled_bot_steps_aside() {
     let outcome = |post: Watchpost| {
-        ["will hit", "will miss", "wants to dodge"].map(|words| !post.told(words).is_empty())
+        let has_seen_one_that = |will_hit| {
+            post.sensed().any(|sensed| matches!(sensed, Sensed::Projectile(it) if it.kind == Projectile::Rocket && it.will_hit == will_hit))
+        };
+        [
+            has_seen_one_that(true),
+            has_seen_one_that(false),
+            post.has_had(LegsPriority::Dodge),
+        ]
     };
     assert!(matches!(
         outcome(under_fire("expert", 0.0)),
@@ -245,7 +252,7 @@ fn a_rocket_comes_with_whether_it_will_hit_and_a_skilled_bot_steps_aside() {
     assert_eq!(outcome(under_fire("expert", 220.0)), [false, true, false]);
 }
 
-#[test]
+#[scene]
 fn an_enemys_health_is_estimated_from_his_blood_and_not_known() {
     let estimates = |health| {
         let post = watchpost("flat", "expert");
@@ -259,7 +266,7 @@ fn an_enemys_health_is_estimated_from_his_blood_and_not_known() {
         );
         post.scene.run(0.15);
         (
-            post.figures("sees player", "health"),
+            Vec::from_iter(post.sightings().map(|it| it.health)),
             health - post.scene.health(post.human),
         )
     };
@@ -312,7 +319,7 @@ fn the_spawns_of_real_maps_have_light_on_their_floors() {
     assert_eq!(unlit.light(glam::Vec3::ZERO), None);
 }
 
-#[test]
+#[scene]
 fn a_brush_that_is_drawn_solid_hides_a_player_whatever_its_render_mode() {
     use racc_ffi::{kRenderTransAlpha, kRenderTransTexture};
     for (mode, amount, is_seen) in [

@@ -2,10 +2,11 @@
 
 use racc_ffi::FL_GODMODE;
 use racc_libraries::scene;
+use racc_mind::arbiters::LegsPriority;
 
 use crate::{Watchpost, most, watchpost};
 
-#[test]
+#[scene]
 fn hit_from_behind_it_turns_to_look_after_a_moment() {
     let post = watchpost("hum", "expert");
     post.appear(post.off(-200.0, -200.0));
@@ -18,7 +19,7 @@ fn hit_from_behind_it_turns_to_look_after_a_moment() {
     assert!((post.yaw() + 135.0).abs() < 5.0, "{}", post.yaw());
 }
 
-#[test]
+#[scene]
 fn a_shot_and_a_hard_landing_raise_panic_which_slows_the_hand_and_fades() {
     let post = watchpost("flat", "normal");
     post.scene.edit(post.bot, |vars| vars.flags &= !FL_GODMODE);
@@ -27,10 +28,7 @@ fn a_shot_and_a_hard_landing_raise_panic_which_slows_the_hand_and_fades() {
     post.shoot(post.off(0.0, 0.0));
     post.scene.run(10.0);
     let lost = (100.0 - post.scene.health(post.bot)) / 100.0;
-    let (panic, hand) = (
-        post.figures("feels", "panic"),
-        post.figures("feels", "hand"),
-    );
+    let (panic, hand): (Vec<_>, Vec<_>) = post.states().map(|it| (it.panic, it.hand)).unzip();
     // The flinch and the blood add to the wound itself.
     assert!(
         lost > 0.0 && panic[0] == 0.0 && most(panic.clone()) > lost + 0.03,
@@ -44,10 +42,10 @@ fn a_shot_and_a_hard_landing_raise_panic_which_slows_the_hand_and_fades() {
         .place(post.bot, post.off(0.0, 0.0) + glam::Vec3::Z * 60.0);
     post.scene.edit(post.bot, |vars| vars.velocity[2] = -470.0);
     post.scene.run(1.0);
-    assert!(most(post.figures("feels", "panic")) > 0.03);
+    assert!(most(post.states().map(|it| it.panic)) > 0.03);
 }
 
-#[test]
+#[scene]
 fn past_its_nerve_it_flees_until_it_recovers_unless_it_has_orders() {
     for (skill, instinct, ordered, flees) in [
         ("novice", "off", false, true),
@@ -65,7 +63,7 @@ fn past_its_nerve_it_flees_until_it_recovers_unless_it_has_orders() {
         post.scene.edit(post.bot, |vars| vars.health = 20.0);
         post.scene.run(3.0);
         let case = format!("{skill}, instinct {instinct}, ordered {ordered}");
-        assert_eq!(!post.told("wants to flee").is_empty(), flees, "{case}");
+        assert_eq!(post.has_had(LegsPriority::Flee), flees, "{case}");
         let distances = post
             .scene
             .track(post.bot)
@@ -77,6 +75,6 @@ fn past_its_nerve_it_flees_until_it_recovers_unless_it_has_orders() {
         post.scene.run(4.0);
         post.scene.take_console();
         post.scene.run(1.0);
-        assert_eq!(post.told("wants to flee"), [""; 0], "{case}");
+        assert!(!post.has_had(LegsPriority::Flee), "{case}");
     }
 }

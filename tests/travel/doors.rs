@@ -2,10 +2,11 @@
 
 use racc_ffi::{IN_ATTACK, IN_JUMP, IN_USE};
 use racc_harness::{EditedMap, Scene};
+use racc_libraries::scene;
 
 use crate::{cross, edited, is_reachable, passed, peaceful};
 
-#[test]
+#[scene]
 fn sliding_and_hinged_doors_are_walked_into() {
     for room in ["door_touch", "door_rotating"] {
         let (scene, bot) = cross(peaceful(room), 7.0);
@@ -16,13 +17,13 @@ fn sliding_and_hinged_doors_are_walked_into() {
     }
 }
 
-#[test]
+#[scene]
 fn a_door_that_needs_the_use_key_gets_it() {
     let (scene, bot) = cross(peaceful("door_use"), 8.0);
     assert!(scene.pressed(bot, IN_USE));
 }
 
-#[test]
+#[scene]
 fn a_button_is_pressed_whether_it_is_beside_the_door_or_far_off() {
     for (room, seconds) in [("door_button", 9.0), ("door_remote", 20.0)] {
         let (scene, bot) = cross(peaceful(room), seconds);
@@ -33,7 +34,7 @@ fn a_button_is_pressed_whether_it_is_beside_the_door_or_far_off() {
     }
 }
 
-#[test]
+#[scene]
 fn a_locked_door_opens_only_after_the_bot_has_pressed_its_distant_button() {
     let (scene, bot) = cross(peaceful("door_locked"), 25.0);
     let track = scene.track(bot);
@@ -44,7 +45,7 @@ fn a_locked_door_opens_only_after_the_bot_has_pressed_its_distant_button() {
     assert!(press.origin.distance(scene.marker("button")) < 64.0);
 }
 
-#[test]
+#[scene]
 fn names_that_differ_only_in_bytes_outside_ascii_are_kept_apart_by_the_tool_and_the_server() {
     let map = EditedMap::new("rooms_doors")
         .edit("*7", "targetname=t\u{fc}r")
@@ -61,7 +62,7 @@ fn names_that_differ_only_in_bytes_outside_ascii_are_kept_apart_by_the_tool_and_
     ));
 }
 
-#[test]
+#[scene]
 fn a_button_that_is_too_high_to_press_is_jumped_for() {
     let raised = |height| {
         EditedMap::new("rooms_doors").edit("*12", &format!("health=; origin=0 0 {height}"))
@@ -71,13 +72,13 @@ fn a_button_that_is_too_high_to_press_is_jumped_for() {
     assert!(!is_reachable(&raised(-40), "door_shoot.goal"));
 }
 
-#[test]
+#[scene]
 fn a_button_out_of_reach_is_shot() {
     let (scene, bot) = cross(peaceful("door_shoot"), 12.0);
     assert!(scene.pressed(bot, IN_ATTACK));
 }
 
-#[test]
+#[scene]
 fn a_door_that_nothing_opens_is_not_even_tried() {
     let (scene, bot) = cross(peaceful("door_sealed"), 15.0);
     assert!(passed(&scene, bot, "detour"));
@@ -94,7 +95,7 @@ fn breakables(scene: &Scene) -> Vec<(usize, f32)> {
         .collect()
 }
 
-#[test]
+#[scene]
 fn of_all_the_breakables_only_the_crate_in_the_way_is_attacked() {
     let scene = peaceful("breakable").start();
     let (bot, before) = (scene.bot("start"), breakables(&scene));

@@ -2,6 +2,7 @@
 
 use racc_games::Physics;
 use racc_harness::{EditedMap, test_data};
+use racc_libraries::scene;
 use racc_map::Map;
 use racc_nav::build;
 use racc_nav::mesh::{Access, Link, Travel};
@@ -64,7 +65,7 @@ fn a_strip_takes_the_weapons_that_were_given_before_it() {
     assert!(is_reachable(&after, "gauss_jump.goal"));
 }
 
-#[test]
+#[scene]
 fn a_bot_that_is_sent_over_a_wide_gap_goes_to_the_button_that_gives_the_long_jump() {
     // The span of another room's bridge, as a button overhead.
     let keys = "classname=func_button; spawnflags=1; target=kit; origin=400 -1088 88";

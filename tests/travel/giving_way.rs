@@ -1,8 +1,9 @@
 //! Other players in the way.
 
 use racc_harness::Scene;
+use racc_libraries::scene;
 
-use crate::{passed, peaceful};
+use crate::{has_given_up_a_way, passed, peaceful};
 
 fn swap_ends(scene: &Scene, seconds: f64) {
     let (one, other) = (scene.bot("start"), scene.bot("goal"));
@@ -15,17 +16,17 @@ fn swap_ends(scene: &Scene, seconds: f64) {
     assert!(swapped, "{} and {}", scene.origin(one), scene.origin(other));
 }
 
-#[test]
+#[scene]
 fn two_bots_that_meet_in_a_doorway_both_get_through() {
-    (1..=3).for_each(|seed| swap_ends(&peaceful("doorway").seed(seed).start(), 9.0));
+    swap_ends(&peaceful("doorway").start(), 9.0);
 }
 
-#[test]
+#[scene]
 fn two_bots_that_meet_on_a_ladder_both_get_by() {
-    (1..=3).for_each(|seed| swap_ends(&peaceful("ladder").seed(seed).start(), 14.0));
+    swap_ends(&peaceful("ladder").start(), 14.0);
 }
 
-#[test]
+#[scene]
 fn a_player_who_blocks_a_corridor_is_gone_round_and_the_corridor_is_not_blamed() {
     let scene = peaceful("two_ways").start();
     let (bot, human) = (scene.bot("start"), scene.human("block"));
@@ -35,5 +36,5 @@ fn a_player_who_blocks_a_corridor_is_gone_round_and_the_corridor_is_not_blamed()
     scene.run(12.0);
     scene.put(bot, "start");
     assert!(scene.reaches(bot, "goal", 8.0) && passed(&scene, bot, "block"));
-    assert!(!scene.console().contains("gives up"));
+    assert!(!has_given_up_a_way(&scene));
 }

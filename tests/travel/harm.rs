@@ -2,6 +2,7 @@
 
 use racc_games::Physics;
 use racc_harness::{EditedMap, Scene, test_data};
+use racc_libraries::scene;
 use racc_map::Map;
 use racc_nav::build;
 use racc_nav::mesh::{Access, Obstacle, Pickup};
@@ -57,7 +58,7 @@ fn mild_harm_bars_a_pickup_that_is_too_far_into_it() {
     assert_eq!(gun(&poisoned).access, Access::Barred(Obstacle::Harm));
 }
 
-#[test]
+#[scene]
 fn a_bot_that_is_sent_into_a_trigger_or_a_liquid_gets_the_pickup_alive() {
     let in_liquid = |x: i32| {
         EditedMap::new("rooms_hazards").with("weapon_gauss", &format!("origin={x} -1472 8"))
@@ -81,7 +82,7 @@ fn a_bot_that_is_sent_into_a_trigger_or_a_liquid_gets_the_pickup_alive() {
     }
 }
 
-#[test]
+#[scene]
 fn a_bot_fetches_it_unbidden_only_with_the_health_to_get_back() {
     for (rate, health, fetches) in [(20, 100.0, true), (20, 40.0, false), (70, 100.0, false)] {
         let scene = edited("hurt", &gun_in_trigger(rate)).start();
@@ -93,7 +94,7 @@ fn a_bot_fetches_it_unbidden_only_with_the_health_to_get_back() {
     }
 }
 
-#[test]
+#[scene]
 fn a_bot_that_is_hurt_on_its_way_does_not_go_in() {
     let scene = edited("hurt", &gun_in_trigger(30)).start();
     let bot = scene.bot("start");

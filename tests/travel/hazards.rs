@@ -2,25 +2,26 @@
 
 use racc_games::Physics;
 use racc_harness::test_data;
+use racc_libraries::scene;
 use racc_map::Map;
 use racc_nav::build;
 use racc_nav::routes::Planner;
 
 use crate::{cross, ever, passed, peaceful};
 
-#[test]
+#[scene]
 fn a_flooded_tunnel_is_swum() {
     let (scene, bot) = cross(peaceful("swim"), 10.0);
     assert!(ever(&scene, bot, |sample| sample.water_level == 3));
 }
 
-#[test]
+#[scene]
 fn a_long_dive_is_broken_at_an_air_pocket() {
     let (scene, bot) = cross(peaceful("swim_air"), 30.0);
     assert!(passed(&scene, bot, "air"));
 }
 
-#[test]
+#[scene]
 fn a_deep_pool_is_left_by_a_water_jump() {
     let (scene, bot) = cross(peaceful("water_jump"), 8.0);
     assert!(ever(&scene, bot, |sample| sample.water_level == 1
@@ -28,7 +29,7 @@ fn a_deep_pool_is_left_by_a_water_jump() {
     assert!(!scene.pressed(bot, racc_ffi::IN_JUMP));
 }
 
-#[test]
+#[scene]
 fn lava_slime_and_hurting_triggers_are_gone_round() {
     for room in ["lava", "slime", "hurt"] {
         let (scene, bot) = cross(peaceful(room), 12.0);
@@ -36,7 +37,7 @@ fn lava_slime_and_hurting_triggers_are_gone_round() {
     }
 }
 
-#[test]
+#[scene]
 fn a_crusher_is_timed() {
     for delay in [0.0, 1.3, 2.6, 3.9] {
         let scene = peaceful("crusher").start();

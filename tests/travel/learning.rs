@@ -4,9 +4,10 @@ use std::fs;
 
 use racc_ffi::{FL_FROZEN, IN_JUMP, IN_MOVELEFT};
 use racc_harness::{Scene, our_map};
+use racc_libraries::scene;
 use tempfile::TempDir;
 
-use crate::{ever, passed, peaceful};
+use crate::{ever, has_given_up_a_way, passed, peaceful};
 
 /// Puts a wall that the mesh knows nothing of across the short corridor.
 fn wall_off(scene: &Scene) {
@@ -28,7 +29,7 @@ fn seconds_at_the_wall(scene: &Scene, bot: usize) -> f64 {
     scene.track(bot).iter().filter(near).count() as f64 / 100.0
 }
 
-#[test]
+#[scene]
 fn a_way_that_has_become_impossible_is_given_up_logged_and_remembered() {
     let mut scene = peaceful("two_ways").start();
     wall_off(&scene);
@@ -40,11 +41,7 @@ fn a_way_that_has_become_impossible_is_given_up_logged_and_remembered() {
         "{} s at the wall",
         seconds_at_the_wall(&scene, bot)
     );
-    assert!(
-        scene.console().contains("Ada gives up on the way at"),
-        "{}",
-        scene.console()
-    );
+    assert!(has_given_up_a_way(&scene));
 
     scene = scene.restart();
     for (name, remembers) in [("Ada", true), ("Bob", false)] {
@@ -57,7 +54,7 @@ fn a_way_that_has_become_impossible_is_given_up_logged_and_remembered() {
     }
 }
 
-#[test]
+#[scene]
 fn a_shoulder_caught_on_something_unmapped_is_freed_by_a_sidestep() {
     let scene = peaceful("flat").start();
     let post = scene.spawn("info_target", &[]).unwrap();
@@ -125,7 +122,7 @@ fn watch_a_crossing(scene: &Scene, watches: bool) -> usize {
     bot
 }
 
-#[test]
+#[scene]
 fn a_move_that_the_mesh_lacks_is_learnt_by_watching_a_human() {
     for watches in [false, true] {
         let (scene, _map) = hidden_bridge();
@@ -134,7 +131,7 @@ fn a_move_that_the_mesh_lacks_is_learnt_by_watching_a_human() {
     }
 }
 
-#[test]
+#[scene]
 fn a_watched_jump_is_made_where_the_human_made_it() {
     let (scene, _map) = hidden_bridge();
     let (bot, human) = (scene.bot("watch"), scene.human("start"));
@@ -160,7 +157,7 @@ fn a_watched_jump_is_made_where_the_human_made_it() {
     );
 }
 
-#[test]
+#[scene]
 fn a_watched_move_survives_a_map_change() {
     let (scene, _map) = hidden_bridge();
     watch_a_crossing(&scene, true);
@@ -192,7 +189,7 @@ fn seconds_through_the_maze(scene: &Scene, options: &str) -> f64 {
     seconds
 }
 
-#[test]
+#[scene]
 fn a_newcomer_has_to_find_its_way_once_and_knows_it_after_a_restart() {
     let mut scene = peaceful("maze").start();
     let veteran = seconds_through_the_maze(&scene, "name=Old");
@@ -211,7 +208,7 @@ fn a_newcomer_has_to_find_its_way_once_and_knows_it_after_a_restart() {
     );
 }
 
-#[test]
+#[scene]
 fn a_newcomer_left_alone_explores() {
     let scene = peaceful("maze").set("knowledge", "newcomer").start();
     let bot = scene.bot("start");
@@ -229,7 +226,7 @@ fn a_newcomer_left_alone_explores() {
     );
 }
 
-#[test]
+#[scene]
 fn by_instinct_a_bot_follows_the_longest_view_round_a_corner() {
     let scene = peaceful("corner").set("instinct", "on").start();
     let bot = scene.bot("start");
@@ -239,7 +236,7 @@ fn by_instinct_a_bot_follows_the_longest_view_round_a_corner() {
     );
 }
 
-#[test]
+#[scene]
 fn by_instinct_a_bot_glances_into_side_openings_as_it_walks() {
     let scene = peaceful("maze").set("instinct", "on").start();
     let bot = scene.bot("start");
@@ -281,7 +278,7 @@ fn the_mesh_is_cached_and_a_spoilt_cache_is_rebuilt() {
     assert!(status(&scene).contains("mesh built in"));
 }
 
-#[test]
+#[scene]
 fn by_instinct_a_bot_that_is_sent_somewhere_in_sight_goes_there_and_waits() {
     let (scene, bot) = crate::cross(peaceful("flat").set("instinct", "on"), 8.0);
     scene.run(2.0);
@@ -290,7 +287,7 @@ fn by_instinct_a_bot_that_is_sent_somewhere_in_sight_goes_there_and_waits() {
     assert!(scene.is_at(bot, "goal") && scene.origin(bot) == rested);
 }
 
-#[test]
+#[scene]
 fn an_order_that_cannot_be_obeyed_is_logged_once() {
     let scene = peaceful("sealed").start();
     let bot = scene.bot("start");
@@ -299,7 +296,7 @@ fn an_order_that_cannot_be_obeyed_is_logged_once() {
     assert_eq!(scene.console().matches("knows no way to").count(), 1);
 }
 
-#[test]
+#[scene]
 fn a_bot_that_is_held_still_waits_and_blames_nothing() {
     for by_the_server in [true, false] {
         let scene = peaceful("corner").start();
@@ -314,6 +311,6 @@ fn a_bot_that_is_held_still_waits_and_blames_nothing() {
         scene.send(bot, "goal");
         assert!(!scene.run_until(20.0, || !scene.is_alive(bot) || scene.is_at(bot, "goal")));
         hold(false);
-        assert!(scene.reaches(bot, "goal", 8.0) && !scene.console().contains("gives up"));
+        assert!(scene.reaches(bot, "goal", 8.0) && !has_given_up_a_way(&scene));
     }
 }

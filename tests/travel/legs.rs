@@ -1,10 +1,11 @@
 //! On foot: walking, crawling, jumping, falling and climbing.
 
 use racc_ffi::{IN_ATTACK2, IN_DUCK, IN_JUMP, IN_MOVELEFT, IN_MOVERIGHT, MOVETYPE_FLY};
+use racc_libraries::scene;
 
 use crate::{cross, ever, passed, peaceful};
 
-#[test]
+#[scene]
 fn an_open_floor_is_crossed_in_a_straight_line() {
     let (scene, bot) = cross(peaceful("flat"), 6.0);
     let track = scene.track(bot);
@@ -18,7 +19,7 @@ fn an_open_floor_is_crossed_in_a_straight_line() {
     );
 }
 
-#[test]
+#[scene]
 fn a_bot_that_has_arrived_waits_there() {
     let (scene, bot) = cross(peaceful("flat"), 6.0);
     scene.run(1.0);
@@ -27,7 +28,7 @@ fn a_bot_that_has_arrived_waits_there() {
     assert!(scene.is_at(bot, "goal") && scene.origin(bot) == rested);
 }
 
-#[test]
+#[scene]
 fn a_corner_is_taken_without_touching_the_wall() {
     let (scene, bot) = cross(peaceful("corner"), 6.0);
     let track = scene.track(bot);
@@ -40,7 +41,7 @@ fn a_corner_is_taken_without_touching_the_wall() {
     assert!((170.0..280.0).contains(&slowest), "{slowest}");
 }
 
-#[test]
+#[scene]
 fn stairs_and_slopes_are_walked_up_and_down() {
     for room in ["stairs", "slope"] {
         let (scene, bot) = cross(peaceful(room), 6.0);
@@ -50,14 +51,14 @@ fn stairs_and_slopes_are_walked_up_and_down() {
     }
 }
 
-#[test]
+#[scene]
 fn a_vent_is_crawled_through() {
     let (scene, bot) = cross(peaceful("vent"), 12.0);
     assert!(ever(&scene, bot, |sample| sample.is_ducked
         && sample.origin.distance(scene.marker("inside")) < 24.0));
 }
 
-#[test]
+#[scene]
 fn a_low_ledge_takes_a_jump_and_a_higher_one_a_duck_jump() {
     let (scene, bot) = cross(peaceful("jump"), 5.0);
     assert!(scene.pressed(bot, IN_JUMP) && !scene.pressed(bot, IN_DUCK));
@@ -66,7 +67,7 @@ fn a_low_ledge_takes_a_jump_and_a_higher_one_a_duck_jump() {
         && !sample.is_on_ground));
 }
 
-#[test]
+#[scene]
 fn a_gap_is_cleared_at_the_first_try_at_any_frame_rate() {
     for msec in [1.0, 10.0, 16.7, 50.0] {
         let (scene, bot) = cross(peaceful("gap").setup(|setup| setup.frame_msec(msec)), 5.0);
@@ -78,7 +79,7 @@ fn a_gap_is_cleared_at_the_first_try_at_any_frame_rate() {
     }
 }
 
-#[test]
+#[scene]
 fn a_slower_server_has_gaps_that_are_not_tried() {
     let scene = peaceful("gap").cvar("sv_maxspeed", 100).start();
     let bot = scene.bot("start");
@@ -87,7 +88,7 @@ fn a_slower_server_has_gaps_that_are_not_tried() {
     assert!(!scene.pressed(bot, IN_JUMP) && !scene.is_at(bot, "goal"));
 }
 
-#[test]
+#[scene]
 fn the_long_jump_module_is_used_for_a_wide_gap() {
     let (scene, bot) = cross(peaceful("long_jump"), 15.0);
     assert!(ever(&scene, bot, |sample| sample
@@ -97,13 +98,13 @@ fn the_long_jump_module_is_used_for_a_wide_gap() {
         > 500.0));
 }
 
-#[test]
+#[scene]
 fn a_harmless_drop_is_taken() {
     let (scene, bot) = cross(peaceful("drop"), 5.0);
     assert!(ever(&scene, bot, |sample| sample.velocity.z < -400.0));
 }
 
-#[test]
+#[scene]
 fn a_drop_is_priced_by_its_damage() {
     let goes_round = |health: f32| {
         let scene = peaceful("drop_choice").start();
@@ -124,7 +125,7 @@ fn a_drop_is_priced_by_its_damage() {
     assert_eq!([goes_round(100.0), goes_round(15.0)], [false, true]);
 }
 
-#[test]
+#[scene]
 fn a_ladder_is_climbed_up_and_down() {
     let (scene, bot) = cross(peaceful("ladder"), 6.0);
     scene.put(bot, "goal");
@@ -136,7 +137,7 @@ fn a_ladder_is_climbed_up_and_down() {
     assert_eq!(scene.health(bot), 15.0);
 }
 
-#[test]
+#[scene]
 fn a_ladder_is_left_and_taken_midway() {
     let (scene, bot) = cross(peaceful("ladder_midway"), 7.0);
     assert!(!ever(&scene, bot, |sample| sample.origin.z
@@ -148,13 +149,13 @@ fn a_ladder_is_left_and_taken_midway() {
         < scene.marker("goal").z - 100.0));
 }
 
-#[test]
+#[scene]
 fn a_field_of_low_gravity_makes_a_high_ledge_a_jump() {
     let (scene, bot) = cross(peaceful("low_gravity"), 8.0);
     assert!(scene.pressed(bot, IN_JUMP));
 }
 
-#[test]
+#[scene]
 fn a_change_of_the_servers_gravity_opens_a_way() {
     let scene = peaceful("gravity_ledge").start();
     let bot = scene.bot("start");
@@ -165,7 +166,7 @@ fn a_change_of_the_servers_gravity_opens_a_way() {
     assert!(scene.reaches(bot, "goal", 10.0));
 }
 
-#[test]
+#[scene]
 fn only_a_skilled_bot_gauss_jumps() {
     let jumps = |skill: &str| {
         let scene = peaceful("gauss_jump").start();
@@ -178,7 +179,7 @@ fn only_a_skilled_bot_gauss_jumps() {
     assert_eq!([jumps("expert"), jumps("easy")], [true, false]);
 }
 
-#[test]
+#[scene]
 fn a_bot_keeps_its_course_while_it_aims_elsewhere() {
     let scene = racc_libraries::scene("flat").start();
     let (bot, human) = (scene.bot("start"), scene.human("goal"));

@@ -2,6 +2,7 @@
 
 use racc_ffi::IN_USE;
 use racc_harness::EditedMap;
+use racc_libraries::scene;
 
 use crate::{cross, edited, is_reachable};
 
@@ -31,7 +32,7 @@ fn opening(map: EditedMap) -> EditedMap {
         .edit("multisource", "target=gate")
 }
 
-#[test]
+#[scene]
 fn the_buttons_of_a_lock_are_pressed_in_an_order_that_keeps_all_on() {
     for waits in [&[6, 3][..], &[3, 12], &[8, 2, 5], &[-1, 2, 4]] {
         for map in [with_buttons(waits), opening(with_buttons(waits))] {
@@ -48,7 +49,7 @@ fn buttons_that_come_out_too_soon_open_nothing() {
     assert!(!is_reachable(&opening(map), "door_locked.goal"));
 }
 
-#[test]
+#[scene]
 fn a_bot_that_is_held_up_between_two_buttons_begins_again() {
     let scene = edited("door_locked", &with_buttons(&[5, 6])).start();
     let bot = scene.bot("start");
@@ -61,7 +62,7 @@ fn a_bot_that_is_held_up_between_two_buttons_begins_again() {
     assert!(scene.reaches(bot, "goal", 20.0));
 }
 
-#[test]
+#[scene]
 fn a_button_that_is_locked_itself_is_unlocked_first() {
     let map = EditedMap::new("rooms_doors")
         .edit("*9", "master=; targetname=gate")
@@ -74,7 +75,7 @@ fn a_button_that_is_locked_itself_is_unlocked_first() {
     assert!(!is_reachable(&keyless, "door_locked.goal"));
 }
 
-#[test]
+#[scene]
 fn one_press_serves_for_all_the_doors_that_it_opens() {
     // Four doors from other rooms, side by side across the room behind the first.
     let row = [
@@ -100,7 +101,7 @@ fn one_press_serves_for_all_the_doors_that_it_opens() {
     );
 }
 
-#[test]
+#[scene]
 fn a_locked_teleporter_has_to_be_entered_while_its_buttons_are_on() {
     // Buttons from two lifts, on the wall behind the start, which is 200 units from the teleporter.
     let with_wait = |wait: f32| {

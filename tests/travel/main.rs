@@ -52,6 +52,11 @@ fn cross(stage: Stage, seconds: f64) -> (Scene, usize) {
     (scene, bot)
 }
 
+/// Whether the admin has been told so. One scene expects it, so that a change of wording is noticed.
+fn has_given_up_a_way(scene: &Scene) -> bool {
+    scene.console().contains(" gives up on the way at ")
+}
+
 fn ever(scene: &Scene, player: usize, test: impl Fn(&Sample) -> bool) -> bool {
     scene.track(player).iter().any(test)
 }

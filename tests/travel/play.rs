@@ -1,16 +1,12 @@
 //! Bots left to themselves: arming, fighting, and what they do not know.
 
 use racc_ffi::IN_ATTACK;
-use racc_harness::Mode;
-use racc_libraries::{scene, setup};
 
-#[test]
+use racc_libraries::{arena, scene};
+
+#[scene]
 fn on_an_unseen_map_bots_arm_themselves_and_score_in_the_first_minute() {
-    let server = setup(Mode::Proxy)
-        .command("racc set wait_for_mesh on")
-        .command("racc set quota 4")
-        .start()
-        .unwrap();
+    let server = arena().command("racc set quota 4").start().unwrap();
     assert!(server.run_until(5.0, || server.players().len() == 4));
     let mut most_weapons = [0; 4];
     server.run_until(60.0, || {
@@ -34,7 +30,7 @@ fn on_an_unseen_map_bots_arm_themselves_and_score_in_the_first_minute() {
     );
 }
 
-#[test]
+#[scene]
 fn a_bot_holds_its_fire_when_told_and_at_a_player_behind_glass() {
     for (room, place, hold_fire, fires) in [
         ("flat", "goal", "off", true),
@@ -50,7 +46,7 @@ fn a_bot_holds_its_fire_when_told_and_at_a_player_behind_glass() {
     }
 }
 
-#[test]
+#[scene]
 fn teammates_are_not_attacked() {
     let scene = scene("flat").cvar("mp_teamplay", 1).start();
     let (one, other) = (
@@ -63,7 +59,7 @@ fn teammates_are_not_attacked() {
     assert!(scene.run_until(15.0, || scene.health(enemy) < 100.0));
 }
 
-#[test]
+#[scene]
 fn a_bot_in_a_pit_with_no_way_out_ends_its_life_and_goes_on() {
     let scene = crate::peaceful("sealed").start();
     let bot = scene.bot("goal");

@@ -3,12 +3,13 @@
 use racc_ffi::IN_USE;
 use racc_games::Physics;
 use racc_harness::{EditedMap, test_data};
+use racc_libraries::scene;
 use racc_map::Map;
 use racc_nav::build;
 
 use crate::{cross, edited, ever, is_reachable, passed, peaceful};
 
-#[test]
+#[scene]
 fn a_platform_and_a_door_that_rises_when_stood_on_are_ridden() {
     for room in ["lift_plat", "lift_touch"] {
         let (scene, bot) = cross(peaceful(room), 9.0);
@@ -19,37 +20,35 @@ fn a_platform_and_a_door_that_rises_when_stood_on_are_ridden() {
     }
 }
 
-#[test]
+#[scene]
 fn a_door_that_serves_as_a_lift_is_started_from_on_board() {
     let (scene, bot) = cross(peaceful("lift_door"), 10.0);
     assert!(scene.pressed(bot, IN_USE));
 }
 
-#[test]
+#[scene]
 fn four_bots_call_a_lift_down_and_all_get_up_unhurt() {
-    for seed in 1..=3 {
-        let scene = peaceful("lift_call").seed(seed).start();
-        let starts = ["start", "start2", "start3", "start4"];
-        let bots = starts.map(|start| {
-            let bot = scene.bot(start);
-            scene.send(bot, start);
-            bot
-        });
-        bots.iter().for_each(|&bot| scene.send(bot, "goal"));
-        let is_up = |&bot: &usize| scene.origin(bot).distance(scene.marker("goal")) < 110.0;
-        assert!(
-            scene.run_until(60.0, || bots.iter().all(is_up)),
-            "{:?}",
-            bots.map(|bot| scene.origin(bot))
-        );
-        assert!(
-            bots.iter()
-                .all(|&bot| !ever(&scene, bot, |sample| sample.health < 100.0))
-        );
-    }
+    let scene = peaceful("lift_call").start();
+    let starts = ["start", "start2", "start3", "start4"];
+    let bots = starts.map(|start| {
+        let bot = scene.bot(start);
+        scene.send(bot, start);
+        bot
+    });
+    bots.iter().for_each(|&bot| scene.send(bot, "goal"));
+    let is_up = |&bot: &usize| scene.origin(bot).distance(scene.marker("goal")) < 110.0;
+    assert!(
+        scene.run_until(60.0, || bots.iter().all(is_up)),
+        "{:?}",
+        bots.map(|bot| scene.origin(bot))
+    );
+    assert!(
+        bots.iter()
+            .all(|&bot| !ever(&scene, bot, |sample| sample.health < 100.0))
+    );
 }
 
-#[test]
+#[scene]
 fn a_train_is_waited_for_boarded_and_left() {
     for delay in [0.0, 2.0, 4.0, 7.0] {
         let scene = peaceful("train").start();
@@ -65,7 +64,7 @@ fn a_train_is_waited_for_boarded_and_left() {
     }
 }
 
-#[test]
+#[scene]
 fn belts_and_winds_are_gone_with_and_not_against() {
     for room in ["conveyor", "wind"] {
         let (scene, bot) = cross(peaceful(room), 10.0);
@@ -76,19 +75,19 @@ fn belts_and_winds_are_gone_with_and_not_against() {
     }
 }
 
-#[test]
+#[scene]
 fn a_teleporter_is_taken() {
     let (scene, bot) = cross(peaceful("teleport"), 6.0);
     assert!(passed(&scene, bot, "entry") && passed(&scene, bot, "exit"));
 }
 
-#[test]
+#[scene]
 fn a_push_pad_is_steered_off_onto_a_ledge() {
     let (scene, bot) = cross(peaceful("push_pad"), 7.0);
     assert!(ever(&scene, bot, |sample| sample.velocity.z > 300.0));
 }
 
-#[test]
+#[scene]
 fn a_vehicle_or_a_piece_of_track_is_floor_and_obstacle() {
     for class in ["func_vehicle", "func_trackchange", "func_trackautochange"] {
         let keys = format!("classname={class}");
@@ -103,7 +102,7 @@ fn a_vehicle_or_a_piece_of_track_is_floor_and_obstacle() {
     }
 }
 
-#[test]
+#[scene]
 fn a_piece_of_track_that_a_button_raises_is_a_lift() {
     let keys = "classname=func_trackchange; origin=0 0 192; height=192; spawnflags=8; angles=";
     let map = EditedMap::new("rooms_rides").edit("lift_door_lift", keys);

@@ -1,12 +1,13 @@
 //! It hurts neither itself nor its team.
 
 use glam::Vec3;
+use racc_bot::sense_record::{SenseRecord, Sensed};
 use racc_ffi::{EF_NODRAW, IN_ATTACK, IN_ATTACK2};
 use racc_libraries::scene;
 
 use crate::{Range, range, range_with_facts, with_facts};
 
-#[test]
+#[scene]
 fn nothing_explosive_is_fired_at_point_blank() {
     for weapon in ["weapon_rpg", "weapon_handgrenade"] {
         let range = range(&[weapon]);
@@ -18,7 +19,7 @@ fn nothing_explosive_is_fired_at_point_blank() {
     }
 }
 
-#[test]
+#[scene]
 fn a_rocket_is_not_fired_past_the_edge_of_a_near_wall() {
     // The doorway is 48 wide, and its jambs are within the blast.
     let stage = scene("doorway");
@@ -32,11 +33,16 @@ fn a_rocket_is_not_fired_past_the_edge_of_a_near_wall() {
     range.command("racc set hold_fire off");
     range.command("racc set log trace");
     range.run(4.0);
-    assert!(range.console().contains("sees player"));
+    let records = SenseRecord::read_all(&range.console()).unwrap();
+    assert!(
+        records
+            .iter()
+            .any(|it| matches!(it.sensed, Sensed::Player(_)))
+    );
     assert!(!range.has_fired("rpg"));
 }
 
-#[test]
+#[scene]
 fn a_charge_with_nobody_to_fire_at_is_put_away_before_it_overloads() {
     let range = range_with_facts(
         "weapon_gauss.primary = false",
@@ -50,7 +56,7 @@ fn a_charge_with_nobody_to_fire_at_is_put_away_before_it_overloads() {
     assert!(range.is_at(range.bot, "start"));
 }
 
-#[test]
+#[scene]
 fn with_lava_behind_it_the_gauss_gun_is_not_charged() {
     // So weak a first trigger is only ever used for want of the second.
     let stage = with_facts(scene("lava"), "weapon_gauss.primary.damage = 3");
@@ -62,7 +68,7 @@ fn with_lava_behind_it_the_gauss_gun_is_not_charged() {
     assert!(range.pressed(range.bot, IN_ATTACK) && !range.pressed(range.bot, IN_ATTACK2));
 }
 
-#[test]
+#[scene]
 fn under_water_it_takes_out_what_fires_there() {
     let kit = ["weapon_9mmhandgun", "weapon_shotgun", "weapon_egon"];
     let range = Range::new(scene("swim"), "expert", &kit);
@@ -98,7 +104,7 @@ fn squad(kit: &[&str]) -> (Range, usize) {
     (range, mate)
 }
 
-#[test]
+#[scene]
 fn it_does_not_shoot_through_a_teammate_nor_at_one_behind_the_enemy() {
     for distance in [300.0, 700.0] {
         let (range, mate) = squad(&["weapon_9mmAR"]);
@@ -113,7 +119,7 @@ fn it_does_not_shoot_through_a_teammate_nor_at_one_behind_the_enemy() {
     }
 }
 
-#[test]
+#[scene]
 fn it_lifts_its_finger_for_a_teammate_who_runs_across() {
     let (range, mate) = squad(&["weapon_egon", "ammo_gaussclip"]);
     range.open(600.0);
@@ -125,7 +131,7 @@ fn it_lifts_its_finger_for_a_teammate_who_runs_across() {
     assert!(range.health(mate) == 100.0 && range.has_fired("egon_fire"));
 }
 
-#[test]
+#[scene]
 fn it_does_not_splash_a_teammate_even_one_who_has_just_left_its_sight() {
     let (range, mate) = squad(&["weapon_rpg"]);
     range.place(mate, range.off(600.0, 150.0));
@@ -139,7 +145,7 @@ fn it_does_not_splash_a_teammate_even_one_who_has_just_left_its_sight() {
     assert!(range.has_fired("rpg"));
 }
 
-#[test]
+#[scene]
 fn without_friendly_fire_it_splashes_beside_a_teammate() {
     let (range, mate) = squad(&["weapon_rpg"]);
     range.set_cvar("mp_friendlyfire", 0);

@@ -5,7 +5,7 @@ use racc_libraries::scene;
 
 use crate::{Range, range, range_with_facts, with_facts};
 
-#[test]
+#[scene]
 fn it_walks_up_and_clubs_with_the_crowbar() {
     let range = range(&["weapon_crowbar"]);
     range.open(250.0);
@@ -13,7 +13,7 @@ fn it_walks_up_and_clubs_with_the_crowbar() {
     assert!(range.kills_within(15.0));
 }
 
-#[test]
+#[scene]
 fn the_pistol_is_fired_slowly_from_afar_and_rapidly_close_up() {
     for (distance, event) in [(700.0, "glock1"), (90.0, "glock2")] {
         let range = range(&["weapon_9mmhandgun"]);
@@ -23,7 +23,7 @@ fn the_pistol_is_fired_slowly_from_afar_and_rapidly_close_up() {
     }
 }
 
-#[test]
+#[scene]
 fn the_revolver_is_zoomed_only_from_afar_and_lowered_afterwards() {
     for (distance, zooms) in [(400.0, false), (890.0, true)] {
         let range = range(&["weapon_357"]);
@@ -35,7 +35,7 @@ fn the_revolver_is_zoomed_only_from_afar_and_lowered_afterwards() {
     }
 }
 
-#[test]
+#[scene]
 fn the_submachine_gun_sprays_close_up_and_keeps_its_grenades() {
     let range = range(&["weapon_9mmAR", "ammo_ARgrenades"]);
     range.open(140.0);
@@ -43,7 +43,7 @@ fn the_submachine_gun_sprays_close_up_and_keeps_its_grenades() {
     assert!(range.shots().iter().all(|shot| shot == "mp5"));
 }
 
-#[test]
+#[scene]
 fn its_grenade_is_lobbed_on_to_him_under_any_gravity() {
     for gravity in [300, 800] {
         let stage = with_facts(
@@ -58,7 +58,7 @@ fn its_grenade_is_lobbed_on_to_him_under_any_gravity() {
     }
 }
 
-#[test]
+#[scene]
 fn the_shotgun_gets_both_barrels_close_up_and_one_from_afar() {
     for (distance, event) in [(100.0, "shotgun2"), (500.0, "shotgun1")] {
         let range = range(&["weapon_shotgun"]);
@@ -68,7 +68,7 @@ fn the_shotgun_gets_both_barrels_close_up_and_one_from_afar() {
     }
 }
 
-#[test]
+#[scene]
 fn the_crossbow_kills_with_one_zoomed_shot() {
     let range = range(&["weapon_crossbow"]);
     range.open(800.0);
@@ -76,7 +76,7 @@ fn the_crossbow_kills_with_one_zoomed_shot() {
     assert_eq!(range.shots(), ["crossbow2"]);
 }
 
-#[test]
+#[scene]
 fn a_bolt_is_led_to_meet_a_runner() {
     let range = range_with_facts("weapon_crossbow.secondary = false", &["weapon_crossbow"]);
     range.place(range.human, range.off(700.0, 230.0));
@@ -88,24 +88,24 @@ fn a_bolt_is_led_to_meet_a_runner() {
     assert!(range.has_fired("crossbow1"));
 }
 
-#[test]
+#[scene]
 fn a_rocket_bursts_at_his_feet() {
     let range = range(&["weapon_rpg"]);
     range.open(600.0);
+    // Only its flight counts, since the game lifts a burst off the floor.
     let mut last = None;
     assert!(range.run_until(4.0, || {
-        last = range
-            .find("rpg_rocket")
-            .first()
-            .map(|&it| range.origin(it))
-            .or(last);
-        range.health(range.human) < 30.0
+        let has_burst = range.health(range.human) < 100.0;
+        if !has_burst {
+            last = range.find("rpg_rocket").first().map(|&it| range.origin(it));
+        }
+        has_burst
     }));
     assert!(last.unwrap().z < range.marker("start").z - 12.0, "{last:?}");
-    assert!(range.is_unhurt());
+    assert!(range.health(range.human) < 30.0 && range.is_unhurt());
 }
 
-#[test]
+#[scene]
 fn the_laser_is_switched_back_on_and_a_rocket_follows_one_who_runs_after_it_is_fired() {
     let range = range(&["weapon_rpg"]);
     range.run(1.0);
@@ -132,14 +132,14 @@ fn the_laser_is_switched_back_on_and_a_rocket_follows_one_who_runs_after_it_is_f
     assert!(swerve > 120.0, "{swerve}");
 }
 
-#[test]
+#[scene]
 fn the_gauss_gun_is_charged_for_one_killing_shot() {
     let range = range_with_facts("weapon_gauss.primary = false", &["weapon_gauss"]);
     range.open(600.0);
     assert!(range.hurts_within(3.0) && !range.is_alive(range.human));
 }
 
-#[test]
+#[scene]
 fn a_far_runner_is_worth_a_charge() {
     let range = range(&["weapon_gauss", "ammo_gaussclip"]);
     range.shield(range.human);
@@ -152,7 +152,7 @@ fn a_far_runner_is_worth_a_charge() {
     assert!(range.has_fired("gaussspin"));
 }
 
-#[test]
+#[scene]
 fn a_novice_uses_only_first_triggers() {
     for kit in [
         &["weapon_gauss", "ammo_gaussclip"][..],
@@ -167,7 +167,7 @@ fn a_novice_uses_only_first_triggers() {
     }
 }
 
-#[test]
+#[scene]
 fn a_novice_stands_still_to_shoot_and_pauses_between_bursts() {
     let [novice, normal] = ["novice", "normal"].map(|skill| {
         let range = Range::new(scene("flat"), skill, &["weapon_9mmAR", "ammo_9mmAR"]);
@@ -191,14 +191,14 @@ fn a_novice_stands_still_to_shoot_and_pauses_between_bursts() {
     );
 }
 
-#[test]
+#[scene]
 fn the_egon_burns_him_down_within_a_second_of_touching_him() {
     let range = range(&["weapon_egon"]);
     range.open(500.0);
     assert!(range.hurts_within(3.0) && range.kills_within(1.0));
 }
 
-#[test]
+#[scene]
 fn hornets_home_from_afar_and_come_in_a_burst_close_up() {
     for (distance, button) in [(800.0, IN_ATTACK), (130.0, IN_ATTACK2)] {
         let range = range(&["weapon_hornetgun"]);
@@ -210,7 +210,7 @@ fn hornets_home_from_afar_and_come_in_a_burst_close_up() {
     }
 }
 
-#[test]
+#[scene]
 fn the_weapon_is_chosen_by_the_distance() {
     for (distance, event) in [(100.0, "shotgun2"), (750.0, "python")] {
         let range = range(&["weapon_shotgun", "weapon_357", "weapon_9mmhandgun"]);
@@ -221,7 +221,7 @@ fn the_weapon_is_chosen_by_the_distance() {
     }
 }
 
-#[test]
+#[scene]
 fn an_emptied_crossbow_is_swapped_in_a_fight_and_reloaded_after_it() {
     let range = range(&["weapon_9mmAR", "weapon_crossbow", "ammo_crossbow"]);
     range.shield(range.human);

@@ -1,10 +1,11 @@
 //! Whatever a bot is left with, it fights with that.
 
 use racc_ffi::{IN_ATTACK, IN_ATTACK2};
+use racc_libraries::scene;
 
 use crate::{range, range_with_facts, range_with_unknown};
 
-#[test]
+#[scene]
 fn it_fights_with_each_weapon_alone() {
     for weapon in [
         "crowbar",
@@ -28,7 +29,7 @@ fn it_fights_with_each_weapon_alone() {
     }
 }
 
-#[test]
+#[scene]
 fn with_only_a_satchel_or_a_mine_it_lays_that_between_them() {
     for weapon in ["satchel", "tripmine"] {
         let range = range(&[&format!("weapon_{weapon}")]);
@@ -41,7 +42,7 @@ fn with_only_a_satchel_or_a_mine_it_lays_that_between_them() {
     }
 }
 
-#[test]
+#[scene]
 fn with_no_weapon_it_keeps_moving_and_fights_once_it_finds_one() {
     let range = range(&[]);
     range.open(450.0);
@@ -55,7 +56,7 @@ fn with_no_weapon_it_keeps_moving_and_fights_once_it_finds_one() {
     assert!(range.hurts_within(15.0));
 }
 
-#[test]
+#[scene]
 fn stripped_in_mid_fight_it_takes_up_what_it_is_given_next() {
     // One is in mid-burst, one in mid-charge, one guiding a rocket, and one has a pin out.
     for weapon in [
@@ -77,7 +78,7 @@ fn stripped_in_mid_fight_it_takes_up_what_it_is_given_next() {
     }
 }
 
-#[test]
+#[scene]
 fn it_kills_with_an_unknown_gun_and_reloads_it() {
     let range = range_with_unknown("weapon_357", &["ammo_357"; 2]);
     range.set_health(range.human, 1e4);
@@ -88,7 +89,7 @@ fn it_kills_with_an_unknown_gun_and_reloads_it() {
     assert!(range.kills_within(6.0));
 }
 
-#[test]
+#[scene]
 fn it_swings_an_unknown_weapon_that_takes_no_ammunition() {
     let range = range_with_unknown("weapon_crowbar", &[]);
     range.open(250.0);
@@ -96,7 +97,7 @@ fn it_swings_an_unknown_weapon_that_takes_no_ammunition() {
     assert!(range.hurts_within(10.0));
 }
 
-#[test]
+#[scene]
 fn an_unknown_weapon_with_few_rounds_is_taken_for_an_explosive() {
     let range = range_with_unknown("weapon_rpg", &[]);
     range.open(110.0);
@@ -106,7 +107,7 @@ fn an_unknown_weapon_with_few_rounds_is_taken_for_an_explosive() {
     assert!(range.hurts_within(4.0) && range.is_unhurt());
 }
 
-#[test]
+#[scene]
 fn it_lets_go_of_an_unknown_weapon_that_does_nothing_while_it_is_held() {
     let range = range_with_unknown("weapon_handgrenade", &[]);
     range.open(500.0);

@@ -15,7 +15,7 @@ fn first_shot(range: &Range) -> String {
     range.shots().remove(0)
 }
 
-#[test]
+#[scene]
 fn a_file_changes_what_bots_choose_however_notepad_saved_it() {
     let file = "\u{feff}version = 1\r\n[weapon_glock.primary]\r\ndamage = 200\r\n";
     let wide: Vec<u8> = file.encode_utf16().flat_map(u16::to_le_bytes).collect();
@@ -23,7 +23,7 @@ fn a_file_changes_what_bots_choose_however_notepad_saved_it() {
     assert_eq!(first_shot(&with_file(wide)), "glock1");
 }
 
-#[test]
+#[scene]
 fn a_bad_file_is_reported_and_left_out() {
     let range = with_file("version = 1\n[weapon_glock.primary]\ndamage = 200\nspread = 7");
     assert!(
@@ -34,7 +34,7 @@ fn a_bad_file_is_reported_and_left_out() {
     assert_eq!(first_shot(&range), "python");
 }
 
-#[test]
+#[scene]
 fn the_edition_is_told_from_the_game_unless_the_file_names_one() {
     let old_pistol = "classic.weapon_glock.primary.damage = 200";
     let file = |edition| format!("version = 1\nedition = \"{edition}\"\n{old_pistol}");
@@ -42,7 +42,7 @@ fn the_edition_is_told_from_the_game_unless_the_file_names_one() {
     assert_eq!(first_shot(&with_file(file("classic"))), "glock1");
 }
 
-#[test]
+#[scene(once)]
 fn the_log_names_unknown_weapons_and_pickups_once_a_map() {
     let stock = crate::range(&[]);
     assert!(!stock.console().contains("weapons.toml") && !stock.console().contains("work out"));
@@ -70,7 +70,7 @@ fn the_log_names_unknown_weapons_and_pickups_once_a_map() {
     }
 }
 
-#[test]
+#[scene]
 fn the_buster_fires_the_gun_that_has_no_weapon_bit() {
     let stage = racc_libraries::scene("flat").cvar("sv_busters", 1);
     let range = crate::Range::new(stage, "expert", &["weapon_egon"]);
@@ -79,7 +79,7 @@ fn the_buster_fires_the_gun_that_has_no_weapon_bit() {
     assert!(range.kills_within(4.0));
 }
 
-#[test]
+#[scene]
 fn it_stops_shooting_a_player_whose_aura_protects_him_until_that_is_gone() {
     // Some protection lets a player bleed, and some does not.
     for bleeds in [false, true] {
@@ -100,7 +100,7 @@ fn it_stops_shooting_a_player_whose_aura_protects_him_until_that_is_gone() {
     }
 }
 
-#[test]
+#[scene]
 fn an_aura_alone_protects_nobody() {
     let range = crate::range(&["weapon_9mmAR", "ammo_9mmbox"]);
     range.edit(range.human, |vars| {
@@ -110,7 +110,7 @@ fn an_aura_alone_protects_nobody() {
     assert!(range.kills_within(5.0));
 }
 
-#[test]
+#[scene]
 fn its_bullets_scatter_on_goldsrc_as_a_players_do() {
     for mode in [racc_harness::Mode::Proxy, racc_harness::Mode::Metamod] {
         let scene = racc_libraries::scene("flat").mode(mode).start();
