@@ -5,12 +5,17 @@ use racc_ffi::{EF_NODRAW, FL_GODMODE, IN_ATTACK, IN_USE};
 use racc_libraries::scene;
 use racc_mind::brain::report::MindReport;
 use racc_mind::brain::{Goal, Reason};
+use racc_mind::memory::LeadSource;
 
 use super::{Play, degrees_off, lay, play};
 
 #[scene]
 fn with_nothing_to_do_it_wanders_all_over() {
-    let play = Play::new(scene("ring").set("hold_fire", "on"), "").arm("weapon_gauss");
+    // Where weapons stay, the one that lies there is not even worth keeping from others.
+    let stage = scene("ring")
+        .cvar("mp_weaponstay", 1)
+        .set("hold_fire", "on");
+    let play = Play::new(stage, "").arm("weapon_gauss");
     play.release();
     assert!(play.comes_to(Goal::Wander, 2.0));
     assert!(play.scene.run_until(90.0, || play.distance("goal") < 300.0));
@@ -215,15 +220,27 @@ fn it_hunts_in_the_busy_room_and_after_a_kill_at_the_nearest_spawn() {
 
 #[scene]
 fn hurt_and_outgunned_it_retreats_if_an_exit_is_near_and_fights_if_none_is() {
-    for (room, retreats) in [("pillars", true), ("flat", false)] {
+    for (room, enemy_offset, retreats) in [
+        ("pillars", Vec3::new(400.0, 400.0, 0.0), true),
+        ("flat", Vec3::X * 560.0, false),
+    ] {
         let play = play(room);
+        // In the hall, this is a few steps from the shelter of a pillar.
+        let at = play.scene.marker("start") + Vec3::new(70.0, -30.0, 0.0);
+        play.scene.place(play.ada, at);
+        play.scene
+            .command(&format!("racc goto Ada {}", super::words(at)));
         play.scene.give(play.enemy, "weapon_gauss");
         play.scene.edit(play.ada, |vars| vars.health = 30.0);
         play.scene.run(1.0);
-        play.release();
-        play.show_enemy(play.scene.marker("goal"));
+        play.show_enemy(at + enemy_offset);
         play.scene.look_at(play.enemy, play.scene.origin(play.ada));
         play.scene.look_at(play.ada, play.scene.origin(play.enemy));
+        // If she were let go before she saw him, she might stray too far from the exit.
+        let sees_him =
+            |it: &MindReport| it.leads.iter().any(|lead| lead.source == LeadSource::Sight);
+        assert!(play.comes_to(sees_him, 2.0));
+        play.scene.command("racc goto Ada");
         assert_eq!(play.ever_thinks(Goal::Retreat, 1.5), retreats, "{room}");
         let is_as_expected = || {
             if retreats {

@@ -3,8 +3,8 @@
 use glam::Vec3;
 use racc_ffi::{EF_NODRAW, FL_GODMODE};
 use racc_libraries::scene;
-use racc_mind::brain::Reason;
 use racc_mind::brain::report::MindReport;
+use racc_mind::brain::{Goal, Reason};
 
 use super::{Play, is_weapon, lay, misses_gauss, play};
 
@@ -100,18 +100,21 @@ fn it_fetches_the_weapon_that_it_saw_its_victim_drop() {
 #[scene]
 fn it_takes_a_weapon_that_it_has_to_deny_it_unless_weapons_stay() {
     for (stay, denies) in [(0, true), (1, false)] {
+        // The best weapon is the one most worth denying, and leaves her wanting no other.
         let play = Play::new(scene("ring").cvar("mp_weaponstay", stay), "");
-        play.scene.give(play.ada, "weapon_shotgun");
-        (0..4).for_each(|_| play.scene.give(play.ada, "ammo_buckshot"));
-        let spare = lay(
-            &play.scene,
-            "weapon_shotgun",
-            play.scene.marker("north_door") + Vec3::new(-90.0, 15.0, 0.0),
-        );
+        play.scene.give(play.ada, "weapon_egon");
+        // Nearly full, so that she does not need its cells, and the game still lets her take it.
+        (0..3).for_each(|_| play.scene.give(play.ada, "ammo_gaussclip"));
+        let place = play.scene.marker("start") + Vec3::X * 150.0;
+        let spare = lay(&play.scene, "weapon_egon", place);
         play.scene.run(1.0);
         play.release();
-        assert_eq!(play.ever_thinks(Reason::OnTheWay, 3.0), denies);
-        play.scene.run(1.0);
+        let goes_for_it = |report: &MindReport| {
+            (report.tasks())
+                .any(|task| task.goal == Goal::Collect && task.at.distance(place) < 48.0)
+        };
+        assert_eq!(play.ever_thinks(goes_for_it, 3.0), denies);
+        play.scene.run(2.0);
         let is_gone = !play.scene.entities().contains(&spare)
             || play.scene.vars(spare).effects & EF_NODRAW != 0;
         assert_eq!(is_gone, denies);

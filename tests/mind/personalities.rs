@@ -79,7 +79,6 @@ fn over_a_match_each_kind_does_the_most_of_what_it_likes() {
             liked.inspect(|&liked| shares[kind][liked] += 50.0 / SAMPLES as f32);
         }
         server.take_log();
-        server.take_console();
     }
     println!("{likes:?}");
     KINDS

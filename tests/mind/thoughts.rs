@@ -10,6 +10,8 @@ use racc_mind::brain::{Goal, Reason};
 /// If there is no such bot, or it gives a reason that no scene could look for.
 pub fn why(server: &Server, name: &str) -> MindReport {
     let reply = server.command(&format!("racc why \"{name}\" json"));
+    // A failure shows the end of the console, which the JSON would fill.
+    server.take_console();
     let report: MindReport = serde_json::from_str(&reply.replace("[RACC]", ""))
         .unwrap_or_else(|error| panic!("{error} in:\n{reply}"));
     for task in report.tasks().chain(&report.scores) {
