@@ -126,10 +126,10 @@ impl Edict {
         self.read(|player| player.v.flags & FL_SPECTATOR != 0 || player.v.iuser1 != 0)
     }
 
-    /// Whether the game has told a player's client that he has the long jump.
-    pub fn has_long_jump(self) -> bool {
+    /// Whether the game has told a player's client that one of his physics keys is 1.
+    pub fn has_physics_key(self, key: &CStr) -> bool {
         // SAFETY: a player's edict and a C string go in. Out come null or a C string.
-        unsafe { c_text(engine!(pfnGetPhysicsKeyValue(self.raw(), c"slj".as_ptr()))) == c"1" }
+        unsafe { c_text(engine!(pfnGetPhysicsKeyValue(self.raw(), key.as_ptr()))) == c"1" }
     }
 
     pub fn raw(self) -> *mut edict_t {

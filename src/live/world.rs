@@ -160,8 +160,8 @@ impl World for LiveWorld<'_> {
         }
     }
 
-    fn has_long_jump(&self, player: Slot) -> bool {
-        Edict::player(player).is_some_and(Edict::has_long_jump)
+    fn has_physics_key(&self, player: Slot, key: &CStr) -> bool {
+        Edict::player(player).is_some_and(|player| player.has_physics_key(key))
     }
 
     fn name(&self, player: Slot) -> Text {

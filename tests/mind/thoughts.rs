@@ -7,22 +7,13 @@ use racc_mind::brain::{Goal, Reason};
 /// A bot's goals and beliefs, by `racc why NAME json`.
 ///
 /// # Panics
-/// If there is no such bot, or it gives a reason that no scene could look for.
+/// If there is no such bot.
 pub fn why(server: &Server, name: &str) -> MindReport {
     let reply = server.command(&format!("racc why \"{name}\" json"));
     // A failure shows the end of the console, which the JSON would fill.
     server.take_console();
-    let report: MindReport = serde_json::from_str(&reply.replace("[RACC]", ""))
-        .unwrap_or_else(|error| panic!("{error} in:\n{reply}"));
-    for task in report.tasks().chain(&report.scores) {
-        assert_ne!(
-            task.reason,
-            Reason::Unlisted,
-            "list the reason for {:?} in reason.rs",
-            task.goal
-        );
-    }
-    report
+    serde_json::from_str(&reply.replace("[RACC]", ""))
+        .unwrap_or_else(|error| panic!("{error} in:\n{reply}"))
 }
 
 /// What a scene looks for in a bot's mind: a goal, a reason for one, or any test of its report.

@@ -9,4 +9,4 @@ pub mod sense_record;
 pub mod senses;
 
 pub use bot::{Bot, BotFrame, BotPlan};
-pub use mouse::Mouse;
+pub use mouse::{Effort, Mouse};

@@ -11,11 +11,42 @@ const TEMPO: f32 = 20.0;
 /// `cl_pitchup` and `cl_pitchdown`.
 const STEEPEST: f32 = 89.0;
 
+/// What speed a hand can gain in a twentieth of a second: a share of its best, and of what it has.
+const ONSET: [f32; 2] = [0.4, 0.9];
+/// A glance that is this many degrees off is near enough, and one whose mark has moved by the other is broken off.
+const NEAR_ENOUGH: f32 = 3.5;
+const OUTDATED: f32 = 50.0;
+/// Between two strokes of a glance.
+const PAUSE_SECONDS: f32 = 0.1;
+
+/// How much the hand cares.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Effort {
+    /// As quick and as exact as it can be.
+    Aim,
+    /// At leisure, so many times as briskly as usual, and it rests once it is near enough.
+    Glance(f32),
+}
+
+/// A hand that only looks around does not follow its mark. It makes one movement at a time, a little
+/// short as a rule, and the eyes then judge whether another is needed.
+#[derive(Clone, Copy, Debug)]
+struct Stroke {
+    to: View,
+    /// In degrees for each twentieth of a second.
+    fastest: f32,
+    /// Until the next.
+    seconds: f32,
+}
+
 #[derive(Clone, Debug)]
 pub struct Mouse {
     view: View,
     /// Of the cursor, in yaw and pitch.
     speed: Vec2,
+    /// `None` while it aims.
+    stroke: Option<Stroke>,
+    strokes: u16,
     /// From 0 to 1.
     reaction: f32,
     /// The degrees by which a shot has pitched the picture down, while the aim stays where it was.
@@ -30,6 +61,9 @@ impl Mouse {
         Mouse {
             view: View::default(),
             speed: Vec2::ZERO,
+            stroke: None,
+            strokes: 0,
+
             reaction: skill_limits.hand_speed,
             kick: 0.0,
             sensitivity: 1.0,
@@ -76,14 +110,63 @@ impl Mouse {
             pitch: wrap_degrees(view.pitch).clamp(-STEEPEST, STEEPEST),
             yaw: wrap_degrees(view.yaw),
         };
-        (self.speed, self.kick) = (Vec2::ZERO, 0.0);
+        (self.speed, self.kick, self.stroke) = (Vec2::ZERO, 0.0, None);
     }
 
-    pub fn turn_toward(&mut self, ideal: View, seconds: f32) -> View {
+    fn next_stroke(&mut self, ideal: View, briskness: f32, seconds: f32) -> Stroke {
+        let between = |from: View, to: View| {
+            Vec2::new(wrap_degrees(to.yaw - from.yaw), to.pitch - from.pitch)
+        };
+        if let Some(stroke) = self
+            .stroke
+            .filter(|it| it.seconds > 0.0 && between(it.to, ideal).length() < OUTDATED)
+        {
+            return Stroke {
+                seconds: stroke.seconds - seconds,
+                ..stroke
+            };
+        }
+        let error = between(self.view, ideal);
+        if error.length() < NEAR_ENOUGH {
+            return Stroke {
+                to: self.view,
+                fastest: 1.0,
+                seconds: 0.0,
+            };
+        }
+        // Evenly spread from 0 to 1, and no two in a row alike.
+        self.strokes = self.strokes.wrapping_add(1);
+        let [along, across] = [0.618, 0.414].map(|step| (f32::from(self.strokes) * step).fract());
+        let way = error * (0.8 + 0.25 * along) + error.perp() * 0.12 * (across - 0.5);
+        // As in people, a longer movement is faster, but not in proportion.
+        let fastest = 1.1 * briskness * way.length().powf(0.7);
+        Stroke {
+            to: View {
+                yaw: self.view.yaw + way.x,
+                pitch: (self.view.pitch + way.y).clamp(-STEEPEST, STEEPEST),
+            },
+            fastest,
+            seconds: PAUSE_SECONDS + way.length() / (fastest * TEMPO),
+        }
+    }
+
+    pub fn turn_toward(&mut self, ideal: View, effort: Effort, seconds: f32) -> View {
         let steps = f32::from((seconds / STEP + 0.5) as u16).max(1.0);
         let time = TEMPO * seconds / steps;
-        let kept = (self.reaction / 2.0).powf(time);
-        let fastest = self.sensitivity * self.skill_limits.fastest_turn / TEMPO;
+        let best = self.sensitivity * self.skill_limits.fastest_turn / TEMPO;
+        self.stroke = match effort {
+            Effort::Aim => None,
+            Effort::Glance(briskness) => Some(self.next_stroke(ideal, briskness, seconds)),
+        };
+        let (ideal, fastest) = (self.stroke).map_or((ideal, best), |stroke| {
+            (stroke.to, stroke.fastest.min(best))
+        });
+        // A stroke is planned whole, and so is not held back by the eyes.
+        let (reaction, kept) = match self.stroke {
+            Some(_) => (0.9, 0.1_f32),
+            None => (self.reaction, self.reaction / 2.0),
+        };
+        let kept = kept.powf(time);
         for _ in 0..steps as u32 {
             let misled = self.kick * (1.0 - self.skill_limits.recoil_control);
             // As the client lets it fade.
@@ -93,12 +176,23 @@ impl Mouse {
                 wrap_degrees(ideal.yaw - self.view.yaw),
                 ideal.pitch - self.view.pitch - misled,
             );
-            self.speed = (self.speed * kept + error * self.reaction * (1.0 - kept))
-                .clamp_length_max(fastest);
+            let urge = error * reaction;
+            // An arm's speed has no hard ceiling, but it gains ever less toward its best.
+            let urge = urge / (1.0 + urge.length_squared() / (fastest * fastest)).sqrt();
+            // It also takes a moment to get going, which is what gives a flick the shape of a bell.
+            let change = (urge - self.speed) * (1.0 - kept);
+            let gains = change.dot(self.speed) >= 0.0;
+            let most = time * (ONSET[0] * fastest + ONSET[1] * self.speed.length());
+            self.speed += if gains {
+                change.clamp_length_max(most)
+            } else {
+                change
+            };
+            if self.stroke.is_some() && urge.length().max(self.speed.length()) < 0.25 {
+                self.speed = Vec2::ZERO;
+            }
             let crossed = Vec2::new(self.speed.y, self.speed.x).abs() * self.speed.signum();
-            let turn = (self.speed + crossed * self.skill_limits.hand_leak)
-                .clamp_length_max(fastest)
-                * time;
+            let turn = (self.speed + crossed * self.skill_limits.hand_leak) * time;
             self.view = View {
                 yaw: wrap_degrees(self.view.yaw + turn.x),
                 pitch: (self.view.pitch + turn.y).clamp(-STEEPEST, STEEPEST),
@@ -126,6 +220,7 @@ mod tests {
                     pitch: 0.0,
                     yaw: 90.0,
                 },
+                Effort::Aim,
                 seconds / commands as f32,
             )
         });
@@ -140,7 +235,7 @@ mod tests {
 
     #[test]
     fn the_best_hand_that_an_admin_can_ask_for_does_not_snap() {
-        let best = "version = 1\n[expert]\nhand_speed = 0.65\nfastest_turn = 900\nhand_leak = 0.3";
+        let best = "version = 1\n[expert]\nhand_speed = 0.65\nfastest_turn = 1200\nhand_leak = 0.3";
         let mut mouse = Mouse::new(
             SkillLevels::default()
                 .amended(best)
@@ -154,6 +249,7 @@ mod tests {
                         pitch: 0.0,
                         yaw: 90.0
                     },
+                    Effort::Aim,
                     0.15
                 )
                 .yaw
@@ -172,6 +268,7 @@ mod tests {
                         pitch: 0.0,
                         yaw: 170.0,
                     },
+                    Effort::Aim,
                     0.2,
                 )
                 .yaw
@@ -198,6 +295,7 @@ mod tests {
                         pitch: 0.0,
                         yaw: -170.0
                     },
+                    Effort::Aim,
                     0.03
                 )
                 .yaw

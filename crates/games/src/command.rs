@@ -88,6 +88,11 @@ impl Keys {
     /// `cl_forwardspeed` and `cl_sidespeed`: the most that a key asks for.
     pub const SPEED: f32 = 400.0;
 
+    pub const DIRECTIONS: Keys = Keys::FORWARD
+        .union(Keys::BACK)
+        .union(Keys::LEFT)
+        .union(Keys::RIGHT);
+
     /// The forward, rightward and upward speeds that a stock client asks for with these keys.
     pub fn wish(self) -> [f32; 3] {
         const WALK_FACTOR: f32 = 0.3; // cl_movespeedkey

@@ -1,5 +1,7 @@
 //! The rules of movement: the server's settings, and the game's constants.
 
+use std::ffi::CStr;
+
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -9,6 +11,11 @@ pub const STEEPEST_FLOOR: f32 = 0.7;
 pub const JUMP_SPEED: f32 = 268.3;
 /// Forwards and upwards, at the start of a long jump.
 pub const LONG_JUMP_SPEED: [f32; 2] = [560.0, 299.3];
+/// A jump at more than this many times the top speed loses much of it, unless the game lifts the cap.
+pub const HOP_CAP: f32 = 1.7;
+/// The physics keys by which a game tells a client that he has the long jump, and that it lifts that cap.
+pub const LONG_JUMP_KEY: &CStr = c"slj";
+pub const FREE_HOPS_KEY: &CStr = c"bj";
 /// How far the feet rise when a player ducks in the air.
 pub const TUCK: f32 = 18.0;
 /// The share of his speed that a ducked player keeps.

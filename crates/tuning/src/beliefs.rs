@@ -109,5 +109,7 @@ section! {
         leaving: f32, Seconds, 0.0..=2.0;
         /// How far on he is taken to be when he has just run out of view.
         runs_on: f32, Seconds, 0.0..=1.0;
+        /// It runs backwards to watch for him only if he is due within this.
+        looks_back: f32, Seconds, 0.0..=1.5;
     }
 }

@@ -27,6 +27,12 @@ section! {
         leaving_spawn: f64, Seconds, 0.3..=5.0;
         /// How far it swerves when it runs under fire, as a multiple of its pace.
         swerve: f32, Factor, 0.0..=2.0;
+        /// The chance that a sidestep is a jump, for an expert.
+        jumps: f32, Share, 0.0..=0.6;
+        /// It long-jumps at an enemy who is this far beyond its distance.
+        long_jumps_beyond: f32, Distance, 200.0..=1200.0;
+        /// It ducks to shoot through a zoom at one who is this far off, and does not face it.
+        ducks_beyond: f32, Distance, 400.0..=1600.0;
     }
 }
 
@@ -75,6 +81,10 @@ section! {
         mine: f32, Seconds, 4.0..=30.0;
         /// For going to find a piece of equipment.
         fetching: f32, Seconds, 15.0..=90.0;
+        /// How much quicker it reckons to cross open ground by hopping, as an expert.
+        hopping: f32, Share, 0.0..=0.5;
+        /// What a long jump adds to that.
+        long_jumping: f32, Share, 0.0..=1.0;
     }
 }
 

@@ -73,6 +73,8 @@ section! {
         change_of_mode: f32, Seconds, 0.0..=0.8;
         /// By how much another weapon must be, beyond its drawing.
         change_of_weapon: f32, Seconds, 0.0..=2.0;
+        /// For this long after a draw, another weapon must be 2 seconds better still.
+        keeps_for: f32, Seconds, 1.0..=3.0;
     }
 }
 
@@ -81,6 +83,8 @@ section! {
     ReadinessTuning {
         /// By how much another weapon must be better.
         change: f32, Seconds, 0.0..=1.5;
+        /// For this long after a draw, another weapon must be 2 seconds better still.
+        keeps_for: f32, Seconds, 1.5..=10.0;
         /// What it costs to hold something that bursts, as whoever turns up may be too near.
         blast_risk: f32, Seconds, 0.0..=3.0;
         /// How much of a charge it expects to have ready when an awaited enemy appears.
@@ -91,6 +95,8 @@ section! {
         first_distance: f32, Distance, 150.0..=1000.0;
         /// How far each fight moves that expectation.
         distance_learning: f32, Share, 0.0..=0.6;
+        /// How far it goes by that expectation, in place of where an awaited enemy should appear.
+        usual_distance: f32, Share, 0.0..=1.0;
         /// It reloads a clip that is less full.
         reloads_below: f32, Share, 0.1..=1.0;
         /// The same for a reload of 3 seconds or more.

@@ -137,7 +137,7 @@ impl World for Tableau {
         Outfit::default()
     }
 
-    fn has_long_jump(&self, _: Slot) -> bool {
+    fn has_physics_key(&self, _: Slot, _: &std::ffi::CStr) -> bool {
         false
     }
 

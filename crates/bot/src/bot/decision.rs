@@ -42,6 +42,7 @@ impl Bot {
                 name: &self.profile.name,
                 faculties,
                 personality: self.profile.personality,
+                habits: self.habits,
                 skill_limits: &self.skill_limits,
                 mouse_lag: self.mouse.lag(),
                 has_squad: faculties.squad && percepts.teammates != 0,
@@ -102,7 +103,7 @@ impl Decision<'_> {
         let TriggerIntent { keys, typed, .. } = trigger.intent().unwrap_or_default();
         Controls {
             stride,
-            look: gaze.intent(),
+            look: gaze.winner().zip(gaze.intent()),
             keys,
             typed,
         }

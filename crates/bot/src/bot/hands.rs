@@ -1,19 +1,24 @@
 //! The end of a command's way: the mouse is turned and the keys are pressed.
 
 use glam::Vec3;
-use racc_base::geometry::View;
+use racc_base::geometry::{View, wrap_degrees};
 use racc_games::{Command, Keys, Typed};
-use racc_nav::motion::{Posture, Stride, keys_for};
+use racc_mind::arbiters::GazePriority;
+use racc_nav::motion::{Gaze, Posture, Stride, keys_for};
+use rand::RngExt;
 
 use crate::outside::Pause;
 use crate::senses::Life;
-use crate::{Bot, BotFrame};
+use crate::{Bot, BotFrame, Effort};
+
+/// How much brisker than another glance is one toward where an enemy may be.
+const ALERT: f32 = 1.25;
 
 /// What the three arbiters have settled on.
 pub struct Controls {
     pub stride: Stride,
-    /// The direction to turn to. With none, the view comes level.
-    pub look: Option<Vec3>,
+    /// Who has the gaze, and the direction to turn to. With none, the view comes to rest.
+    pub look: Option<(GazePriority, Vec3)>,
     /// Beside those that the stride takes.
     pub keys: Keys,
     pub typed: Option<Typed>,
@@ -26,22 +31,23 @@ impl Bot {
         frame: &BotFrame,
         seconds: f32,
     ) -> Command {
-        let level = View {
-            pitch: 0.0,
-            ..self.mouse.view()
-        };
-        let look = controls
-            .look
-            .filter(|look| look.length_squared() > 0.0 && look.is_finite());
+        let yaw = self.mouse.view().yaw;
         let body = Posture {
-            view: self
-                .mouse
-                .turn_toward(look.map_or(level, View::along), seconds),
+            view: self.work_mouse(controls, seconds),
             ..self.senses.percepts().body
         };
+        self.is_strafing = matches!(controls.stride.gaze, Gaze::Sweep(..));
         let mut keys = controls.keys;
         if !self.outside.steers() {
-            keys |= keys_for(&controls.stride, &body, &frame.physics, &self.keyboard);
+            let mut stride = controls.stride;
+            // The side key keeps time with the mouse, and waits for it to come round.
+            if let Gaze::Sweep(_, turn) = &mut stride.gaze
+                && body.is_airborne()
+                && *turn * wrap_degrees(body.view.yaw - yaw) <= 0.0
+            {
+                *turn = 0.0;
+            }
+            keys |= keys_for(&stride, &body, &frame.physics, &self.keyboard);
         }
         if log::log_enabled!(log::Level::Trace) {
             log::trace!(
@@ -60,6 +66,48 @@ impl Bot {
         }
     }
 
+    fn work_mouse(&mut self, controls: &Controls, seconds: f32) -> View {
+        let look =
+            (controls.look).filter(|(_, look)| look.length_squared() > 0.0 && look.is_finite());
+        let level = View {
+            pitch: 0.0,
+            ..self.mouse.view()
+        };
+        let (purpose, mut ideal) =
+            look.map_or((GazePriority::Ahead, level), |it| (it.0, View::along(it.1)));
+        // These look along the ground, and a runner keeps the floor before him in his view.
+        if matches!(
+            purpose,
+            GazePriority::Ahead
+                | GazePriority::Sweep
+                | GazePriority::LookAround
+                | GazePriority::Teammate
+                | GazePriority::Hint
+        ) {
+            ideal.pitch += self.habits.crosshair_drop;
+        }
+        if matches!(
+            purpose,
+            GazePriority::Expected | GazePriority::Goal | GazePriority::Startle
+        ) {
+            ideal.pitch += self.habits.crosshair_drop * 0.6;
+        }
+        let effort = match (purpose, controls.stride.gaze) {
+            (GazePriority::Sweep, Gaze::Sweep(_, turn)) => {
+                ideal.yaw += turn * (self.mouse.lag() + seconds / 2.0);
+                Effort::Aim
+            }
+            (GazePriority::Expected | GazePriority::Startle, _) => {
+                Effort::Glance(ALERT * self.habits.sensitivity)
+            }
+            // On a ledge or before a jump, the mouse has to do the steering exactly.
+            (GazePriority::Ahead, Gaze::Ahead(_)) if !controls.stride.is_rough => Effort::Aim,
+            _ if purpose <= GazePriority::OutsideMind => Effort::Aim,
+            _ => Effort::Glance(self.habits.sensitivity),
+        };
+        self.mouse.turn_toward(ideal, effort, seconds)
+    }
+
     /// Dead, frozen, or at the scoreboard. The game goes on at a fresh press, but not every game at
     /// every key, so it tries one after another.
     pub(super) fn wait(&mut self, life: Life, frame: &BotFrame) -> Command {
@@ -67,7 +115,14 @@ impl Bot {
         const KEYS: [Keys; 3] = [Keys::JUMP, Keys::ATTACK, Keys::USE];
         self.outside.pause(Pause::of(life, frame.intermission));
         let since = frame.now - *self.died_at.get_or_insert(frame.now);
-        let may_press = since > PAUSE && (life == Life::Respawnable || frame.intermission);
+        if since > PAUSE && (life == Life::Respawnable || frame.intermission) {
+            let usual = self.habits.respawn_seconds;
+            (self.respawns_at).get_or_insert_with(|| {
+                frame.now + f64::from(usual * 2.0 * self.random.random::<f32>().powi(2))
+            });
+        }
+        let may_press = self.respawns_at.is_some_and(|at| frame.now >= at)
+            && (life == Life::Respawnable || frame.intermission);
         let is_down = self.keyboard.held().contains(KEYS[self.next_key]);
         self.next_key = match may_press {
             true => (self.next_key + usize::from(is_down)) % KEYS.len(),

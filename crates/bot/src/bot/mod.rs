@@ -15,7 +15,7 @@ use racc_mind::brain::report::MindReport;
 use racc_mind::brain::{KnownWeapons, Mind, Utterance};
 use racc_mind::memory::{Memory, Notes};
 use racc_mind::percepts::Attention;
-use racc_mind::profile::{Faculties, Profile, SkillLimits};
+use racc_mind::profile::{Faculties, Habits, Profile, SkillLimits};
 use racc_nav::mesh::Mesh;
 use racc_nav::motion::Keyboard;
 use rand::{RngExt, SeedableRng};
@@ -51,6 +51,7 @@ pub struct Bot {
     /// Bids in place of the mind while a client plays the bot.
     pub outside: Outside,
     skill_limits: SkillLimits,
+    habits: Habits,
     attention: Attention,
     memory: Memory,
     known_weapons: KnownWeapons,
@@ -62,9 +63,12 @@ pub struct Bot {
     mouse: Mouse,
     keyboard: Keyboard,
     charge: f32,
+    is_strafing: bool,
     random: Pcg32,
     /// `None` while it is alive. Joining counts as a death, so that every life starts alike.
     died_at: Option<f64>,
+    /// When it will try to come back, once it can.
+    respawns_at: Option<f64>,
     /// Of those that may bring it back.
     next_key: usize,
 }
@@ -75,6 +79,7 @@ impl Bot {
             senses: Senses::new(slot, skill_limits),
             outside: Outside::default(),
             skill_limits,
+            habits: Habits::of_name(&profile.name),
             attention: Attention::default(),
             memory: Memory::default(),
             known_weapons: KnownWeapons::default(),
@@ -85,8 +90,10 @@ impl Bot {
             mouse: Mouse::new(skill_limits),
             keyboard: Keyboard::default(),
             charge: 0.0,
+            is_strafing: false,
             random: Pcg32::seed_from_u64(digest(profile.seed, profile.name.as_bytes())),
             died_at: Some(0.0),
+            respawns_at: None,
             next_key: 0,
             profile,
         }
@@ -119,6 +126,11 @@ impl Bot {
         self.died_at.is_none().then(|| self.mind.utterance(now))?
     }
 
+    /// Whether it is gaining speed in the air.
+    pub fn is_strafing(&self) -> bool {
+        self.is_strafing
+    }
+
     pub fn why(&self, now: f64) -> MindReport {
         self.mind.why(&self.memory, now)
     }
@@ -138,6 +150,7 @@ impl Bot {
                 yaw: forced.y,
             });
         }
+        self.is_strafing = false;
         let is_held = own.frozen || frame.frozen || frame.intermission;
         let mut command = if own.life == Life::Alive && !is_held {
             self.play(own, frame, seconds)
@@ -178,6 +191,7 @@ impl Bot {
 
     fn sense(&mut self, own: &Body, frame: &BotFrame) {
         if self.died_at.take().is_some() {
+            self.respawns_at = None;
             self.senses.start_life();
             self.mind.start_life(own.feet());
             self.memory.enemies = Default::default();

@@ -5,7 +5,6 @@ use glam::Vec3;
 use racc_games::Keys;
 use racc_mind::arbiters::{GazeArbiter, GazePriority, MoveIntent};
 use racc_mind::legs::LegsInput;
-use racc_nav::motion::Gaze;
 
 use super::hands::Controls;
 use crate::{Bot, BotFrame};
@@ -14,7 +13,7 @@ use crate::{Bot, BotFrame};
 #[derive(Clone, Copy)]
 pub struct Routine {
     /// `None` for the way that the legs go.
-    look: Option<Vec3>,
+    look: Option<(GazePriority, Vec3)>,
     keys: Keys,
 }
 
@@ -27,7 +26,7 @@ impl Bot {
         is_routine.then(|| Routine {
             look: controls
                 .look
-                .filter(|&look| controls.stride.gaze != Gaze::Ahead(look)),
+                .filter(|look| !matches!(look.0, GazePriority::Ahead | GazePriority::Sweep)),
             keys: controls.keys,
         })
     }
@@ -61,10 +60,12 @@ impl Bot {
         self.routine_seconds += seconds;
         let mut gaze = GazeArbiter::default();
         gaze.bid_for_stride(stride.gaze);
-        gaze.bid(GazePriority::Routine, routine.look);
+        if let Some((priority, look)) = routine.look {
+            gaze.bid(priority, Some(look));
+        }
         Some(Controls {
             stride: layout.mines.stop_short(stride, &percepts.body, now),
-            look: gaze.intent(),
+            look: gaze.winner().zip(gaze.intent()),
             keys: routine.keys,
             typed: None,
         })

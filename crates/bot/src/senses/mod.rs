@@ -17,6 +17,7 @@ mod world;
 
 use glam::Vec3;
 use racc_base::geometry::View;
+use racc_games::physics::{FREE_HOPS_KEY, LONG_JUMP_KEY};
 use racc_games::{Event, Hud, Slot};
 use racc_map::AudibleSet;
 use racc_mind::percepts::{Attention, Call, Percepts};
@@ -187,7 +188,8 @@ impl Senses {
             .next();
         percepts.looked = self.sight.is_due(self.slot, now);
         if percepts.looked {
-            percepts.inventory.has_long_jump = world.has_long_jump(self.slot);
+            percepts.inventory.has_long_jump = world.has_physics_key(self.slot, LONG_JUMP_KEY);
+            percepts.hops_are_capped = !world.has_physics_key(self.slot, FREE_HOPS_KEY);
             let picture = self.screen.picture(view, now);
             let eyes = sight::Eyes {
                 shadows: &self.shadows,

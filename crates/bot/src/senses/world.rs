@@ -1,5 +1,7 @@
 //! The live world as the host shows it to the senses: plain values, with no pointers.
 
+use std::ffi::CStr;
+
 use glam::Vec3;
 use racc_games::{ItemKind, Projectile, Slot, Text};
 use racc_map::{Hull, LineOfSight};
@@ -26,8 +28,8 @@ pub trait World {
 
     fn outfit(&self, player: Slot) -> Outfit;
 
-    /// By the physics key `slj`, which the player's own client is sent.
-    fn has_long_jump(&self, player: Slot) -> bool;
+    /// Whether one of the physics keys that the player's own client is sent is on.
+    fn has_physics_key(&self, player: Slot, key: &CStr) -> bool;
 
     /// As the scoreboard shows it.
     fn name(&self, player: Slot) -> Text;

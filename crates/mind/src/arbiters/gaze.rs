@@ -16,11 +16,13 @@ pub enum GazePriority {
     Hit,
     /// The aim of whatever has the trigger.
     Weapon,
+    /// The same, at where someone is only expected.
+    Expected,
     /// A jump, a ladder or a switch depends on it.
     Move,
     OutsideMind,
-    /// Where the mind last had it look, between two of its decisions.
-    Routine,
+    /// An air strafe.
+    Sweep,
     /// A noise, or a hit.
     Startle,
     /// Keeping track of a human teammate.
@@ -42,6 +44,7 @@ impl GazeArbiter {
     pub fn bid_for_stride(&mut self, gaze: Gaze) {
         match gaze {
             Gaze::Needed(direction) => self.bid(GazePriority::Move, Some(direction)),
+            Gaze::Sweep(direction, _) => self.bid(GazePriority::Sweep, Some(direction)),
             Gaze::Ahead(direction) => self.bid(GazePriority::Ahead, Some(direction)),
             Gaze::Free => {}
         }

@@ -1,5 +1,6 @@
 //! The mind's bids for the gaze and the trigger, once the legs have said what they need of both.
 
+use glam::Vec3;
 use racc_games::Typed;
 use racc_nav::motion::{Gaze, Hand, Stride};
 
@@ -54,7 +55,23 @@ impl Mind {
             );
         }
 
-        gaze.bid(GazePriority::Weapon, hands.look);
+        match (trigger.winner(), intent) {
+            (
+                Some(TriggerPriority::Ready | TriggerPriority::Charge),
+                WeaponIntent::Expect { within, .. },
+            ) => {
+                // It does not run backwards for long, for someone who may not come.
+                let is_due = within < beliefs.tuning.anticipation.looks_back
+                    || trigger.winner() == Some(TriggerPriority::Charge);
+                let is_behind =
+                    |look: &Vec3| look.normalize_or_zero().dot(stride.velocity) < -100.0;
+                gaze.bid(
+                    GazePriority::Expected,
+                    hands.look.filter(|look| is_due || !is_behind(look)),
+                );
+            }
+            _ => gaze.bid(GazePriority::Weapon, hands.look),
+        }
         if matches!(intent, WeaponIntent::Expect { .. }) {
             gaze.bid(GazePriority::Hit, self.reflexes.toward_hit(beliefs.now));
         }

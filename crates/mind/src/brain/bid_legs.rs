@@ -51,13 +51,9 @@ impl Mind {
         let is_free =
             persona.faculties.mind && persona.skill_limits.dodges && self.goals.order().is_none();
         match self.target.filter(|_| is_free) {
-            Some(enemy) => self.footwork.swerve(
-                stride,
-                enemy.last.feet,
-                beliefs,
-                persona.skill_limits,
-                random,
-            ),
+            Some(enemy) => self
+                .footwork
+                .swerve(stride, enemy.last.feet, beliefs, persona, random),
             None => stride,
         }
     }

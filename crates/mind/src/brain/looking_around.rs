@@ -1,7 +1,7 @@
 //! Where the eyes go when nobody is in view: to where an enemy could come from, but never so far
 //! round as to turn the back on the way ahead.
 
-use std::f32::consts::TAU;
+use std::f32::consts::{FRAC_PI_4, TAU};
 
 use glam::{Vec2, Vec3};
 use racc_base::geometry::{across, heading};
@@ -45,8 +45,23 @@ impl LookingAround {
         let point = self.point.filter(|&point| {
             heading(feet, point).dot(course) >= 0.0 && across(feet, point) > 48.0
         })?;
-        Some(point - feet)
+        beside(course, point - feet)
     }
+}
+
+/// A runner looks where a pair of keys keeps him on his course: ahead, which is `None`, or an
+/// eighth or a quarter of a turn aside. What he wants to see is then well within his view.
+fn beside(course: Vec2, look: Vec3) -> Option<Vec3> {
+    let (way, distance) = look.truncate().normalize_and_length();
+    if course == Vec2::ZERO {
+        return Some(look);
+    }
+    let angle = course.angle_to(way);
+    let eighths = (angle.abs() / FRAC_PI_4 + 0.2).floor();
+    (eighths > 0.0).then(|| {
+        (Vec2::from_angle((eighths * FRAC_PI_4).copysign(angle)).rotate(course) * distance)
+            .extend(look.z)
+    })
 }
 
 /// The way that the hints say to face, for a bot that waits at one of their spots.

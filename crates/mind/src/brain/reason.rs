@@ -12,16 +12,6 @@ macro_rules! reasons {
             $($reason,)*
         }
 
-        impl Reason {
-            /// The reason that a task gives in these words.
-            pub(super) fn with_words(words: &str) -> Reason {
-                match words {
-                    $($words => Reason::$reason,)*
-                    _ => Reason::Unlisted,
-                }
-            }
-        }
-
         impl fmt::Display for Reason {
             fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
                 out.write_str(match self {
@@ -37,6 +27,7 @@ reasons! {
     Dead => "it is dead, and will press a key to come back",
     Ordered => "it has an order",
     NeededForTheWay => "the way takes it",
+    QuickerWithLongJump => "it will be quicker with a long jump",
     Idle => "it has nothing better to do",
     Unexplored => "it has not seen what is there",
     BodyHere => "there is a body here",
@@ -89,6 +80,4 @@ reasons! {
     Flanks => "it comes at the target from the other side",
     MakesForTarget => "it makes for the raid's target",
     KeepsFormation => "it keeps its place in the raid",
-    // A scene that meets this one fails.
-    Unlisted => "its reason is not listed",
 }

@@ -4,7 +4,7 @@
 use glam::{Vec2, Vec3};
 use racc_base::geometry::{View, heading, wrap_degrees};
 use racc_games::weapons::stock::GRENADE_RADIUS;
-use racc_games::{Keys, NoiseKind, Projectile};
+use racc_games::{NoiseKind, Projectile};
 use racc_map::LineOfSight;
 use racc_nav::motion::Stride;
 
@@ -152,10 +152,10 @@ impl Reflexes {
             .into_iter()
             .map(|turn| Vec2::from_angle(turn).rotate(away));
         let way = ways.find(|&way| beliefs.is_open(way))?;
-        Some(Stride {
-            velocity: (way * Keys::SPEED).extend(0.0),
-            ..Stride::default()
-        })
+        Some(Stride::leaping(
+            way,
+            beliefs.can_long_jump(way, skill_limits),
+        ))
     }
 
     pub fn dodge(
@@ -188,10 +188,8 @@ impl Reflexes {
                 .find(|&way| way != Vec2::ZERO && beliefs.is_open(way));
             self.dodge = way.map(|way| (way, now + beliefs.tuning.reflexes.sidestep));
         }
-        self.dodge.map(|(way, _)| Stride {
-            velocity: (way * Keys::SPEED).extend(0.0),
-            ..Stride::default()
-        })
+        self.dodge
+            .map(|(way, _)| Stride::leaping(way, beliefs.can_long_jump(way, skill_limits)))
     }
 }
 

@@ -14,10 +14,10 @@ use rand_pcg::Pcg32;
 use super::KnownWeapons;
 use super::judgement::{Judgement, guess_seconds};
 use super::needs::Needs;
-use crate::legs::LegsStatus;
+use crate::legs::{LONG_JUMPS_FROM, LegsStatus};
 use crate::memory::{Lead, LeadSource, Mate, Memory};
 use crate::percepts::{Attention, Percepts};
-use crate::profile::{Faculties, Personality, SkillLimits};
+use crate::profile::{Faculties, Habits, Personality, SkillLimits};
 
 /// What a bot senses and remembers at one moment, and the weights that it gives to that.
 pub struct Beliefs<'a> {
@@ -36,6 +36,7 @@ pub struct Persona<'a> {
     pub name: &'a str,
     pub faculties: Faculties,
     pub personality: Personality,
+    pub habits: Habits,
     pub skill_limits: &'a SkillLimits,
     /// How far the view trails a moving target, in seconds.
     pub mouse_lag: f32,
@@ -109,6 +110,22 @@ impl Beliefs<'_> {
             Some(mesh) => mesh.areas.is_open_between(feet, feet + step),
             None => self.percepts.ranges.is_none_or(|ranges| ranges.allow(step)),
         }
+    }
+
+    /// Whether a long jump, which goes where the view points, would take it about that way over open ground.
+    pub(super) fn can_long_jump(&self, way: Vec2, skill_limits: &SkillLimits) -> bool {
+        /// In the steps of [`Beliefs::is_open`].
+        const LENGTH: f32 = 8.0;
+        let (body, ahead) = (&self.percepts.body, self.percepts.body.view.level());
+        self.percepts.inventory.has_long_jump
+            && skill_limits.agility >= LONG_JUMPS_FROM
+            && self.percepts.looked
+            && body.on_ground
+            && !body.ducked
+            && body.velocity.length() > 100.0
+            && ahead.dot(way) > 0.6
+            && self.mesh.is_some()
+            && self.is_open(LENGTH * ahead)
     }
 
     pub(super) fn equipment(&self, skill_limits: &SkillLimits) -> Travel {

@@ -5,7 +5,7 @@ use super::report::{
     EnemyReport, ExpectationReport, ForecastReport, LeadReport, MindReport, MissingPickup,
     TaskReport, TeammateReport, ThreatReport,
 };
-use super::{Goal, Mind, Reason};
+use super::{Goal, Mind};
 use crate::arbiters::LegsPriority;
 use crate::memory::Memory;
 
@@ -71,7 +71,7 @@ fn task_report(task: &Task) -> TaskReport {
     TaskReport {
         goal: task.goal,
         at: task.at,
-        reason: Reason::with_words(task.why),
+        reason: task.why,
         score: task.score.min(HIGHEST_SCORE_SHOWN),
     }
 }

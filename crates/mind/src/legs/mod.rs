@@ -2,8 +2,11 @@
 
 mod beliefs;
 mod by_sight;
+mod course;
 mod failures;
+mod flight_plan;
 mod giving_way;
+mod hopping;
 mod moves;
 mod path;
 mod route;
@@ -24,12 +27,13 @@ use crate::percepts::{Attention, Percepts};
 use beliefs::Recalled;
 pub use by_sight::BySight;
 use failures::blame;
+pub use hopping::LONG_JUMPS_FROM;
 use moves::Move;
 use route::Route;
 use switches::SwitchTask;
 
 /// The areas that a search may look at for each command.
-const SEARCH_BUDGET: usize = 300;
+const SEARCH_BUDGET: usize = 900;
 /// How long a search that found nothing is believed.
 const RETRY_SECONDS: f64 = 1.5;
 /// If a switch has handed out nothing, the mind has this long to find the equipment elsewhere.
@@ -288,7 +292,27 @@ impl Legs {
             }
         }
         match self.search.run(&legs_input.penalties(), SEARCH_BUDGET) {
-            SearchOutcome::Unfinished => Some((idle, LegsStatus::Going)),
+            // A runner does not stop to think where the ground ahead is safe.
+            SearchOutcome::Unfinished => {
+                let onward = body.velocity.with_z(0.0);
+                let runs_on = body.on_ground
+                    && legs_input
+                        .mesh
+                        .areas
+                        .is_open_between(body.feet, body.feet + onward * 0.2);
+                Some((
+                    if runs_on {
+                        Stride {
+                            velocity: onward,
+                            is_rough: true,
+                            ..idle
+                        }
+                    } else {
+                        idle
+                    },
+                    LegsStatus::Going,
+                ))
+            }
             SearchOutcome::NoRoute if self.switch_tasks.is_empty() => {
                 Some((idle, self.give_up(LegsStatus::NoRoute, legs_input)))
             }

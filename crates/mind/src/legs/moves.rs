@@ -2,15 +2,22 @@
 
 use glam::{Vec2, Vec3};
 use racc_base::geometry::{across, heading};
+use racc_games::physics::{LADDER_SPEED, flight_seconds};
 use racc_map::Hull;
 use racc_nav::mesh::{Action, Footprint, Link, LinkId, Need, Traits, Travel, Way};
-use racc_nav::motion::{Gaze, Pilot, Progress, Stride, steer_in_air};
+use racc_nav::motion::{Gaze, Pilot, Posture, Progress, Stride, steer_in_air};
 
 use super::switches::SwitchUser;
 use super::{LegsInput, Step, switches};
 
 /// Seconds beyond its time in the trial run that a stunt may take, lining up included.
 const SLACK: f32 = 3.5;
+
+/// The `agility` that it takes to climb with two keys.
+const QUICK_CLIMBS_FROM: f32 = 0.7;
+
+/// The walker can take over in the air from this height, and no more.
+const HIGHEST_RUN_ON: f32 = 190.0;
 
 pub struct Move {
     kind: Kind,
@@ -177,6 +184,12 @@ fn fly(pilot: &mut Pilot, link: &Link, legs_input: &LegsInput) -> Step {
     {
         return Step::Replan;
     }
+    if legs_input.traveller.agility > 0.0
+        && pilot.is_committed()
+        && has_room_to_run_on(link, legs_input)
+    {
+        return Step::Done;
+    }
     match pilot.fly(body, &mesh.physics, legs_input.seconds) {
         Progress::Arrived => Step::Done,
         Progress::Strayed
@@ -202,11 +215,64 @@ fn fly(pilot: &mut Pilot, link: &Link, legs_input: &LegsInput) -> Step {
         Progress::Going(mut stride) => {
             // Ducking frees a player whom the engine has wedged in a wall.
             stride.duck |= pilot.stalled() > 0.3 && blocked.is_none() && link.need.is_none();
+            if let Some(stunt) = link
+                .stunt()
+                .filter(|_| legs_input.traveller.agility >= QUICK_CLIMBS_FROM)
+            {
+                climb_quickly(&mut stride, stunt.aim, body);
+            }
             if !pilot.is_committed() {
                 stride.velocity -= mesh.areas[link.from].ground.drift.extend(0.0);
             }
             Step::Take(stride)
         }
+    }
+}
+
+/// Whether a plain drop that is under way would end on open ground without the pilot's braking.
+fn has_room_to_run_on(link: &Link, legs_input: &LegsInput) -> bool {
+    let (body, mesh) = (legs_input.body(), legs_input.mesh);
+    let is_plain = link.travel == Travel::DROP
+        && link.need.is_none()
+        && body.is_airborne()
+        && body.velocity.z < 0.0;
+    let Some(stunt) = link
+        .stunt()
+        .filter(|stunt| is_plain && !stunt.wet && body.feet.z - stunt.landing.z < HIGHEST_RUN_ON)
+    else {
+        return false;
+    };
+    let fall = flight_seconds(
+        body.velocity.z,
+        stunt.landing.z - body.feet.z,
+        mesh.physics.gravity * body.gravity,
+    );
+    let beneath = body.feet.with_z(stunt.landing.z);
+    let onward = beneath + body.velocity.with_z(0.0) * (fall.unwrap_or(0.0) + 0.1);
+    mesh.areas[link.to].contains(body.feet.truncate())
+        && mesh.areas.is_open_between(beneath, onward)
+}
+
+/// On a ladder the forward key and a side key add up. Looking up and aside, both push into it and
+/// their sideways shares cancel, which is nearly twice a plain climb.
+fn climb_quickly(stride: &mut Stride, top: Vec3, body: &Posture) {
+    /// It would be flung past the top.
+    const SLOWS_WITHIN: f32 = 72.0;
+    /// The yaw at which the shares cancel, at 45 degrees of pitch.
+    const ASIDE: f32 = 0.955;
+    let is_straight_up = stride.velocity.z > 0.0 && stride.velocity.truncate() == Vec2::ZERO;
+    if body.on_ladder
+        && is_straight_up
+        && stride.ladder != Vec2::ZERO
+        && top.z - body.feet.z > SLOWS_WITHIN
+    {
+        let side = (-stride.ladder).perp_dot(body.view.level()).signum();
+        stride.gaze = Gaze::Needed(
+            Vec2::from_angle(side * ASIDE)
+                .rotate(-stride.ladder)
+                .extend(1.0),
+        );
+        stride.velocity.z = 2.0 * LADDER_SPEED;
     }
 }
 

@@ -3,11 +3,14 @@
 use arrayvec::ArrayVec;
 use glam::{Vec2, Vec3};
 use racc_base::geometry::{across, heading};
+use racc_map::{Hull, LineOfSight};
 use racc_nav::funnel::first_corner;
 use racc_nav::mesh::{Area, LinkId, Traits, Travel, Way};
 use racc_nav::motion::{Gaze, Hand, Stride, steer_in_air};
 
+use super::course::Course;
 use super::giving_way::GivingWay;
+use super::hopping::Hopping;
 use super::route::Route;
 use super::switches::{Clearance, SwitchUser};
 use super::unstick::Unstick;
@@ -27,6 +30,13 @@ const THROWN: f32 = 400.0;
 /// Steps are silent up to 220, and tapping the walk key holds a speed only roughly.
 const QUIET_PACE: f32 = 165.0;
 
+/// The most room that it gives a corner.
+const CORNER_ROOM: f32 = 20.0;
+/// This near a corner, the view goes on to the next.
+const VIEW_LEADS: f32 = 64.0;
+/// This near where it has to stop, it steers exactly.
+const EXACT_WITHIN: f32 = 32.0;
+
 pub enum RouteStep {
     Step(Step),
     Perform(LinkId),
@@ -36,6 +46,7 @@ pub enum RouteStep {
 pub struct Walker {
     reflex: Unstick,
     giving_way: GivingWay,
+    hopping: Hopping,
     worker: SwitchUser,
     /// The next link and the distance to it, when the bot last gained ground. It outlasts a new route.
     best: Option<(Option<LinkId>, f32)>,
@@ -137,6 +148,7 @@ impl Walker {
             Clearance::Push => self.without_progress = 0.0,
             Clearance::Clear if self.arrived => self.without_progress = 0.0,
             Clearance::Clear => {
+                let meant = stride.velocity;
                 let crowded = self.giving_way.give_way(&mut stride, legs_input);
                 if !crowded {
                     self.reflex.dislodge(
@@ -145,6 +157,18 @@ impl Walker {
                         Some(&legs_input.mesh.areas),
                         legs_input.seconds,
                     );
+                }
+                stride.is_rough &= self.reflex.tries() == 0 && !crowded;
+                if stride.velocity.dot(meant) > 0.99 * meant.length_squared()
+                    && !stretch.low
+                    && !stretch.hop
+                    && self.reflex.tries() == 0
+                {
+                    let course = || Course::through(&stretch.portals, body.feet, stretch.stops);
+                    self.hopping
+                        .vary(&mut stride, route.area, course, legs_input);
+                } else {
+                    self.hopping.stop();
                 }
                 if self.reflex.is_struggling() {
                     switches::clear_obstacle(&mut stride, legs_input);
@@ -250,6 +274,10 @@ impl Walker {
             (corner, index) = (next, index + 1 + more);
         }
         let is_last = index + 1 == portals.len() && stretch.stops;
+        // He gives a corner a little room, or the keys' slack would run him into it.
+        let (left, right) = portals[index];
+        let room = (0.2 * across(body.feet, corner)).min(CORNER_ROOM);
+        let wide = corner.move_towards(left.midpoint(right), room);
         let ends = is_last && stretch.halt.is_none();
         let blocked_by_player =
             legs_input.percepts.touching.is_some() && across(body.feet, corner) < 72.0;
@@ -282,11 +310,17 @@ impl Walker {
             (false, true) if blocked_by_player => Stride::default(),
             (false, true) => Stride::stopping_at(body.feet, corner, speed),
             (false, false) => Stride {
-                velocity: (heading(body.feet, corner) * speed).extend(0.0),
+                velocity: (heading(body.feet, wide) * speed).extend(0.0),
                 ..Stride::default()
             },
         };
-        if body.on_ground && area.is(Traits::LEDGE) && !self.arrived {
+        let is_exacting =
+            is_last && across(body.feet, corner) < EXACT_WITHIN + if ends { 0.0 } else { HANDOVER };
+        stride.is_rough = !is_exacting
+            && !stretch.hop
+            && area.ground.drift == Vec2::ZERO
+            && !is_near_an_edge(area, legs_input);
+        if body.on_ground && area.is(Traits::LEDGE) && !self.arrived && !stride.is_rough {
             stride.velocity = clear_of_the_edge(stride.velocity, legs_input);
         }
         if legs_input.traveller.is_quiet && stretch.halt.is_none() && !stretch.hop {
@@ -308,10 +342,10 @@ impl Walker {
             stride.ladder = hold.map_or(Vec2::ZERO, |hold| mesh.areas[hold.area].ground.facing);
             stride.jump = !body.on_ground && stride.velocity.truncate().dot(stride.ladder) > 0.0;
         }
-        let sight = if across(body.feet, corner) < 48.0 && index + 1 < portals.len() {
+        let sight = if across(body.feet, corner) < VIEW_LEADS && index + 1 < portals.len() {
             first_corner(corner.truncate(), &portals[index + 1..]).0
         } else {
-            corner
+            wide
         };
         stride.gaze = match across(body.feet, sight) {
             distance if distance > 24.0 => Gaze::Ahead(
@@ -418,6 +452,33 @@ fn is_under_a_lift(route: &Route, legs_input: &LegsInput) -> bool {
                 area.is(Traits::PIT)
             })
             .is_some()
+}
+
+/// Whether a step astray could be a fall.
+fn is_near_an_edge(area: &Area, legs_input: &LegsInput) -> bool {
+    let (mesh, body) = (legs_input.mesh, legs_input.body());
+    let way = body.velocity.truncate().normalize_or(body.view.level());
+    let is_a_fall = |offset: Vec2| {
+        let at = body.feet + offset.extend(0.0);
+        !area.contains(at.truncate())
+            && mesh
+                .areas
+                .nearest(at, [0.5, 40.0, 24.0], |area| area.ground.harm == 0.0)
+                .is_none()
+            && mesh
+                .geography
+                .walls
+                .for_hull(Hull::Standing)
+                .is_clear(body.feet + Vec3::Z * 18.0, at + Vec3::Z * 18.0)
+    };
+    area.is(Traits::LEDGE)
+        && [
+            way * 40.0,
+            way * 16.0 + way.perp() * 20.0,
+            way * 16.0 - way.perp() * 20.0,
+        ]
+        .into_iter()
+        .any(is_a_fall)
 }
 
 /// Keys do not hold a line to the unit, so a walker leans away from an edge beside him, and slows

@@ -23,6 +23,8 @@ pub struct Percepts {
     /// The model of the brush entity underfoot.
     pub standing_on: Option<u16>,
     pub inventory: Inventory,
+    /// The game slows a player who jumps at too great a speed.
+    pub hops_are_capped: bool,
     /// The feet of a player whom it is pressed against.
     pub touching: Option<Vec3>,
     /// Those that have just sunk in, a reaction's time after they began.

@@ -34,6 +34,8 @@ pub struct SkillLimits {
     pub hesitation_seconds: f32,
     /// From 0 to 1: how many of the weapons' finer uses it knows, and how well.
     pub tricks: f32,
+    /// From 0 to 1: how much it hops and long-jumps for speed, and how cleanly.
+    pub agility: f32,
     /// Without them it stands still to shoot, and knows nothing of anticipation, timing and cover.
     pub tactics: bool,
     /// It steps out of a projectile's way.
@@ -69,7 +71,7 @@ impl SkillLimits {
             "notice_seconds" => self.notice_seconds = number(0.02, 2.0)?,
             "hand_speed" => self.hand_speed = number(0.2, 0.65)?,
             "hand_leak" => self.hand_leak = number(0.0, 0.3)?,
-            "fastest_turn" => self.fastest_turn = number(180.0, 900.0)?,
+            "fastest_turn" => self.fastest_turn = number(180.0, 1200.0)?,
             "tremor" => self.tremor = number(0.0, 15.0)?,
             "recoil_control" => self.recoil_control = number(0.0, 0.9)?,
             "nerve" => self.nerve = number(0.2, 10.0)?,
@@ -77,6 +79,7 @@ impl SkillLimits {
             "hesitation_seconds" => self.hesitation_seconds = number(0.0, 5.0)?,
             "tactics" => self.tactics = flag()?,
             "tricks" => self.tricks = number(0.0, 1.0)?,
+            "agility" => self.agility = number(0.0, 1.0)?,
             "dodges" => self.dodges = flag()?,
             "gauss_jumps" => self.gauss_jumps = flag()?,
             _ => return Err("is not one of a level's numbers".into()),
@@ -170,6 +173,7 @@ mod tests {
                 it.nerve,
                 -it.trigger_slack,
                 it.tricks,
+                it.agility,
             ]
         });
         for pair in merits.windows(2) {

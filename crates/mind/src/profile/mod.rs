@@ -1,6 +1,7 @@
 //! Who a bot is: what stays the same about it from map to map.
 
 mod faculties;
+mod habits;
 mod levels;
 mod personality;
 
@@ -9,6 +10,7 @@ use std::sync::Arc;
 use racc_tuning::Tuning;
 
 pub use faculties::Faculties;
+pub use habits::Habits;
 pub use levels::{SkillLevels, SkillLevelsError, SkillLimits};
 pub use personality::{Leaning, Personality};
 

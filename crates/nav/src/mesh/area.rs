@@ -103,6 +103,23 @@ impl Area {
         self.ground.traits.intersects(traits)
     }
 
+    /// Whether it is firm, still, harmless floor with room to stand, and nothing on it to catch a player.
+    pub fn is_plain(&self) -> bool {
+        let awkward = Traits::CROUCH
+            | Traits::WATER
+            | Traits::SURFACE
+            | Traits::LADDER
+            | Traits::TELEPORTER
+            | Traits::UPDRAFT
+            | Traits::PIT
+            | Traits::SNAG;
+        let ground = &self.ground;
+        !self.is(awkward)
+            && ground.harm == 0.0
+            && ground.drift == Vec2::ZERO
+            && ground.needs().next().is_none()
+    }
+
     /// A player's top speed here, without any drift.
     pub fn pace(&self, physics: &Physics) -> f32 {
         let share = |traits, share| if self.is(traits) { share } else { 1.0 };
@@ -133,6 +150,12 @@ impl Area {
 
     pub fn bounds(&self) -> Bounds {
         Bounds::of(self.corners.iter().map(|&corner| self.lift(corner)))
+    }
+
+    /// As seen from above.
+    pub fn contains(&self, point: Vec2) -> bool {
+        self.edges()
+            .all(|(a, b)| (b - a).perp_dot(point - a) >= 0.0)
     }
 
     /// The point of the area that is nearest as seen from above.

@@ -11,6 +11,8 @@ pub struct Keyboard {
     busy: Keys,
     /// For each busy key, the seconds since it was pressed or released.
     since: [f32; 16],
+    /// The seconds since a direction key last moved.
+    steady: f32,
 }
 
 impl Keyboard {
@@ -23,10 +25,20 @@ impl Keyboard {
         self.busy
     }
 
+    pub fn steady_seconds(&self) -> f32 {
+        self.steady
+    }
+
     /// The keys that are down during a command of this length.
     pub fn play(&mut self, wanted: Keys, seconds: f32) -> Keys {
         let moved = (wanted ^ self.held) - self.busy;
         self.held ^= moved;
+        self.steady = seconds
+            + if moved.intersects(Keys::DIRECTIONS) {
+                0.0
+            } else {
+                self.steady
+            };
         let mut moving = (self.busy | moved).bits();
         while moving != 0 {
             let bit = moving.trailing_zeros();

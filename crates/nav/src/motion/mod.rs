@@ -12,13 +12,16 @@ use std::fmt;
 
 use glam::{Vec2, Vec3};
 use racc_base::geometry::View;
-use racc_games::physics;
+use racc_games::{Keys, physics};
 
 pub use dummy::{Dummy, TICK};
 pub use keyboard::Keyboard;
 pub use pilot::{Pilot, Progress, steer_in_air};
 pub use steering::keys_for;
 pub use vault::Vault;
+
+/// The length of a command during an air strafe. Each adds speed, as each frame does for a player.
+pub const STRAFING_COMMAND: f32 = 1.0 / 60.0;
 
 /// What a player feels of his own body.
 #[derive(Clone, Copy, Debug, Default)]
@@ -72,6 +75,8 @@ impl fmt::Display for Posture {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Stride {
     pub velocity: Vec3,
+    /// There is room to go some way off that course, so the keys may be left as they are meanwhile.
+    pub is_rough: bool,
     pub jump: bool,
     pub duck: bool,
     /// The outward normal of the ladder that the body is on, where that is known.
@@ -89,6 +94,8 @@ pub enum Gaze {
     Ahead(Vec3),
     /// The move depends on it.
     Needed(Vec3),
+    /// An air strafe: from this direction on, at so many degrees a second to the left, with that side's key down.
+    Sweep(Vec3, f32),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -114,6 +121,24 @@ impl Stride {
                 Vec3::ZERO
             },
             ..Stride::default()
+        }
+    }
+
+    /// At full speed, with room to spare.
+    pub fn running(way: Vec2) -> Stride {
+        Stride {
+            velocity: (way * Keys::SPEED).extend(0.0),
+            is_rough: true,
+            ..Stride::default()
+        }
+    }
+
+    /// The same, with the two keys of a long jump down if it `leaps`.
+    pub fn leaping(way: Vec2, leaps: bool) -> Stride {
+        Stride {
+            jump: leaps,
+            duck: leaps,
+            ..Stride::running(way)
         }
     }
 

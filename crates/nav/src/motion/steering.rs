@@ -3,14 +3,26 @@
 use std::f32::consts::{FRAC_1_SQRT_2, SQRT_2};
 
 use glam::{Vec2, Vec3};
-use racc_games::physics::{DUCKED_PACE, LADDER_SPEED};
+use racc_games::physics::{AIR_CONTROL, DUCKED_PACE, LADDER_SPEED, STOP_SPEED};
 use racc_games::{Keys, Physics};
 
 use super::forces::{after_friction, axes, climbed, pushed_along};
-use super::{Keyboard, Posture, Stride};
+use super::{Gaze, Keyboard, Posture, Stride};
 
 /// A key stays down for two commands or more, so its effect is judged over most of that.
 const LOOKAHEAD_SECONDS: f32 = 0.045;
+
+/// For this long after a change, the fingers would rather not change again.
+const SETTLED_SECONDS: f32 = 0.2;
+/// The degrees by which the keys may be off the course before they are changed.
+const KEPT_WHEN_FRESH: f32 = 75.0;
+const KEPT_RUNNING_FORWARD: f32 = 30.0;
+const KEPT_ON_A_ROUTE: f32 = 35.0;
+const KEPT_IN_A_FIGHT: f32 = 42.0;
+/// From letting go of a key to pressing the opposite one.
+const REVERSAL_SECONDS: f32 = 0.09;
+/// What it costs to move a finger: as a share of the speed where it steers exactly, and of the cosine where it does not.
+const FINGER_COST: [f32; 2] = [0.035, 0.3];
 
 /// Each set of keys, the way that it asks for as ahead and right, and its speed beside one key's.
 const DIRECTIONS: [(Keys, Vec2, f32); 9] = {
@@ -43,11 +55,7 @@ const DIRECTIONS: [(Keys, Vec2, f32); 9] = {
         ),
     ]
 };
-const STEERING: Keys = Keys::FORWARD
-    .union(Keys::BACK)
-    .union(Keys::LEFT)
-    .union(Keys::RIGHT)
-    .union(Keys::WALK);
+const STEERING: Keys = Keys::DIRECTIONS.union(Keys::WALK);
 
 pub fn keys_for(
     stride: &Stride,
@@ -59,6 +67,17 @@ pub fn keys_for(
         climbing(stride, posture, keyboard)
     } else if posture.swims() {
         swimming(stride, posture)
+    } else if let Gaze::Sweep(_, turn) = stride.gaze {
+        // On the ground it is a run-up, in which two keys and a turn outrun one key.
+        let runs_up = posture.on_ground && !stride.jump;
+        air_strafing(turn, posture)
+            | if runs_up {
+                Keys::FORWARD
+            } else {
+                Keys::empty()
+            }
+    } else if stride.is_rough {
+        running_roughly(stride, posture, physics, keyboard)
     } else {
         running(stride, posture, physics, keyboard)
     };
@@ -105,8 +124,84 @@ fn running(stride: &Stride, posture: &Posture, physics: &Physics, keyboard: &Key
         let [one_key, ..] = (keys & Keys::WALK | Keys::FORWARD).wish();
         let speed = (share * one_key).min(physics.max_speed) * pace;
         let outcome = pushed_along(velocity, (way, speed), posture.on_ground, LOOKAHEAD_SECONDS);
+        let moved = ((keys ^ keyboard.held()) & Keys::DIRECTIONS)
+            .bits()
+            .count_ones();
         outcome.distance(wanted) - speed * way.dot(leaning)
+            + FINGER_COST[0] * wanted.length() * moved as f32
     })
+}
+
+/// As people run. Eight directions cannot match every course, and whoever tried would flutter between
+/// two of them. So the keys stay until they are well off, and the mouse does the fine steering.
+fn running_roughly(
+    stride: &Stride,
+    posture: &Posture,
+    physics: &Physics,
+    keyboard: &Keyboard,
+) -> Keys {
+    let (course, speed) = stride.velocity.truncate().normalize_and_length();
+    // Friction stops a player soon enough, and in the middle of a jump a key along it does nothing.
+    let is_adrift = posture.is_airborne()
+        && stride.gaze == Gaze::Free
+        && posture.velocity.z.abs() > 100.0
+        && posture.velocity.truncate().dot(course) > 0.8 * physics.max_speed;
+    if speed < STOP_SPEED / 2.0 || is_adrift {
+        return Keys::empty();
+    }
+    // It leans against the way that it is still sliding.
+    let slide = posture.velocity.truncate().reject_from_normalized(course) / physics.max_speed;
+    let push = (course - 0.3 * slide).normalize();
+    let (forward, right) = axes(posture.view);
+    let push = Vec2::new(push.dot(forward), push.dot(right));
+    let held = keyboard.held() & Keys::DIRECTIONS;
+    let kept_within = match stride.gaze {
+        _ if keyboard.steady_seconds() < SETTLED_SECONDS => KEPT_WHEN_FRESH,
+        _ if held == Keys::FORWARD => KEPT_RUNNING_FORWARD,
+        Gaze::Free => KEPT_IN_A_FIGHT,
+        _ => KEPT_ON_A_ROUTE,
+    };
+    let fit = DIRECTIONS
+        .iter()
+        .find(|it| it.0 == held)
+        .map_or(0.0, |it| it.1.dot(push));
+    let pace = if speed < 0.65 * physics.max_speed {
+        Keys::WALK
+    } else {
+        Keys::empty()
+    };
+    if fit > kept_within.to_radians().cos() {
+        return held | pace;
+    }
+    // One finger comes up before the opposite one goes down.
+    if fit < -0.3
+        || held.is_empty()
+            && keyboard.steady_seconds() < REVERSAL_SECONDS
+            && posture.velocity.length() > STOP_SPEED
+    {
+        return pace;
+    }
+    let is_free = |it: &&(Keys, Vec2, f32)| !(it.0 ^ held).intersects(keyboard.busy());
+    // Of those that are better, the one that moves fewer fingers, and then the one that runs forward.
+    let merit = |it: &(Keys, Vec2, f32)| {
+        it.1.dot(push) - FINGER_COST[1] * (it.0 ^ held).bits().count_ones() as f32 + 0.15 * it.1.x
+    };
+    let nearest = DIRECTIONS[1..]
+        .iter()
+        .filter(|it| it.1.dot(push) > fit.max(0.7))
+        .max_by(|a, b| merit(a).total_cmp(&merit(b)));
+    nearest.filter(is_free).map_or(held, |it| it.0) | pace
+}
+
+/// The key on the side that the view is turning to, unless it would brake.
+fn air_strafing(turn: f32, posture: &Posture) -> Keys {
+    let (key, way) = match turn {
+        0.0 => return Keys::empty(),
+        ..0.0 => (Keys::RIGHT, axes(posture.view).1),
+        _ => (Keys::LEFT, -axes(posture.view).1),
+    };
+    let brakes = posture.velocity.truncate().dot(way) < -2.3 * AIR_CONTROL;
+    if brakes { Keys::empty() } else { key }
 }
 
 fn climbing(stride: &Stride, posture: &Posture, keyboard: &Keyboard) -> Keys {

@@ -5,6 +5,9 @@ use glam::Vec3;
 use super::{Preference, Price, ROUGH_SECONDS, RouteBeliefs, Traveller, boarding_seconds};
 use crate::mesh::{AreaId, Link, LinkId, Mesh, Need, Stunt, Traits, Travel, Way};
 
+/// An area that takes so many units to cross has room for a hop.
+const OPEN: f32 = 128.0;
+
 pub struct Penalties<'a, B> {
     pub mesh: &'a Mesh,
     pub beliefs: B,
@@ -22,6 +25,19 @@ impl<B: RouteBeliefs> Penalties<'_, B> {
         dearness / self.traveller.health.max(10.0)
     }
 
+    /// How many times as fast as a runner it crosses open ground.
+    fn haste(&self) -> f32 {
+        let Traveller {
+            agility,
+            equipment,
+            tuning,
+            ..
+        } = &self.traveller;
+        1.0 + agility
+            * (tuning.hopping
+                + tuning.long_jumping * f32::from(equipment.contains(Travel::LONG_JUMP)))
+    }
+
     /// `None` against a drift that is too strong.
     pub(super) fn walk(&self, area: AreaId, from: Vec3, to: Vec3) -> Option<Price> {
         let (area, physics) = (&self.mesh.areas[area], &self.mesh.physics);
@@ -31,6 +47,9 @@ impl<B: RouteBeliefs> Penalties<'_, B> {
         let base = match self.traveller.preference {
             Preference::Shortest => from.distance(to) / physics.max_speed,
             Preference::Safest if area.is(Traits::LEDGE | Traits::SUBMERGED) => seconds * 1.5,
+            _ if from.distance_squared(to) > OPEN * OPEN && area.is_plain() => {
+                seconds / self.haste()
+            }
             _ => seconds,
         };
         let harm = if damage > 0.0 {

@@ -63,6 +63,8 @@ pub struct Traveller {
     pub revision: u8,
     /// It goes slowly enough to make no sound.
     pub is_quiet: bool,
+    /// From 0 to 1: how well it hops and long-jumps for speed. It is 0 while it must not.
+    pub agility: f32,
     pub tuning: RouteTuning,
 }
 

@@ -2,6 +2,7 @@
 //! time to the millisecond, or the bot would move in slow motion or be taken for a cheat.
 
 use racc_games::Slot;
+use racc_nav::motion::STRAFING_COMMAND;
 
 /// Each command costs the server a move, so a bot sends just over 30 a second.
 const PERIOD: f64 = 1.0 / 30.05;
@@ -31,8 +32,9 @@ impl Clock {
         }
     }
 
-    /// The milliseconds of the command that is due, if one is.
-    pub fn due(&mut self, now: f64, frame_seconds: f64) -> Option<u8> {
+    /// The milliseconds of the command that is due, if one is. A bot that `is_strafing` gains speed
+    /// with each command, as a player does with each frame, and sends more.
+    pub fn due(&mut self, now: f64, frame_seconds: f64, is_strafing: bool) -> Option<u8> {
         let paid_until = self.paid_until.get_or_insert(now + self.head_start);
         *paid_until = paid_until.clamp(now - LONGEST_COMMAND, now + self.head_start);
         let owed = now - *paid_until;
@@ -49,8 +51,11 @@ impl Clock {
             // The engine's clock has been put back.
             *beat = *paid_until + PERIOD;
         }
-        (late >= 0.0 && msec > 0).then(|| {
-            *beat += (f64::from((late / PERIOD) as u32) + 1.0) * PERIOD;
+        let is_early = is_strafing && owed + frame_seconds / 2.0 >= f64::from(STRAFING_COMMAND);
+        ((late >= 0.0 || is_early) && msec > 0).then(|| {
+            if late >= 0.0 {
+                *beat += (f64::from((late / PERIOD) as u32) + 1.0) * PERIOD;
+            }
             *paid_until += f64::from(msec) / 1000.0;
             msec
         })
@@ -72,7 +77,9 @@ mod tests {
         let log = Vec::from_iter(frames.map(|frame| {
             exact += frame;
             let before = std::mem::replace(&mut now, (exact as f32).into());
-            let commands = clocks.iter_mut().filter_map(|it| it.due(now, now - before));
+            let commands = clocks
+                .iter_mut()
+                .filter_map(|it| it.due(now, now - before, false));
             (commands.count(), frame)
         }));
         let (counts, frames): (Vec<_>, Vec<_>) = log.into_iter().rev().take(3000).unzip();
@@ -107,7 +114,7 @@ mod tests {
             let (mut clock, frame) = (Clock::new(Slot(3)), 1.0 / f64::from(rate));
             let commands: Vec<u8> = (0..=10 * rate)
                 .map(|index| f64::from(index) * frame + if index > 0 { SETTLING } else { 0.0 })
-                .filter_map(|now| clock.due(now, frame))
+                .filter_map(|now| clock.due(now, frame, false))
                 .collect();
             let total: u32 = commands.iter().copied().map(u32::from).sum();
             assert!(

@@ -229,7 +229,7 @@ impl Level {
         };
         for index in 0..self.bots.len() {
             let it = &mut self.bots[index];
-            if let Some(msec) = it.clock.due(now, frame_seconds)
+            if let Some(msec) = it.clock.due(now, frame_seconds, it.bot.is_strafing())
                 && !options.paused
                 && let Some(own) = world.players().iter().find(|body| body.slot == it.slot)
             {

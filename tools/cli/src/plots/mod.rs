@@ -8,8 +8,8 @@ use anyhow::{Context, Result};
 use racc_base::geometry::View;
 use racc_base::limits::InputLimit;
 use racc_base::text::decode;
-use racc_bot::Mouse;
 use racc_bot::sense_record::{SenseRecord, Sensed};
+use racc_bot::{Effort, Mouse};
 use racc_games::NoiseKind;
 use racc_harness::{Flavour, Mode};
 use racc_mind::percepts::{FAN_RAYS, Fan};
@@ -210,6 +210,7 @@ fn flicks(levels: &SkillLevels) -> Document {
                     pitch: 0.0,
                     yaw: 90.0,
                 },
+                Effort::Aim,
                 f32::from(STEP_MS) / 1000.0,
             );
             [ms.into(), yaw]

@@ -9,6 +9,7 @@ use racc_nav::mesh::LandmarkKind;
 
 use super::{Detours, Goal, GoalContext, GoalSpec, Next, Task, When, travel};
 use crate::brain::Beliefs;
+use crate::brain::Reason;
 use crate::brain::anticipation::Forecast;
 use crate::brain::judgement::Judgement;
 use crate::brain::needs::Needs;
@@ -28,7 +29,7 @@ pub(super) const AMBUSH: GoalSpec = GoalSpec {
         }
     },
     step: |progress, _, _, beliefs| {
-        let stalk = || progress.task.step(Goal::Stalk, "it must not be heard");
+        let stalk = || progress.task.step(Goal::Stalk, Reason::MustBeQuiet);
         Next::Subgoal(travel::wait_in_place(progress, beliefs).unwrap_or_else(stalk))
     },
     detours: Detours::Short,
@@ -176,7 +177,7 @@ fn intercept(
             context.range,
             judgement,
         )?;
-        let task = Task::new(Goal::Ambush, at, "it can get ahead of a lost enemy")
+        let task = Task::new(Goal::Ambush, at, Reason::AheadOfEnemy)
             .watching(judgement.at(way[1].0).midpoint(judgement.at(watched)) + CHEST);
         Some(
             task.scoring(
@@ -214,8 +215,7 @@ fn at_the_doorway(judgement: &Judgement, context: &GoalContext, now: f64) -> Opt
         context.range,
         judgement,
     )?;
-    let task = Task::new(Goal::Ambush, at, "an enemy is expected at the doorway")
-        .watching(doorway.at + CHEST);
+    let task = Task::new(Goal::Ambush, at, Reason::EnemyExpected).watching(doorway.at + CHEST);
     Some(
         task.scoring(
             context.tuning.ambush.doorway_utility
@@ -242,8 +242,8 @@ fn camp(judgement: &Judgement, context: &GoalContext, now: f64) -> Option<Task> 
         .latest_corpse()
         .filter(|corpse| now - corpse.found_at < 6.0);
     let (bait, why) = match corpse.and_then(|corpse| judgement.mesh.post_at(corpse.at)) {
-        Some(post) => (post, "someone will come to the body"),
-        None => (judgement.here, "many pass through this room"),
+        Some(post) => (post, Reason::BodyAsBait),
+        None => (judgement.here, Reason::ManyPass),
     };
     let room = geography.room_of(bait);
     let traffic = |post: PostId| judgement.place_stats.traffic(judgement.mesh, post);

@@ -2,6 +2,7 @@
 
 use super::{Detours, Goal, GoalContext, GoalSpec, Next, Renewal, Task, When};
 use crate::arbiters::MoveIntent;
+use crate::brain::Reason;
 use crate::brain::{Beliefs, cover};
 
 pub(super) const ATTACK: GoalSpec = GoalSpec {
@@ -21,7 +22,7 @@ pub(super) const ATTACK: GoalSpec = GoalSpec {
 fn propose(context: &GoalContext) -> Option<Task> {
     let enemy = context.target.filter(|_| context.footwork.is_some())?;
     let odds = context.fight_odds.threat.map_or(1.0, |it| it.odds.min(1.0));
-    let attack = Task::new(Goal::Attack, enemy.last.feet, "an enemy is in range");
+    let attack = Task::new(Goal::Attack, enemy.last.feet, Reason::EnemyInRange);
     let reluctant = context.tuning.attack.reluctant;
     Some(attack.scoring(reluctant + (1.0 - reluctant) * odds))
 }
@@ -47,7 +48,7 @@ fn step(context: &GoalContext, beliefs: &Beliefs) -> Next {
         });
     match (cover, context.footwork) {
         (Some(cover), _) => Next::Subgoal(
-            Task::new(Goal::TakeCover, cover.at, "it has to reload")
+            Task::new(Goal::TakeCover, cover.at, Reason::MustReload)
                 .lasting(cover.seconds + 0.5, now),
         ),
         (None, Some(stride))
@@ -59,9 +60,7 @@ fn step(context: &GoalContext, beliefs: &Beliefs) -> Next {
             && context.persona.faculties.cover
             && context.target.is_none_or(|enemy| !enemy.in_view) =>
         {
-            Next::Subgoal(
-                Task::new(Goal::Wait, feet, "it reloads out of his sight").lasting(0.4, now),
-            )
+            Next::Subgoal(Task::new(Goal::Wait, feet, Reason::ReloadsInCover).lasting(0.4, now))
         }
         _ => Next::Met,
     }

@@ -7,6 +7,7 @@ use racc_nav::mesh::{Mesh, Traits};
 
 use super::{Goal, GoalContext, GoalSpec, Next, Renewal, Task, When};
 use crate::brain::Beliefs;
+use crate::brain::Reason;
 use crate::brain::needs::Needs;
 use crate::memory::{Lead, LeadSource};
 use crate::profile::Leaning;
@@ -68,11 +69,11 @@ fn propose(least: f32, context: &GoalContext, beliefs: &Beliefs) -> Option<Task>
         .filter_map(weigh)
         .max_by(|a, b| a.0.total_cmp(&b.0))?;
     let why = match lead.source {
-        LeadSource::Sight => "it saw an enemy there",
-        LeadSource::Steps => "it heard someone there",
-        LeadSource::Gunfire => "it heard shots there",
-        LeadSource::Wound => "it was hit from there",
-        LeadSource::Radio => "a teammate saw an enemy there",
+        LeadSource::Sight => Reason::SawEnemy,
+        LeadSource::Steps => Reason::HeardSteps,
+        LeadSource::Gunfire => Reason::HeardShots,
+        LeadSource::Wound => Reason::HitFromThere,
+        LeadSource::Radio => Reason::TeammateSawEnemy,
     };
     let patience = if beliefs.mesh.is_some() {
         3.0 + 1.5 * seconds
@@ -117,9 +118,9 @@ fn step(task: &Task, has_arrived: bool, context: &GoalContext, beliefs: &mut Bel
                 || lead.at.distance(task.at) > 200.0
         });
         let way = if is_unaware {
-            task.step(Goal::Stalk, "he may not have heard it")
+            task.step(Goal::Stalk, Reason::MayBeUnheard)
         } else {
-            task.step(Goal::GoTo, "the trail starts there")
+            task.step(Goal::GoTo, Reason::TrailStarts)
         };
         return Next::Subgoal(way);
     }
@@ -132,7 +133,8 @@ fn step(task: &Task, has_arrived: bool, context: &GoalContext, beliefs: &mut Bel
     ends.into_iter().for_each(|at| leads.spend(at, now));
     match onward(task, context, beliefs) {
         Some(at) => Next::Subgoal(
-            Task::new(Goal::Search, at, "he has gone on").lasting(context.tuning.chase.search, now),
+            Task::new(Goal::Search, at, Reason::EnemyWentOn)
+                .lasting(context.tuning.chase.search, now),
         ),
         None => Next::Met,
     }

@@ -7,6 +7,7 @@ use racc_games::player::DOSE;
 use racc_games::{ItemKind, Physics};
 
 use super::{Detours, Goal, GoalContext, GoalSpec, Next, Task, When, travel};
+use crate::brain::Reason;
 use crate::brain::pickup_scores::{PickupScore, PickupValues, score_pickups};
 use crate::brain::squad::is_left_to_a_mate;
 use crate::brain::{Beliefs, GameFacts, Persona};
@@ -283,16 +284,14 @@ fn propose<'a>(
                 ..
             } = pickup?;
             let why = match belief.item_kind {
-                _ if denied.is_some_and(|denied| denied.0 == belief.at) => {
-                    "an enemy wants it, and the bot can be there first"
-                }
-                _ if belief.back_at > now => "it is due back",
-                ItemKind::Weapon(_) => "it needs the weapon",
-                ItemKind::Ammo(_) => "it needs the ammunition",
-                ItemKind::Health => "it is hurt",
-                ItemKind::Battery => "it needs armour",
-                ItemKind::Pack => "somebody has dropped it",
-                ItemKind::LongJump | ItemKind::Other => "it needs the item",
+                _ if denied.is_some_and(|denied| denied.0 == belief.at) => Reason::EnemyWantsIt,
+                _ if belief.back_at > now => Reason::DueBack,
+                ItemKind::Weapon(_) => Reason::NeedsWeapon,
+                ItemKind::Ammo(_) => Reason::NeedsAmmunition,
+                ItemKind::Health => Reason::NeedsHealth,
+                ItemKind::Battery => Reason::NeedsArmour,
+                ItemKind::Pack => Reason::Dropped,
+                ItemKind::LongJump | ItemKind::Other => Reason::NeedsItem,
             };
             let greed = 0.8
                 + 0.4
@@ -376,7 +375,7 @@ pub fn in_passing(
             && pickup.worth > price * detour(pickup)
     });
     let belief = near.min_by(|a, b| a.seconds.total_cmp(&b.seconds))?.belief;
-    Some(Task::new(Goal::Collect, belief.at, "it is on the way").lasting(3.0, beliefs.now))
+    Some(Task::new(Goal::Collect, belief.at, Reason::OnTheWay).lasting(3.0, beliefs.now))
 }
 
 /// `patience` is how long it would wait there. Equipment is gone to even if it is believed gone.
@@ -425,7 +424,7 @@ fn step(task: &Task, context: &GoalContext, beliefs: &Beliefs) -> Next {
     match back_at.filter(|&back_at| back_at > beliefs.now + run + 0.5) {
         Some(back_at) => Next::Subgoal(Task {
             until: back_at - run,
-            ..Task::new(Goal::Wait, beliefs.feet(), "it is not back yet")
+            ..Task::new(Goal::Wait, beliefs.feet(), Reason::NotBackYet)
         }),
         None => Next::Do(travel::toward(task, context, beliefs)),
     }

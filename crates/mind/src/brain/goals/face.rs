@@ -1,12 +1,12 @@
 //! Face: turn to an attacker who is not in view.
 
 use racc_base::geometry::heading;
-use racc_games::Keys;
 use racc_nav::motion::Stride;
 
 use super::{Detours, Goal, GoalContext, GoalSpec, Next, Renewal, Task, When};
 use crate::arbiters::MoveIntent;
 use crate::brain::Beliefs;
+use crate::brain::Reason;
 use crate::memory::Leads;
 use crate::percepts::Percepts;
 
@@ -30,11 +30,7 @@ fn propose(context: &GoalContext, leads: &Leads, now: f64) -> Option<Task> {
     let (from, _) = leads.wound.filter(|wound| {
         now - wound.1 < 0.2 && context.target.is_none() && !context.game.hold_fire
     })?;
-    let face = Task::new(
-        Goal::Face,
-        from,
-        "it has been hit by someone whom it does not see",
-    );
+    let face = Task::new(Goal::Face, from, Reason::HitUnseen);
     Some(
         face.watching(from)
             .scoring(context.tuning.attack.face_utility)
@@ -61,9 +57,5 @@ fn sidestep(task: &Task, beliefs: &Beliefs) -> Next {
         .into_iter()
         .find(|&way| beliefs.is_open(way))
         .unwrap_or_default();
-    let stride = Stride {
-        velocity: (way * Keys::SPEED).extend(0.0),
-        ..Default::default()
-    };
-    Next::Do(MoveIntent::Step(stride).into())
+    Next::Do(MoveIntent::Step(Stride::running(way)).into())
 }

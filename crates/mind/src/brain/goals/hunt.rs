@@ -5,6 +5,7 @@ use racc_nav::geography::PostId;
 
 use super::{Goal, GoalContext, GoalSpec, Task, When};
 use crate::brain::Beliefs;
+use crate::brain::Reason;
 use crate::percepts::{DeathRole, Percepts};
 use crate::profile::Leaning;
 
@@ -74,12 +75,8 @@ impl Hunt {
                     .route(judgement.here, spawn)
                     .map(|step| step.to)
                     .find(|&post| geography.sees(post, spawn))?;
-                let task = Task::new(
-                    Goal::Hunt,
-                    judgement.at(near),
-                    "its victim may come back there",
-                )
-                .watching(judgement.at(spawn) + CHEST);
+                let task = Task::new(Goal::Hunt, judgement.at(near), Reason::VictimMayRespawn)
+                    .watching(judgement.at(spawn) + CHEST);
                 return Some(
                     task.scoring(
                         tuning.spawn_utility * keenness / (1.0 + judgement.seconds(near) / 4.0),
@@ -107,11 +104,7 @@ impl Hunt {
             .map(|post| (promise(&post), post))
             .max_by(|a, b| a.0.total_cmp(&b.0))
             .filter(|best| best.0 > 0.0)?;
-        let task = Task::new(
-            Goal::Hunt,
-            judgement.at(busiest),
-            "enemies are often in that room",
-        );
+        let task = Task::new(Goal::Hunt, judgement.at(busiest), Reason::BusyRoom);
         Some(
             task.scoring(tuning.utility * keenness)
                 .lasting(8.0 + 1.5 * judgement.seconds(busiest), now),

@@ -1,13 +1,15 @@
 //! Obey: go where `racc goto` says, and wait there.
 
 use glam::Vec3;
+use racc_games::ItemKind;
 use racc_nav::mesh::Travel;
 use racc_nav::routes::Traveller;
 
 use super::{Detours, Goal, GoalSpec, Next, Task, When};
 use crate::arbiters::MoveIntent;
 use crate::brain::Beliefs;
-use crate::legs::LegsStatus;
+use crate::brain::Reason;
+use crate::legs::{LONG_JUMPS_FROM, LegsStatus};
 use crate::memory::PickupBelief;
 use crate::profile::SkillLimits;
 
@@ -28,7 +30,7 @@ pub(super) const OBEY: GoalSpec = GoalSpec {
 };
 
 fn propose(order: Vec3) -> Task {
-    Task::new(Goal::Obey, order, "it has an order").scoring(f32::MAX)
+    Task::new(Goal::Obey, order, Reason::Ordered).scoring(f32::MAX)
 }
 
 /// An order is carried out whatever it takes, the fetching of equipment included.
@@ -52,9 +54,14 @@ fn step(
         });
         if let Some(source) = sources.min_by(|a, b| remoteness(a).total_cmp(&remoteness(b))) {
             return Next::Subgoal(
-                Task::new(Goal::Collect, source.at, "the way takes it").lasting(60.0, now),
+                Task::new(Goal::Collect, source.at, Reason::NeededForTheWay).lasting(60.0, now),
             );
         }
+    }
+    if let Some(at) = long_jump_on_the_way(order.at, beliefs, skill_limits) {
+        return Next::Subgoal(
+            Task::new(Goal::Collect, at, Reason::QuickerWithLongJump).lasting(6.0, now),
+        );
     }
     Next::Do(
         MoveIntent::Go(
@@ -62,9 +69,43 @@ fn step(
             Traveller {
                 retries_failed_links: true,
                 obtainable: skill_limits.travel(),
+                agility: skill_limits.agility,
                 ..beliefs.traveller(skill_limits)
             },
         )
         .into(),
     )
+}
+
+/// One that is near, and costs less time to fetch than it saves.
+fn long_jump_on_the_way(to: Vec3, beliefs: &Beliefs, skill_limits: &SkillLimits) -> Option<Vec3> {
+    const NEAR_SECONDS: f32 = 4.0;
+    /// Of the rest of the way.
+    const SAVED_SHARE: f32 = 0.25;
+    let (percepts, now) = (beliefs.percepts, beliefs.now);
+    if !percepts.surveyed
+        || !percepts.looked
+        || percepts.inventory.has_long_jump
+        || skill_limits.agility < LONG_JUMPS_FROM
+    {
+        return None;
+    }
+    let judgement = beliefs.judgement()?;
+    let modules = beliefs.memory.pickups.iter().filter(|belief| {
+        belief.item_kind == ItemKind::LongJump
+            && belief.damage == 0.0
+            && belief.back_at.max(belief.shunned_until) <= now
+            && belief.equipment.is_some_and(|needs| needs.is_empty())
+    });
+    let pays = |belief: &PickupBelief| {
+        let (post, end) = (belief.post?, judgement.mesh.post_at(to)?);
+        let (fetching, onward) = (
+            judgement.seconds(post),
+            judgement.geography.seconds(post, end),
+        );
+        (fetching < NEAR_SECONDS
+            && fetching + (1.0 - SAVED_SHARE) * onward < judgement.seconds(end))
+        .then_some(belief.at)
+    };
+    modules.into_iter().find_map(pays)
 }

@@ -8,6 +8,7 @@ use racc_nav::motion::Stride;
 use super::{Detours, Goal, GoalContext, GoalSpec, GoalStep, Next, Task, When};
 use crate::arbiters::MoveIntent;
 use crate::brain::Beliefs;
+use crate::brain::Reason;
 use crate::percepts::Percepts;
 
 pub(super) const RECHARGE: GoalSpec = GoalSpec {
@@ -105,8 +106,8 @@ fn propose(
         };
         if score > least && !is_watched() {
             let why = match charger.gives {
-                ChargeKind::Health => "it is hurt",
-                ChargeKind::Armour => "it needs armour",
+                ChargeKind::Health => Reason::NeedsHealth,
+                ChargeKind::Armour => Reason::NeedsArmour,
             };
             let task = Task::new(Goal::Recharge, charger.stance, why).watching(charger.face);
             (best, least) = (
@@ -169,9 +170,9 @@ impl Charging {
                 fruitless: 0.0,
             };
             return Next::Subgoal(if is_there {
-                task.step(Goal::Use, "it is at the charger")
+                task.step(Goal::Use, Reason::AtCharger)
             } else {
-                task.step(Goal::GoTo, "it is not there yet")
+                task.step(Goal::GoTo, Reason::NotThereYet)
             });
         }
         let is_aimed = body.view.degrees_from(charger.face - body.eyes()) < 20.0;

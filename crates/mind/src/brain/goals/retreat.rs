@@ -1,6 +1,7 @@
 //! Retreat: break off a fight that it is losing, if cover is near.
 
 use super::{Detours, Goal, GoalContext, GoalSpec, Renewal, RouteStyle, Task, When};
+use crate::brain::Reason;
 use crate::brain::{Beliefs, cover};
 
 pub(super) const RETREAT: GoalSpec = GoalSpec {
@@ -33,9 +34,9 @@ fn propose(context: &GoalContext, beliefs: &Beliefs) -> Option<Task> {
         )
     })??;
     let why = if beliefs.percepts.health < 50.0 {
-        "it is hurt, and an exit is near"
+        Reason::HurtNearExit
     } else {
-        "it is outgunned, and an exit is near"
+        Reason::OutgunnedNearExit
     };
     let retreat = Task::new(Goal::Retreat, cover.at, why).scoring(tuning.utility);
     Some(retreat.lasting(cover.seconds + 0.8, beliefs.now))

@@ -4,6 +4,7 @@ use racc_nav::geography::PostId;
 
 use super::{Detours, Goal, GoalSpec, Task, When, travel};
 use crate::brain::Beliefs;
+use crate::brain::Reason;
 
 pub(super) const SHELTER: GoalSpec = GoalSpec {
     considered: When::FullMind,
@@ -42,12 +43,5 @@ fn propose(top: Option<&Task>, beliefs: &Beliefs) -> Option<Task> {
     let (_, refuge) = in_time
         .map(|post| (merit(post), post))
         .max_by(|a, b| a.0.total_cmp(&b.0))?;
-    Some(
-        Task::new(
-            Goal::Shelter,
-            judgement.at(refuge),
-            "it has heard the alarm that a strike follows",
-        )
-        .scoring(score),
-    )
+    Some(Task::new(Goal::Shelter, judgement.at(refuge), Reason::Alarm).scoring(score))
 }

@@ -2,7 +2,7 @@
 //! It sets subgoals as it needs them, and a goal that is met drops those under it.
 
 use arrayvec::ArrayVec;
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use racc_nav::motion::Stride;
 use rand::RngExt;
 use rand_pcg::Pcg32;
@@ -14,6 +14,7 @@ use super::{
 };
 use crate::arbiters::MoveIntent;
 use crate::brain::Beliefs;
+use crate::brain::Reason;
 use crate::brain::stuck::Stuck;
 use crate::legs::LegsStatus;
 use crate::percepts::Attention;
@@ -42,7 +43,7 @@ pub struct Goals {
 impl Goals {
     /// The goals of a bot that has just appeared.
     pub fn spawned(order: Option<Vec3>, at: Vec3) -> Goals {
-        let spawn = Task::new(Goal::Spawn, at, "it has just appeared");
+        let spawn = Task::new(Goal::Spawn, at, Reason::JustAppeared);
         Goals {
             order,
             stack: [spawn].into_iter().collect(),
@@ -51,11 +52,7 @@ impl Goals {
     }
 
     pub fn die(&mut self, at: Vec3) {
-        self.adopt(Task::new(
-            Goal::Die,
-            at,
-            "it is dead, and will press a key to come back",
-        ));
+        self.adopt(Task::new(Goal::Die, at, Reason::Dead));
         self.proposals.clear();
     }
 
@@ -247,7 +244,7 @@ impl Goals {
         };
         // On a mesh, a bot with no goal has one again within a moment.
         let idle = if beliefs.memory.here.is_some() && self.travels && self.asked.is_some() {
-            MoveIntent::Step(Stride::default())
+            MoveIntent::Step(Stride::running(Vec2::ZERO))
         } else {
             MoveIntent::Wander
         };

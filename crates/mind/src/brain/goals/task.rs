@@ -6,6 +6,7 @@ use glam::Vec3;
 
 use super::Goal;
 use crate::arbiters::MoveIntent;
+use crate::brain::Reason;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Task {
@@ -17,11 +18,11 @@ pub struct Task {
     pub until: f64,
     /// For a top goal, its utility.
     pub score: f32,
-    pub why: &'static str,
+    pub why: Reason,
 }
 
 impl Task {
-    pub fn new(goal: Goal, at: Vec3, why: &'static str) -> Task {
+    pub fn new(goal: Goal, at: Vec3, why: Reason) -> Task {
         Task {
             goal,
             at,
@@ -51,7 +52,7 @@ impl Task {
     }
 
     /// A subgoal at the same place, for as long as this one lasts.
-    pub fn step(&self, goal: Goal, why: &'static str) -> Task {
+    pub fn step(&self, goal: Goal, why: Reason) -> Task {
         Task {
             goal,
             why,

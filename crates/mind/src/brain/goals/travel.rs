@@ -6,6 +6,7 @@ use racc_nav::routes::{Preference, Traveller};
 
 use super::{Detours, Goal, GoalContext, GoalSpec, GoalStep, Next, RouteStyle, Task, TaskProgress};
 use crate::arbiters::MoveIntent;
+use crate::brain::Reason;
 use crate::brain::{Beliefs, cover};
 
 pub(super) const GO_TO: GoalSpec = GoalSpec {
@@ -59,6 +60,7 @@ pub fn toward(task: &Task, context: &GoalContext, beliefs: &Beliefs) -> GoalStep
             && context.game.rules.footsteps
             && context.target.is_none()
             && beliefs.is_within(tuning.stalking, task.at),
+        agility: agility(route, context),
         ..beliefs.traveller(context.persona.skill_limits)
     };
     GoalStep {
@@ -72,6 +74,15 @@ pub fn toward(task: &Task, context: &GoalContext, beliefs: &Beliefs) -> GoalStep
     }
 }
 
+/// A hopper is heard, and looks where he flies. So it hops only with no enemy to aim at or to surprise.
+fn agility(route: RouteStyle, context: &GoalContext) -> f32 {
+    let is_free = context.target.is_none()
+        && context.fight_odds.expectation.is_none()
+        && route != RouteStyle::Quiet;
+    let persona = context.persona;
+    f32::from(is_free) * persona.skill_limits.agility * persona.habits.jumpiness.sqrt().min(1.0)
+}
+
 /// In an attack, it hides only until it can shoot again.
 fn has_reloaded(progress: &TaskProgress, context: &GoalContext) -> bool {
     progress.top.is_some_and(|top| top.goal == Goal::Attack) && !context.is_unready
@@ -82,17 +93,16 @@ pub fn wait_in_place(progress: &TaskProgress, beliefs: &Beliefs) -> Option<Task>
     let at = progress.task.at;
     let is_there =
         beliefs.is_within(80.0, at) && progress.has_arrived || beliefs.is_within(16.0, at);
-    is_there.then(|| progress.task.step(Goal::Wait, "it is in place"))
+    is_there.then(|| progress.task.step(Goal::Wait, Reason::InPlace))
 }
 
 pub fn go_and_wait(progress: &TaskProgress, beliefs: &Beliefs) -> Next {
-    let go = || progress.task.step(Goal::GoTo, "it is not there yet");
+    let go = || progress.task.step(Goal::GoTo, Reason::NotThereYet);
     Next::Subgoal(wait_in_place(progress, beliefs).unwrap_or_else(go))
 }
 
 /// Whoever stands still is hit, so it sways from foot to foot when an enemy is about to appear.
 fn stay(task: &Task, context: &GoalContext, beliefs: &Beliefs) -> GoalStep {
-    const SWAY: f32 = 190.0;
     let (feet, now) = (beliefs.feet(), beliefs.now);
     let imminent = context.fight_odds.expectation.filter(|it| {
         it.from < now + context.tuning.travel.sways_before
@@ -101,14 +111,8 @@ fn stay(task: &Task, context: &GoalContext, beliefs: &Beliefs) -> GoalStep {
     });
     let sway = imminent
         .map(|it| heading(feet, it.at).perp() * if (now * 1.2).fract() < 0.5 { 1.0 } else { -1.0 });
-    let velocity = sway
-        .filter(|&way| beliefs.is_open(0.5 * way))
-        .unwrap_or_default()
-        * SWAY;
-    let stride = context.footwork.unwrap_or(Stride {
-        velocity: velocity.extend(0.0),
-        ..Stride::default()
-    });
+    let way = sway.filter(|&way| beliefs.is_open(way)).unwrap_or_default();
+    let stride = context.footwork.unwrap_or(Stride::running(way));
     GoalStep {
         watch: task.watch,
         ..MoveIntent::Step(stride).into()
@@ -141,7 +145,7 @@ pub fn next_cover(task: &Task, context: &GoalContext, beliefs: &Beliefs) -> Opti
         context.game.physics,
     )?;
     Some(
-        Task::new(Goal::TakeCover, cover.at, "it is exposed on its way")
+        Task::new(Goal::TakeCover, cover.at, Reason::Exposed)
             .lasting(cover.seconds + 1.0, beliefs.now),
     )
 }

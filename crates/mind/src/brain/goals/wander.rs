@@ -7,6 +7,7 @@ use rand::RngExt;
 use rand_pcg::Pcg32;
 
 use super::{Goal, GoalSpec, RouteStyle, Task, When};
+use crate::brain::Reason;
 use crate::brain::{Beliefs, Persona};
 use crate::profile::{Leaning, Personality};
 
@@ -74,7 +75,7 @@ fn somewhere_to_go(beliefs: &Beliefs, persona: &Persona, random: &mut Pcg32) -> 
             .max_by(|a, b| promise(a).total_cmp(&promise(b)));
         if let Some(area) = best.filter(|area| area.size() > 1000.0) {
             return Some(
-                Task::new(Goal::Explore, area.centre, "it has not seen what is there")
+                Task::new(Goal::Explore, area.centre, Reason::Unexplored)
                     .scoring(score + 0.1)
                     .lasting(15.0, now),
             );
@@ -105,13 +106,9 @@ fn somewhere_to_go(beliefs: &Beliefs, persona: &Persona, random: &mut Pcg32) -> 
         .take(6)
         .max_by(|a, b| promise(a).total_cmp(&promise(b)))?;
     Some(
-        Task::new(
-            Goal::Wander,
-            mesh.areas[area].centre,
-            "it has nothing better to do",
-        )
-        .scoring(score)
-        .lasting(20.0, now),
+        Task::new(Goal::Wander, mesh.areas[area].centre, Reason::Idle)
+            .scoring(score)
+            .lasting(20.0, now),
     )
 }
 
@@ -138,13 +135,9 @@ fn shy_away(beliefs: &Beliefs, personality: Personality) -> Option<Task> {
         .map(|post| (lead(post), post))
         .max_by(|a, b| a.0.total_cmp(&b.0))?;
     Some(
-        Task::new(
-            Goal::AvoidCorpse,
-            judgement.at(away),
-            "there is a body here",
-        )
-        .scoring(beliefs.tuning.wander.distaste * explorer)
-        .lasting(10.0, now),
+        Task::new(Goal::AvoidCorpse, judgement.at(away), Reason::BodyHere)
+            .scoring(beliefs.tuning.wander.distaste * explorer)
+            .lasting(10.0, now),
     )
 }
 

@@ -10,6 +10,7 @@ use super::orders::HumanOrder;
 use super::standing_room;
 use super::talk::RadioTalk;
 use crate::brain::Beliefs;
+use crate::brain::Reason;
 use crate::brain::goals::{Goal, Task};
 use crate::memory::Mate;
 use crate::percepts::Remark;
@@ -149,7 +150,7 @@ impl Escort {
         let tuning = &beliefs.tuning.escort;
         let task = |at, why| Task::new(Goal::Cooperate, at, why).scoring(tuning.order_utility);
         let human = match service {
-            Service::Holding(at) => return Some(task(at, "it was told to hold there")),
+            Service::Holding(at) => return Some(task(at, Reason::ToldToHold)),
             Service::Going(at) => {
                 // It stays a while, for him to come up.
                 self.service = Some((
@@ -161,7 +162,7 @@ impl Escort {
                         until
                     },
                 ));
-                return Some(task(at, "it was told to go there"));
+                return Some(task(at, Reason::ToldToGo));
             }
             _ => beliefs.memory.mates.get(who)?,
         };
@@ -217,9 +218,9 @@ impl Escort {
                     + SHOULDERS
             });
         let (score, why) = if service == Service::Following {
-            (tuning.order_utility, "it was told to follow")
+            (tuning.order_utility, Reason::ToldToFollow)
         } else {
-            (tuning.company_utility, "a teammate has been following it")
+            (tuning.company_utility, Reason::IsFollowed)
         };
         Some(Task {
             watch,

@@ -13,6 +13,7 @@ use racc_nav::geography::SHOULDERS;
 use super::goals::{Goal, Task};
 use super::odds::Odds;
 use super::pickup_scores::PickupScore;
+use crate::brain::Reason;
 use crate::brain::{Beliefs, GameFacts, Persona};
 use crate::percepts::CallTopic;
 use crate::profile::{Leaning, Personality};
@@ -61,13 +62,13 @@ impl Squad {
                         && seconds() < tuning.helps_within =>
                 {
                     standing_room(call.at, beliefs).map(|at| {
-                        Task::new(Goal::Cooperate, at, "a teammate has called for help")
+                        Task::new(Goal::Cooperate, at, Reason::CalledForHelp)
                             .scoring(tuning.help_utility * eagerness)
                             .lasting(seconds() + 1.0, now)
                     })
                 }
                 CallTopic::CoverMe if call.at.distance(feet) < 450.0 => {
-                    let cover = Task::new(Goal::Cooperate, feet, "it covers a teammate")
+                    let cover = Task::new(Goal::Cooperate, feet, Reason::CoversTeammate)
                         .scoring(tuning.cover_utility * eagerness)
                         .lasting(1.5, now);
                     Some(Task {

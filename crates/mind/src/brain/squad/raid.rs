@@ -10,6 +10,7 @@ use racc_nav::geography::{Doorway, PostId};
 use super::raid_places::{best_room, doorway_of, far_doorway, guard, meeting_place, value};
 use super::talk::RadioTalk;
 use super::{eagerness, standing_room};
+use crate::brain::Reason;
 use crate::brain::goals::{Goal, Task};
 use crate::brain::judgement::Judgement;
 use crate::brain::odds::Odds;
@@ -205,9 +206,9 @@ impl Raiding {
                     at,
                     watch,
                     if raid.plan.topic == CallTopic::Hold {
-                        "the raid holds this room"
+                        Reason::RaidHolds
                     } else {
-                        "the raid gathers there"
+                        Reason::RaidGathers
                     },
                 )
             }
@@ -336,7 +337,7 @@ impl Raiding {
         judgement: &Judgement,
         talk: &mut RadioTalk,
         beliefs: &Beliefs,
-    ) -> Option<(Vec3, Option<Vec3>, &'static str)> {
+    ) -> Option<(Vec3, Option<Vec3>, Reason)> {
         let (geography, feet, now) = (judgement.geography, beliefs.feet(), beliefs.now);
         let tuning = &beliefs.tuning.raid;
         let target = standing_room(judgement.at(raid.post), beliefs)?;
@@ -361,12 +362,8 @@ impl Raiding {
                     ((now + 2.0, now + 6.0), Some(feet), true);
             }
             return Some(match self.station.filter(|_| now < self.halt.0) {
-                Some(station) => (
-                    station,
-                    None,
-                    "it covers the rest of the raid as they come up",
-                ),
-                None => (target, None, "it leads the raid"),
+                Some(station) => (station, None, Reason::CoversRaid),
+                None => (target, None, Reason::LeadsRaid),
             });
         }
         if let Some(doorway) = self.flank {
@@ -388,7 +385,7 @@ impl Raiding {
             return Some((
                 at,
                 Some(doorway.at + CHEST).filter(|_| !self.has_flanked),
-                "it comes at the target from the other side",
+                Reason::Flanks,
             ));
         }
         let leader = beliefs
@@ -399,7 +396,7 @@ impl Raiding {
         let Some((leader, his)) =
             leader.and_then(|mate| Some((mate, judgement.mesh.post_at(mate.feet)?)))
         else {
-            return Some((target, None, "it makes for the raid's target"));
+            return Some((target, None, Reason::MakesForTarget));
         };
         let splits =
             pincer && rank % 2 == 1 && !self.has_flanked && geography.seconds(his, raid.post) < 7.0;
@@ -444,7 +441,7 @@ impl Raiding {
         Some((
             at,
             Some(watch).filter(|&watch| judgement.in_sight(feet, feet.lerp(watch, 0.3))),
-            "it keeps its place in the raid",
+            Reason::KeepsFormation,
         ))
     }
 }

@@ -35,7 +35,7 @@ pub struct WeaponDrawing {
 
 impl WeaponDrawing {
     pub fn start_life(&mut self) {
-        (self.counter, self.reloaded_at) = (None, None);
+        (self.counter, self.reloaded_at, self.asked_at) = (None, None, f64::MIN);
     }
 
     pub fn update(&mut self, known_weapons: &mut KnownWeapons, percepts: &Percepts, now: f64) {
@@ -102,6 +102,12 @@ impl WeaponDrawing {
 
     pub fn is_drawing(&self, now: f64) -> bool {
         now < self.drawn_at.max(self.asked_at + 0.1)
+    }
+
+    /// What a change of weapon costs on top, within so many seconds of the last. Nobody flips between two guns.
+    pub fn reluctance(&self, keeps_for: f32, now: f64) -> f32 {
+        const SECONDS: f32 = 2.0;
+        SECONDS * f32::from(now < self.asked_at + f64::from(keeps_for))
     }
 
     pub fn is_reloading(&self) -> bool {

@@ -154,6 +154,11 @@ impl WeaponHandling {
             let is_new = last.is_some_and(|last| last.pick != weapon.pick);
             let delay = tuning.change_of_mode * f32::from(is_new)
                 + tuning.change_of_weapon * f32::from(!weapon.owned.held)
+                + self.drawing.reluctance(tuning.keeps_for, now)
+                    * f32::from(
+                        !weapon.owned.held
+                            && last.is_none_or(|last| last.pick.id != weapon.pick.id),
+                    )
                 + 0.5 * f32::from(unzooming)
                 + tuning.cramped * f32::from(is_cramped)
                 + 2.0

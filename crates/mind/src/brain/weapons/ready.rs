@@ -32,7 +32,10 @@ impl WeaponHandling {
         };
         if percepts.looked && now >= self.next_review {
             self.next_review = now + 0.3;
-            let distance = toward.map_or(self.usual_distance, Vec3::length);
+            // Where he first shows says only so much about where the fight will be.
+            let distance = toward.map_or(self.usual_distance, |toward| {
+                toward.length() + (self.usual_distance - toward.length()) * tuning.usual_distance
+            });
             self.readied = self
                 .best_to_hold(distance, within, shooter)
                 .map(|weapon| weapon.pick);
@@ -100,20 +103,21 @@ impl WeaponHandling {
         shooter: &Shooter<'k>,
     ) -> Option<UsableWeapon<'k>> {
         let tuning = &shooter.tuning.readiness;
+        let reluctance = self.drawing.reluctance(tuning.keeps_for, shooter.now);
+        // What suits an enemy who is awaited half suits one who is not, or each would bring a change.
+        let awaited = if within.is_finite() { 1.0 } else { 0.5 };
         let spare = |weapon: &UsableWeapon, wait: f32| {
-            let charging = weapon
-                .mode
-                .charge
-                .filter(|_| within.is_finite() && weapon.shots() >= 2.0);
-            let head_start = charging.map_or(0.0, |charge| tuning.head_start * charge.full);
+            let charging = weapon.mode.charge.filter(|_| weapon.shots() >= 2.0);
+            let head_start =
+                charging.map_or(0.0, |charge| tuning.head_start * charge.full * awaited);
             let fuss = if weapon.owned.held {
                 0.0
             } else {
-                tuning.change
+                tuning.change + reluctance
             };
             // Whoever turns up may be too near for a blast.
-            let risk = if weapon.mode.splashes() && within.is_infinite() {
-                tuning.blast_risk
+            let risk = if weapon.mode.splashes() {
+                tuning.blast_risk * (1.5 - awaited)
             } else {
                 0.0
             };
@@ -126,6 +130,13 @@ impl WeaponHandling {
             shooter,
             spare,
         )?;
+        // A reload that it has drawn a gun for is seen through.
+        if let Some(held) = shooter
+            .weapon_in_hand()
+            .filter(|it| self.drawing.is_reloading() && self.drawing.wait(it, shooter.now) < within)
+        {
+            return Some(held);
+        }
         if within.is_finite()
             || best.is_low(tuning)
             || self.drawing.is_reloading() && best.owned.held
@@ -139,7 +150,10 @@ impl WeaponHandling {
             weapon.is_low(tuning)
                 && weapon.mode.kind.is_gun()
                 && (weapon.owned.held
-                    || is_nearly_empty && is_quick && weapon.facts.power > 0.7 * best.facts.power)
+                    || reluctance == 0.0
+                        && is_nearly_empty
+                        && is_quick
+                        && weapon.facts.power > 0.7 * best.facts.power)
         };
         shooter
             .weapons()
