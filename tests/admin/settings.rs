@@ -154,6 +154,7 @@ fn every_setting_takes_its_extremes_and_refuses_rubbish_at_the_start_and_in_mid_
             "admins",
             "data",
             "gamedll",
+            "tuning",
             "outside_secret",
         ]
         .contains(&key)

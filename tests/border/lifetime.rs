@@ -104,8 +104,9 @@ fn five_hundred_map_changes_and_reloads_leave_nothing_behind() {
     };
     let sizes: Vec<_> = (0..10).map(|_| round()).collect();
     println!("heap after each 50 changes: {sizes:?}");
-    // A leak of 200 bytes a map would show.
-    assert!(sizes[9] < sizes[1] + 80_000);
+    // A leak of 200 bytes a map would show. A worker that has not yet let go of a build adds to some.
+    let least = |sizes: &[usize]| *sizes.iter().min().unwrap();
+    assert!(least(&sizes[6..]) < least(&sizes[1..5]) + 40_000);
     assert_eq!(at_rest(), before, "threads or files are left");
 }
 

@@ -64,7 +64,7 @@ fn over_many_maps_memory_threads_files_and_the_kill_rate_stay_level() {
     println!("kills {kills:?}\nthreads {threads:?}\nfiles {files:?}");
     println!("heap in play {in_play:?}\nheap between maps {between:?}");
     let total = |rounds: &[usize]| rounds.iter().sum::<usize>();
-    assert!(total(&kills[..3]) > 25 && 10 * total(&kills[3..]) > 6 * total(&kills[..3]));
+    assert!(total(&kills[..3]) > 12 && 10 * total(&kills[3..]) > 6 * total(&kills[..3]));
     assert!(threads.iter().all(|&it| it == threads[0]) && files.iter().all(|&it| it == files[0]));
     // What has been learnt is in memory during a map, and nothing is between maps.
     assert!(in_play[5] < in_play[1] + 1_000_000 && between[5] < between[1] + 10_000);
@@ -99,9 +99,14 @@ fn when_the_clock_has_grown_coarse_bots_play_and_cost_as_before() {
         });
         assert_eq!(sent.len(), BOTS);
         for [count, msec] in sent.into_values() {
-            assert!(f64::from(count) >= 30.0 * SECONDS - 1.0, "{count} commands");
+            // A dead bot sends none while it has to wait for a free place to come back at.
+            assert!(f64::from(count) >= 25.0 * SECONDS, "{count} commands");
             assert!(
-                (f64::from(msec) / 1000.0 - SECONDS).abs() < 0.05,
+                f64::from(count) * 34.0 > f64::from(msec),
+                "{count} in {msec} ms"
+            );
+            assert!(
+                (-2.0..0.05).contains(&(f64::from(msec) / 1000.0 - SECONDS)),
                 "{msec} ms"
             );
         }

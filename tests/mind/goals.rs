@@ -90,9 +90,15 @@ fn it_empties_both_chargers_and_then_leaves_them() {
 #[scene]
 fn it_circles_an_enemy_at_the_range_that_its_weapon_likes() {
     let [near, far] = ["weapon_shotgun", "weapon_357"].map(|gun| {
-        let play = play("flat").arm(gun);
-        play.release();
-        play.show_enemy(play.scene.marker("start") + Vec3::X * 600.0);
+        let play = Play::new(
+            scene("flat")
+                .tuning("footwork.standoff = 1\nfootwork.closing = 0.7\nfootwork.backing = 1"),
+            "",
+        )
+        .arm(gun);
+        play.show_enemy(play.scene.marker("start") + Vec3::X * 400.0);
+        play.scene.run(0.5);
+        play.scene.command("racc goto Ada");
         assert!(play.comes_to(Goal::Attack, 1.0));
         play.scene.run(6.0);
         let (track, enemy) = (play.scene.track(play.ada), play.scene.origin(play.enemy));

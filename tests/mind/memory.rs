@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use racc_ffi::{EF_NODRAW, FL_GODMODE};
-use racc_libraries::scene;
+use racc_libraries::{scene, untuned_scene};
 use racc_mind::brain::report::MindReport;
 use racc_mind::brain::{Goal, Reason};
 
@@ -101,7 +101,7 @@ fn it_fetches_the_weapon_that_it_saw_its_victim_drop() {
 fn it_takes_a_weapon_that_it_has_to_deny_it_unless_weapons_stay() {
     for (stay, denies) in [(0, true), (1, false)] {
         // The best weapon is the one most worth denying, and leaves her wanting no other.
-        let play = Play::new(scene("ring").cvar("mp_weaponstay", stay), "");
+        let play = Play::new(untuned_scene("ring").cvar("mp_weaponstay", stay), "");
         play.scene.give(play.ada, "weapon_egon");
         // Nearly full, so that she does not need its cells, and the game still lets her take it.
         (0..3).for_each(|_| play.scene.give(play.ada, "ammo_gaussclip"));

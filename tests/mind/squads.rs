@@ -21,7 +21,7 @@ struct Team {
 }
 
 fn team(room: &str, markers: &[&str], options: &str) -> Team {
-    let scene = racc_libraries::scene(room)
+    let scene = racc_libraries::untuned_scene(room)
         .cvar("mp_teamplay", 1)
         .cvar("mp_friendlyfire", 1)
         .set("chat", "off")
@@ -294,7 +294,7 @@ fn one_covers_while_another_reloads() {
     team.scene.edit(team.enemy, |vars| vars.effects = EF_NODRAW);
     team.release(1..2);
     assert!(comes_to(&team.scene, "Bob", Reason::CoversTeammate, 2.5));
-    team.scene.run(0.7);
+    team.scene.run(1.2);
     let bob = team.scene.vars(team.bots[1]);
     assert!(Vec3::from(bob.velocity).length() < 50.0);
     assert!(

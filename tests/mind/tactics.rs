@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use racc_ffi::IN_ATTACK;
-use racc_libraries::scene;
+use racc_libraries::{scene, untuned_scene};
 use racc_mind::brain::report::MindReport;
 use racc_mind::brain::{Goal, Reason};
 
@@ -58,9 +58,11 @@ fn it_predicts_what_a_lost_enemy_wants_and_gets_there_by_a_shorter_way() {
 #[scene]
 fn it_aims_at_the_corner_that_a_heard_enemy_will_come_round() {
     let play = play("junction");
+    let corridor = play.scene.marker("crossing") - Vec3::X * 200.0;
+    play.scene.place(play.ada, corridor);
     play.scene
-        .place(play.ada, play.scene.marker("crossing") - Vec3::X * 200.0);
-    play.scene.command("racc goto Ada");
+        .command(&format!("racc goto Ada {}", super::words(corridor)));
+    play.scene.run(0.5);
     play.show_enemy(play.scene.marker("crossing") + Vec3::Y * 200.0);
     play.scene.press(play.enemy, IN_ATTACK);
     assert!(play.comes_to(|it: &MindReport| it.expectation.is_some(), 1.0));
@@ -75,7 +77,7 @@ fn it_aims_at_the_corner_that_a_heard_enemy_will_come_round() {
 #[scene]
 fn under_threat_it_goes_from_cover_to_cover() {
     let [careful, careless] = ["on", "off"].map(|cover| {
-        let play = Play::new(scene("pillars"), &format!("cover={cover}"));
+        let play = Play::new(untuned_scene("pillars"), &format!("cover={cover}"));
         play.scene.give(play.enemy, "weapon_egon");
         play.scene.edit(play.ada, |vars| vars.health = 40.0);
         lay(
@@ -171,4 +173,32 @@ fn it_stalks_without_a_sound_unless_the_server_has_no_footsteps() {
         let fastest = speeds.fold(0.0, f32::max);
         assert_eq!(fastest <= SILENT, creeps, "{fastest}");
     }
+}
+
+#[scene(2 of 6)]
+fn outmatched_it_jumps_and_lets_a_gauss_charge_carry_it_off() -> bool {
+    let [escapes, stays] = [0.6, 0.0].map(|odds| {
+        let facts = "version = 1\nweapon_gauss.primary = false";
+        let stage = scene("flat")
+            .tuning(&format!(
+                "reflexes.escapes_below = {odds}\nfootwork.jumps = 0"
+            ))
+            .setup(|setup| setup.file("addons/racc/weapons.toml", facts));
+        let play = Play::new(stage, "").arm("weapon_gauss");
+        let middle = play.scene.marker("start") + Vec3::X * 650.0;
+        play.scene.place(play.ada, middle);
+        play.scene.edit(play.ada, |vars| {
+            (vars.health, vars.armorvalue) = (30.0, 0.0)
+        });
+        play.scene.give(play.enemy, "weapon_egon");
+        play.show_enemy(middle + Vec3::X * 250.0);
+        play.scene.look_at(play.enemy, middle);
+        play.scene.command("racc goto Ada");
+        play.scene.run_until(3.0, || {
+            let velocity = Vec3::from(play.scene.vars(play.ada).velocity);
+            velocity.x < -600.0 && play.scene.origin(play.ada).z > middle.z + 16.0
+        })
+    });
+    assert!(!stays);
+    escapes
 }

@@ -74,9 +74,9 @@ fn the_view_turns_no_faster_than_the_level_allows() {
             racc_base::geometry::wrap_degrees(after.yaw - before.yaw).abs() * 1000.0
                 / f32::from(*msec)
         });
-    // An expert's `fastest_turn` is 850 degrees a second.
+    // An expert's `fastest_turn` is 1,200 degrees a second.
     let fastest = rates.fold(0.0, f32::max);
-    assert!((400.0..=851.0).contains(&fastest), "{fastest}");
+    assert!((400.0..=1200.0).contains(&fastest), "{fastest}");
 }
 
 #[scene]

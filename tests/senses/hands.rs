@@ -32,7 +32,7 @@ fn response(post: &Watchpost, wait: f64) -> f64 {
     post.scene.time() - start - 0.01
 }
 
-#[scene]
+#[scene(once)]
 fn each_level_responds_sooner_than_the_last_and_none_within_150_ms() {
     let quickest = SkillLevels::NAMES.map(|skill| {
         (0..9)
@@ -59,7 +59,7 @@ fn an_admins_file_changes_a_level_and_a_bad_one_is_reported() {
     let scene = with("version = 1\n[expert]\nfastest_turn = 5000").start();
     scene.bot("start");
     assert!(scene.console().contains(
-        "levels.toml, line 3: `fastest_turn` of [expert] must be a number from 180 to 900"
+        "levels.toml, line 3: `fastest_turn` of [expert] must be a number from 180 to 1200"
     ));
 }
 
@@ -166,7 +166,7 @@ fn in_a_match_no_view_turns_faster_than_the_limit_and_no_key_moves_faster_than_a
         }
     }
     assert!(
-        (500.0..900.0).contains(&fastest) && strokes > 500,
+        (500.0..1200.0).contains(&fastest) && strokes > 500,
         "{fastest} {strokes}"
     );
 }

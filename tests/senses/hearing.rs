@@ -56,7 +56,8 @@ fn all_four_sources_are_heard_each_as_a_kind_and_a_rough_place() {
 #[scene]
 fn its_own_running_and_firing_mask_another_players_steps() {
     let steps = |prepare: &dyn Fn(&Watchpost)| {
-        let post = watchpost("flat", "expert");
+        // A hopper is silent between his landings.
+        let post = Watchpost::new(scene("flat").on_foot(), "expert");
         prepare(&post);
         post.scene.run(0.8);
         post.scene.take_console();

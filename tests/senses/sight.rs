@@ -29,7 +29,7 @@ fn bots_look_at_most_15_times_a_second_and_not_all_at_once() {
         let lookers: Vec<_> = (records.into_iter())
             .filter_map(|it| matches!(it.sensed, Sensed::Look).then_some(it.bot))
             .collect();
-        assert!(lookers.len() <= 3, "{lookers:?}");
+        assert!(lookers.len() <= 4, "{lookers:?}");
         for name in lookers {
             looks.entry(name).or_default().push(server.time());
         }

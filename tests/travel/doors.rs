@@ -1,8 +1,12 @@
 //! Doors, their switches, and things that have to be broken.
 
 use racc_ffi::{IN_ATTACK, IN_JUMP, IN_USE};
-use racc_harness::{EditedMap, Scene};
+use racc_games::Physics;
+use racc_harness::{EditedMap, Scene, test_data};
 use racc_libraries::scene;
+use racc_map::Map;
+use racc_nav::build;
+use racc_nav::mesh::Access;
 
 use crate::{cross, edited, is_reachable, passed, peaceful};
 
@@ -82,9 +86,12 @@ fn a_button_out_of_reach_is_shot() {
 fn a_door_that_nothing_opens_is_not_even_tried() {
     let (scene, bot) = cross(peaceful("door_sealed"), 15.0);
     assert!(passed(&scene, bot, "detour"));
-    assert!(!crate::ever(&scene, bot, |sample| sample.time
-        > scene.time() - 3.0
-        && sample.velocity.length() < 50.0));
+    let speeds = scene.track(bot).into_iter().map(|it| it.velocity.length());
+    assert!(
+        speeds
+            .skip_while(|&speed| speed < 200.0)
+            .all(|speed| speed > 50.0)
+    );
 }
 
 fn breakables(scene: &Scene) -> Vec<(usize, f32)> {
@@ -112,4 +119,26 @@ fn of_all_the_breakables_only_the_crate_in_the_way_is_attacked() {
     assert!(scene.reaches(bot, "goal", 20.0));
     scene.run(1.0);
     assert_eq!(breakables(&scene), others);
+}
+
+#[scene]
+fn a_bot_that_is_sent_just_behind_a_door_steps_out_before_it_is_shut_in() {
+    let map = EditedMap::new("rooms_doors").edit("door_remote_door", "wait=4");
+    let scene = edited("door_remote", &map).start();
+    let bot = scene.bot("start");
+    // The door is at x = -1592, and its only button is on the near side.
+    scene.command(&format!("racc goto {} -1548 -1280 0", scene.name(bot)));
+    assert!(scene.run_until(15.0, || scene.origin(bot).x > -1562.0));
+    scene.run(8.0);
+    assert!(scene.origin(bot).x < -1612.0 && scene.origin(bot).x > -1750.0);
+}
+
+/// The doors of its two stores slide back, pause, and only then rise.
+#[test]
+fn a_train_that_serves_as_a_door_is_passed_where_it_pauses_longest() {
+    let Some(data) = test_data() else { return };
+    let map = Map::read(&data.join("maps/twin.bsp")).unwrap();
+    let mesh = build(&map, Physics::STOCK, &Default::default()).unwrap();
+    let is_open = |access: &Access| matches!(access, Access::Open { .. });
+    assert!(mesh.pickups.len() > 100 && mesh.pickups.iter().all(|it| is_open(&it.access)));
 }

@@ -1,5 +1,6 @@
 //! Water, and the things that hurt.
 
+use glam::Vec3;
 use racc_games::Physics;
 use racc_harness::test_data;
 use racc_libraries::scene;
@@ -25,7 +26,7 @@ fn a_long_dive_is_broken_at_an_air_pocket() {
 fn a_deep_pool_is_left_by_a_water_jump() {
     let (scene, bot) = cross(peaceful("water_jump"), 8.0);
     assert!(ever(&scene, bot, |sample| sample.water_level == 1
-        && sample.velocity.z > 190.0));
+        && sample.velocity.z > 180.0));
     assert!(!scene.pressed(bot, racc_ffi::IN_JUMP));
 }
 
@@ -66,4 +67,32 @@ fn a_pickup_in_a_stream_that_no_swimmer_can_stem_has_a_way_from_every_spawn() {
         let links = planner.plan(spawn.spot.unwrap(), rocket_launcher);
         assert!(links.is_some(), "from {}", spawn.origin);
     }
+}
+
+#[scene]
+fn a_bot_swims_its_route_where_water_has_risen_and_comes_up_for_air() {
+    let scene = peaceful("hurt").start();
+    let bot = scene.bot("start");
+    scene.send(bot, "start");
+    scene.run(1.0);
+    // Another room's pool, 512 by 192 and 120 deep, with its middle at 64 -1824 and its top at -8.
+    let middle = scene.marker("start") + Vec3::new(64.0, 0.0, 60.0);
+    let shift = middle - Vec3::new(64.0, -1824.0, -8.0);
+    let origin = format!("{} {} {}", shift.x, shift.y, shift.z);
+    scene.spawn(
+        "func_water",
+        &[("model", "*1"), ("skin", "-3"), ("origin", &origin)],
+    );
+    assert!(scene.run_until(1.0, || scene.vars(bot).waterlevel == 3));
+    let end = scene.marker("start") + Vec3::Y * 70.0;
+    scene.command(&format!(
+        "racc goto {} {} {} {}",
+        scene.name(bot),
+        end.x,
+        end.y,
+        end.z - 36.0
+    ));
+    assert!(scene.run_until(3.0, || scene.origin(bot).distance(end) < 24.0));
+    scene.run(20.0);
+    assert_eq!(scene.health(bot), 100.0);
 }

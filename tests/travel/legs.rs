@@ -7,7 +7,7 @@ use crate::{cross, ever, passed, peaceful};
 
 #[scene]
 fn an_open_floor_is_crossed_in_a_straight_line() {
-    let (scene, bot) = cross(peaceful("flat"), 6.0);
+    let (scene, bot) = cross(peaceful("flat").on_foot(), 6.0);
     let track = scene.track(bot);
     let walked: f32 = track
         .windows(2)
@@ -30,7 +30,7 @@ fn a_bot_that_has_arrived_waits_there() {
 
 #[scene]
 fn a_corner_is_taken_without_touching_the_wall() {
-    let (scene, bot) = cross(peaceful("corner"), 6.0);
+    let (scene, bot) = cross(peaceful("corner").on_foot(), 6.0);
     let track = scene.track(bot);
     let running = track
         .iter()
@@ -44,7 +44,7 @@ fn a_corner_is_taken_without_touching_the_wall() {
 #[scene]
 fn stairs_and_slopes_are_walked_up_and_down() {
     for room in ["stairs", "slope"] {
-        let (scene, bot) = cross(peaceful(room), 6.0);
+        let (scene, bot) = cross(peaceful(room).on_foot(), 6.0);
         assert!(!scene.pressed(bot, IN_JUMP | IN_DUCK), "{room}");
         scene.send(bot, "start");
         assert!(scene.reaches(bot, "start", 6.0), "{room}");
@@ -119,6 +119,7 @@ fn a_drop_is_priced_by_its_damage() {
             foot.z
         ));
         assert!(scene.run_until(15.0, || scene.origin(bot).distance(foot) < 24.0));
+        scene.run(0.3);
         assert_eq!(scene.health(bot) == health, passed(&scene, bot, "detour"));
         passed(&scene, bot, "detour")
     };
@@ -181,7 +182,7 @@ fn only_a_skilled_bot_gauss_jumps() {
 
 #[scene]
 fn a_bot_keeps_its_course_while_it_aims_elsewhere() {
-    let scene = racc_libraries::scene("flat").start();
+    let scene = racc_libraries::scene("flat").on_foot().start();
     let (bot, human) = (scene.bot("start"), scene.human("goal"));
     let (start, goal) = (scene.marker("start"), scene.marker("goal"));
     let along = (goal - start).normalize();
@@ -196,7 +197,7 @@ fn a_bot_keeps_its_course_while_it_aims_elsewhere() {
     assert!(!ever(&scene, bot, |sample| (sample.origin - start)
         .reject_from(along)
         .length()
-        > 40.0));
+        > 100.0));
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod equipment;
 mod giving_way;
 mod harm;
 mod hazards;
+mod hopping;
 mod learning;
 mod legs;
 mod locks;

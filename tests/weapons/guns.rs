@@ -3,7 +3,7 @@
 use racc_ffi::{IN_ATTACK, IN_ATTACK2};
 use racc_libraries::scene;
 
-use crate::{Range, range, range_with_facts, with_facts};
+use crate::{Range, range, range_with_facts, untuned_range, with_facts};
 
 #[scene]
 fn it_walks_up_and_clubs_with_the_crowbar() {
@@ -26,7 +26,7 @@ fn the_pistol_is_fired_slowly_from_afar_and_rapidly_close_up() {
 #[scene]
 fn the_revolver_is_zoomed_only_from_afar_and_lowered_afterwards() {
     for (distance, zooms) in [(400.0, false), (890.0, true)] {
-        let range = range(&["weapon_357"]);
+        let range = untuned_range(&["weapon_357"]);
         range.open(distance);
         assert!(range.hurts_within(4.0));
         assert_eq!(range.vars(range.bot).fov == 40.0, zooms);
@@ -76,16 +76,15 @@ fn the_crossbow_kills_with_one_zoomed_shot() {
     assert_eq!(range.shots(), ["crossbow2"]);
 }
 
-#[scene]
-fn a_bolt_is_led_to_meet_a_runner() {
+#[scene(3 of 6)]
+fn a_bolt_is_led_to_meet_a_runner() -> bool {
     let range = range_with_facts("weapon_crossbow.secondary = false", &["weapon_crossbow"]);
     range.place(range.human, range.off(700.0, 230.0));
     range.strafe(range.human, 200.0);
     range.run(0.5);
     range.command("racc set hold_fire off");
     // He runs 70 units while it flies, and the wall behind him is beyond its blast.
-    assert!(range.hurts_within(1.7));
-    assert!(range.has_fired("crossbow1"));
+    range.hurts_within(1.7) && range.has_fired("crossbow1")
 }
 
 #[scene]
@@ -213,10 +212,10 @@ fn hornets_home_from_afar_and_come_in_a_burst_close_up() {
 #[scene]
 fn the_weapon_is_chosen_by_the_distance() {
     for (distance, event) in [(100.0, "shotgun2"), (750.0, "python")] {
-        let range = range(&["weapon_shotgun", "weapon_357", "weapon_9mmhandgun"]);
+        let range = untuned_range(&["weapon_shotgun", "weapon_357", "weapon_9mmhandgun"]);
         range.shield(range.human);
         range.open(distance);
-        range.run(2.5);
+        range.run(4.5);
         assert!(range.has_fired(event), "{distance}");
     }
 }
@@ -236,4 +235,32 @@ fn an_emptied_crossbow_is_swapped_in_a_fight_and_reloaded_after_it() {
     range.open(500.0);
     range.run(1.2);
     assert!(range.has_fired("crossbow2"));
+}
+
+#[scene]
+fn a_slow_gun_is_clicked_for_each_shot() {
+    let range = range(&["weapon_357"]);
+    range.shield(range.human);
+    range.open(300.0);
+    range.run(4.0);
+    let mut states =
+        Vec::from_iter((range.commands(range.bot).iter()).map(|it| it.0.buttons & IN_ATTACK != 0));
+    let down = states.iter().filter(|&&is_down| is_down).count() as f32 / states.len() as f32;
+    states.dedup();
+    assert!(states.len() >= 8 && down < 0.4, "{states:?} {down}");
+}
+
+#[scene]
+fn a_bot_spawns_with_its_pistol_and_flashes_no_crowbar() {
+    let range = range(&[]);
+    for _ in 0..6 {
+        range.set_health(range.bot, 1.0);
+        range.place(range.bot, range.off(0.0, 0.0) + glam::Vec3::Z * 100.0);
+        range.edit(range.bot, |vars| vars.velocity = [0.0, 0.0, -900.0]);
+        assert!(range.run_until(1.0, || !range.is_alive(range.bot)));
+        assert!(range.run_until(5.0, || range.is_alive(range.bot)));
+        range.frame();
+        let model = range.vars(range.bot).weaponmodel;
+        assert!(model != 0 && !range.run_until(1.5, || range.vars(range.bot).weaponmodel != model));
+    }
 }

@@ -33,6 +33,10 @@ fn range(kit: &[&str]) -> Range {
     Range::new(racc_libraries::scene("flat"), "expert", kit)
 }
 
+fn untuned_range(kit: &[&str]) -> Range {
+    Range::new(racc_libraries::untuned_scene("flat"), "expert", kit)
+}
+
 /// The same, with these lines in `weapons.toml`.
 fn range_with_facts(facts: &str, kit: &[&str]) -> Range {
     Range::new(
@@ -59,7 +63,7 @@ impl Range {
         range.run(1.5);
         range.strip();
         kit.iter().for_each(|class| range.give(bot, class));
-        range.run(1.0);
+        range.run(2.0);
         range.put(bot, "start");
         range
     }

@@ -12,12 +12,12 @@ const TEMPO: f32 = 20.0;
 const STEEPEST: f32 = 89.0;
 
 /// What speed a hand can gain in a twentieth of a second: a share of its best, and of what it has.
-const ONSET: [f32; 2] = [0.4, 0.9];
+const ONSET: [f32; 2] = [0.8, 1.5];
 /// A glance that is this many degrees off is near enough, and one whose mark has moved by the other is broken off.
 const NEAR_ENOUGH: f32 = 3.5;
 const OUTDATED: f32 = 50.0;
 /// Between two strokes of a glance.
-const PAUSE_SECONDS: f32 = 0.1;
+const PAUSE_SECONDS: f32 = 0.125;
 
 /// How much the hand cares.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -63,7 +63,6 @@ impl Mouse {
             speed: Vec2::ZERO,
             stroke: None,
             strokes: 0,
-
             reaction: skill_limits.hand_speed,
             kick: 0.0,
             sensitivity: 1.0,
@@ -139,7 +138,7 @@ impl Mouse {
         let [along, across] = [0.618, 0.414].map(|step| (f32::from(self.strokes) * step).fract());
         let way = error * (0.8 + 0.25 * along) + error.perp() * 0.12 * (across - 0.5);
         // As in people, a longer movement is faster, but not in proportion.
-        let fastest = 1.1 * briskness * way.length().powf(0.7);
+        let fastest = 0.92 * briskness * way.length().powf(0.69);
         Stroke {
             to: View {
                 yaw: self.view.yaw + way.x,
@@ -163,7 +162,7 @@ impl Mouse {
         });
         // A stroke is planned whole, and so is not held back by the eyes.
         let (reaction, kept) = match self.stroke {
-            Some(_) => (0.9, 0.1_f32),
+            Some(_) => (0.9, 0.02_f32),
             None => (self.reaction, self.reaction / 2.0),
         };
         let kept = kept.powf(time);
@@ -274,6 +273,42 @@ mod tests {
                 .yaw
         });
         assert!(zoomed > 0.0 && zoomed < plain / 2.0, "{plain} {zoomed}");
+    }
+
+    /// The degrees turned in each hundredth of a second.
+    fn speeds(yaw: f32, effort: Effort) -> Vec<f32> {
+        let mut mouse = mouse();
+        let turns = (0..150).map(|_| {
+            -mouse.view().yaw
+                + mouse
+                    .turn_toward(View { pitch: 0.0, yaw }, effort, 0.01)
+                    .yaw
+        });
+        turns.collect()
+    }
+
+    #[test]
+    fn a_flick_rises_to_one_peak_and_has_no_flat_top() {
+        let speeds = speeds(150.0, Effort::Aim);
+        let peak = (0..speeds.len())
+            .max_by(|&a, &b| speeds[a].total_cmp(&speeds[b]))
+            .unwrap();
+        assert!(peak >= 6 && speeds[0] < 0.25 * speeds[peak], "{speeds:?}");
+        assert!(
+            speeds[..=peak].is_sorted_by(|a, b| a < b)
+                && speeds[peak..30].is_sorted_by(|a, b| a > b)
+        );
+    }
+
+    #[test]
+    fn a_glance_falls_short_is_corrected_and_then_rests() {
+        let speeds = speeds(90.0, Effort::Glance(1.0));
+        let peaks = speeds
+            .windows(3)
+            .filter(|it| it[1] > 0.3 && it[1] > it[0] && it[1] >= it[2]);
+        assert!(peaks.count() >= 2, "{speeds:?}");
+        assert!((speeds.iter().sum::<f32>() - 90.0).abs() < NEAR_ENOUGH + 1.0);
+        assert!(speeds[120..].iter().all(|&speed| speed == 0.0));
     }
 
     #[test]

@@ -44,13 +44,15 @@ section! {
         /// How much a dreaded place adds to each second spent there, at a stranger's strength.
         caution: f32, Factor, 0.0..=5.0;
         /// At worse odds it goes from cover to cover.
-        hops_below: f32, Odds, 0.0..=1.2;
+        dashes_below: f32, Odds, 0.0..=1.2;
         /// The longest run between two such covers.
         longest_dash: f32, Seconds, 0.5..=3.0;
         /// It walks this last stretch silently when it means not to be heard.
         stalking: f32, Distance, 0.0..=900.0;
         /// As it waits, it sways from foot to foot from this long before an enemy is due.
         sways_before: f64, Seconds, 0.0..=2.0;
+        /// The gauss cells that it does not spend on speed.
+        kept_cells: f32, Count, 0.0..=90.0;
     }
 }
 
@@ -117,6 +119,8 @@ section! {
         sidestep: f64, Seconds, 0.2..=0.8;
         /// How far it keeps beyond a grenade's blast.
         blast_margin: f32, Distance, 0.0..=160.0;
+        /// At worse odds it jumps as it fires a gauss charge, and lets the recoil carry it off.
+        escapes_below: f32, Odds, 0.0..=1.5;
     }
 }
 

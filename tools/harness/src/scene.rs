@@ -117,6 +117,19 @@ impl Stage {
         self
     }
 
+    /// Holds some of the bots' numbers, as lines of `section.key = value`, for a claim that depends on them.
+    pub fn tuning(self, lines: &str) -> Self {
+        self.setup(|setup| setup.file("addons/racc/scene.toml", lines))
+            .set("tuning", "scene.toml")
+    }
+
+    /// No bot hops for speed.
+    pub fn on_foot(self) -> Self {
+        let levels =
+            ["easy", "normal", "hard", "expert"].map(|level| format!("{level}.agility = 0\n"));
+        self.setup(|setup| setup.file("addons/racc/levels.toml", levels.concat()))
+    }
+
     /// # Panics
     /// If the server does not start.
     pub fn start(mut self) -> Scene {

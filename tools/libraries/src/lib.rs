@@ -40,6 +40,11 @@ pub fn scene(room: &str) -> Stage {
     Stage::new(setup(Mode::Proxy), room)
 }
 
+/// The same, with the weights that were set by eye, for a claim that a search may tune away.
+pub fn untuned_scene(room: &str) -> Stage {
+    scene(room).tuning(include_str!("../../../examples/untuned.toml"))
+}
+
 /// Our arena, for a scene that is a whole match.
 ///
 /// # Panics

@@ -17,7 +17,7 @@ const ALERT: f32 = 1.25;
 /// What the three arbiters have settled on.
 pub struct Controls {
     pub stride: Stride,
-    /// Who has the gaze, and the direction to turn to. With none, the view comes to rest.
+    /// Who has the gaze, and the direction to turn to. With none, the view rests.
     pub look: Option<(GazePriority, Vec3)>,
     /// Beside those that the stride takes.
     pub keys: Keys,
@@ -69,9 +69,11 @@ impl Bot {
     fn work_mouse(&mut self, controls: &Controls, seconds: f32) -> View {
         let look =
             (controls.look).filter(|(_, look)| look.length_squared() > 0.0 && look.is_finite());
+        // With nothing to look at, it only comes back from the ceiling or the floor.
+        let (view, drop) = (self.mouse.view(), self.habits.crosshair_drop);
         let level = View {
-            pitch: 0.0,
-            ..self.mouse.view()
+            pitch: view.pitch.clamp(0.5 * drop, drop) - drop,
+            ..view
         };
         let (purpose, mut ideal) =
             look.map_or((GazePriority::Ahead, level), |it| (it.0, View::along(it.1)));
@@ -84,13 +86,13 @@ impl Bot {
                 | GazePriority::Teammate
                 | GazePriority::Hint
         ) {
-            ideal.pitch += self.habits.crosshair_drop;
+            ideal.pitch += drop;
         }
         if matches!(
             purpose,
-            GazePriority::Expected | GazePriority::Goal | GazePriority::Startle
+            GazePriority::Expected | GazePriority::Goal | GazePriority::Startle | GazePriority::Hit
         ) {
-            ideal.pitch += self.habits.crosshair_drop * 0.6;
+            ideal.pitch += 0.6 * drop;
         }
         let effort = match (purpose, controls.stride.gaze) {
             (GazePriority::Sweep, Gaze::Sweep(_, turn)) => {

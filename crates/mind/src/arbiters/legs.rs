@@ -27,6 +27,8 @@ pub enum LegsPriority {
     Dodge,
     /// Standing still for a throw.
     Plant,
+    /// Out of a fight, by the gauss gun's recoil.
+    Escape,
     /// Panic.
     Flee,
     Goal,
@@ -39,6 +41,7 @@ impl LegsPriority {
             LegsPriority::Scatter => Some("scatter"),
             LegsPriority::Dodge => Some("dodge"),
             LegsPriority::Plant => Some("plant"),
+            LegsPriority::Escape => Some("escape"),
             LegsPriority::Flee => Some("flee"),
             _ => None,
         }

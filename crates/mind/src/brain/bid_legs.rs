@@ -5,7 +5,7 @@ use racc_nav::routes::Traveller;
 
 use super::goals::{Goal, GoalContext, GoalStep};
 use super::weapons::Shooter;
-use super::{Beliefs, GameFacts, Mind, MindInput, Persona};
+use super::{Beliefs, GameFacts, Mind, MindInput, Persona, reflexes};
 use crate::arbiters::{LegsArbiter, LegsPriority, MoveIntent};
 use crate::memory::Lead;
 
@@ -210,6 +210,15 @@ impl Mind {
         legs.bid(LegsPriority::Scatter, scatter.map(MoveIntent::Step));
         legs.bid(LegsPriority::Dodge, dodge.map(MoveIntent::Step));
         legs.bid(LegsPriority::Plant, plant.map(MoveIntent::Step));
+        legs.bid_with(LegsPriority::Escape, || {
+            let enemy = self
+                .target
+                .filter(|it| it.in_view && skill_limits.gauss_jumps)?;
+            let shooter = Shooter::new(beliefs, persona, game);
+            let threat =
+                (self.fight_odds.threat).filter(|_| self.weapons.is_about_to_kick(&shooter))?;
+            reflexes::escape(enemy.last.feet, threat.odds, beliefs).map(MoveIntent::Step)
+        });
         let has_sunk_in = |since| now - since >= f64::from(skill_limits.reaction_seconds);
         if self.panic.broke_at().is_some_and(has_sunk_in) {
             legs.bid_with(LegsPriority::Flee, || {

@@ -43,6 +43,12 @@ impl Reflexes {
         let noises = percepts
             .noises
             .iter()
+            .filter(|noise| match noise.kind {
+                NoiseKind::Respawn => false,
+                // Its own lift, or the door that it has just opened.
+                NoiseKind::Machine => noise.at.distance(body.feet) > 160.0,
+                _ => true,
+            })
             .filter(|noise| {
                 !persona.has_squad
                     || noise.kind == NoiseKind::Gunfire
@@ -191,6 +197,21 @@ impl Reflexes {
         self.dodge
             .map(|(way, _)| Stride::leaping(way, beliefs.can_long_jump(way, skill_limits)))
     }
+}
+
+/// A jump away from an enemy, for the recoil of a charge to go on with. On the ground it would be a slide.
+pub fn escape(enemy: Vec3, odds: f32, beliefs: &Beliefs) -> Option<Stride> {
+    /// In the steps of [`Beliefs::is_open`].
+    const FLIGHT: f32 = 10.0;
+    let away = heading(enemy, beliefs.feet());
+    let jumps = odds < beliefs.tuning.reflexes.escapes_below
+        && beliefs.percepts.body.on_ground
+        && beliefs.mesh.is_some()
+        && beliefs.is_open(FLIGHT * away);
+    jumps.then(|| Stride {
+        jump: true,
+        ..Stride::running(away)
+    })
 }
 
 /// A few steps farther than a grenade does harm.

@@ -28,9 +28,37 @@ pub struct Stuck {
     /// Where it is, and the seconds spent on that very spot in trying to move.
     wedged: (Vec3, f64),
     last: f64,
+    /// Where it last stood on lasting ground that has a way home.
+    last_free: Option<Vec3>,
 }
 
 impl Stuck {
+    /// Where to step back to, for a bot that has arrived just behind a door which would shut it in.
+    pub fn way_out(&mut self, status: LegsStatus, beliefs: &Beliefs) -> Option<Vec3> {
+        const NEAR: f32 = 160.0;
+        let (areas, feet) = (&beliefs.mesh?.areas, beliefs.feet());
+        let area = &areas[areas.holding(&beliefs.percepts.body, |_| true)?.area];
+        if !area.is(Traits::TRAP) && area.ground.needs().next().is_none() {
+            // It steps well clear of the door, if there is room.
+            let back = feet
+                - beliefs
+                    .percepts
+                    .body
+                    .velocity
+                    .with_z(0.0)
+                    .normalize_or_zero()
+                    * 48.0;
+            self.last_free = Some(if areas.is_open_between(feet, back) {
+                back
+            } else {
+                feet
+            });
+        }
+        let is_level = |free: &Vec3| free.distance(feet) < NEAR && (free.z - feet.z).abs() < 24.0;
+        (self.last_free.filter(is_level))
+            .filter(|_| area.is(Traits::TRAP) && status == LegsStatus::Arrived)
+    }
+
     pub fn gives_up(&mut self) -> bool {
         let gives_up =
             self.struggled > GIVES_UP || self.wedged.1 > WEDGED || self.trapped > TRAPPED;

@@ -128,16 +128,27 @@ impl Beliefs<'_> {
             && self.is_open(LENGTH * ahead)
     }
 
+    fn gauss_cells(&self) -> u32 {
+        let gauss = self.known_weapons.gauss(&self.percepts.inventory);
+        gauss.map_or(0, |gauss| gauss.rounds())
+    }
+
+    /// See [`Traveller::may_boost`].
+    pub(super) fn may_boost(&self, skill_limits: &SkillLimits, rules: Rules) -> bool {
+        skill_limits.gauss_jumps
+            && self.gauss_cells() >= GAUSS_CELLS + self.tuning.travel.kept_cells as u32
+            && self.percepts.health > self.tuning.travel.frail
+            && !(rules.friendly_fire && self.percepts.teammates != 0)
+    }
+
     pub(super) fn equipment(&self, skill_limits: &SkillLimits) -> Travel {
         let inventory = &self.percepts.inventory;
-        let has_gauss = || {
-            self.known_weapons
-                .gauss(inventory)
-                .is_some_and(|gauss| gauss.rounds() >= GAUSS_CELLS)
-        };
         let mut equipment = Travel::empty();
         equipment.set(Travel::LONG_JUMP, inventory.has_long_jump);
-        equipment.set(Travel::GAUSS_JUMP, skill_limits.gauss_jumps && has_gauss());
+        equipment.set(
+            Travel::GAUSS_JUMP,
+            skill_limits.gauss_jumps && self.gauss_cells() >= GAUSS_CELLS,
+        );
         equipment
     }
 

@@ -31,7 +31,7 @@ pub const SPEED_LASTS_ON_FOOT: f32 = 0.08;
 const SPEED_LASTS_IN_FLIGHT: f32 = 0.9;
 /// The seconds that it costs to end up at right angles to the course, and to change sides.
 const AWRY: f32 = 0.3;
-const CHANGE_OF_SIDE: f32 = 0.02;
+const CHANGE_OF_SIDE: f32 = 0.03;
 /// The seconds in which the hand takes up a new rate of turn.
 const HAND_FOLLOWS: f32 = 0.09;
 /// Less than the thinnest wall, grown by a player's width.

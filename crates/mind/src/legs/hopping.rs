@@ -17,6 +17,8 @@ pub const LONG_JUMPS_FROM: f32 = 0.5;
 const BETWEEN_PLANS: f32 = 0.15;
 /// A flight has to gain so many seconds.
 const LEAST_GAIN: f32 = 0.03;
+/// It would rather brake than lose more seconds to a wide curve.
+const BRAKING_COSTS: f32 = 0.35;
 /// The cosine within which the view has to be on the course, for a first hop and for the next.
 const ALIGNED: [f32; 2] = [0.985, 0.9];
 
@@ -84,7 +86,13 @@ impl Hopping {
         match self.flight {
             Some(flight) => *stride = flight.stride(body, now),
             None if now < self.lines_up_until => {
-                stride.gaze = Gaze::Needed(stride.velocity.with_z(-20.0))
+                stride.gaze = Gaze::Needed(stride.velocity.with_z(-20.0));
+                stride.is_rough = false;
+            }
+            // A flight that has gone astray is steered with care, and braked if need be.
+            None if body.is_airborne() => {
+                let along = body.velocity.dot(stride.velocity.normalize_or_zero());
+                stride.is_rough &= along > 0.9 * body.velocity.truncate().length();
             }
             None => {}
         }
@@ -103,6 +111,7 @@ impl Hopping {
     fn steer(&mut self, area: AreaId, course: &Course, legs_input: &LegsInput) {
         let plan =
             planner(course, legs_input).plan(self.flier(area, legs_input.body()), [Takeoff::None]);
+        let plan = plan.filter(|plan| plan.seconds_gained > -BRAKING_COSTS);
         self.flight = self.flight.zip(plan).map(|(flight, plan)| Flight {
             turn: plan.turn,
             planned_at: legs_input.now,

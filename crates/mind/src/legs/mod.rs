@@ -5,6 +5,7 @@ mod by_sight;
 mod course;
 mod failures;
 mod flight_plan;
+mod gauss_boost;
 mod giving_way;
 mod hopping;
 mod moves;
@@ -228,7 +229,7 @@ impl Legs {
             let step = match self.follow(legs_input) {
                 Step::Take(stride) => {
                     return (
-                        stride,
+                        self.with_air(stride, legs_input),
                         if self.has_arrived() {
                             LegsStatus::Arrived
                         } else {
@@ -242,6 +243,19 @@ impl Legs {
             self.conclude(&step, legs_input);
         }
         (Stride::default(), LegsStatus::Going)
+    }
+
+    /// A route counts the breath only where the mesh has water. In a flood, it comes up now and then.
+    fn with_air(&self, stride: Stride, legs_input: &LegsInput) -> Stride {
+        const LONGEST_DIVE: f32 = 5.0;
+        let is_dry = || !legs_input.mesh.areas[self.route.area].is(Traits::WATER | Traits::SURFACE);
+        match self.breath > LONGEST_DIVE && is_dry() {
+            true => Stride {
+                velocity: stride.velocity.with_z(legs_input.mesh.physics.max_speed),
+                ..stride
+            },
+            false => stride,
+        }
     }
 
     fn has_arrived(&self) -> bool {
@@ -500,7 +514,11 @@ fn locate(legs_input: &LegsInput) -> Option<Spot> {
             .nearest(body.feet, [24.0, 2048.0, 64.0], |area| {
                 area.is(Traits::WATER | Traits::SURFACE)
             })
-            .filter(|_| body.swims())
+            // Or else the water has risen over dry ground.
+            .or_else(|| {
+                mesh.areas
+                    .nearest(body.feet, [4.0, 2048.0, 20.0], Area::is_plain)
+            })
     };
     exact
         .or_else(|| {
@@ -508,5 +526,5 @@ fn locate(legs_input: &LegsInput) -> Option<Spot> {
                 on(area).is_none() && !area.is(Traits::TELEPORTER)
             })
         })
-        .or_else(beneath)
+        .or_else(|| body.swims().then(beneath)?)
 }

@@ -221,12 +221,41 @@ fn fly(pilot: &mut Pilot, link: &Link, legs_input: &LegsInput) -> Step {
             {
                 climb_quickly(&mut stride, stunt.aim, body);
             }
+            if pilot.is_committed() && will_land_well(link, legs_input) {
+                // Keys are too coarse for a finer aim, and would only flutter.
+                (stride.velocity, stride.is_rough) = (Vec3::ZERO, true);
+            }
             if !pilot.is_committed() {
                 stride.velocity -= mesh.areas[link.from].ground.drift.extend(0.0);
             }
             Step::Take(stride)
         }
     }
+}
+
+/// Whether it is over the floor that a stunt ends on, and will come down on it near the aim.
+fn will_land_well(link: &Link, legs_input: &LegsInput) -> bool {
+    const NEAR: f32 = 40.0;
+    let (body, mesh) = (legs_input.body(), legs_input.mesh);
+    let Some(stunt) = link.stunt().filter(|stunt| {
+        body.is_airborne()
+            && body.feet.z > stunt.landing.z
+            && stunt.ladders[1] == Vec2::ZERO
+            && !link.travel.intersects(Travel::PUSH | Travel::TELEPORT)
+    }) else {
+        return false;
+    };
+    let gravity = mesh.physics.gravity * body.gravity;
+    flight_seconds(body.velocity.z, stunt.landing.z - body.feet.z, gravity).is_some_and(|fall| {
+        let beneath = body.feet.with_z(stunt.landing.z);
+        let after = |seconds: f32| beneath + body.velocity.with_z(0.0) * seconds;
+        // Beside a lip is not yet over it.
+        let back = (heading(stunt.aim, stunt.takeoff) * 6.0).extend(0.0);
+        across(after(fall), stunt.aim) < NEAR
+            && mesh.areas.underfoot(beneath + back).is_some()
+            && mesh.areas.underfoot(after(fall) + back).is_some()
+            && mesh.areas.is_open_between(beneath, after(fall + 0.1))
+    })
 }
 
 /// Whether a plain drop that is under way would end on open ground without the pilot's braking.

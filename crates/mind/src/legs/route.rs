@@ -55,7 +55,10 @@ impl Route {
         let off = |id: AreaId| {
             let (area, at) = (&areas[id], areas[id].nearest(body.feet.truncate()));
             // Running down stairs is mostly falling, and a swimmer is anywhere over his floor.
-            let (under, over) = match (area.is(Traits::WATER | Traits::SURFACE), body.on_ground) {
+            let (under, over) = match (
+                area.is(Traits::WATER | Traits::SURFACE) || body.swims(),
+                body.on_ground,
+            ) {
                 (true, _) => (60.0, 2048.0),
                 (false, true) => (20.0, 20.0),
                 (false, false) => (20.0, 100.0),

@@ -248,8 +248,15 @@ impl SwitchUser {
             }
             Some(_) if !keeps_clear && (walked || still > 0.5) => Clearance::Push,
             _ if keeps_clear && walked => {
-                let back = feet - (heading(feet, entry) * 16.0).extend(0.0);
-                let retreats = distance < WAIT_CLEAR && mesh.areas.is_open_between(feet, back);
+                // Its speed may have carried it past the edge, so back is not always away from that.
+                let outward = match legs_input.link(id).way {
+                    Way::Portal { left, right } => heading(right, left).perp(),
+                    _ => heading(entry, feet),
+                };
+                let back = feet + (outward * 16.0).extend(0.0);
+                let has_overrun = (feet - entry).truncate().dot(outward) < 0.0;
+                let retreats =
+                    has_overrun || distance < WAIT_CLEAR && mesh.areas.is_open_between(feet, back);
                 Clearance::Wait(Stride {
                     gaze: watch,
                     ..Stride::stopping_at(feet, if retreats { back } else { feet }, 120.0)

@@ -9,6 +9,7 @@ use racc_nav::mesh::{Area, LinkId, Traits, Travel, Way};
 use racc_nav::motion::{Gaze, Hand, Stride, steer_in_air};
 
 use super::course::Course;
+use super::gauss_boost::GaussBoost;
 use super::giving_way::GivingWay;
 use super::hopping::Hopping;
 use super::route::Route;
@@ -47,6 +48,7 @@ pub struct Walker {
     reflex: Unstick,
     giving_way: GivingWay,
     hopping: Hopping,
+    gauss_boost: GaussBoost,
     worker: SwitchUser,
     /// The next link and the distance to it, when the bot last gained ground. It outlasts a new route.
     best: Option<(Option<LinkId>, f32)>,
@@ -79,6 +81,7 @@ impl Walker {
         (self.arrived, self.adrift, self.knew) = (false, 0.0, None);
         self.best = self.best.filter(|best| best.0.is_some());
         self.worker = SwitchUser::default();
+        self.gauss_boost.stop();
     }
 
     /// The bot has stopped on purpose, so gaining no ground is no failure.
@@ -159,11 +162,14 @@ impl Walker {
                     );
                 }
                 stride.is_rough &= self.reflex.tries() == 0 && !crowded;
-                if stride.velocity.dot(meant) > 0.99 * meant.length_squared()
+                let is_plain = stride.velocity.dot(meant) > 0.99 * meant.length_squared()
                     && !stretch.low
                     && !stretch.hop
-                    && self.reflex.tries() == 0
-                {
+                    && self.reflex.tries() == 0;
+                if !is_plain {
+                    self.gauss_boost.stop();
+                }
+                if is_plain && !self.gauss_boost.vary(&mut stride, route, legs_input) {
                     let course = || Course::through(&stretch.portals, body.feet, stretch.stops);
                     self.hopping
                         .vary(&mut stride, route.area, course, legs_input);

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 use racc_base::geometry::{across, heading};
 use racc_games::Physics;
-use racc_games::physics::{LADDER_SPEED, flight_seconds};
+use racc_games::physics::{AIR_CONTROL, LADDER_SPEED, flight_seconds};
 
 use super::{Gaze, Hand, Posture, Stride};
 use crate::mesh::{Launch, Stunt};
@@ -478,7 +478,14 @@ pub fn steer_in_air(aim: Vec3, speed: f32, body: &Posture, physics: &Physics) ->
             } else {
                 0.0
             };
+            // Beside a lip it keeps leaning on it, and slides over as soon as it is high enough.
+            let leaning = if offset.z > -8.0 && distance > 0.5 {
+                AIR_CONTROL
+            } else {
+                0.0
+            };
             way * (distance * 1.1 / seconds.max(0.1))
+                .max(leaning)
                 .max(stoppable.min(body.velocity.truncate().dot(way)))
                 .min(2000.0)
         }

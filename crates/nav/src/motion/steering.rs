@@ -14,15 +14,19 @@ const LOOKAHEAD_SECONDS: f32 = 0.045;
 
 /// For this long after a change, the fingers would rather not change again.
 const SETTLED_SECONDS: f32 = 0.2;
+/// After this long on the same keys, it shows where they are taking him.
+const DRIFT_SHOWS_SECONDS: f32 = 0.5;
 /// The degrees by which the keys may be off the course before they are changed.
-const KEPT_WHEN_FRESH: f32 = 75.0;
-const KEPT_RUNNING_FORWARD: f32 = 30.0;
-const KEPT_ON_A_ROUTE: f32 = 35.0;
+const KEPT_WHEN_FRESH: f32 = 55.0;
+const KEPT_ON_A_ROUTE: f32 = 30.0;
 const KEPT_IN_A_FIGHT: f32 = 42.0;
+const KEPT_FOR_LONG: f32 = 23.5;
 /// From letting go of a key to pressing the opposite one.
 const REVERSAL_SECONDS: f32 = 0.09;
 /// What it costs to move a finger: as a share of the speed where it steers exactly, and of the cosine where it does not.
 const FINGER_COST: [f32; 2] = [0.035, 0.3];
+/// The error in speed that is not worth pressing a key for, on the ground. In the air, a jump may hang on less.
+const PRESS_COST: f32 = 25.0;
 
 /// Each set of keys, the way that it asks for as ahead and right, and its speed beside one key's.
 const DIRECTIONS: [(Keys, Vec2, f32); 9] = {
@@ -119,16 +123,16 @@ fn running(stride: &Stride, posture: &Posture, physics: &Physics, keyboard: &Key
     let flat_out = posture.on_ground && wanted.length() > 0.9 * physics.max_speed;
     let may_walk = !flat_out || keyboard.busy().contains(Keys::WALK);
     let pace = if posture.ducked { DUCKED_PACE } else { 1.0 };
+    let press_cost = PRESS_COST * f32::from(posture.on_ground);
     best(may_walk, keyboard, |keys, index| {
         let (_, way, share) = DIRECTIONS[index];
         let [one_key, ..] = (keys & Keys::WALK | Keys::FORWARD).wish();
         let speed = (share * one_key).min(physics.max_speed) * pace;
         let outcome = pushed_along(velocity, (way, speed), posture.on_ground, LOOKAHEAD_SECONDS);
-        let moved = ((keys ^ keyboard.held()) & Keys::DIRECTIONS)
-            .bits()
-            .count_ones();
+        let moved = (keys ^ keyboard.held()) & Keys::DIRECTIONS;
         outcome.distance(wanted) - speed * way.dot(leaning)
-            + FINGER_COST[0] * wanted.length() * moved as f32
+            + FINGER_COST[0] * wanted.length() * moved.bits().count_ones() as f32
+            + press_cost * (moved & keys).bits().count_ones() as f32
     })
 }
 
@@ -157,7 +161,9 @@ fn running_roughly(
     let held = keyboard.held() & Keys::DIRECTIONS;
     let kept_within = match stride.gaze {
         _ if keyboard.steady_seconds() < SETTLED_SECONDS => KEPT_WHEN_FRESH,
-        _ if held == Keys::FORWARD => KEPT_RUNNING_FORWARD,
+        _ if keyboard.steady_seconds() > DRIFT_SHOWS_SECONDS || held == Keys::FORWARD => {
+            KEPT_FOR_LONG
+        }
         Gaze::Free => KEPT_IN_A_FIGHT,
         _ => KEPT_ON_A_ROUTE,
     };
@@ -184,7 +190,9 @@ fn running_roughly(
     let is_free = |it: &&(Keys, Vec2, f32)| !(it.0 ^ held).intersects(keyboard.busy());
     // Of those that are better, the one that moves fewer fingers, and then the one that runs forward.
     let merit = |it: &(Keys, Vec2, f32)| {
-        it.1.dot(push) - FINGER_COST[1] * (it.0 ^ held).bits().count_ones() as f32 + 0.15 * it.1.x
+        it.1.dot(push) - FINGER_COST[1] * (it.0 ^ held).bits().count_ones() as f32
+            + 0.15 * it.1.x
+            + FINGER_COST[1] * f32::from((it.0 & held).contains(Keys::FORWARD))
     };
     let nearest = DIRECTIONS[1..]
         .iter()

@@ -65,6 +65,8 @@ pub struct Traveller {
     pub is_quiet: bool,
     /// From 0 to 1: how well it hops and long-jumps for speed. It is 0 while it must not.
     pub agility: f32,
+    /// It has gauss cells to spare for speed, and nobody whom the shot must not hit.
+    pub may_boost: bool,
     pub tuning: RouteTuning,
 }
 

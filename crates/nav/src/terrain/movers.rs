@@ -269,6 +269,13 @@ impl Subject<'_> {
             .name()
             .is_none_or(|name| self.wiring.fires_at_start(name));
         let runs = started && ahead.is_some() && !corners.iter().any(|corner| holds(corner));
+        // It is sent from its first corner, and comes round to that corner by itself.
+        let comes_back = ahead.is_some_and(|again| std::ptr::eq(again, corners[0]))
+            && holds(corners[0])
+            && !corners[1..].iter().any(|corner| holds(corner));
+        if comes_back && let Some(plan) = self.returning_train(&corners, centre) {
+            return plan;
+        }
         // A train that never pauses can still be boarded where it turns, if it is slow.
         let every_corner = runs && !corners.iter().skip(1).any(|corner| pauses(corner));
         let stops = corners
@@ -292,19 +299,39 @@ impl Subject<'_> {
             .iter()
             .map(|corner| corner.number("wait"))
             .fold(0.0, f32::max);
-        // It is sent from its first corner, pauses once, and goes on to that corner by itself.
-        let comes_back = stops.len() == 2
-            && ahead.is_some_and(|again| std::ptr::eq(again, corners[0]))
-            && holds(corners[0])
-            && !corners[1..].iter().any(|corner| holds(corner));
         let (drive, wires) = if runs {
             (Drive::Cycles { wait }, Vec::new())
-        } else if comes_back {
-            (Drive::Returns { wait }, self.remote_wires())
         } else {
             (Drive::Toggles, self.remote_wires())
         };
         self.plan(MoverKind::Train, stops, travel, drive, wires)
+    }
+
+    /// A train that serves as a door or a lift. It counts as there where it pauses longest.
+    fn returning_train(&self, corners: &[&Entity], centre: Vec3) -> Option<MoverPlan> {
+        let wait = |index: usize| corners[index].number("wait");
+        let stop = (1..corners.len())
+            .filter(|&index| wait(index) > 0.0)
+            .max_by(|&a, &b| wait(a).total_cmp(&wait(b)))?;
+        // A corner's speed holds from that corner on.
+        let mut speed = self.entity.number_or("speed", 100.0);
+        let legs = (0..stop).map(|index| {
+            speed = corners[index].number_or("speed", speed);
+            let length = corners[index]
+                .origin()
+                .distance(corners[index + 1].origin());
+            length / speed + if index > 0 { wait(index) } else { 0.0 }
+        });
+        let stops =
+            [0, stop].map(|index| Some(self.place(corners[index].origin() - centre, Vec3::ZERO)));
+        let drive = Drive::Returns { wait: wait(stop) };
+        Some(self.plan(
+            MoverKind::Train,
+            stops.into(),
+            legs.sum(),
+            drive,
+            self.remote_wires(),
+        ))
     }
 
     /// Bots do not drive: a track train or a vehicle is floor and obstacle where it is parked.

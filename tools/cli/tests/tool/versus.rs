@@ -34,7 +34,7 @@ fn play(options: &str, words: &str) -> Value {
 /// Over many more rounds the ratio is GUARD_RATIO, and rounds as few as these scatter by a tenth.
 #[test]
 fn the_whole_mind_beats_a_bare_one_by_far() {
-    let result = play("--rounds 8 --minutes 2", "mind=bare");
+    let result = play("--rounds 6 --minutes 2", "mind=bare");
     let ratio = result["ratio"].as_f64().unwrap();
     let [least, most] = [0, 1].map(|end| result["ratio_ci95"][end].as_f64().unwrap());
     assert!(

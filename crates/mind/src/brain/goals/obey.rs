@@ -5,7 +5,7 @@ use racc_games::ItemKind;
 use racc_nav::mesh::Travel;
 use racc_nav::routes::Traveller;
 
-use super::{Detours, Goal, GoalSpec, Next, Task, When};
+use super::{Detours, Goal, GoalContext, GoalSpec, Next, Task, TaskProgress, When};
 use crate::arbiters::MoveIntent;
 use crate::brain::Beliefs;
 use crate::brain::Reason;
@@ -16,15 +16,7 @@ use crate::profile::SkillLimits;
 pub(super) const OBEY: GoalSpec = GoalSpec {
     considered: When::Ordered,
     propose: |review, context, _| review.offer(context.order.map(propose)),
-    step: |progress, _, context, beliefs| {
-        step(
-            progress.task,
-            progress.was_asked,
-            context.status,
-            beliefs,
-            context.persona.skill_limits,
-        )
-    },
+    step: |progress, _, context, beliefs| step(progress, context, beliefs),
     detours: Detours::None,
     ..GoalSpec::named("obey")
 };
@@ -34,15 +26,10 @@ fn propose(order: Vec3) -> Task {
 }
 
 /// An order is carried out whatever it takes, the fetching of equipment included.
-fn step(
-    order: &Task,
-    was_asked: bool,
-    status: LegsStatus,
-    beliefs: &Beliefs,
-    skill_limits: &SkillLimits,
-) -> Next {
+fn step(progress: &TaskProgress, context: &GoalContext, beliefs: &Beliefs) -> Next {
+    let (order, skill_limits) = (progress.task, context.persona.skill_limits);
     let (feet, now, equipment) = (beliefs.feet(), beliefs.now, beliefs.equipment(skill_limits));
-    if let (LegsStatus::Lacks(lacking), true) = (status, was_asked) {
+    if let (LegsStatus::Lacks(lacking), true) = (context.status, progress.was_asked) {
         let remoteness = |belief: &PickupBelief| {
             belief.at.distance(feet) + 250.0 * (belief.back_at - now).max(0.0) as f32
         };
@@ -70,6 +57,8 @@ fn step(
                 retries_failed_links: true,
                 obtainable: skill_limits.travel(),
                 agility: skill_limits.agility,
+                may_boost: context.target.is_none()
+                    && beliefs.may_boost(skill_limits, context.game.rules),
                 ..beliefs.traveller(skill_limits)
             },
         )

@@ -225,6 +225,11 @@ impl Goals {
         beliefs: &mut Beliefs,
         attention: &mut Attention,
     ) -> GoalStep {
+        if self.order.is_some()
+            && let Some(outside) = self.stuck.way_out(context.status, beliefs)
+        {
+            self.obey(Some(outside));
+        }
         // Whatever it means to do, a mine's beam may pen it in.
         let layout = beliefs.memory.layout.as_ref();
         let is_penned = layout.is_some_and(|it| it.mines.barring(beliefs.now).is_some());

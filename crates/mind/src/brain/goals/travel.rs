@@ -61,6 +61,7 @@ pub fn toward(task: &Task, context: &GoalContext, beliefs: &Beliefs) -> GoalStep
             && context.target.is_none()
             && beliefs.is_within(tuning.stalking, task.at),
         agility: agility(route, context),
+        may_boost: beliefs.may_boost(context.persona.skill_limits, context.game.rules),
         ..beliefs.traveller(context.persona.skill_limits)
     };
     GoalStep {
@@ -74,9 +75,9 @@ pub fn toward(task: &Task, context: &GoalContext, beliefs: &Beliefs) -> GoalStep
     }
 }
 
-/// A hopper is heard, and looks where he flies. So it hops only with no enemy to aim at or to surprise.
+/// A hopper is heard, and looks where he flies. So it hops only with no enemy near, to aim at or to surprise.
 fn agility(route: RouteStyle, context: &GoalContext) -> f32 {
-    let is_free = context.target.is_none()
+    let is_free = context.fight_odds.threat.is_none()
         && context.fight_odds.expectation.is_none()
         && route != RouteStyle::Quiet;
     let persona = context.persona;
@@ -126,7 +127,7 @@ pub fn next_cover(task: &Task, context: &GoalContext, beliefs: &Beliefs) -> Opti
         context
             .fight_odds
             .threat
-            .filter(|threat| threat.odds < tuning.hops_below)?,
+            .filter(|threat| threat.odds < tuning.dashes_below)?,
         beliefs.judgement()?,
     );
     if !context.persona.faculties.cover || !judgement.in_sight(beliefs.feet(), threat.at) {

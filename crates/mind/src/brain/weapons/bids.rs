@@ -80,6 +80,10 @@ impl WeaponHandling {
         });
 
         let hands = trigger.intent().unwrap_or_default();
+        if trigger.winner() != Some(TriggerPriority::Ready) {
+            // What suited before a fight or a throw may not suit after it.
+            (self.readied, self.favoured) = (None, None);
+        }
         self.drawing.note_keys(hands.keys);
         if self.drawing.must_let_go(shooter.known_weapons) {
             let keys = hands.keys - Keys::ATTACK - Keys::ATTACK2;

@@ -106,8 +106,12 @@ impl WeaponDrawing {
 
     /// What a change of weapon costs on top, within so many seconds of the last. Nobody flips between two guns.
     pub fn reluctance(&self, keeps_for: f32, now: f64) -> f32 {
-        const SECONDS: f32 = 2.0;
-        SECONDS * f32::from(now < self.asked_at + f64::from(keeps_for))
+        match (now - self.asked_at) as f32 {
+            // It has hardly come out.
+            ..1.1 => 4.0,
+            since if since < keeps_for => 2.0,
+            _ => 0.0,
+        }
     }
 
     pub fn is_reloading(&self) -> bool {

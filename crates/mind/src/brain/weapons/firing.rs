@@ -14,6 +14,10 @@ use crate::arbiters::TriggerIntent;
 use crate::percepts::{Attention, Percepts};
 use crate::profile::{Faculties, SkillLimits};
 
+/// With this many seconds between shots the trigger is not held, and goes down this long before the next.
+const CLICKED: f32 = 0.25;
+const CLICKS_AHEAD: f32 = 0.12;
+
 #[derive(Default)]
 pub struct Firing {
     /// The mode whose button is being held for a charge, and since when.
@@ -155,7 +159,9 @@ impl WeaponHandling {
             );
         }
         let awaits_zoom = mode.switch == Some(ModeSwitch::Zoom) && !percepts.inventory.is_zoomed();
-        if fires && !awaits_zoom {
+        // A slow gun is clicked for each shot, as it comes ready.
+        let is_early = mode.seconds > CLICKED && wait > CLICKS_AHEAD;
+        if fires && !awaits_zoom && !is_early {
             hands.keys |= weapon.trigger();
             if mode.splashes() {
                 let blast = Blast::of(

@@ -94,8 +94,9 @@ pub struct WeaponHandling {
     choice: Option<duel::WeaponChoice>,
     /// The distance at which its fights tend to begin.
     usual_distance: f32,
-    /// What to hold between fights, and when to think about that again.
+    /// What to hold between fights, what the last review found best, and when the next is.
     readied: Option<WeaponPick>,
+    favoured: Option<WeaponPick>,
     next_review: f64,
     /// The last look found the lines that it was asked about free.
     has_room: bool,
@@ -217,6 +218,17 @@ impl WeaponHandling {
             && self.firing.charging.is_none()
             && self.trap.is_none()
             && self.keep_clear(now).is_none()
+    }
+
+    /// Whether it has a charge that can go off at any moment, and will throw it back.
+    pub fn is_about_to_kick(&self, shooter: &Shooter) -> bool {
+        self.firing.charging.is_some_and(|(pick, since)| {
+            let mode = shooter.weapon(pick).map(|weapon| weapon.mode);
+            let charge = mode
+                .filter(|mode| mode.kick > 0.0)
+                .and_then(|mode| mode.charge);
+            charge.is_some_and(|charge| shooter.now - since > charge.least.into())
+        })
     }
 
     /// Whether what the hands are doing needs the legs to stop.

@@ -27,7 +27,9 @@ impl WeaponHandling {
                 hands.typed = self.drawing.draw(&gun, now);
                 let is_out = gun.owned.held && !self.drawing.is_drawing(now);
                 hands.keys.set(gun.trigger(), charging && is_out);
-                self.firing.charging = None;
+                // Should the legs think again, the charge is kept, and not let off at random.
+                let since = now - f64::from(body.charge);
+                self.firing.charging = (charging && is_out).then_some((gun.pick, since));
             }
             Hand::Break(target) => {
                 let offset = target - body.eyes();

@@ -31,14 +31,17 @@ impl WeaponHandling {
             ..TriggerIntent::default()
         };
         if percepts.looked && now >= self.next_review {
-            self.next_review = now + 0.3;
+            self.next_review = now + 0.2;
             // Where he first shows says only so much about where the fight will be.
             let distance = toward.map_or(self.usual_distance, |toward| {
                 toward.length() + (self.usual_distance - toward.length()) * tuning.usual_distance
             });
-            self.readied = self
-                .best_to_hold(distance, within, shooter)
-                .map(|weapon| weapon.pick);
+            let best = self.best_to_hold(distance, within, shooter);
+            // Another weapon has to be best twice running, or a glimpse of someone would bring it out.
+            let last = std::mem::replace(&mut self.favoured, best.as_ref().map(|it| it.pick));
+            self.readied = best
+                .filter(|it| it.owned.held || last.is_some_and(|last| last.id == it.pick.id))
+                .map(|it| it.pick);
         }
         let pick = self.firing.charging.map(|it| it.0).or(self.readied);
         let Some(weapon) = pick.and_then(|pick| shooter.weapon(pick)) else {
