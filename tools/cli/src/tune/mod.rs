@@ -26,9 +26,6 @@ use spsa::{Finding, Spsa, StepSizes};
 
 /// Trials that are played from one place. It bounds the cores that are of use, and what a stop loses.
 const BATCH: usize = 32;
-/// A key goes back to its start unless the evidence is this many standard errors. Those that do not
-/// matter wander, and one in seven of them gets this far.
-const LEAST_EVIDENCE: f64 = 1.5;
 
 pub fn run(options: &TuneArgs) -> Result<()> {
     let (searched, checked) = options.maps();
@@ -82,7 +79,7 @@ pub fn run(options: &TuneArgs) -> Result<()> {
     writeln!(
         out,
         "\nThe tuning is in {}.",
-        shown(&options.out.join("tuned.toml"))
+        shown(options.out.join("tuned.toml"))
     )?;
     Ok(())
 }
@@ -129,7 +126,7 @@ fn save(
     let findings = spsa::findings(searches);
     let places = findings
         .iter()
-        .map(|it| (it.evidence >= LEAST_EVIDENCE).then_some(it.place));
+        .map(|it| (it.evidence >= options.evidence).then_some(it.place));
     let (tuned, path) = (plan.tuning_at(places), options.out.join("tuned.toml"));
     fs::write(&path, tuned.to_toml()).with_context(|| shown(&path))?;
     Ok((findings, tuned))

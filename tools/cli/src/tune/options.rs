@@ -66,6 +66,9 @@ pub struct TuneArgs {
     /// How far one pair of rounds moves the keys; more is quicker, and noisier
     #[arg(long, value_name = "R", default_value_t = 0.05, value_parser = share)]
     pub(super) rate: f64,
+    /// A key keeps its start unless it has moved with so many standard errors of evidence; less keeps more of the gain, and more noise
+    #[arg(long, value_name = "E", default_value_t = 1.5, value_parser = standard_errors)]
+    pub(super) evidence: f64,
     /// How many rounds are played at once [default: one on each core]
     #[arg(long, value_name = "N")]
     pub(super) jobs: Option<NonZero<usize>>,
@@ -80,6 +83,11 @@ fn share(text: &str) -> Result<f64, String> {
         .ok()
         .filter(|&share| share > 0.0 && share <= 1.0);
     valid.ok_or_else(|| "expected a number over 0 and at most 1".into())
+}
+
+fn standard_errors(text: &str) -> Result<f64, String> {
+    let valid = text.parse().ok().filter(|it| (0.0..=10.0).contains(it));
+    valid.ok_or_else(|| "expected a number from 0 to 10".into())
 }
 
 impl TuneArgs {
