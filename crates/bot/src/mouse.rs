@@ -12,12 +12,12 @@ const TEMPO: f32 = 20.0;
 const STEEPEST: f32 = 89.0;
 
 /// What speed a hand can gain in a twentieth of a second: a share of its best, and of what it has.
-const ONSET: [f32; 2] = [0.8, 1.5];
+const ONSET: [f32; 2] = [0.95, 1.8];
 /// A glance that is this many degrees off is near enough, and one whose mark has moved by the other is broken off.
-const NEAR_ENOUGH: f32 = 3.5;
+const NEAR_ENOUGH: f32 = 4.0;
 const OUTDATED: f32 = 50.0;
 /// Between two strokes of a glance.
-const PAUSE_SECONDS: f32 = 0.125;
+const PAUSE_SECONDS: f32 = 0.16;
 
 /// How much the hand cares.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -138,7 +138,7 @@ impl Mouse {
         let [along, across] = [0.618, 0.414].map(|step| (f32::from(self.strokes) * step).fract());
         let way = error * (0.8 + 0.25 * along) + error.perp() * 0.12 * (across - 0.5);
         // As in people, a longer movement is faster, but not in proportion.
-        let fastest = 0.92 * briskness * way.length().powf(0.69);
+        let fastest = 0.88 * briskness * way.length().powf(0.69);
         Stroke {
             to: View {
                 yaw: self.view.yaw + way.x,
@@ -162,7 +162,7 @@ impl Mouse {
         });
         // A stroke is planned whole, and so is not held back by the eyes.
         let (reaction, kept) = match self.stroke {
-            Some(_) => (0.9, 0.02_f32),
+            Some(_) => (1.0, 0.01_f32),
             None => (self.reaction, self.reaction / 2.0),
         };
         let kept = kept.powf(time);

@@ -12,7 +12,7 @@ use crate::senses::Life;
 use crate::{Bot, BotFrame, Effort};
 
 /// How much brisker than another glance is one toward where an enemy may be.
-const ALERT: f32 = 1.25;
+const ALERT: f32 = 1.1;
 
 /// What the three arbiters have settled on.
 pub struct Controls {
@@ -102,12 +102,19 @@ impl Bot {
             (GazePriority::Expected | GazePriority::Startle, _) => {
                 Effort::Glance(ALERT * self.habits.sensitivity)
             }
-            // On a ledge or before a jump, the mouse has to do the steering exactly.
-            (GazePriority::Ahead, Gaze::Ahead(_)) if !controls.stride.is_rough => Effort::Aim,
+            // At a run along a ledge, the mouse has to do the steering exactly.
+            (GazePriority::Ahead, Gaze::Ahead(_)) if self.runs_exactly(&controls.stride) => {
+                Effort::Aim
+            }
             _ if purpose <= GazePriority::OutsideMind => Effort::Aim,
             _ => Effort::Glance(self.habits.sensitivity),
         };
         self.mouse.turn_toward(ideal, effort, seconds)
+    }
+
+    fn runs_exactly(&self, stride: &Stride) -> bool {
+        let body = &self.senses.percepts().body;
+        !stride.is_rough && body.on_ground && body.velocity.dot(stride.velocity) > 230.0 * 230.0
     }
 
     /// Dead, frozen, or at the scoreboard. The game goes on at a fresh press, but not every game at

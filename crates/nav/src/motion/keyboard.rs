@@ -13,6 +13,8 @@ pub struct Keyboard {
     since: [f32; 16],
     /// The seconds since a direction key last moved.
     steady: f32,
+    /// The same for the forward key alone.
+    forward_steady: f32,
 }
 
 impl Keyboard {
@@ -29,16 +31,17 @@ impl Keyboard {
         self.steady
     }
 
+    pub fn forward_steady_seconds(&self) -> f32 {
+        self.forward_steady
+    }
+
     /// The keys that are down during a command of this length.
     pub fn play(&mut self, wanted: Keys, seconds: f32) -> Keys {
         let moved = (wanted ^ self.held) - self.busy;
         self.held ^= moved;
-        self.steady = seconds
-            + if moved.intersects(Keys::DIRECTIONS) {
-                0.0
-            } else {
-                self.steady
-            };
+        let later = |since: f32, keys| seconds + if moved.intersects(keys) { 0.0 } else { since };
+        self.steady = later(self.steady, Keys::DIRECTIONS);
+        self.forward_steady = later(self.forward_steady, Keys::FORWARD);
         let mut moving = (self.busy | moved).bits();
         while moving != 0 {
             let bit = moving.trailing_zeros();

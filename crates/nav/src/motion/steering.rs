@@ -14,6 +14,7 @@ const LOOKAHEAD_SECONDS: f32 = 0.045;
 
 /// For this long after a change, the fingers would rather not change again.
 const SETTLED_SECONDS: f32 = 0.2;
+const FORWARD_SETTLES_SECONDS: f32 = 0.35;
 /// After this long on the same keys, it shows where they are taking him.
 const DRIFT_SHOWS_SECONDS: f32 = 0.5;
 /// The degrees by which the keys may be off the course before they are changed.
@@ -161,6 +162,10 @@ fn running_roughly(
     let held = keyboard.held() & Keys::DIRECTIONS;
     let kept_within = match stride.gaze {
         _ if keyboard.steady_seconds() < SETTLED_SECONDS => KEPT_WHEN_FRESH,
+        // A side key has only just come up, and the other would be a wiggle.
+        _ if held == Keys::FORWARD && keyboard.steady_seconds() < FORWARD_SETTLES_SECONDS => {
+            KEPT_IN_A_FIGHT
+        }
         _ if keyboard.steady_seconds() > DRIFT_SHOWS_SECONDS || held == Keys::FORWARD => {
             KEPT_FOR_LONG
         }
@@ -194,9 +199,16 @@ fn running_roughly(
             + 0.15 * it.1.x
             + FINGER_COST[1] * f32::from((it.0 & held).contains(Keys::FORWARD))
     };
+    // The forward key is not tapped: for a while after it has moved, a side key has to do.
+    let is_settling = keyboard.forward_steady_seconds() < FORWARD_SETTLES_SECONDS;
+    let least_fit = |keys: Keys| match (keys ^ held).contains(Keys::FORWARD) {
+        true if is_settling && fit > 0.0 && held.contains(Keys::FORWARD) => f32::INFINITY,
+        false if is_settling => 0.0,
+        _ => 0.7,
+    };
     let nearest = DIRECTIONS[1..]
         .iter()
-        .filter(|it| it.1.dot(push) > fit.max(0.7))
+        .filter(|it| it.1.dot(push) > fit.max(least_fit(it.0)))
         .max_by(|a, b| merit(a).total_cmp(&merit(b)));
     nearest.filter(is_free).map_or(held, |it| it.0) | pace
 }
