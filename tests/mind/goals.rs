@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use racc_ffi::{EF_NODRAW, FL_GODMODE, IN_ATTACK, IN_USE};
-use racc_libraries::scene;
+use racc_libraries::{scene, untuned_scene};
 use racc_mind::brain::report::MindReport;
 use racc_mind::brain::{Goal, Reason};
 use racc_mind::memory::LeadSource;
@@ -46,7 +46,7 @@ fn it_goes_after_a_weapon_that_it_needs_and_not_one_that_it_has() {
 
 #[scene]
 fn a_want_is_taken_in_passing_one_at_a_time_and_the_goal_goes_on() {
-    let play = play("ring");
+    let play = Play::new(untuned_scene("ring"), "");
     let north = play.scene.marker("north");
     for x in [-100.0, 100.0] {
         lay(

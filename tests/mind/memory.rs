@@ -123,7 +123,7 @@ fn it_takes_a_weapon_that_it_has_to_deny_it_unless_weapons_stay() {
 
 #[scene]
 fn it_comes_back_by_another_way_to_where_it_was_killed() {
-    let play = play("ring");
+    let play = Play::new(untuned_scene("ring"), "");
     play.release();
     assert!(play.scene.reaches(play.ada, "north", 6.0));
     play.scene

@@ -181,7 +181,7 @@ fn outmatched_it_jumps_and_lets_a_gauss_charge_carry_it_off() -> bool {
         let facts = "version = 1\nweapon_gauss.primary = false";
         let stage = scene("flat")
             .tuning(&format!(
-                "reflexes.escapes_below = {odds}\nfootwork.jumps = 0"
+                "reflexes.escapes_below = {odds}\nfootwork.jumps = 0\nchoice.armour = 60"
             ))
             .setup(|setup| setup.file("addons/racc/weapons.toml", facts));
         let play = Play::new(stage, "").arm("weapon_gauss");

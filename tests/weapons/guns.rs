@@ -61,7 +61,7 @@ fn its_grenade_is_lobbed_on_to_him_under_any_gravity() {
 #[scene]
 fn the_shotgun_gets_both_barrels_close_up_and_one_from_afar() {
     for (distance, event) in [(100.0, "shotgun2"), (500.0, "shotgun1")] {
-        let range = range(&["weapon_shotgun"]);
+        let range = untuned_range(&["weapon_shotgun"]);
         range.open(distance);
         assert!(range.hurts_within(4.0));
         assert_eq!(range.shots()[0], event);
@@ -200,7 +200,7 @@ fn the_egon_burns_him_down_within_a_second_of_touching_him() {
 #[scene]
 fn hornets_home_from_afar_and_come_in_a_burst_close_up() {
     for (distance, button) in [(800.0, IN_ATTACK), (130.0, IN_ATTACK2)] {
-        let range = range(&["weapon_hornetgun"]);
+        let range = untuned_range(&["weapon_hornetgun"]);
         range.strafe(range.human, 100.0);
         range.open(distance);
         assert!(range.run_until(3.0, || !range.find("hornet").is_empty()));

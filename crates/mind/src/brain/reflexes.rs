@@ -204,12 +204,14 @@ pub fn escape(enemy: Vec3, odds: f32, beliefs: &Beliefs) -> Option<Stride> {
     /// In the steps of [`Beliefs::is_open`].
     const FLIGHT: f32 = 10.0;
     let away = heading(enemy, beliefs.feet());
-    let jumps = odds < beliefs.tuning.reflexes.escapes_below
-        && beliefs.percepts.body.on_ground
+    let body = &beliefs.percepts.body;
+    let escapes = odds < beliefs.tuning.reflexes.escapes_below
+        && body.on_ground
         && beliefs.mesh.is_some()
         && beliefs.is_open(FLIGHT * away);
-    jumps.then(|| Stride {
-        jump: true,
+    escapes.then(|| Stride {
+        // It backs off first, or the jump would take it to him.
+        jump: body.velocity.truncate().dot(away) > 100.0,
         ..Stride::running(away)
     })
 }

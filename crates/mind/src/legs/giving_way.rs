@@ -1,6 +1,7 @@
 //! Getting past other players: keeping to one side, and giving way where there is room for one.
 
 use glam::{Vec2, Vec3};
+use racc_nav::mesh::Traits;
 use racc_nav::motion::Stride;
 
 use super::LegsInput;
@@ -109,6 +110,17 @@ impl GivingWay {
             (Some(_), None) => Vec2::ZERO,
             (None, Some(side)) => way + way.perp() * side * if pressed { 3.0 } else { 0.8 },
             (None, None) => way,
+        };
+        // It would rather queue than pass him by way of a lift's shaft.
+        let areas = &legs_input.mesh.areas;
+        let is_shaft = |way: Vec2| {
+            let ahead = feet + (way.normalize_or_zero() * 48.0).extend(0.0);
+            (areas.nearest(ahead, [0.5, 24.0, 20.0], |area| area.is(Traits::PIT))).is_some()
+        };
+        let course = if is_shaft(course) && !is_shaft(way) {
+            way
+        } else {
+            course
         };
         stride.velocity = (course.normalize_or_zero() * speed).extend(stride.velocity.z);
         let crowded = pressed || self.yielding.is_some();
