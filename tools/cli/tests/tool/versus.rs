@@ -31,7 +31,7 @@ fn play(options: &str, words: &str) -> Value {
     json(versus(Path::new("."), options, words))
 }
 
-/// Over many more rounds the ratio is GUARD_RATIO, and rounds as few as these scatter by a tenth.
+/// Over many more rounds the ratio is 2.2, and rounds as few as these scatter by a tenth.
 #[test]
 fn the_whole_mind_beats_a_bare_one_by_far() {
     let result = play("--rounds 6 --minutes 2", "mind=bare");
