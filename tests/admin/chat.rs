@@ -140,8 +140,11 @@ fn thirty_one_bots_who_join_and_chat_at_once_do_not_flood_a_human() {
         _ => 2,
     };
     let (mut busiest, mut joined) = (0, 1);
-    // A client that acknowledges only twice a second.
-    for _ in 0..30 {
+    // A client that acknowledges only twice a second. Newcomers wait for a free spawn, which is a matter of luck.
+    for step in 0..240 {
+        if step >= 30 && joined == 32 {
+            break;
+        }
         server.run(0.5);
         let bytes = server.take_log().into_iter().map(|entry| match entry.call {
             LoggedCall::Message(it) if it.dest == racc_ffi::MSG_ALL || it.ent == Some(human) => {
