@@ -87,6 +87,12 @@ section! {
         shy_for: f32, Seconds, 2.0..=14.0;
         /// How much it minds such an enemy, at hopeless odds.
         shyness: f32, Factor, 0.0..=5.0;
+        /// With no fight for this long, it begins to want one more.
+        restless_after: f32, Seconds, 0.0..=30.0;
+        /// Each further such time adds as much to that wish as it had at first.
+        restless_within: f32, Seconds, 2.0..=60.0;
+        /// The most that the wish is scaled by.
+        most_restless: f32, Factor, 1.0..=8.0;
     }
 }
 

@@ -40,8 +40,14 @@ const SWITCHES: [(&CStr, &str); 3] = [
     (c"sv_ag_hl25_mp5_spread", "9mmAR.primary.spread = 0.052"),
 ];
 
-/// In instagib any hit kills.
-const INSTAGIB: [&str; 2] = ["gauss.primary.damage = 300", "crowbar.primary.damage = 300"];
+#[rustfmt::skip]
+const BY_MODE: [(&str, &str); 3] = [
+    // Any hit kills.
+    ("instagib", "gauss.primary.damage = 300"),
+    ("instagib", "crowbar.primary.damage = 300"),
+    // The gauss gun only throws its owner.
+    ("sgbow", "gauss = { power = 0, primary = false, secondary.damage = 0 }"),
+];
 
 impl Game {
     /// Where the weapons differ from those of the game's edition, each as a line of `weapons.toml`.
@@ -57,7 +63,7 @@ impl Game {
         let switched = (SWITCHES.into_iter())
             .filter(|it| self == Game::AdrenalineGamer && variables.number(it.0) == Some(1.0))
             .map(|it| it.1);
-        let by_mode = (INSTAGIB.into_iter()).filter(|_| variables.is_one_of(MODE, &["instagib"]));
+        let by_mode = (BY_MODE.into_iter()).filter(|it| variables.is_one_of(MODE, &[it.0])).map(|it| it.1);
         let fixed = switched.chain(by_mode).map(|line| format!("weapon_{line}"));
         damage.chain(fixed).collect()
     }
@@ -83,7 +89,7 @@ mod tests {
 
     #[test]
     fn every_line_changes_a_weapon() {
-        for (game, lines) in [(Game::Bugfixed, 22), (Game::AdrenalineGamer, 23)] {
+        for (game, lines) in [(Game::Bugfixed, 22), (Game::AdrenalineGamer, 24)] {
             let (stock, changes) = (
                 WeaponTable::built_in(game.edition()),
                 game.weapon_changes(&Ones),

@@ -189,7 +189,8 @@ fn read_mode(table: Field, old: Option<FireMode>) -> Outcome<Option<FireMode>> {
             _ => return Err(field.fault("is not one of a fire mode's keys")),
         }
     }
-    if mode.damage + mode.blast == 0.0 {
+    // A server may make a weapon harmless, but a new one that is has surely been mistyped.
+    if old.is_none_or(|old| old.kind != mode.kind) && mode.damage + mode.blast == 0.0 {
         return Err(table.fault("needs a `damage` or a `blast`"));
     }
     Ok(Some(mode))

@@ -29,6 +29,10 @@ pub struct Threat {
 pub struct Odds {
     /// 1 is a stranger's.
     pub strength: f32,
+    /// It scales the wish for a fight. It is 1 after one, and grows while there is none.
+    pub restlessness: f32,
+    /// When it last had an enemy in view, or came to life.
+    fought_at: Option<f64>,
     pub threat: Option<Threat>,
     pub expectation: Option<Expectation>,
     pub forecast: Option<Forecast>,
@@ -52,6 +56,9 @@ impl Odds {
             .inspect(|mesh| beliefs.memory.leads.locate(mesh));
         let (now, tuning) = (beliefs.now, &beliefs.tuning.odds);
         self.strength = beliefs.own_needs().strength();
+        self.fought_at = self.fought_at.filter(|_| target.is_none());
+        let idle = (now - *self.fought_at.get_or_insert(now)) as f32 - tuning.restless_after;
+        self.restlessness = (1.0 + idle.max(0.0) / tuning.restless_within).min(tuning.most_restless);
         let leads =
             || {
                 beliefs.memory.leads.iter().filter(|lead| {

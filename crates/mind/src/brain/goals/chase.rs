@@ -47,13 +47,14 @@ fn propose(least: f32, context: &GoalContext, beliefs: &Beliefs) -> Option<Task>
             ),
             _ => (1.0, tuning.goes_cold, tuning.draws_from),
         };
-        let odds = edge * context.fight_odds.strength
+        let restlessness = context.fight_odds.restlessness;
+        let odds = edge * restlessness * context.fight_odds.strength
             / Needs::of(lead, beliefs, context.game.weapon_table).strength();
         let (seconds, freshness) = (
             beliefs.seconds_to(lead.at, lead.post),
             1.0 - lead.age(now) / cold,
         );
-        let score = tuning.utility * (keenness * odds).min(1.5) * freshness.max(0.0).sqrt()
+        let score = tuning.utility * (keenness * odds).min(1.5 * restlessness) * freshness.max(0.0).sqrt()
             / (1.0 + seconds / reach);
         (odds > tuning.above
             && !lead.is_spent

@@ -13,7 +13,7 @@ pub(super) const HUNT: GoalSpec = GoalSpec {
     considered: When::OutOfDuel,
     propose: |review, context, beliefs| {
         let tuning = &context.tuning.hunt;
-        let best = KEENEST * tuning.utility.max(tuning.spawn_utility);
+        let best = KEENEST * context.fight_odds.restlessness * tuning.utility.max(tuning.spawn_utility);
         let could_take_over = |top: &Task| {
             top.goal != Goal::Hunt && context.tuning.review.hysteresis * top.score < best
         };
@@ -49,13 +49,14 @@ impl Hunt {
     /// It may leave out a hunt that scores less than `least`.
     fn propose(&self, least: f32, context: &GoalContext, beliefs: &Beliefs) -> Option<Task> {
         let tuning = &context.tuning.hunt;
-        let (strength, now) = (context.fight_odds.strength, beliefs.now);
+        let (restlessness, now) = (context.fight_odds.restlessness, beliefs.now);
+        let strength = restlessness * context.fight_odds.strength;
         let judgement = beliefs
             .judgement()
             .filter(|_| strength > tuning.above && !context.game.hold_fire)?;
         let (geography, place_stats) = (judgement.geography, judgement.place_stats);
         let keenness =
-            (0.6 + context.persona.personality.share(Leaning::Achiever)) * strength.min(1.1);
+            (0.6 + context.persona.personality.share(Leaning::Achiever)) * strength.min(1.1 * restlessness);
         // The game does not let a player appear right beside another.
         let is_elsewhere =
             |post: &PostId| judgement.can_stand(*post) && !geography.sees(judgement.here, *post);
