@@ -1,6 +1,6 @@
 //! The short form of a long run: a full server stays as it began.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::{env, fs};
 
 use racc_atlas::{Atlas, DeathCause, Kill, PlayRecord, Point, Visit};
@@ -83,6 +83,8 @@ fn when_the_clock_has_grown_coarse_bots_play_and_cost_as_before() {
         server.age(age);
         server.run(1.0);
         let (mut scored, mut busiest, mut sent) = (0, 0, BTreeMap::<_, [u32; 2]>::new());
+        // A dead bot sends none while it has to wait for a free place to come back at.
+        let mut has_died = BTreeSet::new();
         server.take_log();
         server.run_until(SECONDS, || {
             let (log, mut commands) = (server.take_log(), 0);
@@ -95,18 +97,20 @@ fn when_the_clock_has_grown_coarse_bots_play_and_cost_as_before() {
                 }
             }
             busiest = busiest.max(commands);
+            has_died.extend((1..=BOTS).filter(|&bot| server.health(bot) <= 0.0));
             false
         });
         assert_eq!(sent.len(), BOTS);
+        sent.retain(|bot, _| !has_died.contains(bot));
+        assert!(sent.len() >= 2);
         for [count, msec] in sent.into_values() {
-            // A dead bot sends none while it has to wait for a free place to come back at.
-            assert!(f64::from(count) >= 25.0 * SECONDS, "{count} commands");
+            assert!(f64::from(count) >= 30.0 * SECONDS - 1.0, "{count} commands");
             assert!(
                 f64::from(count) * 34.0 > f64::from(msec),
                 "{count} in {msec} ms"
             );
             assert!(
-                (-2.0..0.05).contains(&(f64::from(msec) / 1000.0 - SECONDS)),
+                (-0.05..0.05).contains(&(f64::from(msec) / 1000.0 - SECONDS)),
                 "{msec} ms"
             );
         }

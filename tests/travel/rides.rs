@@ -102,6 +102,24 @@ fn a_vehicle_or_a_piece_of_track_is_floor_and_obstacle() {
     }
 }
 
+#[test]
+fn a_track_train_that_starts_by_itself_is_floor_only_where_its_line_ends() {
+    let is_a_bridge = |speed, [first, second]: [&str; 2], onward| {
+        let keys = format!("classname=func_tracktrain; target=first; startspeed={speed}");
+        let map = EditedMap::new("rooms_jump")
+            .without("item_longjump")
+            .without("weapon_gauss")
+            .edit("hidden_bridge_span", &keys)
+            .with("path_track", &format!("targetname=first; target=second; origin={first}"))
+            .with("path_track", &format!("targetname=second; target={onward}; origin={second}"));
+        is_reachable(&map, "hidden_bridge.goal")
+    };
+    // A train faces west.
+    let (leaving, coming) = (["0 0 0", "-900 0 0"], ["900 0 0", "0 0 0"]);
+    assert!(is_a_bridge(0, leaving, "first") && !is_a_bridge(100, leaving, "first"));
+    assert!(is_a_bridge(100, coming, "") && !is_a_bridge(100, leaving, ""));
+}
+
 #[scene]
 fn a_piece_of_track_that_a_button_raises_is_a_lift() {
     let keys = "classname=func_trackchange; origin=0 0 192; height=192; spawnflags=8; angles=";

@@ -14,6 +14,7 @@ use rand_pcg::Pcg32;
 use super::KnownWeapons;
 use super::judgement::{Judgement, guess_seconds};
 use super::needs::Needs;
+use super::weapons::can_hurt_friends;
 use crate::legs::{LONG_JUMPS_FROM, LegsStatus};
 use crate::memory::{Lead, LeadSource, Mate, Memory};
 use crate::percepts::{Attention, Percepts};
@@ -133,12 +134,12 @@ impl Beliefs<'_> {
         gauss.map_or(0, |gauss| gauss.rounds())
     }
 
-    /// See [`Traveller::may_boost`].
-    pub(super) fn may_boost(&self, skill_limits: &SkillLimits, rules: Rules) -> bool {
+    /// See [`Traveller::may_use_gauss_recoil`].
+    pub(super) fn may_use_gauss_recoil(&self, skill_limits: &SkillLimits, rules: Rules) -> bool {
         skill_limits.gauss_jumps
             && self.gauss_cells() >= GAUSS_CELLS + self.tuning.travel.kept_cells as u32
             && self.percepts.health > self.tuning.travel.frail
-            && !(rules.friendly_fire && self.percepts.teammates != 0)
+            && !can_hurt_friends(self.percepts, rules)
     }
 
     pub(super) fn equipment(&self, skill_limits: &SkillLimits) -> Travel {

@@ -229,7 +229,7 @@ impl Legs {
             let step = match self.follow(legs_input) {
                 Step::Take(stride) => {
                     return (
-                        self.with_air(stride, legs_input),
+                        self.come_up_for_air(stride, legs_input),
                         if self.has_arrived() {
                             LegsStatus::Arrived
                         } else {
@@ -246,7 +246,7 @@ impl Legs {
     }
 
     /// A route counts the breath only where the mesh has water. In a flood, it comes up now and then.
-    fn with_air(&self, stride: Stride, legs_input: &LegsInput) -> Stride {
+    fn come_up_for_air(&self, stride: Stride, legs_input: &LegsInput) -> Stride {
         const LONGEST_DIVE: f32 = 5.0;
         let is_dry = || !legs_input.mesh.areas[self.route.area].is(Traits::WATER | Traits::SURFACE);
         match self.breath > LONGEST_DIVE && is_dry() {

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 use racc_base::geometry::{across, heading};
 use racc_games::physics::{LADDER_SPEED, flight_seconds};
 use racc_map::Hull;
-use racc_nav::mesh::{Action, Footprint, Link, LinkId, Need, Traits, Travel, Way};
+use racc_nav::mesh::{Action, Footprint, Link, LinkId, Need, Stunt, Traits, Travel, Way};
 use racc_nav::motion::{Gaze, Pilot, Posture, Progress, Stride, steer_in_air};
 
 use super::switches::SwitchUser;
@@ -233,53 +233,46 @@ fn fly(pilot: &mut Pilot, link: &Link, legs_input: &LegsInput) -> Step {
     }
 }
 
+/// Where a body that is left to fall is now, at its landing, and a moment after, all on the level
+/// of a stunt's end.
+fn course_of_fall(stunt: &Stunt, legs_input: &LegsInput) -> Option<[Vec3; 3]> {
+    const SLIDE_SECONDS: f32 = 0.1;
+    let body = Some(legs_input.body()).filter(|it| it.is_airborne() && it.feet.z > stunt.landing.z)?;
+    let gravity = legs_input.mesh.physics.gravity * body.gravity;
+    let fall = flight_seconds(body.velocity.z, stunt.landing.z - body.feet.z, gravity)?;
+    let after = |seconds: f32| (body.feet + body.velocity * seconds).with_z(stunt.landing.z);
+    Some([0.0, fall, fall + SLIDE_SECONDS].map(after))
+}
+
 /// Whether it is over the floor that a stunt ends on, and will come down on it near the aim.
 fn will_land_well(link: &Link, legs_input: &LegsInput) -> bool {
     const NEAR: f32 = 40.0;
-    let (body, mesh) = (legs_input.body(), legs_input.mesh);
+    let areas = &legs_input.mesh.areas;
     let Some(stunt) = link.stunt().filter(|stunt| {
-        body.is_airborne()
-            && body.feet.z > stunt.landing.z
-            && stunt.ladders[1] == Vec2::ZERO
-            && !link.travel.intersects(Travel::PUSH | Travel::TELEPORT)
+        stunt.ladders[1] == Vec2::ZERO && !link.travel.intersects(Travel::PUSH | Travel::TELEPORT)
     }) else {
         return false;
     };
-    let gravity = mesh.physics.gravity * body.gravity;
-    flight_seconds(body.velocity.z, stunt.landing.z - body.feet.z, gravity).is_some_and(|fall| {
-        let beneath = body.feet.with_z(stunt.landing.z);
-        let after = |seconds: f32| beneath + body.velocity.with_z(0.0) * seconds;
+    course_of_fall(stunt, legs_input).is_some_and(|[beneath, landing, onward]| {
         // Beside a lip is not yet over it.
         let back = (heading(stunt.aim, stunt.takeoff) * 6.0).extend(0.0);
-        across(after(fall), stunt.aim) < NEAR
-            && mesh.areas.underfoot(beneath + back).is_some()
-            && mesh.areas.underfoot(after(fall) + back).is_some()
-            && mesh.areas.is_open_between(beneath, after(fall + 0.1))
+        across(landing, stunt.aim) < NEAR
+            && areas.underfoot(beneath + back).is_some()
+            && areas.underfoot(landing + back).is_some()
+            && areas.is_open_between(beneath, onward)
     })
 }
 
 /// Whether a plain drop that is under way would end on open ground without the pilot's braking.
 fn has_room_to_run_on(link: &Link, legs_input: &LegsInput) -> bool {
-    let (body, mesh) = (legs_input.body(), legs_input.mesh);
-    let is_plain = link.travel == Travel::DROP
-        && link.need.is_none()
-        && body.is_airborne()
-        && body.velocity.z < 0.0;
-    let Some(stunt) = link
-        .stunt()
+    let (body, areas) = (legs_input.body(), &legs_input.mesh.areas);
+    let is_plain = link.travel == Travel::DROP && link.need.is_none() && body.velocity.z < 0.0;
+    (link.stunt())
         .filter(|stunt| is_plain && !stunt.wet && body.feet.z - stunt.landing.z < HIGHEST_RUN_ON)
-    else {
-        return false;
-    };
-    let fall = flight_seconds(
-        body.velocity.z,
-        stunt.landing.z - body.feet.z,
-        mesh.physics.gravity * body.gravity,
-    );
-    let beneath = body.feet.with_z(stunt.landing.z);
-    let onward = beneath + body.velocity.with_z(0.0) * (fall.unwrap_or(0.0) + 0.1);
-    mesh.areas[link.to].contains(body.feet.truncate())
-        && mesh.areas.is_open_between(beneath, onward)
+        .and_then(|stunt| course_of_fall(stunt, legs_input))
+        .is_some_and(|[beneath, _, onward]| {
+            areas[link.to].contains(beneath.truncate()) && areas.is_open_between(beneath, onward)
+        })
 }
 
 /// On a ladder the forward key and a side key add up. Looking up and aside, both push into it and

@@ -247,12 +247,9 @@ impl SwitchUser {
                 Clearance::End(Step::Failed)
             }
             Some(_) if !keeps_clear && (walked || still > 0.5) => Clearance::Push,
-            _ if keeps_clear && walked => {
+            _ if keeps_clear && let Way::Portal { left, right } = legs_input.link(id).way => {
                 // Its speed may have carried it past the edge, so back is not always away from that.
-                let outward = match legs_input.link(id).way {
-                    Way::Portal { left, right } => heading(right, left).perp(),
-                    _ => heading(entry, feet),
-                };
+                let outward = heading(right, left).perp();
                 let back = feet + (outward * 16.0).extend(0.0);
                 let has_overrun = (feet - entry).truncate().dot(outward) < 0.0;
                 let retreats =

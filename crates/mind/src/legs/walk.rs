@@ -71,7 +71,7 @@ struct Stretch {
     halt: Option<(LinkId, f32)>,
     low: bool,
     /// A portal that has to be jumped through is near.
-    hop: bool,
+    needs_jump: bool,
     /// It ends at the destination or at a stunt, and not merely out of sight.
     stops: bool,
 }
@@ -164,7 +164,7 @@ impl Walker {
                 stride.is_rough &= self.reflex.tries() == 0 && !crowded;
                 let is_plain = stride.velocity.dot(meant) > 0.99 * meant.length_squared()
                     && !stretch.low
-                    && !stretch.hop
+                    && !stretch.needs_jump
                     && self.reflex.tries() == 0;
                 if !is_plain {
                     self.gauss_boost.stop();
@@ -323,13 +323,13 @@ impl Walker {
         let is_exacting =
             is_last && across(body.feet, corner) < EXACT_WITHIN + if ends { 0.0 } else { HANDOVER };
         stride.is_rough = !is_exacting
-            && !stretch.hop
+            && !stretch.needs_jump
             && area.ground.drift == Vec2::ZERO
             && !is_near_an_edge(area, legs_input);
         if body.on_ground && area.is(Traits::LEDGE) && !self.arrived && !stride.is_rough {
             stride.velocity = clear_of_the_edge(stride.velocity, legs_input);
         }
-        if legs_input.traveller.is_quiet && stretch.halt.is_none() && !stretch.hop {
+        if legs_input.traveller.is_quiet && stretch.halt.is_none() && !stretch.needs_jump {
             stride.velocity = stride.velocity.clamp_length_max(QUIET_PACE);
         }
         stride.velocity =
@@ -337,7 +337,7 @@ impl Walker {
         stride.duck = stretch.low || body.ducked && body.is_airborne();
         stride.jump =
             self.arrived && route.end.is_some_and(|end| end.jump) && legs_input.now.fract() < 0.2;
-        if stretch.hop {
+        if stretch.needs_jump {
             stride.jump = true;
             stride.duck = !body.on_ground;
         }
@@ -525,7 +525,7 @@ fn stretch_past(route: &Route, cleared: Option<LinkId>, legs_input: &LegsInput) 
         portals: ArrayVec::new(),
         halt: None,
         low: areas[route.area].is(Traits::CROUCH),
-        hop: false,
+        needs_jump: false,
         stops: true,
     };
     let (mut at, mut distance) = (feet, 0.0);
@@ -537,7 +537,7 @@ fn stretch_past(route: &Route, cleared: Option<LinkId>, legs_input: &LegsInput) 
         match link.way {
             Way::Portal { left, right } if link.need.is_none() || cleared == Some(id) => {
                 stretch.low |= ducks;
-                stretch.hop |= link.travel.contains(Travel::JUMP) && distance < DUCK_AHEAD;
+                stretch.needs_jump |= link.travel.contains(Travel::JUMP) && distance < DUCK_AHEAD;
                 stretch.portals.push((left, right));
                 if stretch.portals.remaining_capacity() == 1 || distance > FARTHEST {
                     stretch.portals.push((entry, entry));

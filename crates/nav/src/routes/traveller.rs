@@ -66,7 +66,7 @@ pub struct Traveller {
     /// From 0 to 1: how well it hops and long-jumps for speed. It is 0 while it must not.
     pub agility: f32,
     /// It has gauss cells to spare for speed, and nobody whom the shot must not hit.
-    pub may_boost: bool,
+    pub may_use_gauss_recoil: bool,
     pub tuning: RouteTuning,
 }
 

@@ -26,7 +26,7 @@ struct Subject<'a> {
     wiring: &'a Wiring<'a>,
 }
 
-/// `None` for entities that never change.
+/// `None` for entities that never change, or that no route can reckon with.
 pub fn plan(
     map: &Map,
     entity: &Entity,
@@ -47,7 +47,7 @@ pub fn plan(
         "func_door_rotating" if solid_door => Some(subject.rotating_door()),
         "func_plat" | "func_platrot" => Some(subject.plat()),
         "func_train" if !entity.flag(8) => Some(subject.train()),
-        "func_tracktrain" | "func_vehicle" if !entity.flag(8) => Some(subject.parked_track_train()),
+        "func_tracktrain" | "func_vehicle" if !entity.flag(8) => subject.track_train(),
         "func_trackchange" | "func_trackautochange" => Some(subject.track_change()),
         "func_breakable" => subject.breakable(),
         "func_pushable" if entity.flag(128) => subject.breakable(),
@@ -334,27 +334,34 @@ impl Subject<'_> {
         ))
     }
 
-    /// Bots do not drive: a track train or a vehicle is floor and obstacle where it is parked.
-    fn parked_track_train(&self) -> MoverPlan {
-        let track = self
-            .entity
-            .text("target")
+    /// Bots do not drive: a track train or a vehicle is floor and obstacle where it comes to rest.
+    /// One that goes round for ever is nowhere for long enough to be either.
+    fn track_train(&self) -> Option<MoverPlan> {
+        const LONGEST_TRACK: usize = 1024;
+        let next = |entity: &Entity| {
+            let track = self.map.named(entity.text("target")?);
+            track.filter(|track| track.class() == "path_track" && !track.flag(1))
+        };
+        let first = (self.entity.text("target"))
             .and_then(|name| self.map.named(name))
             .filter(|track| track.class() == "path_track");
-        let ahead = track.and_then(|track| self.map.named(track.text("target")?));
-        let origin = track.map_or(self.entity.origin(), |track| {
+        let runs = self.entity.number("startspeed") > 0.0
+            || (self.entity.name()).is_some_and(|name| self.wiring.fires_at_start(name));
+        let line = std::iter::successors(first, |track| next(track));
+        let line = Vec::from_iter(line.take(if runs { LONGEST_TRACK } else { 2 }));
+        let (rest, stretch) = match (runs, line.len()) {
+            (_, LONGEST_TRACK) => return None,
+            (true, _) => (line.last(), line.last_chunk()),
+            (false, _) => (line.first(), line.first_chunk()),
+        };
+        let origin = rest.map_or(self.entity.origin(), |track| {
             track.origin() + Vec3::Z * self.entity.number("height")
         });
-        let angles = ahead.map_or(self.entity.angles(), |ahead| {
-            Vec3::Y * (origin - ahead.origin()).truncate().to_angle().to_degrees()
+        let angles = stretch.map_or(self.entity.angles(), |[from, to]| {
+            Vec3::Y * (from.origin() - to.origin()).truncate().to_angle().to_degrees()
         });
-        self.plan(
-            MoverKind::Train,
-            vec![Some(self.place(origin, angles))],
-            0.0,
-            Drive::Stays,
-            Vec::new(),
-        )
+        let stops = vec![Some(self.place(origin, angles))];
+        Some(self.plan(MoverKind::Train, stops, 0.0, Drive::Stays, Vec::new()))
     }
 
     fn breakable(&self) -> Option<MoverPlan> {

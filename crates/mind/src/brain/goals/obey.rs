@@ -57,8 +57,8 @@ fn step(progress: &TaskProgress, context: &GoalContext, beliefs: &Beliefs) -> Ne
                 retries_failed_links: true,
                 obtainable: skill_limits.travel(),
                 agility: skill_limits.agility,
-                may_boost: context.target.is_none()
-                    && beliefs.may_boost(skill_limits, context.game.rules),
+                may_use_gauss_recoil: context.target.is_none()
+                    && beliefs.may_use_gauss_recoil(skill_limits, context.game.rules),
                 ..beliefs.traveller(skill_limits)
             },
         )

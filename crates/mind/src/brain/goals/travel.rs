@@ -61,7 +61,7 @@ pub fn toward(task: &Task, context: &GoalContext, beliefs: &Beliefs) -> GoalStep
             && context.target.is_none()
             && beliefs.is_within(tuning.stalking, task.at),
         agility: agility(route, context),
-        may_boost: beliefs.may_boost(context.persona.skill_limits, context.game.rules),
+        may_use_gauss_recoil: beliefs.may_use_gauss_recoil(context.persona.skill_limits, context.game.rules),
         ..beliefs.traveller(context.persona.skill_limits)
     };
     GoalStep {

@@ -82,7 +82,7 @@ impl WeaponHandling {
         let hands = trigger.intent().unwrap_or_default();
         if trigger.winner() != Some(TriggerPriority::Ready) {
             // What suited before a fight or a throw may not suit after it.
-            (self.readied, self.favoured) = (None, None);
+            (self.readied, self.best_at_last_review) = (None, None);
         }
         self.drawing.note_keys(hands.keys);
         if self.drawing.must_let_go(shooter.known_weapons) {

@@ -15,7 +15,7 @@ use crate::percepts::{Attention, Percepts};
 use crate::profile::{Faculties, SkillLimits};
 
 /// With this many seconds between shots the trigger is not held, and goes down this long before the next.
-const CLICKED: f32 = 0.25;
+const CLICKS_FROM_SECONDS: f32 = 0.25;
 const CLICKS_AHEAD: f32 = 0.12;
 
 #[derive(Default)]
@@ -160,7 +160,7 @@ impl WeaponHandling {
         }
         let awaits_zoom = mode.switch == Some(ModeSwitch::Zoom) && !percepts.inventory.is_zoomed();
         // A slow gun is clicked for each shot, as it comes ready.
-        let is_early = mode.seconds > CLICKED && wait > CLICKS_AHEAD;
+        let is_early = mode.seconds > CLICKS_FROM_SECONDS && wait > CLICKS_AHEAD;
         if fires && !awaits_zoom && !is_early {
             hands.keys |= weapon.trigger();
             if mode.splashes() {

@@ -28,6 +28,7 @@ use crate::memory::Enemy;
 use crate::percepts::Percepts;
 pub use known::KnownWeapons;
 use known::WeaponPick;
+pub use safety::can_hurt_friends;
 pub use shooter::Shooter;
 
 /// What the rest of the mind wants of the weapons.
@@ -96,7 +97,7 @@ pub struct WeaponHandling {
     usual_distance: f32,
     /// What to hold between fights, what the last review found best, and when the next is.
     readied: Option<WeaponPick>,
-    favoured: Option<WeaponPick>,
+    best_at_last_review: Option<WeaponPick>,
     next_review: f64,
     /// The last look found the lines that it was asked about free.
     has_room: bool,

@@ -38,7 +38,7 @@ impl WeaponHandling {
             });
             let best = self.best_to_hold(distance, within, shooter);
             // Another weapon has to be best twice running, or a glimpse of someone would bring it out.
-            let last = std::mem::replace(&mut self.favoured, best.as_ref().map(|it| it.pick));
+            let last = std::mem::replace(&mut self.best_at_last_review, best.as_ref().map(|it| it.pick));
             self.readied = best
                 .filter(|it| it.owned.held || last.is_some_and(|last| last.id == it.pick.id))
                 .map(|it| it.pick);
