@@ -54,9 +54,20 @@ fn inflictor(victim: Edict) -> Option<Inflictor> {
         index: edict.index(),
         serial,
         name,
-        feet: (is_actor(edict) && EntityClass::of(&name, "").is_none()).then(|| feet(edict)),
+        feet: (is_actor(edict) && class_of(&name, "").is_none()).then(|| feet(edict)),
         is_carried: edict.read(|it| it.v.movetype == MOVETYPE_FOLLOW),
     })
+}
+
+/// To the atlas, a flag is a pickup, and a monster is whatever has no class here and the game's flag for one.
+fn class_of(name: &str, model: &str) -> Option<EntityClass> {
+    match EntityClass::of(name, model)? {
+        EntityClass::Monster(_) => None,
+        EntityClass::Flag(_) | EntityClass::BusterGun => {
+            ItemKind::of(name).map(EntityClass::Pickup)
+        }
+        class => Some(class),
+    }
 }
 
 #[derive(Default)]
@@ -180,7 +191,7 @@ impl Entry {
         Entry {
             identity,
             class: engine::with_string(identity.2, |model| {
-                EntityClass::of(&name, model.to_str().unwrap_or_default())
+                class_of(&name, model.to_str().unwrap_or_default())
             }),
             name,
             launch: earlier.or(owner.map(|owner| (owner.index(), feet(owner)))),

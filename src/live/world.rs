@@ -364,6 +364,7 @@ fn thing(class: EntityClass, vars: &entvars_t) -> WorldEntity {
         max: vector(vars.absmax),
         frame: number(vars.frame),
         veils: veils(vars),
+        is_dead: vars.deadflag != DEAD_NO,
         is_cut_out: is_cut_out(vars),
     }
 }

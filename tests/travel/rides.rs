@@ -110,8 +110,14 @@ fn a_track_train_that_starts_by_itself_is_floor_only_where_its_line_ends() {
             .without("item_longjump")
             .without("weapon_gauss")
             .edit("hidden_bridge_span", &keys)
-            .with("path_track", &format!("targetname=first; target=second; origin={first}"))
-            .with("path_track", &format!("targetname=second; target={onward}; origin={second}"));
+            .with(
+                "path_track",
+                &format!("targetname=first; target=second; origin={first}"),
+            )
+            .with(
+                "path_track",
+                &format!("targetname=second; target={onward}; origin={second}"),
+            );
         is_reachable(&map, "hidden_bridge.goal")
     };
     // A train faces west.

@@ -20,16 +20,6 @@ const IMMINENT: f32 = 128.0;
 const TURN: f32 = 35.0;
 const ABOUT_TURN: f32 = 135.0;
 
-/// More that players call things, and the classes that they mean.
-const NICKNAMES: [(&str, &str); 6] = [
-    ("medkit", "item_healthkit"),
-    ("armor", "item_battery"),
-    ("armour", "item_battery"),
-    ("smg", "weapon_9mmAR"),
-    ("tau", "weapon_gauss"),
-    ("gluon", "weapon_egon"),
-];
-
 /// Case, spaces and punctuation make no difference to a name.
 fn folded(name: &str) -> String {
     name.chars()
@@ -65,21 +55,18 @@ pub fn destinations(mesh: &Mesh) -> Vec<String> {
 /// The name that is meant, or else those that may be.
 fn meant(mesh: &Mesh, asked: &str) -> Result<String, Vec<String>> {
     let (names, word) = (destinations(mesh), folded(asked));
-    let nickname = NICKNAMES
-        .iter()
-        .find(|it| it.0 == word)
-        .map(|it| it.1.to_owned());
     let classes = [
-        nickname.unwrap_or_else(|| asked.to_lowercase()),
+        asked.to_lowercase(),
         format!("weapon_{word}"),
         (word.strip_suffix("ammo")).map_or(String::new(), |name| format!("ammo_{name}")),
     ];
     let by_class = mesh.pickups.iter().find(|pickup| {
         let is_known = pickup.item_kind != ItemKind::Other;
-        classes.iter().any(|class| {
-            class.eq_ignore_ascii_case(&pickup.class)
-                || is_known && ItemKind::of(class) == Some(pickup.item_kind)
-        })
+        is_known && pickup.item_kind.is_called(&word)
+            || classes.iter().any(|class| {
+                class.eq_ignore_ascii_case(&pickup.class)
+                    || is_known && ItemKind::of(class) == Some(pickup.item_kind)
+            })
     });
     let exact = names.iter().find(|name| folded(name) == word).cloned();
     exact.or(by_class.map(item_name)).ok_or(()).or_else(|()| {

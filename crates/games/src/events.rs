@@ -4,7 +4,7 @@ use arrayvec::ArrayString;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::Slot;
+use crate::{FlagState, Slot};
 
 /// A name from the game, cut to fit.
 pub type Text = ArrayString<48>;
@@ -34,6 +34,15 @@ pub enum Event {
         team_only: bool,
         text: Speech,
     },
+    /// `TeamScore`, which a mode sends where frags are not what counts.
+    TeamScore {
+        name: Text,
+        score: i32,
+    },
+    /// `CTFFlag`: who has each flag.
+    FlagCarriers([Option<Slot>; 2]),
+    /// `Countdown`, every few seconds until a round or a match begins, and false as it does.
+    Countdown(bool),
     Intermission,
     /// `TE_BLOODSPRITE`, with the damage that the size of the spray suggests.
     Blood {
@@ -67,6 +76,8 @@ pub enum Hud {
     Disarmed,
     /// `Damage`, when some health was lost. `from` is the centre of what did it.
     Damage { health: u8, from: Vec3 },
+    /// `CTF`. `None` in any other mode.
+    Flags(Option<[FlagState; 2]>),
     /// `SetFOV`, in degrees; 0 is the default.
     FieldOfView(u8),
     /// `ScreenFade`, with times in seconds.

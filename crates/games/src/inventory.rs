@@ -70,7 +70,7 @@ impl Inventory {
             Hud::FieldOfView(degrees) => {
                 self.zoom = Some(degrees).filter(|it| (1..90).contains(it))
             }
-            Hud::Damage { .. } | Hud::Fade { .. } => {}
+            Hud::Damage { .. } | Hud::Fade { .. } | Hud::Flags(_) => {}
         }
     }
 

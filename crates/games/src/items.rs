@@ -48,6 +48,17 @@ const AMMO_NAMES: [(&str, &str); 11] = [
     ("762", "sniper rifle ammo"), ("spore", "spores"),
 ];
 
+/// What else they call them.
+#[rustfmt::skip]
+const NICKNAMES: [(&str, &[&str]); 15] = [
+    ("pistol", &["glock"]), ("magnum", &["python", "revolver"]), ("MP5", &["smg"]),
+    ("shotgun", &["sg", "shotty"]), ("crossbow", &["xbow", "bow"]), ("RPG", &["rocket launcher", "rl"]),
+    ("gauss", &["gauss gun", "tau", "tau cannon"]), ("gluon gun", &["gluon"]), ("hivehand", &["hornet", "hornet gun"]),
+    ("grenades", &["grenade", "nades"]), ("tripmine", &["tripmines", "mines"]), ("snark", &["snarks"]),
+    ("health kit", &["health", "medkit", "medkits"]), ("battery", &["batteries", "armor", "armour"]),
+    ("long jump", &["longjump", "lj"]),
+];
+
 impl fmt::Display for ItemKind {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
@@ -78,8 +89,13 @@ impl ItemKind {
 
     /// By what players call it or by its class, for anything but ammunition.
     pub fn is_called(&self, name: &str) -> bool {
-        !matches!(self, ItemKind::Ammo(_)) && self.name().eq_ignore_ascii_case(name)
-            || matches!(self, ItemKind::Weapon(own) if own.eq_ignore_ascii_case(name))
+        let is_it = |known: &str| known.eq_ignore_ascii_case(name);
+        let mut nicknames = NICKNAMES
+            .iter()
+            .filter(|it| it.0 == self.name())
+            .flat_map(|it| it.1);
+        !matches!(self, ItemKind::Ammo(_)) && (is_it(self.name()) || nicknames.any(|it| is_it(it)))
+            || matches!(self, ItemKind::Weapon(own) if is_it(own))
     }
 
     pub fn of(class: &str) -> Option<ItemKind> {

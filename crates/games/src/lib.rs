@@ -5,10 +5,15 @@
 #![forbid(unsafe_code)]
 
 mod command;
+mod descriptions;
 mod events;
+mod flags;
+mod game;
 mod inventory;
 mod items;
+mod locations;
 pub mod messages;
+mod monsters;
 pub mod physics;
 pub mod player;
 mod projectile;
@@ -24,8 +29,12 @@ use std::ffi::CStr;
 
 pub use command::{Command, Keys, Typed};
 pub use events::{Event, Hud, Sound, SoundOrigin, Speech, Text, WeaponListing};
+pub use flags::FlagState;
+pub use game::Game;
 pub use inventory::{Inventory, OwnedWeapon};
 pub use items::{ItemKind, ItemName};
+pub use locations::Locations;
+pub use monsters::Monster;
 pub use physics::{Falls, Physics};
 pub use projectile::Projectile;
 pub use scoreboard::Scoreboard;
@@ -49,59 +58,8 @@ pub trait Variables {
     }
 }
 
-/// The games that bots play.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Game {
-    /// Half-Life before its 25th anniversary, and the mods that are made from it.
-    Classic,
-    /// Half-Life since then, as Valve and hlsdk-portable have it.
-    Anniversary,
-    Bugfixed,
-    AdrenalineGamer,
-}
-
-/// Each game with a variable that those after it lack.
-const SIGNS: [(&CStr, Game); 3] = [
-    (c"mp_dmg_xbow_scope", Game::Bugfixed),
-    (c"sv_ag_dmg_crossbow", Game::AdrenalineGamer),
-    (c"sv_busters", Game::Anniversary),
-];
-
 /// Adrenaline Gamer's mode. The plugins that bring its modes to Bugfixed HL keep the name.
-const MODE: &CStr = c"sv_ag_gametype";
-
-impl Game {
-    pub fn identify(variables: &dyn Variables) -> Game {
-        let mut signs = SIGNS.into_iter();
-        let found = signs.find(|(sign, _)| variables.number(sign).is_some());
-        found.map_or(Game::Classic, |(_, game)| game)
-    }
-
-    pub fn edition(self) -> Edition {
-        match self {
-            Game::Classic | Game::AdrenalineGamer => Edition::Classic,
-            Game::Anniversary | Game::Bugfixed => Edition::Anniversary,
-        }
-    }
-
-    pub fn physics(self, variables: &dyn Variables) -> Physics {
-        const MOST: f32 = 1e5;
-        let read = |name, default: f32, least| {
-            let value = variables.number(name).filter(|value| !value.is_nan());
-            value.map_or(default, |value| value.clamp(least, MOST))
-        };
-        Physics {
-            gravity: read(c"sv_gravity", 800.0, -MOST),
-            max_speed: read(c"sv_maxspeed", 320.0, 0.0),
-            step_height: read(c"sv_stepsize", 18.0, 0.0),
-            falls: match (read(c"mp_falldamage", 0.0, -MOST) as i32, self) {
-                (1, _) => Falls::BySpeed,
-                (2, Game::Bugfixed) => Falls::Harmless,
-                _ => Falls::Flat,
-            },
-        }
-    }
-}
+pub const GAME_TYPE: &CStr = c"sv_ag_gametype";
 
 /// The server's `mp_` settings that change how it is best to play.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -119,10 +77,9 @@ pub fn rules(variables: &dyn Variables) -> Rules {
     }
 }
 
-/// Whether players sit among the spectators until their next round or match.
-pub fn has_rounds(variables: &dyn Variables) -> bool {
-    variables.is_one_of(MODE, &["arena", "lms", "lts"])
-        || variables.is_on(c"sv_ag_match_running") == Some(true)
+/// Whether a match is on, which those who come late have to watch.
+pub fn is_match_running(variables: &dyn Variables) -> bool {
+    variables.is_on(c"sv_ag_match_running") == Some(true)
 }
 
 /// The slots that AMX Mod X keeps for admins, by kicking whoever else takes one.
@@ -145,26 +102,5 @@ impl<const N: usize> Variables for [(&CStr, &str); N] {
 
     fn is_one_of(&self, name: &'static CStr, words: &[&str]) -> bool {
         self.iter().any(|it| it.0 == name && words.contains(&it.1))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn each_game_has_its_own_meaning_of_mp_falldamage() {
-        let falls = |sign, value| {
-            let variables = [(c"sv_busters", "0"), (sign, "1"), (c"mp_falldamage", value)];
-            Game::identify(&variables).physics(&variables).falls
-        };
-        assert_eq!(
-            ["0", "1", "2"].map(|value| falls(c"mp_dmg_xbow_scope", value)),
-            [Falls::Flat, Falls::BySpeed, Falls::Harmless]
-        );
-        assert_eq!(
-            ["0.5", "1.5", "2"].map(|value| falls(c"mp_bhopcap", value)),
-            [Falls::Flat, Falls::BySpeed, Falls::Flat]
-        );
     }
 }

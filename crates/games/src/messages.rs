@@ -9,7 +9,7 @@ use glam::Vec3;
 
 use crate::MAX_CLIENTS;
 use crate::UNSUPPORTED;
-use crate::{Event, Hud, Slot, Sound, SoundOrigin, Text, WeaponListing};
+use crate::{Event, FlagState, Hud, Slot, Sound, SoundOrigin, Text, WeaponListing};
 
 const SVC_INTERMISSION: i32 = 30;
 const SVC_TEMPENTITY: i32 = 23;
@@ -37,10 +37,14 @@ enum Decoder {
 use Decoder::{Private, Public};
 
 /// By name, since ids differ between engines and games.
-const USER_MESSAGES: [(&CStr, Decoder); 13] = [
+const USER_MESSAGES: [(&CStr, Decoder); 17] = [
     (c"DeathMsg", Public(death)),
     (c"GameMode", Public(game_mode)),
     (c"TeamInfo", Public(team)),
+    (c"TeamScore", Public(team_score)),
+    (c"Countdown", Public(countdown)),
+    (c"CTFFlag", Public(flag_carriers)),
+    (c"CTF", Private(flags)),
     (c"ResetHUD", Private(|_| Some(Hud::Reset))),
     (c"WeaponList", Private(weapon_list)),
     (c"CurWeapon", Private(clip)),
@@ -187,6 +191,33 @@ fn team(fields: &[MessageField]) -> Option<Event> {
         player: slot(player)?,
         name,
     })
+}
+
+fn team_score(fields: &[MessageField]) -> Option<Event> {
+    read!(fields: MessageField::Text(name), Int(score));
+    Some(Event::TeamScore { name, score })
+}
+
+fn countdown(fields: &[MessageField]) -> Option<Event> {
+    read!(fields: Int(seconds));
+    Some(Event::Countdown(!matches!(seconds, -1 | 255)))
+}
+
+fn flag_carriers(fields: &[MessageField]) -> Option<Event> {
+    read!(fields: Int(blue), Int(red));
+    Some(Event::FlagCarriers([blue, red].map(slot)))
+}
+
+/// The state of a flag that the reader himself carries is 3.
+fn flags(fields: &[MessageField]) -> Option<Hud> {
+    read!(fields: Int(blue), Int(red));
+    let state = |number| match number {
+        0 => Some(FlagState::Home),
+        1 | 3 => Some(FlagState::Carried),
+        2 => Some(FlagState::Dropped),
+        _ => None,
+    };
+    Some(Hud::Flags(state(blue).zip(state(red)).map(Into::into)))
 }
 
 fn explosion(fields: &[MessageField]) -> Option<Event> {

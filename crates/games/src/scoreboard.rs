@@ -1,12 +1,13 @@
-//! What the scoreboard tells every player: who is on which team.
+//! What the scoreboard tells every player: who is on which team, and who has a flag.
 
-use crate::{Event, Slot, Text};
+use crate::{Event, FlagState, Slot, Text};
 
 #[derive(Default)]
 pub struct Scoreboard {
     teamplay: bool,
     /// By slot, from 1.
     teams: [Text; 32],
+    pub flag_carriers: [Option<Slot>; 2],
 }
 
 impl Scoreboard {
@@ -18,8 +19,14 @@ impl Scoreboard {
                     *team = *name;
                 }
             }
+            Event::FlagCarriers(carriers) => self.flag_carriers = *carriers,
             _ => {}
         }
+    }
+
+    /// Which of the flags is a player's own.
+    pub fn flag_of(&self, player: Slot) -> Option<usize> {
+        FlagState::index_of_team(&self.teams[player.index()])
     }
 
     /// A bit for each [`Slot::index`].

@@ -1,8 +1,7 @@
 //! Whether players have teammates. No one message tells: Bugfixed HL claims teams in a free-for-all,
 //! to colour its scoreboard, and a plugin may make teams where the game has none.
 
-use crate::{Event, Slot, Text};
-use crate::{MODE, Variables};
+use crate::{Event, Slot, Text, Variables};
 
 /// The team that Bugfixed HL puts everybody on in a free-for-all.
 const EVERYBODY: &str = "Players";
@@ -10,6 +9,7 @@ const EVERYBODY: &str = "Players";
 pub struct Teamplay {
     /// The game fixes its mode as the map loads, whatever becomes of the variable.
     by_rules: bool,
+    mode_has_teams: bool,
     /// `GameMode`.
     announced: Option<bool>,
     /// Some of the teams are a plugin's.
@@ -23,6 +23,7 @@ impl Teamplay {
     pub fn new(variables: &dyn Variables) -> Teamplay {
         Teamplay {
             by_rules: variables.number(c"mp_teamplay").is_none_or(|it| it > 0.0),
+            mode_has_teams: true,
             announced: None,
             by_plugin: false,
             teams: Default::default(),
@@ -31,14 +32,15 @@ impl Teamplay {
     }
 
     /// Makes a frame's events say what holds, in place of what was claimed. A spectator keeps his
-    /// team, since games that have rounds bring him back to it.
+    /// team, since games that have rounds bring him back to it. A mode may have none, whatever the scoreboard shows.
     pub fn correct(
         &mut self,
         events: &mut Vec<Event>,
-        variables: &dyn Variables,
+        mode_has_teams: bool,
         spectates: impl Fn(Slot) -> bool,
     ) {
-        let mut has_news = false;
+        let mut has_news =
+            std::mem::replace(&mut self.mode_has_teams, mode_has_teams) != mode_has_teams;
         events.retain_mut(|event| match event {
             Event::Teamplay(on) => {
                 (self.announced, has_news) = (Some(*on), true);
@@ -55,7 +57,7 @@ impl Teamplay {
             _ => true,
         });
         if has_news {
-            let in_effect = self.judge(variables);
+            let in_effect = self.judge();
             if std::mem::replace(&mut self.in_effect, in_effect) != in_effect {
                 events.insert(0, Event::Teamplay(in_effect == Some(true)));
             }
@@ -63,13 +65,12 @@ impl Teamplay {
     }
 
     /// `None` until anything is known.
-    fn judge(&self, variables: &dyn Variables) -> Option<bool> {
+    fn judge(&self) -> Option<bool> {
         let mut teams = self.teams.iter().filter(|team| !team.is_empty());
         let first = teams.next();
         let has_two = first.is_some_and(|first| teams.any(|it| !it.eq_ignore_ascii_case(first)));
         match self.announced {
-            // The two who duel are enemies, whatever their teams.
-            _ if variables.is_one_of(MODE, &["arena"]) => Some(false),
+            _ if !self.mode_has_teams => Some(false),
             _ if self.by_plugin && has_two => Some(true),
             announced => announced.map(|on| on && (self.by_rules || has_two)),
         }
@@ -83,7 +84,7 @@ mod tests {
 
     /// Whether the first two of these players end up as teammates.
     fn are_mates(rule: &str, announced: bool, by_plugin: bool, teams: &[&str]) -> bool {
-        let variables = [(c"mp_teamplay", rule), (MODE, rule)];
+        let variables = [(c"mp_teamplay", rule)];
         let mut teamplay = Teamplay {
             by_plugin,
             ..Teamplay::new(&variables)
@@ -93,7 +94,7 @@ mod tests {
             player: Slot(slot),
             name: Text::from(team).unwrap(),
         }));
-        teamplay.correct(&mut events, &variables, |_| false);
+        teamplay.correct(&mut events, rule != "arena", |_| false);
         let mut roster = Scoreboard::default();
         events.iter().for_each(|event| roster.notice(event));
         roster.are_teammates(Slot(1), Slot(2))

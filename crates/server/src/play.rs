@@ -2,13 +2,14 @@
 
 use std::ffi::CString;
 use std::mem;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use racc_admin::{Admin, Settings, read_levels, read_weapons};
 use racc_base::worker::Workers;
 use racc_bot::senses::Life;
 use racc_games::{Command, Event, Game, Slot, Teamplay, Variables};
+use racc_mind::brain::{Mode, Sides};
 use racc_nav::{MapFile, MapSource};
 
 use crate::HOME;
@@ -21,7 +22,7 @@ use crate::console::menus::Menus;
 use crate::console::outbox::Outbox;
 use crate::diagnostics::frame_times::FrameTimes;
 use crate::engine::Engine;
-use crate::level::{Level, PlayOptions, hints};
+use crate::level::{Level, PlayOptions, hints, locations};
 use crate::server::FrameOrders;
 
 pub struct Play {
@@ -33,7 +34,11 @@ pub struct Play {
     pub menus: Menus,
     pub frame_times: FrameTimes,
     chat: Chat,
-    game: Game,
+    game: &'static Game,
+    /// The changes that the game type makes to the weapons.
+    variant: &'static [&'static str],
+    /// Where `weapons.toml` is.
+    home: PathBuf,
     variables: Box<dyn Variables + Send>,
     teamplay: Teamplay,
     spawn_points: SpawnPoints,
@@ -64,14 +69,19 @@ impl Play {
         };
         let variables = engine.variables();
         let game = Game::identify(&*variables);
-        let changes = game.weapon_changes(&*engine.variables());
-        let options = options(settings, game_folder, game, &*variables);
+        let (mode, home) = (Mode::identify(&*variables, None), game_folder.join(HOME));
+        let options = options(settings, game_folder, (game, mode), &*variables);
         engine.begin_map(settings.seed);
         engine.inbox().pause.reset();
         let level = Level::start(
             source,
-            read_levels(&game_folder.join(HOME)),
-            read_weapons(&game_folder.join(HOME), game.edition(), &changes),
+            read_levels(&home),
+            read_weapons(
+                &home,
+                game.edition,
+                &game.weapon_changes(&*engine.variables()),
+            ),
+            locations::for_map(engine, &map),
             &options,
             Arc::clone(workers),
         );
@@ -90,6 +100,8 @@ impl Play {
             frame_times: FrameTimes::default(),
             chat: Chat::new(admin),
             game,
+            variant: game.variant(&*variables),
+            home,
             teamplay: Teamplay::new(&*variables),
             variables,
             spawn_points: SpawnPoints::find(engine),
@@ -101,7 +113,12 @@ impl Play {
 
     /// The settings or the bot list may have changed.
     pub fn apply_settings(&mut self, settings: &Settings, game_folder: &Path) {
-        self.options = options(settings, game_folder, self.game, &*self.variables);
+        self.options = options(
+            settings,
+            game_folder,
+            (self.game, self.options.mode),
+            &*self.variables,
+        );
         self.atlas_service.move_to(self.options.data.as_deref());
         self.bots.review_soon();
     }
@@ -154,6 +171,11 @@ impl Play {
         self.add_chat(now, engine, admin, &mut orders.commands);
     }
 
+    /// In words for an admin.
+    pub fn game_and_mode(&self) -> String {
+        format!("{}: {}", self.game.name, self.options.mode.name)
+    }
+
     /// The map is over, though its entities may be gone already.
     pub fn end(&mut self, engine: &dyn Engine) {
         self.atlas_service.end(engine);
@@ -166,8 +188,9 @@ impl Play {
         self.options.paused = inbox.pause.seems_paused(slots);
         drop(inbox);
         let spectates = |slot| engine.player(slot).is_some_and(|it| it.spectates);
+        let has_teams = self.options.mode.sides == Sides::Teams;
         self.teamplay
-            .correct(&mut self.events, &*self.variables, spectates);
+            .correct(&mut self.events, has_teams, spectates);
         if admin.settings.ignore_humans {
             let is_human = |slot| slots.is_human(slot);
             self.events.retain(
@@ -188,6 +211,13 @@ impl Play {
         options.physics = self.game.physics(variables);
         options.rules = racc_games::rules(variables);
         options.paused = options.paused && variables.is_on(c"pausable") != Some(false);
+        options.mode = Mode::identify(variables, Some(options.mode));
+        let variant = self.game.variant(variables);
+        if mem::replace(&mut self.variant, variant) != variant {
+            let changes = self.game.weapon_changes(variables);
+            self.level
+                .set_weapons(read_weapons(&self.home, self.game.edition, &changes));
+        }
     }
 
     /// Drops the commands of the dead bots that may not come back yet.
@@ -226,12 +256,13 @@ impl Play {
 fn options(
     settings: &Settings,
     game_folder: &Path,
-    game: Game,
+    (game, mode): (&Game, &'static Mode),
     variables: &dyn Variables,
 ) -> PlayOptions {
     PlayOptions {
         physics: game.physics(variables),
         hold_fire: settings.hold_fire,
+        mode,
         rules: racc_games::rules(variables),
         paused: false,
         radio: settings.radio,

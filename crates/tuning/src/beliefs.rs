@@ -17,6 +17,10 @@ section! {
         facing_base: f32, Factor, 1.3..=8.0;
         /// How fast an enemy who is out of sight is taken to heal.
         healing: f32, HealthPerSecond, 0.0..=10.0;
+        /// Scales the distance of a flag's carrier, or of the Buster.
+        marked: f32, Factor, 0.05..=1.0;
+        /// Scales the distance of one whom a teammate has just reported.
+        called: f32, Factor, 0.1..=1.0;
     }
 }
 
@@ -93,6 +97,8 @@ section! {
         restless_within: f32, Seconds, 2.0..=60.0;
         /// The most that the wish is scaled by.
         most_restless: f32, Factor, 1.0..=8.0;
+        /// Where a death is final, the power of its side's numbers over the enemy's that it is scaled by too.
+        presses_numbers: f32, Factor, 0.0..=3.0;
     }
 }
 

@@ -13,6 +13,7 @@ pub mod beliefs;
 mod file;
 pub mod goals;
 mod key;
+pub mod modes;
 pub mod movement;
 pub mod squads;
 pub mod weapons;
@@ -48,6 +49,9 @@ key::sections! {
     readiness: weapons::ReadinessTuning,
     throws: weapons::ThrowTuning,
     squad: squads::SquadTuning,
-    raid: squads::RaidTuning,
+    group: squads::GroupTuning,
     escort: squads::EscortTuning,
+    flags: modes::FlagTuning,
+    busters: modes::BusterTuning,
+    monsters: modes::MonsterTuning,
 }

@@ -17,34 +17,42 @@ section! {
         calls_below: f32, Odds, 0.2..=3.0;
         /// It leaves a pickup to a needier teammate who will be this much later than itself.
         waits_for_needier: f64, Seconds, 0.0..=14.0;
-        /// It passes on what it has only heard from this near.
-        reports_within: f32, Distance, 200.0..=2000.0;
         /// A weapon of this power is worth a word.
         notable: f32, Share, 0.3..=1.0;
+        /// Attackers gather this far short of their target.
+        strikes_from: f32, Seconds, 2.0..=20.0;
+        /// They go on once they are this many.
+        strikes_with: f32, Count, 1.0..=6.0;
+        /// They wait for one who is this far behind.
+        waits_for: f32, Seconds, 1.0..=30.0;
+        /// Those who would arrive within this of each other are together.
+        together: f32, Seconds, 0.5..=6.0;
+        /// How much every second one minds coming by the way of the rest.
+        goes_round: f32, Factor, 0.0..=4.0;
     }
 }
 
 section! {
-    /// Going somewhere together.
-    RaidTuning {
-        /// Of leading a raid.
-        leading_utility: f32, Score, 0.0..=0.8;
-        /// Of following one.
-        following_utility: f32, Score, 0.0..=1.0;
-        /// The strength that it takes to lead.
-        leads_from: f32, Odds, 0.4..=3.0;
-        /// The strength that it takes to come along.
-        joins_from: f32, Odds, 0.3..=2.5;
+    /// Keeping together.
+    GroupTuning {
+        /// The most bots in a group.
+        size: f32, Count, 1.0..=8.0;
+        /// The strength that it takes to be in one.
+        fit_from: f32, Odds, 0.0..=4.0;
         /// How far it comes to join.
-        joins_within: f32, Seconds, 3.0..=30.0;
-        /// How long a leader waits for the rest.
-        gathering: f64, Seconds, 2.0..=10.0;
-        /// How long they hold a room.
-        holding: f64, Seconds, 2.0..=25.0;
-        /// Within this they are together.
-        together: f32, Distance, 200.0..=900.0;
-        /// Between two who are side by side.
-        abreast: f32, Distance, 50.0..=250.0;
+        joins_within: f32, Seconds, 2.0..=60.0;
+        /// One who is farther from the leader straggles.
+        waits_beyond: f32, Seconds, 0.5..=20.0;
+        /// Of a leader's going to meet a straggler.
+        gather_utility: f32, Score, 0.0..=3.0;
+        /// The part of the way that he goes.
+        meets: f32, Share, 0.0..=1.0;
+        /// Of going where the leader goes.
+        follow_utility: f32, Score, 0.0..=3.0;
+        /// What is added to that for a straggler.
+        straggler_utility: f32, Score, 0.0..=3.0;
+        /// It makes for where the leader will be after this long.
+        runs_ahead: f32, Seconds, 0.0..=6.0;
     }
 }
 

@@ -101,6 +101,7 @@ impl Tableau {
             max: pickup.at,
             frame: 0.0,
             veils: false,
+            is_dead: false,
             is_cut_out: false,
         });
         Tableau {

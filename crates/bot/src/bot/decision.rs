@@ -48,7 +48,9 @@ impl Bot {
                 has_squad: faculties.squad && percepts.teammates != 0,
             },
             game: GameFacts {
+                mode: frame.mode,
                 rules: frame.rules,
+                locations: frame.locations,
                 physics: &frame.physics,
                 weapon_table: frame.weapon_table,
                 hold_fire: frame.hold_fire,

@@ -10,12 +10,12 @@ mod trace_log;
 use glam::Vec3;
 use racc_base::digest;
 use racc_base::geometry::View;
-use racc_games::{Command, Keys, Physics, Rules, Slot, WeaponTable};
+use racc_games::{Command, Keys, Locations, Physics, Rules, Slot, WeaponTable};
 use racc_mind::brain::report::MindReport;
-use racc_mind::brain::{KnownWeapons, Mind, Utterance};
+use racc_mind::brain::{KnownWeapons, Mind, Mode, Utterance};
 use racc_mind::memory::{Memory, Notes};
 use racc_mind::percepts::Attention;
-use racc_mind::profile::{Faculties, Habits, Profile, SkillLimits};
+use racc_mind::profile::{Faculties, Habits, Knowledge, Profile, SkillLimits};
 use racc_nav::mesh::Mesh;
 use racc_nav::motion::Keyboard;
 use rand::{RngExt, SeedableRng};
@@ -38,7 +38,9 @@ pub struct BotFrame<'a> {
     pub physics: Physics,
     pub weapon_table: &'a WeaponTable,
     pub hold_fire: bool,
+    pub mode: &'static Mode,
     pub rules: Rules,
+    pub locations: &'a Locations,
     pub intermission: bool,
     /// The server's settings let nobody move.
     pub frozen: bool,
@@ -131,8 +133,19 @@ impl Bot {
         self.is_strafing
     }
 
-    pub fn why(&self, now: f64) -> MindReport {
-        self.mind.why(&self.memory, now)
+    pub fn why(&self, mesh: Option<&Mesh>, now: f64) -> MindReport {
+        self.mind.why(&self.memory, mesh, now)
+    }
+
+    /// The game has put everybody back at a spawn point, the living too.
+    pub fn start_round(&mut self, now: f64) {
+        self.died_at.get_or_insert(now);
+        self.memory.start_round();
+    }
+
+    /// The weapons are no longer what they were.
+    pub fn forget_weapons(&mut self) {
+        self.known_weapons = KnownWeapons::default();
     }
 
     /// The mesh is about to go. The bot takes up the next one when it first thinks on it.
@@ -211,9 +224,21 @@ impl Bot {
             own,
             hands,
             &self.attention,
-            frame.surroundings,
+            (frame.surroundings, frame.mode),
             frame.now,
         );
+        let (surroundings, is_veteran) = (
+            frame.surroundings,
+            self.profile.knowledge == Knowledge::Veteran,
+        );
+        if frame.mode.has_flags
+            && is_veteran
+            && self.senses.percepts().looked
+            && let Some(own) = surroundings.roster.flag_of(own.slot)
+        {
+            let stands = [own, 1 - own].map(|index| surroundings.flag_stands[index]);
+            self.memory.flags.know_stands(stands);
+        }
     }
 
     fn faculties(&self) -> Faculties {

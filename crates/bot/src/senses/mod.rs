@@ -3,8 +3,10 @@
 mod hearing;
 mod line_of_fire;
 mod mines;
+mod monsters;
 mod news;
 mod noticing;
+mod objectives;
 mod occlusion;
 mod playing_sounds;
 mod projectile;
@@ -18,8 +20,9 @@ mod world;
 use glam::Vec3;
 use racc_base::geometry::View;
 use racc_games::physics::{FREE_HOPS_KEY, LONG_JUMP_KEY};
-use racc_games::{Event, Hud, Slot};
+use racc_games::{Event, FlagState, Hud, Slot};
 use racc_map::AudibleSet;
+use racc_mind::brain::Mode;
 use racc_mind::percepts::{Attention, Call, Percepts};
 use racc_mind::profile::SkillLimits;
 use racc_nav::motion::Posture;
@@ -57,6 +60,8 @@ pub struct Senses {
     news: news::News,
     radio: radio::Radio,
     percepts: Percepts,
+    /// What its display shows.
+    flags: Option<[FlagState; 2]>,
     /// What has come in since the last command.
     recoil: Option<[f32; 2]>,
     died: u32,
@@ -78,6 +83,7 @@ impl Senses {
             news: Default::default(),
             radio: Default::default(),
             percepts: Percepts::default(),
+            flags: None,
             recoil: None,
             died: 0,
         }
@@ -103,6 +109,7 @@ impl Senses {
         match event {
             Event::Hud(slot, _) if *slot != self.slot => {}
             Event::Hud(_, Hud::Damage { health, from }) => self.touch.wound(*health, *from),
+            Event::Hud(_, Hud::Flags(states)) => self.flags = *states,
             Event::Hud(_, hud) => {
                 self.percepts.inventory.read(hud);
                 self.screen.read(hud, now);
@@ -147,7 +154,7 @@ impl Senses {
         own: &Body,
         HandState { view, charge }: HandState,
         attention: &Attention,
-        surroundings: &Surroundings,
+        (surroundings, mode): (&Surroundings, &Mode),
         now: f64,
     ) -> &Percepts {
         let percepts = &mut self.percepts;
@@ -196,12 +203,14 @@ impl Senses {
                 world,
                 surroundings,
                 own,
+                mode,
                 skill_limits: &self.skill_limits,
                 view,
                 picture,
                 now,
             };
             self.sight.look(&eyes, attention, percepts);
+            percepts.objectives = eyes.objectives(self.flags);
             if let Some(surfaces) = &surroundings.surfaces
                 && self
                     .audible_set_at

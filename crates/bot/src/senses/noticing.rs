@@ -103,10 +103,11 @@ impl Noticing {
             (self.outfit, self.next_appraisal) =
                 (eyes.world.outfit(other.slot), now + BETWEEN_APPRAISALS);
         }
-        let shines = other.glows || eyes.surroundings.flashes(other.slot, now);
+        let shines =
+            other.glows || eyes.is_marked(other) || eyes.surroundings.flashes(other.slot, now);
         let seen = SeenPlayer {
             who: other.slot,
-            friend: eyes.surroundings.roster.are_teammates(own.slot, other.slot),
+            friend: eyes.is_friend(other),
             human: other.human,
             feet: other.feet(),
             velocity: other.velocity,
@@ -120,7 +121,8 @@ impl Noticing {
                 * Hull::of_player(other.ducked).half_size().z
                 * if part == Part::Chest { 1.0 } else { 0.25 },
             outfit: self.outfit,
-            has_aura: other.has_aura,
+            is_marked: eyes.is_marked(other),
+            has_aura: other.has_aura && !eyes.is_marked(other),
             bled: bled as f32,
         };
         let seconds = eyes.skill_limits.notice_seconds

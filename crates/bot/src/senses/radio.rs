@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 use glam::Vec3;
 use racc_games::Slot;
-use racc_mind::percepts::Call;
+use racc_mind::percepts::{Call, CallTopic};
 
 /// A place is given to the nearest of these, along each axis.
 const GRAIN: Vec3 = Vec3::new(96.0, 96.0, 32.0);
@@ -18,10 +18,14 @@ pub struct Radio {
 
 impl Radio {
     /// When too many talk at once, the rest is lost.
-    pub fn receive(&mut self, from: Slot, call: Call, reaction_seconds: f32, now: f64) {
-        let at = (call.at / GRAIN).round() * GRAIN;
+    pub fn receive(&mut self, from: Slot, mut call: Call, reaction_seconds: f32, now: f64) {
+        let rough = |at: Vec3| (at / GRAIN).round() * GRAIN;
+        call.at = rough(call.at);
+        if let CallTopic::Here { bound, .. } = &mut call.topic {
+            *bound = rough(*bound);
+        }
         let due = now + SPEAKING + f64::from(reaction_seconds);
-        _ = self.pending.try_push((due, from, Call { at, ..call }));
+        _ = self.pending.try_push((due, from, call));
     }
 
     /// Each once. What was said long ago, while the bot lay dead, is dropped.

@@ -5,6 +5,7 @@ use glam::Vec3;
 use racc_base::geometry::{Bounds, View};
 use racc_games::Slot;
 use racc_map::LineOfSight;
+use racc_mind::brain::Mode;
 use racc_mind::percepts::{Attention, FAN_RAYS, Fan, Glimpse, Percepts, Ranges, SeenBrush};
 use racc_mind::profile::SkillLimits;
 
@@ -39,6 +40,7 @@ pub struct Eyes<'a> {
     pub surroundings: &'a Surroundings,
     pub shadows: &'a Occlusion,
     pub own: &'a Body,
+    pub mode: &'a Mode,
     pub skill_limits: &'a SkillLimits,
     pub view: View,
     pub picture: FieldOfView,
@@ -69,6 +71,7 @@ impl Vision {
         percepts.ranges = attention.ranges.then(|| eyes.ranges());
         percepts.players.clear();
         percepts.projectiles.clear();
+        percepts.monsters.clear();
         percepts.glimpses.clear();
         percepts.items.clear();
         percepts.corpses.clear();
@@ -109,6 +112,19 @@ impl Vision {
             .filter_map(|it| eyes.mine(it))
         {
             keep_nearest(&mut percepts.mines, seen, |seen| seen.at, eyes.own.eyes);
+        }
+        for seen in eyes
+            .surroundings
+            .monsters
+            .iter()
+            .filter_map(|it| eyes.monster(it))
+        {
+            keep_nearest(
+                &mut percepts.monsters,
+                seen,
+                |seen| seen.centre,
+                eyes.own.eyes,
+            );
         }
         let depths = attention.depths.iter().map(|&line| eyes.depth(line));
         percepts.depths.extend(depths);

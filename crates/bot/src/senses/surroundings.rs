@@ -13,6 +13,8 @@ use super::{EntityClass, Life, PlayingSounds, World, WorldEntity};
 /// Seconds between two passes over the entities. The times are fixed, so that what one bot sees
 /// never depends on what happens elsewhere.
 const BETWEEN_PASSES: f64 = 0.1;
+/// A flag that has just appeared is on the floor after this many seconds.
+const FALLS_FOR: f64 = 1.5;
 /// The lightmap value from which a player is plain to see.
 const WELL_LIT: f32 = 64.0;
 
@@ -20,6 +22,13 @@ const WELL_LIT: f32 = 64.0;
 pub struct Surroundings {
     pub roster: Scoreboard,
     pub playing_sounds: PlayingSounds,
+    /// Where each flag has come to rest since it first appeared. The mesh does not tell, as the game
+    /// may put flags on any map.
+    pub flag_stands: [Option<Vec3>; 2],
+    flags_appeared: [Option<f64>; 2],
+    pub(super) flags: [Option<Vec3>; 2],
+    pub(super) buster_guns: Vec<Vec3>,
+    pub(super) monsters: Vec<WorldEntity>,
     /// `None` until the map has been read, and if it cannot be.
     pub surfaces: Option<Arc<Surfaces>>,
     /// All as they were at the last pass, whose number follows.
@@ -75,10 +84,26 @@ impl Surroundings {
         self.items.clear();
         self.corpses.clear();
         self.veils.clear();
+        self.buster_guns.clear();
+        self.monsters.clear();
+        self.flags = [None; 2];
         for thing in world.things() {
             match thing.class {
                 EntityClass::Projectile(_) => self.projectiles.push(*thing),
-                EntityClass::Pickup(item_kind) => self.items.push((item_kind, thing.origin)),
+                EntityClass::Pickup(item_kind) => {
+                    self.items.push((item_kind, thing.origin));
+                    self.buster_guns
+                        .extend(item_kind.is_weapon("egon").then_some(thing.origin));
+                }
+                EntityClass::BusterGun => self.buster_guns.push(thing.origin),
+                EntityClass::Monster(_) if !thing.is_dead => self.monsters.push(*thing),
+                EntityClass::Flag(index) => {
+                    self.flags[index] = Some(thing.origin);
+                    let appeared = *self.flags_appeared[index].get_or_insert(now);
+                    if now < appeared + FALLS_FOR {
+                        self.flag_stands[index] = Some(thing.origin);
+                    }
+                }
                 EntityClass::Corpse => self.corpses.push(thing.origin),
                 EntityClass::Mine => self.mines.push(super::mines::with_beam(thing, world)),
                 EntityClass::Brush(_) if thing.veils || thing.is_cut_out => self.veils.push(*thing),

@@ -3,7 +3,7 @@
 use std::ffi::CStr;
 
 use glam::Vec3;
-use racc_games::{ItemKind, Projectile, Slot, Text};
+use racc_games::{FlagState, ItemKind, Monster, Projectile, Slot, Text};
 use racc_map::{Hull, LineOfSight};
 use racc_mind::percepts::Outfit;
 
@@ -168,12 +168,14 @@ pub struct WorldEntity {
     pub frame: f32,
     /// It hides what is behind it and stops no trace, as a `func_illusionary` does.
     pub veils: bool,
+    /// It is a monster that is dying or dead.
+    pub is_dead: bool,
     /// It is a brush that is drawn solid but for the holes in its textures, if they have any.
     pub is_cut_out: bool,
 }
 
 /// What sort of thing an entity is. The host asks once for each entity and keeps the answer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum EntityClass {
     /// A brush entity, by the number of its model in the map.
     Brush(u16),
@@ -183,6 +185,11 @@ pub enum EntityClass {
     /// Where a laser sight points.
     Dot,
     Projectile(Projectile),
+    /// One that stands or lies, by its place in the game's order.
+    Flag(usize),
+    /// What the Buster leaves: a pack that looks like his gun.
+    BusterGun,
+    Monster(&'static Monster),
 }
 
 impl EntityClass {
@@ -193,8 +200,13 @@ impl EntityClass {
             None if classname == "monster_tripmine" => Some(EntityClass::Mine),
             None if matches!(classname, "laser_spot" | "eagle_laser") => Some(EntityClass::Dot),
             None if classname == "bodyque" => Some(EntityClass::Corpse),
+            None if classname == "weaponbox" && model == "models/w_egon.mdl" => {
+                Some(EntityClass::BusterGun)
+            }
             None => Projectile::of(classname)
                 .map(EntityClass::Projectile)
+                .or_else(|| FlagState::index_of_class(classname).map(EntityClass::Flag))
+                .or_else(|| Monster::of(classname).map(EntityClass::Monster))
                 .or_else(|| ItemKind::of(classname).map(EntityClass::Pickup)),
         }
     }

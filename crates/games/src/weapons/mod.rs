@@ -1,6 +1,5 @@
 //! What each weapon does.
 
-pub mod changes;
 pub mod facts;
 pub mod file;
 pub mod stock;

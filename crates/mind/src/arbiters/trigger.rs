@@ -32,6 +32,7 @@ pub enum TriggerPriority {
     Throw,
     /// A snark that is coming.
     Pest,
+    Monster,
     /// Someone's mine to shoot.
     Mine,
     /// Reloading, and holding the right weapon.

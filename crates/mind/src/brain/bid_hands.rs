@@ -5,6 +5,7 @@ use racc_games::Typed;
 use racc_nav::motion::{Gaze, Hand, Stride};
 
 use super::goals::Goal;
+use super::monsters::can_beat;
 use super::weapons::{Shooter, WeaponIntent};
 use super::{Beliefs, Mind, MindInput, Persona, looking_around};
 use crate::arbiters::{
@@ -37,6 +38,16 @@ impl Mind {
             beliefs.percepts.body.on_ground,
             beliefs.now,
         );
+        let monster = (self
+            .monsters
+            .foe(persona.skill_limits.reaction_seconds, beliefs.now))
+        .filter(|(seen, _)| {
+            can_beat(seen.kind, beliefs) && !matches!(stride.gaze, Gaze::Needed(_))
+        });
+        let intent = match (intent, monster) {
+            (WeaponIntent::Fight(_), _) | (_, None) => intent,
+            (_, Some((seen, seen_at))) => WeaponIntent::Monster { seen, seen_at },
+        };
         let shooter = Shooter::new(beliefs, persona, game);
         self.weapons.bid(
             trigger,

@@ -5,7 +5,7 @@ use racc_nav::routes::Traveller;
 
 use super::goals::{Goal, GoalContext, GoalStep};
 use super::weapons::Shooter;
-use super::{Beliefs, GameFacts, Mind, MindInput, Persona, reflexes};
+use super::{Beliefs, GameFacts, Mind, MindInput, Persona, Reason, reflexes};
 use crate::arbiters::{LegsArbiter, LegsPriority, MoveIntent};
 use crate::memory::Lead;
 
@@ -72,6 +72,7 @@ impl Mind {
         self.panic
             .update(percepts, persona.skill_limits.nerve, now, *seconds);
         self.reflexes.take_in(beliefs, persona);
+        self.monsters.take_in(beliefs);
         self.fight_odds
             .scan(percepts, persona.faculties, now, attention);
         let foremost = beliefs.memory.enemies.foremost;
@@ -81,16 +82,23 @@ impl Mind {
                 && now - enemy.last_seen < beliefs.tuning.targets.linger
         });
         let is_news = |lead: &Lead| lead.when > self.reviewed_at;
+        let signs = &percepts.objectives;
+        let objectives = (
+            signs.is_marked,
+            signs.flags.map(|flags| flags.map(|it| it.state)),
+        );
         let may_wait = now < self.reviewed_at + 2.0 * BETWEEN_REVIEWS;
         self.is_stale |= target.map(|it| it.last.who) != self.target.map(|it| it.last.who)
             || percepts.hurt_from.is_some() && (target.is_none() || !may_wait)
             || percepts.remark.is_some()
+            || !self.monsters.is_at_rest()
+            || std::mem::replace(&mut self.objectives, objectives) != objectives
             || !may_wait
                 && self.fight_odds.threat.is_none()
                 && beliefs.memory.leads.iter().any(is_news);
         self.target = target;
         self.fought += target.map_or(0.0, |_| *seconds);
-        self.squad.listen(&self.fight_odds, beliefs, persona);
+        self.squad.listen(&self.fight_odds, beliefs, persona, game);
         if persona.has_squad {
             let own = self.weapons.keep_clear(now).map(|blast| blast.0);
             let blast = own.or(self.reflexes.explosive_in_view(percepts));
@@ -150,6 +158,11 @@ impl Mind {
             range: self.range,
             order: self.goals.order(),
             duty: self.duty.filter(|duty| now <= duty.until),
+            role: self.squad.role(),
+            monster: (self
+                .monsters
+                .foe(persona.skill_limits.reaction_seconds, now))
+            .map(|foe| foe.0),
             jitter: self.goals.jitter(),
         };
         let has_ended = self.goals.prune(&context, beliefs);
@@ -176,6 +189,7 @@ impl Mind {
         }
         self.duty = self.squad.duty(&self.fight_odds, beliefs, persona, game);
         if persona.has_squad {
+            self.squad.tell_plan(self.goals.top(), beliefs);
             let talk = &mut self.squad.talk;
             talk.report(
                 &self.fight_odds,
@@ -220,7 +234,12 @@ impl Mind {
             reflexes::escape(enemy.last.feet, threat.odds, beliefs).map(MoveIntent::Step)
         });
         let has_sunk_in = |since| now - since >= f64::from(skill_limits.reaction_seconds);
-        if self.panic.broke_at().is_some_and(has_sunk_in) {
+        // A carrier is on the run as it is, and knows where to.
+        let carries = self
+            .goals
+            .top()
+            .is_some_and(|top| top.why == Reason::BringsFlagHome);
+        if self.panic.broke_at().is_some_and(has_sunk_in) && !carries {
             legs.bid_with(LegsPriority::Flee, || {
                 let run =
                     self.fleeing

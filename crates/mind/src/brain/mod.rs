@@ -9,6 +9,8 @@ mod footwork;
 mod goals;
 mod judgement;
 mod looking_around;
+mod modes;
+mod monsters;
 mod needs;
 mod odds;
 mod panic;
@@ -24,13 +26,14 @@ mod weapons;
 mod why;
 
 use glam::Vec3;
-use racc_games::WeaponTable;
+use racc_games::{FlagState, WeaponTable};
 
 use crate::arbiters::LegsPriority;
 use crate::memory::Enemy;
 use crate::percepts::Percepts;
 pub use goals::Goal;
 use goals::{GoalStep, Goals, Task};
+pub use modes::{Mode, Sides};
 pub use reason::Reason;
 pub use squad::Utterance;
 pub use views::{Beliefs, GameFacts, MindInput, Persona};
@@ -47,6 +50,8 @@ pub struct Mind {
     reviewed_at: f64,
     /// Something has happened that may change what is best.
     is_stale: bool,
+    /// Whether it was marked, and the state of the flags, when it last took in the news.
+    objectives: (bool, Option<[FlagState; 2]>),
     /// The distance that its weapon likes.
     range: f32,
     /// It cannot shoot until it has reloaded.
@@ -57,6 +62,7 @@ pub struct Mind {
     looking_around: looking_around::LookingAround,
     weapons: WeaponHandling,
     reflexes: reflexes::Reflexes,
+    monsters: monsters::MonsterWatch,
     panic: panic::PanicLevel,
     fleeing: fleeing::Fleeing,
     /// Seconds spent in fights on this map.
@@ -137,6 +143,7 @@ impl Mind {
     pub fn is_at_ease(&self, now: f64) -> bool {
         self.is_settled()
             && self.target.is_none()
+            && self.monsters.is_at_rest()
             && self.reflexes.are_at_rest(now)
             && self.weapons.are_at_rest(now)
     }

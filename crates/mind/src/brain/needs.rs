@@ -7,7 +7,7 @@ use racc_games::{Inventory, ItemKind, SIDEARM, Slot, WeaponTable};
 use racc_nav::geography::ChargeKind;
 use racc_tuning::beliefs::NeedTuning;
 
-use super::{Beliefs, GameFacts, KnownWeapons, Persona};
+use super::{Beliefs, GameFacts, KnownWeapons, Persona, Sides};
 use crate::memory::{Lead, PickupBelief};
 use crate::percepts::Percepts;
 
@@ -110,6 +110,12 @@ impl<'a> Needs<'a> {
         let (weapon_table, doses) = (game.weapon_table, DOSE * f32::from(1 + belief.company));
         let stays = |name: &str| game.rules.weapons_stay && percepts.inventory.may_stay(name);
         match (belief.item_kind, self.inventory) {
+            // The game gives the Buster nothing more to shoot with.
+            (ItemKind::Weapon(_) | ItemKind::Ammo(_) | ItemKind::Pack, Some(_))
+                if game.mode.sides == Sides::OneAgainstAll && percepts.objectives.is_marked =>
+            {
+                0.0
+            }
             (ItemKind::Health, _) => self.worth_of_charge(ChargeKind::Health, doses),
             (ItemKind::Battery, _) => self.worth_of_charge(ChargeKind::Armour, doses),
             (ItemKind::LongJump, Some(inventory)) if !inventory.has_long_jump => {

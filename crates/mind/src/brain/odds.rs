@@ -29,7 +29,8 @@ pub struct Threat {
 pub struct Odds {
     /// 1 is a stranger's.
     pub strength: f32,
-    /// It scales the wish for a fight. It is 1 after one, and grows while there is none.
+    /// It scales the wish for a fight. It is 1 after one, and grows while there is none. Where a death
+    /// is final, it is greater for the side that has more left.
     pub restlessness: f32,
     /// When it last had an enemy in view, or came to life.
     fought_at: Option<f64>,
@@ -58,7 +59,12 @@ impl Odds {
         self.strength = beliefs.own_needs().strength();
         self.fought_at = self.fought_at.filter(|_| target.is_none());
         let idle = (now - *self.fought_at.get_or_insert(now)) as f32 - tuning.restless_after;
-        self.restlessness = (1.0 + idle.max(0.0) / tuning.restless_within).min(tuning.most_restless);
+        self.restlessness =
+            (1.0 + idle.max(0.0) / tuning.restless_within).min(tuning.most_restless);
+        if let Some([own, enemies]) = beliefs.percepts.objectives.survivors {
+            let numbers = f32::from(own) / f32::from(enemies.max(1));
+            self.restlessness *= numbers.powf(tuning.presses_numbers);
+        }
         let leads =
             || {
                 beliefs.memory.leads.iter().filter(|lead| {
@@ -106,6 +112,7 @@ impl Odds {
             ..Dangers::default()
         };
         let shy_below = match beliefs.percepts.teammates {
+            _ if game.mode.has_flags && beliefs.percepts.objectives.is_marked => f32::INFINITY,
             0 => tuning.shy_below,
             _ => tuning.shy_in_team_below,
         };

@@ -2,12 +2,13 @@
 
 use arrayvec::ArrayString;
 use glam::Vec3;
-use racc_games::ItemKind;
+use racc_games::{FlagState, ItemKind};
 use serde::{Deserialize, Serialize};
 
 use super::{Goal, Reason};
 use crate::arbiters::LegsPriority;
 use crate::memory::LeadSource;
+use crate::percepts::{Role, Whose};
 
 /// Every time is in seconds from now.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -35,6 +36,9 @@ pub struct MindReport {
     pub teammates: Vec<TeammateReport>,
     /// The one that is back soonest is first.
     pub missing_pickups: Vec<MissingPickup>,
+    /// In capture the flag.
+    pub flags: Vec<FlagReport>,
+    pub role: Role,
     pub died_at: Option<Vec3>,
     /// It has heard an alarm.
     pub strike_within: Option<f32>,
@@ -95,6 +99,14 @@ pub struct MissingPickup {
     pub back_in: f32,
     /// It did not sense it go.
     pub is_estimate: bool,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct FlagReport {
+    pub whose: Whose,
+    pub state: FlagState,
+    /// `None` if it has no idea.
+    pub at: Option<Vec3>,
 }
 
 impl MindReport {

@@ -3,9 +3,11 @@
 use std::fmt;
 
 use glam::Vec3;
+use racc_games::FlagState;
 
-use super::report::{EnemyReport, LeadReport, MindReport, MissingPickup, TaskReport};
+use super::report::{EnemyReport, FlagReport, LeadReport, MindReport, MissingPickup, TaskReport};
 use crate::memory::LeadSource;
+use crate::percepts::{Role, Whose};
 
 /// More would crowd the console.
 const MOST_PICKUPS: usize = 6;
@@ -48,6 +50,22 @@ impl fmt::Display for MissingPickup {
         let (item, at, seconds) = (self.item, Place(self.at), self.back_in);
         let about = if self.is_estimate { "about " } else { "" };
         write!(out, "the {item} at {at} is back in {about}{seconds:.0} s")
+    }
+}
+
+impl fmt::Display for FlagReport {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(match self.whose {
+            Whose::Own => "its flag",
+            Whose::Enemy => "the enemy's flag",
+        })?;
+        out.write_str(match self.state {
+            FlagState::Home => " is at home",
+            FlagState::Carried => " is carried",
+            FlagState::Dropped => " has been dropped",
+        })?;
+        self.at
+            .map_or(Ok(()), |at| write!(out, ", at {}", Place(at)))
     }
 }
 
@@ -108,6 +126,12 @@ impl MindReport {
         }
         for pickup in self.missing_pickups.iter().take(MOST_PICKUPS) {
             write!(out, "\n  {pickup}")?;
+        }
+        for flag in &self.flags {
+            write!(out, "\n  {flag}")?;
+        }
+        if self.role == Role::Defence {
+            write!(out, "\n  its part is the defence")?;
         }
         if let Some(at) = self.died_at {
             write!(out, "\n  it last died at {}", Place(at))?;

@@ -4,17 +4,17 @@
 use glam::{Vec2, Vec3};
 use racc_base::geometry::across;
 use racc_games::weapons::stock::GAUSS_CELLS;
-use racc_games::{Physics, Rules, Slot, WeaponTable};
+use racc_games::{Locations, Physics, Rules, Slot, WeaponTable};
 use racc_nav::geography::PostId;
 use racc_nav::mesh::{Mesh, Travel};
 use racc_nav::routes::Traveller;
 use racc_tuning::Tuning;
 use rand_pcg::Pcg32;
 
-use super::KnownWeapons;
 use super::judgement::{Judgement, guess_seconds};
 use super::needs::Needs;
 use super::weapons::can_hurt_friends;
+use super::{KnownWeapons, Mode};
 use crate::legs::{LONG_JUMPS_FROM, LegsStatus};
 use crate::memory::{Lead, LeadSource, Mate, Memory};
 use crate::percepts::{Attention, Percepts};
@@ -48,7 +48,9 @@ pub struct Persona<'a> {
 /// What every player on the server knows.
 #[derive(Clone, Copy)]
 pub struct GameFacts<'a> {
+    pub mode: &'static Mode,
     pub rules: Rules,
+    pub locations: &'a Locations,
     pub physics: &'a Physics,
     pub weapon_table: &'a WeaponTable,
     /// Bots are to attack nobody.
@@ -86,6 +88,29 @@ impl Beliefs<'_> {
             Some((judgement, post)) => judgement.seconds_to(at, post),
             None => guess_seconds(self.feet(), at),
         }
+    }
+
+    pub(super) fn seconds_to_place(&self, at: Vec3) -> f32 {
+        self.seconds_to(at, self.mesh.and_then(|mesh| mesh.post_at(at)))
+    }
+
+    /// Firm ground near a place that was only spoken of.
+    pub(super) fn standing_room(&self, near: Vec3) -> Option<Vec3> {
+        let Some(judgement) = self.judgement() else {
+            return Some(near);
+        };
+        let post = judgement.mesh.post_at(near)?;
+        let beside = judgement
+            .geography
+            .post(post)
+            .steps
+            .iter()
+            .map(|step| step.to);
+        let firm = [post]
+            .into_iter()
+            .chain(beside)
+            .find(|&post| judgement.can_stand(post));
+        firm.map(|post| judgement.at(post))
     }
 
     /// Steps alone do not tell friend from foe.

@@ -1,24 +1,32 @@
 //! Draws up the report of `racc why`: the goal stack, the scores behind it, and the beliefs that it rests on.
 
+use racc_nav::mesh::Mesh;
+
 use super::goals::Task;
 use super::report::{
-    EnemyReport, ExpectationReport, ForecastReport, LeadReport, MindReport, MissingPickup,
-    TaskReport, TeammateReport, ThreatReport,
+    EnemyReport, ExpectationReport, FlagReport, ForecastReport, LeadReport, MindReport,
+    MissingPickup, TaskReport, TeammateReport, ThreatReport,
 };
 use super::{Goal, Mind};
 use crate::arbiters::LegsPriority;
 use crate::memory::Memory;
+use crate::percepts::Whose;
 
 /// An order's true score has 39 digits.
 const HIGHEST_SCORE_SHOWN: f32 = 99.0;
 
 impl Mind {
-    pub fn why(&self, memory: &Memory, now: f64) -> MindReport {
+    pub fn why(&self, memory: &Memory, mesh: Option<&Mesh>, now: f64) -> MindReport {
         let odds = &self.fight_odds;
         let seconds_until = |time: f64| (time - now).max(0.0) as f32;
         let teammates = memory.mates.iter().map(|mate| TeammateReport {
             at: mate.feet,
             age: (now - mate.when) as f32,
+        });
+        let flags = Whose::BOTH.into_iter().map(|whose| FlagReport {
+            whose,
+            state: memory.flags[whose].state,
+            at: memory.flags.place(whose, mesh, now),
         });
         MindReport {
             goals: self.goals.stack().iter().map(task_report).collect(),
@@ -44,6 +52,8 @@ impl Mind {
             }),
             teammates: teammates.collect(),
             missing_pickups: missing_pickups(memory, now),
+            flags: flags.filter(|_| self.objectives.1.is_some()).collect(),
+            role: self.squad.role(),
             died_at: memory.died_at,
             strike_within: (memory.alarms.alarm()).map(|alarm| seconds_until(alarm.strikes_by)),
         }

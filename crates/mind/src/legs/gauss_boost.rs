@@ -41,7 +41,11 @@ impl GaussBoost {
     /// Returns whether it has taken the stride over.
     pub fn vary(&mut self, stride: &mut Stride, route: &Route, legs_input: &LegsInput) -> bool {
         let (body, traveller, now) = (legs_input.body(), &legs_input.traveller, legs_input.now);
-        if self.run.is_none() && traveller.may_use_gauss_recoil && body.on_ground && now >= self.next_thought {
+        if self.run.is_none()
+            && traveller.may_use_gauss_recoil
+            && body.on_ground
+            && now >= self.next_thought
+        {
             self.next_thought = now + BETWEEN_THOUGHTS;
             self.run = end_of_straight(route, legs_input).map(|end| (now, end));
         }

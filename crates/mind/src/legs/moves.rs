@@ -237,7 +237,8 @@ fn fly(pilot: &mut Pilot, link: &Link, legs_input: &LegsInput) -> Step {
 /// of a stunt's end.
 fn course_of_fall(stunt: &Stunt, legs_input: &LegsInput) -> Option<[Vec3; 3]> {
     const SLIDE_SECONDS: f32 = 0.1;
-    let body = Some(legs_input.body()).filter(|it| it.is_airborne() && it.feet.z > stunt.landing.z)?;
+    let body =
+        Some(legs_input.body()).filter(|it| it.is_airborne() && it.feet.z > stunt.landing.z)?;
     let gravity = legs_input.mesh.physics.gravity * body.gravity;
     let fall = flight_seconds(body.velocity.z, stunt.landing.z - body.feet.z, gravity)?;
     let after = |seconds: f32| (body.feet + body.velocity * seconds).with_z(stunt.landing.z);

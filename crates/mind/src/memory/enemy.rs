@@ -6,7 +6,7 @@ use racc_games::physics::FULL_HEALTH;
 use racc_tuning::beliefs::TargetTuning;
 
 use super::protection::Protection;
-use crate::percepts::{Percepts, SeenPlayer};
+use crate::percepts::{CallTopic, Percepts, SeenPlayer};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Enemy {
@@ -21,6 +21,8 @@ pub struct Enemies {
     /// By slot: the damage that his blood has shown, and when he was last seen.
     wounds: [(f32, f64); 32],
     protection: [Protection; 32],
+    /// By slot: until when a teammate is taken to be shooting at him.
+    called_until: [f64; 32],
     pub(super) tuning: TargetTuning,
 }
 
@@ -44,6 +46,11 @@ impl Enemies {
             self.wounds[seen.who.index()] =
                 (FULL_HEALTH - self.health(seen.who, now) + seen.bled, now);
             self.protection[seen.who.index()].see(seen, now);
+        }
+        for (_, call) in &percepts.calls {
+            if let CallTopic::Enemy { who, .. } = call.topic {
+                self.called_until[who.index()] = now + 2.0;
+            }
         }
         if percepts.died != 0 {
             let has_died = |index: usize| percepts.died & 1 << index != 0;
@@ -76,6 +83,16 @@ impl Enemies {
                 * (self.tuning.health_base + self.health(seen.who, now))
                 * (self.tuning.facing_base - facing)
                 * glazed
+                * if seen.is_marked {
+                    self.tuning.marked
+                } else {
+                    1.0
+                }
+                * if now < self.called_until[seen.who.index()] {
+                    self.tuning.called
+                } else {
+                    1.0
+                }
                 * if is_known(seen).is_some() {
                     self.tuning.loyalty
                 } else {

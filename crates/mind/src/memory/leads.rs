@@ -176,21 +176,23 @@ impl Leads {
         for (_, call) in &percepts.calls {
             // It was news when he began to say it.
             let when = now - 0.8;
-            let CallTopic::Enemy { seen, is_weak } = call.topic else {
+            let CallTopic::Enemy {
+                who,
+                weapon,
+                is_weak,
+            } = call.topic
+            else {
                 continue;
             };
-            let is_outdated = |who: Slot| {
-                self.died_at[who.index()] > when - 2.0
-                    || self.iter().any(|it| it.who == Some(who) && it.when > when)
-            };
-            if seen.is_some_and(|seen| is_outdated(seen.0)) {
+            if self.died_at[who.index()] > when - 2.0
+                || self.iter().any(|it| it.who == Some(who) && it.when > when)
+            {
                 continue;
             }
-            self.trails
-                .retain(|lead| seen.is_none_or(|seen| lead.who != Some(seen.0)));
+            self.trails.retain(|lead| lead.who != Some(who));
             if let Some(lead) = self.follow(call.at, 128.0, LeadSource::Radio, percepts, when) {
                 lead.is_weak = is_weak;
-                if let Some((who, weapon)) = seen.filter(|_| lead.who.is_none()) {
+                if lead.who.is_none() {
                     (lead.who, lead.weapon) = (Some(who), weapon);
                 }
             }
@@ -262,7 +264,7 @@ impl Leads {
         self.trails.push(lead);
     }
 
-    pub(super) fn leave_mesh(&mut self) {
+    pub(super) fn forget(&mut self) {
         self.trails.clear();
     }
 }

@@ -4,7 +4,7 @@ use glam::Vec3;
 use racc_games::player::CENTRE;
 use racc_games::{ItemKind, NoiseKind, Physics, Slot};
 
-use crate::percepts::{CallTopic, Percepts};
+use crate::percepts::{CallTopic, Percepts, Role};
 
 /// A teammate's whereabouts are forgotten after this many seconds.
 const REMEMBERED: f64 = 20.0;
@@ -18,6 +18,15 @@ pub struct Mate {
     /// The way that he faced, if he was seen then and not only heard.
     pub yaw: Option<f32>,
     pub human: bool,
+    /// What he has last said of himself.
+    pub plan: Option<MatePlan>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct MatePlan {
+    pub bound: Vec3,
+    pub is_fit: bool,
+    pub role: Role,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -46,6 +55,11 @@ impl Mates {
         self.iter().find(|mate| mate.who == who)
     }
 
+    pub(super) fn forget(&mut self) {
+        self.whereabouts.clear();
+        self.claims.clear();
+    }
+
     pub(crate) fn claims(&self) -> impl Iterator<Item = &Claim> {
         self.claims.iter()
     }
@@ -61,18 +75,19 @@ impl Mates {
     pub(super) fn absorb(&mut self, percepts: &Percepts, now: f64) {
         for &(who, call) in &percepts.calls {
             match call.topic {
-                CallTopic::Here | CallTopic::Help | CallTopic::CoverMe
-                    if self.get(who).is_none_or(|mate| now - mate.when > 1.0) =>
-                {
-                    self.place(Mate {
-                        who,
-                        feet: call.at,
-                        velocity: Vec3::ZERO,
-                        when: now - 0.8,
-                        yaw: None,
-                        human: false,
+                CallTopic::Here {
+                    bound,
+                    is_fit,
+                    role,
+                } => {
+                    self.hear_of(who, call.at, false, now).plan = Some(MatePlan {
+                        bound,
+                        is_fit,
+                        role,
                     });
                 }
+                CallTopic::Help | CallTopic::CoverMe => _ = self.hear_of(who, call.at, false, now),
+                CallTopic::Human(human) => _ = self.hear_of(human, call.at, true, now),
                 CallTopic::Claim {
                     item_kind,
                     need,
@@ -90,27 +105,7 @@ impl Mates {
                 _ => {}
             }
         }
-        // It follows its ward's steps when it cannot see him.
-        let steps = percepts
-            .noises
-            .iter()
-            .find(|noise| noise.kind == NoiseKind::Step);
-        if let Some((noise, &ward)) = steps.zip(self.ward.and_then(|ward| self.get(ward))) {
-            let (feet, unseen) = (noise.at - CENTRE, (now - ward.when) as f32);
-            if unseen > 0.3 && ward.feet.distance(feet) < 100.0 + 300.0 * unseen {
-                let velocity = (feet - ward.feet)
-                    .with_z(0.0)
-                    .clamp_length_max(Physics::STOCK.max_speed * unseen)
-                    / unseen;
-                self.place(Mate {
-                    feet,
-                    velocity,
-                    when: now,
-                    yaw: None,
-                    ..ward
-                });
-            }
-        }
+        self.follow_wards_steps(percepts, now);
         for obituary in &percepts.obituaries {
             self.whereabouts.retain(|mate| mate.who != obituary.victim);
             self.claims.retain(|claim| claim.by != obituary.victim);
@@ -126,6 +121,7 @@ impl Mates {
                 when: now,
                 yaw: Some(seen.yaw),
                 human: seen.human,
+                plan: self.get(seen.who).and_then(|known| known.plan),
             });
         }
         let is_mate = |who: Slot| percepts.teammates & 1 << who.index() != 0;
@@ -135,14 +131,55 @@ impl Mates {
             .retain(|claim| is_mate(claim.by) && now < claim.due + 2.0);
     }
 
-    fn place(&mut self, mate: Mate) {
-        match self
-            .whereabouts
-            .iter_mut()
-            .find(|known| known.who == mate.who)
-        {
-            Some(known) => *known = mate,
-            None => self.whereabouts.push(mate),
+    /// It keeps up with its ward by ear when it cannot see him. Steps that another teammate is as
+    /// likely to have made tell nothing: others may be following him too.
+    fn follow_wards_steps(&mut self, percepts: &Percepts, now: f64) {
+        let Some(&ward) = self.ward.and_then(|ward| self.get(ward)) else {
+            return;
+        };
+        let unseen = (now - ward.when) as f32;
+        let is_his = |feet: &Vec3| {
+            let mut others = self
+                .iter()
+                .filter(|it| it.who != ward.who && now - it.when < 4.0);
+            let off = ward.feet.distance(*feet);
+            off < 100.0 + 300.0 * unseen && others.all(|it| it.feet.distance(*feet) > off + 100.0)
+        };
+        let steps =
+            (percepts.noises.iter()).filter(|noise| noise.kind == NoiseKind::Step && unseen > 0.3);
+        if let Some(feet) = steps.map(|noise| noise.at - CENTRE).find(is_his) {
+            let way = (feet - ward.feet).with_z(0.0);
+            self.place(Mate {
+                feet,
+                velocity: way.clamp_length_max(Physics::STOCK.max_speed * unseen) / unseen,
+                when: now,
+                yaw: None,
+                ..ward
+            });
+        }
+    }
+
+    /// A word of someone is rougher and older than a sight of him.
+    fn hear_of(&mut self, who: Slot, feet: Vec3, human: bool, now: f64) -> &mut Mate {
+        let known = self.get(who).copied();
+        self.place(known.filter(|mate| now - mate.when <= 1.0).unwrap_or(Mate {
+            who,
+            feet,
+            velocity: Vec3::ZERO,
+            when: now - 0.8,
+            yaw: None,
+            human,
+            plan: known.and_then(|mate| mate.plan),
+        }))
+    }
+
+    fn place(&mut self, mate: Mate) -> &mut Mate {
+        match self.whereabouts.iter().position(|it| it.who == mate.who) {
+            Some(index) => {
+                self.whereabouts[index] = mate;
+                &mut self.whereabouts[index]
+            }
+            None => self.whereabouts.push_mut(mate),
         }
     }
 }

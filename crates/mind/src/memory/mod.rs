@@ -1,8 +1,10 @@
 //! One bot's beliefs. They come from its percepts, and can be wrong.
 
 mod alarms;
+mod buster;
 mod enemy;
 mod explored;
+mod flags;
 mod layout;
 mod leads;
 mod link_history;
@@ -26,6 +28,7 @@ use racc_tuning::Tuning;
 use crate::percepts::{Attention, DeathRole, Percepts};
 use crate::profile::Knowledge;
 pub use enemy::{Enemies, Enemy};
+pub use flags::Flags;
 pub use layout::Layout;
 pub use leads::{Lead, LeadSource, Leads};
 pub use link_history::GIVEN_UP;
@@ -46,6 +49,8 @@ pub struct Memory {
     pub mates: Mates,
     pub pickups: Pickups,
     pub alarms: alarms::Alarms,
+    pub flags: Flags,
+    pub buster: buster::Buster,
     /// `None` while there is no mesh.
     pub layout: Option<Layout>,
     /// The post that it is at, or was last.
@@ -83,9 +88,15 @@ impl Memory {
             ..self.notes(Some(mesh), now)
         };
         (self.layout, self.here) = (None, None);
-        self.leads.leave_mesh();
+        self.leads.forget();
         self.pickups.leave_mesh();
         self.alarms.leave_mesh();
+    }
+
+    /// Everybody has been put back at a spawn point.
+    pub fn start_round(&mut self) {
+        self.leads.forget();
+        self.mates.forget();
     }
 
     /// Everything that is worth keeping, in the map's own coordinates.
@@ -121,8 +132,11 @@ impl Memory {
         }
         self.enemies.absorb(percepts, now);
         self.mates.absorb(percepts, now);
+        self.buster.absorb(percepts, &self.leads, now);
         self.leads
             .absorb(percepts, &self.mates, tuning.places.lead_lasts, now);
+        self.flags
+            .absorb(percepts, (&self.leads, &self.mates), mesh, now);
         self.pickups.listen(percepts, mesh, now);
         if percepts.looked {
             self.pickups.look(percepts, mesh, self.here, now);

@@ -1,17 +1,19 @@
 //! What a bot's senses tell it. This is all that it knows of the live world.
 
 mod mines;
+mod objectives;
 mod speech;
 
 use arrayvec::{ArrayString, ArrayVec};
 use glam::Vec3;
 use racc_base::geometry::{Bounds, View};
-use racc_games::{Inventory, ItemKind, NoiseKind, Projectile, Slot, SoundSignature};
+use racc_games::{Inventory, ItemKind, Monster, NoiseKind, Projectile, Slot, SoundSignature};
 use racc_nav::motion::Posture;
 use serde::{Deserialize, Serialize};
 
 pub use mines::SeenMine;
-pub use speech::{Call, CallTopic, DeathRole, Obituary, Remark};
+pub use objectives::{FlagSign, ObjectiveSigns, Whose};
+pub use speech::{Call, CallTopic, DeathRole, Obituary, Remark, Role};
 
 pub const FAN_RAYS: usize = 13;
 
@@ -50,6 +52,9 @@ pub struct Percepts {
     pub players: ArrayVec<SeenPlayer, 32>,
     /// The nearest first.
     pub projectiles: ArrayVec<SeenProjectile, 4>,
+    /// Those that are alive, the nearest first.
+    pub monsters: ArrayVec<SeenMonster, 4>,
+    pub objectives: ObjectiveSigns,
     /// Some of the pickups in view. A few looks take in all of them.
     pub items: ArrayVec<(ItemKind, Vec3), 12>,
     /// Bodies in view, the nearest first. They come with the pickups.
@@ -127,7 +132,9 @@ pub struct SeenPlayer {
     /// The height of what shows of him.
     pub size: f32,
     pub outfit: Outfit,
-    /// He has a glowing shell, or can be seen through.
+    /// He carries a flag, or is the Buster.
+    pub is_marked: bool,
+    /// He has a glowing shell, or can be seen through, and it is not for that.
     pub has_aura: bool,
     /// The damage that his blood has shown since the last look.
     pub bled: f32,
@@ -142,6 +149,13 @@ pub struct SeenProjectile {
     pub light: f32,
     /// The seconds until it does harm, if it keeps its course and the bot stays where it is.
     pub hits_in: Option<f32>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct SeenMonster {
+    pub kind: &'static Monster,
+    pub centre: Vec3,
+    pub velocity: Vec3,
 }
 
 /// What the body has been through since the last command.

@@ -3,6 +3,9 @@
 use arrayvec::ArrayString;
 use glam::Vec3;
 use racc_games::{ItemKind, Slot, Speech};
+use serde::{Deserialize, Serialize};
+
+use super::Whose;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Obituary {
@@ -38,10 +41,10 @@ pub struct Call {
 /// What a call says of its place.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum CallTopic {
-    /// With who he is and what he holds, if the speaker has seen that, and whether he seems badly
-    /// hurt or hardly armed.
+    /// The speaker sees him there. He may seem badly hurt, or hardly armed.
     Enemy {
-        seen: Option<(Slot, ArrayString<16>)>,
+        who: Slot,
+        weapon: ArrayString<16>,
         is_weak: bool,
     },
     /// The speaker has been killed there, or has found a body.
@@ -52,8 +55,14 @@ pub enum CallTopic {
     Help,
     /// The speaker is there, and would like to be covered while he reloads or moves.
     CoverMe,
-    /// The speaker is there.
-    Here,
+    /// The speaker is there, and on his way to `bound`. He is fit for a fight, or has yet to arm himself.
+    Here {
+        bound: Vec3,
+        is_fit: bool,
+        role: Role,
+    },
+    /// The speaker sees this human of their team there.
+    Human(Slot),
     Found(ItemKind),
     Taken(ItemKind),
     /// The speaker is on his way to this item: how badly he needs it, from 0 to 3, and in how
@@ -63,16 +72,15 @@ pub enum CallTopic {
         need: u8,
         seconds: u8,
     },
-    /// The speaker proposes a raid, which gathers there.
-    Raid,
-    /// The answers to a raid of this player's.
-    Join(Slot),
-    Decline(Slot),
-    /// The raid sets out for there, as one line or from two sides.
-    Go {
-        pincer: bool,
-    },
-    /// The raid holds the room there.
-    Hold,
-    Disband,
+    /// This flag is there, on the ground or on its carrier's back.
+    Flag(Whose),
+}
+
+/// A player's part in a mode that has a base.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    #[default]
+    Attack,
+    Defence,
 }

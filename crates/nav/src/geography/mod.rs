@@ -224,4 +224,14 @@ impl Mesh {
     pub fn post_at(&self, point: Vec3) -> Option<PostId> {
         self.geography.post_near(self, point)
     }
+
+    /// The last post that a runner has got to, so many seconds along the quickest way between two places.
+    pub fn along(&self, from: Vec3, to: Vec3, mut seconds: f32) -> Option<Vec3> {
+        let way = self.geography.route(self.post_at(from)?, self.post_at(to)?);
+        let run = way.take_while(|step| {
+            seconds -= step.seconds;
+            seconds >= 0.0
+        });
+        run.last().map(|step| self.geography.post(step.to).at)
+    }
 }

@@ -358,7 +358,11 @@ impl Subject<'_> {
             track.origin() + Vec3::Z * self.entity.number("height")
         });
         let angles = stretch.map_or(self.entity.angles(), |[from, to]| {
-            Vec3::Y * (from.origin() - to.origin()).truncate().to_angle().to_degrees()
+            Vec3::Y
+                * (from.origin() - to.origin())
+                    .truncate()
+                    .to_angle()
+                    .to_degrees()
         });
         let stops = vec![Some(self.place(origin, angles))];
         Some(self.plan(MoverKind::Train, stops, 0.0, Drive::Stays, Vec::new()))

@@ -1,8 +1,9 @@
 //! When bots speak: small talk that fits the moment, and one queue for everything that they say.
 
+use arrayvec::ArrayVec;
 use racc_admin::{Admin, ChatOccasion, Teams};
 use racc_base::digest;
-use racc_games::{Command, Event, MAX_CLIENTS, Slot, Typed};
+use racc_games::{Command, Event, MAX_CLIENTS, Slot, Text, Typed};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
@@ -64,10 +65,15 @@ pub struct Chat {
     next_greeting: f64,
     next_line: f64,
     next_small_talk: f64,
+    team_scores: ArrayVec<(Text, i32), MAX_CLIENTS>,
     is_over: bool,
 }
 
 impl ChatScene<'_> {
+    fn frags(&self, player: Slot) -> i32 {
+        self.engine.player(player).map_or(0, |it| it.frags)
+    }
+
     fn bots(&self) -> impl Iterator<Item = Slot> {
         self.engine
             .slots()
@@ -90,6 +96,7 @@ impl Chat {
             next_greeting: 0.0,
             next_line: 0.0,
             next_small_talk: 0.0,
+            team_scores: ArrayVec::new(),
             is_over: false,
         }
     }
@@ -111,29 +118,53 @@ impl Chat {
             Event::Death { killer, victim } => {
                 self.death(killer.filter(|&it| it != victim), victim, scene)
             }
-            Event::Intermission if !self.is_over => {
-                self.is_over = true;
-                self.waiting.clear();
-                let frags = |slot| scene.engine.player(slot).map_or(0, |it| it.frags);
-                let others = |bot| scene.engine.slots().taken().filter(move |it| it.0 != bot);
-                for bot in scene.bots() {
-                    let has_won = others(bot).all(|(other, _)| frags(other) < frags(bot));
-                    let occasion = if has_won {
-                        ChatOccasion::Win
-                    } else {
-                        ChatOccasion::End
-                    };
-                    self.remark(
-                        bot,
-                        occasion,
-                        None,
-                        scene.admin.settings.chat_end.into(),
-                        scene,
-                    );
-                }
+            Event::TeamScore { name, score } => {
+                self.team_scores.retain(|known| known.0 != name);
+                _ = self.team_scores.try_push((name, score));
             }
+            Event::Intermission if !self.is_over => self.end_match(scene),
             _ => {}
         }
+    }
+
+    /// Only a few get a word in, and a winner is the first.
+    fn end_match(&mut self, scene: &ChatScene) {
+        self.is_over = true;
+        self.waiting.clear();
+        let percent = f64::from(scene.admin.settings.chat_end);
+        let winner = scene.bots().filter(|&bot| self.has_won(bot, scene));
+        if let Some(bot) = winner.max_by_key(|&bot| scene.frags(bot)) {
+            self.remark(
+                bot,
+                ChatOccasion::Win,
+                None,
+                if percent > 0.0 { 100.0 } else { 0.0 },
+                scene,
+            );
+        }
+        for bot in scene.bots() {
+            let occasion = match self.has_won(bot, scene) {
+                true => ChatOccasion::Win,
+                false => ChatOccasion::End,
+            };
+            self.remark(bot, occasion, None, percent, scene);
+        }
+    }
+
+    /// By its team's score where there are teams, which is their frags unless the game says otherwise.
+    fn has_won(&self, bot: Slot, scene: &ChatScene) -> bool {
+        let players = || scene.engine.slots().taken().map(|it| it.0);
+        let is_with = |one, other| one == other || scene.teams.are_allies(one, other);
+        let score = |player: Slot| {
+            let team = scene.teams.of(player).unwrap_or_default();
+            let told = self
+                .team_scores
+                .iter()
+                .find(|it| it.0.eq_ignore_ascii_case(team));
+            let side = players().filter(|&other| is_with(player, other));
+            told.map_or_else(|| side.map(|it| scene.frags(it)).sum(), |told| told.1)
+        };
+        players().all(|other| is_with(bot, other) || score(other) < score(bot))
     }
 
     fn death(&mut self, killer: Option<Slot>, victim: Slot, scene: &ChatScene) {

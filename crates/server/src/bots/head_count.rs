@@ -4,6 +4,7 @@ use arrayvec::ArrayVec;
 use racc_admin::PlayerCounts;
 use racc_bot::senses::Life;
 use racc_games::{MAX_CLIENTS, Slot, Variables};
+use racc_mind::brain::Mode;
 
 use crate::engine::{ClientKind, Engine, PlayerState, PlayerText};
 
@@ -56,7 +57,9 @@ impl HeadCount {
             ..PlayerCounts::default()
         };
         // One such player may be an admin's doing. Two are a mode that has no variable to tell of it.
-        let has_rounds = racc_games::has_rounds(variables) || self.eliminated.count_ones() > 1;
+        let has_rounds = Mode::identify(variables, None).death_is_final
+            || racc_games::is_match_running(variables)
+            || self.eliminated.count_ones() > 1;
         self.players.clear();
         for slot in Slot::up_to(slots) {
             let text = |which| engine.player_text(slot, which);

@@ -121,10 +121,11 @@ impl BotServer {
             facts.teams = facts.playing.iter().filter_map(team).collect();
             let counts = play.bots.counts();
             format!(
-                "map {}: {}\n{} of our bots and {} other players in {} slots; {} events lost\n\
+                "map {}: {}\n{}\n{} of our bots and {} other players in {} slots; {} events lost\n\
                  quota {}; of the others, {} play, {} watch and {} are human\n{}",
                 play.map,
                 play.level.status(),
+                play.game_and_mode(),
                 facts.playing.len(),
                 facts.others.len(),
                 engine.max_clients(),

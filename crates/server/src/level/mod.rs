@@ -2,6 +2,7 @@
 
 mod clock;
 pub mod hints;
+pub mod locations;
 mod map_scenery;
 mod memory_store;
 mod mesh_cache;
@@ -20,7 +21,8 @@ use racc_base::worker::{Workers, collect};
 use racc_bot::senses::{PlayingSound, Surroundings, World};
 use racc_bot::{Bot, BotFrame, BotPlan};
 use racc_games::physics::SLOWEST;
-use racc_games::{Command, Event, Physics, Rules, Slot, Sound, Text, WeaponTable};
+use racc_games::{Command, Event, Locations, Physics, Rules, Slot, Sound, Text, WeaponTable};
+use racc_mind::brain::Mode;
 use racc_mind::brain::report::MindReport;
 use racc_mind::profile::{Profile, Skill, SkillLevels};
 use racc_nav::MapSource;
@@ -34,12 +36,16 @@ use mesh_cache::MeshCache;
 use sound_files::{SoundFiles, SoundSources};
 use unknown_items::UnknownItems;
 
+/// A countdown that has not gone on after so many seconds has been called off.
+const BETWEEN_COUNTS: f64 = 4.0;
+
 /// The settings that play depends on. They may change from frame to frame.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PlayOptions {
     pub physics: Physics,
     /// Attack no player. Obstacles may still be broken.
     pub hold_fire: bool,
+    pub mode: &'static Mode,
     pub rules: Rules,
     /// The people are frozen though frames go on, so bots send no commands either.
     pub paused: bool,
@@ -67,6 +73,7 @@ pub struct Level {
     bots: Vec<LevelBot>,
     levels: SkillLevels,
     weapon_table: WeaponTable,
+    locations: Locations,
     unknown_items: UnknownItems,
     surroundings: Surroundings,
     /// Until it has come.
@@ -79,6 +86,8 @@ pub struct Level {
     memory_store: MemoryStore,
     workers: Arc<Workers>,
     intermission: bool,
+    /// Nobody can be hurt until the round or the match has begun.
+    counts_down_until: f64,
     now: f64,
 }
 
@@ -88,6 +97,7 @@ impl Level {
         map: MapSource,
         levels: SkillLevels,
         weapon_table: WeaponTable,
+        locations: Locations,
         options: &PlayOptions,
         workers: Arc<Workers>,
     ) -> Level {
@@ -99,6 +109,7 @@ impl Level {
             bots: Vec::new(),
             levels,
             weapon_table,
+            locations,
             unknown_items: UnknownItems::new(&map),
             surroundings: Surroundings::default(),
             scenery: Some(workers.files.ask(scenery)),
@@ -109,6 +120,7 @@ impl Level {
             mesh_cache: MeshCache::start(map, options, &workers.meshes),
             workers,
             intermission: false,
+            counts_down_until: 0.0,
             now: 0.0,
         }
     }
@@ -162,6 +174,11 @@ impl Level {
         }
     }
 
+    pub fn set_weapons(&mut self, weapon_table: WeaponTable) {
+        self.weapon_table = weapon_table;
+        self.bots.iter_mut().for_each(|it| it.bot.forget_weapons());
+    }
+
     pub fn bots(&mut self) -> impl Iterator<Item = (Slot, &mut Bot)> {
         self.bots.iter_mut().map(|it| (it.slot, &mut it.bot))
     }
@@ -183,7 +200,7 @@ impl Level {
     /// A bot's goals, their scores and its beliefs.
     pub fn why(&self, slot: Slot) -> Option<MindReport> {
         let it = self.bots.iter().find(|it| it.slot == slot)?;
-        Some(it.bot.why(self.now))
+        Some(it.bot.why(self.mesh_cache.mesh(), self.now))
     }
 
     /// The state of the mesh, in a line for an admin.
@@ -221,7 +238,9 @@ impl Level {
             mesh: self.mesh_cache.mesh().filter(|_| !options.instinct),
             physics: options.physics.workable(),
             weapon_table: &self.weapon_table,
-            hold_fire: options.hold_fire,
+            hold_fire: options.hold_fire || now < self.counts_down_until,
+            mode: options.mode,
+            locations: &self.locations,
             rules: options.rules,
             intermission: self.intermission,
             frozen: options.physics.max_speed < SLOWEST,
@@ -309,6 +328,11 @@ impl Level {
                         bots.for_each(|bot| bot.senses.hear(&mut playing, surroundings));
                         surroundings.playing_sounds.start(playing);
                     }
+                }
+                Event::Countdown(true) => self.counts_down_until = now + BETWEEN_COUNTS,
+                Event::Countdown(false) => {
+                    self.counts_down_until = now;
+                    bots.for_each(|bot| bot.start_round(now));
                 }
                 _ => bots.for_each(|bot| bot.senses.notice(event, now)),
             }

@@ -5,10 +5,10 @@ use std::fmt;
 use glam::Vec3;
 use racc_base::geometry::across;
 use racc_bot::BotFrame;
-use racc_games::{ItemKind, Slot, Typed};
+use racc_games::{ItemKind, Locations, Slot, Typed};
 use racc_map::Hull;
 use racc_mind::brain::Utterance;
-use racc_mind::percepts::CallTopic;
+use racc_mind::percepts::{CallTopic, Whose};
 use racc_nav::mesh::{Mesh, Pickup, Traits};
 
 use super::LevelBot;
@@ -43,7 +43,7 @@ impl RadioChannel {
             });
             listeners.for_each(|it| it.bot.senses.receive(slot, call, frame.now));
         }
-        (types && has_reader).then(|| self.line(slot, team, said, frame.mesh, frame.now))?
+        (types && has_reader).then(|| self.line(slot, team, said, frame))?
     }
 
     /// `team` has a bit for each of the speaker's teammates.
@@ -52,9 +52,9 @@ impl RadioChannel {
         speaker: Slot,
         team: u32,
         said: Utterance,
-        mesh: Option<&Mesh>,
-        now: f64,
+        frame: &BotFrame,
     ) -> Option<Typed> {
+        let now = frame.now;
         let entries =
             || (0..32).filter(|&index| index == speaker.index() || team & 1 << index != 0);
         let is_quiet = |kind: usize, seconds: f64| {
@@ -72,8 +72,8 @@ impl RadioChannel {
                     CallTopic::Help => (2, "Help! I am"),
                     CallTopic::Danger => (3, "Watch out"),
                     CallTopic::Found(_) => (4, ""),
-                    CallTopic::Go { .. } => (5, "We are attacking"),
-                    CallTopic::Hold => (6, "We are holding"),
+                    CallTopic::Flag(Whose::Own) => (5, "Our flag is"),
+                    CallTopic::Flag(Whose::Enemy) => (6, "Their flag is"),
                     _ => return None,
                 };
                 if !is_quiet(kind, BETWEEN_ALIKE)
@@ -86,7 +86,7 @@ impl RadioChannel {
                 } else {
                     None
                 };
-                let place = whereabouts(call.at, found, mesh?)?;
+                let place = whereabouts(call.at, found, frame.mesh?, frame.locations)?;
                 let line = match found {
                     Some(item_kind) => Typed::say(true, format_args!("Spare {item_kind} {place}")),
                     None => Typed::say(true, format_args!("{news} {place}")),
@@ -99,8 +99,13 @@ impl RadioChannel {
     }
 }
 
-/// A place as players know it: by the mapper's name for it, or by what lies there.
-fn whereabouts(at: Vec3, besides: Option<ItemKind>, mesh: &Mesh) -> Option<impl fmt::Display> {
+/// A place as players know it: by the mapper's or the game's name for it, or by what lies there.
+fn whereabouts<'a>(
+    at: Vec3,
+    besides: Option<ItemKind>,
+    mesh: &'a Mesh,
+    locations: &'a Locations,
+) -> Option<impl fmt::Display + 'a> {
     let twins = move |pickup: &Pickup| {
         let (item_kind, at) = (pickup.item_kind, pickup.at);
         mesh.pickups
@@ -119,7 +124,7 @@ fn whereabouts(at: Vec3, besides: Option<ItemKind>, mesh: &Mesh) -> Option<impl 
         .filter(|pickup| remoteness(pickup) < 1000.0)
         .take(32);
     let landmark = near.min_by(|a, b| vagueness(a).total_cmp(&vagueness(b)));
-    let name = mesh.landmarks.name_at(at);
+    let name = mesh.landmarks.name_at(at).or_else(|| locations.name_at(at));
     let is_wet = mesh
         .areas
         .underfoot(at)

@@ -54,8 +54,9 @@ fn propose(least: f32, context: &GoalContext, beliefs: &Beliefs) -> Option<Task>
             beliefs.seconds_to(lead.at, lead.post),
             1.0 - lead.age(now) / cold,
         );
-        let score = tuning.utility * (keenness * odds).min(1.5 * restlessness) * freshness.max(0.0).sqrt()
-            / (1.0 + seconds / reach);
+        let score =
+            tuning.utility * (keenness * odds).min(1.5 * restlessness) * freshness.max(0.0).sqrt()
+                / (1.0 + seconds / reach);
         (odds > tuning.above
             && !lead.is_spent
             && !beliefs.may_be_a_mate(lead)

@@ -13,11 +13,12 @@ pub(super) const HUNT: GoalSpec = GoalSpec {
     considered: When::OutOfDuel,
     propose: |review, context, beliefs| {
         let tuning = &context.tuning.hunt;
-        let best = KEENEST * context.fight_odds.restlessness * tuning.utility.max(tuning.spawn_utility);
+        let best =
+            KEENEST * context.fight_odds.restlessness * tuning.utility.max(tuning.spawn_utility);
         let could_take_over = |top: &Task| {
             top.goal != Goal::Hunt && context.tuning.review.hysteresis * top.score < best
         };
-        if review.top().is_none_or(could_take_over) {
+        if context.duty.is_none() && review.top().is_none_or(could_take_over) {
             let least = review.score_to_beat(Goal::Hunt);
             review.offer(review.state.hunt.propose(least, context, beliefs));
         }
@@ -55,8 +56,8 @@ impl Hunt {
             .judgement()
             .filter(|_| strength > tuning.above && !context.game.hold_fire)?;
         let (geography, place_stats) = (judgement.geography, judgement.place_stats);
-        let keenness =
-            (0.6 + context.persona.personality.share(Leaning::Achiever)) * strength.min(1.1 * restlessness);
+        let keenness = (0.6 + context.persona.personality.share(Leaning::Achiever))
+            * strength.min(1.1 * restlessness);
         // The game does not let a player appear right beside another.
         let is_elsewhere =
             |post: &PostId| judgement.can_stand(*post) && !geography.sees(judgement.here, *post);

@@ -7,6 +7,7 @@ mod attack;
 mod chase;
 mod collect;
 mod cooperate;
+mod evade;
 mod face;
 mod hunt;
 mod life;
@@ -21,10 +22,11 @@ mod task;
 mod travel;
 mod wander;
 
+use super::modes::{busters, capture_the_flag};
 pub use ambush::ambush_spot;
-use review::Review;
-pub use spec::GoalContext;
-use spec::{Detours, GoalSpec, Renewal, RouteStyle, TaskProgress, When};
+pub(super) use review::Review;
+pub(super) use spec::{Detours, GoalContext, GoalSpec};
+use spec::{Renewal, RouteStyle, TaskProgress, When};
 pub use stack::Goals;
 use task::Next;
 pub use task::{GoalStep, Task};
@@ -55,12 +57,22 @@ goals! {
     Retreat => retreat::RETREAT,
     Face => face::FACE,
     Shelter => shelter::SHELTER,
+    Evade => evade::EVADE,
     Cooperate => cooperate::COOPERATE,
     Recharge => recharge::RECHARGE,
     Chase => chase::CHASE,
     AvoidCorpse => wander::AVOID_CORPSE,
     Ambush => ambush::AMBUSH,
     Hunt => hunt::HUNT,
+    // These are proposed by their mode.
+    TakeFlag => capture_the_flag::TAKE_FLAG,
+    CarryFlag => capture_the_flag::CARRY_FLAG,
+    ReturnFlag => capture_the_flag::RETURN_FLAG,
+    ChaseCarrier => capture_the_flag::CHASE_CARRIER,
+    EscortCarrier => capture_the_flag::ESCORT_CARRIER,
+    Defend => capture_the_flag::DEFEND,
+    FetchGun => busters::FETCH_GUN,
+    HuntBuster => busters::HUNT_BUSTER,
     // The rest are only ever subgoals.
     GoTo => travel::GO_TO,
     Stalk => travel::STALK,
@@ -82,7 +94,7 @@ impl Goal {
 
 /// What goals keep from one command to the next, for those that keep anything. It ends with a life.
 #[derive(Default)]
-struct GoalState {
+pub(super) struct GoalState {
     camping: ambush::Camping,
     charging: recharge::Charging,
     hunt: hunt::Hunt,

@@ -10,7 +10,7 @@ use crate::brain::Beliefs;
 /// Room for two from each goal.
 pub type Proposals = ArrayVec<Task, { 2 * GOALS }>;
 
-pub(super) struct Review<'a> {
+pub struct Review<'a> {
     /// The present goals, the top one first.
     pub stack: &'a [Task],
     pub state: &'a mut GoalState,
@@ -22,6 +22,9 @@ pub(super) struct Review<'a> {
 
 impl<'a> Review<'a> {
     pub fn run(mut self, context: &GoalContext, beliefs: &Beliefs) {
+        if context.order.is_none() {
+            (context.game.mode.propose)(&mut self, context, beliefs);
+        }
         for spec in SPECS.iter().filter(|spec| spec.considered.holds(context)) {
             (spec.propose)(&mut self, context, beliefs);
         }

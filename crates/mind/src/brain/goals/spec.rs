@@ -9,8 +9,9 @@ use crate::brain::odds::Odds;
 use crate::brain::{Beliefs, GameFacts, Persona};
 use crate::legs::LegsStatus;
 use crate::memory::Enemy;
+use crate::percepts::{Role, SeenMonster};
 
-pub(super) struct GoalSpec {
+pub struct GoalSpec {
     /// Its word in `racc why` and `racc plans`.
     pub name: &'static str,
     /// When `propose` is called.
@@ -50,6 +51,19 @@ impl GoalSpec {
             detours: Detours::Any,
             keeps_detour: false,
             uses_cover: false,
+        }
+    }
+
+    /// A goal whose place may move. It is gone to and stayed at for as long as it is proposed.
+    pub const fn objective(name: &'static str) -> GoalSpec {
+        GoalSpec {
+            step: |progress, _, context, beliefs| {
+                Next::Do(travel::go_and_stay(progress, context, beliefs))
+            },
+            renewal: Renewal::Replace,
+            lapses: |_, _| true,
+            keeps_detour: true,
+            ..GoalSpec::named(name)
         }
     }
 }
@@ -150,6 +164,9 @@ pub struct GoalContext<'a> {
     pub order: Option<Vec3>,
     /// What its teammates want of it.
     pub duty: Option<Task>,
+    pub role: Role,
+    /// A monster that is after it.
+    pub monster: Option<SeenMonster>,
     /// A number from 0 to 1 that changes with each top goal, so that bots do not all think alike.
     pub jitter: f32,
 }

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use glam::Vec3;
+use racc_nav::geography::PostId;
 
 use super::Goal;
 use crate::arbiters::MoveIntent;
@@ -14,6 +15,8 @@ pub struct Task {
     pub at: Vec3,
     /// What to keep an eye on there.
     pub watch: Option<Vec3>,
+    /// A post that teammates come by, so that it comes another way if there is one.
+    pub round: Option<PostId>,
     /// It is given up after this.
     pub until: f64,
     /// For a top goal, its utility.
@@ -27,6 +30,7 @@ impl Task {
             goal,
             at,
             watch: None,
+            round: None,
             until: f64::INFINITY,
             score: 0.0,
             why,

@@ -48,6 +48,10 @@ pub fn toward(task: &Task, context: &GoalContext, beliefs: &Beliefs) -> GoalStep
         RouteStyle::Shortest => Preference::Shortest,
         RouteStyle::Usual | RouteStyle::Quiet => Preference::Fastest,
     };
+    let mut route_dangers = context.fight_odds.route_dangers;
+    if let Some(post) = task.round {
+        route_dangers.each[2] = Some((post, context.tuning.squad.goes_round));
+    }
     let traveller = Traveller {
         preference,
         caution: if faculties.mind {
@@ -55,13 +59,18 @@ pub fn toward(task: &Task, context: &GoalContext, beliefs: &Beliefs) -> GoalStep
         } else {
             0.0
         },
-        route_dangers: context.fight_odds.route_dangers,
+        route_dangers,
         is_quiet: route == RouteStyle::Quiet
             && context.game.rules.footsteps
             && context.target.is_none()
             && beliefs.is_within(tuning.stalking, task.at),
-        agility: agility(route, context),
-        may_use_gauss_recoil: beliefs.may_use_gauss_recoil(context.persona.skill_limits, context.game.rules),
+        agility: agility(
+            route,
+            task.goal == Goal::CarryFlag && context.target.is_none(),
+            context,
+        ),
+        may_use_gauss_recoil: beliefs
+            .may_use_gauss_recoil(context.persona.skill_limits, context.game.rules),
         ..beliefs.traveller(context.persona.skill_limits)
     };
     GoalStep {
@@ -76,10 +85,11 @@ pub fn toward(task: &Task, context: &GoalContext, beliefs: &Beliefs) -> GoalStep
 }
 
 /// A hopper is heard, and looks where he flies. So it hops only with no enemy near, to aim at or to surprise.
-fn agility(route: RouteStyle, context: &GoalContext) -> f32 {
+fn agility(route: RouteStyle, runs_for_it: bool, context: &GoalContext) -> f32 {
     let is_free = context.fight_odds.threat.is_none()
         && context.fight_odds.expectation.is_none()
-        && route != RouteStyle::Quiet;
+        && route != RouteStyle::Quiet
+        || runs_for_it;
     let persona = context.persona;
     f32::from(is_free) * persona.skill_limits.agility * persona.habits.jumpiness.sqrt().min(1.0)
 }
@@ -100,6 +110,17 @@ pub fn wait_in_place(progress: &TaskProgress, beliefs: &Beliefs) -> Option<Task>
 pub fn go_and_wait(progress: &TaskProgress, beliefs: &Beliefs) -> Next {
     let go = || progress.task.step(Goal::GoTo, Reason::NotThereYet);
     Next::Subgoal(wait_in_place(progress, beliefs).unwrap_or_else(go))
+}
+
+/// The same with no subgoal, for a place that moves.
+pub fn go_and_stay(progress: &TaskProgress, context: &GoalContext, beliefs: &Beliefs) -> GoalStep {
+    let task = progress.task;
+    // What is to be touched is gone right up to, and another player may be standing on a post.
+    let room = if task.watch.is_some() { 48.0 } else { 12.0 };
+    match beliefs.is_within(room, task.at) {
+        true => stay(task, context, beliefs),
+        false => toward(task, context, beliefs),
+    }
 }
 
 /// Whoever stands still is hit, so it sways from foot to foot when an enemy is about to appear.

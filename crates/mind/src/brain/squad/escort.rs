@@ -3,17 +3,15 @@
 use glam::{Vec2, Vec3};
 use racc_base::geometry::{View, heading};
 use racc_games::Slot;
-use racc_map::LineOfSight;
 use racc_nav::geography::SHOULDERS;
 
 use super::orders::HumanOrder;
-use super::standing_room;
+use super::places::{named, pointed_at};
 use super::talk::RadioTalk;
-use crate::brain::Beliefs;
 use crate::brain::Reason;
 use crate::brain::goals::{Goal, Task};
-use crate::memory::Mate;
-use crate::percepts::Remark;
+use crate::brain::{Beliefs, GameFacts};
+use crate::percepts::{Remark, Role};
 
 const PLACES_TO_CONVINCE: u8 = 3;
 /// Seconds between two looks round for him, when he has been near and when he has not.
@@ -26,6 +24,8 @@ enum Service {
     Accompanying,
     Holding(Vec3),
     Going(Vec3),
+    /// It plays the mode, in the part that he has given it.
+    Playing(Role),
 }
 
 #[derive(Default)]
@@ -47,7 +47,20 @@ impl Escort {
         self.service.is_some()
     }
 
-    pub fn take_in(&mut self, talk: &mut RadioTalk, beliefs: &mut Beliefs, name: &str) {
+    pub fn ordered_role(&self) -> Option<Role> {
+        match self.service? {
+            (Service::Playing(role), ..) => Some(role),
+            _ => None,
+        }
+    }
+
+    pub fn take_in(
+        &mut self,
+        talk: &mut RadioTalk,
+        beliefs: &mut Beliefs,
+        name: &str,
+        game: &GameFacts,
+    ) {
         let (percepts, now) = (beliefs.percepts, beliefs.now);
         if let Some((who, remark)) = &percepts.remark {
             let order = match (remark, self.service.map(|service| service.0)) {
@@ -56,7 +69,7 @@ impl Escort {
                 (Remark::Nudge, Some(Service::Holding(_))) => Some(HumanOrder::Roam),
                 (Remark::Nudge, _) => Some(HumanOrder::Follow),
             };
-            order.inspect(|&order| self.obey(order, *who, talk, beliefs));
+            order.inspect(|&order| self.obey(order, *who, talk, beliefs, game));
             self.looks_round_at = if order.is_some() {
                 now
             } else {
@@ -109,7 +122,14 @@ impl Escort {
         beliefs.memory.mates.ward = self.service.filter(keeps_company).map(|service| service.1);
     }
 
-    fn obey(&mut self, order: HumanOrder, who: Slot, talk: &mut RadioTalk, beliefs: &Beliefs) {
+    fn obey(
+        &mut self,
+        order: HumanOrder,
+        who: Slot,
+        talk: &mut RadioTalk,
+        beliefs: &Beliefs,
+        game: &GameFacts,
+    ) {
         let human = beliefs.memory.mates.get(who);
         let (service, reply) = match order {
             HumanOrder::Follow if human.is_none() => (
@@ -119,19 +139,29 @@ impl Escort {
             HumanOrder::Follow => (Some(Service::Following), "Following."),
             HumanOrder::Hold => (Some(Service::Holding(beliefs.feet())), "Holding here."),
             HumanOrder::Roam => (None, "Roaming."),
-            HumanOrder::Go(place) => match if place.is_empty() {
-                human.and_then(|human| pointed_at(human, beliefs))
-            } else {
-                named(place, beliefs)
-            } {
-                Some(at) => (Some(Service::Going(at)), "On my way."),
-                None => {
-                    return talk.reply(if place.is_empty() {
-                        "Where? I cannot see you."
-                    } else {
-                        "I do not know that place."
-                    });
+            HumanOrder::Defend if game.mode.has_flags => {
+                (Some(Service::Playing(Role::Defence)), "Defending.")
+            }
+            HumanOrder::GetFlag if game.mode.has_flags => {
+                (Some(Service::Playing(Role::Attack)), "Going for the flag.")
+            }
+            HumanOrder::GetFlag => return talk.reply("There is no flag to get."),
+            HumanOrder::Defend | HumanOrder::Come => {
+                match human.and_then(|it| beliefs.standing_room(it.feet)) {
+                    Some(at) if order == HumanOrder::Defend => {
+                        (Some(Service::Holding(at)), "Defending.")
+                    }
+                    Some(at) => (Some(Service::Going(at)), "Coming."),
+                    None => return talk.reply("Where are you?"),
                 }
+            }
+            HumanOrder::Go("") => match human.and_then(|human| pointed_at(human, beliefs)) {
+                Some(at) => (Some(Service::Going(at)), "On my way."),
+                None => return talk.reply("Where? I cannot see you."),
+            },
+            HumanOrder::Go(place) => match named(place, game.locations, beliefs) {
+                Some(at) => (Some(Service::Going(at)), "On my way."),
+                None => return talk.reply("I do not know that place."),
             },
         };
         talk.reply(reply);
@@ -164,7 +194,8 @@ impl Escort {
                 ));
                 return Some(task(at, Reason::ToldToGo));
             }
-            _ => beliefs.memory.mates.get(who)?,
+            Service::Playing(_) => return None,
+            Service::Following | Service::Accompanying => beliefs.memory.mates.get(who)?,
         };
         let (distance, unseen) = (human.feet.distance(feet), (now - human.when) as f32);
         // When he has fallen behind it goes back to him, waits a moment, and leads on.
@@ -257,46 +288,5 @@ fn floor(at: Vec3, beside: Vec3, beliefs: &Beliefs) -> Option<Vec3> {
         .underfoot(at)
         .filter(|_| mesh.areas.is_open_between(beside, at));
     spot.map(|spot| spot.at)
-        .or_else(|| standing_room(beside, beliefs))
-}
-
-/// The far end of his line of sight.
-fn pointed_at(human: &Mate, beliefs: &Beliefs) -> Option<Vec3> {
-    const FARTHEST: f32 = 1500.0;
-    let way = View {
-        pitch: 0.0,
-        yaw: human.yaw.filter(|_| beliefs.now - human.when < 4.0)?,
-    }
-    .forward();
-    let eyes = human.feet + SHOULDERS;
-    let reach = beliefs.mesh.map_or(0.3, |mesh| {
-        mesh.geography.walls.reach(eyes, eyes + way * FARTHEST)
-    });
-    standing_room(
-        human.feet + way * (reach * FARTHEST - 64.0).max(0.0),
-        beliefs,
-    )
-}
-
-/// A place that the mapper has named, or the nearest pickup of a name.
-fn named(name: &str, beliefs: &Beliefs) -> Option<Vec3> {
-    let judgement = beliefs.judgement()?;
-    let is_in = |post: &_| {
-        judgement
-            .mesh
-            .landmarks
-            .name_at(judgement.at(*post))
-            .is_some_and(|own| own.eq_ignore_ascii_case(name))
-    };
-    let places = judgement.geography.ids().filter(is_in);
-    let pickups = beliefs
-        .memory
-        .pickups
-        .iter()
-        .filter(|belief| belief.item_kind.is_called(name))
-        .filter_map(|belief| belief.post);
-    let nearest = places
-        .chain(pickups)
-        .min_by(|&a, &b| judgement.seconds(a).total_cmp(&judgement.seconds(b)))?;
-    standing_room(judgement.at(nearest), beliefs)
+        .or_else(|| beliefs.standing_room(beside))
 }

@@ -1,10 +1,12 @@
 //! Playing as a team. Bots share nothing but what they say, so each keeps its own idea of the
 //! plan, and does its part as one goal among the rest.
 
+mod approach;
 mod escort;
+mod group;
 mod orders;
-mod raid;
-mod raid_places;
+mod places;
+mod roles;
 mod talk;
 
 use glam::Vec3;
@@ -15,14 +17,16 @@ use super::odds::Odds;
 use super::pickup_scores::PickupScore;
 use crate::brain::Reason;
 use crate::brain::{Beliefs, GameFacts, Persona};
-use crate::percepts::CallTopic;
+use crate::percepts::{CallTopic, Role};
 use crate::profile::{Leaning, Personality};
+pub use approach::approach_together;
 pub use talk::Utterance;
 
 #[derive(Default)]
 pub struct Squad {
     pub talk: talk::RadioTalk,
-    raid: raid::Raiding,
+    role: Role,
+    is_fit: bool,
     escort: escort::Escort,
     /// What it is doing for a teammate who has called.
     favour: Option<Task>,
@@ -30,18 +34,23 @@ pub struct Squad {
 }
 
 impl Squad {
-    /// Promises outlast a death, and favours do not.
+    /// A human's orders outlast a death, and nothing else does.
     pub fn start_life(&mut self) {
-        self.favour = None;
-        self.raid.start_life();
+        (self.favour, self.role, self.is_fit) = Default::default();
     }
 
     /// Call for every command.
-    pub fn listen(&mut self, fight_odds: &Odds, beliefs: &mut Beliefs, persona: &Persona) {
+    pub fn listen(
+        &mut self,
+        fight_odds: &Odds,
+        beliefs: &mut Beliefs,
+        persona: &Persona,
+        game: &GameFacts,
+    ) {
         if std::mem::replace(&mut self.had_squad, persona.has_squad) && !self.had_squad {
             (
                 self.favour,
-                self.raid,
+                self.role,
                 self.escort,
                 beliefs.memory.mates.ward,
             ) = Default::default();
@@ -49,19 +58,18 @@ impl Squad {
         if !self.had_squad {
             return;
         }
-        self.escort.take_in(&mut self.talk, beliefs, persona.name);
-        self.raid.read_obituaries(beliefs.percepts);
+        self.escort
+            .take_in(&mut self.talk, beliefs, persona.name, game);
         let (feet, now, eagerness) = (beliefs.feet(), beliefs.now, eagerness(persona.personality));
         let tuning = &beliefs.tuning.squad;
-        for &(who, call) in &beliefs.percepts.calls {
-            let seconds =
-                || beliefs.seconds_to(call.at, beliefs.mesh.and_then(|mesh| mesh.post_at(call.at)));
+        for &(_, call) in &beliefs.percepts.calls {
+            let seconds = || beliefs.seconds_to_place(call.at);
             let favour = match call.topic {
                 CallTopic::Help
                     if fight_odds.strength > tuning.helps_from
                         && seconds() < tuning.helps_within =>
                 {
-                    standing_room(call.at, beliefs).map(|at| {
+                    beliefs.standing_room(call.at).map(|at| {
                         Task::new(Goal::Cooperate, at, Reason::CalledForHelp)
                             .scoring(tuning.help_utility * eagerness)
                             .lasting(seconds() + 1.0, now)
@@ -79,10 +87,6 @@ impl Squad {
                 _ => None,
             };
             self.favour = favour.or(self.favour);
-            if !self.escort.is_engaged() {
-                self.raid
-                    .hear(who, call, fight_odds, &mut self.talk, beliefs, persona);
-            }
         }
     }
 
@@ -98,14 +102,38 @@ impl Squad {
             return None;
         }
         self.favour = self.favour.filter(|favour| beliefs.now < favour.until);
+        let tuning = &beliefs.tuning.group;
+        // It takes more to be counted fit than to stay so.
+        let least = tuning.fit_from * if self.is_fit { 0.7 } else { 1.0 };
+        self.is_fit = fight_odds.strength * eagerness(persona.personality) >= least;
+        self.role = match (game.mode.has_flags, self.escort.ordered_role()) {
+            (true, None) => roles::choose(self.role, persona.slot, beliefs),
+            (_, ordered) => ordered.unwrap_or_default(),
+        };
         if self.escort.is_engaged() {
-            self.raid = Default::default();
+            self.is_fit &= self.escort.ordered_role().is_some();
             return self.escort.duty(beliefs, persona.slot);
         }
-        let raid = self
-            .raid
-            .duty(fight_odds, &mut self.talk, beliefs, persona, game);
-        self.favour.or(raid)
+        let goes_in_group = self.is_fit && !game.mode.has_flags && !game.hold_fire;
+        let group = goes_in_group
+            .then(|| group::duty(persona.slot, tuning, beliefs))
+            .flatten();
+        let duties = self.favour.into_iter().chain(group);
+        duties.max_by(|a, b| a.score.total_cmp(&b.score))
+    }
+
+    pub fn role(&self) -> Role {
+        self.role
+    }
+
+    /// Says where it is, and where its top goal takes it. Call a few times a second.
+    pub fn tell_plan(&mut self, top: Option<&Task>, beliefs: &Beliefs) {
+        let here = CallTopic::Here {
+            bound: top.map_or(beliefs.feet(), |top| top.at),
+            is_fit: self.is_fit,
+            role: self.role,
+        };
+        self.talk.say(here, beliefs.feet(), beliefs.now);
     }
 
     /// Where to look now and then, so as not to lose track of a human.
@@ -117,25 +145,6 @@ impl Squad {
 /// About 1. Escorts put their teammates first, and explorers last.
 fn eagerness(personality: Personality) -> f32 {
     0.95 + 0.35 * personality.share(Leaning::Escort) - 0.5 * personality.share(Leaning::Explorer)
-}
-
-/// Firm ground near a place that was only spoken of.
-fn standing_room(near: Vec3, beliefs: &Beliefs) -> Option<Vec3> {
-    let Some(judgement) = beliefs.judgement() else {
-        return Some(near);
-    };
-    let post = judgement.mesh.post_at(near)?;
-    let beside = judgement
-        .geography
-        .post(post)
-        .steps
-        .iter()
-        .map(|step| step.to);
-    [post]
-        .into_iter()
-        .chain(beside)
-        .find(|&post| judgement.can_stand(post))
-        .map(|post| judgement.at(post))
 }
 
 /// How badly something is needed, in the four grades that speech has for it.

@@ -4,6 +4,11 @@
 pub enum HumanOrder<'a> {
     Follow,
     Hold,
+    /// To where he is.
+    Come,
+    /// The base, or where there is none the place where he is.
+    Defend,
+    GetFlag,
     /// To a named place, or with no name the way that he is facing.
     Go(&'a str),
     Roam,
@@ -46,10 +51,25 @@ impl HumanOrder<'_> {
                 () if is(&["hold", "hold here", "hold position", "stay", "stay here"]) => {
                     Some(HumanOrder::Hold)
                 }
+                () if is(&["come", "come here", "come to me"]) => Some(HumanOrder::Come),
+                () if is(&[
+                    "defend",
+                    "def",
+                    "defend the flag",
+                    "defend the base",
+                    "defend base",
+                ]) =>
+                {
+                    Some(HumanOrder::Defend)
+                }
+                () if is(&["get the flag", "get flag", "take the flag", "attack"]) => {
+                    Some(HumanOrder::GetFlag)
+                }
                 () if is(&["roam", "free"]) => Some(HumanOrder::Roam),
                 () if is(&["go", "go there", "go go go"]) => Some(HumanOrder::Go("")),
-                () => without(words, "go to the")
-                    .or_else(|| without(words, "go to"))
+                () => ["go to the", "go to", "come to the", "come to"]
+                    .into_iter()
+                    .find_map(|start| without(words, start))
                     .filter(|place| !place.is_empty())
                     .map(HumanOrder::Go),
             }
@@ -70,6 +90,11 @@ mod tests {
             ("roam, Ada Lee", Some(HumanOrder::Roam)),
             ("all go", Some(HumanOrder::Go(""))),
             ("go to the Pump Hall.", Some(HumanOrder::Go("Pump Hall"))),
+            ("come here!", Some(HumanOrder::Come)),
+            ("come to the lj", Some(HumanOrder::Go("lj"))),
+            ("Ada Lee: defend", Some(HumanOrder::Defend)),
+            ("bots, get the flag", Some(HumanOrder::GetFlag)),
+            ("come on", None),
             ("Bob follow", None),
             ("Ada Leeroy follow", None),
             ("hold on a second", None),

@@ -2,15 +2,15 @@
 
 use arrayvec::ArrayVec;
 use glam::Vec3;
-use racc_games::{ItemKind, WeaponTable};
+use racc_games::{FlagState, ItemKind, WeaponTable};
 
 use super::need;
 use crate::brain::goals::{Goal, Task};
 use crate::brain::needs::Needs;
 use crate::brain::odds::Odds;
 use crate::brain::{Beliefs, GameFacts, Persona};
-use crate::memory::{Enemy, Lead, LeadSource};
-use crate::percepts::{Call, CallTopic, DeathRole};
+use crate::memory::Enemy;
+use crate::percepts::{Call, CallTopic, DeathRole, Whose};
 use crate::profile::{Leaning, Personality};
 
 /// Seconds between the starts of two calls.
@@ -29,15 +29,15 @@ pub enum Utterance {
 fn urgency(topic: CallTopic) -> (usize, f64) {
     match topic {
         CallTopic::Explosive => (0, 2.0),
-        CallTopic::Help => (1, 6.0),
-        CallTopic::Enemy { .. } => (2, 1.5),
-        CallTopic::Taken(_) => (3, 1.0),
-        CallTopic::CoverMe => (4, 5.0),
-        CallTopic::Raid | CallTopic::Go { .. } | CallTopic::Hold | CallTopic::Disband => (5, 0.0),
-        CallTopic::Join(_) | CallTopic::Decline(_) => (6, 0.0),
+        CallTopic::Flag(_) => (1, 2.5),
+        CallTopic::Help => (2, 6.0),
+        CallTopic::Enemy { .. } => (3, 1.5),
+        CallTopic::Taken(_) => (4, 1.0),
+        CallTopic::CoverMe => (5, 5.0),
+        CallTopic::Here { .. } => (6, 1.5),
         CallTopic::Danger => (7, 8.0),
         CallTopic::Claim { .. } => (8, 2.0),
-        CallTopic::Here => (9, 2.0),
+        CallTopic::Human(_) => (9, 2.0),
         CallTopic::Found(_) => (10, 20.0),
     }
 }
@@ -141,28 +141,37 @@ impl RadioTalk {
         weapon_table: &WeaponTable,
     ) {
         let (feet, now) = (beliefs.feet(), beliefs.now);
-        self.say(CallTopic::Here, feet, now);
-        let is_own_news = |lead: &&Lead| {
-            lead.source != LeadSource::Radio && lead.age(now) < 0.6 && !beliefs.may_be_a_mate(lead)
-        };
-        let news = beliefs
-            .memory
-            .leads
-            .iter()
-            .filter(is_own_news)
-            .max_by_key(|lead| lead.source == LeadSource::Sight);
-        if let Some(lead) = news.filter(|lead| {
-            lead.source == LeadSource::Sight
-                || lead.at.distance(feet) < beliefs.tuning.squad.reports_within
-        }) {
+        // A noise may be anybody's, so it tells only of what it sees.
+        if let Some(seen) = target.filter(|enemy| enemy.in_view).map(|enemy| enemy.last) {
+            let (who, weapon) = (seen.who, seen.outfit.weapon);
+            let is_weak = Needs::seen(who, &weapon, beliefs, weapon_table).strength() < 0.6;
             self.say(
                 CallTopic::Enemy {
-                    seen: lead.who.map(|who| (who, lead.weapon)),
-                    is_weak: Needs::of(lead, beliefs, weapon_table).strength() < 0.6,
+                    who,
+                    weapon,
+                    is_weak,
                 },
-                lead.at,
+                seen.feet,
                 now,
             );
+        }
+        if let Some(human) = beliefs
+            .percepts
+            .players
+            .iter()
+            .find(|seen| seen.friend && seen.human)
+        {
+            self.say(CallTopic::Human(human.who), human.feet, now);
+        }
+        for whose in Whose::BOTH {
+            let flag = &beliefs.memory.flags[whose];
+            // A teammate who carries one says where he is in any case.
+            let is_news = flag.seen_at.is_some_and(|seen| now - seen < 5.0)
+                && flag.state == FlagState::Dropped
+                || flag.seen_at.is_some_and(|seen| now - seen < 0.5) && whose == Whose::Own;
+            if let Some((at, _)) = flag.trace.filter(|_| is_news) {
+                self.say(CallTopic::Flag(whose), at, now);
+            }
         }
         if let Some(threat) = fight_odds.threat {
             let has_company = beliefs

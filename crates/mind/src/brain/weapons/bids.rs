@@ -68,6 +68,11 @@ impl WeaponHandling {
         trigger.bid_with(TriggerPriority::Pest, || {
             self.shoot_pest(shooter, attention, random)
         });
+        if let WeaponIntent::Monster { seen, seen_at } = intent {
+            trigger.bid_with(TriggerPriority::Monster, || {
+                self.shoot_monster(&seen, seen_at, shooter, attention, random)
+            });
+        }
         trigger.bid_with(TriggerPriority::Mine, || {
             let barring = memory
                 .layout

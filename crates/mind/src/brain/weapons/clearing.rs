@@ -1,4 +1,4 @@
-//! Shooting what is small and in the way: snarks, and mines.
+//! Shooting what is no player and is in the way: snarks, monsters and mines.
 
 use glam::Vec3;
 use racc_games::Projectile;
@@ -11,20 +11,24 @@ use super::choice::TargetFacts;
 use super::known::UsableWeapon;
 use super::{Activity, Blast, Shooter, WeaponHandling, choice};
 use crate::arbiters::TriggerIntent;
-use crate::percepts::Attention;
+use crate::percepts::{Attention, SeenMonster};
+
+/// The health of something that dies of any hit.
+const ONE_HIT: f32 = 10.0;
 
 impl WeaponHandling {
-    /// Shoots at something small that dies of one hit.
-    fn shoot_small(
+    /// With a plain gun, and none that is stronger than it need be.
+    fn shoot_thing(
         &mut self,
         target: &AimTarget,
+        health: f32,
         shooter: &Shooter,
         attention: &mut Attention,
         random: &mut Pcg32,
     ) -> Option<TriggerIntent> {
         let target_facts = TargetFacts {
             distance: target.at.distance(shooter.percepts.body.eyes()),
-            health: 10.0,
+            health,
             pace: target.velocity.length(),
             splash: 0.0,
         };
@@ -94,7 +98,30 @@ impl WeaponHandling {
             ..AimTarget::still(at + Vec3::Z * 2.0)
         };
         self.activity = Activity::Clearing;
-        self.shoot_small(&target, shooter, attention, random)
+        self.shoot_thing(&target, ONE_HIT, shooter, attention, random)
+    }
+
+    pub(super) fn shoot_monster(
+        &mut self,
+        seen: &SeenMonster,
+        seen_at: f64,
+        shooter: &Shooter,
+        attention: &mut Attention,
+        random: &mut Pcg32,
+    ) -> Option<TriggerIntent> {
+        if self.watched.take().is_some() {
+            self.track.forget();
+        }
+        self.track.see(seen.centre, seen.velocity, seen_at);
+        let delay = shooter.persona.skill_limits.tracking_seconds;
+        let (at, velocity) = self.track.belief(delay, &shooter.tuning.aim, shooter.now)?;
+        let target = AimTarget {
+            velocity,
+            in_view: seen_at == shooter.percepts.looked_at,
+            ..AimTarget::still(at)
+        };
+        self.activity = Activity::Clearing;
+        self.shoot_thing(&target, seen.kind.health, shooter, attention, random)
     }
 
     /// Shoots a mine from beyond its blast, after backing off from one that bars the way.
@@ -150,6 +177,6 @@ impl WeaponHandling {
                 ),
             ..AimTarget::still(at)
         };
-        self.shoot_small(&target, shooter, attention, random)
+        self.shoot_thing(&target, ONE_HIT, shooter, attention, random)
     }
 }

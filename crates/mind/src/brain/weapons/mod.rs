@@ -25,7 +25,7 @@ use racc_games::weapons::facts::{AttackKind, FireButton, FireMode};
 use racc_games::{Slot, Text, WeaponTable};
 
 use crate::memory::Enemy;
-use crate::percepts::Percepts;
+use crate::percepts::{Percepts, SeenMonster};
 pub use known::KnownWeapons;
 use known::WeaponPick;
 pub use safety::can_hurt_friends;
@@ -36,6 +36,11 @@ pub use shooter::Shooter;
 pub enum WeaponIntent {
     /// He is in view, or was a moment ago.
     Fight(Enemy),
+    /// The same, of a monster that it can beat.
+    Monster {
+        seen: SeenMonster,
+        seen_at: f64,
+    },
     /// An unseen enemy's centre should come into view at this visible point, or is just round the
     /// corner from it, within so many seconds.
     Expect {
@@ -265,7 +270,9 @@ impl WeaponHandling {
                 Activity::Throwing(AttackKind::Creature) => write!(out, "lets creatures loose"),
                 Activity::Throwing(_) => write!(out, "lobs a shot where he should be"),
                 Activity::WatchingSatchel => write!(out, "has a thumb on its satchel's detonator"),
-                Activity::Clearing => write!(out, "clears a mine or a pest with the {held}"),
+                Activity::Clearing => {
+                    write!(out, "clears a mine, a pest or a monster with the {held}")
+                }
                 Activity::HelpingLegs => write!(out, "works something that is in its way"),
             }
         })

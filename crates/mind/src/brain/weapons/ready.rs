@@ -23,6 +23,7 @@ impl WeaponHandling {
         let (toward, within) = match intent {
             WeaponIntent::Expect { at, within } => (Some(at - body.eyes()), within),
             WeaponIntent::Fight(enemy) => (Some(enemy.last.exposed - body.eyes()), 0.0),
+            WeaponIntent::Monster { seen, .. } => (Some(seen.centre - body.eyes()), 0.0),
             WeaponIntent::Withdraw { .. } => (None, 2.0),
             WeaponIntent::Calm => (None, f32::INFINITY),
         };
@@ -38,7 +39,10 @@ impl WeaponHandling {
             });
             let best = self.best_to_hold(distance, within, shooter);
             // Another weapon has to be best twice running, or a glimpse of someone would bring it out.
-            let last = std::mem::replace(&mut self.best_at_last_review, best.as_ref().map(|it| it.pick));
+            let last = std::mem::replace(
+                &mut self.best_at_last_review,
+                best.as_ref().map(|it| it.pick),
+            );
             self.readied = best
                 .filter(|it| it.owned.held || last.is_some_and(|last| last.id == it.pick.id))
                 .map(|it| it.pick);
