@@ -61,12 +61,16 @@ pub trait Variables {
 /// Adrenaline Gamer's mode. The plugins that bring its modes to Bugfixed HL keep the name.
 pub const GAME_TYPE: &CStr = c"sv_ag_gametype";
 
-/// The server's `mp_` settings that change how it is best to play.
+/// The server's settings that change how it is best to play.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rules {
     pub friendly_fire: bool,
     pub weapons_stay: bool,
     pub footsteps: bool,
+    /// A mode may leave these out of the map.
+    pub health_kits: bool,
+    pub batteries: bool,
+    pub chargers: bool,
 }
 
 pub fn rules(variables: &dyn Variables) -> Rules {
@@ -74,6 +78,9 @@ pub fn rules(variables: &dyn Variables) -> Rules {
         friendly_fire: variables.is_on(c"mp_friendlyfire").unwrap_or(true),
         weapons_stay: variables.number(c"mp_weaponstay") > Some(0.0),
         footsteps: variables.is_on(c"mp_footsteps").unwrap_or(true),
+        health_kits: variables.is_on(c"sv_ag_ban_health") != Some(true),
+        batteries: variables.is_on(c"sv_ag_ban_armour") != Some(true),
+        chargers: variables.is_on(c"sv_ag_ban_recharg") != Some(true),
     }
 }
 

@@ -14,6 +14,7 @@ macro_rules! note {
 }
 
 mod chart;
+mod game_mode;
 mod hints;
 mod import;
 mod install;

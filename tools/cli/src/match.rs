@@ -18,7 +18,8 @@ use racc_harness::{Server, Setup};
 use racc_mind::profile::SkillLevels;
 use serde::Serialize;
 
-use crate::offline_server::{self, ARENA, ARENA_FILE, MatchMap, minutes};
+use crate::game_mode::GameMode;
+use crate::offline_server::{self, Happening, MatchMap, built_in_map, minutes};
 use crate::report::check_writable;
 use crate::report::replay::Recording;
 use crate::{bad_usage, interruption};
@@ -29,6 +30,9 @@ pub struct MatchArgs {
     /// A Half-Life map, or with --versus several [default: the built-in arena]
     #[arg(value_name = "MAP.bsp")]
     maps: Vec<PathBuf>,
+    /// Two teams play this in place of deathmatch; ctf has a built-in map of its own
+    #[arg(long)]
+    mode: Option<GameMode>,
     /// How many bots play
     #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u8).range(1..=MAX_CLIENTS as i64))]
     bots: u8,
@@ -80,6 +84,12 @@ struct Score {
     deaths: u32,
     suicides: u32,
     world_deaths: u32,
+    /// In a mode.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    team: Option<String>,
+    /// In capture the flag.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    captures: Option<u32>,
     /// An outside mind had it as the match began.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     outside: bool,
@@ -95,6 +105,8 @@ struct Obituary {
 #[derive(Serialize)]
 struct Outcome {
     map: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mode: Option<GameMode>,
     seed: u64,
     skill: String,
     minutes: f64,
@@ -111,16 +123,24 @@ impl Outcome {
         if known.is_none() {
             self.bots.push(Score {
                 name,
+                captures: (self.mode == Some(GameMode::Ctf)).then_some(0),
                 ..Score::default()
             });
         }
         &mut self.bots[index]
     }
 
-    /// Counts the deaths in the server's log, and empties it.
+    /// Counts the deaths and captures in the server's log, and empties it.
     fn count(&mut self, server: &Server) -> Vec<Obituary> {
         let mut obituaries = Vec::new();
-        for death in offline_server::take_deaths(server) {
+        for happening in offline_server::take_happenings(server) {
+            let death = match happening {
+                Happening::Death(death) => death,
+                Happening::Capture(name) => {
+                    *self.score(name).captures.get_or_insert(0) += 1;
+                    continue;
+                }
+            };
             let score = self.score(server.name(death.victim));
             score.deaths += 1;
             score.suicides += u32::from(death.killer == Some(death.victim));
@@ -165,28 +185,35 @@ impl Outcome {
             "{}, {minutes} min, skill {skill}, seed {seed}\n",
             map.escape_debug()
         )?;
-        writeln!(out, "{:width$}  kills  deaths  suicides", "name")?;
+        let more = match self.mode {
+            Some(GameMode::Ctf) => "  team  captures",
+            Some(GameMode::Lts) => "  team",
+            None => "",
+        };
+        writeln!(out, "{:width$}  kills  deaths  suicides{more}", "name")?;
         for Score {
             name,
             kills,
             deaths,
             suicides,
+            team,
+            captures,
             outside,
             ..
         } in &self.bots
         {
             let mind = if *outside { "  outside mind" } else { "" };
-            writeln!(
-                out,
-                "{name:width$}  {kills:5}  {deaths:6}  {suicides:8}{mind}"
-            )?;
+            write!(out, "{name:width$}  {kills:5}  {deaths:6}  {suicides:8}")?;
+            team.iter().try_for_each(|team| write!(out, "  {team:>4}"))?;
+            captures.iter().try_for_each(|count| write!(out, "  {count:8}"))?;
+            writeln!(out, "{mind}")?;
         }
         writeln!(out, "\n{} kills, {rate:.2} per bot-minute", self.kills())
     }
 }
 
 fn describe_server(options: &MatchArgs, data: Option<&Path>) -> Result<Setup> {
-    let map = MatchMap::read(options.map())?;
+    let map = MatchMap::read(options.map(), options.mode)?;
     // A line of --cfg may add a bot.
     let setup = offline_server::describe(&map, data, options.seed)?
         .slots((usize::from(options.bots) + options.cfg.len()).clamp(2, MAX_CLIENTS));
@@ -213,6 +240,7 @@ fn play(
 ) -> Result<Outcome> {
     let mut outcome = Outcome {
         map: server.map_name(),
+        mode: options.mode,
         seed: options.seed,
         skill: options.skill.clone(),
         minutes: options.minutes,
@@ -232,10 +260,9 @@ fn play(
         .with_style(style)
         .with_message("0");
     for second in 1..=seconds.ceil() as u64 {
-        server
-            .players()
-            .into_iter()
-            .for_each(|bot| _ = outcome.score(server.name(bot)));
+        for bot in server.players() {
+            outcome.score(server.name(bot)).team = options.mode.map(|_| server.info(bot, "model"));
+        }
         let left = start + seconds.min(second as f64) - server.uptime();
         let played = server.attempt(|| {
             server.run_until(left, || {
@@ -271,15 +298,16 @@ fn start_recorder(
     data: &Path,
     scratch: &Path,
 ) -> Result<ReplayRecorder> {
-    let arena = scratch.join(ARENA_FILE);
+    let (file, content) = built_in_map(options.mode);
+    let built_in = scratch.join(file);
     if options.maps.is_empty() {
-        fs::write(&arena, ARENA)?;
+        fs::write(&built_in, content)?;
     }
     let (bots, MatchArgs { skill, seed, .. }) = (server.players().len(), options);
     let noun = if bots == 1 { "bot" } else { "bots" };
     let title = format!("{bots} {noun}, skill {skill}, seed {seed}");
     let recording = Recording::new(title, options.minutes * 60.0, bots);
-    ReplayRecorder::start(server, recording, options.map().unwrap_or(&arena), data)
+    ReplayRecorder::start(server, recording, options.map().unwrap_or(&built_in), data)
 }
 
 pub fn run(options: &MatchArgs) -> Result<()> {
@@ -306,7 +334,7 @@ pub fn run(options: &MatchArgs) -> Result<()> {
     let scratch = scratch.as_ref().map(|folder| folder.path());
     let data = options.data.as_deref().or(scratch);
     let server = describe_server(options, data)?.start()?;
-    let name = options.map().unwrap_or(Path::new("the arena"));
+    let name = options.map().unwrap_or(Path::new("the built-in map"));
     let failure = || {
         format!(
             "{}: the match with seed {} failed",
@@ -315,7 +343,10 @@ pub fn run(options: &MatchArgs) -> Result<()> {
         )
     };
     let mut recorder = None;
-    let bots = vec![format!("skill={}", options.skill); options.bots.into()];
+    let bots = Vec::from_iter((0..usize::from(options.bots)).map(|place| match options.mode {
+        Some(_) => format!("skill={} team={}", options.skill, GameMode::TEAMS[place % 2]),
+        None => format!("skill={}", options.skill),
+    }));
     let outcome = offline_server::add_bots(&server, &bots).and_then(|()| {
         if let Some((data, scratch)) = data.zip(scratch) {
             recorder = Some(start_recorder(&server, options, data, scratch)?);

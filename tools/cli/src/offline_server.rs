@@ -10,10 +10,12 @@ use racc_map::Map;
 use racc_nav::Hints;
 use serde::{Deserialize, Serialize};
 
+use crate::game_mode::GameMode;
 use crate::mesh::shown;
 
-pub const ARENA: &[u8] = include_bytes!("../../../maps/racc_arena.bsp");
-pub const ARENA_FILE: &str = "racc_arena.bsp";
+/// The maps that are built in, each as its file's name and content.
+const ARENA: (&str, &[u8]) = ("racc_arena.bsp", include_bytes!("../../../maps/racc_arena.bsp"));
+const BASES: (&str, &[u8]) = ("racc_bases.bsp", include_bytes!("../../../maps/racc_bases.bsp"));
 /// A day. The engine's 32-bit clock is too coarse for 100 frames a second not long after.
 const MOST_MINUTES: f64 = 1440.0;
 const JOIN_SECONDS: f64 = 30.0;
@@ -30,27 +32,41 @@ pub fn minutes(text: &str) -> Result<f64, String> {
 /// A map that is known to be playable.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct MatchMap {
-    /// `None` for the arena.
+    /// `None` for the built-in one.
     path: Option<OsString>,
+    mode: Option<GameMode>,
     /// The name and the content of the hints file that lies beside it.
     hints: Option<(OsString, Vec<u8>)>,
 }
 
 impl MatchMap {
-    pub fn read(path: Option<&Path>) -> Result<MatchMap> {
-        // The built-in server has no limits of its own.
-        (path.map(|path| Map::read(path).with_context(|| shown(path)))).transpose()?;
+    pub fn read(path: Option<&Path>, mode: Option<GameMode>) -> Result<MatchMap> {
+        if let Some(path) = path {
+            // The built-in server has no limits of its own.
+            let map = Map::read(path).with_context(|| shown(path))?;
+            let has = |class| map.entities.iter().any(|it| it.class() == class);
+            ensure!(
+                mode != Some(GameMode::Ctf) || has("item_flag_team1") && has("item_flag_team2"),
+                "{}: capture the flag needs an item_flag_team1 and an item_flag_team2",
+                shown(path)
+            );
+        }
         Ok(MatchMap {
             path: path.map(OsString::from),
+            mode,
             hints: path.map_or(Ok(None), hints_beside)?,
         })
     }
 
     /// Its file's, without the ending.
     pub fn name(&self) -> String {
-        let path = Path::new(self.path.as_deref().unwrap_or(ARENA_FILE.as_ref()));
+        let path = Path::new(self.path.as_deref().unwrap_or(built_in_map(self.mode).0.as_ref()));
         path.file_stem().unwrap_or_default().display().to_string()
     }
+}
+
+pub fn built_in_map(mode: Option<GameMode>) -> (&'static str, &'static [u8]) {
+    if mode == Some(GameMode::Ctf) { BASES } else { ARENA }
 }
 
 fn hints_beside(map: &Path) -> Result<Option<(OsString, Vec<u8>)>> {
@@ -81,9 +97,11 @@ pub fn describe(map: &MatchMap, data: Option<&Path>, seed: u64) -> Result<Setup>
         .command(&format!("racc set seed {seed}"))
         .command(&format!("racc set atlas {atlas}"))
         .command(&format!("racc set data {data}"));
+    let setup = map.mode.into_iter().fold(setup, |setup, mode| mode.set_up(setup));
+    let (file, content) = built_in_map(map.mode);
     let setup = match &map.path {
         Some(path) => setup.map(path),
-        None => setup.embedded_map(ARENA_FILE, ARENA),
+        None => setup.embedded_map(file, content),
     };
     Ok(match &map.hints {
         Some((name, hints)) => setup.file(Path::new("maps").join(name), hints.clone()),
@@ -139,21 +157,30 @@ impl Death {
     }
 }
 
-/// The deaths in the server's log, which this empties.
-pub fn take_deaths(server: &Server) -> impl Iterator<Item = Death> + use<> {
-    server.take_log().into_iter().filter_map(|entry| {
-        let LoggedCall::Message(message) = entry.call else {
-            return None;
-        };
-        match (message.name.as_deref(), &message.args[..]) {
+pub enum Happening {
+    Death(Death),
+    /// By the player of this name.
+    Capture(String),
+}
+
+/// What counts in the server's log, which this empties.
+pub fn take_happenings(server: &Server) -> impl Iterator<Item = Happening> + use<> {
+    server.take_log().into_iter().filter_map(|entry| match entry.call {
+        LoggedCall::Message(message) => match (message.name.as_deref(), &message.args[..]) {
             (Some("DeathMsg"), [Arg::Byte(killer), Arg::Byte(victim), Arg::Text(weapon)]) => {
-                Some(Death {
+                Some(Happening::Death(Death {
                     killer: Some(*killer as usize).filter(|&killer| killer != 0),
                     victim: *victim as usize,
                     weapon: weapon.clone(),
-                })
+                }))
             }
             _ => None,
+        },
+        LoggedCall::Log(line) => {
+            // A player is written as "NAME<ID><AUTH><TEAM>".
+            let player = line.trim_end().strip_suffix("\" triggered \"Capture\"")?.strip_prefix('"')?;
+            Some(Happening::Capture(player.rsplitn(4, '<').last()?.into()))
         }
+        _ => None,
     })
 }

@@ -16,6 +16,7 @@ mod effects;
 mod keys;
 mod markers;
 mod messages;
+mod monsters;
 mod movement;
 mod pickups;
 mod player;

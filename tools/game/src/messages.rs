@@ -55,6 +55,10 @@ user_messages! {
     TeamNames c"TeamNames" -1,
     StatusText c"StatusText" -1,
     StatusValue c"StatusValue" 3,
+    // These are Adrenaline Gamer's.
+    Countdown c"Countdown" -1,
+    Flags c"CTF" 2,
+    FlagCarriers c"CTFFlag" 2,
 }
 
 static IDS: Global<[Cell<i32>; ALL.len()]> = Global::new([const { Cell::new(0) }; ALL.len()]);

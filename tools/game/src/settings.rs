@@ -28,6 +28,12 @@ settings! {
     // Its presence marks the anniversary game. Of the mode there is only the gun that has no bit.
     BUSTERS c"sv_busters" c"0",
     HOP_CAP c"mp_bhopcap" c"1",
+    ALLOW_MONSTERS c"mp_allowmonsters" c"0",
+    // Adrenaline Gamer's: `ctf` or `lms`, and the supplies that it leaves out.
+    GAME_TYPE c"sv_ag_gametype" c"",
+    NO_HEALTH_KITS c"sv_ag_ban_health" c"0",
+    NO_BATTERIES c"sv_ag_ban_armour" c"0",
+    NO_CHARGERS c"sv_ag_ban_recharg" c"0",
     // Our own: see `rules::imitation`.
     IMITATE c"fake_imitate" c"",
 }

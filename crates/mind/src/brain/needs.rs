@@ -116,6 +116,8 @@ impl<'a> Needs<'a> {
             {
                 0.0
             }
+            (ItemKind::Health, _) if !game.rules.health_kits => 0.0,
+            (ItemKind::Battery, _) if !game.rules.batteries => 0.0,
             (ItemKind::Health, _) => self.worth_of_charge(ChargeKind::Health, doses),
             (ItemKind::Battery, _) => self.worth_of_charge(ChargeKind::Armour, doses),
             (ItemKind::LongJump, Some(inventory)) if !inventory.has_long_jump => {

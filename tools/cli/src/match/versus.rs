@@ -70,7 +70,8 @@ pub fn run(options: &MatchArgs) -> Result<()> {
     let conditions = Conditions {
         skill: options.skill.clone(),
         minutes: options.minutes,
-        teams: *teams || sides.iter().any(|side| side.needs_teams()),
+        mode: options.mode,
+        teams: *teams || options.mode.is_some() || sides.iter().any(|side| side.needs_teams()),
         cfg: options.cfg.clone(),
     };
     let usual_rounds = until_clear.map_or(ROUNDS, |_| ROUNDS_UNTIL_CLEAR);

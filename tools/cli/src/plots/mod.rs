@@ -17,7 +17,7 @@ use racc_mind::profile::{Skill, SkillLevels};
 use svg::Document;
 
 use crate::chart::{Axis, COLOURS, Chart};
-use crate::offline_server::ARENA;
+use crate::offline_server::built_in_map;
 
 const MATCH_SECONDS: f64 = 120.0;
 const FIGHT_SECONDS: f32 = 12.0;
@@ -67,10 +67,11 @@ pub fn run(options: &PlotArgs) -> Result<()> {
 
 /// The trace log of a match in the arena. The bots move by sight, which is when they cast fans.
 fn play(seed: u64) -> Result<String> {
+    let (file, content) = built_in_map(None);
     let server = racc_libraries::setup(Mode::Proxy)
         .flavour(Flavour::Xash)
         .seed(seed)
-        .embedded_map("racc_arena.bsp", ARENA)
+        .embedded_map(file, content)
         .command("racc set wait_for_mesh on; racc set data off; racc set instinct on; racc set log trace")
         .command(&format!("racc set seed {seed}; racc add name=Subject; racc add; racc add; racc add"))
         .start()?;

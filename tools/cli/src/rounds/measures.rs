@@ -18,6 +18,9 @@ pub struct SideCounts {
     pub enemy_deaths: u32,
     /// By its own hand, or by the map.
     pub suicides: u32,
+    /// Of flags, by it and by the other side.
+    pub captures: u32,
+    pub flags_lost: u32,
     pub draws: u32,
     /// How often a living bot was looked at, and of those, how often it stood still, flew or ran backwards.
     pub samples: u32,
@@ -36,6 +39,8 @@ impl AddAssign for SideCounts {
         self.enemy_kills += other.enemy_kills;
         self.enemy_deaths += other.enemy_deaths;
         self.suicides += other.suicides;
+        self.captures += other.captures;
+        self.flags_lost += other.flags_lost;
         self.draws += other.draws;
         self.samples += other.samples;
         self.still += other.still;

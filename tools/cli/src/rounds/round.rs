@@ -9,8 +9,9 @@ use racc_mind::profile::Personality;
 
 use super::measures::BETWEEN_SAMPLES;
 use super::{Conditions, Pair, SideCounts};
+use crate::game_mode::GameMode;
 use crate::interruption;
-use crate::offline_server;
+use crate::offline_server::{self, Happening};
 
 /// A bot that is slower than this stands still.
 const STILL: f32 = 30.0;
@@ -28,15 +29,20 @@ struct Player {
 
 impl Pair {
     pub(super) fn play_round(&self, lineup: &[usize]) -> Result<Vec<SideCounts>> {
-        let Conditions { teams, cfg, .. } = &self.conditions;
+        let Conditions { teams, mode, cfg, .. } = &self.conditions;
+        ensure!(self.sides.len() <= self.teams().len(), "a mode has two sides");
         let setup = offline_server::describe(&self.map, Some(self.data.as_ref()), self.seed)?
             .slots(lineup.len())
             .command("racc set atlas off")
             .command("racc set chat off")
-            .command("racc set balance off")
-            .cvar("mp_teamlist", TEAMS[..self.sides.len()].join(";"))
-            .cvar("mp_teamplay", u8::from(*teams))
-            .cvar("mp_friendlyfire", u8::from(*teams));
+            .command("racc set balance off");
+        let setup = match mode {
+            Some(_) => setup,
+            None => setup
+                .cvar("mp_teamlist", TEAMS[..self.sides.len()].join(";"))
+                .cvar("mp_teamplay", u8::from(*teams))
+                .cvar("mp_friendlyfire", u8::from(*teams)),
+        };
         let mut setup = cfg.iter().fold(setup, |setup, line| setup.command(line));
         for (index, side) in self.sides.iter().enumerate() {
             if let Some(tuning) = &side.tuning {
@@ -45,7 +51,9 @@ impl Pair {
         }
         let server = setup.start()?;
         let bots = lineup.iter().enumerate();
-        let bots: Vec<_> = bots.map(|(place, &side)| self.bot(place, side)).collect();
+        // In a mode the sides change bases as they change slots, since a map may favour one.
+        let team = |side: usize| self.teams()[mode.map_or(side, |_| side ^ lineup[0])];
+        let bots: Vec<_> = bots.map(|(place, &side)| self.bot(place, side, team(side))).collect();
         // The mesh has been read by then, and bots must start blank.
         let counts = server
             .attempt(|| {
@@ -61,8 +69,12 @@ impl Pair {
         Ok(counts)
     }
 
+    fn teams(&self) -> &'static [&'static str] {
+        self.conditions.mode.map_or(&TEAMS, |_| &GameMode::TEAMS)
+    }
+
     /// The options of the bot at a place in the lineup.
-    fn bot(&self, place: usize, index: usize) -> String {
+    fn bot(&self, place: usize, index: usize, team: &str) -> String {
         let (side, seed) = (&self.sides[index], self.seed);
         // A bot's luck goes by its name. With names that went by slot, equal sides would play one
         // round twice, and the two would count as more evidence than they are.
@@ -78,7 +90,7 @@ impl Pair {
         options.extend(
             self.conditions
                 .teams
-                .then(|| format!("team={}", TEAMS[index])),
+                .then(|| format!("team={team}")),
         );
         options.extend(
             side.tuning
@@ -111,7 +123,17 @@ impl Pair {
             let until = start + seconds.min(sample as f64 * BETWEEN_SAMPLES);
             server.attempt(|| server.run(until - server.uptime()))?;
             interruption::check()?;
-            for death in offline_server::take_deaths(server) {
+            for happening in offline_server::take_happenings(server) {
+                let death = match happening {
+                    Happening::Death(death) => death,
+                    Happening::Capture(name) => {
+                        let slot = server.players().into_iter().find(|&it| server.name(it) == name);
+                        let scorer = side_of(slot.context("a stranger has scored")?)?;
+                        counts[scorer].captures += 1;
+                        counts[1 - scorer].flags_lost += 1;
+                        continue;
+                    }
+                };
                 let victim = side_of(death.victim)?;
                 counts[victim].suicides +=
                     u32::from(death.killer.is_none_or(|it| it == death.victim));

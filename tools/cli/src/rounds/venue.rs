@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
 use super::{Pair, Side, SideCounts};
+use crate::game_mode::GameMode;
 use crate::offline_server::MatchMap;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -17,6 +18,8 @@ pub struct Conditions {
     pub minutes: f64,
     /// Each side is a team, with friendly fire. If not, bots also fight their own side.
     pub teams: bool,
+    /// `None` for deathmatch.
+    pub mode: Option<GameMode>,
     /// Console lines, typed before the map loads.
     pub cfg: Vec<String>,
 }
@@ -29,12 +32,12 @@ pub struct Venue {
 }
 
 impl Venue {
-    /// With no maps, it has the arena.
+    /// With no maps, it has the built-in one.
     pub fn new(maps: &[PathBuf], conditions: Conditions) -> Result<Venue> {
         let given = maps.iter().map(|path| Some(path.as_path()));
         let maps = given.chain(maps.is_empty().then_some(None));
         Ok(Venue {
-            maps: maps.map(MatchMap::read).collect::<Result<_>>()?,
+            maps: maps.map(|path| MatchMap::read(path, conditions.mode)).collect::<Result<_>>()?,
             conditions,
             data: tempfile::tempdir()?,
         })

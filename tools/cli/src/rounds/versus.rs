@@ -10,6 +10,7 @@ use clap::ValueEnum;
 use racc_base::digest;
 use serde::Serialize;
 
+use crate::game_mode::GameMode;
 use super::ratio::Kills;
 use super::{Conditions, Measure, Ratio, Side, SideCounts, Venue, Verdict, parallel};
 
@@ -42,6 +43,8 @@ pub struct VersusResult {
 struct SideResult {
     words: String,
     enemy_kills: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    captures: Option<u32>,
     measures: BTreeMap<Measure, f64>,
 }
 
@@ -50,7 +53,7 @@ struct MapResult {
     map: String,
     #[serde(flatten)]
     ratio: Ratio,
-    /// The sides' kills of each other, in each round of each pair.
+    /// The sides' kills of each other, or their captures, in each round of each pair.
     pairs: Vec<[Kills; 2]>,
 }
 
@@ -58,6 +61,7 @@ impl Versus<'_> {
     pub fn play(&self, venue: &Venue) -> Result<VersusResult> {
         let lineup = [0, 1].repeat(self.bots);
         let (mut pairs, mut totals) = (Vec::new(), [SideCounts::default(); 2]);
+        let has_flags = venue.conditions.mode == Some(GameMode::Ctf);
         let verdict = |pairs: &[_]| self.until_clear.map(|gain| Verdict::of(pairs, gain));
         let bar = parallel::progress_bar(2 * self.pairs)?;
         // Runs with neighbouring seeds share no round.
@@ -74,7 +78,7 @@ impl Versus<'_> {
                 totals[0] += round[0];
                 totals[1] += round[1];
             }
-            pairs.push(rounds.map(|sides| sides.map(|side| side.enemy_kills)));
+            pairs.push(rounds.map(|sides| sides.map(|side| if has_flags { side.captures } else { side.enemy_kills })));
             bar.set_message(format!("ratio {}", Ratio::of(&pairs)));
             bar.inc(2);
             match verdict(&pairs) {
@@ -105,6 +109,7 @@ impl Versus<'_> {
             sides: [0, 1].map(|side| SideResult {
                 words: self.sides[side].words.clone(),
                 enemy_kills: totals[side].enemy_kills,
+                captures: has_flags.then_some(totals[side].captures),
                 measures: (Measure::value_variants().iter())
                     .map(|&measure| (measure, measure.of(&totals[side])))
                     .collect(),
@@ -122,10 +127,10 @@ impl VersusResult {
             teams,
             ..
         } = &self.conditions;
-        let mode = if *teams {
-            "in teams"
-        } else {
-            "all against all"
+        let mode = match (self.conditions.mode, teams) {
+            (Some(mode), _) => mode.name(),
+            (None, true) => "in teams",
+            (None, false) => "all against all",
         };
         writeln!(
             out,
@@ -144,6 +149,9 @@ impl VersusResult {
             writeln!(out, "  {}", words.unwrap_or("as usual").escape_debug())?;
         }
         writeln!(out)?;
+        if let [Some(first), Some(second)] = self.sides.each_ref().map(|side| side.captures) {
+            writeln!(out, "{:20} {first} to {second}", "captures")?;
+        }
         for map in self.maps.iter().filter(|_| self.maps.len() > 1) {
             writeln!(
                 out,

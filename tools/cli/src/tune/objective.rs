@@ -57,11 +57,13 @@ impl Penalty {
     }
 }
 
-/// About the logarithm of a side's kills of others over its deaths, suicides included.
+/// About the logarithm of a side's kills of others over its deaths, suicides included. A capture
+/// outweighs the fights that it takes.
 pub fn strength(counts: &SideCounts) -> f64 {
+    const KILLS_A_CAPTURE: u32 = 30;
     let (won, lost) = (
-        f64::from(counts.enemy_kills),
-        f64::from(counts.enemy_deaths + counts.suicides),
+        f64::from(counts.enemy_kills + KILLS_A_CAPTURE * counts.captures),
+        f64::from(counts.enemy_deaths + counts.suicides + KILLS_A_CAPTURE * counts.flags_lost),
     );
     2.0 * (won - lost) / (won + lost + DOUBT)
 }

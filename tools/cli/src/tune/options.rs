@@ -10,7 +10,8 @@ use racc_tuning::TuningKey;
 use super::objective::Penalty;
 use crate::bad_usage;
 use crate::mesh::shown;
-use crate::offline_server::{ARENA_FILE, minutes};
+use crate::offline_server::{built_in_map, minutes};
+use crate::game_mode::GameMode;
 use crate::rounds::{Conditions, Side};
 
 /// Without `--check`, one map in so many is kept for it.
@@ -60,6 +61,9 @@ pub struct TuneArgs {
     /// Each side is a team
     #[arg(long)]
     teams: bool,
+    /// Two teams play this in place of deathmatch
+    #[arg(long)]
+    mode: Option<GameMode>,
     /// The share of its range by which a trial moves each key; less finds a narrower optimum, more slowly
     #[arg(long, value_name = "SHARE", default_value_t = 0.25, value_parser = share)]
     pub(super) perturbation: f64,
@@ -95,7 +99,8 @@ impl TuneArgs {
         Conditions {
             skill: self.skill.clone(),
             minutes: self.minutes,
-            teams: self.teams,
+            teams: self.teams || self.mode.is_some(),
+            mode: self.mode,
             cfg: self.cfg.clone(),
         }
     }
@@ -116,7 +121,7 @@ impl TuneArgs {
         TuningKey::all().filter(is_chosen).collect()
     }
 
-    /// Those to search on and those to check on, in the order of their names. With none, it is the arena.
+    /// Those to search on and those to check on, in the order of their names. With none, it is the built-in one.
     pub(super) fn maps(&self) -> (Vec<PathBuf>, Vec<PathBuf>) {
         let (mut searched, mut checked) = (self.maps.clone(), self.check.clone());
         searched.sort_by(|a, b| a.file_name().cmp(&b.file_name()));
@@ -126,7 +131,7 @@ impl TuneArgs {
             checked.reverse();
         }
         let names = |maps: &[PathBuf]| match maps {
-            [] => vec![PathBuf::from(ARENA_FILE)],
+            [] => vec![PathBuf::from(built_in_map(self.mode).0)],
             _ => maps
                 .iter()
                 .filter_map(|map| Some(map.file_name()?.into()))

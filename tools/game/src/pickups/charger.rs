@@ -2,6 +2,7 @@
 
 use crate::player::Player;
 use crate::prelude::*;
+use crate::settings;
 
 export_classes! {
     func_healthcharger => Charger::new(&HEALTH),
@@ -119,7 +120,7 @@ impl GameClass for Charger {
         let Some(player) = signal.activator.and_then(Ent::player) else {
             return;
         };
-        if self.left.get() > 0 {
+        if self.left.get() > 0 && !settings::NO_CHARGERS.is_on() {
             // Unless it is used again, it shuts off.
             me.think_in(0.25);
             if self.next_point.get() < time() {

@@ -4,6 +4,7 @@ use super::{AMMO_SOUND, GUN_SOUND, is_hidden, reappear};
 use crate::messages::{Msg, Text};
 use crate::player::{Player, SUIT};
 use crate::prelude::*;
+use crate::settings;
 use crate::weapons::Ammo;
 
 pub const KIT_SOUND: &str = "items/smallmedkit1.wav";
@@ -101,6 +102,11 @@ impl Supply {
 
 impl GameClass for Supply {
     fn spawn(&self, me: Ent) {
+        match self.gift {
+            Gift::Health if settings::NO_HEALTH_KITS.is_on() => return me.remove(),
+            Gift::Armour if settings::NO_BATTERIES.is_on() => return me.remove(),
+            _ => {}
+        }
         me.set_movetype(MOVETYPE_TOSS);
         me.set_solid(SOLID_TRIGGER);
         me.set_model(self.model);

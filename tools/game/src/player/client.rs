@@ -7,7 +7,7 @@ use crate::border::cvar;
 use crate::messages::{self, Byte, MessagePlace, Msg, Text, To};
 use crate::prelude::*;
 use crate::rules::imitation::{Imitated, imitated};
-use crate::rules::{round, score, teams};
+use crate::rules::{flags, round, score, teams};
 
 pub fn put_in_server(me: Ent) {
     if Player::of(me).is_none() {
@@ -48,12 +48,14 @@ impl Player {
         if teams::is_on() {
             teams::welcome(self);
         }
+        flags::tell(self);
         self.fire_hook("game_playerjoin");
     }
 
     /// The edict keeps its class, health and private data, as in the real game.
     pub fn leave(&self) {
         let me = self.ent;
+        flags::drop_from(me);
         if !round::is_over() {
             messages::chat(
                 To::All,

@@ -6,7 +6,7 @@ use crate::markers::Viewpoint;
 use crate::messages::{Byte, Msg};
 use crate::prelude::*;
 use crate::rules::imitation::{Imitated, imitated};
-use crate::rules::score;
+use crate::rules::{flags, last_standing, score};
 use crate::settings;
 
 pub const SPLAT: &str = "common/bodysplat.wav";
@@ -58,6 +58,7 @@ impl Player {
         let me = self.ent;
         self.put_weapon_away();
         record_death();
+        flags::drop_from(me);
         self.death.set(DeathProgress {
             since: time() + self.seconds_to_fall(),
             is_onlooker: false,
@@ -122,6 +123,12 @@ impl Player {
         }
         me.add_effect(EF_NOINTERP);
 
+        if last_standing::is_on() {
+            // He is among the spectators.
+            me.set_deadflag(DEAD_DEAD);
+            me.set_iuser1(1);
+            return me.add_effect(EF_NODRAW);
+        }
         let is_pressing = me.button() & !IN_SCORE != 0;
         let asks = match imitated() {
             Imitated::AdrenalineGamer => me.button() & (IN_ATTACK | IN_USE) != 0,

@@ -63,7 +63,7 @@ impl GameClass for Person {
     }
 
     fn hurt(&self, me: Ent, damage: Damage) {
-        if let Some(player) = me.player() {
+        if let Some(player) = me.player().filter(|_| !rules::last_standing::is_between_rounds()) {
             player.suffer(damage);
         }
     }
@@ -128,6 +128,13 @@ impl Player {
         if let Some(item) = pickups::leave_once(class, self.ent.origin()) {
             item.touch(self.ent);
         }
+    }
+
+    /// Whether he is alive or watches.
+    pub fn start_round(&self) {
+        self.ent.set_iuser1(0);
+        self.disarm();
+        self.spawn();
     }
 
     fn spawn(&self) {

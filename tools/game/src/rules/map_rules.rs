@@ -1,6 +1,6 @@
 //! Entities through which a map changes the rules: kit at spawn, disarming, points and the end.
 
-use super::{round, score, teams};
+use super::{last_standing, round, score, teams};
 use crate::keys;
 use crate::player::Player;
 use crate::prelude::*;
@@ -15,6 +15,9 @@ export_classes! {
 /// Hands a player who has just spawned the map's kits, or the usual one if it has none.
 pub fn equip(player: &Player) {
     const ONLY_WHEN_FIRED: i32 = 1;
+    if last_standing::is_on() {
+        return last_standing::equip(player);
+    }
     let kits: Vec<_> = LiveEntity::<Kit>::every().collect();
     if kits.is_empty() {
         player.give("weapon_crowbar");

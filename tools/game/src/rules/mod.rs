@@ -1,6 +1,8 @@
-//! The rules of deathmatch and teamplay: who scores, where players appear, and when a map ends.
+//! The rules of deathmatch, teamplay and two modes: who scores, where players appear, and when a map ends.
 
+pub mod flags;
 pub mod imitation;
+pub mod last_standing;
 mod map_cycle;
 mod map_rules;
 pub mod round;
@@ -17,10 +19,13 @@ pub fn start_map(map_teams: &teams::MapTeams) {
     imitation::start_map();
     teams::start_map(map_teams);
     round::start_map();
+    flags::start_map();
+    last_standing::start_map();
     spawning::start_map();
 }
 
 pub fn start_frame() {
     engine::publish_teamplay(settings::TEAMPLAY.number());
     round::referee();
+    last_standing::referee();
 }

@@ -15,7 +15,9 @@ pub(super) const RECHARGE: GoalSpec = GoalSpec {
     considered: When::OutOfDuel,
     propose: |review, context, beliefs| {
         let least = review.score_to_beat(Goal::Recharge);
-        review.offer(propose(review.top(), least, context, beliefs));
+        if context.game.rules.chargers {
+ review.offer(propose(review.top(), least, context, beliefs));
+}
     },
     step: |progress, state, context, beliefs| {
         state.charging.step(
