@@ -19,8 +19,6 @@ section! {
         healing: f32, HealthPerSecond, 0.0..=10.0;
         /// Scales the distance of a flag's carrier, or of the Buster.
         marked: f32, Factor, 0.05..=1.0;
-        /// Scales the distance of one whom a teammate has just reported.
-        called: f32, Factor, 0.1..=1.0;
     }
 }
 

@@ -27,6 +27,8 @@ section! {
         escort_utility: f32, Score, 0.0..=3.0;
         /// The part of a squad that defends, rounded down.
         defenders: f32, Share, 0.0..=0.8;
+        /// The same while one of them has the enemy's flag.
+        defenders_for_carrier: f32, Share, 0.0..=0.8;
         /// Of a defender's keeping to his place.
         defend_utility: f32, Score, 0.05..=2.0;
         /// How far from the flag that is.

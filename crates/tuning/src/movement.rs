@@ -101,6 +101,10 @@ section! {
         approach: f32, Distance, 150.0..=1500.0;
         /// In a panic it takes cover that is this near, and otherwise runs.
         flees_within: f32, Seconds, 0.4..=3.0;
+        /// Where a death is final, it hides from a fight while its gun lacks more of a full charge.
+        hides_to_charge: f32, Seconds, 0.0..=4.0;
+        /// Of waiting there for a full charge when an enemy is round the corner.
+        hold_utility: f32, Score, 0.0..=2.0;
         /// It turns to another refuge if that is this many times as far from the threat.
         clearly_safer: f32, Factor, 1.0..=1.6;
     }

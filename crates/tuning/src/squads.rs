@@ -19,13 +19,15 @@ section! {
         waits_for_needier: f64, Seconds, 0.0..=14.0;
         /// A weapon of this power is worth a word.
         notable: f32, Share, 0.3..=1.0;
-        /// Attackers gather this far short of their target.
-        strikes_from: f32, Seconds, 2.0..=20.0;
-        /// They go on once they are this many.
-        strikes_with: f32, Count, 1.0..=6.0;
-        /// They wait for one who is this far behind.
-        waits_for: f32, Seconds, 1.0..=30.0;
-        /// Those who would arrive within this of each other are together.
+        /// Of joining a teammate's fight.
+        join_utility: f32, Score, 0.0..=2.0;
+        /// It joins one that it could see in this time.
+        joins_within: f32, Seconds, 0.5..=10.0;
+        /// The strength that it takes to join one.
+        joins_from: f32, Odds, 0.0..=4.0;
+        /// A fight is over when there has been no sign of it for this long.
+        fight_lasts: f32, Seconds, 1.0..=8.0;
+        /// Attackers who would arrive within this of each other are together.
         together: f32, Seconds, 0.5..=6.0;
         /// How much every second one minds coming by the way of the rest.
         goes_round: f32, Factor, 0.0..=4.0;
@@ -33,26 +35,26 @@ section! {
 }
 
 section! {
-    /// Keeping together.
+    /// Keeping together where a death is final.
     GroupTuning {
         /// The most bots in a group.
         size: f32, Count, 1.0..=8.0;
         /// The strength that it takes to be in one.
         fit_from: f32, Odds, 0.0..=4.0;
-        /// How far it comes to join.
-        joins_within: f32, Seconds, 2.0..=60.0;
-        /// One who is farther from the leader straggles.
-        waits_beyond: f32, Seconds, 0.5..=20.0;
-        /// Of a leader's going to meet a straggler.
-        gather_utility: f32, Score, 0.0..=3.0;
-        /// The part of the way that he goes.
-        meets: f32, Share, 0.0..=1.0;
-        /// Of going where the leader goes.
-        follow_utility: f32, Score, 0.0..=3.0;
-        /// What is added to that for a straggler.
-        straggler_utility: f32, Score, 0.0..=3.0;
-        /// It makes for where the leader will be after this long.
-        runs_ahead: f32, Seconds, 0.0..=6.0;
+        /// Of going to the group's station, and holding it.
+        utility: f32, Score, 0.0..=2.0;
+        /// Of joining a teammate's fight.
+        join_utility: f32, Score, 0.0..=2.0;
+        /// It scales a member's wish to go after an enemy alone.
+        restlessness: f32, Factor, 0.1..=6.0;
+        /// How long a station is held with no enemy about.
+        holds_for: f64, Seconds, 0.5..=30.0;
+        /// What moving to one costs, beside the way there. The more, the farther they go for an open one.
+        overhead: f32, Seconds, 0.2..=12.0;
+        /// How far from it the followers stand.
+        spread: f32, Seconds, 0.5..=4.0;
+        /// With a teammate this near, it does not count on hearing an enemy.
+        deafens_within: f32, Distance, 0.0..=2000.0;
     }
 }
 

@@ -99,6 +99,7 @@ impl Mind {
                 .goals
                 .top()
                 .is_some_and(|top| top.goal == Goal::Retreat);
+        let soonest = if self.squad.is_alert() { WeaponIntent::ALERT_SECONDS } else { f32::INFINITY };
         match (
             self.target,
             self.fight_odds.threat,
@@ -110,8 +111,9 @@ impl Mind {
             (_, Some(threat), _) if withdraws => WeaponIntent::Withdraw { from: threat.at },
             (.., Some(it)) => WeaponIntent::Expect {
                 at: it.at,
-                within: (it.from - now).max(0.0) as f32,
+                within: ((it.from - now).max(0.0) as f32).min(soonest),
             },
+            _ if self.squad.is_alert() => WeaponIntent::Alert,
             _ => WeaponIntent::Calm,
         }
     }

@@ -3,11 +3,12 @@
 use racc_nav::motion::Stride;
 use racc_nav::routes::Traveller;
 
-use super::goals::{Goal, GoalContext, GoalStep};
+use super::goals::{Goal, GoalContext, GoalStep, Task};
 use super::weapons::Shooter;
 use super::{Beliefs, GameFacts, Mind, MindInput, Persona, Reason, reflexes};
 use crate::arbiters::{LegsArbiter, LegsPriority, MoveIntent};
 use crate::memory::Lead;
+use crate::percepts::{Call, CallTopic};
 
 /// Seconds between two reviews of its goals when nothing happens, for each second of its reaction
 /// time, and at the least.
@@ -82,6 +83,7 @@ impl Mind {
                 && now - enemy.last_seen < beliefs.tuning.targets.linger
         });
         let is_news = |lead: &Lead| lead.when > self.reviewed_at;
+        let is_call = |call: &(_, Call)| matches!(call.1.topic, CallTopic::Enemy { .. } | CallTopic::HitFrom);
         let signs = &percepts.objectives;
         let objectives = (
             signs.is_marked,
@@ -91,6 +93,7 @@ impl Mind {
         self.is_stale |= target.map(|it| it.last.who) != self.target.map(|it| it.last.who)
             || percepts.hurt_from.is_some() && (target.is_none() || !may_wait)
             || percepts.remark.is_some()
+            || target.is_none() && percepts.calls.iter().any(is_call)
             || !self.monsters.is_at_rest()
             || std::mem::replace(&mut self.objectives, objectives) != objectives
             || !may_wait
@@ -141,7 +144,11 @@ impl Mind {
         let footwork =
             self.footwork
                 .step(target, &self.weapons, beliefs, &shooter, attention, random);
-        self.is_unready = self.weapons.is_unready(&shooter);
+        let charge_wait = match game.mode.death_is_final && persona.faculties.cover {
+            true => self.weapons.charge_wait(&shooter),
+            false => 0.0,
+        };
+        self.is_unready = self.weapons.is_unready(&shooter) || charge_wait > beliefs.tuning.cover.hides_to_charge;
         if reviews {
             self.take_stock(beliefs, persona, game);
         }
@@ -155,6 +162,7 @@ impl Mind {
             target: self.target.as_ref(),
             footwork,
             is_unready: self.is_unready,
+            charge_wait,
             range: self.range,
             order: self.goals.order(),
             duty: self.duty.filter(|duty| now <= duty.until),
@@ -175,10 +183,9 @@ impl Mind {
     /// Works out anew what the goals are weighed against.
     fn take_stock(&mut self, beliefs: &mut Beliefs, persona: &Persona, game: &GameFacts) {
         (self.reviewed_at, self.is_stale) = (beliefs.now, false);
-        let (target, lies_in_wait) = (
-            self.target.as_ref(),
-            self.goals.innermost() == Some(Goal::Wait),
-        );
+        let is_at_post = |top: &Task| top.goal == Goal::Cooperate && beliefs.is_within(64.0, top.at);
+        let lies_in_wait = self.goals.innermost() == Some(Goal::Wait) || self.goals.top().is_some_and(is_at_post);
+        let target = self.target.as_ref();
         self.fight_odds
             .update(target, lies_in_wait, beliefs, persona, game);
         if self.fight_odds.threat.is_some() || self.range == 0.0 {
@@ -187,7 +194,11 @@ impl Mind {
                 .best_range(&Shooter::new(beliefs, persona, game), 400.0);
             self.range = best.unwrap_or(0.0).max(160.0);
         }
-        self.duty = self.squad.duty(&self.fight_odds, beliefs, persona, game);
+        self.duty = (self.squad).duty(&self.fight_odds, target.is_some(), beliefs, persona, game);
+        if self.squad.is_in_group() {
+            // It does not go off to hunt alone.
+            self.fight_odds.restlessness = beliefs.tuning.group.restlessness;
+        }
         if persona.has_squad {
             self.squad.tell_plan(self.goals.top(), beliefs);
             let talk = &mut self.squad.talk;

@@ -54,7 +54,7 @@ pub struct Mind {
     objectives: (bool, Option<[FlagState; 2]>),
     /// The distance that its weapon likes.
     range: f32,
-    /// It cannot shoot until it has reloaded.
+    /// It cannot shoot until it has reloaded, or charged.
     is_unready: bool,
     /// What the goals have asked for, unless a reflex has overruled them.
     goal_step: Option<GoalStep>,

@@ -13,6 +13,8 @@ use crate::percepts::{DeathRole, Percepts};
 
 /// The longest that a strike is taken to follow its sound by, and the shortest that is of any use.
 const WARNINGS: [f32; 2] = [2.0, 90.0];
+/// The seconds in which an accident comes to count half.
+const ACCIDENTS_FADE: f64 = 45.0;
 const MOST_ALARMS: usize = 8;
 const MOST_PLACES: usize = 32;
 
@@ -39,6 +41,8 @@ pub struct Alarms {
     /// How many the map has killed in a row, and when the last.
     toll: (u32, f64),
     struck_at: Option<f64>,
+    /// How many the map has killed of late with no strike, as by a fall, and when the last.
+    accidents: (f32, f64),
 }
 
 impl Alarms {
@@ -119,11 +123,19 @@ impl Alarms {
             self.alarm
                 .is_some_and(|alarm| (alarm.strikes_by - when).abs() < 1.5)
         };
-        let strike = by_map
-            .next()
-            .map(|first| first.when)
-            .filter(|&when| own || victims > 1 || is_due(when));
+        let death = by_map.next().map(|first| first.when);
+        let accidents =
+            |when: f64| self.accidents.0 * ((self.accidents.1 - when) / ACCIDENTS_FADE).exp2() as f32;
+        // Where players often fall to their deaths, two may do so at once, or just after a sound.
+        let strike = death.filter(|&when| match accidents(when) > 1.5 {
+            true => victims > 3,
+            false => own || victims > 1 || is_due(when),
+        });
         let is_certain = strike.is_some_and(|when| victims > 1 || is_due(when));
+        if let Some(when) = death {
+            let count = accidents(when) + f32::from(!is_certain);
+            self.accidents = (count, when);
+        }
         if let Some(when) = strike {
             self.learn(
                 when,

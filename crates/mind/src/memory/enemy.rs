@@ -6,7 +6,7 @@ use racc_games::physics::FULL_HEALTH;
 use racc_tuning::beliefs::TargetTuning;
 
 use super::protection::Protection;
-use crate::percepts::{CallTopic, Percepts, SeenPlayer};
+use crate::percepts::{Percepts, SeenPlayer};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Enemy {
@@ -21,8 +21,6 @@ pub struct Enemies {
     /// By slot: the damage that his blood has shown, and when he was last seen.
     wounds: [(f32, f64); 32],
     protection: [Protection; 32],
-    /// By slot: until when a teammate is taken to be shooting at him.
-    called_until: [f64; 32],
     pub(super) tuning: TargetTuning,
 }
 
@@ -31,6 +29,10 @@ impl Enemies {
     pub fn health(&self, of: Slot, now: f64) -> f32 {
         let (damage, when) = self.wounds[of.index()];
         (FULL_HEALTH - damage + self.tuning.healing * (now - when) as f32).clamp(1.0, FULL_HEALTH)
+    }
+
+    pub(super) fn start_round(&mut self) {
+        self.wounds = Default::default();
     }
 
     /// The bot has pulled the trigger.
@@ -46,11 +48,6 @@ impl Enemies {
             self.wounds[seen.who.index()] =
                 (FULL_HEALTH - self.health(seen.who, now) + seen.bled, now);
             self.protection[seen.who.index()].see(seen, now);
-        }
-        for (_, call) in &percepts.calls {
-            if let CallTopic::Enemy { who, .. } = call.topic {
-                self.called_until[who.index()] = now + 2.0;
-            }
         }
         if percepts.died != 0 {
             let has_died = |index: usize| percepts.died & 1 << index != 0;
@@ -85,11 +82,6 @@ impl Enemies {
                 * glazed
                 * if seen.is_marked {
                     self.tuning.marked
-                } else {
-                    1.0
-                }
-                * if now < self.called_until[seen.who.index()] {
-                    self.tuning.called
                 } else {
                     1.0
                 }

@@ -138,25 +138,7 @@ impl Leads {
                 };
                 self.follow(at, blur, source, percepts, now);
             } else if noise.kind == NoiseKind::Gunfire {
-                // A teammate who is seen to shoot shows where the enemy is.
-                let shooter = percepts
-                    .players
-                    .iter()
-                    .find(|seen| seen.friend && seen.feet.distance(at) < blur);
-                if let Some(mate) = shooter {
-                    let way = View {
-                        pitch: 0.0,
-                        yaw: mate.yaw,
-                    }
-                    .forward();
-                    self.follow(
-                        mate.feet + way * SHOT_AT,
-                        200.0,
-                        LeadSource::Radio,
-                        percepts,
-                        now,
-                    );
-                }
+                self.hear_teammate_shoot(at, blur, percepts, now);
             }
         }
         if let Some(from) = percepts
@@ -176,6 +158,9 @@ impl Leads {
         for (_, call) in &percepts.calls {
             // It was news when he began to say it.
             let when = now - 0.8;
+            if call.topic == CallTopic::HitFrom && call.at.distance(feet) > 150.0 {
+                self.follow(call.at, 200.0, LeadSource::Radio, percepts, when);
+            }
             let CallTopic::Enemy {
                 who,
                 weapon,
@@ -196,6 +181,18 @@ impl Leads {
                     (lead.who, lead.weapon) = (Some(who), weapon);
                 }
             }
+        }
+    }
+
+    /// If he is seen, he shows where the enemy is. If not, the enemy is at least near him.
+    fn hear_teammate_shoot(&mut self, at: Vec3, blur: f32, percepts: &Percepts, now: f64) {
+        let mut players = percepts.players.iter();
+        let is_his_target = |lead: &Lead| lead.age(now) < 1.5 && lead.at.distance(at) < 2.5 * SHOT_AT;
+        if let Some(mate) = players.find(|seen| seen.friend && seen.feet.distance(at) < blur) {
+            let way = View { pitch: 0.0, yaw: mate.yaw }.forward();
+            self.follow(mate.feet + way * SHOT_AT, 200.0, LeadSource::Radio, percepts, now);
+        } else if !self.iter().any(is_his_target) {
+            self.follow(at, blur, LeadSource::Radio, percepts, now);
         }
     }
 

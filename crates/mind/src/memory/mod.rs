@@ -97,6 +97,7 @@ impl Memory {
     pub fn start_round(&mut self) {
         self.leads.forget();
         self.mates.forget();
+        self.enemies.start_round();
     }
 
     /// Everything that is worth keeping, in the map's own coordinates.

@@ -47,6 +47,8 @@ pub enum CallTopic {
         weapon: ArrayString<16>,
         is_weak: bool,
     },
+    /// The speaker has been hit from that side, by someone whom he does not see.
+    HitFrom,
     /// The speaker has been killed there, or has found a body.
     Danger,
     /// Something is about to blow up there.

@@ -68,6 +68,7 @@ fields! { i32, i32, i32::from, i32::from;
     weapons set_weapons weapons, deadflag set_deadflag deadflag, button set_button button,
     impulse set_impulse impulse, spawnflags set_spawnflags spawnflags, flags set_flags flags,
     waterlevel _ waterlevel, watertype _ watertype, _ set_weaponanim weaponanim, _ set_team team,
+    _ set_iuser1 iuser1,
 }
 
 fields! { Option<Ent>, Option<Ent>, Ent::from_edict, Ent::edict_or_null;

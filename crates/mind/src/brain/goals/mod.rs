@@ -9,6 +9,7 @@ mod collect;
 mod cooperate;
 mod evade;
 mod face;
+mod hold;
 mod hunt;
 mod life;
 mod obey;
@@ -63,6 +64,7 @@ goals! {
     Chase => chase::CHASE,
     AvoidCorpse => wander::AVOID_CORPSE,
     Ambush => ambush::AMBUSH,
+    Hold => hold::HOLD,
     Hunt => hunt::HUNT,
     // These are proposed by their mode.
     TakeFlag => capture_the_flag::TAKE_FLAG,

@@ -156,8 +156,10 @@ pub struct GoalContext<'a> {
     pub target: Option<&'a Enemy>,
     /// `None` when there is no duel to be fought.
     pub footwork: Option<Stride>,
-    /// It cannot shoot until it has reloaded.
+    /// It cannot shoot until it has reloaded, or charged.
     pub is_unready: bool,
+    /// The seconds until the charge that it holds is full, where that is worth hiding for.
+    pub charge_wait: f32,
     /// The distance that its weapon likes.
     pub range: f32,
     /// Where an admin has sent it.

@@ -1,7 +1,7 @@
 //! Capture the flag: a team scores when one of it brings the enemy's flag to its own, which has to
 //! be at home. A touch takes up the enemy's flag, and sends one's own home from where it was dropped.
 //!
-//! Every bot weighs all of this for itself. A squad adds roles, and waits to strike together.
+//! Every bot weighs all of this for itself. A squad adds roles, and a second way in.
 
 use glam::Vec3;
 use racc_games::player::CHEST;

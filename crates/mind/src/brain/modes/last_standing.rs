@@ -1,7 +1,7 @@
 //! Last man standing, last team standing and the arena: whoever is alive at the end of a round scores.
 //!
-//! They need no goal of their own. That a death is final makes a squad keep together (`squad/group.rs`),
-//! and the count of survivors says how keen a bot is to fight (`odds.rs`).
+//! That a death is final makes a squad keep together (`squad/group.rs`)
+//! and a bot charge its gun in cover (`goals/hold.rs`). The count of survivors says how keen a bot is to fight (`odds.rs`).
 
 use racc_games::GAME_TYPE;
 

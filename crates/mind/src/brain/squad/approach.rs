@@ -1,47 +1,35 @@
-//! Arriving together: whoever is ahead waits short of the target, and every second one goes round.
+//! Arriving from two sides: of attackers who are level with each other, every second one goes round.
+//! None waits for another, which costs more captures than it brings.
 
-use super::group::{expected, fit_mates};
 use crate::brain::goals::{GoalContext, Task};
 use crate::brain::{Beliefs, Reason};
+use crate::memory::Mate;
 use crate::percepts::Role;
+
+/// The ways part this many seconds short of the target, or more.
+const FRONT: f32 = 3.0;
 
 /// What becomes of a task that teammates are on their way to as well.
 pub fn approach_together(task: Task, context: &GoalContext, beliefs: &Beliefs) -> Task {
-    let changed = context
-        .persona
-        .has_squad
-        .then(|| with_others(task, context, beliefs));
-    changed.flatten().unwrap_or(task)
+    let flanking = context.persona.has_squad.then(|| flank(task, context, beliefs));
+    flanking.flatten().unwrap_or(task)
 }
 
-fn with_others(task: Task, context: &GoalContext, beliefs: &Beliefs) -> Option<Task> {
+fn flank(task: Task, context: &GoalContext, beliefs: &Beliefs) -> Option<Task> {
     let (judgement, tuning) = (beliefs.judgement()?, &context.tuning.squad);
     let (mesh, geography) = (judgement.mesh, judgement.geography);
     let target = mesh.post_at(task.at)?;
     let own = geography.seconds(judgement.here, target);
-    let attackers =
-        fit_mates(beliefs).filter(|mate| mate.plan.is_some_and(|it| it.role == Role::Attack));
-    let (mut with_it, mut behind, mut rank) = (1.0, false, 0);
-    for mate in attackers {
-        let post = mesh.post_at(expected(mate, 0.0, beliefs))?;
-        let later = geography.seconds(post, target) - own;
-        with_it += f32::from(later < tuning.together);
-        behind |= (tuning.together..tuning.waits_for).contains(&later);
-        rank += usize::from(later.abs() < tuning.together && mate.who < context.persona.slot);
-    }
-    let is_short = (tuning.strikes_from - 2.0..tuning.strikes_from).contains(&own);
-    if is_short && behind && with_it < tuning.strikes_with && judgement.can_stand(judgement.here) {
-        let onward = geography.route(judgement.here, target).take(3).last()?;
-        return Some(Task {
-            at: judgement.at(judgement.here),
-            why: Reason::WaitsToStrike,
-            ..task.watching(judgement.at(onward.to) + racc_games::player::CHEST)
-        });
-    }
+    let is_level = |mate: &&Mate| {
+        let age = (beliefs.now - mate.when) as f32;
+        let is_attacker = mate.plan.is_some_and(|it| it.role == Role::Attack);
+        let his = mesh.post_at(mate.feet).map(|post| geography.seconds(post, target) - age);
+        is_attacker && age < 6.0 && his.is_some_and(|his| (his - own).abs() < tuning.together)
+    };
+    let seniors = (beliefs.memory.mates.iter()).filter(|mate| mate.who < context.persona.slot);
     let mut way = geography.route(judgement.here, target).map(|step| step.to);
-    let front = way.find(|&post| geography.seconds(post, target) < 3.0);
-    (rank % 2 == 1 && own > 4.0).then_some(Task {
-        round: front,
+    (seniors.filter(is_level).count() % 2 == 1 && own > FRONT + 1.0).then(|| Task {
+        round: way.find(|&post| geography.seconds(post, target) < FRONT),
         why: Reason::Flanks,
         ..task
     })

@@ -1,94 +1,89 @@
-//! Keeping together. Every bot says where it is, where it is going, and whether it is fit to fight.
-//! From that each works out the same groups for itself: the fit, in the scoreboard's order. The first
-//! of a group goes his own way once the rest are with him, and they go where he goes.
+//! Keeping together where a death is final. Every bot says where it is, where it is going, and whether
+//! it is fit to fight. From that each works out the same groups for itself: the fit, in the
+//! scoreboard's order.
+//!
+//! The first of a group names a station: an open place, where all can shoot at once, as they cannot
+//! in a corridor. They hold it for a little, and he names the next.
 
 use arrayvec::ArrayVec;
 use glam::Vec3;
 use racc_games::Slot;
-use racc_games::player::CHEST;
-use racc_tuning::squads::GroupTuning;
+use racc_nav::geography::PostId;
 
 use crate::brain::goals::{Goal, Task};
+use crate::brain::judgement::Judgement;
 use crate::brain::{Beliefs, Reason};
 use crate::memory::Mate;
 
 /// One who has not been heard of for longer is left out.
 const HEARD_WITHIN: f64 = 6.0;
 
-/// The bots that are known to be fit.
-pub fn fit_mates<'a>(beliefs: &'a Beliefs) -> impl Iterator<Item = &'a Mate> {
-    (beliefs.memory.mates.iter()).filter(|mate| {
-        beliefs.now - mate.when < HEARD_WITHIN && mate.plan.is_some_and(|it| it.is_fit)
-    })
+/// What a leader keeps in mind.
+#[derive(Default)]
+pub struct Group {
+    pub station: Option<Vec3>,
+    moves_on_at: f64,
+    /// How many followers the station was chosen for.
+    followers: usize,
 }
 
-/// Where a teammate will be in so many seconds, if he goes where he has said.
-pub fn expected(mate: &Mate, seconds: f32, beliefs: &Beliefs) -> Vec3 {
-    let run = (beliefs.now - mate.when) as f32 + seconds;
-    let way = beliefs.mesh.zip(mate.plan);
-    (way.and_then(|(mesh, plan)| mesh.along(mate.feet, plan.bound, run))).unwrap_or(mate.feet)
-}
+impl Group {
+    /// For a bot that is fit. `None` if it has nobody to go with.
+    pub fn duty(&mut self, own: Slot, beliefs: &Beliefs) -> Option<Task> {
+        let (judgement, tuning) = (beliefs.judgement()?, &beliefs.tuning.group);
+        let is_fit = |mate: &&Mate| beliefs.now - mate.when < HEARD_WITHIN && mate.plan.is_some_and(|it| it.is_fit);
+        let mut mates = ArrayVec::<&Mate, 32>::from_iter(beliefs.memory.mates.iter().filter(is_fit));
+        mates.sort_unstable_by_key(|mate| mate.who);
+        let rank = mates.partition_point(|mate| mate.who < own);
+        let size = tuning.size.round() as usize;
+        let (place, followers) = (rank % size, &mates[rank..mates.len().min(rank + size - 1)]);
+        if place > 0 || followers.is_empty() {
+            *self = Group::default();
+        }
+        let (at, why) = match place {
+            0 => (self.lead(followers, &judgement, beliefs)?, Reason::LeadsGroup),
+            _ => (beside(mates[rank - place].plan?.bound, place, &judgement, beliefs)?, Reason::KeepsWithGroup),
+        };
+        Some(Task::new(Goal::Cooperate, at, why).scoring(tuning.utility))
+    }
 
-/// For a bot that is fit.
-pub fn duty(own: Slot, tuning: &GroupTuning, beliefs: &Beliefs) -> Option<Task> {
-    let mut mates = ArrayVec::<&Mate, 32>::from_iter(fit_mates(beliefs));
-    mates.sort_unstable_by_key(|mate| mate.who);
-    let (size, rank) = (
-        tuning.size.round() as usize,
-        mates.partition_point(|mate| mate.who < own),
-    );
-    match rank % size {
-        0 => gather(
-            mates[rank..].iter().copied().take(size - 1),
-            tuning,
-            beliefs,
-        ),
-        place => follow(mates[rank - place], place, tuning, beliefs),
+    fn lead(&mut self, followers: &[&Mate], judgement: &Judgement, beliefs: &Beliefs) -> Option<Vec3> {
+        let (now, tuning, geography) = (beliefs.now, &beliefs.tuning.group, judgement.geography);
+        let is_there = self.station.is_some_and(|at| beliefs.seconds_to_place(at) < 2.0);
+        let mut leads = beliefs.memory.leads.iter();
+        if !is_there || leads.any(|lead| lead.who.is_some() && lead.age(now) < 1.0) {
+            self.moves_on_at = now + tuning.holds_for;
+        }
+        let moves_on = now > self.moves_on_at;
+        if !moves_on && followers.len() <= self.followers {
+            return self.station;
+        }
+        let members = followers.iter().filter_map(|mate| judgement.mesh.post_at(mate.feet));
+        let members = ArrayVec::<PostId, 32>::from_iter(members.chain([judgement.here]));
+        let merit = |post: PostId| {
+            let each = members.iter().map(|&from| geography.seconds(from, post).min(60.0));
+            let seconds = each.sum::<f32>() / members.len() as f32;
+            let unsearched = match moves_on {
+                true if geography.sees(judgement.here, post) => 0.0,
+                true => judgement.place_stats.seconds_since_visit(post, now).min(40.0),
+                false => 1.0,
+            };
+            f32::from(geography.post(post).exposure).sqrt() * unsearched / (tuning.overhead + seconds)
+        };
+        let posts = geography.ids().filter(|&post| judgement.can_stand(post));
+        let best = posts.map(|post| (merit(post), post)).max_by(|a, b| a.0.total_cmp(&b.0));
+        self.station = best.map(|(_, post)| judgement.at(post));
+        self.followers = followers.len();
+        self.station
     }
 }
 
-/// A leader goes to meet the farthest of those who are worth waiting for.
-fn gather<'a>(
-    followers: impl Iterator<Item = &'a Mate>,
-    tuning: &GroupTuning,
-    beliefs: &Beliefs,
-) -> Option<Task> {
-    let away = followers.map(|mate| {
-        let at = expected(mate, 0.0, beliefs);
-        (beliefs.seconds_to_place(at), at)
-    });
-    let (seconds, at) = (away
-        .filter(|it| (tuning.waits_beyond..tuning.joins_within).contains(&it.0)))
-    .max_by(|a, b| a.0.total_cmp(&b.0))?;
-    let halfway = beliefs
-        .mesh?
-        .along(beliefs.feet(), at, tuning.meets * seconds);
-    let at = beliefs.standing_room(halfway.unwrap_or(beliefs.feet()))?;
-    Some(Task::new(Goal::Cooperate, at, Reason::GathersGroup).scoring(tuning.gather_utility))
-}
-
-/// `place` counts from 1. Each keeps to a post of its own beside the leader's, and watches outward.
-fn follow(leader: &Mate, place: usize, tuning: &GroupTuning, beliefs: &Beliefs) -> Option<Task> {
-    let judgement = beliefs.judgement()?;
-    let apart = beliefs.seconds_to_place(expected(leader, 0.0, beliefs));
-    if apart > tuning.joins_within {
-        return None;
-    }
-    let ahead = expected(leader, tuning.runs_ahead + 0.5 * apart, beliefs);
-    let post = judgement.mesh.post_at(ahead)?;
-    let steps = judgement.geography.post(post).steps.iter();
-    let beside = steps.filter(|step| step.is_walk && judgement.can_stand(step.to));
-    let at = match beside.cycle().nth(place - 1) {
-        Some(step) => judgement.at(step.to),
-        None => beliefs.standing_room(ahead)?,
+/// A post of its own in sight of the station, for the follower whose `place` counts from 1.
+fn beside(station: Vec3, place: usize, judgement: &Judgement, beliefs: &Beliefs) -> Option<Vec3> {
+    let (middle, geography) = (judgement.mesh.post_at(station)?, judgement.geography);
+    let is_near = |&post: &PostId| {
+        post != middle && judgement.can_stand(post) && geography.seconds(middle, post) < beliefs.tuning.group.spread
     };
-    let score =
-        tuning.follow_utility + tuning.straggler_utility * (apart / tuning.waits_beyond).min(1.0);
-    let has_halted = leader
-        .plan
-        .is_some_and(|plan| plan.bound.distance(leader.feet) < 150.0);
-    Some(Task {
-        watch: has_halted.then(|| at + (at - ahead).with_z(0.0) * 2.0 + CHEST),
-        ..Task::new(Goal::Cooperate, at, Reason::KeepsWithGroup).scoring(score)
-    })
+    let own = geography.in_sight(middle).filter(is_near).take(place).last();
+    Some(judgement.at(own.unwrap_or(middle)))
 }

@@ -7,6 +7,7 @@ mod group;
 mod orders;
 mod places;
 mod roles;
+mod support;
 mod talk;
 
 use glam::Vec3;
@@ -17,6 +18,7 @@ use super::odds::Odds;
 use super::pickup_scores::PickupScore;
 use crate::brain::Reason;
 use crate::brain::{Beliefs, GameFacts, Persona};
+use crate::memory::Mate;
 use crate::percepts::{CallTopic, Role};
 use crate::profile::{Leaning, Personality};
 pub use approach::approach_together;
@@ -27,6 +29,9 @@ pub struct Squad {
     pub talk: talk::RadioTalk,
     role: Role,
     is_fit: bool,
+    group: group::Group,
+    is_in_group: bool,
+    is_alert: bool,
     escort: escort::Escort,
     /// What it is doing for a teammate who has called.
     favour: Option<Task>,
@@ -36,7 +41,7 @@ pub struct Squad {
 impl Squad {
     /// A human's orders outlast a death, and nothing else does.
     pub fn start_life(&mut self) {
-        (self.favour, self.role, self.is_fit) = Default::default();
+        (self.favour, self.role, self.is_fit, self.group) = Default::default();
     }
 
     /// Call for every command.
@@ -94,32 +99,47 @@ impl Squad {
     pub fn duty(
         &mut self,
         fight_odds: &Odds,
+        has_target: bool,
         beliefs: &Beliefs,
         persona: &Persona,
         game: &GameFacts,
     ) -> Option<Task> {
+        (self.is_in_group, self.is_alert) = (false, false);
         if !persona.has_squad {
             return None;
         }
-        self.favour = self.favour.filter(|favour| beliefs.now < favour.until);
-        let tuning = &beliefs.tuning.group;
+        let (now, tuning) = (beliefs.now, beliefs.tuning);
+        self.favour = self.favour.filter(|favour| now < favour.until);
+        let keenness = fight_odds.strength * eagerness(persona.personality);
         // It takes more to be counted fit than to stay so.
-        let least = tuning.fit_from * if self.is_fit { 0.7 } else { 1.0 };
-        self.is_fit = fight_odds.strength * eagerness(persona.personality) >= least;
+        self.is_fit = keenness >= tuning.group.fit_from * if self.is_fit { 0.7 } else { 1.0 };
         self.role = match (game.mode.has_flags, self.escort.ordered_role()) {
             (true, None) => roles::choose(self.role, persona.slot, beliefs),
             (_, ordered) => ordered.unwrap_or_default(),
         };
         if self.escort.is_engaged() {
-            self.is_fit &= self.escort.ordered_role().is_some();
+            self.is_fit = false;
             return self.escort.duty(beliefs, persona.slot);
         }
-        let goes_in_group = self.is_fit && !game.mode.has_flags && !game.hold_fire;
-        let group = goes_in_group
-            .then(|| group::duty(persona.slot, tuning, beliefs))
-            .flatten();
-        let duties = self.favour.into_iter().chain(group);
+        let keeps_together = game.mode.death_is_final && !game.hold_fire;
+        let is_beside = |mate: &Mate| now - mate.when < 4.0 && mate.feet.distance(beliefs.feet()) < tuning.group.deafens_within;
+        self.is_alert = keeps_together && beliefs.memory.mates.iter().any(is_beside);
+        let group = (keeps_together && self.is_fit).then(|| self.group.duty(persona.slot, beliefs)).flatten();
+        self.is_in_group = group.is_some();
+        let utility = if keeps_together { tuning.group.join_utility } else { tuning.squad.join_utility };
+        let can_join = !has_target && !game.hold_fire && keenness > tuning.squad.joins_from;
+        let support = can_join.then(|| support::duty(utility, beliefs)).flatten();
+        let duties = self.favour.into_iter().chain(group).chain(support);
         duties.max_by(|a, b| a.score.total_cmp(&b.score))
+    }
+
+    pub fn is_in_group(&self) -> bool {
+        self.is_in_group
+    }
+
+    /// Its teammates' steps drown an enemy's, so among them it keeps its gun ready all the time.
+    pub fn is_alert(&self) -> bool {
+        self.is_alert
     }
 
     pub fn role(&self) -> Role {
@@ -128,8 +148,9 @@ impl Squad {
 
     /// Says where it is, and where its top goal takes it. Call a few times a second.
     pub fn tell_plan(&mut self, top: Option<&Task>, beliefs: &Beliefs) {
+        let station = self.group.station.filter(|_| self.is_in_group);
         let here = CallTopic::Here {
-            bound: top.map_or(beliefs.feet(), |top| top.at),
+            bound: station.or(top.map(|top| top.at)).unwrap_or(beliefs.feet()),
             is_fit: self.is_fit,
             role: self.role,
         };

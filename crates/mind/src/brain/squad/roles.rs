@@ -1,7 +1,7 @@
 //! Who defends the base. Nobody hands out roles: each bot counts the defenders that it knows of, and
 //! fills a gap or gives up its place.
 
-use racc_games::Slot;
+use racc_games::{FlagState, Slot};
 
 use crate::brain::Beliefs;
 use crate::memory::Mate;
@@ -20,7 +20,13 @@ pub fn choose(present: Role, own: Slot, beliefs: &Beliefs) -> Role {
         return Role::Attack;
     };
     let team = 1 + beliefs.percepts.teammates.count_ones();
-    let wanted = (team as f32 * beliefs.tuning.flags.defenders) as usize;
+    // A teammate who has the enemy's flag can score only while their own is kept at home.
+    let share = match beliefs.memory.flags[Whose::Enemy].state {
+        _ if beliefs.percepts.objectives.is_marked => 0.0,
+        FlagState::Carried => beliefs.tuning.flags.defenders_for_carrier,
+        _ => beliefs.tuning.flags.defenders,
+    };
+    let wanted = (team as f32 * share) as usize;
     let seconds_home = |mate: &Mate| {
         let post = judgement.mesh.post_at(mate.feet);
         post.map_or(f32::INFINITY, |post| {

@@ -9,7 +9,7 @@ use crate::brain::goals::{Goal, Task};
 use crate::brain::needs::Needs;
 use crate::brain::odds::Odds;
 use crate::brain::{Beliefs, GameFacts, Persona};
-use crate::memory::Enemy;
+use crate::memory::{Enemy, LeadSource};
 use crate::percepts::{Call, CallTopic, DeathRole, Whose};
 use crate::profile::{Leaning, Personality};
 
@@ -17,6 +17,8 @@ use crate::profile::{Leaning, Personality};
 const BETWEEN_CALLS: f64 = 0.9;
 /// What it has not got round to saying by then goes unsaid.
 const STALE: f64 = 2.5;
+const REPEATS_PLAN: f64 = 3.0;
+const KINDS: usize = 12;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Utterance {
@@ -32,32 +34,39 @@ fn urgency(topic: CallTopic) -> (usize, f64) {
         CallTopic::Flag(_) => (1, 2.5),
         CallTopic::Help => (2, 6.0),
         CallTopic::Enemy { .. } => (3, 1.5),
-        CallTopic::Taken(_) => (4, 1.0),
+        CallTopic::HitFrom => (4, 1.5),
         CallTopic::CoverMe => (5, 5.0),
         CallTopic::Here { .. } => (6, 1.5),
-        CallTopic::Danger => (7, 8.0),
-        CallTopic::Claim { .. } => (8, 2.0),
-        CallTopic::Human(_) => (9, 2.0),
-        CallTopic::Found(_) => (10, 20.0),
+        CallTopic::Taken(_) => (7, 1.0),
+        CallTopic::Danger => (8, 8.0),
+        CallTopic::Claim { .. } => (9, 2.0),
+        CallTopic::Human(_) => (10, 2.0),
+        CallTopic::Found(_) => (11, 20.0),
     }
 }
 
 #[derive(Default)]
 pub struct RadioTalk {
     /// With when it came up. There is one of each kind at most.
-    waiting: ArrayVec<(Call, f64), 11>,
+    waiting: ArrayVec<(Call, f64), KINDS>,
     reply: Option<&'static str>,
     /// By kind, and for any.
-    quiet_until: [f64; 11],
+    quiet_until: [f64; KINDS],
     busy_until: f64,
     /// What it has last said that it is going for.
     claimed: Vec3,
+    /// What it has last said of its own place and plan, and when.
+    told: Option<(Call, f64)>,
 }
 
 impl RadioTalk {
     pub fn say(&mut self, topic: CallTopic, at: Vec3, now: f64) {
         let kind = urgency(topic).0;
-        if now >= self.quiet_until[kind] {
+        // What has not changed is not worth the air.
+        let is_known = self.told.is_some_and(|(told, when)| {
+            told.topic == topic && told.at.distance(at) < 150.0 && now - when < REPEATS_PLAN
+        });
+        if now >= self.quiet_until[kind] && !is_known {
             self.waiting
                 .retain(|other| urgency(other.0.topic).0 != kind);
             self.waiting.push((Call { topic, at }, now));
@@ -79,6 +88,9 @@ impl RadioTalk {
         let (call, _) = self.waiting.swap_remove(first);
         let (kind, pause) = urgency(call.topic);
         (self.busy_until, self.quiet_until[kind]) = (now + BETWEEN_CALLS, now + pause);
+        if matches!(call.topic, CallTopic::Here { .. }) {
+            self.told = Some((call, now));
+        }
         if matches!(call.topic, CallTopic::Claim { .. }) {
             self.claimed = call.at;
         }
@@ -154,6 +166,10 @@ impl RadioTalk {
                 seen.feet,
                 now,
             );
+        }
+        let mut leads = beliefs.memory.leads.iter();
+        if let Some(wound) = leads.find(|it| it.source == LeadSource::Wound && it.age(now) < 0.6) {
+            self.say(CallTopic::HitFrom, wound.at, now);
         }
         if let Some(human) = beliefs
             .percepts

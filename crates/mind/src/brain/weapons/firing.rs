@@ -39,6 +39,14 @@ impl Firing {
 }
 
 impl WeaponHandling {
+    /// The seconds until the charge that it holds is full.
+    pub fn charge_wait(&self, shooter: &Shooter) -> f32 {
+        let left = self.firing.charging.and_then(|(pick, since)| {
+            Some(shooter.weapon(pick)?.mode.charge?.full - (shooter.now - since) as f32)
+        });
+        left.unwrap_or(0.0).max(0.0)
+    }
+
     /// Notes what has become of the last pull of the trigger.
     pub(super) fn follow_shot(&mut self, shooter: &Shooter) {
         let (now, firing) = (shooter.now, &mut self.firing);

@@ -51,7 +51,14 @@ pub enum WeaponIntent {
     Withdraw {
         from: Vec3,
     },
+    /// An enemy may appear anywhere, with no warning.
+    Alert,
     Calm,
+}
+
+impl WeaponIntent {
+    /// A bot that is alert takes an enemy to be no farther off than this.
+    pub const ALERT_SECONDS: f32 = 0.9;
 }
 
 /// An explosion of the bot's own making that is yet to come.

@@ -25,6 +25,7 @@ impl WeaponHandling {
             WeaponIntent::Fight(enemy) => (Some(enemy.last.exposed - body.eyes()), 0.0),
             WeaponIntent::Monster { seen, .. } => (Some(seen.centre - body.eyes()), 0.0),
             WeaponIntent::Withdraw { .. } => (None, 2.0),
+            WeaponIntent::Alert => (None, WeaponIntent::ALERT_SECONDS),
             WeaponIntent::Calm => (None, f32::INFINITY),
         };
         let mut hands = TriggerIntent {
@@ -72,7 +73,8 @@ impl WeaponHandling {
                     shooter.game.physics,
                 )
         };
-        if self.firing.charging.is_some() || toward.is_some_and(precharges) {
+        let aim = toward.or(matches!(intent, WeaponIntent::Alert).then(|| body.view.forward()));
+        if self.firing.charging.is_some() || aim.is_some_and(precharges) {
             hands.keys = self.charge(&weapon, false, &mut hands.typed, shooter);
         } else if weapon.is_low(tuning)
             && (weapon.loaded() < 1.0 || within > weapon.reload_seconds(1.0))

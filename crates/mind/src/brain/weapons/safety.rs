@@ -106,7 +106,9 @@ impl Friends {
                     && off.z.abs() < width + 24.0 + trajectory.bulge
             })
         };
-        self.places(ahead, now).any(is_crossed)
+        // Where a wrong guess costs only a shot, it goes by those whom it sees.
+        let counts = |place: &(Vec3, f32)| hurts || place.1 < 16.0;
+        self.places(ahead, now).filter(counts).any(is_crossed)
             || mode.blast > 0.0
                 && self.are_near(eyes + trajectory.impact, mode.radius(), ahead, rules, now)
     }

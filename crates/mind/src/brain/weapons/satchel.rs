@@ -144,7 +144,7 @@ impl WeaponHandling {
             WeaponIntent::Expect { at, .. } => at.distance(trap.at) < radius,
             WeaponIntent::Withdraw { .. } => trap.due_at.is_some_and(|due| now < due + 1.5),
             WeaponIntent::Fight(_) => is_unarmed(),
-            WeaponIntent::Calm | WeaponIntent::Monster { .. } => false,
+            WeaponIntent::Alert | WeaponIntent::Calm | WeaponIntent::Monster { .. } => false,
         };
         if waits || is_sprung {
             self.blast = Some(trap.blast(weapon.mode, shooter.percepts, shooter.now));
