@@ -163,3 +163,16 @@ fn thirty_one_bots_who_join_and_chat_at_once_do_not_flood_a_human() {
         "{busiest} bytes, where a reliable channel holds 3990"
     );
 }
+
+#[scene]
+fn the_winner_speaks_at_the_end_however_many_others_would() {
+    let room = talkative("[win]\nI won\n[end]\nwell played").start();
+    let bots =
+        [1, 2, 3, 4, 5, 6].map(|number| room.bot_with("start", &format!("name=Bot{number}")));
+    room.edit(bots[5], |vars| vars.frags = 5.0);
+    room.run(7.0);
+    room.take_console();
+    room.set_cvar("mp_timelimit", 0.1);
+    assert!(room.run_until(9.0, || room.console().contains("Bot6: I won")));
+    assert_eq!(room.console().matches("I won").count(), 1);
+}

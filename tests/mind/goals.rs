@@ -309,3 +309,14 @@ fn why_tells_an_admin_in_words_what_its_json_holds() {
     }
     racc_libraries::assert_says(&play.scene.command("racc why Ada xml"), "why NAME [json]");
 }
+
+#[scene]
+fn after_a_lull_it_seeks_a_fight_though_it_has_only_a_pistol() {
+    let hunts = |most_restless: f32| {
+        let stage = scene("pillars").tuning(&format!("odds.most_restless = {most_restless}"));
+        let play = Play::new(stage, "");
+        play.release();
+        play.ever_thinks(Goal::Hunt, 15.0)
+    };
+    assert!(hunts(6.0) && !hunts(1.0));
+}

@@ -71,3 +71,54 @@ fn a_newcomer_learns_what_the_siren_means_and_remembers_it_after_a_restart() {
     assert!(survives(&scene, ada, warden));
     assert!(scene.origin(ada).x > scene.marker("start").x + 900.0);
 }
+
+#[scene]
+fn where_players_keep_dying_by_the_map_two_who_die_at_once_teach_nothing() {
+    let is_feared = |accidents: usize| {
+        let scene = scene("siren").set("hold_fire", "on").start();
+        let (warden, victims) = (
+            scene.human("goal"),
+            [scene.human("start"), scene.human("start")],
+        );
+        let ada = scene.bot_with("goal", "name=Ada knowledge=newcomer");
+        scene.place(ada, scene.marker("goal") + glam::Vec3::Y * 140.0);
+        scene.command(&format!(
+            "racc goto Ada {}",
+            super::words(scene.origin(ada))
+        ));
+        for _ in 0..accidents {
+            let faller = scene.human("start");
+            scene.hold(faller, racc_harness::Input::default());
+            scene.place(
+                faller,
+                scene.marker("start") + glam::Vec3::new(200.0, 0.0, 40.0),
+            );
+            scene.edit(faller, |vars| {
+                (vars.health, vars.velocity) = (1.0, [0.0, 0.0, -900.0])
+            });
+            assert!(scene.run_until(1.0, || !scene.is_alive(faller)));
+            scene.kick(faller);
+            scene.run(2.0);
+        }
+        for (victim, y) in victims.into_iter().zip([100.0, 200.0]) {
+            scene.hold(victim, racc_harness::Input::default());
+            scene.place(victim, scene.marker("start") + glam::Vec3::Y * y);
+        }
+        let sound_siren = || {
+            scene.put(warden, "switch");
+            scene.run(0.2);
+            scene.put(warden, "goal");
+        };
+        sound_siren();
+        assert!(scene.run_until(12.0, || victims.iter().all(|&it| !scene.is_alive(it))));
+        scene.run(20.0);
+        sound_siren();
+        super::thinks_within(
+            &scene,
+            "Ada",
+            |it: &MindReport| it.strike_within.is_some(),
+            3.0,
+        )
+    };
+    assert!(is_feared(0) && !is_feared(4));
+}

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use glam::Vec3;
 use racc_ffi::{FL_GODMODE, IN_USE};
-use racc_harness::{Arg, LoggedCall, Scene};
+use racc_harness::{Arg, LoggedCall, Scene, Stage};
 use racc_libraries::scene;
 use racc_mind::brain::report::MindReport;
 use racc_mind::brain::{Goal, Reason};
@@ -19,10 +19,11 @@ struct Pair {
 
 /// The human stands 200 units in front of Ada, who is armed.
 fn pair(room: &str) -> Pair {
-    let scene = racc_libraries::scene(room)
-        .cvar("mp_teamplay", 1)
-        .set("chat", "off")
-        .start();
+    pair_on(racc_libraries::scene(room))
+}
+
+fn pair_on(stage: Stage) -> Pair {
+    let scene = stage.cvar("mp_teamplay", 1).set("chat", "off").start();
     let human = scene.join_human_with("Human", &[("model", "hgrunt")]);
     scene.put(human, "goal");
     let ada = scene.bot_with(
@@ -229,4 +230,66 @@ fn sightings_come_as_short_rare_team_chat_with_a_landmark_unless_the_radio_is_of
         "{heard:?}"
     );
     assert_eq!(lines("off"), []);
+}
+
+#[scene]
+fn two_who_hear_follow_me_both_follow() {
+    let pair = pair("ring");
+    let Pair { scene, ada, human } = &pair;
+    let bob = scene.bot_with("start", "name=Bob team=hgrunt skill=expert");
+    scene.place(bob, scene.marker("start") + Vec3::Y * 64.0);
+    scene.place(*ada, scene.marker("start") - Vec3::Y * 64.0);
+    for bot in [*ada, bob] {
+        scene.look_at(bot, scene.origin(*human));
+    }
+    pair.say("follow me");
+    scene.run(1.0);
+    for marker in ["north_door", "north", "goal"] {
+        assert!(scene.walk(*human, marker, 0, 6.0));
+    }
+    scene.run(4.0);
+    for bot in [*ada, bob] {
+        assert!(scene.origin(bot).distance(scene.origin(*human)) < 350.0);
+    }
+}
+
+#[scene]
+fn it_comes_when_called_and_says_so_when_an_order_makes_no_sense() {
+    let pair = pair("flat");
+    pair.scene.send(pair.ada, "start");
+    pair.scene.put(pair.ada, "start");
+    pair.scene.put(pair.human, "goal");
+    pair.scene.run(1.5);
+    pair.say("come");
+    pair.scene.run(0.5);
+    pair.scene.command("racc goto Ada");
+    assert!(pair.scene.run_until(6.0, || pair.apart() < 250.0));
+    for line in ["get the flag", "go to the moon"] {
+        pair.scene.run(2.0);
+        pair.say(line);
+    }
+    pair.scene.run(2.0);
+    let replies = Vec::from_iter(pair.chat().into_iter().map(|line| line.1));
+    assert_eq!(
+        replies,
+        [
+            "Coming.",
+            "There is no flag to get.",
+            "I do not know that place."
+        ]
+    );
+}
+
+#[scene]
+fn it_goes_to_a_place_by_its_name_in_the_games_locations() {
+    let stage = racc_libraries::scene("ring");
+    let bend = stage.clone().start().marker("bend");
+    let locations = format!("Far Bend#{}#{}#{}#", bend.x, bend.y, bend.z);
+    let pair = pair_on(stage.setup(|setup| setup.file("locs/rooms_mind.loc", locations)));
+    pair.say("go to far bend");
+    assert!(comes_to(&pair.scene, "Ada", Reason::ToldToGo, 1.0));
+    assert!(
+        pair.scene
+            .run_until(10.0, || pair.scene.origin(pair.ada).distance(bend) < 200.0)
+    );
 }

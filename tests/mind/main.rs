@@ -1,9 +1,13 @@
 //! What bots believe and decide: one scene for each goal, tactic and way of acting together.
 
+mod busters;
+mod capture_the_flag;
 mod goals;
 mod hazards;
 mod humans;
+mod last_standing;
 mod memory;
+mod monsters;
 mod personalities;
 mod squads;
 mod tactics;

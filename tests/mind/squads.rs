@@ -5,11 +5,11 @@ use racc_ffi::{EF_NODRAW, FL_GODMODE, IN_ATTACK};
 use racc_harness::Scene;
 use racc_libraries::scene;
 use racc_mind::arbiters::LegsPriority;
+use racc_mind::brain::Reason;
 use racc_mind::brain::report::MindReport;
-use racc_mind::brain::{Goal, Reason};
 use racc_mind::memory::LeadSource;
 
-use super::{arm, comes_to, degrees_off, lay, misses_gauss, passed, thinks_within, why, words};
+use super::{arm, comes_to, degrees_off, misses_gauss, thinks_within, why, words};
 
 const NAMES: [&str; 3] = ["Ada", "Bob", "Cy"];
 
@@ -179,96 +179,43 @@ fn a_call_for_help_is_answered() {
 }
 
 #[scene]
-fn the_armed_join_a_raid_gather_and_go_together_and_the_unarmed_decline() {
-    let team = team("barracks", &["start", "spawn", "yard"], "");
-    let guns = ["weapon_egon", "weapon_9mmAR", "weapon_357"];
-    guns.iter().for_each(|gun| {
-        team.bots[..2]
-            .iter()
-            .for_each(|&bot| arm(&team.scene, bot, gun))
-    });
-    team.scene.edit(team.bots[2], |vars| vars.health = 40.0);
-    team.release(0..3);
-    assert!(comes_to(&team.scene, "Bob", Reason::RaidGathers, 6.0));
-    assert!(comes_to(&team.scene, "Ada", Reason::LeadsRaid, 8.0));
-    assert!(team.apart(0, 1) < 600.0);
-    let cy = why(&team.scene, "Cy");
-    assert!(
-        cy.scores.iter().all(|task| task.goal != Goal::Cooperate),
-        "{cy}"
-    );
-    assert!(comes_to(&team.scene, "Bob", Reason::RaidHolds, 12.0));
-    team.scene.run(3.0);
-    assert!(
-        team.bots[..2].iter().all(|&bot| team
-            .scene
-            .origin(bot)
-            .distance(team.scene.marker("goal"))
-            < 400.0)
-    );
-}
-
-#[scene]
-fn a_raid_moves_in_line_without_jostling_and_covers_different_directions() {
-    let team =
-        team("pillars", &["start", "start", "start"], "").armed(&["weapon_egon", "weapon_gauss"]);
-    for x in [0.0, 40.0] {
-        lay(
-            &team.scene,
-            "weapon_egon",
-            team.scene.marker("start") + Vec3::new(1100.0 + x, 200.0, 0.0),
+fn a_fight_round_the_corner_is_joined_only_with_squad_play() {
+    for (squad, joins) in [("on", true), ("off", false)] {
+        let team = team(
+            "ring",
+            &["start", "north"],
+            &format!("squad={squad} hearing=off"),
+        )
+        .armed(&["weapon_9mmAR"]);
+        team.scene.remove(team.scene.find("weapon_gauss")[0]);
+        team.scene.face(team.bots[1], 0.0, 0.0);
+        team.show_enemy(team.scene.marker("start") + Vec3::new(200.0, -150.0, 0.0));
+        team.scene.run(1.0);
+        team.scene.command("racc goto Bob");
+        assert_eq!(
+            thinks_within(&team.scene, "Bob", is_drawn_to_the_fight, 2.0),
+            joins
         );
     }
-    // Whoever comes to lead has to have seen the prize.
-    team.bots
+}
+
+fn is_drawn_to_the_fight(report: &MindReport) -> bool {
+    report
+        .scores
         .iter()
-        .for_each(|&bot| team.scene.face(bot, 0.0, 10.0));
-    team.scene.run(2.0);
-    team.release(0..3);
-    let names = ["Ada", "Bob", "Cy"];
-    let follows =
-        |index: &usize| why(&team.scene, names[*index]).has_reason(Reason::KeepsFormation);
-    let followers = (0..150).find_map(|_| {
-        team.scene.run(0.1);
-        <[usize; 2]>::try_from(Vec::from_iter((0..3).filter(follows))).ok()
-    });
-    let followers = followers.expect("two of the three follow");
-    team.scene.run(1.5);
-    let (mut widest_watch, mut touches) = (0.0_f32, 0);
-    team.scene.run_until(1.5, || {
-        let [one, other] =
-            followers.map(|index| Vec3::from(team.scene.vars(team.bots[index]).v_angle));
-        widest_watch = widest_watch.max(degrees_off(
-            one,
-            Vec3::ZERO,
-            glam::Vec2::from_angle(other.y.to_radians()).extend(0.0),
-        ));
-        // Two players touch at 32 units.
-        let pairs = [(0, 1), (0, 2), (1, 2)];
-        touches += usize::from(pairs.iter().any(|&(a, b)| team.apart(a, b) < 36.0));
-        false
-    });
-    assert!(
-        widest_watch > 50.0 && touches < 25,
-        "{widest_watch} {touches}"
-    );
-    assert!(team.apart(0, 1) < 450.0 && team.apart(0, 2) < 450.0);
+        .any(|task| task.reason == Reason::JoinsFight)
 }
 
 #[scene]
-fn a_raid_splits_to_come_at_a_room_from_two_sides() {
-    let team = team("ring", &["start", "start"], "").armed(&["weapon_gauss"]);
-    team.release(0..2);
-    assert!(comes_to(&team.scene, "Bob", Reason::Flanks, 15.0));
-    assert!(team.scene.run_until(12.0, || {
-        team.scene
-            .origin(team.bots[1])
-            .distance(team.scene.marker("goal"))
-            < 350.0
-    }));
-    assert!(
-        passed(&team.scene, team.bots[0], "north") && passed(&team.scene, team.bots[1], "south")
-    );
+fn what_is_only_heard_is_not_reported_as_an_enemy() {
+    let team = team("ring", &["start", "goal"], "");
+    let mate = team.scene.join_human_with("Mate", &[("model", "hgrunt")]);
+    team.scene.put(mate, "south");
+    team.scene.edit(mate, |vars| vars.effects = EF_NODRAW);
+    assert!(team.scene.walk(mate, "south_door", 0, 6.0));
+    assert!(thinks_within(&team.scene, "Ada", knows_of_enemy, 0.5));
+    let was_told = |it: &MindReport| it.leads.iter().any(|lead| lead.source == LeadSource::Radio);
+    assert!(!thinks_within(&team.scene, "Bob", was_told, 3.0));
 }
 
 #[scene]
@@ -305,7 +252,7 @@ fn one_covers_while_another_reloads() {
 }
 
 #[scene]
-fn they_scatter_from_a_grenade_that_only_one_has_seen_and_come_together_again() {
+fn they_scatter_from_a_grenade_that_only_one_has_seen() {
     let team = team("flat", &["start", "start"], "").armed(&["weapon_9mmAR"]);
     let middle = team.scene.marker("start") + Vec3::X * 450.0;
     team.scene.give(team.enemy, "weapon_handgrenade");
@@ -341,5 +288,4 @@ fn they_scatter_from_a_grenade_that_only_one_has_seen_and_come_together_again() 
     ));
     team.scene.run(3.0);
     assert!(team.bots.iter().all(|&bot| team.scene.health(bot) > 97.0));
-    assert!(team.scene.run_until(15.0, || team.apart(0, 1) < 300.0));
 }

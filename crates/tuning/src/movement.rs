@@ -103,8 +103,8 @@ section! {
         flees_within: f32, Seconds, 0.4..=3.0;
         /// Where a death is final, it hides from a fight while its gun lacks more of a full charge.
         hides_to_charge: f32, Seconds, 0.0..=4.0;
-        /// Of waiting there for a full charge when an enemy is round the corner.
-        hold_utility: f32, Score, 0.0..=2.0;
+        /// There it also retreats, and dashes from cover to cover, at this many times better odds.
+        sooner_if_final: f32, Factor, 1.0..=6.0;
         /// It turns to another refuge if that is this many times as far from the threat.
         clearly_safer: f32, Factor, 1.0..=1.6;
     }

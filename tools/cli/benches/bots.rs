@@ -174,7 +174,14 @@ fn sight(criterion: &mut Criterion) {
             };
             let (hands, own) = (HandState { view, charge: 0.0 }, &world.players[index]);
             let now = 0.1 * round as f64;
-            black_box(senses[index].sense(&world, own, hands, &attention, &surroundings, now));
+            black_box(senses[index].sense(
+                &world,
+                own,
+                hands,
+                &attention,
+                (&surroundings, &racc_mind::brain::Mode::DEATHMATCH),
+                now,
+            ));
         })
     });
 }

@@ -27,7 +27,9 @@ impl GameMode {
     pub fn set_up(self, setup: Setup) -> Setup {
         let setup = (setup.cvar("mp_teamplay", 1)).cvar("mp_teamlist", GameMode::TEAMS.join(";"));
         match self {
-            GameMode::Ctf => setup.cvar("sv_ag_gametype", "ctf").cvar("mp_friendlyfire", 1),
+            GameMode::Ctf => setup
+                .cvar("sv_ag_gametype", "ctf")
+                .cvar("mp_friendlyfire", 1),
             GameMode::Lts => setup
                 .cvar("sv_ag_gametype", "lms")
                 .cvar("mp_friendlyfire", 0)

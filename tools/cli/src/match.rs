@@ -204,8 +204,11 @@ impl Outcome {
         {
             let mind = if *outside { "  outside mind" } else { "" };
             write!(out, "{name:width$}  {kills:5}  {deaths:6}  {suicides:8}")?;
-            team.iter().try_for_each(|team| write!(out, "  {team:>4}"))?;
-            captures.iter().try_for_each(|count| write!(out, "  {count:8}"))?;
+            team.iter()
+                .try_for_each(|team| write!(out, "  {team:>4}"))?;
+            captures
+                .iter()
+                .try_for_each(|count| write!(out, "  {count:8}"))?;
             writeln!(out, "{mind}")?;
         }
         writeln!(out, "\n{} kills, {rate:.2} per bot-minute", self.kills())
@@ -343,10 +346,16 @@ pub fn run(options: &MatchArgs) -> Result<()> {
         )
     };
     let mut recorder = None;
-    let bots = Vec::from_iter((0..usize::from(options.bots)).map(|place| match options.mode {
-        Some(_) => format!("skill={} team={}", options.skill, GameMode::TEAMS[place % 2]),
-        None => format!("skill={}", options.skill),
-    }));
+    let bots = Vec::from_iter(
+        (0..usize::from(options.bots)).map(|place| match options.mode {
+            Some(_) => format!(
+                "skill={} team={}",
+                options.skill,
+                GameMode::TEAMS[place % 2]
+            ),
+            None => format!("skill={}", options.skill),
+        }),
+    );
     let outcome = offline_server::add_bots(&server, &bots).and_then(|()| {
         if let Some((data, scratch)) = data.zip(scratch) {
             recorder = Some(start_recorder(&server, options, data, scratch)?);

@@ -14,8 +14,14 @@ use crate::game_mode::GameMode;
 use crate::mesh::shown;
 
 /// The maps that are built in, each as its file's name and content.
-const ARENA: (&str, &[u8]) = ("racc_arena.bsp", include_bytes!("../../../maps/racc_arena.bsp"));
-const BASES: (&str, &[u8]) = ("racc_bases.bsp", include_bytes!("../../../maps/racc_bases.bsp"));
+const ARENA: (&str, &[u8]) = (
+    "racc_arena.bsp",
+    include_bytes!("../../../maps/racc_arena.bsp"),
+);
+const BASES: (&str, &[u8]) = (
+    "racc_bases.bsp",
+    include_bytes!("../../../maps/racc_bases.bsp"),
+);
 /// A day. The engine's 32-bit clock is too coarse for 100 frames a second not long after.
 const MOST_MINUTES: f64 = 1440.0;
 const JOIN_SECONDS: f64 = 30.0;
@@ -60,13 +66,21 @@ impl MatchMap {
 
     /// Its file's, without the ending.
     pub fn name(&self) -> String {
-        let path = Path::new(self.path.as_deref().unwrap_or(built_in_map(self.mode).0.as_ref()));
+        let path = Path::new(
+            self.path
+                .as_deref()
+                .unwrap_or(built_in_map(self.mode).0.as_ref()),
+        );
         path.file_stem().unwrap_or_default().display().to_string()
     }
 }
 
 pub fn built_in_map(mode: Option<GameMode>) -> (&'static str, &'static [u8]) {
-    if mode == Some(GameMode::Ctf) { BASES } else { ARENA }
+    if mode == Some(GameMode::Ctf) {
+        BASES
+    } else {
+        ARENA
+    }
 }
 
 fn hints_beside(map: &Path) -> Result<Option<(OsString, Vec<u8>)>> {
@@ -97,7 +111,10 @@ pub fn describe(map: &MatchMap, data: Option<&Path>, seed: u64) -> Result<Setup>
         .command(&format!("racc set seed {seed}"))
         .command(&format!("racc set atlas {atlas}"))
         .command(&format!("racc set data {data}"));
-    let setup = map.mode.into_iter().fold(setup, |setup, mode| mode.set_up(setup));
+    let setup = map
+        .mode
+        .into_iter()
+        .fold(setup, |setup, mode| mode.set_up(setup));
     let (file, content) = built_in_map(map.mode);
     let setup = match &map.path {
         Some(path) => setup.map(path),
@@ -165,22 +182,28 @@ pub enum Happening {
 
 /// What counts in the server's log, which this empties.
 pub fn take_happenings(server: &Server) -> impl Iterator<Item = Happening> + use<> {
-    server.take_log().into_iter().filter_map(|entry| match entry.call {
-        LoggedCall::Message(message) => match (message.name.as_deref(), &message.args[..]) {
-            (Some("DeathMsg"), [Arg::Byte(killer), Arg::Byte(victim), Arg::Text(weapon)]) => {
-                Some(Happening::Death(Death {
-                    killer: Some(*killer as usize).filter(|&killer| killer != 0),
-                    victim: *victim as usize,
-                    weapon: weapon.clone(),
-                }))
+    server
+        .take_log()
+        .into_iter()
+        .filter_map(|entry| match entry.call {
+            LoggedCall::Message(message) => match (message.name.as_deref(), &message.args[..]) {
+                (Some("DeathMsg"), [Arg::Byte(killer), Arg::Byte(victim), Arg::Text(weapon)]) => {
+                    Some(Happening::Death(Death {
+                        killer: Some(*killer as usize).filter(|&killer| killer != 0),
+                        victim: *victim as usize,
+                        weapon: weapon.clone(),
+                    }))
+                }
+                _ => None,
+            },
+            LoggedCall::Log(line) => {
+                // A player is written as "NAME<ID><AUTH><TEAM>".
+                let player = line
+                    .trim_end()
+                    .strip_suffix("\" triggered \"Capture\"")?
+                    .strip_prefix('"')?;
+                Some(Happening::Capture(player.rsplitn(4, '<').last()?.into()))
             }
             _ => None,
-        },
-        LoggedCall::Log(line) => {
-            // A player is written as "NAME<ID><AUTH><TEAM>".
-            let player = line.trim_end().strip_suffix("\" triggered \"Capture\"")?.strip_prefix('"')?;
-            Some(Happening::Capture(player.rsplitn(4, '<').last()?.into()))
-        }
-        _ => None,
-    })
+        })
 }

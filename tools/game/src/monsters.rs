@@ -56,12 +56,19 @@ impl GameClass for Monster {
         me.think_in(TICK);
         let distance = |player: &Ent| player.origin().distance(me.centre());
         let is_prey = |player: &Ent| {
-            self.is_hostile.get() && me.is_alive() && player.is_alive() && distance(player) < SIGHT && me.has_line_to(*player)
+            self.is_hostile.get()
+                && me.is_alive()
+                && player.is_alive()
+                && distance(player) < SIGHT
+                && me.has_line_to(*player)
         };
-        let prey = (Player::all().map(|it| it.ent).filter(is_prey)).min_by(|a, b| distance(a).total_cmp(&distance(b)));
+        let prey = (Player::all().map(|it| it.ent).filter(is_prey))
+            .min_by(|a, b| distance(a).total_cmp(&distance(b)));
         let way = prey.map_or(Vec3::ZERO, |prey| (prey.origin() - me.origin()).with_z(0.0));
         me.set_velocity(way.normalize_or_zero() * self.speed);
-        if let Some(prey) = prey.filter(|prey| distance(prey) < REACH && time() >= self.next_blow.get()) {
+        if let Some(prey) =
+            prey.filter(|prey| distance(prey) < REACH && time() >= self.next_blow.get())
+        {
             self.next_blow.set(time() + 1.0);
             prey.hurt(Damage::by(me, BLOW, kind::SLASH));
         }

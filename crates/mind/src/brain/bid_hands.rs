@@ -99,7 +99,11 @@ impl Mind {
                 .goals
                 .top()
                 .is_some_and(|top| top.goal == Goal::Retreat);
-        let soonest = if self.squad.is_alert() { WeaponIntent::ALERT_SECONDS } else { f32::INFINITY };
+        let soonest = if self.squad.is_alert() {
+            WeaponIntent::ALERT_SECONDS
+        } else {
+            f32::INFINITY
+        };
         match (
             self.target,
             self.fight_odds.threat,

@@ -83,7 +83,8 @@ impl Mind {
                 && now - enemy.last_seen < beliefs.tuning.targets.linger
         });
         let is_news = |lead: &Lead| lead.when > self.reviewed_at;
-        let is_call = |call: &(_, Call)| matches!(call.1.topic, CallTopic::Enemy { .. } | CallTopic::HitFrom);
+        let is_call =
+            |call: &(_, Call)| matches!(call.1.topic, CallTopic::Enemy { .. } | CallTopic::HitFrom);
         let signs = &percepts.objectives;
         let objectives = (
             signs.is_marked,
@@ -144,11 +145,10 @@ impl Mind {
         let footwork =
             self.footwork
                 .step(target, &self.weapons, beliefs, &shooter, attention, random);
-        let charge_wait = match game.mode.death_is_final && persona.faculties.cover {
-            true => self.weapons.charge_wait(&shooter),
-            false => 0.0,
-        };
-        self.is_unready = self.weapons.is_unready(&shooter) || charge_wait > beliefs.tuning.cover.hides_to_charge;
+        let hides_to_charge = game.mode.death_is_final
+            && persona.faculties.cover
+            && self.weapons.charge_wait(&shooter) > beliefs.tuning.cover.hides_to_charge;
+        self.is_unready = hides_to_charge || self.weapons.is_unready(&shooter);
         if reviews {
             self.take_stock(beliefs, persona, game);
         }
@@ -162,7 +162,6 @@ impl Mind {
             target: self.target.as_ref(),
             footwork,
             is_unready: self.is_unready,
-            charge_wait,
             range: self.range,
             order: self.goals.order(),
             duty: self.duty.filter(|duty| now <= duty.until),
@@ -183,8 +182,10 @@ impl Mind {
     /// Works out anew what the goals are weighed against.
     fn take_stock(&mut self, beliefs: &mut Beliefs, persona: &Persona, game: &GameFacts) {
         (self.reviewed_at, self.is_stale) = (beliefs.now, false);
-        let is_at_post = |top: &Task| top.goal == Goal::Cooperate && beliefs.is_within(64.0, top.at);
-        let lies_in_wait = self.goals.innermost() == Some(Goal::Wait) || self.goals.top().is_some_and(is_at_post);
+        let is_at_post =
+            |top: &Task| top.goal == Goal::Cooperate && beliefs.is_within(64.0, top.at);
+        let lies_in_wait =
+            self.goals.innermost() == Some(Goal::Wait) || self.goals.top().is_some_and(is_at_post);
         let target = self.target.as_ref();
         self.fight_odds
             .update(target, lies_in_wait, beliefs, persona, game);

@@ -116,8 +116,9 @@ impl Beliefs<'_> {
     /// Steps alone do not tell an enemy from a teammate who does not say where he is.
     pub(super) fn may_be_a_mate(&self, lead: &Lead) -> bool {
         let is_near = |mate: &Mate| {
-            mate.plan.is_none() && mate.feet.distance(lead.at)
-                < 300.0 + Physics::STOCK.max_speed * (lead.when - mate.when).abs() as f32
+            mate.plan.is_none()
+                && mate.feet.distance(lead.at)
+                    < 300.0 + Physics::STOCK.max_speed * (lead.when - mate.when).abs() as f32
         };
         lead.source == LeadSource::Steps
             && lead.who.is_none()

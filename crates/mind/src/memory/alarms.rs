@@ -124,8 +124,9 @@ impl Alarms {
                 .is_some_and(|alarm| (alarm.strikes_by - when).abs() < 1.5)
         };
         let death = by_map.next().map(|first| first.when);
-        let accidents =
-            |when: f64| self.accidents.0 * ((self.accidents.1 - when) / ACCIDENTS_FADE).exp2() as f32;
+        let accidents = |when: f64| {
+            self.accidents.0 * ((self.accidents.1 - when) / ACCIDENTS_FADE).exp2() as f32
+        };
         // Where players often fall to their deaths, two may do so at once, or just after a sound.
         let strike = death.filter(|&when| match accidents(when) > 1.5 {
             true => victims > 3,

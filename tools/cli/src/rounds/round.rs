@@ -29,8 +29,13 @@ struct Player {
 
 impl Pair {
     pub(super) fn play_round(&self, lineup: &[usize]) -> Result<Vec<SideCounts>> {
-        let Conditions { teams, mode, cfg, .. } = &self.conditions;
-        ensure!(self.sides.len() <= self.teams().len(), "a mode has two sides");
+        let Conditions {
+            teams, mode, cfg, ..
+        } = &self.conditions;
+        ensure!(
+            self.sides.len() <= self.teams().len(),
+            "a mode has two sides"
+        );
         let setup = offline_server::describe(&self.map, Some(self.data.as_ref()), self.seed)?
             .slots(lineup.len())
             .command("racc set atlas off")
@@ -53,7 +58,9 @@ impl Pair {
         let bots = lineup.iter().enumerate();
         // In a mode the sides change bases as they change slots, since a map may favour one.
         let team = |side: usize| self.teams()[mode.map_or(side, |_| side ^ lineup[0])];
-        let bots: Vec<_> = bots.map(|(place, &side)| self.bot(place, side, team(side))).collect();
+        let bots: Vec<_> = bots
+            .map(|(place, &side)| self.bot(place, side, team(side)))
+            .collect();
         // The mesh has been read by then, and bots must start blank.
         let counts = server
             .attempt(|| {
@@ -87,11 +94,7 @@ impl Pair {
                 Personality::of_name(&format!("{seed} {}", place / 2))
             ),
         ];
-        options.extend(
-            self.conditions
-                .teams
-                .then(|| format!("team={team}")),
-        );
+        options.extend(self.conditions.teams.then(|| format!("team={team}")));
         options.extend(
             side.tuning
                 .is_some()
@@ -127,7 +130,10 @@ impl Pair {
                 let death = match happening {
                     Happening::Death(death) => death,
                     Happening::Capture(name) => {
-                        let slot = server.players().into_iter().find(|&it| server.name(it) == name);
+                        let slot = server
+                            .players()
+                            .into_iter()
+                            .find(|&it| server.name(it) == name);
                         let scorer = side_of(slot.context("a stranger has scored")?)?;
                         counts[scorer].captures += 1;
                         counts[1 - scorer].flags_lost += 1;

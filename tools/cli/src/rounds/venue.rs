@@ -37,7 +37,9 @@ impl Venue {
         let given = maps.iter().map(|path| Some(path.as_path()));
         let maps = given.chain(maps.is_empty().then_some(None));
         Ok(Venue {
-            maps: maps.map(|path| MatchMap::read(path, conditions.mode)).collect::<Result<_>>()?,
+            maps: maps
+                .map(|path| MatchMap::read(path, conditions.mode))
+                .collect::<Result<_>>()?,
             conditions,
             data: tempfile::tempdir()?,
         })

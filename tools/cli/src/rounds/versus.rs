@@ -10,9 +10,9 @@ use clap::ValueEnum;
 use racc_base::digest;
 use serde::Serialize;
 
-use crate::game_mode::GameMode;
 use super::ratio::Kills;
 use super::{Conditions, Measure, Ratio, Side, SideCounts, Venue, Verdict, parallel};
+use crate::game_mode::GameMode;
 
 pub struct Versus<'a> {
     pub sides: [&'a Side; 2],
@@ -78,7 +78,15 @@ impl Versus<'_> {
                 totals[0] += round[0];
                 totals[1] += round[1];
             }
-            pairs.push(rounds.map(|sides| sides.map(|side| if has_flags { side.captures } else { side.enemy_kills })));
+            pairs.push(rounds.map(|sides| {
+                sides.map(|side| {
+                    if has_flags {
+                        side.captures
+                    } else {
+                        side.enemy_kills
+                    }
+                })
+            }));
             bar.set_message(format!("ratio {}", Ratio::of(&pairs)));
             bar.inc(2);
             match verdict(&pairs) {

@@ -9,9 +9,9 @@ use racc_tuning::TuningKey;
 
 use super::objective::Penalty;
 use crate::bad_usage;
+use crate::game_mode::GameMode;
 use crate::mesh::shown;
 use crate::offline_server::{built_in_map, minutes};
-use crate::game_mode::GameMode;
 use crate::rounds::{Conditions, Side};
 
 /// Without `--check`, one map in so many is kept for it.

@@ -91,6 +91,29 @@ fn squads_are_measured_in_teams() {
 }
 
 #[test]
+fn modes_are_measured_by_what_scores_in_them() {
+    let flags = play("--mode ctf --bots 2 --rounds 2 --minutes 4", "skill=novice");
+    let captures = |side: usize| flags["sides"][side]["captures"].as_u64().unwrap();
+    assert!(captures(0) > captures(1), "{flags}");
+
+    let rounds = play("--mode lts --rounds 2 --minutes 1", "skill=novice");
+    let kills = |side: usize| rounds["sides"][side]["enemy_kills"].as_u64().unwrap();
+    assert!(kills(0) > kills(1) && rounds["teams"] == true, "{rounds}");
+}
+
+#[test]
+fn capture_the_flag_is_refused_on_a_map_with_no_flags() {
+    let maps = racc_harness::our_maps();
+    let output = versus(&maps, "racc_arena.bsp --mode ctf", "");
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert_eq!(output.status.code(), Some(1));
+    assert!(
+        message.contains("racc_arena.bsp: capture the flag needs"),
+        "{message}"
+    );
+}
+
+#[test]
 fn bots_play_on_at_either_end_of_every_range_and_a_copy_of_the_defaults_changes_nothing() {
     let folder = tempfile::tempdir().unwrap();
     let write = |name: &str, end: fn(usize) -> usize| {

@@ -63,7 +63,10 @@ impl GameClass for Person {
     }
 
     fn hurt(&self, me: Ent, damage: Damage) {
-        if let Some(player) = me.player().filter(|_| !rules::last_standing::is_between_rounds()) {
+        if let Some(player) = me
+            .player()
+            .filter(|_| !rules::last_standing::is_between_rounds())
+        {
             player.suffer(damage);
         }
     }

@@ -44,7 +44,9 @@ pub(super) fn start_map() {
 }
 
 fn team_of(player: &Player) -> Option<usize> {
-    TEAMS.iter().position(|team| player.team().eq_ignore_ascii_case(team))
+    TEAMS
+        .iter()
+        .position(|team| player.team().eq_ignore_ascii_case(team))
 }
 
 /// The class of the points at which a player's team appears.
@@ -88,9 +90,20 @@ fn put(team: usize, whereabouts: Whereabouts) {
 
 /// For a player who dies or leaves.
 pub fn drop_from(player: Ent) {
-    if let Some(team) = FLAGS.get().iter().position(|&it| it == Whereabouts::CarriedBy(player)) {
+    if let Some(team) = FLAGS
+        .get()
+        .iter()
+        .position(|&it| it == Whereabouts::CarriedBy(player))
+    {
         put(team, Whereabouts::Dropped);
-        let flag = Ent::create(CLASSES[team], player.origin(), Flag { team, is_dropped: true });
+        let flag = Ent::create(
+            CLASSES[team],
+            player.origin(),
+            Flag {
+                team,
+                is_dropped: true,
+            },
+        );
         flag.set_velocity(player.velocity() * 1.2);
         flag.think_in(RETURN_SECONDS);
     }

@@ -11,8 +11,19 @@ use crate::weapons::Ammo;
 
 const COUNTDOWN_SECONDS: f32 = 8.0;
 const WEAPONS: [&str; 13] = [
-    "crowbar", "9mmhandgun", "357", "9mmAR", "shotgun", "crossbow", "rpg", "gauss", "hornetgun",
-    "handgrenade", "satchel", "tripmine", "snark",
+    "crowbar",
+    "9mmhandgun",
+    "357",
+    "9mmAR",
+    "shotgun",
+    "crossbow",
+    "rpg",
+    "gauss",
+    "hornetgun",
+    "handgrenade",
+    "satchel",
+    "tripmine",
+    "snark",
 ];
 const AMMO: [(Ammo, i32); 5] = [
     (Ammo::Bullets, 250),
@@ -47,8 +58,11 @@ pub(super) fn start_map() {
 }
 
 pub(super) fn equip(player: &Player) {
-    WEAPONS.iter().for_each(|name| player.give(&format!("weapon_{name}")));
-    AMMO.iter().for_each(|&(ammo, rounds)| _ = player.add_ammo(ammo, rounds));
+    WEAPONS
+        .iter()
+        .for_each(|name| player.give(&format!("weapon_{name}")));
+    AMMO.iter()
+        .for_each(|&(ammo, rounds)| _ = player.add_ammo(ammo, rounds));
     player.give("item_longjump");
     player.ent.set_armorvalue(100.0);
 }
@@ -59,7 +73,8 @@ fn has_two_sides(mut players: impl Iterator<Item = Player>) -> bool {
 }
 
 pub(super) fn referee() {
-    let announce = |seconds: i32| Msg::Countdown.send(To::All, &[Byte(seconds), Byte(1), Text(""), Text("")]);
+    let announce =
+        |seconds: i32| Msg::Countdown.send(To::All, &[Byte(seconds), Byte(1), Text(""), Text("")]);
     let living = || Player::all().filter(|player| player.ent.is_alive());
     match STAGE.get() {
         _ if !is_on() => {}

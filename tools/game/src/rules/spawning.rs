@@ -17,8 +17,12 @@ pub(super) fn start_map() {
 
 /// A free spawn point. If all are taken, those who stand at one of them die to make room.
 pub fn claim_point(player: Ent) -> Ent {
-    let of_class = |class| Vec::from_iter(Ent::all().filter(|ent| ent.is(class) && ent.origin() != Vec3::ZERO));
-    let of_team = super::flags::spawn_class(player).map(of_class).filter(|points| !points.is_empty());
+    let of_class = |class| {
+        Vec::from_iter(Ent::all().filter(|ent| ent.is(class) && ent.origin() != Vec3::ZERO))
+    };
+    let of_team = super::flags::spawn_class(player)
+        .map(of_class)
+        .filter(|points| !points.is_empty());
     let points = of_team.unwrap_or_else(|| of_class("info_player_deathmatch"));
     if points.is_empty() {
         let start = Ent::all().find(|ent| ent.is("info_player_start"));

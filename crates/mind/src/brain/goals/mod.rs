@@ -9,7 +9,6 @@ mod collect;
 mod cooperate;
 mod evade;
 mod face;
-mod hold;
 mod hunt;
 mod life;
 mod obey;
@@ -64,7 +63,6 @@ goals! {
     Chase => chase::CHASE,
     AvoidCorpse => wander::AVOID_CORPSE,
     Ambush => ambush::AMBUSH,
-    Hold => hold::HOLD,
     Hunt => hunt::HUNT,
     // These are proposed by their mode.
     TakeFlag => capture_the_flag::TAKE_FLAG,

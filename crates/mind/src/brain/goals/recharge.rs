@@ -16,8 +16,8 @@ pub(super) const RECHARGE: GoalSpec = GoalSpec {
     propose: |review, context, beliefs| {
         let least = review.score_to_beat(Goal::Recharge);
         if context.game.rules.chargers {
- review.offer(propose(review.top(), least, context, beliefs));
-}
+            review.offer(propose(review.top(), least, context, beliefs));
+        }
     },
     step: |progress, state, context, beliefs| {
         state.charging.step(

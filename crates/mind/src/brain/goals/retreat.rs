@@ -21,8 +21,8 @@ pub(super) const RETREAT: GoalSpec = GoalSpec {
 fn propose(context: &GoalContext, beliefs: &Beliefs) -> Option<Task> {
     let tuning = &context.tuning.retreat;
     let threat = context.target.and(context.fight_odds.threat)?;
-    let is_outmatched =
-        threat.odds < tuning.below && threat.at.distance(beliefs.feet()) > tuning.too_close;
+    let is_outmatched = threat.odds < tuning.below * context.wariness()
+        && threat.at.distance(beliefs.feet()) > tuning.too_close;
     let cover = is_outmatched.then(|| {
         cover::find(
             context.fight_odds,

@@ -158,8 +158,6 @@ pub struct GoalContext<'a> {
     pub footwork: Option<Stride>,
     /// It cannot shoot until it has reloaded, or charged.
     pub is_unready: bool,
-    /// The seconds until the charge that it holds is full, where that is worth hiding for.
-    pub charge_wait: f32,
     /// The distance that its weapon likes.
     pub range: f32,
     /// Where an admin has sent it.
@@ -171,4 +169,14 @@ pub struct GoalContext<'a> {
     pub monster: Option<SeenMonster>,
     /// A number from 0 to 1 that changes with each top goal, so that bots do not all think alike.
     pub jitter: f32,
+}
+
+impl GoalContext<'_> {
+    /// It scales the odds below which the bot takes cover.
+    pub fn wariness(&self) -> f32 {
+        match self.game.mode.death_is_final {
+            true => self.tuning.cover.sooner_if_final,
+            false => 1.0,
+        }
+    }
 }

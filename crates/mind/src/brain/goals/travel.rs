@@ -148,7 +148,7 @@ pub fn next_cover(task: &Task, context: &GoalContext, beliefs: &Beliefs) -> Opti
         context
             .fight_odds
             .threat
-            .filter(|threat| threat.odds < tuning.dashes_below)?,
+            .filter(|threat| threat.odds < tuning.dashes_below * context.wariness())?,
         beliefs.judgement()?,
     );
     if !context.persona.faculties.cover || !judgement.in_sight(beliefs.feet(), threat.at) {

@@ -1,7 +1,7 @@
 //! Last man standing, last team standing and the arena: whoever is alive at the end of a round scores.
 //!
 //! That a death is final makes a squad keep together (`squad/group.rs`)
-//! and a bot charge its gun in cover (`goals/hold.rs`). The count of survivors says how keen a bot is to fight (`odds.rs`).
+//! and a bot take cover sooner. The count of survivors says how keen a bot is to fight (`odds.rs`).
 
 use racc_games::GAME_TYPE;
 

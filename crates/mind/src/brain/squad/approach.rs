@@ -11,7 +11,10 @@ const FRONT: f32 = 3.0;
 
 /// What becomes of a task that teammates are on their way to as well.
 pub fn approach_together(task: Task, context: &GoalContext, beliefs: &Beliefs) -> Task {
-    let flanking = context.persona.has_squad.then(|| flank(task, context, beliefs));
+    let flanking = context
+        .persona
+        .has_squad
+        .then(|| flank(task, context, beliefs));
     flanking.flatten().unwrap_or(task)
 }
 
@@ -23,7 +26,9 @@ fn flank(task: Task, context: &GoalContext, beliefs: &Beliefs) -> Option<Task> {
     let is_level = |mate: &&Mate| {
         let age = (beliefs.now - mate.when) as f32;
         let is_attacker = mate.plan.is_some_and(|it| it.role == Role::Attack);
-        let his = mesh.post_at(mate.feet).map(|post| geography.seconds(post, target) - age);
+        let his = mesh
+            .post_at(mate.feet)
+            .map(|post| geography.seconds(post, target) - age);
         is_attacker && age < 6.0 && his.is_some_and(|his| (his - own).abs() < tuning.together)
     };
     let seniors = (beliefs.memory.mates.iter()).filter(|mate| mate.who < context.persona.slot);

@@ -122,11 +122,20 @@ impl Squad {
             return self.escort.duty(beliefs, persona.slot);
         }
         let keeps_together = game.mode.death_is_final && !game.hold_fire;
-        let is_beside = |mate: &Mate| now - mate.when < 4.0 && mate.feet.distance(beliefs.feet()) < tuning.group.deafens_within;
+        let is_beside = |mate: &Mate| {
+            now - mate.when < 4.0
+                && mate.feet.distance(beliefs.feet()) < tuning.group.deafens_within
+        };
         self.is_alert = keeps_together && beliefs.memory.mates.iter().any(is_beside);
-        let group = (keeps_together && self.is_fit).then(|| self.group.duty(persona.slot, beliefs)).flatten();
+        let group = (keeps_together && self.is_fit)
+            .then(|| self.group.duty(persona.slot, beliefs))
+            .flatten();
         self.is_in_group = group.is_some();
-        let utility = if keeps_together { tuning.group.join_utility } else { tuning.squad.join_utility };
+        let utility = if keeps_together {
+            tuning.group.join_utility
+        } else {
+            tuning.squad.join_utility
+        };
         let can_join = !has_target && !game.hold_fire && keenness > tuning.squad.joins_from;
         let support = can_join.then(|| support::duty(utility, beliefs)).flatten();
         let duties = self.favour.into_iter().chain(group).chain(support);

@@ -15,7 +15,8 @@ const FIGHTING_RANGE: f32 = 1000.0;
 pub fn duty(utility: f32, beliefs: &Beliefs) -> Option<Task> {
     let (judgement, now, tuning) = (beliefs.judgement()?, beliefs.now, &beliefs.tuning.squad);
     let is_engaged = |lead: &&Lead| {
-        let is_near = |mate: &Mate| now - mate.when < 4.0 && mate.feet.distance(lead.at) < FIGHTING_RANGE;
+        let is_near =
+            |mate: &Mate| now - mate.when < 4.0 && mate.feet.distance(lead.at) < FIGHTING_RANGE;
         match lead.source {
             _ if lead.is_spent || lead.age(now) > tuning.fight_lasts => false,
             LeadSource::Radio => true,
