@@ -103,8 +103,8 @@ fn modes_are_measured_by_what_scores_in_them() {
 
 #[test]
 fn capture_the_flag_is_refused_on_a_map_with_no_flags() {
-    let maps = racc_harness::our_maps();
-    let output = versus(&maps, "racc_arena.bsp --mode ctf", "");
+    let arena = racc_harness::our_map("racc_arena");
+    let output = versus(arena.parent().unwrap(), "racc_arena.bsp --mode ctf", "");
     let message = String::from_utf8_lossy(&output.stderr);
     assert_eq!(output.status.code(), Some(1));
     assert!(
