@@ -98,7 +98,7 @@ fn those_who_wait_for_the_next_round_are_not_replaced() {
     for has_variable in [true, false] {
         let server = started(setup("set quota 4; set hold_fire on"));
         if has_variable {
-            register(&server, c"sv_ag_gametype", c"lts");
+            server.set_cvar("sv_ag_gametype", "lts");
         }
         server.run(2.0);
         for &bot in &server.players()[..if has_variable { 1 } else { 2 }] {

@@ -73,6 +73,7 @@ impl Game {
     fn teammate(&self, marker: &str) -> usize {
         let human = self.scene.join_human_with("Mate", &[("model", "blue")]);
         self.scene.put(human, marker);
+        self.scene.run(0.5);
         human
     }
 

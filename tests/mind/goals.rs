@@ -313,8 +313,9 @@ fn why_tells_an_admin_in_words_what_its_json_holds() {
 #[scene]
 fn after_a_lull_it_seeks_a_fight_though_it_has_only_a_pistol() {
     let hunts = |most_restless: f32| {
-        let stage = scene("pillars").tuning(&format!("odds.most_restless = {most_restless}"));
+        let stage = scene("ring").tuning(&format!("odds.most_restless = {most_restless}"));
         let play = Play::new(stage, "");
+        play.scene.remove(play.scene.find("weapon_gauss")[0]);
         play.release();
         play.ever_thinks(Goal::Hunt, 15.0)
     };

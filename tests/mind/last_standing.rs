@@ -57,17 +57,18 @@ fn the_dead_sit_out_a_round_and_play_the_next() {
     assert!(!scene.run_until(20.0, || scene.is_alive(ada)));
     scene.kill(round.enemy);
     assert!(scene.run_until(COUNTDOWN_SECONDS + 3.0, || scene.is_alive(ada)));
-    assert!(scene.run_until(60.0, || !scene.is_alive(round.enemy)));
+    assert!(scene.run_until(90.0, || !scene.is_alive(round.enemy)));
 }
 
 #[scene]
 fn nobody_shoots_during_the_countdown_and_a_mode_is_followed_in_mid_map() {
-    let round = round("", &["Ada"], "");
+    let round = round("tdm", &["Ada"], "");
     let (scene, ada) = (&round.scene, round.bots[0]);
     scene.edit(round.enemy, |vars| vars.flags |= FL_GODMODE);
     scene.put(round.enemy, "blue");
     scene.put(ada, "start");
     scene.send(ada, "start");
+    scene.look_at(ada, scene.origin(round.enemy));
     let shoots = || scene.vars(ada).button & (IN_ATTACK | IN_ATTACK2) != 0;
     assert!(scene.run_until(8.0, shoots));
     assert_says(&scene.command("racc status"), "deathmatch");

@@ -75,6 +75,9 @@ fn the_buster_fires_the_gun_that_has_no_weapon_bit() {
     let stage = racc_libraries::scene("flat").cvar("sv_busters", 1);
     let range = crate::Range::new(stage, "expert", &["weapon_egon"]);
     assert_eq!(range.vars(range.bot).weapons << 1, 0);
+    range.edit(range.bot, |vars| {
+        vars.renderfx = racc_ffi::kRenderFxGlowShell
+    });
     range.open(300.0);
     assert!(range.kills_within(4.0));
 }

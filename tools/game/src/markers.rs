@@ -4,8 +4,6 @@ use crate::prelude::*;
 
 export_classes! {
     info_player_deathmatch => Marker,
-    info_player_team1 => Marker,
-    info_player_team2 => Marker,
     info_player_start => Marker,
     info_target => Marker,
     info_landmark => Marker,

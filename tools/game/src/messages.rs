@@ -65,8 +65,11 @@ static IDS: Global<[Cell<i32>; ALL.len()]> = Global::new([const { Cell::new(0) }
 
 /// Does its work on the first map only: the ids last as long as the engine.
 pub fn register() {
+    let has_game_type = !crate::settings::GAME_TYPE.text().is_empty();
     for &(message, name, size) in ALL {
-        if message.id().get() == 0 {
+        let is_wanted =
+            has_game_type || !matches!(message, Msg::Countdown | Msg::Flags | Msg::FlagCarriers);
+        if is_wanted && message.id().get() == 0 {
             message.id().set(message::register(name, size));
         }
     }

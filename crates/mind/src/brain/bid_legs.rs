@@ -196,9 +196,11 @@ impl Mind {
             self.range = best.unwrap_or(0.0).max(160.0);
         }
         self.duty = (self.squad).duty(&self.fight_odds, target.is_some(), beliefs, persona, game);
+        // With a part to play, it does not go off to hunt alone.
         if self.squad.is_in_group() {
-            // It does not go off to hunt alone.
             self.fight_odds.restlessness = beliefs.tuning.group.restlessness;
+        } else if self.duty.is_some() {
+            self.fight_odds.restlessness = 1.0;
         }
         if persona.has_squad {
             self.squad.tell_plan(self.goals.top(), beliefs);

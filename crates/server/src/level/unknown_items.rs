@@ -11,8 +11,10 @@ use racc_nav::MapSource;
 
 /// Seconds for the game to list all its weapons to the first bot, and for pickups to land.
 const SETTLING: f64 = 2.0;
-/// Half-Life's own items that do nothing in deathmatch.
-const USELESS_ITEMS: [&str; 5] = [
+/// Half-Life's own items that do nothing in deathmatch, and the flags, which a mode deals with.
+const KNOWN_ITEMS: [&str; 7] = [
+    "item_flag_team1",
+    "item_flag_team2",
     "item_suit",
     "item_airtank",
     "item_antidote",
@@ -31,7 +33,7 @@ pub struct UnknownItems {
 impl UnknownItems {
     pub fn new(map: &MapSource) -> UnknownItems {
         let is_odd = |class: &str| {
-            ItemKind::of(class) == Some(ItemKind::Other) && !USELESS_ITEMS.contains(&class)
+            ItemKind::of(class) == Some(ItemKind::Other) && !KNOWN_ITEMS.contains(&class)
         };
         let entities = map.entities.iter().flatten().cloned().map(Entity::new);
         UnknownItems {

@@ -7,6 +7,8 @@ use crate::prelude::*;
 use crate::settings;
 
 export_classes! {
+    info_player_team1 => TeamSpawn,
+    info_player_team2 => TeamSpawn,
     item_flag_team1 => Flag { team: 0, is_dropped: false },
     item_flag_team2 => Flag { team: 1, is_dropped: false },
 }
@@ -117,6 +119,16 @@ fn capture(player: &Player, team: usize) {
     player.log("triggered \"Capture\"");
     for (name, count) in TEAMS.into_iter().zip(captures) {
         Msg::TeamScore.send(To::All, &[Text(name), Short(count), Short(0)]);
+    }
+}
+
+struct TeamSpawn;
+
+impl GameClass for TeamSpawn {
+    fn spawn(&self, me: Ent) {
+        if !is_on() {
+            me.remove();
+        }
     }
 }
 

@@ -43,15 +43,18 @@ fn propose(review: &mut Review, context: &GoalContext, beliefs: &Beliefs) {
     let play = FlagPlay { context, beliefs };
     let [own, enemy] = Whose::BOTH.map(|whose| beliefs.memory.flags[whose].state);
     let has_flag = beliefs.percepts.objectives.is_marked;
-    review.offer(match own {
+    let is_alone = beliefs.percepts.teammates == 0;
+    let recovery = match own {
         FlagState::Home => None,
-        FlagState::Dropped => play.return_flag(has_flag),
+        FlagState::Dropped => play.return_flag(has_flag && !is_alone),
         // Unless there is nobody else to get it back, a carrier keeps out of harm's way.
-        FlagState::Carried if has_flag && beliefs.percepts.teammates != 0 => None,
+        FlagState::Carried if has_flag && !is_alone => None,
         FlagState::Carried => play.chase_carrier(),
-    });
+    };
+    review.offer(recovery);
     review.offer(match (enemy, own) {
         (_, FlagState::Home) if has_flag => play.carry(),
+        _ if has_flag && is_alone && recovery.is_some() => None,
         _ if has_flag => play.hide(),
         (FlagState::Carried, _) => play.escort(),
         _ => play.take_flag(),
@@ -135,9 +138,13 @@ impl FlagPlay<'_> {
         })
     }
 
-    fn return_flag(&self, has_flag: bool) -> Option<Task> {
+    fn return_flag(&self, only_if_near: bool) -> Option<Task> {
         let (tuning, at) = (&self.context.tuning.flags, self.place(Whose::Own, 0.0)?);
-        let far_off = if has_flag { 0.0 } else { tuning.return_utility };
+        let far_off = if only_if_near {
+            0.0
+        } else {
+            tuning.return_utility
+        };
         let score = far_off + tuning.grab_utility * self.nearness(at);
         Some(Task::new(Goal::ReturnFlag, at, Reason::OwnFlagLiesThere).scoring(score))
     }

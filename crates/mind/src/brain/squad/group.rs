@@ -88,7 +88,7 @@ impl Group {
                 true => judgement
                     .place_stats
                     .seconds_since_visit(post, now)
-                    .min(40.0),
+                    .min(180.0),
                 false => 1.0,
             };
             f32::from(geography.post(post).exposure).sqrt() * unsearched
