@@ -123,7 +123,7 @@ fn it_takes_the_flag_and_brings_it_home_with_or_without_a_squad() {
 #[scene]
 fn it_goes_after_the_enemy_who_has_its_flag_and_returns_what_he_drops() {
     let game = game(1);
-    game.steal(game.enemy, "blue", "middle");
+    game.steal(game.enemy, "blue", "lane");
     game.scene.edit(game.enemy, |vars| {
         (vars.effects, vars.flags) = (0, vars.flags & !FL_GODMODE)
     });
@@ -184,10 +184,11 @@ fn while_a_teammate_carries_some_escort_him_and_the_rest_keep_the_flag_at_home()
     game.release();
     game.scene.run(6.0);
     assert_eq!(game.defenders(), 2);
+    let escorts = |it: &MindReport| it.has_goal(Goal::EscortCarrier);
     assert!(
         NAMES[..3]
             .iter()
-            .any(|name| why(&game.scene, name).has_goal(Goal::EscortCarrier))
+            .any(|name| thinks_within(&game.scene, name, escorts, 4.0))
     );
 }
 

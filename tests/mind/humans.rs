@@ -237,6 +237,8 @@ fn two_who_hear_follow_me_both_follow() {
     let pair = pair("ring");
     let Pair { scene, ada, human } = &pair;
     let bob = scene.bot_with("start", "name=Bob team=hgrunt skill=expert");
+    arm(scene, bob, "weapon_gauss");
+    scene.run(0.5);
     scene.place(bob, scene.marker("start") + Vec3::Y * 64.0);
     scene.place(*ada, scene.marker("start") - Vec3::Y * 64.0);
     for bot in [*ada, bob] {

@@ -33,6 +33,8 @@ pub enum NoiseKind {
     Ambience,
 }
 
+const GAUSS_HUM: &str = "ambience/pulsemachine.wav";
+
 /// What tells one sound from another by ear. Bots store it, so it must stay the same in every release.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct SoundSignature(pub u32);
@@ -87,7 +89,7 @@ const SHOTS: [Shot; 27] = [
     ("shotgun2", "weapons/dbarrel1.wav", [-10.0; 2]),
     ("python", "weapons/357_shot1.wav", [-10.0; 2]),
     ("gauss", "weapons/gauss2.wav", [-2.0; 2]),
-    ("gaussspin", "ambience/pulsemachine.wav", STEADY),
+    ("gaussspin", GAUSS_HUM, STEADY),
     ("crossbow1", "weapons/xbow_fire1.wav", [-2.0; 2]),
     ("crossbow2", "weapons/xbow_fire1.wav", STEADY),
     ("rpg", "weapons/rocketfire1.wav", [-5.0; 2]),
@@ -154,6 +156,8 @@ impl Sound {
         let has = |parts: &[&str]| parts.iter().any(|part| self.name.contains(part));
         match self.origin {
             SoundOrigin::Movement => NoiseKind::Step,
+            // A gauss gun that hums is not being fired.
+            SoundOrigin::Weapon if self.shot().1 == GAUSS_HUM => NoiseKind::Person,
             SoundOrigin::Weapon => NoiseKind::Gunfire,
             SoundOrigin::Explosion => NoiseKind::Explosion,
             _ if has(&["_hit", "/ric", "debris"]) => NoiseKind::Impact,

@@ -47,6 +47,8 @@ section! {
         join_utility: f32, Score, 0.0..=2.0;
         /// It scales a member's wish to go after an enemy alone.
         restlessness: f32, Factor, 0.1..=6.0;
+        /// It breaks up when its members are this restless, as after a lull with the numbers on their side.
+        splits_at: f32, Factor, 1.0..=30.0;
         /// How long a station is held with no enemy about.
         holds_for: f64, Seconds, 0.5..=30.0;
         /// What moving to one costs, beside the way there. The more, the farther they go for an open one.

@@ -83,8 +83,12 @@ impl Mind {
                 && now - enemy.last_seen < beliefs.tuning.targets.linger
         });
         let is_news = |lead: &Lead| lead.when > self.reviewed_at;
-        let is_call =
-            |call: &(_, Call)| matches!(call.1.topic, CallTopic::Enemy { .. } | CallTopic::HitFrom);
+        let is_call = |call: &(_, Call)| {
+            matches!(
+                call.1.topic,
+                CallTopic::Enemy { .. } | CallTopic::HitFrom | CallTopic::CoverMe
+            )
+        };
         let signs = &percepts.objectives;
         let objectives = (
             signs.is_marked,

@@ -89,3 +89,12 @@ reasons! {
     KeepsOutOfReach => "it can shoot the monster from beyond its reach",
     MonsterIsTooStrong => "the monster is too strong",
 }
+
+impl Reason {
+    pub fn is_order(self) -> bool {
+        matches!(
+            self,
+            Reason::ToldToHold | Reason::ToldToGo | Reason::ToldToFollow
+        )
+    }
+}

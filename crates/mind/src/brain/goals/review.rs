@@ -22,7 +22,10 @@ pub struct Review<'a> {
 
 impl<'a> Review<'a> {
     pub fn run(mut self, context: &GoalContext, beliefs: &Beliefs) {
-        if context.order.is_none() {
+        // A human's order comes before the objective, unless the bot has that in its hands.
+        let is_told = context.duty.is_some_and(|duty| duty.why.is_order())
+            && !beliefs.percepts.objectives.is_marked;
+        if context.order.is_none() && !is_told {
             (context.game.mode.propose)(&mut self, context, beliefs);
         }
         for spec in SPECS.iter().filter(|spec| spec.considered.holds(context)) {

@@ -28,8 +28,8 @@ pub struct Group {
 }
 
 impl Group {
-    /// For a bot that is fit. `None` if it has nobody to go with.
-    pub fn duty(&mut self, own: Slot, beliefs: &Beliefs) -> Option<Task> {
+    /// For a bot that is fit. `None` if it has nobody to go with. The more restless, the farther they range.
+    pub fn duty(&mut self, own: Slot, restlessness: f32, beliefs: &Beliefs) -> Option<Task> {
         let (judgement, tuning) = (beliefs.judgement()?, &beliefs.tuning.group);
         let is_fit = |mate: &&Mate| {
             beliefs.now - mate.when < HEARD_WITHIN && mate.plan.is_some_and(|it| it.is_fit)
@@ -45,7 +45,7 @@ impl Group {
         }
         let (at, why) = match place {
             0 => (
-                self.lead(followers, &judgement, beliefs)?,
+                self.lead(followers, restlessness, &judgement, beliefs)?,
                 Reason::LeadsGroup,
             ),
             _ => (
@@ -59,6 +59,7 @@ impl Group {
     fn lead(
         &mut self,
         followers: &[&Mate],
+        restlessness: f32,
         judgement: &Judgement,
         beliefs: &Beliefs,
     ) -> Option<Vec3> {
@@ -78,6 +79,7 @@ impl Group {
             .iter()
             .filter_map(|mate| judgement.mesh.post_at(mate.feet));
         let members = ArrayVec::<PostId, 32>::from_iter(members.chain([judgement.here]));
+        let overhead = tuning.overhead * restlessness.max(1.0);
         let merit = |post: PostId| {
             let each = members
                 .iter()
@@ -91,8 +93,7 @@ impl Group {
                     .min(180.0),
                 false => 1.0,
             };
-            f32::from(geography.post(post).exposure).sqrt() * unsearched
-                / (tuning.overhead + seconds)
+            f32::from(geography.post(post).exposure).sqrt() * unsearched / (overhead + seconds)
         };
         let posts = geography.ids().filter(|&post| judgement.can_stand(post));
         let best = posts

@@ -127,9 +127,14 @@ impl Squad {
                 && mate.feet.distance(beliefs.feet()) < tuning.group.deafens_within
         };
         self.is_alert = keeps_together && beliefs.memory.mates.iter().any(is_beside);
-        let group = (keeps_together && self.is_fit)
-            .then(|| self.group.duty(persona.slot, beliefs))
-            .flatten();
+        // The last few of the enemy are found sooner by searching apart.
+        let group =
+            (keeps_together && self.is_fit && fight_odds.restlessness < tuning.group.splits_at)
+                .then(|| {
+                    self.group
+                        .duty(persona.slot, fight_odds.restlessness, beliefs)
+                })
+                .flatten();
         self.is_in_group = group.is_some();
         let utility = if keeps_together {
             tuning.group.join_utility
