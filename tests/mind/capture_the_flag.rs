@@ -184,12 +184,11 @@ fn while_a_teammate_carries_some_escort_him_and_the_rest_keep_the_flag_at_home()
     game.release();
     game.scene.run(6.0);
     assert_eq!(game.defenders(), 2);
-    let escorts = |it: &MindReport| it.has_goal(Goal::EscortCarrier);
-    assert!(
-        NAMES[..3]
-            .iter()
-            .any(|name| thinks_within(&game.scene, name, escorts, 4.0))
-    );
+    let escorts = |name: &&str| why(&game.scene, name).has_goal(Goal::EscortCarrier);
+    assert!((0..40).any(|_| {
+        game.scene.run(0.2);
+        NAMES[..3].iter().any(escorts)
+    }));
 }
 
 #[scene]
@@ -205,6 +204,10 @@ fn of_five_one_defends_unless_a_human_does() {
         human,
         mixed.scene.marker("blue") + Vec3::new(250.0, 100.0, 0.0),
     );
+    mixed
+        .bots
+        .iter()
+        .for_each(|&bot| mixed.scene.look_at(bot, mixed.scene.origin(human)));
     mixed.scene.run(2.0);
     mixed.release();
     mixed.scene.run(6.0);

@@ -238,7 +238,10 @@ fn two_who_hear_follow_me_both_follow() {
     let Pair { scene, ada, human } = &pair;
     let bob = scene.bot_with("start", "name=Bob team=hgrunt skill=expert");
     arm(scene, bob, "weapon_gauss");
-    scene.run(0.5);
+    scene.send(*ada, "start");
+    scene.send(bob, "start");
+    scene.run(2.0);
+    scene.command("racc goto Ada; racc goto Bob");
     scene.place(bob, scene.marker("start") + Vec3::Y * 64.0);
     scene.place(*ada, scene.marker("start") - Vec3::Y * 64.0);
     for bot in [*ada, bob] {

@@ -184,11 +184,9 @@ impl Leads {
         }
     }
 
-    /// If he is seen, he shows where the enemy is. If not, the enemy is at least near him.
+    /// A teammate who is seen to shoot shows where the enemy is.
     fn hear_teammate_shoot(&mut self, at: Vec3, blur: f32, percepts: &Percepts, now: f64) {
         let mut players = percepts.players.iter();
-        let is_his_target =
-            |lead: &Lead| lead.age(now) < 1.5 && lead.at.distance(at) < 2.5 * SHOT_AT;
         if let Some(mate) = players.find(|seen| seen.friend && seen.feet.distance(at) < blur) {
             let way = View {
                 pitch: 0.0,
@@ -202,8 +200,6 @@ impl Leads {
                 percepts,
                 now,
             );
-        } else if !self.iter().any(is_his_target) {
-            self.follow(at, blur, LeadSource::Radio, percepts, now);
         }
     }
 

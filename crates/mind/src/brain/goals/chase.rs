@@ -40,7 +40,7 @@ fn propose(least: f32, context: &GoalContext, beliefs: &Beliefs) -> Option<Task>
     let weigh = |lead: &Lead| {
         let (edge, cold, reach) = match lead.source {
             LeadSource::Gunfire => (tuning.busy, tuning.goes_cold, tuning.draws_from),
-            LeadSource::Radio => (
+            LeadSource::Radio if !context.game.mode.has_flags => (
                 tuning.outnumbered,
                 tuning.report_goes_cold,
                 tuning.report_draws_from,

@@ -141,7 +141,10 @@ impl Squad {
         } else {
             tuning.squad.join_utility
         };
-        let can_join = !has_target && !game.hold_fire && keenness > tuning.squad.joins_from;
+        // An attacker who turns aside for every fight brings fewer flags home.
+        let is_free = !game.mode.has_flags || self.role == Role::Defence;
+        let can_join =
+            is_free && !has_target && !game.hold_fire && keenness > tuning.squad.joins_from;
         let support = can_join.then(|| support::duty(utility, beliefs)).flatten();
         let duties = self.favour.into_iter().chain(group).chain(support);
         duties.max_by(|a, b| a.score.total_cmp(&b.score))
