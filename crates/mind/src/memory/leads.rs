@@ -1,8 +1,8 @@
 //! Where enemies who are out of sight were last known to be, by sight, by sound or by a teammate's word.
 
 use arrayvec::{ArrayString, ArrayVec};
-use glam::Vec3;
-use racc_base::geometry::{View, heading};
+use glam::{Vec2, Vec3};
+use racc_base::geometry::heading;
 use racc_games::player::CENTRE;
 use racc_games::{NoiseKind, Physics, Slot};
 use racc_nav::geography::PostId;
@@ -184,23 +184,23 @@ impl Leads {
         }
     }
 
-    /// A teammate who is seen to shoot shows where the enemy is.
+    /// A teammate who is seen to shoot shows the way to an enemy: one who is known to be there, or another.
     fn hear_teammate_shoot(&mut self, at: Vec3, blur: f32, percepts: &Percepts, now: f64) {
         let mut players = percepts.players.iter();
-        if let Some(mate) = players.find(|seen| seen.friend && seen.feet.distance(at) < blur) {
-            let way = View {
-                pitch: 0.0,
-                yaw: mate.yaw,
-            }
-            .forward();
-            self.follow(
-                mate.feet + way * SHOT_AT,
-                200.0,
-                LeadSource::Radio,
-                percepts,
-                now,
-            );
-        }
+        let Some(mate) = players.find(|seen| seen.friend && seen.feet.distance(at) < blur) else {
+            return;
+        };
+        let way = Vec2::from_angle(mate.yaw.to_radians());
+        let lies_that_way = |lead: &Lead| heading(mate.feet, lead.at).dot(way) > 0.95;
+        let named = |lead: &&Lead| lead.who.is_some() && lead.age(now) < 3.0 && lies_that_way(lead);
+        let known = self.iter().find(named).map(|lead| lead.at);
+        self.follow(
+            known.unwrap_or(mate.feet + way.extend(0.0) * SHOT_AT),
+            200.0,
+            LeadSource::Radio,
+            percepts,
+            now,
+        );
     }
 
     /// Whoever has killed a teammate is near where he was, and has not come through it unhurt.
