@@ -202,7 +202,7 @@ fn of_five_one_defends_unless_a_human_does() {
     let human = mixed.teammate("start");
     mixed.scene.place(
         human,
-        mixed.scene.marker("blue") + Vec3::new(100.0, 0.0, 0.0),
+        mixed.scene.marker("blue") + Vec3::new(250.0, 260.0, 0.0),
     );
     mixed
         .bots

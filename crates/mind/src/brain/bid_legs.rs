@@ -208,11 +208,15 @@ impl Mind {
         }
         if persona.has_squad {
             self.squad.tell_plan(self.goals.top(), beliefs);
+            // A charge is over before anybody could cover it.
+            let reloads = self
+                .weapons
+                .is_unready(&Shooter::new(beliefs, persona, game));
             let talk = &mut self.squad.talk;
             talk.report(
                 &self.fight_odds,
                 target,
-                self.is_unready,
+                reloads,
                 beliefs,
                 game.weapon_table,
             );
