@@ -76,12 +76,6 @@ impl Team {
         self.scene.place(self.enemy, at);
         self.scene.edit(self.enemy, |vars| vars.effects = 0);
     }
-
-    fn apart(&self, one: usize, other: usize) -> f32 {
-        self.scene
-            .origin(self.bots[one])
-            .distance(self.scene.origin(self.bots[other]))
-    }
 }
 
 #[scene]
