@@ -15,8 +15,6 @@ pub enum FlagState {
 impl FlagState {
     /// In the order of the flags.
     pub const TEAMS: [&str; 2] = ["blue", "red"];
-    /// A dropped flag goes home by itself after this long, under the stock rules.
-    pub const RETURN_SECONDS: f64 = 30.0;
 
     /// The game gives its flags these classes, whatever the map has called them.
     pub fn index_of_class(class: &str) -> Option<usize> {

@@ -1,6 +1,7 @@
 //! The modes that the built-in server plays beside deathmatch. Each has two teams.
 
 use clap::ValueEnum;
+use racc_games::FlagState;
 use racc_harness::Setup;
 use serde::{Deserialize, Serialize};
 
@@ -14,7 +15,7 @@ pub enum GameMode {
 }
 
 impl GameMode {
-    pub const TEAMS: [&str; 2] = ["blue", "red"];
+    pub const TEAMS: [&str; 2] = FlagState::TEAMS;
 
     pub fn name(self) -> &'static str {
         match self {

@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{self, Path};
 
 use anyhow::{Context, Result, ensure};
+use racc_games::FlagState;
 use racc_harness::{Arg, Flavour, LoggedCall, Mode, Server, Setup};
 use racc_map::Map;
 use racc_nav::Hints;
@@ -50,9 +51,11 @@ impl MatchMap {
         if let Some(path) = path {
             // The built-in server has no limits of its own.
             let map = Map::read(path).with_context(|| shown(path))?;
-            let has = |class| map.entities.iter().any(|it| it.class() == class);
+            let has = |flag| {
+                (map.entities.iter()).any(|it| FlagState::index_of_class(it.class()) == Some(flag))
+            };
             ensure!(
-                mode != Some(GameMode::Ctf) || has("item_flag_team1") && has("item_flag_team2"),
+                mode != Some(GameMode::Ctf) || has(0) && has(1),
                 "{}: capture the flag needs an item_flag_team1 and an item_flag_team2",
                 shown(path)
             );
@@ -111,10 +114,10 @@ pub fn describe(map: &MatchMap, data: Option<&Path>, seed: u64) -> Result<Setup>
         .command(&format!("racc set seed {seed}"))
         .command(&format!("racc set atlas {atlas}"))
         .command(&format!("racc set data {data}"));
-    let setup = map
-        .mode
-        .into_iter()
-        .fold(setup, |setup, mode| mode.set_up(setup));
+    let setup = match map.mode {
+        Some(mode) => mode.set_up(setup),
+        None => setup,
+    };
     let (file, content) = built_in_map(map.mode);
     let setup = match &map.path {
         Some(path) => setup.map(path),

@@ -152,9 +152,10 @@ impl Mind {
         let hides_to_charge = game.mode.death_is_final
             && persona.faculties.cover
             && self.weapons.charge_wait(&shooter) > beliefs.tuning.cover.hides_to_charge;
-        self.is_unready = hides_to_charge || self.weapons.is_unready(&shooter);
+        let reloads = self.weapons.is_unready(&shooter);
+        self.is_unready = hides_to_charge || reloads;
         if reviews {
-            self.take_stock(beliefs, persona, game);
+            self.take_stock(reloads, beliefs, persona, game);
         }
         let context = GoalContext {
             persona,
@@ -183,8 +184,15 @@ impl Mind {
         self.goals.pursue(&context, beliefs, attention)
     }
 
-    /// Works out anew what the goals are weighed against.
-    fn take_stock(&mut self, beliefs: &mut Beliefs, persona: &Persona, game: &GameFacts) {
+    /// Works out anew what the goals are weighed against. Only a bot that `reloads` calls for cover: a
+    /// charge is over before anybody could give it.
+    fn take_stock(
+        &mut self,
+        reloads: bool,
+        beliefs: &mut Beliefs,
+        persona: &Persona,
+        game: &GameFacts,
+    ) {
         (self.reviewed_at, self.is_stale) = (beliefs.now, false);
         let is_at_post =
             |top: &Task| top.goal == Goal::Cooperate && beliefs.is_within(64.0, top.at);
@@ -208,10 +216,6 @@ impl Mind {
         }
         if persona.has_squad {
             self.squad.tell_plan(self.goals.top(), beliefs);
-            // A charge is over before anybody could cover it.
-            let reloads = self
-                .weapons
-                .is_unready(&Shooter::new(beliefs, persona, game));
             let talk = &mut self.squad.talk;
             talk.report(
                 &self.fight_odds,

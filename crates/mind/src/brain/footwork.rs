@@ -241,11 +241,7 @@ impl Footwork {
         }
         // It steps away from a teammate's line of fire, not across it.
         let aside = heading(feet, enemy).perp();
-        let beside = beliefs
-            .memory
-            .mates
-            .iter()
-            .filter(|mate| now - mate.when < 1.5 && mate.feet.distance(feet) < 400.0);
+        let beside = beliefs.memory.mates.near(feet, 400.0, 1.5, now);
         let offsets = beside.map(|mate| (mate.feet - feet).truncate().dot(aside));
         if let Some(offset) = offsets
             .min_by(|a, b| a.abs().total_cmp(&b.abs()))

@@ -188,10 +188,9 @@ impl Odds {
             Needs::seen(seen.who, &seen.outfit.weapon, beliefs, weapon_table).strength()
                 * if facing > 0.9 { 1.0 } else { tuning.unaware }
         });
-        let is_at_hand = |mate: &&crate::memory::Mate| {
-            beliefs.now - mate.when < 3.0 && mate.feet.distance(beliefs.feet()) < 500.0
-        };
-        let allies = beliefs.memory.mates.iter().filter(is_at_hand).count() as f32;
+        let allies = (beliefs.memory.mates)
+            .near(beliefs.feet(), 500.0, 3.0, beliefs.now)
+            .count() as f32;
         (self.strength + tuning.ally * allies) / against.sum::<f32>()
     }
 }

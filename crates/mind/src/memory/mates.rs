@@ -51,6 +51,18 @@ impl Mates {
         self.whereabouts.iter()
     }
 
+    /// Those who were within a distance of a place, less than so many seconds ago.
+    pub(crate) fn near(
+        &self,
+        at: Vec3,
+        distance: f32,
+        seconds: f64,
+        now: f64,
+    ) -> impl Iterator<Item = &Mate> {
+        self.iter()
+            .filter(move |mate| now - mate.when < seconds && mate.feet.distance(at) < distance)
+    }
+
     pub fn get(&self, who: Slot) -> Option<&Mate> {
         self.iter().find(|mate| mate.who == who)
     }

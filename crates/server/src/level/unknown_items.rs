@@ -5,16 +5,14 @@ use std::collections::BTreeSet;
 use glam::Vec3;
 use racc_base::geometry::across;
 use racc_bot::senses::{EntityClass, World};
-use racc_games::{Event, Hud, ItemKind, WeaponTable};
+use racc_games::{Event, FlagState, Hud, ItemKind, WeaponTable};
 use racc_map::Entity;
 use racc_nav::MapSource;
 
 /// Seconds for the game to list all its weapons to the first bot, and for pickups to land.
 const SETTLING: f64 = 2.0;
-/// Half-Life's own items that do nothing in deathmatch, and the flags, which a mode deals with.
-const KNOWN_ITEMS: [&str; 7] = [
-    "item_flag_team1",
-    "item_flag_team2",
+/// Half-Life's own items that do nothing in deathmatch.
+const USELESS_ITEMS: [&str; 5] = [
     "item_suit",
     "item_airtank",
     "item_antidote",
@@ -33,7 +31,9 @@ pub struct UnknownItems {
 impl UnknownItems {
     pub fn new(map: &MapSource) -> UnknownItems {
         let is_odd = |class: &str| {
-            ItemKind::of(class) == Some(ItemKind::Other) && !KNOWN_ITEMS.contains(&class)
+            ItemKind::of(class) == Some(ItemKind::Other)
+                && !USELESS_ITEMS.contains(&class)
+                && FlagState::index_of_class(class).is_none()
         };
         let entities = map.entities.iter().flatten().cloned().map(Entity::new);
         UnknownItems {

@@ -20,7 +20,7 @@ pub struct SideCounts {
     pub suicides: u32,
     /// Of flags, by it and by the other side.
     pub captures: u32,
-    pub flags_lost: u32,
+    pub enemy_captures: u32,
     pub draws: u32,
     /// How often a living bot was looked at, and of those, how often it stood still, flew or ran backwards.
     pub samples: u32,
@@ -40,7 +40,7 @@ impl AddAssign for SideCounts {
         self.enemy_deaths += other.enemy_deaths;
         self.suicides += other.suicides;
         self.captures += other.captures;
-        self.flags_lost += other.flags_lost;
+        self.enemy_captures += other.enemy_captures;
         self.draws += other.draws;
         self.samples += other.samples;
         self.still += other.still;

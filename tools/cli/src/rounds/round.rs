@@ -136,7 +136,7 @@ impl Pair {
                             .find(|&it| server.name(it) == name);
                         let scorer = side_of(slot.context("a stranger has scored")?)?;
                         counts[scorer].captures += 1;
-                        counts[1 - scorer].flags_lost += 1;
+                        counts[1 - scorer].enemy_captures += 1;
                         continue;
                     }
                 };

@@ -63,7 +63,7 @@ pub fn strength(counts: &SideCounts) -> f64 {
     const KILLS_A_CAPTURE: u32 = 30;
     let (won, lost) = (
         f64::from(counts.enemy_kills + KILLS_A_CAPTURE * counts.captures),
-        f64::from(counts.enemy_deaths + counts.suicides + KILLS_A_CAPTURE * counts.flags_lost),
+        f64::from(counts.enemy_deaths + counts.suicides + KILLS_A_CAPTURE * counts.enemy_captures),
     );
     2.0 * (won - lost) / (won + lost + DOUBT)
 }

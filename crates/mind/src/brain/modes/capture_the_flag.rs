@@ -11,7 +11,7 @@ use racc_nav::geography::PostId;
 use super::Mode;
 use crate::brain::goals::{Detours, Goal, GoalContext, GoalSpec, Review, Task, ambush_spot};
 use crate::brain::judgement::Judgement;
-use crate::brain::squad::approach_together;
+use crate::brain::squad::choose_approach;
 use crate::brain::{Beliefs, Reason};
 use crate::percepts::{Role, Whose};
 
@@ -99,7 +99,7 @@ impl FlagPlay<'_> {
         let take = Task::new(Goal::TakeFlag, at, Reason::EnemyFlagIsThere).scoring(score);
         Some(match is_dropped {
             true => take,
-            false => approach_together(take, self.context, self.beliefs),
+            false => choose_approach(take, self.context, self.beliefs),
         })
     }
 

@@ -1,6 +1,7 @@
 //! Arriving from two sides: of attackers who are level with each other, every second one goes round.
 //! None waits for another, which costs more captures than it brings.
 
+use super::group::HEARD_WITHIN;
 use crate::brain::goals::{GoalContext, Task};
 use crate::brain::{Beliefs, Reason};
 use crate::memory::Mate;
@@ -10,7 +11,7 @@ use crate::percepts::Role;
 const FRONT: f32 = 3.0;
 
 /// What becomes of a task that teammates are on their way to as well.
-pub fn approach_together(task: Task, context: &GoalContext, beliefs: &Beliefs) -> Task {
+pub fn choose_approach(task: Task, context: &GoalContext, beliefs: &Beliefs) -> Task {
     let flanking = context
         .persona
         .has_squad
@@ -29,7 +30,9 @@ fn flank(task: Task, context: &GoalContext, beliefs: &Beliefs) -> Option<Task> {
         let his = mesh
             .post_at(mate.feet)
             .map(|post| geography.seconds(post, target) - age);
-        is_attacker && age < 6.0 && his.is_some_and(|his| (his - own).abs() < tuning.together)
+        is_attacker
+            && age < HEARD_WITHIN as f32
+            && his.is_some_and(|his| (his - own).abs() < tuning.together)
     };
     let seniors = (beliefs.memory.mates.iter()).filter(|mate| mate.who < context.persona.slot);
     let mut way = geography.route(judgement.here, target).map(|step| step.to);

@@ -16,7 +16,7 @@ use crate::brain::{Beliefs, Reason};
 use crate::memory::Mate;
 
 /// One who has not been heard of for longer is left out.
-const HEARD_WITHIN: f64 = 6.0;
+pub(super) const HEARD_WITHIN: f64 = 6.0;
 
 /// What a leader keeps in mind.
 #[derive(Default)]

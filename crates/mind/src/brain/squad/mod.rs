@@ -18,10 +18,9 @@ use super::odds::Odds;
 use super::pickup_scores::PickupScore;
 use crate::brain::Reason;
 use crate::brain::{Beliefs, GameFacts, Persona};
-use crate::memory::Mate;
 use crate::percepts::{CallTopic, Role};
 use crate::profile::{Leaning, Personality};
-pub use approach::approach_together;
+pub use approach::choose_approach;
 pub use talk::Utterance;
 
 #[derive(Default)]
@@ -122,11 +121,9 @@ impl Squad {
             return self.escort.duty(beliefs, persona.slot);
         }
         let keeps_together = game.mode.death_is_final && !game.hold_fire;
-        let is_beside = |mate: &Mate| {
-            now - mate.when < 4.0
-                && mate.feet.distance(beliefs.feet()) < tuning.group.deafens_within
-        };
-        self.is_alert = keeps_together && beliefs.memory.mates.iter().any(is_beside);
+        let mut company =
+            (beliefs.memory.mates).near(beliefs.feet(), tuning.group.deafens_within, 4.0, now);
+        self.is_alert = keeps_together && company.next().is_some();
         // The last few of the enemy are found sooner by searching apart.
         let group =
             (keeps_together && self.is_fit && fight_odds.restlessness < tuning.group.splits_at)

@@ -6,7 +6,7 @@ use racc_games::player::CHEST;
 use crate::brain::goals::{Goal, Task};
 use crate::brain::judgement::Judgement;
 use crate::brain::{Beliefs, Reason};
-use crate::memory::{Lead, LeadSource, Mate};
+use crate::memory::{Lead, LeadSource};
 
 /// Someone who is this near to an enemy is taken to be fighting him.
 const FIGHTING_RANGE: f32 = 1000.0;
@@ -15,13 +15,12 @@ const FIGHTING_RANGE: f32 = 1000.0;
 pub fn duty(utility: f32, beliefs: &Beliefs) -> Option<Task> {
     let (judgement, now, tuning) = (beliefs.judgement()?, beliefs.now, &beliefs.tuning.squad);
     let is_engaged = |lead: &&Lead| {
-        let is_near =
-            |mate: &Mate| now - mate.when < 4.0 && mate.feet.distance(lead.at) < FIGHTING_RANGE;
+        let mut fighters = beliefs.memory.mates.near(lead.at, FIGHTING_RANGE, 4.0, now);
         match lead.source {
             _ if lead.is_spent || lead.age(now) > tuning.fight_lasts => false,
             LeadSource::Radio => true,
             LeadSource::Steps => false,
-            _ => beliefs.memory.mates.iter().any(is_near),
+            _ => fighters.next().is_some(),
         }
     };
     let ((_, at), lead) = (beliefs.memory.leads.iter().filter(is_engaged))

@@ -148,7 +148,7 @@ impl RadioTalk {
         &mut self,
         fight_odds: &Odds,
         target: Option<&Enemy>,
-        is_unready: bool,
+        reloads: bool,
         beliefs: &Beliefs,
         weapon_table: &WeaponTable,
     ) {
@@ -190,12 +190,8 @@ impl RadioTalk {
             }
         }
         if let Some(threat) = fight_odds.threat {
-            let has_company = beliefs
-                .memory
-                .mates
-                .iter()
-                .any(|mate| now - mate.when < 3.0 && mate.feet.distance(feet) < 400.0);
-            if has_company && is_unready {
+            let has_company = beliefs.memory.mates.near(feet, 400.0, 3.0, now).count() > 0;
+            if has_company && reloads {
                 self.say(CallTopic::CoverMe, feet, now);
             } else if !has_company
                 && target.is_some()
