@@ -1,5 +1,8 @@
 //! Map changes, late loads, unloads and restarts.
 
+use std::thread;
+use std::time::Duration;
+
 use racc_ffi::{FL_FAKECLIENT, Meta_DetachFn, PNL_FILE_NEWER, PT_CHANGELEVEL};
 use racc_harness::{Mode, our_map};
 
@@ -107,6 +110,11 @@ fn five_hundred_map_changes_and_reloads_leave_nothing_behind() {
     // A leak of 200 bytes a map would show. A worker that has not yet let go of a build adds to some.
     let least = |sizes: &[usize]| *sizes.iter().min().unwrap();
     assert!(least(&sizes[6..]) < least(&sizes[1..5]) + 40_000);
+    let mut patience = 0..1000;
+    // The kernel lists a thread for a moment after it has been joined.
+    while at_rest() != before && patience.next().is_some() {
+        thread::sleep(Duration::from_millis(10));
+    }
     assert_eq!(at_rest(), before, "threads or files are left");
 }
 
