@@ -1,5 +1,5 @@
 /*
- * RACC's area and path queries, for game libraries and plugins. See docs/scripter/c-api.md.
+ * RACC's queries and its control of bots, for game libraries and plugins. See docs/scripter/c-api.md.
  * Licence: MIT OR Apache-2.0. Generated from src/api.rs.
  */
 #ifndef RACC_H
@@ -8,7 +8,7 @@
 #include <stdint.h>
 
 // The version that this header describes.
-#define RACC_API_VERSION 1
+#define RACC_API_VERSION 2
 
 // The paths that are kept. One more takes the place of the one that was used longest ago.
 #define RACC_MAX_PATHS 256
@@ -137,7 +137,40 @@
 
 #define RACC_FROM_ATLAS 2
 
-// What every query returns. Errors are negative, and leave the caller's buffers as they were.
+// For `add_bot` alone: as the setting `skill` says.
+#define RACC_LEVEL_DEFAULT -1
+
+#define RACC_LEVEL_NOVICE 0
+
+#define RACC_LEVEL_EASY 1
+
+#define RACC_LEVEL_NORMAL 2
+
+#define RACC_LEVEL_HARD 3
+
+#define RACC_LEVEL_EXPERT 4
+
+// Queries are answered from now on. It comes again, and ends all handles, if the mesh is rebuilt.
+#define RACC_EVENT_MESH_READY 0
+
+// The bot is in the game.
+#define RACC_EVENT_BOT_ADDED 1
+
+// It takes no more orders, and has left or is about to. This is not sent as a map ends.
+#define RACC_EVENT_BOT_REMOVED 2
+
+#define RACC_EVENT_GOAL_CHANGED 3
+
+// The bot has got to where it was sent, or to what it is to guard. An order gives one of these two.
+#define RACC_EVENT_GOAL_REACHED 4
+
+// It knows of no way there. The order stands, and it goes on trying.
+#define RACC_EVENT_GOAL_UNREACHABLE 5
+
+// The listeners that are kept.
+#define RACC_MAX_LISTENERS 16
+
+// What every call returns. Errors are negative, and leave the caller's buffers as they were.
 typedef int32_t racc_status;
 
 // A handle on an area: a convex piece of floor, a stretch of water or a hold on a ladder. Never 0.
@@ -202,7 +235,19 @@ typedef struct racc_activity {
   uint32_t noises;
 } racc_activity;
 
-// The queries. A `const float *` is three coordinates, anywhere from the floor up.
+typedef struct racc_event {
+  // One of RACC_EVENT_. Ignore those that you do not know.
+  uint32_t kind;
+  // The bot's edict index, or 0.
+  int32_t bot;
+  // The new goal, or "". It lasts until the listener returns.
+  const char *goal;
+} racc_event;
+
+// It runs at the end of RACC's part of a frame, and may call any function of the table.
+typedef void (*racc_listener)(const struct racc_event *event, void *context);
+
+// The queries, and the control of bots. A `const float *` is three coordinates, anywhere from the floor up.
 //
 // One that gives a list fills at most `capacity` entries, and sets `*count` to the length of the
 // whole list. With a capacity of 0 the buffer may be null.
@@ -247,6 +292,39 @@ typedef struct racc_api {
   racc_status (*safe_spots)(struct racc_spot *spots, uint32_t capacity, uint32_t *count);
   // Up to 64 places, the worst first. The score is the number of deaths nearby.
   racc_status (*dangerous_spots)(struct racc_spot *spots, uint32_t capacity, uint32_t *count);
+  // RACC_OK once queries are answered. This and all that follow are from version 2.
+  racc_status (*ready)(void);
+  // Sets `*clear` to 1 if nothing solid lies between these very points, and to 0 otherwise.
+  racc_status (*in_sight)(const float *from, const float *to, int32_t *clear);
+  // The nearest place for `me` that a player at `threat` cannot see. The score is the seconds to it.
+  racc_status (*cover)(const float *me, const float *threat, struct racc_spot *spot);
+  // The bot joins within moments, or when the map is ready, and leaves as the map ends. `level` is
+  // one of RACC_LEVEL_. With a null or empty `name` or `team`, RACC chooses.
+  racc_status (*add_bot)(const char *name, int32_t level, const char *team);
+  // A `bot` or a `player` is an edict index.
+  racc_status (*kick_bot)(int32_t bot);
+  // RACC_OK for one of RACC's bots, from the moment that it connects. It is never RACC_BUSY.
+  racc_status (*is_bot)(int32_t player);
+  racc_status (*bot_level)(int32_t bot, int32_t *level);
+  racc_status (*set_bot_level)(int32_t bot, int32_t level);
+  // A word such as "collect" or "attack", given as by `place_name`. 32 bytes hold any.
+  racc_status (*bot_goal)(int32_t bot, char *goal, uint32_t capacity, uint32_t *count);
+  // It drops everything, goes there and waits. This, `guard` and `follow` replace each other.
+  racc_status (*send_bot)(int32_t bot, const float *point);
+  // It stays about there, and leaves only for a fight or an urgent need.
+  racc_status (*guard)(int32_t bot, const float *point);
+  // It keeps near him and does not attack him. It plays on its own while he is dead.
+  racc_status (*follow)(int32_t bot, int32_t player);
+  // It attacks him before any other, teammate or not, but has to find him first. 0 is nobody.
+  racc_status (*set_enemy)(int32_t bot, int32_t player);
+  // Unless `holds` is 0, it attacks no player.
+  racc_status (*hold_fire)(int32_t bot, int32_t holds);
+  // Ends all these orders, which otherwise last until the map ends.
+  racc_status (*release_bot)(int32_t bot);
+  // A listener outlasts maps, and is kept once for each context. RACC_REFUSED if there is no room.
+  racc_status (*listen)(racc_listener listener, void *context);
+  // Call it before the listener's library is unloaded.
+  racc_status (*stop_listening)(racc_listener listener, void *context);
 } racc_api;
 
 // The library's export `racc_get_api`. It gives null for a version that it does not provide.
@@ -282,6 +360,18 @@ typedef const struct racc_api *(*racc_get_api_fn)(uint32_t version);
 // A bug in RACC, which is logged. It answers again on the next map.
 #define RACC_FAULT -9
 
+// The index is not that of one of RACC's bots.
+#define RACC_NO_BOT -10
+
+// The index is not that of a player on the server, or is the bot's own.
+#define RACC_NO_PLAYER -11
+
+// RACC's log says why: a name that is taken or not allowed, for instance.
+#define RACC_REFUSED -12
+
+// It is one of RACC's bots, but has been kicked and is about to go.
+#define RACC_LEAVING -13
+
 /* The server variable that holds the path of RACC's library, while it is running. */
 #define RACC_LIBRARY_CVAR "racc_library"
 
@@ -294,8 +384,9 @@ typedef const struct racc_api *(*racc_get_api_fn)(uint32_t version);
 #include <string.h>
 
 /*
- * The queries, given the value of RACC_LIBRARY_CVAR, or null if RACC is not running. It loads
- * nothing, but holds RACC in memory, so the table stays safe to call if Metamod unloads it.
+ * The table, given the value of RACC_LIBRARY_CVAR, or null if RACC is not running or is older
+ * than this header. It loads nothing, but holds RACC in memory, so the table stays safe to call
+ * if Metamod unloads it.
  */
 static inline const racc_api *racc_find(const char *library) {
   racc_get_api_fn get_api;

@@ -111,8 +111,18 @@ pub fn game_folder() -> PathBuf {
     // SAFETY: the buffer holds any path.
     unsafe { engine!(pfnGetGameDir(buffer.as_mut_ptr().cast::<c_char>())) };
     let name = CStr::from_bytes_until_nul(&buffer).unwrap_or_default();
-    let folder = PathBuf::from(".").join(path(name));
+    let folder = PathBuf::from(".").join(game_path(name));
     path::absolute(&folder).unwrap_or(folder)
+}
+
+/// On Windows an old engine gives the whole path, in the system's code page. Its last part is enough
+/// then, since the engine runs in the folder above.
+fn game_path(text: &CStr) -> PathBuf {
+    let whole = path(text);
+    match whole.file_name() {
+        Some(name) if cfg!(windows) && text.to_str().is_err() => name.into(),
+        _ => whole,
+    }
 }
 
 pub fn path(text: &CStr) -> PathBuf {

@@ -8,11 +8,13 @@
 //! in [`mod@engine`], [`edict`] and [`game`] rely on that.
 
 #[macro_use]
-mod border;
+extern crate racc_ffi;
+
 #[macro_use]
 mod engine;
 
 mod api;
+mod border;
 mod edict;
 mod fake_clients;
 mod game;
@@ -22,6 +24,8 @@ mod lifecycle;
 mod live;
 mod loading;
 mod slots;
+
+use racc_server::diagnostics::panics::contain;
 
 const VERSION: &std::ffi::CStr = match std::ffi::CStr::from_bytes_with_nul(
     concat!(env!("CARGO_PKG_VERSION"), "\0").as_bytes(),

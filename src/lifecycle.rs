@@ -12,11 +12,12 @@ use racc_server::diagnostics::{drill, logging};
 use racc_server::engine::Inbox;
 use racc_server::{AtlasQuery, BotServer, FrameOrders};
 
-use crate::api::Handles;
+use crate::api::{Handles, listeners};
 use crate::edict::Edict;
 use crate::fake_clients::typing;
 use crate::hooks::plugins;
 use crate::live::{LiveEngine, messages};
+use crate::loading::library_path::hold_own;
 use crate::loading::version_cvar;
 use crate::{api, engine, fake_clients, inbox, slots};
 
@@ -24,6 +25,8 @@ struct Running {
     server: BotServer,
     engine: LiveEngine,
     handles: Handles,
+    /// Windows takes a library from under its threads, if an engine unloads it without shutting the game down.
+    _hold: Option<libloading::Library>,
 }
 
 static RUNNING: Mutex<Option<Running>> = Mutex::new(None);
@@ -33,7 +36,7 @@ fn with_running<R>(work: impl FnOnce(&mut Running) -> R) -> Option<R> {
     RUNNING.try_lock()?.as_mut().map(work)
 }
 
-fn with_server<R>(work: impl FnOnce(&mut BotServer, &LiveEngine) -> R) -> Option<R> {
+pub fn with_server<R>(work: impl FnOnce(&mut BotServer, &LiveEngine) -> R) -> Option<R> {
     with_running(|running| work(&mut running.server, &running.engine))
 }
 
@@ -63,6 +66,12 @@ pub fn frame() {
                 messages::show(slot, &text);
             }
         });
+        if listeners::any() {
+            contain(|| {
+                let notices = with_server(|server, engine| server.notices(engine));
+                watch.exclude(|| listeners::tell(&notices.unwrap_or_default()));
+            });
+        }
     }
     recover();
     logging::flush(engine::print);
@@ -115,6 +124,7 @@ pub fn start(role: &str) -> Option<Settings> {
         server,
         engine,
         handles: Handles::default(),
+        _hold: cfg!(windows).then(hold_own).flatten(),
     });
     logging::settle(engine::print);
     Some(settings)

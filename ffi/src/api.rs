@@ -3,12 +3,12 @@
 //! Within a version, nothing here changes. A later one may add constants, and functions at the end
 //! of the table.
 
-use core::ffi::c_char;
+use core::ffi::{c_char, c_void};
 
 /// The version that this header describes.
-pub const RACC_API_VERSION: u32 = 1;
+pub const RACC_API_VERSION: u32 = 2;
 
-/// What every query returns. Errors are negative, and leave the caller's buffers as they were.
+/// What every call returns. Errors are negative, and leave the caller's buffers as they were.
 pub type racc_status = i32;
 pub const RACC_OK: racc_status = 0;
 /// The list is longer than the buffer, which holds the start of it.
@@ -29,6 +29,14 @@ pub const RACC_BUSY: racc_status = -7;
 pub const RACC_WRONG_THREAD: racc_status = -8;
 /// A bug in RACC, which is logged. It answers again on the next map.
 pub const RACC_FAULT: racc_status = -9;
+/// The index is not that of one of RACC's bots.
+pub const RACC_NO_BOT: racc_status = -10;
+/// The index is not that of a player on the server, or is the bot's own.
+pub const RACC_NO_PLAYER: racc_status = -11;
+/// RACC's log says why: a name that is taken or not allowed, for instance.
+pub const RACC_REFUSED: racc_status = -12;
+/// It is one of RACC's bots, but has been kicked and is about to go.
+pub const RACC_LEAVING: racc_status = -13;
 
 /// A handle on an area: a convex piece of floor, a stretch of water or a hold on a ladder. Never 0.
 pub type racc_area = u32;
@@ -118,6 +126,29 @@ pub const RACC_FROM_GEOMETRY: u32 = 0;
 pub const RACC_FROM_HINTS: u32 = 1;
 pub const RACC_FROM_ATLAS: u32 = 2;
 
+/// For `add_bot` alone: as the setting `skill` says.
+pub const RACC_LEVEL_DEFAULT: i32 = -1;
+pub const RACC_LEVEL_NOVICE: i32 = 0;
+pub const RACC_LEVEL_EASY: i32 = 1;
+pub const RACC_LEVEL_NORMAL: i32 = 2;
+pub const RACC_LEVEL_HARD: i32 = 3;
+pub const RACC_LEVEL_EXPERT: i32 = 4;
+
+/// Queries are answered from now on. It comes again, and ends all handles, if the mesh is rebuilt.
+pub const RACC_EVENT_MESH_READY: u32 = 0;
+/// The bot is in the game.
+pub const RACC_EVENT_BOT_ADDED: u32 = 1;
+/// It takes no more orders, and has left or is about to. This is not sent as a map ends.
+pub const RACC_EVENT_BOT_REMOVED: u32 = 2;
+pub const RACC_EVENT_GOAL_CHANGED: u32 = 3;
+/// The bot has got to where it was sent, or to what it is to guard. An order gives one of these two.
+pub const RACC_EVENT_GOAL_REACHED: u32 = 4;
+/// It knows of no way there. The order stands, and it goes on trying.
+pub const RACC_EVENT_GOAL_UNREACHABLE: u32 = 5;
+
+/// The listeners that are kept.
+pub const RACC_MAX_LISTENERS: u32 = 16;
+
 /// A place in the map. Those that RACC gives are at the level of the feet.
 pub type racc_point = [f32; 3];
 
@@ -184,7 +215,22 @@ pub struct racc_activity {
     pub noises: u32,
 }
 
-/// The queries. A `const float *` is three coordinates, anywhere from the floor up.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct racc_event {
+    /// One of RACC_EVENT_. Ignore those that you do not know.
+    pub kind: u32,
+    /// The bot's edict index, or 0.
+    pub bot: i32,
+    /// The new goal, or "". It lasts until the listener returns.
+    pub goal: *const c_char,
+}
+
+/// It runs at the end of RACC's part of a frame, and may call any function of the table.
+pub type racc_listener =
+    Option<unsafe extern "C" fn(event: *const racc_event, context: *mut c_void)>;
+
+/// The queries, and the control of bots. A `const float *` is three coordinates, anywhere from the floor up.
 ///
 /// One that gives a list fills at most `capacity` entries, and sets `*count` to the length of the
 /// whole list. With a capacity of 0 the buffer may be null.
@@ -275,6 +321,55 @@ pub struct racc_api {
     /// Up to 64 places, the worst first. The score is the number of deaths nearby.
     pub dangerous_spots:
         unsafe extern "C" fn(spots: *mut racc_spot, capacity: u32, count: *mut u32) -> racc_status,
+
+    /// RACC_OK once queries are answered. This and all that follow are from version 2.
+    pub ready: unsafe extern "C" fn() -> racc_status,
+    /// Sets `*clear` to 1 if nothing solid lies between these very points, and to 0 otherwise.
+    pub in_sight:
+        unsafe extern "C" fn(from: *const f32, to: *const f32, clear: *mut i32) -> racc_status,
+    /// The nearest place for `me` that a player at `threat` cannot see. The score is the seconds to it.
+    pub cover: unsafe extern "C" fn(
+        me: *const f32,
+        threat: *const f32,
+        spot: *mut racc_spot,
+    ) -> racc_status,
+
+    /// The bot joins within moments, or when the map is ready, and leaves as the map ends. `level` is
+    /// one of RACC_LEVEL_. With a null or empty `name` or `team`, RACC chooses.
+    pub add_bot:
+        unsafe extern "C" fn(name: *const c_char, level: i32, team: *const c_char) -> racc_status,
+    /// A `bot` or a `player` is an edict index.
+    pub kick_bot: unsafe extern "C" fn(bot: i32) -> racc_status,
+    /// RACC_OK for one of RACC's bots, from the moment that it connects. It is never RACC_BUSY.
+    pub is_bot: unsafe extern "C" fn(player: i32) -> racc_status,
+    pub bot_level: unsafe extern "C" fn(bot: i32, level: *mut i32) -> racc_status,
+    pub set_bot_level: unsafe extern "C" fn(bot: i32, level: i32) -> racc_status,
+    /// A word such as "collect" or "attack", given as by `place_name`. 32 bytes hold any.
+    pub bot_goal: unsafe extern "C" fn(
+        bot: i32,
+        goal: *mut c_char,
+        capacity: u32,
+        count: *mut u32,
+    ) -> racc_status,
+
+    /// It drops everything, goes there and waits. This, `guard` and `follow` replace each other.
+    pub send_bot: unsafe extern "C" fn(bot: i32, point: *const f32) -> racc_status,
+    /// It stays about there, and leaves only for a fight or an urgent need.
+    pub guard: unsafe extern "C" fn(bot: i32, point: *const f32) -> racc_status,
+    /// It keeps near him and does not attack him. It plays on its own while he is dead.
+    pub follow: unsafe extern "C" fn(bot: i32, player: i32) -> racc_status,
+    /// It attacks him before any other, teammate or not, but has to find him first. 0 is nobody.
+    pub set_enemy: unsafe extern "C" fn(bot: i32, player: i32) -> racc_status,
+    /// Unless `holds` is 0, it attacks no player.
+    pub hold_fire: unsafe extern "C" fn(bot: i32, holds: i32) -> racc_status,
+    /// Ends all these orders, which otherwise last until the map ends.
+    pub release_bot: unsafe extern "C" fn(bot: i32) -> racc_status,
+
+    /// A listener outlasts maps, and is kept once for each context. RACC_REFUSED if there is no room.
+    pub listen: unsafe extern "C" fn(listener: racc_listener, context: *mut c_void) -> racc_status,
+    /// Call it before the listener's library is unloaded.
+    pub stop_listening:
+        unsafe extern "C" fn(listener: racc_listener, context: *mut c_void) -> racc_status,
 }
 
 /// The library's export `racc_get_api`. It gives null for a version that it does not provide.

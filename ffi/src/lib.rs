@@ -9,10 +9,12 @@
 #[macro_use]
 mod declare;
 
+pub mod amxx;
 pub mod api;
 mod constants;
 mod engine;
 mod entity;
+mod entries;
 mod game;
 mod layout;
 mod metamod;

@@ -9,12 +9,13 @@ use crate::border::MainThread;
 use crate::engine::Cvar;
 
 /// Each is `racc_` and a setting's key.
-const NAMES: [&CStr; 10] = [
+const NAMES: [&CStr; 11] = [
     c"racc_quota",
     c"racc_min_bots",
     c"racc_free_slots",
     c"racc_wait_for_human",
     c"racc_skill",
+    c"racc_weapons",
     c"racc_chat",
     c"racc_radio",
     c"racc_balance",

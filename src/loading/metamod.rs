@@ -16,6 +16,7 @@ use crate::border::{MainThread, c_text, copy_slots};
 use crate::edict::Edict;
 use crate::engine::Cvar;
 use crate::game::GameFunctions;
+use crate::loading::library_path::hold_own;
 use crate::loading::{proxy, version_cvar};
 use crate::{VERSION, engine, game, hooks, inbox, lifecycle};
 
@@ -121,17 +122,16 @@ fn construct(class: &CStr, entity: Edict) -> bool {
 fn command_table() -> *const enginefuncs_t {
     let mut table = ptr::null_mut();
     if Cvar::find(c"host_ver").is_some() {
-        // SAFETY: any of the three may be null. The library is this one, so no code runs.
+        // SAFETY: any of the three may be null.
         unsafe {
             utility!(pfnGetHookTables(
                 &mut table,
                 ptr::null_mut(),
                 ptr::null_mut()
-            ));
-            let path = engine::path(c_text(utility!(pfnGetPluginPath())));
-            if !table.is_null() && libloading::Library::new(path).map(mem::forget).is_ok() {
-                return table;
-            }
+            ))
+        };
+        if !table.is_null() && hold_own().map(mem::forget).is_some() {
+            return table;
         }
     }
     engine::TABLE.as_ptr()

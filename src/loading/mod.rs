@@ -2,7 +2,7 @@
 
 mod exports;
 mod game_library;
-mod library_path;
+pub mod library_path;
 pub mod metamod;
 pub mod proxy;
 pub mod version_cvar;

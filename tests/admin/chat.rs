@@ -176,3 +176,39 @@ fn the_winner_speaks_at_the_end_however_many_others_would() {
     assert!(room.run_until(9.0, || room.console().contains("Bot6: I won")));
     assert_eq!(room.console().matches("I won").count(), 1);
 }
+
+#[scene]
+fn a_bot_answers_a_person_who_names_it_or_says_hello_and_bots_never_answer_each_other() {
+    // Each answer names the other bot, and greets.
+    let room = talkative("[named]\nhi Ada, hi Bandit, yes {them}\n[greeted]\nhello").start();
+    room.bot_with("start", "name=Ada");
+    room.bot_with("start", "name=\"Old Bandit\"");
+    let (human, stranger) = (room.join_human("Human"), room.join_bot("Stranger"));
+    let answers = |speaker: usize, line: &str, seconds: f64| {
+        room.client_command(speaker, &format!("say \"{line}\""));
+        room.take_log();
+        room.run(seconds);
+        Vec::from_iter(chat(&room, human).into_iter().map(|it| it.1))
+    };
+    assert_eq!(
+        answers(human, "bandit; quit %s {me}", 6.0),
+        ["Old Bandit: hi Ada, hi Bandit, yes Human"]
+    );
+    assert_eq!(
+        answers(human, "Ada! Ada!", 6.0),
+        [""; 0],
+        "he was answered a moment ago"
+    );
+    assert_eq!(answers(human, "hey ADA", 11.0), ["Ada: hello"]);
+    assert_eq!(answers(human, "hi all", 11.0).len(), 1);
+    for (speaker, line) in [
+        (human, "canada"),
+        (human, "hi Stranger"),
+        (human, "/rank Ada"),
+        (stranger, "hi Ada"),
+    ] {
+        assert_eq!(answers(speaker, line, 5.0), [""; 0], "{line}");
+    }
+    room.command("racc set chat_answer 0");
+    assert_eq!(answers(human, "Ada", 5.0), [""; 0]);
+}

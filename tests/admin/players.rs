@@ -115,9 +115,10 @@ fn the_host_of_a_listen_server_runs_the_bots_from_a_menu() {
         for (keys, count) in [
             (&[1][..], 2),
             (&[2], 1),
-            (&[4, 1], 5),
-            (&[4, 2, 2, 4], 5),
-            (&[4, 2, 1], 0),
+            (&[4, 1, 3], 4),
+            (&[4, 1, 1], 5),
+            (&[4, 1, 2, 2, 5, 5], 5),
+            (&[4, 1, 2, 1], 0),
             (&[2], 0),
             (&[1], 1),
             (&[1], 2),
@@ -131,8 +132,21 @@ fn the_host_of_a_listen_server_runs_the_bots_from_a_menu() {
         assert_says(&[3, 4].map(press)[1], "1. hard");
         assert_says(&press(1), "3. Level: hard");
         assert_says(&server.command("racc list"), " hard ");
+        assert_says(&[3, 4, 4, 2].map(press)[3], "3. Level: easy-hard");
+        assert_says(&[4, 2, 3].map(press)[1], "3. Shotgun and crowbar");
+        assert_says(&[4, 4, 2].map(press)[1], "2. Save");
+        let saved = std::fs::read_to_string(server.game_dir().join("addons/racc/racc.cfg"));
+        assert_says(
+            &saved.unwrap(),
+            "set skill easy-hard\nset weapons shotgun,crowbar",
+        );
+        assert_says(&[4, 4].map(press)[1], "1. Kill all bots");
+        server.client_command(host, "menuselect 1");
+        assert!(server.run_until(0.3, || server.health(guest + 1) <= 0.0));
+        shown();
         assert_says(&[4, 3, 1].map(press)[2], "1. Chat: off");
-        assert_eq!([4, 4, 5].map(press)[2], "");
+        assert_says(&press(4), "4. Answer people: off");
+        assert_eq!([5, 5, 5].map(press)[2], "");
         assert_eq!((press(1), bots(&server)), (String::new(), 1));
     }
 }

@@ -259,12 +259,17 @@ fn the_example_plugin_builds_and_finds_the_api_either_way() {
         Path::new(env!("CARGO_MANIFEST_DIR")),
         tempfile::tempdir().unwrap(),
     );
-    for mode in [Mode::Proxy, Mode::Metamod] {
+    // The second is the header as it was released.
+    for (mode, header) in [
+        (Mode::Proxy, "ffi"),
+        (Mode::Metamod, "tests/samples/api-v1"),
+    ] {
         let built = folder.path().join(format!("{mode:?}.so"));
         let status = Command::new(env::var_os("CC").unwrap_or("cc".into()))
             .current_dir(home)
             .args(cfg!(target_arch = "x86").then_some("-m32"))
-            .args("-std=c99 -pedantic -Wall -Wextra -Werror -shared -fPIC -I ffi".split(' '))
+            .args("-std=c99 -pedantic -Wall -Wextra -Werror -shared -fPIC".split(' '))
+            .args(["-I", header])
             .args(["examples/c-plugin/survey.c", "-ldl", "-o"])
             .arg(&built)
             .status();

@@ -3,6 +3,7 @@
 
 mod areas;
 mod border;
+mod control;
 mod drawing;
 mod files;
 mod guide;

@@ -116,7 +116,7 @@ fn rubbish_in_mid_play_is_refused_and_extremes_are_applied() {
     let bot = add(&server, "One");
     let long = format!("racc {}", "é".repeat(3000));
     for (line, reply) in [
-        ("racc", "racc add [name=NAME]"),
+        ("racc", "racc add [COUNT] [name=NAME]"),
         (&long, "there is no command"),
         ("racc %s%s%n", "\"%s%s%n\""),
         ("racc add name=\"open", "quote is not closed"),

@@ -1,8 +1,9 @@
 //! Locks of several switches, some of which stay on only for a while.
 
 use racc_ffi::IN_USE;
-use racc_harness::EditedMap;
+use racc_harness::{EditedMap, our_map};
 use racc_libraries::scene;
+use racc_map::Map;
 
 use crate::{cross, edited, is_reachable};
 
@@ -114,4 +115,25 @@ fn a_locked_teleporter_has_to_be_entered_while_its_buttons_are_on() {
     };
     cross(edited("teleport", &with_wait(4.0)), 8.0);
     assert!(!is_reachable(&with_wait(1.2), "teleport.goal"));
+}
+
+#[scene]
+fn a_teleporter_that_a_trigger_in_it_unlocks_for_a_moment_is_as_good_as_open() {
+    let teleporter = Map::read(&our_map("rooms_rides"))
+        .unwrap()
+        .entities
+        .into_iter()
+        .find(|it| it.class() == "trigger_teleport");
+    let model = teleporter.as_ref().and_then(|it| it.text("model")).unwrap();
+    let map = EditedMap::new("rooms_rides")
+        .with("multisource", "targetname=lock")
+        .edit("trigger_teleport", "master=lock")
+        .with("multi_manager", "targetname=pulse; lock=0; lock#1=0.05");
+    assert!(!is_reachable(&map, "teleport.goal"));
+    let map = map.with(
+        "trigger_multiple",
+        &format!("model={model}; target=pulse; wait=0.5"),
+    );
+    assert!(is_reachable(&map, "teleport.goal"));
+    cross(edited("teleport", &map), 8.0);
 }

@@ -2,6 +2,7 @@
 
 mod care;
 mod guns;
+mod limits;
 mod loadouts;
 mod mods;
 mod throwables;

@@ -87,7 +87,6 @@ fn a_refusal_says_what_is_valid_and_changes_nothing() {
     let long = format!("add name={}", "é".repeat(16));
     for (line, advice) in [
         ("dance", "racc help"),
-        ("add Bob", "usage: racc add [name=NAME]"),
         ("add colour=red", "name, skill, team, knowledge"),
         ("add name=Bob skill=5", "novice, easy, normal, hard, expert"),
         ("add name=ONE", "already"),
@@ -99,7 +98,17 @@ fn a_refusal_says_what_is_valid_and_changes_nothing() {
         ("add name=J\u{fffd}rg", "UTF-8"),
         ("add team=\"x;quit\"", "mp_teamlist"),
         ("add team=../x", "mp_teamlist"),
-        ("kick", "usage: racc kick NAME|all"),
+        ("kick One Two", "usage: racc kick [NAME|all] [team=TEAM]"),
+        ("kick team=blue", "no bot is on the team \"blue\""),
+        ("add 0", "from 1 to 32"),
+        ("add 32", "no server holds more"),
+        ("add 2 name=Twin", "one name"),
+        ("add Bob", "usage: racc add"),
+        ("set skill easy-hrad", "did you mean hard?"),
+        ("set skill easy-auto", "a range such as easy-hard"),
+        ("set weapons shotgn,crowbar", "did you mean shotgun?"),
+        ("set weapons none", "such as shotgun,crowbar"),
+        ("set weapons shotgun,-shotgun", "such as shotgun,crowbar"),
         ("kick Two", "racc list"),
         ("goto One 1 2", "usage: racc goto"),
         ("goto One 1 nan 3", "Y cannot be \"nan\""),
@@ -139,7 +148,7 @@ fn each_setting_reaches_its_own_field() {
     let expected = Settings {
         seed: u64::MAX,
         quota: 32,
-        skill: Some(Skill::Novice),
+        skill: Skill::Novice.into(),
         knowledge: Knowledge::Newcomer,
         hold_fire: true,
         instinct: true,
@@ -225,7 +234,7 @@ fn a_settings_file_means_the_same_however_it_was_saved() {
         assert_eq!(admin.configure(&file), [], "{file:?}");
         assert_eq!(
             (admin.settings.quota, admin.settings.skill),
-            (3, Some(Skill::Hard))
+            (3, Skill::Hard.into())
         );
         assert_eq!(names(&admin), ["Ёж;#1", "a#b"]);
     }
@@ -439,6 +448,66 @@ fn between_two_levels_some_bots_play_at_each() {
                 .iter()
                 .map(|it| it.skill)
                 .eq(expected)
+        );
+    }
+}
+
+#[test]
+fn a_range_of_levels_is_spread_evenly_and_a_newcomer_changes_nobody_else() {
+    let levels = |admin: &Admin| Vec::from_iter(admin.bot_list.entries().iter().map(|it| it.skill));
+    let counts = |admin: &Admin| {
+        Skill::ALL.map(|skill| levels(admin).iter().filter(|&&it| it == skill).count())
+    };
+    let mut admin = after(&["set skill Hard–Easy", "add 6"]);
+    assert_eq!(admin.value("skill").unwrap(), "easy-hard");
+    assert_eq!(counts(&admin), [0, 2, 2, 2, 0]);
+    let before = levels(&admin);
+    run(&mut admin, "add 3").unwrap();
+    assert_eq!(
+        (counts(&admin), &levels(&admin)[..6]),
+        ([0, 3, 3, 3, 0], &before[..])
+    );
+    let easy = admin
+        .bot_list
+        .entries()
+        .iter()
+        .filter(|it| it.skill == Skill::Easy);
+    for name in Vec::from_iter(easy.map(|it| it.name.clone())) {
+        run(&mut admin, &format!("kick \"{name}\"")).unwrap();
+    }
+    assert_eq!(counts(&admin), [0, 2, 2, 2, 0]);
+    run(&mut admin, "skill novice-expert").unwrap();
+    assert!(counts(&admin).iter().all(|count| (1..=2).contains(count)));
+    assert_eq!(
+        counts(&after(&["botskill 1-2", "add 4", "add skill=novice"])),
+        [1, 0, 0, 2, 2]
+    );
+}
+
+#[test]
+fn weapons_are_named_as_players_name_them() {
+    for (lines, expected) in [
+        (&["set weapons Shotgun, crowbar"][..], "crowbar,shotgun"),
+        (&["weapons \"mp5 magnum;gluon gun\""], "357,9mmAR,egon"),
+        (
+            &["weapons weapon_glock,WEAPON_9MMAR,weapon_flamer"],
+            "9mmAR,9mmhandgun,weapon_flamer",
+        ),
+        (&["weapons -tau"], "all,-gauss"),
+        (&["weapons rpg", "weapons ALL"], "all"),
+        (
+            &[
+                "botweapon weapon_egon use_percent 0",
+                "botweapon weapon_rpg use_percent 0",
+            ],
+            "all,-egon,-rpg",
+        ),
+    ] {
+        let shown = after(lines).value("weapons").unwrap();
+        assert_eq!(shown, expected);
+        assert_eq!(
+            after(&[&format!("weapons {shown}")]).settings,
+            after(lines).settings
         );
     }
 }

@@ -8,6 +8,7 @@
 
 mod area_facts;
 mod area_stats;
+mod cover;
 pub mod debug_lines;
 mod encoded;
 mod file;

@@ -39,7 +39,7 @@ pub enum QueryError {
     NoArea,
     #[error("there is no such path")]
     NoPath,
-    #[error("no spot within reach has a view of the target")]
+    #[error("there is no such spot within reach")]
     NoSpot,
 }
 

@@ -16,7 +16,7 @@ use crate::{
 pub const FORMS: &str = "\
 area|points|adjacent|kills|entities|items|activity X Y Z, or with an area's number for X Y Z
 path X Y Z X Y Z [PREFERENCE...]
-ambush X Y Z X Y Z
+ambush|cover|sight X Y Z X Y Z
 safe|dangerous";
 
 #[derive(Clone, Copy, Debug)]
@@ -36,6 +36,8 @@ pub enum Question {
     Numbered(QueryTopic, u32),
     Path(Vec3, Vec3, PathOptions),
     Ambush(Vec3, Vec3),
+    Cover(Vec3, Vec3),
+    Sight(Vec3, Vec3),
     Safe,
     Dangerous,
 }
@@ -74,7 +76,10 @@ pub enum Answer {
         lengths: BTreeMap<String, f32>,
         waypoints: Vec<ListedWaypoint>,
     },
-    Ambush(RatedSpot),
+    Spot(RatedSpot),
+    Sight {
+        clear: bool,
+    },
     Spots {
         spots: Vec<RatedSpot>,
     },
@@ -126,11 +131,13 @@ impl Question {
         let topic = match (verb.to_lowercase().as_str(), rest) {
             ("safe", []) => return Ok(Question::Safe),
             ("dangerous", []) => return Ok(Question::Dangerous),
-            ("ambush", [a, b, c, x, y, z]) => {
-                return Ok(Question::Ambush(
-                    parse_point(a, b, c)?,
-                    parse_point(x, y, z)?,
-                ));
+            (verb @ ("ambush" | "cover" | "sight"), [a, b, c, x, y, z]) => {
+                let ask = match verb {
+                    "ambush" => Question::Ambush,
+                    "cover" => Question::Cover,
+                    _ => Question::Sight,
+                };
+                return Ok(ask(parse_point(a, b, c)?, parse_point(x, y, z)?));
             }
             ("path", [a, b, c, x, y, z, rest @ ..]) => {
                 return Ok(Question::Path(
@@ -197,9 +204,11 @@ impl Queries {
                     waypoints: stops.collect(),
                 }
             }
-            Question::Ambush(me, target) => {
-                Answer::Ambush(self.ambush(me, target, present, finder)?)
-            }
+            Question::Ambush(me, target) => Answer::Spot(self.ambush(me, target, present, finder)?),
+            Question::Cover(me, threat) => Answer::Spot(self.cover(me, threat, present, finder)?),
+            Question::Sight(from, to) => Answer::Sight {
+                clear: self.is_in_sight(from, to),
+            },
             Question::Safe => Answer::Spots {
                 spots: self.safe_spots(),
             },
@@ -346,7 +355,8 @@ impl fmt::Display for Answer {
                 .trim_end()
                 .into()),
             ),
-            Answer::Ambush(spot) => rated(spot),
+            Answer::Spot(spot) => rated(spot),
+            Answer::Sight { clear } => if *clear { "clear" } else { "blocked" }.into(),
             Answer::Spots { spots } => listed(spots, "\n", rated),
         };
         out.write_str(&text)

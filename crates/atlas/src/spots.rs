@@ -22,7 +22,7 @@ const LEAST_LOOKS: u32 = 10;
 /// A past victim within this distance stood where the target does.
 const SAME_PLACE: f32 = 192.0;
 /// The bounds on an ambush query's work: areas searched, and places whose view is tested.
-const MOST_AREAS: usize = 1500;
+pub(crate) const MOST_AREAS: usize = 1500;
 const MOST_VIEWS: usize = 400;
 /// The ranges at which an ambush is laid, at the least and at best.
 const RANGES: [f32; 2] = [96.0, 400.0];
@@ -50,7 +50,7 @@ fn best(spots: impl Iterator<Item = RatedSpot>) -> Option<RatedSpot> {
     spots.max_by(|a, b| a.score.total_cmp(&b.score))
 }
 
-fn is_fit_to_stay_in(area: &Area) -> bool {
+pub(crate) fn is_fit_to_stay_in(area: &Area) -> bool {
     let unfit = Traits::WATER
         | Traits::SURFACE
         | Traits::LADDER

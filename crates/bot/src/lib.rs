@@ -8,5 +8,5 @@ pub mod outside;
 pub mod sense_record;
 pub mod senses;
 
-pub use bot::{Bot, BotFrame, BotPlan};
+pub use bot::{Bot, BotBeliefs, BotFrame, BotPlan, MoveOrder, OrderOutcome};
 pub use mouse::{Effort, Mouse};

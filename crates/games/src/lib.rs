@@ -41,6 +41,7 @@ pub use scoreboard::Scoreboard;
 pub use slot::{MAX_CLIENTS, Slot};
 pub use sounds::{NoiseKind, PickupSound, SoundSignature};
 pub use wav::{WavError, WavSample};
+pub use weapons::limit::WeaponLimit;
 pub use weapons::table::{Edition, SIDEARM, WeaponTable};
 
 pub use teamplay::Teamplay;

@@ -49,6 +49,20 @@ impl Entity {
         self.text("targetname")
     }
 
+    /// As a mapper knows it, such as `func_door "gate" (*65)`.
+    pub fn label(&self) -> String {
+        let name = self.name().map(|name| format!(" \"{name}\""));
+        let model = self
+            .text("model")
+            .filter(|it| it.starts_with('*'))
+            .map(|it| format!(" ({it})"));
+        [self.class().into()]
+            .into_iter()
+            .chain(name)
+            .chain(model)
+            .collect()
+    }
+
     /// Zero when the key is absent, as in the game.
     pub fn number(&self, key: &str) -> f32 {
         self.text(key).map_or(0.0, number)

@@ -8,6 +8,7 @@
 mod atlas_service;
 mod bots;
 mod console;
+mod control;
 pub mod diagnostics;
 pub mod engine;
 mod level;
@@ -18,6 +19,7 @@ mod socket;
 pub use atlas_service::AtlasQuery;
 pub use bots::{JoinError, KICK_PATIENCE};
 pub use console::outbox::{MENU_SECONDS, OutputPlace, TextPiece};
+pub use control::{Notice, Notices};
 pub use server::{BotServer, FrameOrders};
 
 /// RACC's own folder, in the game's.

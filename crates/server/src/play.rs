@@ -20,6 +20,7 @@ use crate::bots::respawn_limit::RespawnLimit;
 use crate::bots::spawn_points::SpawnPoints;
 use crate::console::menus::Menus;
 use crate::console::outbox::Outbox;
+use crate::control::ControlState;
 use crate::diagnostics::frame_times::FrameTimes;
 use crate::engine::Engine;
 use crate::level::{Level, PlayOptions, hints, locations};
@@ -33,6 +34,7 @@ pub struct Play {
     pub atlas_service: AtlasService,
     pub menus: Menus,
     pub frame_times: FrameTimes,
+    pub control: ControlState,
     chat: Chat,
     game: &'static Game,
     /// The changes that the game type makes to the weapons.
@@ -73,7 +75,7 @@ impl Play {
         let options = options(settings, game_folder, (game, mode), &*variables);
         engine.begin_map(settings.seed);
         engine.inbox().pause.reset();
-        let level = Level::start(
+        let mut level = Level::start(
             source,
             read_levels(&home),
             read_weapons(
@@ -85,6 +87,7 @@ impl Play {
             &options,
             Arc::clone(workers),
         );
+        level.set_weapon_limit(&settings.weapons);
         Play {
             map,
             began: engine.time(),
@@ -98,6 +101,7 @@ impl Play {
             bots: Bots::default(),
             menus: Menus::default(),
             frame_times: FrameTimes::default(),
+            control: ControlState::default(),
             chat: Chat::new(admin),
             game,
             variant: game.variant(&*variables),
@@ -120,6 +124,7 @@ impl Play {
             &*self.variables,
         );
         self.atlas_service.move_to(self.options.data.as_deref());
+        self.level.set_weapon_limit(&settings.weapons);
         self.bots.review_soon();
     }
 
@@ -142,6 +147,7 @@ impl Play {
             &*self.variables,
             has_room,
         );
+        self.control.forget_leavers(engine.slots(), &mut self.level);
         self.take_events(engine, admin);
         self.read_variables();
         let room = engine.with_world(admin.settings.ignore_humans, &mut |world| {

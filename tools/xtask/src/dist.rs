@@ -1,4 +1,4 @@
-//! The folder `addons/racc/` as an admin gets it: the library, the tool, samples and documents.
+//! The folder `addons/racc/` as an admin gets it: the library, the module, the tool, samples and documents.
 
 use std::path::{Path, PathBuf};
 use std::{fs, thread};
@@ -11,7 +11,7 @@ use crate::training::optimised_library;
 use crate::{archive, inspect, licences, root, run, target_folder};
 
 /// Named in every build, so that cargo picks the same features each time and compiles nothing twice.
-const PACKAGES: [&str; 3] = ["-pracc", "-pracc-game", "-pracc-cli"];
+const PACKAGES: [&str; 4] = ["-pracc", "-pracc-amxx", "-pracc-game", "-pracc-cli"];
 const FILES: [&str; 5] = [
     "README.md",
     "CHANGELOG.md",
@@ -74,6 +74,15 @@ pub fn dist(platform: Platform, untrained: bool) -> Result<()> {
     copy(&toolchain.built(platform.tool_name()), &tool)?;
     inspect::library(platform, &library, toolchain.is_portable())?;
     inspect::tool(platform, &tool, toolchain.is_portable())?;
+    if let Some(name) = platform.module_name() {
+        let module = home.join("amxmodx").join(name);
+        copy(&toolchain.library("racc_amxx"), &module)?;
+        inspect::module(platform, &module, toolchain.is_portable())?;
+        copy(
+            &root().join("amxx/racc.inc"),
+            &home.join("amxmodx/racc.inc"),
+        )?;
+    }
     copy_texts(&home)?;
     fs::write(
         home.join("LICENSE-THIRD-PARTY"),

@@ -22,8 +22,9 @@ pub fn notices(platform: Platform) -> Result<String> {
                 .arg(platform.target()),
         )
     };
-    let linked =
-        cargo("tree -pracc-cli -pracc-game -enormal,no-proc-macro --prefix=none --target")?;
+    let linked = cargo(
+        "tree -pracc-amxx -pracc-cli -pracc-game -enormal,no-proc-macro --prefix=none --target",
+    )?;
     let metadata: Value =
         serde_json::from_str(&cargo("metadata --format-version=1 --filter-platform")?)?;
     let mut crates_by_text = BTreeMap::<String, BTreeSet<String>>::new();

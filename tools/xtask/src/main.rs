@@ -2,6 +2,7 @@
 
 mod archive;
 mod dist;
+mod emulators;
 mod inspect;
 mod licences;
 mod platform;
@@ -51,7 +52,7 @@ enum Task {
         platform: Platform,
         library: PathBuf,
     },
-    /// Unpacks what `dist` packed, plays a match with it and installs it; Windows needs Wine
+    /// Unpacks what `dist` packed, plays a match with it and installs it; Windows needs Wine, and ARM qemu
     TestDist {
         #[arg(default_value = "linux-i386")]
         platforms: Vec<Platform>,

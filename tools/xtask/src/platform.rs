@@ -12,6 +12,8 @@ pub enum Platform {
     LinuxI386,
     /// 64-bit Xash3D
     LinuxAmd64,
+    /// Xash3D on ARM boards and handhelds
+    LinuxArm64,
     /// HLDS, ReHLDS, Half-Life itself and 32-bit Xash3D
     WindowsI386,
 }
@@ -21,6 +23,7 @@ impl Platform {
         match self {
             Platform::LinuxI386 => "linux-i386",
             Platform::LinuxAmd64 => "linux-amd64",
+            Platform::LinuxArm64 => "linux-arm64",
             Platform::WindowsI386 => "windows-i386",
         }
     }
@@ -29,6 +32,7 @@ impl Platform {
         match self {
             Platform::LinuxI386 => "i686-unknown-linux-gnu",
             Platform::LinuxAmd64 => "x86_64-unknown-linux-gnu",
+            Platform::LinuxArm64 => "aarch64-unknown-linux-gnu",
             Platform::WindowsI386 => "i686-pc-windows-gnu",
         }
     }
@@ -42,8 +46,23 @@ impl Platform {
         match self {
             Platform::LinuxI386 => "racc.so",
             Platform::LinuxAmd64 => "racc_amd64.so",
+            Platform::LinuxArm64 => "racc_arm64.so",
             Platform::WindowsI386 => "racc.dll",
         }
+    }
+
+    /// What AMX Mod X expects its module to be called. It runs on i386 alone.
+    pub fn module_name(self) -> Option<&'static str> {
+        match self {
+            Platform::LinuxI386 => Some("racc_amxx_i386.so"),
+            Platform::WindowsI386 => Some("racc_amxx.dll"),
+            Platform::LinuxAmd64 | Platform::LinuxArm64 => None,
+        }
+    }
+
+    /// Whether it takes qemu to run its programs here.
+    pub fn is_emulated(self) -> bool {
+        self == Platform::LinuxArm64 && !cfg!(target_arch = "aarch64")
     }
 
     pub fn tool_name(self) -> &'static str {

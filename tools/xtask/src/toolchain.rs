@@ -29,13 +29,15 @@ pub struct Toolchain {
 }
 
 impl Toolchain {
-    /// Links with this machine's C compiler.
+    /// Links with this machine's C compiler, unless it is for ARM.
     pub fn local(platform: Platform) -> Result<Toolchain> {
         Toolchain::local_in(platform, target_folder())
     }
 
     pub fn local_in(platform: Platform, folder: PathBuf) -> Result<Toolchain> {
-        Toolchain::new(platform, None, folder)
+        // Debian's compiler for ARM cannot be installed beside gcc-multilib.
+        let zigbuild = find_program("cargo-zigbuild").filter(|_| platform.is_emulated());
+        Toolchain::new(platform, zigbuild, folder)
     }
 
     /// Links so that old servers can load the result, if the tools for that are installed.
@@ -60,6 +62,10 @@ impl Toolchain {
             platform != Platform::LinuxI386 || zigbuild.is_some() || links_i386()?,
             "nothing here links for i386: install gcc-multilib, or run \
              `pip install cargo-zigbuild`. {SETUP}"
+        );
+        ensure!(
+            !platform.is_emulated() || zigbuild.is_some(),
+            "nothing here links for arm64: run `pip install cargo-zigbuild`. {SETUP}"
         );
         let toolchain = Toolchain {
             platform,

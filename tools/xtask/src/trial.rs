@@ -9,22 +9,18 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 use crate::dist::files_in;
-use crate::inspect;
 use crate::platform::Platform;
-use crate::toolchain::{cache, find_program};
+use crate::{emulators, inspect};
 
 const LIBLIST: &str =
     "game \"Trial\"\r\ngamedll \"dlls\\hl.dll\"\r\ngamedll_linux \"dlls/hl.so\"\r\n";
+const STEAM_KEY: &str = r"HKCU\Software\Valve\Steam";
 const BOTS: usize = 8;
-/// Rust needs this function of Windows 10, which Wine has had only since 8.14.
-const RANDOM_STAND_IN: &str = "int __stdcall SystemFunction036(void *, unsigned long);\n\
-    int __stdcall ProcessPrng(void *to, unsigned long size) { SystemFunction036(to, size); return 1; }";
 
 struct Trial {
     platform: Platform,
     /// Holds the unpacked archive, and all that the tool writes.
     folder: tempfile::TempDir,
-    wine: Option<PathBuf>,
 }
 
 pub fn run(platform: Platform) -> Result<()> {
@@ -32,8 +28,14 @@ pub fn run(platform: Platform) -> Result<()> {
     let library = trial.home().join(platform.library_name());
     inspect::library(platform, &library, true)?;
     inspect::tool(platform, &trial.home().join(platform.tool_name()), true)?;
+    if let Some(name) = platform.module_name() {
+        inspect::module(platform, &trial.home().join("amxmodx").join(name), true)?;
+    }
     let kills = trial.play(&library)?;
     trial.install()?;
+    if platform.is_windows() {
+        trial.find_steam()?;
+    }
     println!(
         "{}: {kills} kills in a match; installed and removed",
         platform.name()
@@ -53,11 +55,8 @@ impl Trial {
         let trial = Trial {
             platform,
             folder: tempfile::Builder::new().prefix("racc trial ").tempdir()?,
-            wine: (platform.is_windows() && !cfg!(windows))
-                .then(find_wine)
-                .transpose()?,
         };
-        let (unpacker, flags) = if trial.wine.is_some() {
+        let (unpacker, flags) = if platform.is_windows() && !cfg!(windows) {
             ("unzip", "-q")
         } else {
             ("tar", "-xf")
@@ -68,20 +67,6 @@ impl Trial {
                 .arg(flags)
                 .arg(archive),
         )?;
-        if trial.wine.is_some() {
-            fs::write(trial.folder.path().join("random.c"), RANDOM_STAND_IN)?;
-            crate::run(
-                Command::new("i686-w64-mingw32-gcc")
-                    .current_dir(&trial.folder)
-                    .args([
-                        "-shared",
-                        "-Wl,--kill-at",
-                        "random.c",
-                        "-o",
-                        "addons/racc/bcryptprimitives.dll",
-                    ]),
-            )?;
-        }
         Ok(trial)
     }
 
@@ -91,16 +76,7 @@ impl Trial {
 
     fn tool(&self, arguments: &str) -> Result<String> {
         let tool = self.home().join(self.platform.tool_name());
-        let mut command = Command::new(self.wine.as_ref().unwrap_or(&tool));
-        if self.wine.is_some() {
-            command
-                .arg(tool)
-                .env("WINEPREFIX", cache().join("wine-prefix"));
-            // Without these two, a new prefix offers to download them.
-            command
-                .env("WINEDLLOVERRIDES", "mscoree=;mshtml=")
-                .env("WINEDEBUG", "-all");
-        }
+        let mut command = emulators::command(self.platform, &tool)?;
         for (name, _) in
             env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"RACC_"))
         {
@@ -153,6 +129,45 @@ impl Trial {
         Ok(kills)
     }
 
+    /// The registry names Steam's folder, and a list there names the library that has the game.
+    fn find_steam(&self) -> Result<()> {
+        // On Windows itself, this would be the registry of the user's real Steam.
+        if cfg!(windows) {
+            return Ok(());
+        }
+        let top = self.folder.path();
+        let on_drive = |folder: &str| format!("Z:{}", top.join(folder).display());
+        let game = top.join("More games/steamapps/common/Half-Life/valve");
+        fs::create_dir_all(&game)?;
+        fs::write(game.join("liblist.gam"), LIBLIST)?;
+        fs::create_dir_all(top.join("Steam/steamapps"))?;
+        let library = on_drive("More games").replace('/', r"\\");
+        fs::write(
+            top.join("Steam/steamapps/libraryfolders.vdf"),
+            format!("\"libraryfolders\"\n{{\n\"1\"\n{{\n\"path\" \"{library}\"\n}}\n}}\n"),
+        )?;
+        let registry = |words: &[&str]| {
+            crate::output(emulators::command(self.platform, "reg".as_ref())?.args(words))
+        };
+        registry(&[
+            "add",
+            STEAM_KEY,
+            "/f",
+            "/v",
+            "SteamPath",
+            "/d",
+            &on_drive("Steam"),
+        ])?;
+        let outcome = self.tool("install");
+        registry(&["delete", STEAM_KEY, "/f"])?;
+        outcome?;
+        ensure!(
+            game.join("dlls/racc.dll").is_file(),
+            "`racc install` did not find Steam's Half-Life"
+        );
+        Ok(())
+    }
+
     fn install(&self) -> Result<()> {
         let game = self.folder.path().join("server/valve");
         fs::create_dir_all(&game)?;
@@ -160,9 +175,7 @@ impl Trial {
         self.tool("install server")?;
         let packed = files_in(&self.home())?;
         let installed = files_in(&game.join("addons/racc"))?;
-        let lost = packed
-            .iter()
-            .find(|file| !installed.contains(file) && !file.starts_with("bcrypt"));
+        let lost = packed.iter().find(|file| !installed.contains(file));
         ensure!(lost.is_none(), "`racc install` left out {lost:?}");
         ensure!(
             game.join("dlls")
@@ -183,10 +196,4 @@ impl Trial {
         );
         Ok(())
     }
-}
-
-fn find_wine() -> Result<PathBuf> {
-    let unpacked = Some(cache().join("wine/usr/lib/wine/wine")).filter(|path| path.is_file());
-    let found = unpacked.or_else(|| find_program("wine"));
-    found.context("32-bit Wine is not installed: on Debian, run `.ci/setup`")
 }

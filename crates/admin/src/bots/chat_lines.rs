@@ -21,6 +21,8 @@ pub enum ChatOccasion {
     Accident,
     End,
     Win,
+    Named,
+    Greeted,
 }
 
 const SECTIONS: Choices<ChatOccasion> = Choices(&[
@@ -34,6 +36,8 @@ const SECTIONS: Choices<ChatOccasion> = Choices(&[
     ("accident", ChatOccasion::Accident),
     ("end", ChatOccasion::End),
     ("win", ChatOccasion::Win),
+    ("named", ChatOccasion::Named),
+    ("greeted", ChatOccasion::Greeted),
 ]);
 
 impl ChatOccasion {
@@ -44,6 +48,7 @@ impl ChatOccasion {
         match self {
             ChatOccasion::Revenge | ChatOccasion::Spree => ChatOccasion::Kill,
             ChatOccasion::Win => ChatOccasion::End,
+            ChatOccasion::Greeted => ChatOccasion::Hello,
             other => other,
         }
     }
@@ -89,6 +94,12 @@ impl ChatLines {
             complaints.extend(outcome.err().map(|refusal| (number, refusal)));
         }
         (chat_lines, complaints)
+    }
+
+    /// The sections of the built-in file that answer people, which no other bot's file has.
+    pub fn built_in_answers() -> &'static str {
+        let start = BUILT_IN.find("// A person has named");
+        start.map_or("", |start| &BUILT_IN[start..])
     }
 
     /// Successive turns go through all the lines before one comes again.

@@ -10,8 +10,8 @@ use racc_tuning::Tuning;
 
 use crate::bots::names::{Appearance, checked_model, checked_team};
 use crate::commands::words::{bad_value, number, suggestion};
-use crate::settings::{KNOWLEDGE, SKILLS, SWITCH, set_faculty, tuning_file};
-use crate::{Refusal, Settings};
+use crate::settings::{KNOWLEDGE, SWITCH, set_faculty, tuning_file};
+use crate::{Refusal, Settings, SkillChoice};
 
 const OPTIONS: [&str; 10] = [
     "name",
@@ -43,6 +43,8 @@ pub enum AddedBy {
     Main,
     /// The map's file, so it leaves with the map.
     Map,
+    /// The C API. It leaves with the map too, since plugins start anew on each.
+    Plugin,
     Quota,
 }
 
@@ -61,6 +63,8 @@ pub struct Presence {
     pub name: Text,
     pub user_id: i32,
     pub watches: bool,
+    /// In teamplay, where the game has put it.
+    pub team: Option<Text>,
 }
 
 /// Keys and values that are known to be valid.
@@ -75,8 +79,7 @@ pub struct BotEntry {
     /// With the prefix.
     pub shown: String,
     pub skill: Skill,
-    /// Its skill follows the humans'.
-    pub adapts: bool,
+    pub skill_choice: SkillChoice,
     pub knowledge: Knowledge,
     pub personality: Personality,
     pub faculties: Faculties,
@@ -130,8 +133,8 @@ impl BotEntry {
             id: BotId::default(),
             name: name.into(),
             shown: name.into(),
-            skill: settings.skill.unwrap_or_default(),
-            adapts: settings.skill.is_none(),
+            skill: settings.skill.nearest(Skill::default()),
+            skill_choice: settings.skill,
             knowledge: settings.knowledge,
             personality: Personality::of_name(name),
             faculties: settings.faculties,
@@ -174,6 +177,17 @@ impl BotEntry {
             .is_some_and(|it| it.name.eq_ignore_ascii_case(name) || Some(it.user_id) == user_id)
     }
 
+    /// Its skill follows the humans'.
+    pub fn adapts(&self) -> bool {
+        self.skill_choice == SkillChoice::Auto
+    }
+
+    /// The one that it is on, or else the one that it was given.
+    pub(crate) fn present_team(&self) -> Option<&str> {
+        let told = self.presence.as_ref().and_then(|it| it.team.as_deref());
+        told.or(self.team.as_deref())
+    }
+
     pub(crate) fn watches(&self) -> bool {
         self.presence.is_some_and(|it| it.watches)
     }
@@ -202,8 +216,8 @@ impl BotEntry {
 
     fn set(&mut self, key: &str, word: &str) -> Result<(), Refusal> {
         let outcome = match key {
-            "skill" => SKILLS.parse(word).map(|skill| {
-                (self.skill, self.adapts) = (skill.unwrap_or(self.skill), skill.is_none());
+            "skill" => word.parse().map(|choice: SkillChoice| {
+                (self.skill, self.skill_choice) = (choice.nearest(self.skill), choice);
             }),
             "team" => checked_team(word).map(|team| self.team = team),
             "knowledge" => KNOWLEDGE.parse(word).map(|kind| self.knowledge = kind),

@@ -55,6 +55,33 @@ impl BotList {
         Ok(&mut self.entries[place])
     }
 
+    /// The teams that have bots of ours, in order.
+    pub(crate) fn teams(&self) -> Vec<&str> {
+        let mut teams: Vec<_> = self.wanted().filter_map(BotEntry::present_team).collect();
+        teams.sort_by_key(|team| team.to_ascii_lowercase());
+        teams.dedup_by(|a, b| a.eq_ignore_ascii_case(b));
+        teams
+    }
+
+    /// Those of a team, if one is named.
+    pub fn of_team(&self, team: Option<&str>) -> Result<Vec<&BotEntry>, Refusal> {
+        let Some(team) = team else {
+            return Ok(self.wanted().collect());
+        };
+        let is_on_it = |it: &&BotEntry| {
+            it.present_team()
+                .is_some_and(|own| own.eq_ignore_ascii_case(team))
+        };
+        let members: Vec<_> = self.wanted().filter(is_on_it).collect();
+        match members.is_empty() {
+            true => Err(Refusal(format!(
+                "no bot is on the team {team:?}{}: see `racc list`",
+                suggestion(team, self.teams())
+            ))),
+            false => Ok(members),
+        }
+    }
+
     fn has(&self, name: &str) -> bool {
         self.entries.iter().any(|entry| entry.answers_to(name))
     }
@@ -127,6 +154,7 @@ impl BotList {
             .extract_if(.., |it| it.added_by == AddedBy::Quota);
         self.former
             .splice(..0, fillers.map(|it| (it.name, it.options)));
+        self.entries.retain(|it| it.added_by != AddedBy::Plugin);
         self.entries.iter_mut().for_each(|it| it.presence = None);
         self.undo_map_file();
     }

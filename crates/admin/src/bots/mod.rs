@@ -7,4 +7,5 @@ pub mod name_list;
 pub mod names;
 pub mod quota;
 pub mod rating;
+pub mod skill_choice;
 pub mod teams;

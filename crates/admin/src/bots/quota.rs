@@ -81,5 +81,6 @@ impl Admin {
                 break;
             }
         }
+        bot_list.spread_skills();
     }
 }

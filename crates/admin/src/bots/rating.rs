@@ -28,8 +28,9 @@ impl Rating {
 
     /// Between two levels, some of the bots play at each.
     pub fn set_skills(self, bot_list: &mut BotList) {
-        let count = bot_list.wanted().filter(|entry| entry.adapts).count();
-        let adapting = (bot_list.entries.iter_mut()).filter(|it| it.adapts && it.absence.is_none());
+        let count = bot_list.wanted().filter(|entry| entry.adapts()).count();
+        let adapting =
+            (bot_list.entries.iter_mut()).filter(|it| it.adapts() && it.absence.is_none());
         for (index, entry) in adapting.enumerate() {
             let head_start = (2 * index + 1) * KILLS_A_LEVEL / (2 * count);
             entry.skill = Skill::ALL[(self.0 + head_start) / KILLS_A_LEVEL];

@@ -1,18 +1,60 @@
-//! The commands that add, remove, change and list bots.
+//! The commands that add, change and list bots.
 
 use glam::Vec3;
-use racc_games::Slot;
+use racc_games::{MAX_CLIENTS, Slot};
 use racc_mind::profile::Faculties;
 
 use crate::bots::entry::{Absence, AddedBy, BotEntry, BotOptions, GotoOrder};
 use crate::bots::names::checked_name;
-use crate::commands::{CommandOutcome, console_only, lines, say};
+use crate::bots::skill_choice::SKILLS;
+use crate::commands::words::{bad_value, whole};
+use crate::commands::{CommandOutcome, Reply, console_only, lines, say};
 use crate::settings::layers::Layer;
-use crate::settings::{KNOWLEDGE, SKILLS, Setting};
+use crate::settings::{KNOWLEDGE, Setting};
 use crate::{Admin, Refusal, ServerFacts, SettingSource};
 
 impl Admin {
-    pub(super) fn add(&mut self, pairs: &[(&str, &str)], facts: &ServerFacts) -> CommandOutcome {
+    /// All of them, or none.
+    pub(super) fn add_several(
+        &mut self,
+        count: &str,
+        pairs: &[(&str, &str)],
+        facts: &ServerFacts,
+    ) -> CommandOutcome {
+        let count = whole(count)
+            .filter(|count| (1..=MAX_CLIENTS).contains(count))
+            .ok_or_else(|| {
+                bad_value(
+                    "the count",
+                    count,
+                    &format!(
+                        "a whole number from 1 to {MAX_CLIENTS}; a name is given as name=NAME"
+                    ),
+                )
+            })?;
+        if count > 1
+            && pairs
+                .iter()
+                .any(|(key, _)| key.eq_ignore_ascii_case("name"))
+        {
+            return Err(Refusal("several bots cannot have one name".into()));
+        }
+        let before = self.bot_list.entries.clone();
+        let mut replies = Vec::new();
+        for _ in 0..count {
+            match self.add(pairs, facts) {
+                Ok(Reply::Say(reply)) => replies.push(reply),
+                refused => {
+                    self.bot_list.entries = before;
+                    return refused;
+                }
+            }
+        }
+        Ok(lines(replies.into_iter()))
+    }
+
+    /// `pairs` are the options, the name among them.
+    pub fn add(&mut self, pairs: &[(&str, &str)], facts: &ServerFacts) -> CommandOutcome {
         if let Some(game) = facts.unsupported {
             return Err(Refusal(format!(
                 "{game} is not supported, so no bot can be added"
@@ -32,6 +74,7 @@ impl Admin {
         let added_by = match facts.source.layer() {
             Layer::Main => AddedBy::Main,
             Layer::Map => AddedBy::Map,
+            _ if facts.source == SettingSource::Plugin => AddedBy::Plugin,
             _ => AddedBy::Console,
         };
         // Some engines run `server.cfg` on every map, and its line must not add a bot each time.
@@ -74,7 +117,7 @@ impl Admin {
             Some(obstacle) => format!("added {}, who must wait: {obstacle}", entry.shown),
             None => format!("added {}", entry.shown),
         };
-        if self.maps == 0 {
+        if self.maps == 0 && added_by != AddedBy::Plugin {
             self.put(Setting::find("quota")?, "0", SettingSource::OwnBots)?;
         }
         match self
@@ -87,31 +130,6 @@ impl Admin {
             )),
             false => say(reply),
         }
-    }
-
-    /// In a map's file, it is for that map only.
-    pub(super) fn kick(&mut self, name: &str, facts: &ServerFacts) -> CommandOutcome {
-        let (id, kicked) = if name.eq_ignore_ascii_case("all") {
-            (None, "every bot".into())
-        } else {
-            let entry = self.bot_list.named(name)?;
-            (Some(entry.id), entry.shown.clone())
-        };
-        let for_this_map = facts.source.layer() == Layer::Map;
-        self.bot_list.entries.retain_mut(|entry| {
-            let is_meant = id.is_none_or(|id| id == entry.id);
-            let lasts = for_this_map && matches!(entry.added_by, AddedBy::Console | AddedBy::Main);
-            if is_meant && lasts {
-                entry.absence = Some(Absence::ThisMap);
-            }
-            !is_meant || lasts
-        });
-        say(match self.settings.quota {
-            0 => format!("kicked {kicked}"),
-            quota => {
-                format!("kicked {kicked}, but quota is {quota}: `racc set quota 0` keeps bots away")
-            }
-        })
     }
 
     pub(super) fn order(&mut self, name: &str, order: GotoOrder) -> CommandOutcome {
@@ -151,11 +169,11 @@ impl Admin {
 
     /// The setting has come from `server.cfg`, after `racc.cfg` had added its bots.
     pub(crate) fn give_default_skill(&mut self) {
-        let level = SKILLS.name(self.settings.skill);
+        let level = self.settings.skill.to_string();
         for entry in &mut self.bot_list.entries {
             let listed = self.bot_list.bot_names.options(&entry.name);
             if !(listed.into_iter().chain([&entry.options])).any(|it| it.has("skill")) {
-                _ = entry.set_for_this_map("skill", level);
+                _ = entry.set_for_this_map("skill", &level);
             }
         }
     }
@@ -197,18 +215,17 @@ impl Admin {
                 (Some((_, Slot(slot))), None) => format!("slot {slot}"),
                 (None, None) => "waiting".into(),
             };
-            let team = facts.teams.iter().find(|(id, _)| *id == entry.id);
-            let team = team.map(|(_, team)| team).or(entry.team.as_ref());
             let added_by = match entry.added_by {
                 AddedBy::Console | AddedBy::Main => "by hand",
                 AddedBy::Map => "by map",
+                AddedBy::Plugin => "plugin",
                 AddedBy::Quota => "quota",
             };
             format!(
                 "{place:8} {:6} {:8} {:10} {added_by:7} {:16}  {}",
                 skill_of(entry),
                 KNOWLEDGE.name(entry.knowledge),
-                team.map_or("-", String::as_str),
+                entry.present_team().unwrap_or("-"),
                 entry.presence.as_ref().map_or(&*entry.shown, |it| &it.name),
                 mind_of(entry),
             )
@@ -217,8 +234,8 @@ impl Admin {
 }
 
 fn skill_of(entry: &BotEntry) -> String {
-    let now = SKILLS.name(Some(entry.skill));
-    if entry.adapts {
+    let now = SKILLS.name(entry.skill);
+    if entry.adapts() {
         format!("auto:{now}")
     } else {
         now.into()

@@ -3,21 +3,41 @@
 
 use std::fmt::Write;
 
-use crate::bots::entry::AddedBy;
-use crate::settings::{SKILLS, SWITCH};
+use crate::bots::skill_choice::SKILLS;
+use crate::commands::words::quoted;
+use crate::settings::SWITCH;
 use crate::{Admin, PlayerCounts};
 
 /// The levels that the first of their two pages has.
 const LOWER_LEVELS: usize = 3;
+const RANGES: [&str; 4] = [
+    "novice-normal",
+    "easy-hard",
+    "normal-expert",
+    "novice-expert",
+];
+const WEAPONS: [(&str, &str); 4] = [
+    ("All", "all"),
+    ("No gauss or gluon gun", "all,-gauss,-egon"),
+    ("Shotgun and crowbar", "shotgun,crowbar"),
+    ("Crowbar only", "crowbar"),
+];
+/// Choices on a page, besides the way back.
+const MOST_CHOICES: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MenuPage {
     Main,
     LowerLevels,
     HigherLevels,
+    Ranges,
     More,
-    Switches,
+    Numbers,
+    Teams,
     RemoveAll,
+    Weapons,
+    Switches,
+    Other,
 }
 
 pub struct MenuChoice {
@@ -48,8 +68,9 @@ impl MenuPage {
     /// For the keys from 1 on.
     pub fn choices(self, admin: &Admin, counts: &PlayerCounts) -> Vec<MenuChoice> {
         let settings = &admin.settings;
-        let levels = (SKILLS.0.iter())
-            .map(|(name, _)| choice(*name, [format!("skill all {name}")], MenuPage::Main));
+        let level = |name: &str| choice(name, [format!("skill all {name}")], MenuPage::Main);
+        let levels = SKILLS.0.iter().map(|it| level(it.0));
+        let typing = |label, command: &str| choice(label, [command.into()], MenuPage::Main);
         let toggle = |label, key, on: bool| {
             let command = format!("set {key} {}", SWITCH.name(!on));
             choice(format!("{label}: {}", SWITCH.name(on)), [command], self)
@@ -64,28 +85,56 @@ impl MenuPage {
                 ])
                 .collect(),
             MenuPage::HigherLevels => (levels.skip(LOWER_LEVELS))
-                .chain([back(MenuPage::LowerLevels)])
+                .chain([
+                    level("auto"),
+                    choice("A range...", [], MenuPage::Ranges),
+                    back(MenuPage::LowerLevels),
+                ])
+                .collect(),
+            MenuPage::Ranges => (RANGES.into_iter().map(level))
+                .chain([back(MenuPage::HigherLevels)])
                 .collect(),
             MenuPage::More => vec![
-                choice(
-                    "Fill the server",
-                    [quota(counts.slots, counts)],
-                    MenuPage::Main,
-                ),
-                choice("Remove all bots...", [], MenuPage::RemoveAll),
+                choice("Add or remove...", [], MenuPage::Numbers),
+                choice("Weapons...", [], MenuPage::Weapons),
                 choice("Switches...", [], MenuPage::Switches),
+                choice("Kill, or save...", [], MenuPage::Other),
                 back(MenuPage::Main),
             ],
+            MenuPage::Numbers => vec![
+                typing("Fill the server", &quota(counts.slots, counts)),
+                choice("Remove all bots...", [], MenuPage::RemoveAll),
+                typing("Add three bots", &more(3, admin, counts)),
+                choice("Remove a bot of a team...", [], MenuPage::Teams),
+                back(MenuPage::More),
+            ],
+            MenuPage::Teams => (admin.bot_list.teams().into_iter().take(MOST_CHOICES))
+                .map(|team| typing(team, &format!("kick team={}", quoted(team))))
+                .chain([back(MenuPage::Numbers)])
+                .collect(),
+            MenuPage::Weapons => (WEAPONS.into_iter())
+                .map(|(label, list)| typing(label, &format!("set weapons {list}")))
+                .chain([back(MenuPage::More)])
+                .collect(),
             MenuPage::Switches => vec![
                 toggle("Chat", "chat", settings.chat),
                 toggle("Hold fire", "hold_fire", settings.hold_fire),
                 toggle("Ignore humans", "ignore_humans", settings.ignore_humans),
+                match settings.chat_answer {
+                    0 => choice("Answer people: off", ["set chat_answer 100".into()], self),
+                    _ => choice("Answer people: on", ["set chat_answer 0".into()], self),
+                },
+                back(MenuPage::More),
+            ],
+            MenuPage::Other => vec![
+                typing("Kill all bots", "kill"),
+                typing("Save the settings", "save"),
                 back(MenuPage::More),
             ],
             // The key that leads here says no, in case it is pressed twice.
             MenuPage::RemoveAll => vec![
                 choice("Yes", [quota(0, counts), "kick all".into()], MenuPage::Main),
-                choice("No", [], MenuPage::More),
+                choice("No", [], MenuPage::Numbers),
             ],
         }
     }
@@ -94,10 +143,12 @@ impl MenuPage {
     pub fn show(self, admin: &Admin, counts: &PlayerCounts) -> (String, u16) {
         let choices = self.choices(admin, counts);
         let mut text = match (self, admin.bot_list.wanted().count()) {
-            (MenuPage::LowerLevels | MenuPage::HigherLevels, _) => {
+            (MenuPage::LowerLevels | MenuPage::HigherLevels | MenuPage::Ranges, _) => {
                 "RACC: the level of every bot\n\n".into()
             }
             (MenuPage::RemoveAll, _) => "RACC: remove all bots?\n\n".into(),
+            (MenuPage::Weapons, _) => "RACC: the bots' weapons\n\n".into(),
+            (MenuPage::Teams, _) => "RACC: remove a bot of which team?\n\n".into(),
             (_, 1) => "RACC: 1 bot\n\n".into(),
             (_, bots) => format!("RACC: {bots} bots\n\n"),
         };
@@ -108,27 +159,22 @@ impl MenuPage {
     }
 }
 
+/// While there is a quota, it would undo any other way of adding bots.
+fn more(bots: usize, admin: &Admin, counts: &PlayerCounts) -> String {
+    match admin.settings.quota {
+        0 => format!("add {bots}"),
+        _ => quota(
+            counts.players + admin.bot_list.playing().count() + bots,
+            counts,
+        ),
+    }
+}
+
 fn main(admin: &Admin, counts: &PlayerCounts) -> Vec<MenuChoice> {
-    let (settings, bot_list) = (&admin.settings, &admin.bot_list);
-    let players = counts.players + bot_list.playing().count();
-    // While there is a quota, it would undo any other way of changing the number.
-    let more = if settings.quota > 0 {
-        quota(players + 1, counts)
-    } else {
-        "add".into()
-    };
-    let lower = || quota(players - 1, counts);
-    let fewer = match bot_list.playing().last() {
-        _ if bot_list.playing().any(|it| it.added_by == AddedBy::Quota) => vec![lower()],
-        Some(newest) => ((settings.quota > 0).then(lower).into_iter())
-            .chain([format!("kick \"{}\"", newest.name)])
-            .collect(),
-        None => Vec::new(),
-    };
-    let level = format!("Level: {}...", SKILLS.name(settings.skill));
+    let level = format!("Level: {}...", admin.settings.skill);
     vec![
-        choice("Add a bot", [more], MenuPage::Main),
-        choice("Remove a bot", fewer, MenuPage::Main),
+        choice("Add a bot", [more(1, admin, counts)], MenuPage::Main),
+        choice("Remove a bot", ["kick".into()], MenuPage::Main),
         choice(level, [], MenuPage::LowerLevels),
         choice("More...", [], MenuPage::More),
         MenuChoice {

@@ -1,6 +1,7 @@
 //! The words that follow `racc`: the way from a line to a command of [`table`], or to the server.
 
 mod bots;
+pub mod kick;
 pub mod menu;
 pub mod other_bots;
 mod settings;
@@ -11,7 +12,7 @@ use racc_games::Slot;
 
 use crate::settings::Setting;
 use crate::settings::layers::Layer;
-use crate::{Admin, BotId, Refusal, SettingSource};
+use crate::{Admin, BotId, PlayerCounts, Refusal, SettingSource};
 use table::COMMANDS;
 use words::{split, suggestion};
 
@@ -26,8 +27,7 @@ pub struct ServerFacts {
     /// The name of the game, if no bot can ever join it.
     pub unsupported: Option<&'static str>,
     pub playing: Vec<(BotId, Slot)>,
-    /// In teamplay, where the game has put our bots.
-    pub teams: Vec<(BotId, String)>,
+    pub counts: PlayerCounts,
     /// The names of humans and of other plugins' bots.
     pub others: Vec<String>,
     pub status: String,
@@ -112,7 +112,9 @@ impl CommandUsage {
 impl Admin {
     /// Runs what follows `racc` on a console line.
     pub fn run(&mut self, line: &str, facts: &ServerFacts) -> CommandOutcome {
-        self.run_words(&split(line)?, facts)
+        let outcome = self.run_words(&split(line)?, facts);
+        self.bot_list.spread_skills();
+        outcome
     }
 
     pub(crate) fn run_words(&mut self, words: &[String], facts: &ServerFacts) -> CommandOutcome {
@@ -128,7 +130,7 @@ impl Admin {
         if let Some(usage) = self.live.iter().copied().find(is_meant) {
             return Ok(Reply::Live(usage, words[1..].into()));
         }
-        if let Some(commands) = other_bots::translate(&all) {
+        if let Some(commands) = other_bots::translate(&all, &self.settings) {
             let mut last = say(String::new());
             for words in commands? {
                 last = Ok(self.run_words(&words, facts)?);

@@ -1,10 +1,11 @@
 //! The commands of jk_botti and HPB_bot, in our words. The console and `racc import` both use this.
 
-use crate::Refusal;
 use crate::bots::names::checked_team;
 use crate::commands::words::{bad_value, switch_word, whole};
 pub use crate::files::config::commands;
 pub use crate::files::text::straighten;
+use crate::settings::weapons;
+use crate::{Refusal, Settings};
 
 /// By their numbers, where 1 is best.
 const SKILLS: [&str; 5] = ["expert", "hard", "normal", "easy", "novice"];
@@ -42,7 +43,8 @@ const WITHOUT_EQUIVALENT: [(&[&str], &str); 13] = [
     (&["bot_shoot_breakables"], "bots break only what is in their way"),
     (&["bot_skill_setup", "bot_reaction_time", "bot_strafe_percent"],
         "levels.toml holds what each level can do"),
-    (&["botweapon", "bot_grenade_time"], "bots choose weapons by RACC's own weapon data"),
+    (&["botweapon", "bot_grenade_time"],
+        "bots choose weapons by RACC's own weapon data; only `use_percent 0` carries over"),
 ];
 
 /// The error says what the word takes.
@@ -56,7 +58,7 @@ pub fn words() -> impl Iterator<Item = &'static str> {
 }
 
 /// Our commands for one of theirs, each as its words. `None` if it is not theirs.
-pub fn translate(words: &[&str]) -> Option<Result<Vec<Vec<String>>, Refusal>> {
+pub fn translate(words: &[&str], settings: &Settings) -> Option<Result<Vec<Vec<String>>, Refusal>> {
     let (verb, values) = match words {
         [bot, verb, values @ ..] if ["jk_botti", "hpb_bot"].contains(&&*bot.to_lowercase()) => {
             (verb.to_lowercase(), values)
@@ -68,6 +70,13 @@ pub fn translate(words: &[&str]) -> Option<Result<Vec<Vec<String>>, Refusal>> {
     Some(match verb.as_str() {
         "addbot" => addbot(values).map(|words| vec![words]),
         "kickall" => Ok(vec![ours(&["set", "quota", "0"]), ours(&["kick", "all"])]),
+        "botweapon"
+            if let [class, key, share] = values
+                && key.eq_ignore_ascii_case("use_percent")
+                && whole(share) == Some(0) =>
+        {
+            without_weapon(class, settings).map(|list| vec![ours(&["set", "weapons", &list])])
+        }
         "info" => Ok(vec![ours(&["list"])]),
         verb => match (SETTINGS.iter().find(|it| it.0 == verb), values) {
             (Some((_, key, _)), [] | [""]) => Ok(vec![ours(&["get", key])]),
@@ -110,15 +119,28 @@ fn addbot(values: &[&str]) -> Result<Vec<String>, Refusal> {
     Ok(words)
 }
 
+/// The setting `weapons`, with one fewer.
+fn without_weapon(class: &str, settings: &Settings) -> Result<String, Refusal> {
+    let name = weapons::named(class)
+        .ok_or_else(|| bad_value("botweapon", class, "a class such as weapon_egon"))?;
+    let mut limit = settings.weapons.clone();
+    limit.set(name, false);
+    Ok(limit.to_string())
+}
+
 fn is_negative(word: &str) -> bool {
     whole::<i32>(word).is_some_and(|number| number < 0)
 }
 
 fn skill(word: &str) -> Result<String, String> {
-    let level = whole::<usize>(word).and_then(|number| SKILLS.get(number.checked_sub(1)?));
-    level
-        .map(|&name| name.into())
-        .ok_or("a number from 1, the best, to 5".into())
+    let level = |word| whole::<usize>(word).and_then(|number| SKILLS.get(number.checked_sub(1)?));
+    let name = match word.split_once('-') {
+        Some((best, worst)) => level(worst)
+            .zip(level(best))
+            .map(|(low, high)| format!("{low}-{high}")),
+        None => level(word).map(|&name| name.into()),
+    };
+    name.ok_or("a number from 1, the best, to 5, or a range such as 2-4".into())
 }
 
 /// -1 switches a limit off.

@@ -7,7 +7,7 @@ use super::{
     AdminCommand, CommandOutcome, Drill, Reply, ServerFacts, console_only, lines, say, typed_only,
 };
 use crate::settings::Setting;
-use crate::{Admin, GotoOrder};
+use crate::{Admin, BotSelection, GotoOrder};
 
 /// `None` if the words do not fit the command's form.
 type Run = fn(&mut Admin, &[&str], &ServerFacts) -> Option<CommandOutcome>;
@@ -15,20 +15,28 @@ type Run = fn(&mut Admin, &[&str], &ServerFacts) -> Option<CommandOutcome>;
 pub const COMMANDS: &[AdminCommand<Run>] = &[
     AdminCommand::new(
         "add",
-        "[name=NAME] [skill=LEVEL] [team=TEAM] [OPTION=VALUE]...",
-        "adds a bot",
+        "[COUNT] [name=NAME] [skill=LEVEL] [team=TEAM] [OPTION=VALUE]...",
+        "adds a bot, or several",
         |admin, words, facts| {
-            let pairs: Option<Vec<_>> = words.iter().map(|word| word.split_once('=')).collect();
-            Some(admin.add(&pairs?, facts))
+            let (counts, options): (Vec<&str>, Vec<_>) =
+                words.iter().partition(|it| !it.contains('='));
+            let pairs: Vec<_> = options.iter().filter_map(|it| it.split_once('=')).collect();
+            match counts[..] {
+                [] => Some(admin.add(&pairs, facts)),
+                [count] if !count.contains(char::is_alphabetic) => {
+                    Some(admin.add_several(count, &pairs, facts))
+                }
+                _ => None,
+            }
         },
     ),
     AdminCommand::new(
         "kick",
-        "NAME|all",
-        "removes a bot, or all of them",
-        |admin, words, facts| match words {
-            [name] => Some(admin.kick(name, facts)),
-            _ => None,
+        "[NAME|all] [team=TEAM]",
+        "removes a bot, or all; with no name, one bot fewer plays",
+        |admin, words, facts| {
+            let selection = BotSelection::read(words, admin)?;
+            Some(admin.kick(selection, facts))
         },
     ),
     AdminCommand::new(
@@ -75,6 +83,10 @@ pub const COMMANDS: &[AdminCommand<Run>] = &[
                 None => Setting::find(key).map(|setting| Reply::Say(admin.explain(setting))),
             }),
             [key, value] | [key, "=", value] => Some(admin.set(key, value, facts)),
+            // A list may have a space after each comma.
+            [key, items @ .., _] if items.iter().all(|item| item.ends_with(',')) => {
+                Some(admin.set(key, &words[1..].concat(), facts))
+            }
             _ => None,
         },
     ),
@@ -112,6 +124,17 @@ pub const COMMANDS: &[AdminCommand<Run>] = &[
                         "read the files again, and left out the lines that the log names ({bad})"
                     ),
                 })
+            })
+        },
+    ),
+    AdminCommand::new(
+        "save",
+        "",
+        "writes the settings that were typed to racc.cfg",
+        |admin, words, facts| {
+            words.is_empty().then(|| {
+                typed_only("save", facts)?;
+                say(admin.save()?)
             })
         },
     ),

@@ -44,6 +44,15 @@ pub fn split(line: &str) -> Result<Vec<String>, Refusal> {
     Ok(words)
 }
 
+/// Text as one word of a command.
+pub fn quoted(word: &str) -> String {
+    let is_plain = |letter: char| letter.is_alphanumeric() || "_-.,[]".contains(letter);
+    match word {
+        _ if !word.is_empty() && word.chars().all(is_plain) => word.into(),
+        _ => format!("\"{word}\""),
+    }
+}
+
 /// The words for each value of a type. Any letter case is accepted.
 pub struct Choices<T: 'static>(pub &'static [(&'static str, T)]);
 

@@ -33,7 +33,7 @@ impl Admin {
         complaints
     }
 
-    fn run_line(&mut self, command: &str, facts: &ServerFacts) -> Result<(), Refusal> {
+    pub(super) fn run_line(&mut self, command: &str, facts: &ServerFacts) -> Result<(), Refusal> {
         let words = split(command)?;
         let prefixed = (words.first()).is_some_and(|word| word.eq_ignore_ascii_case("racc"));
         match self.run_words(&words[usize::from(prefixed)..], facts)? {

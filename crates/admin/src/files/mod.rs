@@ -1,6 +1,7 @@
 //! The files in `addons/racc`: finding them, reading them at the right times, and logging their faults.
 
 pub mod config;
+mod saving;
 pub mod text;
 pub mod toml_lines;
 pub mod tuning;

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::{fmt, io};
 
 use goblin::elf::Elf;
-use goblin::elf::header::{EM_386, EM_X86_64, machine_to_str};
+use goblin::elf::header::{EM_386, EM_AARCH64, EM_X86_64, machine_to_str};
 use goblin::elf::program_header::{PF_X, PT_GNU_STACK, PT_LOAD};
 use goblin::pe::PE;
 use racc_base::limits::InputLimit;
@@ -13,6 +13,7 @@ use racc_base::limits::InputLimit;
 pub enum BinaryPlatform {
     Linux32,
     Linux64,
+    LinuxArm64,
     Windows32,
     /// One that RACC is not built for.
     Other(&'static str),
@@ -23,6 +24,7 @@ impl BinaryPlatform {
         (true, true) => BinaryPlatform::Windows32,
         (true, false) => BinaryPlatform::Other("64-bit Windows"),
         (false, true) => BinaryPlatform::Linux32,
+        (false, false) if cfg!(target_arch = "aarch64") => BinaryPlatform::LinuxArm64,
         (false, false) => BinaryPlatform::Linux64,
     };
 
@@ -31,12 +33,16 @@ impl BinaryPlatform {
         match self {
             BinaryPlatform::Linux32 => &[".so", "_i386.so"],
             BinaryPlatform::Linux64 => &["_amd64.so", ".so"],
+            BinaryPlatform::LinuxArm64 => &["_arm64.so", ".so"],
             BinaryPlatform::Windows32 | BinaryPlatform::Other(_) => &[".dll"],
         }
     }
 
     pub fn is_linux(self) -> bool {
-        matches!(self, BinaryPlatform::Linux32 | BinaryPlatform::Linux64)
+        matches!(
+            self,
+            BinaryPlatform::Linux32 | BinaryPlatform::Linux64 | BinaryPlatform::LinuxArm64
+        )
     }
 }
 
@@ -45,6 +51,7 @@ impl fmt::Display for BinaryPlatform {
         out.write_str(match self {
             BinaryPlatform::Linux32 => "32-bit Linux",
             BinaryPlatform::Linux64 => "64-bit Linux",
+            BinaryPlatform::LinuxArm64 => "Linux on arm64",
             BinaryPlatform::Windows32 => "32-bit Windows",
             BinaryPlatform::Other(name) => name,
         })
@@ -161,6 +168,7 @@ impl Binary {
             platform: match elf.header.e_machine {
                 EM_386 => BinaryPlatform::Linux32,
                 EM_X86_64 => BinaryPlatform::Linux64,
+                EM_AARCH64 => BinaryPlatform::LinuxArm64,
                 other => BinaryPlatform::Other(machine_to_str(other)),
             },
             exports: names.collect(),

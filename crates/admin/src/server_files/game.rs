@@ -88,7 +88,9 @@ fn usual_names(
 /// A library's path without what [`BinaryPlatform::endings`] adds.
 pub fn stem(path: &str) -> &str {
     let name = path.rsplit_once('.').map_or(path, |(name, _)| name);
-    name.trim_end_matches("_i386").trim_end_matches("_amd64")
+    name.trim_end_matches("_i386")
+        .trim_end_matches("_amd64")
+        .trim_end_matches("_arm64")
 }
 
 /// Looks before loading: the loader's words for a wrong file are cryptic, it crashes on one that is

@@ -21,6 +21,8 @@ pub enum SettingSource {
     Cvar,
     /// A player's console, or the menu.
     Player,
+    /// The C API.
+    Plugin,
 }
 
 /// Each beats those before it.
@@ -40,7 +42,10 @@ impl SettingSource {
             SettingSource::Main(_) => Layer::Main,
             SettingSource::ServerFile => Layer::Server,
             SettingSource::Map(_) => Layer::Map,
-            SettingSource::Console | SettingSource::Cvar | SettingSource::Player => Layer::Console,
+            SettingSource::Console
+            | SettingSource::Cvar
+            | SettingSource::Player
+            | SettingSource::Plugin => Layer::Console,
         }
     }
 }
@@ -59,6 +64,12 @@ impl Layers {
     pub fn source(&self, key: &str) -> SettingSource {
         let last = self.0.iter().rfind(|entry| entry.setting.key == key);
         last.map_or(SettingSource::Default, |entry| entry.source)
+    }
+
+    /// The settings that a layer has, each with its word.
+    pub fn of(&self, layer: Layer) -> impl Iterator<Item = (Setting, &str)> {
+        let entries = self.0.iter().filter(move |it| it.source.layer() == layer);
+        entries.map(|entry| (entry.setting, entry.word.as_str()))
     }
 }
 
@@ -115,6 +126,7 @@ impl Admin {
             SettingSource::Cvar | SettingSource::ServerFile => {
                 format!("from the variable racc_{}", setting.key)
             }
+            SettingSource::Plugin => "from a plugin".into(),
             SettingSource::Player => "from a player's console or menu".into(),
         };
         format!(

@@ -2,21 +2,22 @@
 
 pub mod layers;
 pub mod socket;
+pub mod weapons;
 
 use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use log::LevelFilter;
-use racc_games::MAX_CLIENTS;
+use racc_games::{MAX_CLIENTS, WeaponLimit};
 use racc_mind::profile::{Faculties, Knowledge, Skill};
 
-use crate::Refusal;
 use crate::bots::names::checked_prefix;
 use crate::commands::words::{
     Choices, SECRET, bad_value, number, suggestion, switch, switch_word, whole,
 };
 use crate::settings::socket::{Secret, parse_address, parse_timeout};
+use crate::{Refusal, SkillChoice};
 
 /// What a player may not change, even as one of `admins`: who has a say, files, and sockets.
 #[rustfmt::skip]
@@ -26,15 +27,6 @@ pub const CONSOLE_ONLY: &[&str] = &[
 
 const DATA: &str = "addons/racc/data";
 
-/// `None` follows how the humans are doing.
-pub const SKILLS: Choices<Option<Skill>> = Choices(&[
-    ("novice", Some(Skill::Novice)),
-    ("easy", Some(Skill::Easy)),
-    ("normal", Some(Skill::Normal)),
-    ("hard", Some(Skill::Hard)),
-    ("expert", Some(Skill::Expert)),
-    ("auto", None),
-]);
 pub const KNOWLEDGE: Choices<Knowledge> = Choices(&[
     ("veteran", Knowledge::Veteran),
     ("newcomer", Knowledge::Newcomer),
@@ -57,7 +49,8 @@ pub struct Settings {
     pub min_bots: usize,
     pub free_slots: usize,
     pub wait_for_human: bool,
-    pub skill: Option<Skill>,
+    pub skill: SkillChoice,
+    pub weapons: WeaponLimit,
     pub faculties: Faculties,
     pub tuning: Option<PathBuf>,
     pub prefix: String,
@@ -69,6 +62,7 @@ pub struct Settings {
     pub chat_kill: u8,
     pub chat_death: u8,
     pub chat_end: u8,
+    pub chat_answer: u8,
     pub knowledge: Knowledge,
     pub hold_fire: bool,
     pub ignore_humans: bool,
@@ -95,7 +89,8 @@ impl Default for Settings {
             min_bots: 0,
             free_slots: 1,
             wait_for_human: false,
-            skill: Some(Skill::default()),
+            skill: Skill::default().into(),
+            weapons: WeaponLimit::default(),
             faculties: Faculties::default(),
             tuning: None,
             prefix: String::new(),
@@ -107,6 +102,7 @@ impl Default for Settings {
             chat_kill: 6,
             chat_death: 6,
             chat_end: 30,
+            chat_answer: 100,
             knowledge: Knowledge::default(),
             hold_fire: false,
             ignore_humans: false,
@@ -173,7 +169,9 @@ const SETTINGS: &[Setting] = &[
     setting!(free_slots, players, usize::to_string, "the quota leaves this many slots free"),
     setting!(wait_for_human, SWITCH,
         "the quota's bots play only while a human is there|the quota's bots play whether or not a human is there"),
-    setting!(skill, SKILLS, "the level of bots that are added from now on"),
+    setting!(skill, str::parse, SkillChoice::to_string,
+        "the level of bots that are added from now on"),
+    setting!(weapons, weapons::parse, WeaponLimit::to_string, "the weapons that bots use and go for"),
     setting!(knowledge, KNOWLEDGE, "what bots added from now on know of a map"),
     setting!(tuning, tuning_file, |path| show_path(path, "default"),
         "the numbers that shape the play of bots who have none of their own"),
@@ -189,6 +187,8 @@ const SETTINGS: &[Setting] = &[
     setting!(chat_kill, percent, u8::to_string, "the chance of a remark on a kill, of 100"),
     setting!(chat_death, percent, u8::to_string, "the chance of a remark on dying, of 100"),
     setting!(chat_end, percent, u8::to_string, "a bot's chance of a remark as a map ends, of 100"),
+    setting!(chat_answer, percent, u8::to_string,
+        "the chance of an answer when a person names a bot or says hello, of 100"),
     setting!(hold_fire, SWITCH,
         "bots attack no player|bots attack their enemies"),
     setting!(ignore_humans, SWITCH,

@@ -124,6 +124,10 @@ fn replace(path: &Path, parts: &[&[u8]]) -> Result<(), StorageError> {
         let draft = tempfile::Builder::new()
             .prefix(DRAFT)
             .make_in(folder, |path| File::create_new(path))?;
+        // An admin may have kept the old one from other eyes.
+        if let Ok(old) = fs::metadata(path) {
+            _ = draft.as_file().set_permissions(old.permissions());
+        }
         // Through the file itself, whose errors do not name the draft.
         let mut out = BufWriter::new(draft.as_file());
         parts.iter().try_for_each(|part| out.write_all(part))?;

@@ -1,6 +1,6 @@
 //! One decision: everything that wants the legs, the gaze or the trigger is asked for its bid.
 
-use racc_games::Slot;
+use racc_games::{Keys, Slot};
 use racc_mind::arbiters::{GazeArbiter, LegsArbiter, MoveIntent, TriggerArbiter, TriggerIntent};
 use racc_mind::brain::{Beliefs, GameFacts, Mind, MindInput, Persona};
 use racc_mind::percepts::Attention;
@@ -46,6 +46,7 @@ impl Bot {
                 skill_limits: &self.skill_limits,
                 mouse_lag: self.mouse.lag(),
                 has_squad: faculties.squad && percepts.teammates != 0,
+                assignment: self.orders.assignment(),
             },
             game: GameFacts {
                 mode: frame.mode,
@@ -53,7 +54,7 @@ impl Bot {
                 locations: frame.locations,
                 physics: &frame.physics,
                 weapon_table: frame.weapon_table,
-                hold_fire: frame.hold_fire,
+                hold_fire: frame.hold_fire || self.orders.holds_fire,
             },
             status: self.locomotion.status,
             seconds: seconds + std::mem::take(&mut self.routine_seconds),
@@ -102,7 +103,14 @@ impl Decision<'_> {
             self.mind
                 .bid_for_hands(&mut gaze, &mut trigger, &stride, &mut self.input);
         }
-        let TriggerIntent { keys, typed, .. } = trigger.intent().unwrap_or_default();
+        let TriggerIntent {
+            mut keys, typed, ..
+        } = trigger.intent().unwrap_or_default();
+        // The limit binds an outside mind too.
+        let held = self.input.beliefs.percepts.inventory.held();
+        if held.is_some_and(|held| !self.input.game.weapon_table.limit.allows(held.name())) {
+            keys -= Keys::ATTACK | Keys::ATTACK2;
+        }
         Controls {
             stride,
             look: gaze.winner().zip(gaze.intent()),

@@ -1,16 +1,17 @@
 //! One bot: a command's way from its senses to its hands. [`Bot::play`] shows the whole of it.
 
+mod beliefs;
 mod decision;
 mod hands;
 mod locomotion;
+mod orders;
 mod plan;
 mod routine;
 mod trace_log;
 
-use glam::Vec3;
 use racc_base::digest;
 use racc_base::geometry::View;
-use racc_games::{Command, Keys, Locations, Physics, Rules, Slot, WeaponTable};
+use racc_games::{Command, Keys, Locations, Physics, Rules, Slot, Typed, WeaponTable};
 use racc_mind::brain::report::MindReport;
 use racc_mind::brain::{KnownWeapons, Mind, Mode, Utterance};
 use racc_mind::memory::{Memory, Notes};
@@ -24,8 +25,11 @@ use rand_pcg::Pcg32;
 use crate::Mouse;
 use crate::outside::Outside;
 use crate::senses::{Body, HandState, Life, Senses, Surroundings, World};
+pub use beliefs::BotBeliefs;
 use hands::Controls;
 use locomotion::Locomotion;
+use orders::Orders;
+pub use orders::{MoveOrder, OrderOutcome};
 pub use plan::BotPlan;
 use routine::Routine;
 
@@ -52,6 +56,7 @@ pub struct Bot {
     pub senses: Senses,
     /// Bids in place of the mind while a client plays the bot.
     pub outside: Outside,
+    orders: Orders,
     skill_limits: SkillLimits,
     habits: Habits,
     attention: Attention,
@@ -80,6 +85,7 @@ impl Bot {
         Bot {
             senses: Senses::new(slot, skill_limits),
             outside: Outside::default(),
+            orders: Orders::default(),
             skill_limits,
             habits: Habits::of_name(&profile.name),
             attention: Attention::default(),
@@ -105,12 +111,6 @@ impl Bot {
         self.skill_limits = skill_limits;
         self.senses.set_skill_limits(skill_limits);
         self.mouse.set_skill_limits(skill_limits);
-    }
-
-    pub fn obey(&mut self, order: Option<Vec3>) {
-        self.mind.obey(order);
-        self.routine = None;
-        self.outside.overruled = order.is_some();
     }
 
     /// Takes up what it learnt on earlier visits, which is read while it waits for its first command.
@@ -173,6 +173,9 @@ impl Bot {
             }
             self.wait(own.life, frame)
         };
+        if self.orders.take_suicide() {
+            command.typed = Some(Typed::Kill);
+        }
         command.keys = self.keyboard.play(command.keys, seconds);
         self.charge = if command.keys.contains(Keys::ATTACK2) {
             self.charge + seconds
@@ -192,6 +195,7 @@ impl Bot {
         self.sense(own, frame);
         let controls = self.follow_routine(frame, seconds).unwrap_or_else(|| {
             self.remember(frame);
+            self.orders.hear_leader(frame.world, frame.now);
             let mut decision = self.decision(own.slot, frame, seconds);
             let intent = decision.arbitrate_legs();
             let stride = decision.walk(intent, seconds);
@@ -273,6 +277,11 @@ impl Bot {
     /// What a decision leaves behind: the hand's form, what to look for, and perhaps a routine.
     fn prepare_next(&mut self, controls: &Controls, frame: &BotFrame) {
         let percepts = self.senses.percepts();
+        (self.orders).note_progress(
+            percepts.body.feet,
+            self.locomotion.intent,
+            self.locomotion.status,
+        );
         let confidence = self.mind.confidence(self.skill_limits.nerve);
         self.mouse.set_form(self.mind.experience(), confidence);
         self.memory

@@ -19,7 +19,19 @@ pub struct BotPlan {
     path: Vec<[i32; 3]>,
 }
 
+pub(super) fn whole(at: Vec3) -> [i32; 3] {
+    at.to_array().map(|axis| axis.round() as i32)
+}
+
 impl Bot {
+    /// What it is doing, in a word.
+    pub fn goal(&self) -> &'static str {
+        match self.died_at {
+            Some(_) => "waiting",
+            None => self.outside.goal().unwrap_or(self.mind.goal()),
+        }
+    }
+
     /// The corners of its way from here on.
     pub fn path(&self, mesh: Option<&Mesh>) -> Vec<Vec3> {
         match (
@@ -36,21 +48,14 @@ impl Bot {
     }
 
     pub fn plan(&self, slot: Slot, mesh: Option<&Mesh>) -> BotPlan {
-        let whole = |at: Vec3| at.to_array().map(|axis| axis.round() as i32);
         let path = self.path(mesh).into_iter().take(MOST_CORNERS);
-        let (goal, to) = match (self.died_at, self.locomotion.intent) {
-            (Some(_), _) => ("waiting", None),
-            (None, intent) => (
-                self.outside.goal().unwrap_or(self.mind.goal()),
-                match intent {
-                    MoveIntent::Go(to, _) => Some(whole(to)),
-                    _ => None,
-                },
-            ),
+        let to = match (self.died_at, self.locomotion.intent) {
+            (None, MoveIntent::Go(to, _)) => Some(whole(to)),
+            _ => None,
         };
         BotPlan {
             slot: slot.0,
-            goal,
+            goal: self.goal(),
             to,
             path: path.map(whole).collect(),
         }

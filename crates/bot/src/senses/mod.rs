@@ -50,6 +50,9 @@ pub struct Senses {
     skill_limits: SkillLimits,
     /// For measuring what hearing adds.
     pub is_deaf: bool,
+    /// Whom its orders make a friend and an enemy, whatever the teams are.
+    pub(crate) leader: Option<Slot>,
+    pub(crate) named_enemy: Option<Slot>,
     screen: screen::Screen,
     sight: sight::Vision,
     shadows: occlusion::Occlusion,
@@ -73,6 +76,8 @@ impl Senses {
             slot,
             skill_limits,
             is_deaf: false,
+            leader: None,
+            named_enemy: None,
             screen: Default::default(),
             sight: Default::default(),
             shadows: Default::default(),
@@ -204,6 +209,8 @@ impl Senses {
                 surroundings,
                 own,
                 mode,
+                leader: self.leader,
+                named_enemy: self.named_enemy,
                 skill_limits: &self.skill_limits,
                 view,
                 picture,
@@ -236,6 +243,7 @@ impl Senses {
                             percepts.ambience.capacity()
                         }),
                 );
+            percepts.named_enemy = self.named_enemy;
             percepts.teammates = surroundings.roster.teammates(self.slot);
             let is_mate = |other: &Body| percepts.teammates & 1 << other.slot.index() != 0;
             percepts.has_human_teammate = percepts.teammates != 0

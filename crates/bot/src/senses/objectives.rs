@@ -29,6 +29,8 @@ impl Eyes<'_> {
 
     pub(super) fn is_friend(&self, other: &Body) -> bool {
         match self.mode.sides {
+            _ if self.named_enemy == Some(other.slot) => false,
+            _ if self.leader == Some(other.slot) => true,
             Sides::OneAgainstAll => !self.is_marked(other) && !self.is_marked(self.own),
             _ => self
                 .surroundings

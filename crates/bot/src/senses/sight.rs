@@ -41,6 +41,8 @@ pub struct Eyes<'a> {
     pub shadows: &'a Occlusion,
     pub own: &'a Body,
     pub mode: &'a Mode,
+    pub leader: Option<Slot>,
+    pub named_enemy: Option<Slot>,
     pub skill_limits: &'a SkillLimits,
     pub view: View,
     pub picture: FieldOfView,

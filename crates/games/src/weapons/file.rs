@@ -50,11 +50,14 @@ pub struct WeaponTableError {
 
 type Outcome<T = ()> = Result<T, WeaponTableError>;
 
+/// The classes of the built-in weapons, without `weapon_`.
+pub fn built_in_names() -> impl Iterator<Item = &'static str> + Clone {
+    (BUILT_IN.lines()).filter_map(|line| line.strip_prefix("[weapon_")?.strip_suffix(']'))
+}
+
 impl WeaponTable {
     pub fn built_in(edition: Edition) -> WeaponTable {
-        let mut weapon_table = WeaponTable {
-            entries: Vec::new(),
-        };
+        let mut weapon_table = WeaponTable::default();
         parse(BUILT_IN)
             .and_then(|table| weapon_table.amend(BUILT_IN, &table, edition))
             .expect("the built-in weapons are valid");

@@ -2,5 +2,6 @@
 
 pub mod facts;
 pub mod file;
+pub mod limit;
 pub mod stock;
 pub mod table;

@@ -2,7 +2,7 @@
 
 use super::facts::{FireButton, Weapon};
 use crate::{Inventory, OwnedWeapon};
-use crate::{ItemKind, ItemName};
+use crate::{ItemKind, ItemName, WeaponLimit};
 
 /// The power of the pistol that everyone starts with.
 pub const SIDEARM: f32 = 0.3;
@@ -25,9 +25,11 @@ pub struct WeaponEntry {
     pub facts: Weapon,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct WeaponTable {
     pub entries: Vec<WeaponEntry>,
+    /// It binds the bots alone, so it does not change how an enemy's weapon is feared.
+    pub limit: WeaponLimit,
 }
 
 impl WeaponTable {
@@ -54,12 +56,20 @@ impl WeaponTable {
         })
     }
 
+    /// By its name, or by the model in someone's hands.
+    fn held(&self, name: &str) -> Option<&WeaponEntry> {
+        (self.entries.iter())
+            .find(|it| it.model.eq_ignore_ascii_case(name) || it.name.eq_ignore_ascii_case(name))
+    }
+
+    /// Whether the limit allows a weapon that was seen in someone's hands.
+    pub fn allows_held(&self, model: &str) -> bool {
+        (self.limit).allows(self.held(model).map_or(model, |entry| &entry.name))
+    }
+
     /// From 0 to 1, for a weapon by its name, or by the model in someone's hands.
     pub fn power(&self, name: &str) -> f32 {
-        let is_it = |entry: &&WeaponEntry| {
-            entry.model.eq_ignore_ascii_case(name) || entry.name.eq_ignore_ascii_case(name)
-        };
-        match self.entries.iter().find(is_it) {
+        match self.held(name) {
             Some(entry) => entry.facts.power,
             None if name.is_empty() => SIDEARM,
             None => Weapon::default().power,
@@ -79,7 +89,7 @@ impl WeaponTable {
             }
         };
         match item_kind {
-            ItemKind::Weapon(name) => {
+            ItemKind::Weapon(name) if self.limit.allows(&name) => {
                 let facts = self.facts(&name).unwrap_or(&unknown);
                 match inventory.weapon(&name) {
                     Some(_) if facts.regrow_seconds.is_some() => 0.0,
@@ -89,7 +99,8 @@ impl WeaponTable {
             }
             ItemKind::Ammo(name) if self.knows(item_kind) => {
                 let want = |(entry, button): (&WeaponEntry, FireButton)| {
-                    let owned = inventory.weapon(&entry.name)?;
+                    let owned = (inventory.weapon(&entry.name))
+                        .filter(|it| self.limit.allows(it.name()))?;
                     Some(match button {
                         FireButton::Primary => refill(owned, &entry.facts),
                         FireButton::Secondary => 0.5 * entry.facts.power * shortage(owned.second),
@@ -100,7 +111,9 @@ impl WeaponTable {
             // A box that it does not know may be for a weapon that it does not know.
             ItemKind::Ammo(_) => inventory
                 .weapons()
-                .filter(|owned| self.facts(owned.name()).is_none())
+                .filter(|owned| {
+                    self.facts(owned.name()).is_none() && self.limit.allows(owned.name())
+                })
                 .map(|owned| 0.3 * unknown.power * shortage(owned.reserve))
                 .fold(0.0, f32::max),
             _ => 0.0,

@@ -207,7 +207,12 @@ impl Mind {
                 .best_range(&Shooter::new(beliefs, persona, game), 400.0);
             self.range = best.unwrap_or(0.0).max(160.0);
         }
-        self.duty = (self.squad).duty(&self.fight_odds, target.is_some(), beliefs, persona, game);
+        let in_squad =
+            (self.squad).duty(&self.fight_odds, target.is_some(), beliefs, persona, game);
+        self.duty = match persona.assignment {
+            Some(assignment) => assignment.duty(self.duty.map(|it| it.at), beliefs),
+            None => in_squad,
+        };
         // With a part to play, it does not go off to hunt alone.
         if self.squad.is_in_group() {
             self.fight_odds.restlessness = beliefs.tuning.group.restlessness;

@@ -1,6 +1,7 @@
 //! Decides what a bot wants: where its legs should go, where to look, and when to fire.
 
 mod anticipation;
+mod assignment;
 mod bid_hands;
 mod bid_legs;
 mod cover;
@@ -31,11 +32,12 @@ use racc_games::{FlagState, WeaponTable};
 use crate::arbiters::LegsPriority;
 use crate::memory::Enemy;
 use crate::percepts::Percepts;
+pub use assignment::Assignment;
 pub use goals::Goal;
 use goals::{GoalStep, Goals, Task};
 pub use modes::{Mode, Sides};
 pub use reason::Reason;
-pub use squad::Utterance;
+pub use squad::{HumanOrder, Utterance};
 pub use views::{Beliefs, GameFacts, MindInput, Persona};
 pub use weapons::KnownWeapons;
 use weapons::WeaponHandling;

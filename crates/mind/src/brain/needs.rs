@@ -123,6 +123,15 @@ impl<'a> Needs<'a> {
             (ItemKind::LongJump, Some(inventory)) if !inventory.has_long_jump => {
                 self.tuning.long_jump
             }
+            (ItemKind::Weapon(name), Some(_)) if !weapon_table.limit.allows(&name) => 0.0,
+            // Its gun is of no use, and that is what a pack is fetched for.
+            (ItemKind::Pack, Some(_))
+                if belief
+                    .holds
+                    .is_some_and(|held| !weapon_table.allows_held(&held)) =>
+            {
+                0.0
+            }
             (ItemKind::Pack, _) => {
                 self.tuning.pack
                     + self

@@ -14,7 +14,7 @@ use rand_pcg::Pcg32;
 use super::judgement::{Judgement, guess_seconds};
 use super::needs::Needs;
 use super::weapons::can_hurt_friends;
-use super::{KnownWeapons, Mode};
+use super::{Assignment, KnownWeapons, Mode};
 use crate::legs::{LONG_JUMPS_FROM, LegsStatus};
 use crate::memory::{Lead, LeadSource, Mate, Memory};
 use crate::percepts::{Attention, Percepts};
@@ -43,6 +43,7 @@ pub struct Persona<'a> {
     pub mouse_lag: f32,
     /// It has teammates, and plays with them.
     pub has_squad: bool,
+    pub assignment: Option<Assignment>,
 }
 
 /// What every player on the server knows.

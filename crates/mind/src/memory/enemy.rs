@@ -91,12 +91,17 @@ impl Enemies {
                     1.0
                 }
         };
+        let is_named =
+            |seen: &SeenPlayer| seen.in_the_clear && percepts.named_enemy == Some(seen.who);
         match percepts
             .players
             .iter()
             .filter(|seen| !seen.friend && !is_protected(seen.who))
-            .min_by(|a, b| remoteness(a).total_cmp(&remoteness(b)))
-        {
+            .min_by(|a, b| {
+                is_named(b)
+                    .cmp(&is_named(a))
+                    .then(remoteness(a).total_cmp(&remoteness(b)))
+            }) {
             Some(seen) => {
                 self.foremost = Some(Enemy {
                     last: *seen,

@@ -64,6 +64,8 @@ pub struct Percepts {
     /// By the scoreboard, as a bit for each [`Slot::index`].
     pub teammates: u32,
     pub has_human_teammate: bool,
+    /// Whom it has been told to attack before any other.
+    pub named_enemy: Option<Slot>,
     pub brushes: ArrayVec<SeenBrush, 2>,
     /// The answers to `Attention::places`, for those that were in view.
     pub glimpses: ArrayVec<Glimpse, 8>,

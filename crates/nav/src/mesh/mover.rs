@@ -21,6 +21,8 @@ pub struct MoverStop {
 pub struct Mover {
     /// The number of its model in the map, by which it is recognised on sight.
     pub model: u16,
+    /// Its entity, for reports.
+    pub label: String,
     pub kind: MoverKind,
     /// `None` where it is broken or switched off.
     #[serde(deserialize_with = "at_most::<{ Mover::MOST_STOPS }, _, _>")]
@@ -65,6 +67,24 @@ pub enum Drive {
 
 impl Mover {
     pub const MOST_STOPS: usize = 12;
+
+    /// In words, what a way lacks that cannot have it.
+    pub fn lack(&self) -> String {
+        match self.kind {
+            MoverKind::Field => format!(
+                "{} to be on, and no switch within reach keeps it on for long enough",
+                self.label
+            ),
+            MoverKind::Breakable => format!(
+                "{} to break, and nothing within reach breaks it",
+                self.label
+            ),
+            _ => format!(
+                "{} to move, and no switch within reach moves it",
+                self.label
+            ),
+        }
+    }
 
     /// Whether it gets to this stop without anybody's doing.
     pub fn arrives_by_itself(&self, index: u8) -> bool {

@@ -1,12 +1,10 @@
 //! The places that matter on a map, and whether a player can get to them.
 
-use std::fmt;
-
 use glam::Vec3;
 use racc_games::ItemKind;
 use serde::{Deserialize, Serialize};
 
-use super::{Spot, Switch, Travel};
+use super::{Mesh, Mover, Spot, Switch, Travel};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Pickup {
@@ -85,34 +83,32 @@ pub enum Obstacle {
     Drift,
 }
 
-impl fmt::Display for Obstacle {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match *self {
-            Obstacle::InSolid => write!(out, "it is inside a wall or outside the map"),
-            Obstacle::Sunk { depth } => write!(
-                out,
-                "it is sunk in the floor, and has to be {depth} higher for a player to fit"
-            ),
-            Obstacle::NoFooting => {
-                write!(out, "there is no safe place to stand within reach of it")
+impl Obstacle {
+    /// In words, for the mapper.
+    pub fn reason(self, mesh: &Mesh) -> String {
+        match self {
+            Obstacle::InSolid => "it is inside a wall or outside the map".into(),
+            Obstacle::Sunk { depth } => {
+                format!("it is sunk in the floor, and has to be {depth} higher for a player to fit")
             }
-            Obstacle::Harm => write!(out, "the way to it costs more health than a player has"),
-            Obstacle::Drift => write!(out, "the way to it is against a drift that is too strong"),
+            Obstacle::NoFooting => "there is no safe place to stand within reach of it".into(),
+            Obstacle::Harm => "the way to it costs more health than a player has".into(),
+            Obstacle::Drift => "the way to it is against a drift that is too strong".into(),
             Obstacle::Mover { model } => {
-                write!(
-                    out,
-                    "the way needs brush entity *{model} to move, and no switch within reach moves it"
+                let mover = mesh.movers.iter().find(|it| it.model == model);
+                format!(
+                    "the way needs {}",
+                    mover.map_or_else(String::new, Mover::lack)
                 )
             }
             Obstacle::Gap { across, below } => {
                 let side = if below < 0.0 { "above" } else { "below" };
                 let height = below.abs();
-                write!(
-                    out,
+                format!(
                     "no move leads to it; the nearest reachable ground is {across:.0} units away and {height:.0} {side}"
                 )
             }
-            Obstacle::NoWayOut => write!(out, "no move leads from it to the main part of the map"),
+            Obstacle::NoWayOut => "no move leads from it to the main part of the map".into(),
         }
     }
 }

@@ -52,17 +52,7 @@ pub fn plan(
         "func_breakable" => subject.breakable(),
         "func_pushable" if entity.flag(128) => subject.breakable(),
         "func_wall_toggle" => Some(subject.toggled(MoverKind::Wall, entity.flag(1))),
-        "trigger_teleport" => Some(MoverPlan {
-            wires: (wiring.keys_to(entity)?.iter())
-                .flat_map(|set| Wire::completing(set))
-                .map(|wire| Wire {
-                    sustains: true,
-                    ..wire
-                })
-                .take(MOST_WIRES)
-                .collect(),
-            ..subject.toggled(MoverKind::Field, true)
-        }),
+        "trigger_teleport" => subject.locked_teleporter(&wiring.keys_to(entity)?),
         "trigger_push" if entity.flag(2) && !entity.flag(1) => {
             Some(subject.toggled(MoverKind::Field, true))
         }
@@ -106,6 +96,24 @@ impl Subject<'_> {
         self.place(self.entity.origin(), Vec3::ZERO)
     }
 
+    /// `None` if whoever steps in touches the triggers that unlock it. Mappers build one so to give
+    /// it a sound, or to have it take turns with another.
+    fn locked_teleporter(&self, lock: &[Vec<Switch>]) -> Option<MoverPlan> {
+        let is_within =
+            |key: &Switch| key.action == Action::Touch && key.bounds.touches(&self.home().bounds);
+        let wires = lock.iter().flat_map(|set| Wire::completing(set));
+        (!lock.iter().any(|set| set.iter().all(is_within))).then(|| MoverPlan {
+            wires: wires
+                .map(|wire| Wire {
+                    sustains: true,
+                    ..wire
+                })
+                .take(MOST_WIRES)
+                .collect(),
+            ..self.toggled(MoverKind::Field, true)
+        })
+    }
+
     fn plan(
         &self,
         kind: MoverKind,
@@ -117,6 +125,7 @@ impl Subject<'_> {
         MoverPlan {
             mover: Mover {
                 model: self.number,
+                label: self.entity.label(),
                 kind,
                 stops,
                 travel: travel.abs().min(600.0),

@@ -4,9 +4,11 @@ use arrayvec::ArrayVec;
 use racc_admin::{Admin, ChatOccasion, Teams};
 use racc_base::digest;
 use racc_games::{Command, Event, MAX_CLIENTS, Slot, Text, Typed};
+use racc_mind::brain::HumanOrder;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
+use super::address::Words;
 use crate::engine::{ClientKind, Engine};
 
 /// The game drops a line that comes within a second of the speaker's last.
@@ -28,6 +30,8 @@ const IDLE_PERIOD: f64 = 30.0;
 /// Humans who appear within this many seconds of a map's start have come along from the last.
 const NO_GREETINGS: f64 = 20.0;
 const SPREE: u32 = 5;
+/// Seconds until the same person is answered again.
+const ANSWER_GAP: f64 = 10.0;
 
 struct Line {
     by: Slot,
@@ -44,6 +48,7 @@ struct Record {
     last_killer: Option<Slot>,
     kills_this_life: u32,
     was_human: bool,
+    next_answer: f64,
 }
 
 /// What a remark may draw on.
@@ -122,9 +127,62 @@ impl Chat {
                 self.team_scores.retain(|known| known.0 != name);
                 _ = self.team_scores.try_push((name, score));
             }
+            Event::Chat {
+                by,
+                team_only,
+                text,
+            } => self.answer(by, team_only, &text, scene),
             Event::Intermission if !self.is_over => self.end_match(scene),
             _ => {}
         }
+    }
+
+    /// Only people are answered, so bots never keep each other talking. No word of the line is repeated.
+    fn answer(&mut self, to: Slot, team_only: bool, line: &str, scene: &ChatScene) {
+        let settings = &scene.admin.settings;
+        // These begin a command for RACC or for another plugin, or a word to the admins.
+        if line.starts_with(['!', '/', '@'])
+            || !settings.chat
+            || !scene.engine.slots().is_human(to)
+            || scene.now < self.records[to.index()].next_answer
+        {
+            return;
+        }
+        let words = Words::of(line);
+        let name = |bot| scene.engine.player_name(bot).unwrap_or_default();
+        let hearers = || {
+            scene
+                .bots()
+                .filter(|&bot| !team_only || scene.teams.are_allies(bot, to))
+        };
+        let mentions = |&bot: &Slot| {
+            let name = name(bot);
+            words.mentions(name.strip_prefix(&settings.prefix).unwrap_or(&name))
+        };
+        let named = hearers()
+            .max_by_key(mentions)
+            .filter(|bot| mentions(bot) > 0);
+        let (bot, occasion) = match named {
+            // An order has a reply of its own.
+            Some(bot) if team_only && HumanOrder::read(line, &name(bot)).is_some() => return,
+            Some(_) if words.has_greeting() => (named, ChatOccasion::Greeted),
+            Some(_) => (named, ChatOccasion::Named),
+            None if words.greets_everybody() => (
+                hearers().nth(self.random.random_range(0..hearers().count().max(1))),
+                ChatOccasion::Greeted,
+            ),
+            None => return,
+        };
+        if let Some(bot) = bot.filter(|_| self.happens(settings.chat_answer.into())) {
+            self.records[to.index()].next_answer = scene.now + ANSWER_GAP;
+            self.waiting
+                .retain(|line| !(line.is_small_talk && line.by == bot));
+            self.say(bot, occasion, Some(to), team_only, scene);
+        }
+    }
+
+    fn happens(&mut self, percent: f64) -> bool {
+        self.random.random::<f64>() * 100.0 < percent
     }
 
     /// Only a few get a word in, and a winner is the first.
@@ -245,14 +303,25 @@ impl Chat {
         scene: &ChatScene,
     ) {
         let mut small_talk = self.waiting.iter().filter(|line| line.is_small_talk);
-        if !scene.admin.settings.chat
-            || !scene.engine.slots().is_ours(by)
-            || small_talk.clone().count() >= MOST_SMALL_TALK
-            || small_talk.any(|line| line.by == by)
-            || self.random.random::<f64>() * 100.0 >= percent
+        if scene.admin.settings.chat
+            && scene.engine.slots().is_ours(by)
+            && small_talk.clone().count() < MOST_SMALL_TALK
+            && !small_talk.any(|line| line.by == by)
+            && self.happens(percent)
         {
-            return;
+            self.say(by, occasion, them, false, scene);
         }
+    }
+
+    /// Queues the occasion's next line, for when the bot has typed it.
+    fn say(
+        &mut self,
+        by: Slot,
+        occasion: ChatOccasion,
+        them: Option<Slot>,
+        team_only: bool,
+        scene: &ChatScene,
+    ) {
         let others = || {
             scene
                 .engine
@@ -275,7 +344,7 @@ impl Chat {
             self.queue(
                 scene.engine,
                 by,
-                Typed::say(false, text),
+                Typed::say(team_only, text),
                 scene.now + typing,
                 true,
             );

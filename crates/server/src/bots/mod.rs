@@ -1,5 +1,6 @@
 //! The bots that are on the server, kept in step with the bot list.
 
+mod address;
 mod backoff;
 pub mod chat;
 mod head_count;
@@ -8,7 +9,8 @@ pub mod spawn_points;
 mod team_balance;
 
 use racc_admin::{Admin, BotEntry, BotId, BotList, Drill, GotoOrder, PlayerCounts, Presence};
-use racc_games::{Event, MAX_CLIENTS, Slot, Variables};
+use racc_bot::MoveOrder;
+use racc_games::{Event, MAX_CLIENTS, Slot, Text, Variables};
 use racc_mind::profile::{Profile, Skill};
 
 use crate::diagnostics::drill;
@@ -70,6 +72,13 @@ impl Bots {
         self.playing.iter().find(|bot| bot.0 == id).map(|bot| bot.1)
     }
 
+    pub fn id_in(&self, slot: Slot) -> Option<BotId> {
+        self.playing
+            .iter()
+            .find(|bot| bot.1 == slot)
+            .map(|bot| bot.0)
+    }
+
     /// Follows the teams, and the score between humans and the bots that adapt to them.
     pub fn notice(&mut self, event: &Event, admin: &mut Admin, slots: SlotTable) {
         self.team_balance.teams.notice(event);
@@ -81,9 +90,7 @@ impl Bots {
             return;
         };
         let adapts = |slot| {
-            let bot = self.playing.iter().find(|bot| bot.1 == slot);
-            bot.and_then(|bot| admin.bot_list.get(bot.0))
-                .is_some_and(|it| it.adapts)
+            (self.id_in(slot).and_then(|id| admin.bot_list.get(id))).is_some_and(BotEntry::adapts)
         };
         let human_won = slots.is_human(killer) && adapts(victim);
         let bot_won = adapts(killer) && slots.is_human(victim);
@@ -211,6 +218,7 @@ impl Bots {
                     name: engine.player_text(slot, PlayerText::Name),
                     user_id: state.user_id,
                     watches: !self.count.players.contains(&slot),
+                    team: (self.team_balance.teams.of(slot)).and_then(|it| Text::from(it).ok()),
                 });
             }
         }
@@ -252,10 +260,11 @@ impl Bots {
             if std::mem::replace(&mut self.skills[slot.index()], entry.skill) != entry.skill {
                 level.set_skill(slot, entry.skill);
             }
-            match entry.order.take() {
-                Some(GotoOrder::Go(place)) => level.order_goto(slot, Some(place)),
-                Some(GotoOrder::Play) => level.order_goto(slot, None),
-                None => {}
+            if let Some((order, bot)) = entry.order.take().zip(level.bot(slot)) {
+                bot.order_move(match order {
+                    GotoOrder::Go(place) => Some(MoveOrder::Go(place)),
+                    GotoOrder::Play => None,
+                });
             }
             true
         });

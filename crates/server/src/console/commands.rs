@@ -5,10 +5,12 @@
 //! Only a command that must also work in `racc.cfg`, with no map, goes in `racc_admin`'s table instead.
 
 use racc_admin::{
-    Admin, AdminCommand, Asker, CommandOutcome, CommandUsage, MenuPage, Refusal, Reply,
+    Admin, AdminCommand, Asker, BotSelection, CommandOutcome, CommandUsage, MenuPage, Refusal,
+    Reply,
 };
 use racc_atlas::Question;
 use racc_games::Slot;
+use serde::Serialize;
 
 use super::outbox::Outbox;
 use crate::atlas_service::{DrawRequest, NOT_READY};
@@ -22,8 +24,10 @@ type Run = fn(&mut LiveCommand, &[&str]) -> Option<CommandOutcome>;
 #[rustfmt::skip]
 pub const LIVE_COMMANDS: &[AdminCommand<Run>] = &[
     AdminCommand::new("menu", "", "opens a numbered menu on your screen", menu),
+    AdminCommand::new("kill", "[NAME|all] [team=TEAM]", "has a bot, or all of them, type `kill`", kill),
     AdminCommand::new("outside", "", "shows the socket for outside minds, and its clients", outside),
     AdminCommand::new("plans", "", "shows each bot's goal and path, as JSON", plans),
+    AdminCommand::new("beliefs", "", "shows what each bot knows of its enemies, as JSON", beliefs),
     AdminCommand::new("why", "NAME [json]", "shows a bot's goals, their scores and its beliefs", why),
     AdminCommand::new("query", "WHAT [X Y Z...]", "asks the atlas about an area, a path or good spots", query),
     AdminCommand::new("draw", "mesh|path NAME|off", "draws the mesh or a bot's path around you", draw),
@@ -50,18 +54,54 @@ fn menu(live: &mut LiveCommand, words: &[&str]) -> Option<CommandOutcome> {
     })
 }
 
+fn kill(live: &mut LiveCommand, words: &[&str]) -> Option<CommandOutcome> {
+    let slots = match BotSelection::read(words, live.admin)? {
+        BotSelection::Named(name) => live.bot(name).map(|slot| vec![slot]),
+        BotSelection::All(team) | BotSelection::Unnamed(team) => {
+            (live.admin.bot_list.of_team(team)).map(|bots| {
+                bots.iter()
+                    .filter_map(|it| live.play.bots.slot_of(it.id))
+                    .collect()
+            })
+        }
+    };
+    Some(slots.map(|slots: Vec<Slot>| {
+        let chosen = live.play.level.bots().filter(|it| slots.contains(&it.0));
+        Reply::Say(
+            match chosen
+                .map(|it| it.1.order_suicide())
+                .filter(|&obeys| obeys)
+                .count()
+            {
+                0 => "no such bot is alive".into(),
+                1 => "1 bot kills itself".into(),
+                count => format!("{count} bots kill themselves"),
+            },
+        )
+    }))
+}
+
 fn outside(live: &mut LiveCommand, words: &[&str]) -> Option<CommandOutcome> {
     let (map, level) = (&live.play.map, &mut live.play.level);
     let status = || Ok(Reply::Say(live.socket_server.status(map, level)));
     words.is_empty().then(status)
 }
 
+fn json_lines(items: impl Iterator<Item = impl Serialize>) -> CommandOutcome {
+    let lines: Vec<_> = items.flat_map(|it| serde_json::to_string(&it)).collect();
+    Ok(Reply::Say(lines.join("\n")))
+}
+
 fn plans(live: &mut LiveCommand, words: &[&str]) -> Option<CommandOutcome> {
-    words.is_empty().then(|| {
-        let plans = live.play.level.plans();
-        let lines: Vec<_> = plans.flat_map(|it| serde_json::to_string(&it)).collect();
-        Ok(Reply::Say(lines.join("\n")))
-    })
+    words
+        .is_empty()
+        .then(|| json_lines(live.play.level.plans()))
+}
+
+fn beliefs(live: &mut LiveCommand, words: &[&str]) -> Option<CommandOutcome> {
+    words
+        .is_empty()
+        .then(|| json_lines(live.play.level.beliefs()))
 }
 
 fn why(live: &mut LiveCommand, words: &[&str]) -> Option<CommandOutcome> {

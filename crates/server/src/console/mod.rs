@@ -108,7 +108,7 @@ impl BotServer {
         Some(())
     }
 
-    fn facts(&self, engine: &dyn Engine) -> ServerFacts {
+    pub(crate) fn facts(&self, engine: &dyn Engine) -> ServerFacts {
         let mut facts = ServerFacts {
             is_loading: self.is_loading(engine),
             unsupported: self.unsupported,
@@ -117,9 +117,8 @@ impl BotServer {
         let state = if let Phase::Playing(play) = &self.phase {
             facts.playing = play.bots.playing().to_vec();
             facts.others = engine.other_names();
-            let team = |&(id, slot): &_| Some((id, play.bots.team_balance.teams.of(slot)?.into()));
-            facts.teams = facts.playing.iter().filter_map(team).collect();
-            let counts = play.bots.counts();
+            facts.counts = *play.bots.counts();
+            let counts = facts.counts;
             format!(
                 "map {}: {}\n{}\n{} of our bots and {} other players in {} slots; {} events lost\n\
                  quota {}; of the others, {} play, {} watch and {} are human\n{}",

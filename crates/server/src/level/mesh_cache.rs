@@ -21,7 +21,7 @@ use super::PlayOptions;
 /// The version goes up with any change to the mesh's types.
 const ENVELOPE: Envelope = Envelope {
     magic: *b"RACCMESH",
-    version: 3,
+    version: 4,
     former: Some(2),
 };
 /// A mesh and its key. That of an earlier version is of no use, and is replaced.

@@ -15,16 +15,18 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 
-use glam::Vec3;
 use racc_base::storage::SAVE_EVERY;
 use racc_base::worker::{Workers, collect};
 use racc_bot::senses::{PlayingSound, Surroundings, World};
-use racc_bot::{Bot, BotFrame, BotPlan};
+use racc_bot::{Bot, BotBeliefs, BotFrame, BotPlan};
 use racc_games::physics::SLOWEST;
-use racc_games::{Command, Event, Locations, Physics, Rules, Slot, Sound, Text, WeaponTable};
+use racc_games::weapons::stock::GAUSS;
+use racc_games::{
+    Command, Event, Locations, Physics, Rules, Slot, Sound, Text, WeaponLimit, WeaponTable,
+};
 use racc_mind::brain::Mode;
 use racc_mind::brain::report::MindReport;
-use racc_mind::profile::{Profile, Skill, SkillLevels};
+use racc_mind::profile::{Profile, Skill, SkillLevels, SkillLimits};
 use racc_nav::MapSource;
 use racc_nav::mesh::Mesh;
 use racc_tuning::Tuning;
@@ -131,7 +133,7 @@ impl Level {
         self.bots.push(LevelBot {
             slot,
             memory: self.memory_store.fetch(&profile.name, &self.workers.files),
-            bot: Bot::new(slot, self.levels.skill_limits(profile.skill), profile),
+            bot: Bot::new(slot, self.skill_limits(profile.skill), profile),
             clock: Clock::new(slot),
             saved_at: None,
         });
@@ -152,20 +154,23 @@ impl Level {
         self.bots.clear();
     }
 
-    /// Has a bot drop everything, go to a place and wait there. `None` lets it play again.
-    pub fn order_goto(&mut self, slot: Slot, to: Option<Vec3>) {
-        self.bots
-            .iter_mut()
-            .filter(|it| it.slot == slot)
-            .for_each(|it| it.bot.obey(to));
+    pub fn bot(&mut self, slot: Slot) -> Option<&mut Bot> {
+        self.bots().find(|it| it.0 == slot).map(|it| it.1)
     }
 
     /// Takes effect at once, and the bot keeps what it knows and what it is doing.
     pub fn set_skill(&mut self, slot: Slot, skill: Skill) {
-        for it in self.bots.iter_mut().filter(|it| it.slot == slot) {
-            it.bot.profile.skill = skill;
-            it.bot.set_skill_limits(self.levels.skill_limits(skill));
+        let skill_limits = self.skill_limits(skill);
+        if let Some(bot) = self.bot(slot) {
+            bot.profile.skill = skill;
+            bot.set_skill_limits(skill_limits);
         }
+    }
+
+    fn skill_limits(&self, skill: Skill) -> SkillLimits {
+        let mut skill_limits = self.levels.skill_limits(skill);
+        skill_limits.gauss_jumps &= self.weapon_table.limit.allows(GAUSS);
+        skill_limits
     }
 
     pub fn set_tuning(&mut self, slot: Slot, tuning: &Arc<Tuning>) {
@@ -174,9 +179,20 @@ impl Level {
         }
     }
 
+    /// The limit stays as it is.
     pub fn set_weapons(&mut self, weapon_table: WeaponTable) {
-        self.weapon_table = weapon_table;
+        self.weapon_table.entries = weapon_table.entries;
         self.bots.iter_mut().for_each(|it| it.bot.forget_weapons());
+    }
+
+    pub fn set_weapon_limit(&mut self, limit: &WeaponLimit) {
+        if self.weapon_table.limit != *limit {
+            self.weapon_table.limit = limit.clone();
+            for index in 0..self.bots.len() {
+                self.set_skill(self.bots[index].slot, self.bots[index].bot.profile.skill);
+                self.bots[index].bot.forget_weapons();
+            }
+        }
     }
 
     pub fn bots(&mut self) -> impl Iterator<Item = (Slot, &mut Bot)> {
@@ -195,6 +211,10 @@ impl Level {
     pub fn plans(&self) -> impl Iterator<Item = BotPlan> {
         let mesh = self.mesh_cache.mesh();
         (self.bots.iter()).map(move |it| it.bot.plan(it.slot, mesh))
+    }
+
+    pub fn beliefs(&self) -> impl Iterator<Item = BotBeliefs> {
+        (self.bots.iter()).map(|it| it.bot.beliefs(it.slot, self.mesh_cache.mesh(), self.now))
     }
 
     /// A bot's goals, their scores and its beliefs.

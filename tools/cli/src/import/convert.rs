@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use racc_admin::other_bots::{commands, straighten, translate};
-use racc_admin::{Admin, ChatLines, checked_name, split};
+use racc_admin::{Admin, ChatLines, checked_name, quoted, split};
 
 /// Both bots cut a longer name, as the engine would.
 const LONGEST_NAME: usize = 31;
@@ -56,14 +56,6 @@ fn is_comment(line: &str) -> bool {
     line.starts_with('#') || line.starts_with("//")
 }
 
-fn quoted(word: &str) -> String {
-    let is_plain = |letter: char| letter.is_alphanumeric() || "_-.[]".contains(letter);
-    match word {
-        _ if !word.is_empty() && word.chars().all(is_plain) => word.into(),
-        _ => format!("\"{word}\""),
-    }
-}
-
 pub fn settings(text: &str, is_main: bool) -> Converted {
     let (mut converted, mut trial) = (Converted::new("Settings"), Admin::default());
     let top = converted.text.len();
@@ -86,7 +78,7 @@ fn setting(line: &str, trial: &mut Admin) -> Result<String, String> {
     // For those bots, `;` is a letter like any other.
     let words = split(&commands(&straighten(line)).join(";")).map_err(|it| it.to_string())?;
     let words: Vec<_> = words.iter().map(String::as_str).collect();
-    let ours = translate(&words).ok_or_else(|| {
+    let ours = translate(&words, &trial.settings).ok_or_else(|| {
         let verb = words.first().unwrap_or(&line);
         format!("{verb:?} is no bot's command, so it was the server's: move the line to server.cfg")
     })?;
@@ -145,6 +137,9 @@ pub fn chat(text: &str) -> Converted {
                 new.and_then(|&(_, ours, name)| phrase(line, ours, name)),
             );
         }
+    }
+    if converted.kept > 0 {
+        converted.text += &format!("\n{}", ChatLines::built_in_answers());
     }
     converted
 }

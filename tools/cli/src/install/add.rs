@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use racc_admin::server_files::liblist;
 
+use super::amxx::InstalledAmxx;
 use super::doctor::Finding;
 use super::game::GameFolder;
 use super::list::PluginList;
@@ -38,6 +39,9 @@ pub fn run(options: &InstallArgs) -> Result<()> {
     let target = package.target;
 
     copy_files(&mut plan, &package)?;
+    if let Some(amxx) = InstalledAmxx::find(&game, target)? {
+        amxx.copy_module(&mut plan, &game, &package)?;
+    }
     let list = game.list()?;
     list.iter().try_for_each(|list| list.check(&game))?;
     let lines = list.iter().flat_map(|list| list.games(target));
@@ -140,7 +144,7 @@ fn change(
 
 /// The new file, and the change in words.
 fn with_proxy(game: &GameFolder, old: &PluginList, target: Target) -> Result<(PluginList, String)> {
-    // 64-bit Xash adds `_amd64` itself.
+    // 64-bit Xash adds `_amd64` or `_arm64` itself.
     let value = if target.platform().is_linux() {
         "dlls/racc.so"
     } else {

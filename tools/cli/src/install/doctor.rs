@@ -9,6 +9,7 @@ use racc_admin::FileCheck;
 use racc_admin::server_files::liblist::LiblistEntry;
 use racc_admin::server_files::{Binary, game as game_file, liblist};
 
+use super::amxx::InstalledAmxx;
 use super::game::GameFolder;
 use super::list::PluginList;
 use super::metamod::{self, InstalledMetamod};
@@ -79,6 +80,9 @@ pub fn examine(game: &GameFolder, target: Target, is_metamod_named: bool) -> Res
         ));
     }
     doctor.loading(is_metamod_named)?;
+    if let Some(amxx) = InstalledAmxx::find(game, target)? {
+        doctor.findings.push(amxx.examine(game, target)?);
+    }
     doctor.own_files();
     Ok(doctor.findings)
 }
@@ -194,7 +198,8 @@ impl Doctor<'_> {
             game_file::stem(&entry.value),
             self.target.platform().endings()[0]
         );
-        let is_literal = self.target != Target::LinuxAmd64 && !self.game.path(&usual).exists();
+        let is_literal = !matches!(self.target, Target::LinuxAmd64 | Target::LinuxArm64)
+            && !self.game.path(&usual).exists();
         if is_literal {
             entry.value.clone()
         } else {

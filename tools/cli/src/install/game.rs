@@ -97,7 +97,7 @@ impl GameFolder {
         self.folder.join(path)
     }
 
-    fn is_game(&self) -> bool {
+    pub fn is_game(&self) -> bool {
         !self.list_names().is_empty() || self.path(metamod::PLUGINS).is_file()
     }
 

@@ -19,7 +19,7 @@ pub fn is_metamod(entry: &LiblistEntry) -> bool {
 pub fn applies(entry: &LiblistEntry, target: Target) -> bool {
     let words: &[&str] = match target {
         Target::LinuxI386 => &["linux", "lin32"],
-        Target::LinuxAmd64 => &["linux", "lin64"],
+        Target::LinuxAmd64 | Target::LinuxArm64 => &["linux", "lin64"],
         Target::WindowsI386 => &["win32", "mswin"],
     };
     words.contains(&entry.key.as_str())

@@ -3,6 +3,7 @@
 //! The first two work out a [`plan::Plan`] from the server's files, and then carry out all of it or none.
 
 mod add;
+mod amxx;
 mod doctor;
 mod game;
 mod list;
@@ -12,7 +13,9 @@ mod package;
 mod plan;
 mod record;
 mod remove;
+mod steam;
 
+use std::env;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -52,9 +55,9 @@ pub fn run(command: &InstallCommand) -> Result<ExitCode> {
 
 #[derive(clap::Args)]
 struct Server {
-    /// The server's folder, or the game's folder in it
+    /// The server's folder, or the game's folder in it [default: the game that this tool is in, else Steam's Half-Life]
     #[arg(value_name = "SERVER_DIR")]
-    folder: PathBuf,
+    folder: Option<PathBuf>,
     /// The game's folder, where the server has several: valve or gearbox, for instance
     #[arg(long, value_name = "NAME")]
     game: Option<String>,
@@ -62,7 +65,25 @@ struct Server {
 
 impl Server {
     fn game(&self) -> Result<GameFolder> {
-        GameFolder::find(&self.folder, self.game.as_deref())
+        let name = self.game.as_deref();
+        if let Some(folder) = &self.folder {
+            return GameFolder::find(folder, name);
+        }
+        let tool = env::current_exe().unwrap_or_default();
+        let around = tool
+            .ancestors()
+            .nth(3)
+            .filter(|it| tool.starts_with(it.join(HOME)));
+        match around
+            .map(|folder| GameFolder {
+                folder: folder.into(),
+            })
+            .filter(GameFolder::is_game)
+        {
+            Some(own) if name.is_none() => Ok(own),
+            Some(own) => GameFolder::find(&own.folder.with_file_name(""), name),
+            None => GameFolder::find(&steam::half_life()?, name),
+        }
     }
 }
 
@@ -83,10 +104,16 @@ enum Target {
     LinuxI386,
     WindowsI386,
     LinuxAmd64,
+    LinuxArm64,
 }
 
 impl Target {
-    const ALL: [Target; 3] = [Target::LinuxI386, Target::WindowsI386, Target::LinuxAmd64];
+    const ALL: [Target; 4] = [
+        Target::LinuxI386,
+        Target::WindowsI386,
+        Target::LinuxAmd64,
+        Target::LinuxArm64,
+    ];
 
     fn of(platform: BinaryPlatform) -> Option<Target> {
         Target::ALL
@@ -98,6 +125,7 @@ impl Target {
         match self {
             Target::LinuxI386 => BinaryPlatform::Linux32,
             Target::LinuxAmd64 => BinaryPlatform::Linux64,
+            Target::LinuxArm64 => BinaryPlatform::LinuxArm64,
             Target::WindowsI386 => BinaryPlatform::Windows32,
         }
     }

@@ -7,11 +7,12 @@ use anyhow::{Context, Result, bail, ensure};
 use racc_admin::server_files::Binary;
 use racc_harness::Library;
 
-use super::Target;
 use super::game::GameFolder;
+use super::{Target, amxx};
 
 /// The rest of an archive, besides the samples. An unpacked one may be in use, and hold an admin's files.
-const PACKED: [&str; 10] = [
+const PACKED: [&str; 11] = [
+    amxx::PACKED,
     "racc",
     "racc.exe",
     "racc.h",

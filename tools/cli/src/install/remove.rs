@@ -161,7 +161,7 @@ fn restore(
         // The next round finds two lines, and removes ours.
         (_, Some(comment)) => drop(list.bytes.drain(comment.line.start..comment.key_at)),
         (_, None) => {
-            let linux = [Target::LinuxI386, Target::LinuxAmd64]
+            let linux = [Target::LinuxI386, Target::LinuxAmd64, Target::LinuxArm64]
                 .into_iter()
                 .filter(|_| target.platform().is_linux());
             let mut found = linux
@@ -179,7 +179,12 @@ fn restore(
                 .strip_prefix(&game.folder)
                 .unwrap_or(&path)
                 .to_string_lossy();
-            list.set_value(ours, path.replace("_amd64.so", ".so").as_bytes());
+            list.set_value(
+                ours,
+                path.replace("_amd64.so", ".so")
+                    .replace("_arm64.so", ".so")
+                    .as_bytes(),
+            );
         }
     }
     Ok(())

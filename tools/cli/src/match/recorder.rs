@@ -1,6 +1,6 @@
 //! `racc match --report`: samples the bots between frames, and writes the page.
 //!
-//! Bodies come from the engine, and goals and paths from `racc plans`. Neither changes the match.
+//! Bodies come from the engine, and the rest from `racc plans` and `racc beliefs`. None of it changes the match.
 
 use std::path::Path;
 
@@ -12,10 +12,11 @@ use racc_games::{Falls, Physics};
 use racc_harness::{BspHull, Server};
 use racc_mind::percepts::Fan;
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
 use super::Obituary;
 use crate::report::Subject;
-use crate::report::replay::{Death, Recording, ReplaySample, level_fan};
+use crate::report::replay::{Death, Knowledge, Recording, ReplaySample, level_fan};
 
 pub struct ReplayRecorder {
     recording: Recording,
@@ -34,7 +35,50 @@ struct Plan {
     path: Vec<[i32; 3]>,
 }
 
-/// The JSON in a line that `racc plans` printed.
+#[derive(Deserialize)]
+struct Beliefs {
+    reason: Option<String>,
+    sees: Vec<usize>,
+    odds: Option<f32>,
+    leads: Vec<Lead>,
+    expects: Option<[i32; 3]>,
+}
+
+#[derive(Deserialize)]
+struct Lead {
+    by: String,
+    at: [i32; 3],
+    age: f64,
+}
+
+/// Places and times are rounded, so that they seldom change from one sample to the next.
+fn knowledge(beliefs: Beliefs, time: f64, track_of: impl FnMut(usize) -> usize) -> Knowledge {
+    let rough = |axis: i32| (axis + 16).div_euclid(32) * 32;
+    let lead = |Lead {
+                    by,
+                    at: [x, y, _],
+                    age,
+                }| (by, rough(x), rough(y), (time - age).round() as i32);
+    Knowledge {
+        reason: beliefs.reason.unwrap_or_default(),
+        sees: beliefs.sees.into_iter().map(track_of).collect(),
+        odds: beliefs.odds.map(|odds| (10.0 * odds).round() as i32),
+        leads: beliefs.leads.into_iter().map(lead).collect(),
+        expects: beliefs.expects.map(|[x, y, _]| [x, y].map(rough)),
+    }
+}
+
+/// A line for each bot, in one order whatever the command.
+fn ask<T: DeserializeOwned>(server: &Server, command: &str) -> Vec<T> {
+    let console = server.command(command);
+    console
+        .lines()
+        .filter_map(plan_in)
+        .flat_map(serde_json::from_str)
+        .collect()
+}
+
+/// The JSON in a line that `racc plans` or `racc beliefs` printed.
 pub fn plan_in(line: &str) -> Option<&str> {
     (line.strip_prefix("[RACC] ")).filter(|json| json.starts_with("{\"slot\":"))
 }
@@ -59,7 +103,7 @@ fn physics(server: &Server) -> Physics {
     physics.workable()
 }
 
-fn sample(server: &Server, bot: usize, plan: Plan) -> Option<ReplaySample> {
+fn sample(server: &Server, bot: usize, plan: Plan, knowledge: Knowledge) -> Option<ReplaySample> {
     let vars = Some(server.vars(bot)).filter(|vars| vars.deadflag == DEAD_NO)?;
     let (origin, yaw) = (Vec3::from(vars.origin), vars.v_angle[1]);
     let eyes = origin + Vec3::from(vars.view_ofs);
@@ -80,6 +124,7 @@ fn sample(server: &Server, bot: usize, plan: Plan) -> Option<ReplaySample> {
         fan: std::array::from_fn(reach),
         path: plan.path,
         to: plan.to,
+        knowledge,
     })
 }
 
@@ -112,12 +157,15 @@ impl ReplayRecorder {
         if time + 1e-4 < recording.start + taken as f64 * recording.step {
             return;
         }
-        let console = server.command("racc plans");
-        let plans = console.lines().filter_map(plan_in);
-        let samples: Vec<_> = (plans.flat_map(serde_json::from_str::<Plan>))
-            .map(|plan| {
-                let track = recording.track(&server.name(plan.slot));
-                (track, sample(server, plan.slot, plan))
+        let plans = ask::<Plan>(server, "racc plans").into_iter();
+        let samples: Vec<_> = (plans.zip(ask(server, "racc beliefs")))
+            .map(|(plan, beliefs)| {
+                let mut track_of = |slot| recording.track(&server.name(slot));
+                let track = track_of(plan.slot);
+                (
+                    track,
+                    sample(server, plan.slot, plan, knowledge(beliefs, time, track_of)),
+                )
             })
             .collect();
         for track in &mut recording.tracks {

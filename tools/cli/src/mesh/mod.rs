@@ -115,20 +115,17 @@ impl Recipe {
         }
     }
 
-    pub fn build(&self, path: &Path) -> Result<Mesh> {
-        let attempt = || -> Result<Mesh> {
+    /// The map has the entities that the mesh was built with.
+    pub fn build(&self, path: &Path) -> Result<(Map, Mesh)> {
+        let attempt = || -> Result<(Map, Mesh)> {
             let mut map = Map::read(path)?;
             if let Some(file) = &self.entities {
                 map = (map.with_entity_file(file))
                     .map_err(|cause| anyhow!("{} {cause}", shown(file)))?;
             }
             let hints = hints::for_map(path, self.hints.as_deref())?;
-            Ok(build_with(
-                &map,
-                &hints,
-                self.physics(),
-                &AtomicBool::new(false),
-            )?)
+            let mesh = build_with(&map, &hints, self.physics(), &AtomicBool::new(false))?;
+            Ok((map, mesh))
         };
         panic::catch_unwind(attempt)
             .unwrap_or_else(|_| Err(anyhow!("met a bug in the mesh builder")))
@@ -183,7 +180,7 @@ pub fn run(options: &MeshArgs) -> Result<ExitCode> {
         bar.set_position(done as u64);
         bar.set_message(shown(path.file_name().unwrap_or_default()));
         let start = Instant::now();
-        let Some(mesh) = failures.check(path, options.recipe.build(path)) else {
+        let Some((_, mesh)) = failures.check(path, options.recipe.build(path)) else {
             continue;
         };
         let report = Report::new(path, &mesh, start.elapsed());

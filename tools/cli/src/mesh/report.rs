@@ -111,8 +111,8 @@ fn names(travel: Travel) -> impl Iterator<Item = String> {
     travel.iter_names().map(|(name, _)| name.to_lowercase())
 }
 
-impl From<Obstacle> for Standing {
-    fn from(obstacle: Obstacle) -> Standing {
+impl Standing {
+    fn barred(obstacle: Obstacle, mesh: &Mesh) -> Standing {
         Standing::Barred {
             obstacle: match obstacle {
                 Obstacle::InSolid | Obstacle::Sunk { .. } => "in_solid",
@@ -123,13 +123,13 @@ impl From<Obstacle> for Standing {
                 Obstacle::Gap { .. } => "gap",
                 Obstacle::NoWayOut => "no_way_out",
             },
-            reason: obstacle.to_string(),
+            reason: obstacle.reason(mesh),
         }
     }
 }
 
-impl From<&Pickup> for Site {
-    fn from(pickup: &Pickup) -> Site {
+impl Site {
+    pub fn of_pickup(pickup: &Pickup, mesh: &Mesh) -> Site {
         Site {
             class: pickup.class.clone(),
             at: pickup.at,
@@ -139,24 +139,22 @@ impl From<&Pickup> for Site {
                 Access::Open { equipment } => Standing::Equipped {
                     equipment: names(equipment).collect(),
                 },
-                Access::Barred(obstacle) => obstacle.into(),
+                Access::Barred(obstacle) => Standing::barred(obstacle, mesh),
             },
         }
     }
-}
 
-impl From<&Spawn> for Site {
-    fn from(spawn: &Spawn) -> Site {
+    pub fn of_spawn(spawn: &Spawn, mesh: &Mesh) -> Site {
         Site {
             class: "spawn".into(),
             at: spawn.origin,
             price: None,
-            standing: spawn.obstacle.map_or(Standing::Open, Standing::from),
+            standing: spawn
+                .obstacle
+                .map_or(Standing::Open, |it| Standing::barred(it, mesh)),
         }
     }
-}
 
-impl Site {
     pub fn is_barred(&self) -> bool {
         matches!(self.standing, Standing::Barred { .. })
     }
@@ -178,7 +176,7 @@ impl fmt::Display for Site {
                     equipment.join(" and a ").replace('_', " ")
                 )
             }
-            Standing::Barred { reason, .. } => write!(out, ": {reason}"),
+            Standing::Barred { reason, .. } => write!(out, ": {}", shown(reason)),
         }
     }
 }
@@ -189,11 +187,11 @@ impl Report {
         for name in mesh.links.iter().flat_map(|link| names(link.travel)) {
             *links_by_travel.entry(name).or_default() += 1;
         }
-        let pickups = mesh.pickups.iter().map(Site::from);
+        let pickups = mesh.pickups.iter().map(|it| Site::of_pickup(it, mesh));
         let (mut unreachable, mut reachable): (Vec<_>, Vec<_>) = pickups.partition(Site::is_barred);
         let pickups_reachable = reachable.len();
         reachable.retain(|site| matches!(site.standing, Standing::Equipped { .. }));
-        let spawns = mesh.spawns.iter().map(Site::from);
+        let spawns = mesh.spawns.iter().map(|it| Site::of_spawn(it, mesh));
         let (cut_off, joined): (Vec<_>, Vec<_>) = spawns.partition(Site::is_barred);
         unreachable.extend(cut_off);
         let areas = mesh.areas.iter();
@@ -215,7 +213,7 @@ impl Report {
             },
             links_by_travel,
             need_equipment: reachable,
-            cost_health: (mesh.pickups.iter().map(Site::from))
+            cost_health: (mesh.pickups.iter().map(|it| Site::of_pickup(it, mesh)))
                 .filter(|site| site.price.is_some())
                 .collect(),
             unreachable,

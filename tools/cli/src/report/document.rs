@@ -14,15 +14,20 @@ use crate::mesh::{opening, shown};
 const FRAME: &str = include_str!("page/page.html");
 const STYLE: &str = include_str!("page/page.css");
 /// They share one scope, and the last starts the page.
-const SCRIPTS: [&str; 9] = [
+const SCRIPTS: [&str; 14] = [
     include_str!("page/elements.js"),
     include_str!("page/camera.js"),
     include_str!("page/ground.js"),
     include_str!("page/heat.js"),
     include_str!("page/marks.js"),
+    include_str!("page/findings.js"),
     include_str!("page/views.js"),
     include_str!("page/sites.js"),
+    include_str!("page/track.js"),
+    include_str!("page/knowledge.js"),
+    include_str!("page/deaths.js"),
     include_str!("page/replay.js"),
+    include_str!("page/address.js"),
     include_str!("page/main.js"),
 ];
 

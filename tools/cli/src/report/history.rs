@@ -6,11 +6,15 @@ use glam::Vec3;
 use racc_atlas::{DeathCause, Kill, PlayRecord};
 use serde::Serialize;
 
+use super::causes::Cause;
+use super::entities::CitedEntities;
 use super::floors::{Floors, Pin};
-use super::spots::{Heat, Hotspot, hotspots};
+use super::spots::{Heat, Hotspot, explained, hotspots};
 
 /// Of more, the newest are drawn.
 const MOST_LINES: usize = 3000;
+/// The deadliest weapons, which have heat maps of their own.
+const MOST_WEAPONS: usize = 24;
 /// Places nearer to each other than this are one hotspot.
 const NEAR: f32 = 128.0;
 
@@ -46,12 +50,22 @@ struct Weapon {
     kills: usize,
     /// The median.
     range: f32,
+    /// Left out where they are the same as for all weapons.
+    layers: Option<WeaponLayers>,
+}
+
+#[derive(Serialize)]
+struct WeaponLayers {
+    kills: Layer,
+    deaths: Layer,
 }
 
 impl Layer {
     fn of(places: impl Iterator<Item = (Vec3, f32)> + Clone, floors: &Floors) -> Layer {
         Layer {
-            total: places.clone().map(|place| f64::from(place.1)).sum(),
+            total: places
+                .clone()
+                .fold(0.0, |sum, place| sum + f64::from(place.1)),
             heat: Heat::of(places.clone(), floors),
             hotspots: hotspots(places, NEAR, 10, floors),
         }
@@ -59,7 +73,7 @@ impl Layer {
 }
 
 impl History {
-    pub fn new(floors: &Floors, record: &PlayRecord) -> History {
+    pub fn new(floors: &Floors, record: &PlayRecord, cited: &mut CitedEntities) -> History {
         let (ground, kills) = (record.ground.iter(), record.kills.iter());
         let traffic = (ground.clone()).map(|(cell, it)| (cell.centre(), it.tenths as f32 / 10.0));
         let stuck = ground.map(|(cell, it)| (cell.centre(), it.stuck as f32));
@@ -77,11 +91,47 @@ impl History {
                 name: name.to_string(),
                 kills: ranges.len(),
                 range: ranges[ranges.len() / 2].round(),
+                layers: None,
             }
         };
         let mut weapons: Vec<_> = ranges.into_iter().map(summarise).collect();
         weapons.sort_by_key(|weapon| std::cmp::Reverse(weapon.kills));
-        weapons.truncate(100);
+        weapons.truncate(MOST_WEAPONS);
+        for weapon in weapons
+            .iter_mut()
+            .filter(|it| it.kills < record.kills.len())
+        {
+            let lines = shots
+                .clone()
+                .filter(|shot| **shot.1 == weapon.name)
+                .map(|shot| shot.0);
+            weapon.layers = Some(WeaponLayers {
+                kills: Layer::of(lines.clone().map(|line| (line.0, 1.0)), floors),
+                deaths: Layer::of(lines.map(|line| (line.1, 1.0)), floors),
+            });
+        }
+        let commonest_killer = |at: Vec3| {
+            let mut counts = BTreeMap::<_, usize>::new();
+            for kill in hazards
+                .clone()
+                .filter(|kill| kill.victim.at().distance(at) < 2.0 * NEAR)
+            {
+                *counts.entry(kill.weapon).or_default() += 1;
+            }
+            counts
+                .into_iter()
+                .max_by_key(|it| it.1)
+                .unwrap_or_default()
+                .0
+        };
+        let commonest_start = |at: Vec3| {
+            let near = record
+                .moves
+                .iter()
+                .filter(|(ends, _)| ends.1.centre().distance(at) < NEAR);
+            near.max_by_key(|it| it.1.bad)
+                .map_or(at, |(ends, _)| ends.0.centre())
+        };
         History {
             seconds: record.seconds,
             traffic: Layer::of(traffic, floors),
@@ -91,9 +141,16 @@ impl History {
                 .map(|((from, to), weapon)| (floors.pin(from), floors.pin(to), weapon.to_string()))
                 .collect(),
             weapons,
-            stuck: hotspots(stuck, NEAR, 50, floors),
-            falls: hotspots(falls, NEAR, 20, floors),
-            hazards: hotspots(hazards.map(victim), 2.0 * NEAR, 20, floors),
+            stuck: explained(hotspots(stuck, NEAR, 50, floors), |at| {
+                Cause::of_getting_stuck(at, cited)
+            }),
+            falls: explained(hotspots(falls, NEAR, 20, floors), |at| {
+                Cause::of_falls(at, commonest_start(at), cited)
+            }),
+            hazards: explained(
+                hotspots(hazards.clone().map(victim), 2.0 * NEAR, 20, floors),
+                |at| Cause::of_deaths(at, &commonest_killer(at), cited),
+            ),
         }
     }
 }

@@ -1,6 +1,8 @@
 //! `racc report`: one HTML page on a map, and on what has been seen to happen there.
 
+mod causes;
 mod document;
+mod entities;
 mod floors;
 mod history;
 mod plan;
@@ -9,6 +11,7 @@ mod sight;
 mod sites;
 mod spots;
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -21,6 +24,7 @@ use serde::Serialize;
 
 use crate::mesh::{Recipe, shown};
 pub use document::check_writable;
+use entities::{CitedEntities, EntityNote};
 use floors::Floors;
 use history::History;
 use plan::FloorPlan;
@@ -71,14 +75,17 @@ struct Content<'a> {
     sight: Sightlines,
     history: Option<History>,
     replay: Option<Replay<'a>>,
+    /// Those that findings cite, by their numbers in the map.
+    entities: BTreeMap<usize, EntityNote<'a>>,
 }
 
 impl Subject {
     pub fn read(path: &Path, recipe: &Recipe) -> Result<Subject> {
+        let (map, mesh) = recipe.build(path)?;
         Ok(Subject {
             name: path.file_stem().unwrap_or_default().display().to_string(),
-            mesh: recipe.build(path)?,
-            map: Map::read(path)?,
+            mesh,
+            map,
         })
     }
 
@@ -91,14 +98,16 @@ impl Subject {
     ) -> Result<()> {
         let floors = Floors::of(&self.mesh);
         let sight = Sightline::new(&self.map, &floors);
+        let mut cited = CitedEntities::new(&self.map, &floors);
         let content = Content {
             map: &self.name,
             physics: self.mesh.physics,
-            plan: FloorPlan::new(&floors),
-            sites: Sites::new(&floors, &sight, record),
+            plan: FloorPlan::new(&floors, &mut cited),
+            sites: Sites::new(&floors, &sight, record, &mut cited),
             sight: sight.survey(&floors),
-            history: (record.entries() > 0).then(|| History::new(&floors, record)),
+            history: (record.entries() > 0).then(|| History::new(&floors, record, &mut cited)),
             replay: replay.map(|recording| recording.lay_out(&floors)),
+            entities: cited.notes,
         };
         document::save(&content, to).with_context(|| shown(to))
     }

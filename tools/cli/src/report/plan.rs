@@ -4,8 +4,10 @@ use racc_base::geometry::Bounds;
 use racc_nav::mesh::{Area, LandmarkKind, Traits};
 use serde::Serialize;
 
+use super::causes::Cause;
+use super::entities::CitedEntities;
 use super::floors::{Floors, Pin};
-use super::spots::{Hotspot, hotspots};
+use super::spots::{Hotspot, explained, hotspots};
 use crate::mesh::picture::symbols::Surface;
 use crate::mesh::picture::{caption, extent};
 
@@ -41,7 +43,7 @@ struct Mark {
     yaw: Option<f32>,
 }
 
-fn sides(Bounds { min, max }: Bounds) -> [i32; 4] {
+pub fn sides(Bounds { min, max }: Bounds) -> [i32; 4] {
     [min.x, min.y, max.x, max.y].map(|side| side.round() as i32)
 }
 
@@ -50,7 +52,7 @@ fn is_trap(area: &Area) -> bool {
 }
 
 impl<'a> FloorPlan<'a> {
-    pub fn new(floors: &Floors<'a>) -> FloorPlan<'a> {
+    pub fn new(floors: &Floors<'a>, cited: &mut CitedEntities) -> FloorPlan<'a> {
         let (mesh, landmarks) = (floors.mesh, &floors.mesh.landmarks);
         let draw = |area: &Area| {
             let kind = match Surface::of(area) {
@@ -75,7 +77,10 @@ impl<'a> FloorPlan<'a> {
             frame: sides(floors.frame),
             floors: floors.heights.iter().map(caption).collect(),
             areas: drawn.into_iter().map(draw).collect(),
-            traps: hotspots(traps.map(|it| (it.centre, it.size())), 512.0, 30, floors),
+            traps: explained(
+                hotspots(traps.map(|it| (it.centre, it.size())), 512.0, 30, floors),
+                |at| Cause::of_trap(at, mesh, cited),
+            ),
             teleports: (mesh.teleports.iter())
                 .map(|&(from, to)| [floors.pin(from), floors.pin(to)])
                 .collect(),

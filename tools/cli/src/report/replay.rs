@@ -42,6 +42,20 @@ pub struct ReplaySample {
     /// The corners ahead, and the place that they lead to.
     pub path: Vec<[i32; 3]>,
     pub to: Option<[i32; 3]>,
+    pub knowledge: Knowledge,
+}
+
+/// What a bot knows of its enemies, and why it does what it does.
+#[derive(Default)]
+pub struct Knowledge {
+    pub reason: String,
+    /// The tracks of those whom it sees.
+    pub sees: Vec<usize>,
+    /// In tenths.
+    pub odds: Option<i32>,
+    /// Each has its source, its x and y, and the whole second of the match that it is from.
+    pub leads: Vec<(String, i32, i32, i32)>,
+    pub expects: Option<[i32; 2]>,
 }
 
 #[derive(Serialize)]
@@ -84,6 +98,11 @@ struct Columns<'a> {
     goal: Changes<&'a str>,
     to: Changes<Option<[i32; 3]>>,
     path: Changes<Vec<i32>>,
+    reason: Changes<&'a str>,
+    sees: Changes<&'a [usize]>,
+    odds: Changes<Option<i32>>,
+    leads: Changes<&'a [(String, i32, i32, i32)]>,
+    expects: Changes<Option<[i32; 2]>>,
 }
 
 #[derive(Default, Serialize)]
@@ -178,6 +197,12 @@ impl ReplayTrack {
                 columns.to.note(index, sample.to);
                 let corners = sample.path.iter().flat_map(|&[x, y, _]| [x, y]);
                 columns.path.note(index, corners.collect());
+                let knowledge = &sample.knowledge;
+                columns.reason.note(index, &knowledge.reason);
+                columns.sees.note(index, &knowledge.sees);
+                columns.odds.note(index, knowledge.odds);
+                columns.leads.note(index, &knowledge.leads);
+                columns.expects.note(index, knowledge.expects);
             }
             columns.x.push(pin.0 - before.0.0);
             columns.y.push(pin.1 - before.0.1);

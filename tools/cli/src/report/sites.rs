@@ -4,9 +4,11 @@ use glam::Vec3;
 use racc_atlas::PlayRecord;
 use racc_games::ItemKind;
 use racc_nav::mesh;
-use racc_nav::mesh::Mesh;
+use racc_nav::mesh::{Access, Mesh, Obstacle};
 use serde::Serialize;
 
+use super::causes::Cause;
+use super::entities::CitedEntities;
 use super::floors::{Floors, Pin};
 use super::sight::Sightline;
 use crate::mesh::report::{Site, Standing};
@@ -27,6 +29,8 @@ struct Pickup<'a> {
     at: Pin,
     #[serde(flatten)]
     standing: Standing,
+    #[serde(flatten)]
+    cause: Cause,
     taken: u64,
 }
 
@@ -35,6 +39,8 @@ struct Spawn {
     at: Pin,
     #[serde(flatten)]
     standing: Standing,
+    #[serde(flatten)]
+    cause: Cause,
     /// The percentage of the ground that sees it, and the other spawns that do.
     exposure: f32,
     seen_by: Vec<usize>,
@@ -65,8 +71,19 @@ fn times_taken(mesh: &Mesh, record: &PlayRecord) -> Vec<u64> {
 }
 
 impl<'a> Sites<'a> {
-    pub fn new(floors: &Floors<'a>, sight: &Sightline, record: &PlayRecord) -> Sites<'a> {
+    pub fn new(
+        floors: &Floors<'a>,
+        sight: &Sightline,
+        record: &PlayRecord,
+        cited: &mut CitedEntities,
+    ) -> Sites<'a> {
         let mesh = floors.mesh;
+        let mut cause = |at, obstacle: Option<Obstacle>, is_own: &dyn Fn(&str) -> bool| {
+            let cause = obstacle.map(|it| Cause::of_obstacle(it, at, mesh, cited));
+            let mut cause = cause.unwrap_or_default();
+            cause.entities.extend(cited.above(at, is_own));
+            cause
+        };
         let pickup = |(pickup, taken): (&'a mesh::Pickup, u64)| Pickup {
             name: &pickup.class,
             kind: match pickup.item_kind {
@@ -76,12 +93,25 @@ impl<'a> Sites<'a> {
                 _ => "item",
             },
             at: floors.pin(pickup.at),
-            standing: Site::from(pickup).standing,
+            standing: Site::of_pickup(pickup, mesh).standing,
+            cause: match pickup.access {
+                Access::Barred(obstacle) => {
+                    cause(pickup.at, Some(obstacle), &|it| it == pickup.class)
+                }
+                Access::Open { .. } => cause(pickup.at, None, &|it| it == pickup.class),
+            },
             taken,
         };
+        let pickups = mesh
+            .pickups
+            .iter()
+            .zip(times_taken(mesh, record))
+            .map(pickup)
+            .collect();
         let spawn = |(index, spawn): (usize, &mesh::Spawn)| Spawn {
             at: floors.pin(feet(spawn)),
-            standing: Site::from(spawn).standing,
+            standing: Site::of_spawn(spawn, mesh).standing,
+            cause: cause(spawn.origin, spawn.obstacle, &|it| it.starts_with("info_")),
             exposure: sight.exposure(feet(spawn)),
             seen_by: (0..mesh.spawns.len())
                 .filter(|&other| other != index)
@@ -102,10 +132,6 @@ impl<'a> Sites<'a> {
                 spawns[index].cut_short += bad;
             }
         }
-        let pickups = mesh.pickups.iter().zip(times_taken(mesh, record));
-        Sites {
-            pickups: pickups.map(pickup).collect(),
-            spawns,
-        }
+        Sites { pickups, spawns }
     }
 }

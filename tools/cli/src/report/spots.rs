@@ -6,6 +6,7 @@ use glam::Vec3;
 use racc_atlas::Cell;
 use serde::Serialize;
 
+use super::causes::Cause;
 use super::floors::{Floors, Pin};
 
 /// A grid with more squares in use than this is made coarser.
@@ -25,6 +26,21 @@ pub struct Heat {
 pub struct Hotspot {
     at: Pin,
     weight: f32,
+    #[serde(flatten)]
+    cause: Cause,
+}
+
+/// Gives each its cause, by its place.
+pub fn explained(mut spots: Vec<Hotspot>, mut explain: impl FnMut(Vec3) -> Cause) -> Vec<Hotspot> {
+    for Hotspot {
+        at: Pin(x, y, z, _),
+        cause,
+        ..
+    } in &mut spots
+    {
+        *cause = explain(Vec3::new(*x as f32, *y as f32, *z as f32));
+    }
+    spots
 }
 
 impl Heat {
@@ -86,6 +102,7 @@ pub fn hotspots(
     let show = |(at, weight)| Hotspot {
         at: floors.pin(at),
         weight: tidy(weight),
+        cause: Cause::default(),
     };
     spots.into_iter().take(most).map(show).collect()
 }

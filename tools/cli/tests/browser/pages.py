@@ -43,7 +43,7 @@ class Visit(unittest.TestCase):
         faults: list[str] = []
         self.page.on("pageerror", lambda error: faults.append(str(error)))
         self.page.on("console", lambda line: faults.extend([line.text] * (line.type == "error")))
-        self.page.on("request", lambda request: faults.extend({request.url} - {address}))
+        self.page.on("request", lambda it: faults.extend({it.url.partition("#")[0]} - {address}))
         self.addCleanup(lambda: self.assertEqual(faults, []))
         self.addCleanup(lambda page=self.page: self.assertIsNone(page.evaluate("top.ran")))
         self.page.goto(address)
@@ -54,6 +54,9 @@ class Visit(unittest.TestCase):
 
     def panel(self) -> str:
         return self.page.inner_text("#panel")
+
+    def key(self) -> str:
+        return self.page.inner_text(".keys")
 
     def pixels(self, reduce: str, box: list[int] | None = None) -> Any:
         return self.page.evaluate(f"async (box) => ({reduce})(await ({PIXELS})(box))", box)
@@ -108,7 +111,13 @@ class MapReport(Visit):
         self.open("story")
         for view, expected in [("kills", [True, False]), ("deaths", [False, True])]:
             self.show(view)
+            self.page.select_option("#weapon", FACTS["weapon"])
             self.assertEqual([self.is_hot(FACTS[who]) for who in ("killer", "victim")], expected)
+        self.show("kills")
+        self.page.select_option("#weapon", "357")
+        self.assertEqual([self.is_hot(FACTS[who]) for who in ("killer", "victim")], [False, True])
+        self.assertIn("1 kill in all", self.panel())
+        self.page.select_option("#weapon", label="All")
         self.show("traffic")
         self.assertTrue(self.is_hot(FACTS["killer"]))
         self.assertIn("90 s\t90%", self.panel())
@@ -125,13 +134,69 @@ class MapReport(Visit):
         self.assertRegex(self.panel(), r"Stuck places\s+.*\s+1056 -96 0\s+42 s")
         self.show("spawns")
         worst = self.page.locator("tbody tr").first
-        self.assertIn("75%\t4\t", worst.inner_text())
+        self.assertIn("75%\t40\t", worst.inner_text())
         worst.locator("button").press("Enter")
         box = self.page.locator("canvas").bounding_box()
         assert box
         middle = self.map_point(box["width"] / 2, box["height"] / 2)
         self.assertLess(math.dist(middle, FACTS["spawn"][:2]), 8)
-        self.assertIn("3 of 4 lives ended within 10 s", self.page.inner_text("#tip"))
+        self.assertIn("30 of 40 lives ended within 10 s", self.page.inner_text("#tip"))
+
+    def test_a_finding_leads_to_its_cause_and_to_the_entities_to_edit(self) -> None:
+        self.open("locked")
+        self.show("trouble")
+        row = self.page.locator("tr", has_text="item_longjump").locator("button")
+        row.press("Enter")
+        card = self.page.locator("#finding")
+        expect(card).to_be_focused()
+        self.assertRegex(card.inner_text(), r"The way needs func_door .*\(\*\d+\) to move")
+        labels = [label.split()[0] for label in card.locator("li button").all_inner_texts()]
+        self.assertEqual(labels, ["func_door", "multisource", "func_button", "item_longjump"])
+        self.assertIn("master: door_locked_master", card.inner_text())
+        self.assertGreater(self.count("[r, g, b] == '108,182,255'"), 10)
+        self.assertIn("entity to edit", self.page.inner_text(".keys"))
+        shown = card.inner_text()
+        self.page.reload()
+        expect(card).to_have_text(shown, use_inner_text=True)
+        card.press("Escape")
+        expect(card).to_be_hidden()
+
+    def test_the_address_brings_back_the_view_and_back_undoes_a_choice(self) -> None:
+        self.open("story")
+        pictures = [self.picture()]
+        self.show("kills")
+        pictures.append(self.picture())
+        self.page.select_option("#weapon", FACTS["weapon"])
+        pictures.append(self.picture())
+        self.page.select_option("#floor", index=1)
+        self.page.click("#zoom-in")
+        self.page.press("canvas", "ArrowLeft")
+        self.page.wait_for_url(re.compile("at=-"))
+        link, point = self.page.url, self.map_point(300, 300)
+        for picture in reversed(pictures):
+            self.page.go_back()
+            self.assertEqual(self.picture(), picture)
+        self.page.goto("about:blank")
+        self.page.goto(link)
+        expect(self.page.locator("#weapon")).to_have_value(FACTS["weapon"])
+        self.assertLess(math.dist(self.map_point(300, 300), point), 4)
+        self.page.goto(link.partition("#")[0] + "#view=x&floor=99&at=a,b&pick=%3Cb%3E&time=z")
+        self.assertEqual(self.picture(), pictures[0])
+
+    def test_the_keys_name_what_is_drawn_and_no_count_is_minus_zero(self) -> None:
+        self.open("peace")
+        for view, words in [
+            ("deaths", ["\n0 deaths in all"]),
+            ("layout", ["weapon", "spawn", "ladder", "water", "named place", "marked spot"]),
+            ("spawns", ["they see each other"]),
+            ("items", ["never taken"]),
+            ("trouble", ["stuck places"]),
+        ]:
+            self.show(view)
+            self.picture()
+            self.assertNotRegex(self.panel(), r"-0\b")
+            for word in words:
+                self.assertIn(word, self.panel() if view == "deaths" else self.key())
 
     def test_names_stay_text_and_hints_show(self) -> None:
         self.open("story")
@@ -211,6 +276,56 @@ class Replay(Visit):
         self.assertEqual(shown, {it["name"]: [str(it["kills"]), str(it["deaths"])] for it in bots})
         self.assertIn(FACTS["bot"], shown)
         self.assertEqual(self.page.locator("body img").count(), 0)
+
+    def test_a_death_is_stepped_through_from_the_keyboard_with_what_the_victim_knew(self) -> None:
+        self.open("match")
+        deaths = self.page.locator("#feed button")
+        total = sum(bot["deaths"] for bot in FACTS["outcome"]["bots"])
+        self.assertEqual([deaths.count(), self.page.locator("#death-marks *").count()], [total] * 2)
+        knew = []
+        for index in range(total):
+            self.page.keyboard.press("]")
+            expect(deaths.nth(index)).to_have_attribute("aria-pressed", "true")
+            knew.append(self.page.inner_text("#knowledge"))
+        self.assertRegex("".join(knew), r"It sees (?!no enemy)")
+        self.assertRegex("".join(knew), r"It heard (steps|shots), \d+ s ago")
+
+        deaths.nth(total // 2).click()
+        obituary = deaths.nth(total // 2).inner_text()
+        self.assertIn(self.page.inner_text("tbody [aria-pressed=true]"), obituary)
+        self.assertRegex(self.panel(), r"What .* knows\s+Goal: \w+, as ")
+        start = int(self.page.input_value("#time"))
+        for key in "." * 23 + ",":
+            self.page.keyboard.press(key)
+        self.assertEqual(int(self.page.input_value("#time")), start + 22)
+        self.assertIn(f"knew as it died\n\n{obituary}", self.panel())
+
+        clock = self.page.inner_text("#clock")
+        self.page.wait_for_url(re.compile(f"time={(start + 22) / 10:.1f}"))
+        self.page.reload()
+        expect(self.page.locator("#clock")).to_have_text(clock)
+        self.assertIn(obituary, self.page.inner_text("#knowledge"))
+
+    def test_choosing_a_bot_moves_the_view_to_it(self) -> None:
+        self.open("match")
+        self.page.fill("#time", "10")
+        box = self.page.locator("canvas").bounding_box()
+        assert box
+        for row in self.page.locator("tbody tr").all()[:3]:
+            row.click()
+            x, y = round(box["width"] / 2), round(box["height"] / 2)
+            self.assertGreater(self.count("[r, g, b] == '240,246,252'", [x - 15, y - 15, 30, 30]), 20)
+
+    def test_the_slider_and_the_buttons_take_a_finger_at_a_phones_width(self) -> None:
+        self.open("match", width=320, touch=True)
+        self.assertEqual(self.page.evaluate("document.documentElement.scrollWidth"), 320)
+        box = self.page.locator("#time").bounding_box()
+        assert box
+        self.assertGreater(box["width"], 280)
+        self.page.tap("#time", position={"x": box["width"] / 2, "y": box["height"] / 2})
+        self.assertAlmostEqual(int(self.page.input_value("#time")), 300, delta=10)
+        self.page.tap("#later-death")
+        expect(self.page.locator("#feed [aria-pressed=true]")).to_have_count(1)
 
     def test_it_plays_and_pauses(self) -> None:
         self.open("match")

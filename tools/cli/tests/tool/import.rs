@@ -94,13 +94,14 @@ fn each_line_is_converted_or_reported_by_file_and_line() {
         ["[X]Plain", "\"Two Words\"", "\"skill=easy\""]
     );
     assert_eq!(
-        live_lines(&home.join("chat.txt")),
+        live_lines(&home.join("chat.txt"))[..6],
         [
             "[idle]",
             "{me} sees {anyone} {{here}",
             "\"#1 again\"",
             "[kill]",
-            "bye {them}"
+            "bye {them}",
+            "[named]"
         ]
     );
     assert_eq!(review(&home).faults, [""; 0]);
@@ -240,4 +241,28 @@ fn one_of_our_own_files_is_converted_in_place_and_the_old_one_kept() {
     let path = game.path().join(name);
     assert_eq!(live_lines(&path), ["Ёжик skill=hard"]);
     assert_eq!(fs::read(path.with_added_extension("bak")).unwrap(), old);
+}
+
+#[test]
+fn a_range_of_levels_and_unused_weapons_carry_over_and_the_chat_gains_answers() {
+    let settings = "botskill 2-4\nbotweapon weapon_egon use_percent 0\nbotweapon weapon_357 use_percent 70\nbotweapon weapon_rpg use_percent 0";
+    let folder = folder(&[
+        ("jk_botti.cfg", settings.as_bytes()),
+        ("jk_botti_chat.txt", CHAT.as_bytes()),
+    ]);
+    let (status, said) = import(folder.path(), &[".", "--to", "ours"]);
+    assert!(
+        status == 0 && said.contains("jk_botti.cfg:3: botweapon has no equivalent"),
+        "{said}"
+    );
+    let check = review(&folder.path().join("ours"));
+    assert_eq!(check.faults, [""; 0]);
+    assert_eq!(
+        [
+            check.settings.skill.to_string(),
+            check.settings.weapons.to_string()
+        ],
+        ["easy-hard", "all,-egon,-rpg"]
+    );
+    assert!(live_lines(&folder.path().join("ours/chat.txt")).contains(&"[named]".into()));
 }

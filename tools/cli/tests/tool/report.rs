@@ -10,7 +10,7 @@ use racc_atlas::{
     Atlas, Cell, DeathCause, Kill, Lives, Outcomes, PlayRecord, Point, Traffic, Visit,
 };
 use racc_base::digest;
-use racc_harness::{our_map, test_data};
+use racc_harness::{EditedMap, our_map, test_data};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -118,6 +118,10 @@ fn story(sites: &Value) -> PlayRecord {
         kills: vec![kill(KILLER, VICTIM, WEAPON); 7],
         ..PlayRecord::default()
     };
+    // Another weapon, used the other way round.
+    record
+        .kills
+        .extend([kill(VICTIM, KILLER + Vec3::Y * 400.0, "357"); 1]);
     let footfall = |tenths, stuck| Traffic {
         tenths,
         stuck,
@@ -125,12 +129,16 @@ fn story(sites: &Value) -> PlayRecord {
     };
     record.ground.insert(Cell::of(KILLER), footfall(900, 0));
     record.ground.insert(Cell::of(VICTIM), footfall(100, 42));
-    let lives = Lives {
-        survival: Outcomes { good: 1, bad: 3 },
-        ..Lives::default()
-    };
-    let spawn = feet(&sites["spawns"][5]["at"]);
-    record.spawns.insert(Point::of(spawn), lives);
+    // One death in one life says less than 30 in 40.
+    for (spawn, good, bad) in [(5, 10, 30), (2, 0, 1), (7, 90, 10)] {
+        let lives = Lives {
+            survival: Outcomes { good, bad },
+            ..Lives::default()
+        };
+        record
+            .spawns
+            .insert(Point::of(feet(&sites["spawns"][spawn]["at"])), lives);
+    }
     let mut pickups = list(&sites["pickups"]).iter();
     let rpg = pickups.find(|it| it["name"] == "weapon_rpg").unwrap();
     let place = Point::of(feet(&rpg["at"]) + 8.0);
@@ -346,6 +354,25 @@ fn the_pages_work_in_a_browser() {
     ]);
     let rooms = our_map("rooms_senses");
     folder.succeed(&["report", rooms.to_str().unwrap(), "--out", "rooms.html"]);
+    // The door has lost the button that unlocked it, and the room beyond it has a pickup.
+    let locked = EditedMap::new("rooms_doors")
+        .edit("door_locked.goal", "classname=item_longjump")
+        .edit("*10", "origin=0 0 9000");
+    folder.write("locked.bsp", locked.bytes());
+    let peace = PlayRecord {
+        ground: story(sites).ground,
+        ..PlayRecord::default()
+    };
+    folder.write_atlas("peace.atlas", MAP, 1, peace);
+    folder.succeed(&["report", "locked.bsp", "--out", "locked.html"]);
+    folder.succeed(&[
+        "report",
+        &map,
+        "--atlas",
+        "peace.atlas",
+        "--out",
+        "peace.html",
+    ]);
     let add = format!("racc add name=\"{BOT}\"");
     let outcome = folder.succeed(&[
         "match",

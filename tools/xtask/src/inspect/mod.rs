@@ -10,7 +10,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use goblin::elf::Elf;
-use goblin::elf::header::{EM_386, EM_X86_64};
+use goblin::elf::header::{EM_386, EM_AARCH64, EM_X86_64};
 use goblin::elf::program_header::{PF_X, PT_GNU_STACK};
 use goblin::pe::PE;
 use goblin::pe::header::COFF_MACHINE_X86;
@@ -32,7 +32,14 @@ const ENTRIES: [&str; 11] = [
     "racc_get_api",
     "racc_version",
 ];
-const GLIBC_PARTS: [&str; 8] = [
+const MODULE_ENTRIES: [&str; 5] = [
+    "AMXX_Query",
+    "AMXX_Attach",
+    "AMXX_Detach",
+    "AMXX_PluginsLoaded",
+    "AMXX_PluginsUnloading",
+];
+const GLIBC_PARTS: [&str; 9] = [
     "libc.so.6",
     "libm.so.6",
     "libdl.so.2",
@@ -40,6 +47,7 @@ const GLIBC_PARTS: [&str; 8] = [
     "librt.so.1",
     "libutil.so.1",
     "ld-linux.so.2",
+    "ld-linux-aarch64.so.1",
     "ld-linux-x86-64.so.2",
 ];
 const WINDOWS_PARTS: [&str; 9] = [
@@ -65,9 +73,23 @@ struct Findings {
 
 /// Unless `is_portable`, it may need the libraries of the machine that built it.
 pub fn library(platform: Platform, path: &Path, is_portable: bool) -> Result<()> {
+    let exports = ENTRIES.into_iter().chain(racc_ffi::entity_classes());
+    loaded_by_server(platform, path, exports, is_portable)
+}
+
+/// The same for AMX Mod X's module.
+pub fn module(platform: Platform, path: &Path, is_portable: bool) -> Result<()> {
+    loaded_by_server(platform, path, MODULE_ENTRIES.into_iter(), is_portable)
+}
+
+fn loaded_by_server(
+    platform: Platform,
+    path: &Path,
+    exports: impl Iterator<Item = &'static str>,
+    is_portable: bool,
+) -> Result<()> {
     let mut findings = read(platform, path)?;
-    let missing: Vec<_> = (ENTRIES.into_iter())
-        .chain(racc_ffi::entity_classes())
+    let missing: Vec<_> = exports
         .filter(|&name| !findings.exports.contains(name))
         .collect();
     if !missing.is_empty() {
@@ -103,6 +125,7 @@ fn read(platform: Platform, path: &Path) -> Result<Findings> {
     let findings = match platform {
         Platform::LinuxI386 => read_elf(&file, EM_386),
         Platform::LinuxAmd64 => read_elf(&file, EM_X86_64),
+        Platform::LinuxArm64 => read_elf(&file, EM_AARCH64),
         Platform::WindowsI386 => read_pe(&file),
     };
     findings.with_context(|| format!("{} is not for {}", path.display(), platform.name()))
@@ -142,7 +165,9 @@ fn read_elf(file: &[u8], machine: u16) -> Result<Findings> {
     if stack.is_none_or(|stack| stack.p_flags & PF_X != 0) {
         findings.faults.push("needs an executable stack".into());
     }
-    findings.past_sse2 = instructions::past_sse2_in_elf(&elf, file);
+    if machine != EM_AARCH64 {
+        findings.past_sse2 = instructions::past_sse2_in_elf(&elf, file);
+    }
     Ok(findings)
 }
 

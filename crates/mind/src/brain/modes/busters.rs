@@ -29,7 +29,8 @@ fn propose(review: &mut Review, context: &GoalContext, beliefs: &Beliefs) {
         return;
     }
     let (buster, tuning) = (&beliefs.memory.buster, &context.tuning.busters);
-    review.offer(buster.gun.map(|(at, _)| {
+    let may_use_it = context.game.weapon_table.limit.allows("egon");
+    review.offer(buster.gun.filter(|_| may_use_it).map(|(at, _)| {
         Task::new(Goal::FetchGun, at, Reason::GunMakesBuster).scoring(tuning.gun_utility)
     }));
     let hunt = buster.trace.and_then(|(_, at, when)| {

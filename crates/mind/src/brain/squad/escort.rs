@@ -208,28 +208,10 @@ impl Escort {
             return None;
         }
         let likely = human.feet + human.velocity.with_z(0.0) * unseen.min(1.5);
-        let is_near =
-            |at: &Vec3| (48.0..tuning.at_heel).contains(&at.distance(likely)) && unseen < 4.0;
-        let short_of_him = || {
-            floor(
-                likely.move_towards(
-                    feet,
-                    if unseen < 4.0 {
-                        0.5 * tuning.at_heel
-                    } else {
-                        0.0
-                    },
-                ),
-                likely,
-                beliefs,
-            )
-        };
-        let at = *self.station.insert(
-            self.station
-                .filter(is_near)
-                .or(Some(feet).filter(is_near))
-                .or_else(short_of_him)?,
-        );
+        let at = *self.station.insert(match unseen < 4.0 {
+            true => station_by(likely, self.station, beliefs)?,
+            false => floor(likely, likely, beliefs)?,
+        });
         // It watches a side that he does not.
         let turn = if slot.0.is_multiple_of(2) {
             125.0
@@ -276,6 +258,17 @@ impl Escort {
         let scan = Vec2::from_angle(self.looks_round_at as f32 * 2.4);
         Some(toward.or(behind).unwrap_or(scan).extend(0.0))
     }
+}
+
+/// Where to stand so as to be near someone and out of his way. The place that it has `kept` comes first.
+pub fn station_by(him: Vec3, kept: Option<Vec3>, beliefs: &Beliefs) -> Option<Vec3> {
+    let (feet, at_heel) = (beliefs.feet(), beliefs.tuning.escort.at_heel);
+    let is_near = |at: &Vec3| (48.0..at_heel).contains(&at.distance(him));
+    let short_of_him = || floor(him.move_towards(feet, 0.5 * at_heel), him, beliefs);
+    kept.into_iter()
+        .chain([feet])
+        .find(is_near)
+        .or_else(short_of_him)
 }
 
 /// The ground at a place, if it can be walked to from beside it, or else any near that.

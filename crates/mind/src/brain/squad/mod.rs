@@ -21,6 +21,8 @@ use crate::brain::{Beliefs, GameFacts, Persona};
 use crate::percepts::{CallTopic, Role};
 use crate::profile::{Leaning, Personality};
 pub use approach::choose_approach;
+pub use escort::station_by;
+pub use orders::HumanOrder;
 pub use talk::Utterance;
 
 #[derive(Default)]

@@ -101,13 +101,13 @@ pub struct KnownWeapons {
 }
 
 impl KnownWeapons {
-    /// Looks up the weapons that are new to the bot.
+    /// Looks up the weapons that are new to the bot. It never gets to know those that it may not use.
     pub(super) fn update(&mut self, percepts: &Percepts, weapon_table: &WeaponTable) {
         let inventory = &percepts.inventory;
         if std::mem::replace(&mut self.edition, inventory.edition()) == inventory.edition() {
             return;
         }
-        for owned in inventory.weapons() {
+        for owned in (inventory.weapons()).filter(|it| weapon_table.limit.allows(it.name())) {
             let place = &mut self.by_id[usize::from(owned.listing.id % 32)];
             if place.as_ref().map(|it| &it.class) != Some(&owned.listing.class) {
                 let known = weapon_table.facts(owned.name());

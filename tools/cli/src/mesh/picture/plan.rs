@@ -149,12 +149,20 @@ impl MeshPicture<'_> {
             .pickups
             .iter()
             .map(|pickup| match pickup.item_kind {
-                ItemKind::Weapon(_) => (Site::from(pickup), Symbol::Weapon, pickup.at.z),
-                _ => (Site::from(pickup), Symbol::Supply, pickup.at.z),
+                ItemKind::Weapon(_) => (
+                    Site::of_pickup(pickup, self.mesh),
+                    Symbol::Weapon,
+                    pickup.at.z,
+                ),
+                _ => (
+                    Site::of_pickup(pickup, self.mesh),
+                    Symbol::Supply,
+                    pickup.at.z,
+                ),
             });
         let spawns = self.mesh.spawns.iter().map(|spawn| {
             let feet = spawn.spot.map_or(spawn.origin, |spot| spot.at);
-            (Site::from(spawn), Symbol::Spawn, feet.z)
+            (Site::of_spawn(spawn, self.mesh), Symbol::Spawn, feet.z)
         });
         let (mut group, mut numbers) = (Group::new().set("class", "sites"), Group::new());
         let (mut barred, mut labelled) = (0, Vec::<Vec2>::new());

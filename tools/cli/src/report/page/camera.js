@@ -56,12 +56,27 @@ class Camera {
     this.listener.moved();
   }
 
+  /** The middle, and the units across the shorter side, so that any screen shows as much. `null` while it is fitted. */
+  get spot() {
+    return this.isFitted ? null : [this.x, this.y, Math.min(this.width, this.height) / this.scale].map(Math.round);
+  }
+
+  set spot(numbers) {
+    const [x, y, span] = numbers ?? [];
+    if ([x, y, span].every(Number.isFinite) && span > 0) this.lookAt([x, y], this.bounded(Math.min(this.width, this.height) / span));
+    else this.fit();
+  }
+
+  bounded(scale) {
+    return Math.max(this.fitting / 2, Math.min(Math.max(4, this.fitting), scale));
+  }
+
   pan(right, down) {
     this.lookAt([this.x - right / this.scale, this.y + down / this.scale]);
   }
 
   zoom(factor, x = this.width / 2, y = this.height / 2) {
-    const scale = Math.max(this.fitting / 2, Math.min(Math.max(4, this.fitting), this.scale * factor));
+    const scale = this.bounded(this.scale * factor);
     const [fixed, kept] = [this.toMap(x, y), this.scale / scale];
     this.lookAt([this.x, this.y].map((axis, index) => fixed[index] + (axis - fixed[index]) * kept), scale);
   }

@@ -10,8 +10,9 @@ function make(tag, properties = {}, ...children) {
 
 const heading = (text) => make("h2", {}, text);
 const paragraph = (text) => make("p", {}, text);
-const whole = (number) => Math.round(number).toLocaleString("en");
-const percent = (share) => `${Math.round(100 * share)}%`;
+// Adding 0 turns a negative zero into a plain one.
+const whole = (number) => (Math.round(number) + 0).toLocaleString("en");
+const percent = (share) => `${whole(100 * share)}%`;
 const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 function duration(seconds) {
@@ -42,10 +43,14 @@ function swatch(colour, shape = "square") {
   return element;
 }
 
-/** Each entry has a name, a colour and a shape. */
-function keys(entries) {
-  const item = ([name, colour, shape]) => make("li", {}, swatch(colour, shape), name);
-  return make("ul", { className: "keys" }, ...entries.map(item));
+/** Shows one of an element's buttons as chosen, or none for -1. */
+function press(rows, chosen) {
+  rows.querySelectorAll("button").forEach((button, index) => button.setAttribute("aria-pressed", index === chosen));
+}
+
+function checkbox(id, text, checked, onChange) {
+  const onchange = ({ target }) => onChange(target.checked);
+  return make("label", {}, make("input", { type: "checkbox", id, checked, onchange }), ` ${text}`);
 }
 
 /** The colour at a share of the way along a list of `[red, green, blue]` stops. */

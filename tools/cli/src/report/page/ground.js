@@ -13,6 +13,7 @@ const GROUND_COLOURS = {
   water: "#2b6399",
   crouch: "#6f5c9e",
 };
+const GROUND_NAMES = { unreachable: "unreachable ground", harm: "harmful ground", crouch: "too low to stand" };
 
 class Ground {
   constructor({ areas, floors }) {
@@ -80,9 +81,9 @@ class Ground {
     });
   }
 
-  keys(tinted) {
+  looks(tinted) {
     return this.kinds
       .filter((kind) => tinted.includes(kind))
-      .map((kind) => [kind === "unreachable" ? "unreachable ground" : kind, GROUND_COLOURS[kind]]);
+      .map((kind) => ({ name: GROUND_NAMES[kind] ?? kind, colour: GROUND_COLOURS[kind], shape: "square" }));
   }
 }

@@ -1,10 +1,10 @@
 // Unpacks the content, and ties the views, the floors and the canvas together.
-// The view and the floor are kept in the address, as in `report.html#view=kills&floor=2`.
 
 class Page {
   constructor(content) {
     const { plan, replay } = content;
-    Object.assign(this, { content, floor: null, picked: [], ground: new Ground(plan), landmarks: new Landmarks(plan) });
+    Object.assign(this, { content, floor: null, ground: new Ground(plan), landmarks: new Landmarks(plan) });
+    Object.assign(this, { address: new Address(this), findings: new Findings(this), key: make("ul", { className: "keys" }) });
     // What stands still is drawn here, so a replay only has to copy it.
     this.backdrop = make("canvas");
     this.camera = new Camera(byId("canvas"), plan.frame, this);
@@ -20,8 +20,7 @@ class Page {
     ];
     this.introduce();
     this.wire();
-    this.followAddress();
-    onhashchange = () => this.followAddress();
+    this.address.follow();
   }
 
   introduce() {
@@ -36,42 +35,58 @@ class Page {
   }
 
   wire() {
-    const { camera, content: { plan: { floors } } } = this;
-    const tab = (view) => make("button", { value: view.id, onclick: () => this.showView(view) }, view.title);
+    const { address, camera, content: { plan: { floors } } } = this;
+    const tab = (view) => make("button", { value: view.id, onclick: () => address.visit(() => this.showView(view)) }, view.title);
     byId("views").append(...this.views.map(tab));
     const options = floors.map((heights, floor) => new Option(`Floor ${floor + 1}: ${heights.toLowerCase()}`, floor));
     byId("floor").append(new Option("All floors", ""), ...(floors.length > 1 ? options.reverse() : []));
-    byId("floor").onchange = ({ target: { value } }) => this.showFloor(value === "" ? null : Number(value));
+    byId("floor").onchange = ({ target: { value } }) => address.visit(() => this.showFloor(value === "" ? null : Number(value)));
     byId("zoom-in").onclick = () => camera.zoom(1.5);
     byId("zoom-out").onclick = () => camera.zoom(1 / 1.5);
     byId("fit").onclick = () => camera.fit();
     byId("canvas").onpointerleave = ({ pointerType }) => pointerType === "mouse" && (byId("tip").hidden = true);
     // Going up past the top floor shows them all.
-    const climb = (by) => () => this.showFloor(Math.max(0, (this.floor ?? floors.length) + by));
+    const climb = (by) => () => address.visit(() => this.showFloor(Math.max(0, (this.floor ?? floors.length) + by)));
     onKeys(byId("canvas"), { PageUp: climb(1), PageDown: climb(-1) });
   }
 
-  followAddress() {
-    const asked = new URLSearchParams(location.hash.slice(1));
-    this.showView(this.views.find((view) => view.id === asked.get("view")) ?? this.views[0]);
-    this.showFloor(Number.parseInt(asked.get("floor"), 10) - 1);
+  state() {
+    const { view, floor, findings, camera } = this;
+    return { view: view.id, floor: floor === null ? null : floor + 1, ...view.state?.(), pick: findings.key, at: camera.spot };
   }
 
-  keepAddress() {
-    const floor = this.floor === null ? "" : `&floor=${this.floor + 1}`;
-    window.history.replaceState(null, "", `#view=${this.view.id}${floor}`);
+  /** What the address does not have, or has wrong, is as on a first visit. */
+  restore(asked) {
+    const view = this.views.find((view) => view.id === asked.get("view")) ?? this.views[0];
+    view.restore?.(asked);
+    this.showView(view);
+    this.showFloor(Number.parseInt(asked.get("floor"), 10) - 1);
+    this.findings.pick(asked.get("pick"));
+    this.camera.spot = asked.get("at")?.split(",").map(Number);
   }
 
   showView(view) {
     this.view?.leave?.();
-    Object.assign(this, { view, picked: [] });
+    this.view = view;
     press(byId("views"), this.views.indexOf(view));
     byId("transport").hidden = !view.animate;
-    byId("panel").replaceChildren(...view.panel());
+    this.findings.clear();
+    byId("panel").replaceChildren(this.findings.card, ...view.panel());
     byId("panel").scrollTop = 0;
+    this.camera.measure();
     view.enter?.();
-    this.keepAddress();
     this.moved();
+  }
+
+  /** The panel is made anew, and the control that was used keeps the focus. */
+  showWeapon(weapon) {
+    const controls = () => [...byId("panel").querySelectorAll("select, table button")];
+    const focused = controls().indexOf(document.activeElement);
+    this.address.visit(() => {
+      this.weapon = weapon;
+      this.showView(this.view);
+    });
+    controls()[focused]?.focus();
   }
 
   /** Any number that is not a floor's stands for all of them. */
@@ -79,15 +94,13 @@ class Page {
     const { floors } = this.content.plan;
     this.floor = floors.length > 1 && floors[floor] !== undefined ? floor : null;
     byId("floor").value = this.floor ?? "";
-    this.keepAddress();
     this.moved();
   }
 
-  /** Points out a place, or the two ends of a line. */
+  /** Shows a place, or the two ends of a line. */
   goTo(pin, other = pin) {
     const { camera } = this;
     const room = Math.min(camera.width, camera.height) / (Math.hypot(pin[0] - other[0], pin[1] - other[1]) + 1400);
-    this.picked = [pin, other];
     this.showFloor(pin[3] === other[3] ? pin[3] : null);
     camera.lookAt([(pin[0] + other[0]) / 2, (pin[1] + other[1]) / 2], Math.max(camera.fitting, room));
     byId("stage").scrollIntoView({ block: "nearest" });
@@ -95,6 +108,7 @@ class Page {
 
   moved() {
     byId("tip").hidden = true;
+    this.address.keepSoon();
     this.redraw();
   }
 
@@ -146,14 +160,22 @@ class Page {
     const pen = new Pen(context, camera, floor);
     Object.assign(this, { pen, isStale: false });
     ground.draw(context, camera, floor, { tinted: view.tinted ?? [], shades: view.shades ?? QUIET_SHADES });
-    view.heat?.draw({ context, camera, ground, floor });
+    view.heat?.()?.draw({ context, camera, ground, floor });
     view.draw?.(pen);
     this.landmarks.drawNames(pen);
-    if (this.picked.length) pen.line(this.picked, LIGHT, 2);
-    for (const pin of this.picked) pen.symbol([pin[0], pin[1], pin[2], floor], "ring", 18, LIGHT);
+    this.findings.draw(pen);
+    pen.list(...ground.looks(view.tinted ?? []));
+    this.showKey([...pen.looks.values()]);
     const units = 2 ** Math.round(Math.log2(110 / camera.scale));
     byId("scale").textContent = `${units} units`;
     byId("scale").style.width = `${units * camera.scale}px`;
+  }
+
+  showKey(looks) {
+    const listed = JSON.stringify(looks.map(({ name, colour, shape }) => [name, colour, shape]));
+    if (listed === this.listedLooks) return;
+    this.listedLooks = listed;
+    this.key.replaceChildren(...looks.map(({ name, colour, shape }) => make("li", {}, swatch(colour, shape), name)));
   }
 }
 

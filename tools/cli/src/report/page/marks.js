@@ -1,5 +1,6 @@
 // Symbols, lines and labels on the map. They keep their size on the screen at any zoom.
-// A pin is `[x, y, z, floor]`.
+// A pin is `[x, y, z, floor]`. Each thing is drawn in a look, which has a `name`, a `colour`, a `shape` and a
+// `size`. The pen notes the looks that it uses, and the key is made of those, so it lacks none.
 
 const DARK = "#0d1117";
 const ALARM = "#ff6b6b";
@@ -7,7 +8,7 @@ const LIGHT = "#f0f6fc";
 
 class Pen {
   constructor(context, camera, floor) {
-    Object.assign(this, { context, camera, floor, tips: [], labelled: [] });
+    Object.assign(this, { context, camera, floor, tips: [], labelled: [], looks: new Map() });
     context.lineJoin = context.lineCap = "round";
   }
 
@@ -20,8 +21,14 @@ class Pen {
     return Math.max(0.55, Math.min(1.25, 0.45 + 1.8 * this.camera.scale));
   }
 
-  /** `shape` is `round`, `square`, `diamond`, `ring` or `cross`. */
-  symbol(pin, shape, radius, colour, tip) {
+  list(...looks) {
+    for (const look of looks) this.looks.set(look.name, look);
+  }
+
+  /** For the shapes `round`, `square`, `diamond`, `ring` and `cross`. One symbol may have a size and a colour of its own. */
+  symbol(pin, look, tip, { size: radius = look.size, colour = look.colour } = {}) {
+    const { shape } = look;
+    this.list(look);
     if (!this.shows(pin)) return;
     const { context } = this;
     const [x, y] = this.camera.toScreen(pin);
@@ -39,7 +46,14 @@ class Pen {
     if (tip) this.tips.push({ x, y, radius: r, tip });
   }
 
-  line(points, colour, width, dashes = []) {
+  /** For the shapes `line` and `dashes`. */
+  line(points, look, colour = look.colour) {
+    this.list(look);
+    this.stroke(points, colour, look.size, look.shape === "dashes" ? [3, 5] : []);
+  }
+
+  /** A part of something that has its look already. */
+  stroke(points, colour, width, dashes = []) {
     const { context } = this;
     context.beginPath();
     for (const point of points) context.lineTo(...this.camera.toScreen(point));
@@ -75,9 +89,14 @@ function toward([x, y], degrees, distance) {
   return [x + distance * Math.cos(angle), y + distance * Math.sin(angle)];
 }
 
+const look = (name, shape, size, colour) => ({ name, shape, size, colour });
+const outline = ([left, bottom, right, top]) => [[left, bottom], [right, bottom], [right, top], [left, top], [left, bottom]];
+
 /** What the hints file names, marks and blocks. */
 class Landmarks {
-  static MARK = "#d2a8ff";
+  static PLACE = look("named place", "dashes", 1, "#f0f6fc60");
+  static BLOCK = look("closed by a hint", "line", 1.5, `${ALARM}b0`);
+  static MARK = look("marked spot", "cross", 4, "#d2a8ff");
 
   constructor({ places, blocks, marks }) {
     Object.assign(this, { places, blocks, marks });
@@ -103,17 +122,15 @@ class Landmarks {
   }
 
   drawOutlines(pen) {
-    const box = ({ sides: [left, bottom, right, top] }) =>
-      [[left, bottom], [right, bottom], [right, top], [left, top], [left, bottom]];
     const shown = (regions) => regions.filter((region) => Landmarks.isOn(region, pen.floor));
-    for (const place of shown(this.places)) pen.line(box(place), "#f0f6fc30", 1, [4, 4]);
+    for (const place of shown(this.places)) pen.line(outline(place.sides), Landmarks.PLACE);
     for (const block of shown(this.blocks)) {
-      const corners = box(block);
-      pen.line([...corners, corners[2], corners[1], corners[3]], `${ALARM}b0`, 1.5);
+      const corners = outline(block.sides);
+      pen.line([...corners, corners[2], corners[1], corners[3]], Landmarks.BLOCK);
     }
     for (const { at, kind, yaw } of this.marks.filter((mark) => pen.shows(mark.at))) {
-      if (yaw !== null) pen.line([at, toward(at, yaw, 18 / pen.camera.scale)], Landmarks.MARK, 2);
-      pen.symbol(at, "cross", 4, Landmarks.MARK, `marked to ${kind}`);
+      if (yaw !== null) pen.stroke([at, toward(at, yaw, 18 / pen.camera.scale)], Landmarks.MARK.colour, 2);
+      pen.symbol(at, Landmarks.MARK, `marked to ${kind}`);
     }
   }
 

@@ -1,35 +1,12 @@
-// The replay: every bot at a moment of the match, and the chosen one's fan, path and goal.
+// The replay: every bot at a moment of the match, and what the chosen one knew.
 
-const FAN_COLOUR = "#ffe58f";
-const PATH_COLOUR = "#7ee787";
-
-/** One bot's samples. */
-class Track {
-  constructor(columns, index) {
-    const summed = (steps) => {
-      let sum = 0;
-      return steps.map((step) => (sum += step));
-    };
-    Object.assign(this, columns, { x: summed(columns.x), y: summed(columns.y), yaw: summed(columns.yaw) });
-    this.colour = `hsl(${(200 + index * 137.5) % 360} 85% 68%)`;
-  }
-
-  /** From a column that lists only its changes. */
-  latest(column, sample) {
-    return this[column].findLast(([since]) => since <= sample)?.[1];
-  }
-
-  /** Between two samples it glides, unless it died or was teleported. */
-  pose(moment, step) {
-    const FASTEST = 1500;
-    const [now, next] = [Math.floor(moment), Math.ceil(moment)];
-    const [east, north] = [this.x[next] - this.x[now], this.y[next] - this.y[now]];
-    const share = this.health[next] && Math.hypot(east, north) < FASTEST * step ? moment - now : 0;
-    const turn = ((((this.yaw[next] - this.yaw[now]) % 360) + 540) % 360) - 180;
-    const pin = [this.x[now] + east * share, this.y[now] + north * share, undefined, this.floor[now]];
-    return { pin, yaw: this.yaw[now] + turn * share };
-  }
-}
+const REPLAY_LOOKS = {
+  bot: look("a bot, and its facing", "round", 6.5, "hsl(200 85% 68%)"),
+  chosen: look("the chosen bot", "ring", 11, LIGHT),
+  fires: look("it fires", "dashes", 2, FIRE),
+  died: look("a death just now", "cross", 6, ALARM),
+  shot: look("from the killer", "line", 1.5, ALARM),
+};
 
 class Replay {
   id = "replay";
@@ -40,11 +17,21 @@ class Replay {
     Object.assign(this, replay, { page, id: this.id, title: this.title, about: replay.title });
     Object.assign(this, { moment: 0, chosen: 0, follows: false, isPlaying: false });
     this.bots = replay.bots.map((columns, index) => new Track(columns, index));
+    this.list = new Deaths(this);
     const slider = Object.assign(byId("time"), { max: this.samples - 1 });
     slider.oninput = () => this.seek(slider.valueAsNumber);
-    byId("play").onclick = () => this.play(!this.isPlaying);
-    for (const element of [byId("canvas"), slider]) {
-      onKeys(element, { " ": () => page.view === this && this.play(!this.isPlaying) });
+    const actions = [
+      ["play", " ", () => this.play(!this.isPlaying)],
+      ["step-back", ",", () => this.stepBy(-1)],
+      ["step-on", ".", () => this.stepBy(1)],
+      ["earlier-death", "[", () => this.list.skip(-1)],
+      ["later-death", "]", () => this.list.skip(1)],
+    ];
+    for (const [id, key, act] of actions) {
+      byId(id).onclick = act;
+      // Space belongs to whichever button has the focus.
+      const listeners = key === " " ? [byId("canvas"), slider] : [document.body];
+      for (const element of listeners) onKeys(element, { [key]: () => page.view === this && act() });
     }
   }
 
@@ -56,9 +43,21 @@ class Replay {
     return this.start + this.moment * this.step;
   }
 
-  static clock(seconds) {
-    const tenths = Math.round(seconds * 10);
-    return `${Math.floor(tenths / 600)}:${((tenths % 600) / 10).toFixed(1).padStart(4, "0")}`;
+  /** The chosen bot's last sample alive, or -1. */
+  get lastAlive() {
+    return this.bots[this.chosen].health.findLastIndex((health, sample) => health && sample <= this.sample);
+  }
+
+  state() {
+    const time = (this.start + this.sample * this.step).toFixed(1);
+    return { bot: this.bots[this.chosen].name, time, follow: this.follows ? 1 : null, own: this.list.onlyChosen ? 1 : null };
+  }
+
+  restore(asked) {
+    this.chosen = Math.max(0, this.bots.findIndex(({ name }) => name === asked.get("bot")));
+    this.moment = Math.round((Number(asked.get("time")) - this.start) / this.step) || 0;
+    this.follows = asked.has("follow");
+    this.list.onlyChosen = asked.has("own");
   }
 
   play(isPlaying) {
@@ -77,26 +76,39 @@ class Replay {
     this.nextFrame = requestAnimationFrame(advance());
   }
 
+  stepBy(samples) {
+    this.play(false);
+    this.seek(this.sample + samples);
+  }
+
   seek(moment) {
     this.moment = Math.max(0, Math.min(this.samples - 1, moment));
-    const clock = Replay.clock(this.time);
-    Object.assign(byId("time"), { value: this.sample, ariaValueText: clock });
-    byId("clock").value = clock;
+    Object.assign(byId("time"), { value: this.sample, ariaValueText: clock(this.time) });
+    byId("clock").value = clock(this.time);
     this.fillPanel();
-    if (this.follows) {
-      const { pin } = this.bots[this.chosen].pose(this.moment, this.step);
-      if (this.page.floor !== null && this.page.floor !== pin[3]) this.page.showFloor(pin[3]);
-      this.page.camera.lookAt(pin);
-    }
+    if (this.follows) this.centre();
+    this.page.address.keepSoon();
     this.page.animate();
   }
 
+  centre(scale) {
+    const { pin } = this.bots[this.chosen].pose(this.moment, this.step);
+    if (this.page.floor !== null && this.page.floor !== pin[3]) this.page.showFloor(pin[3]);
+    this.page.camera.lookAt(pin, scale);
+  }
+
+  /** The view goes to it, and near enough to show what it sees. */
   choose(index) {
+    const { camera } = this.page;
     this.chosen = index;
+    this.list.fill();
     this.seek(this.moment);
+    this.centre(Math.max(camera.scale, Math.min(camera.width, camera.height) / 1800));
+    byId("stage").scrollIntoView({ block: "nearest" });
   }
 
   enter() {
+    this.list.fill();
     this.seek(this.moment);
   }
 
@@ -110,7 +122,7 @@ class Replay {
       return bot.health[this.sample] ? Math.hypot(at[0] - x, at[1] - y) : Infinity;
     });
     const least = Math.min(...gaps);
-    if (least < 24) this.choose(gaps.indexOf(least));
+    if (least < 24) this.page.address.visit(() => this.choose(gaps.indexOf(least)));
   }
 
   panel() {
@@ -118,22 +130,26 @@ class Replay {
       label: [swatch(bot.colour, "round"), bot.name],
       note: " ",
       cells: ["", "", ""],
-      onChoose: () => this.choose(index),
+      onChoose: () => this.page.address.visit(() => this.choose(index)),
     });
-    const onchange = ({ target }) => {
-      this.follows = target.checked;
-      this.seek(this.moment);
-    };
+    const flag = (owner, key) => (isOn) => this.page.address.visit(() => {
+      owner[key] = isOn;
+      this.enter();
+    });
     this.board = table(["Bot and goal", "Health", "Kills", "Deaths"], this.bots.map(row));
-    this.feed = make("div", { id: "feed" });
+    [this.caption, this.knowledge] = [heading(""), make("div", { id: "knowledge" })];
     return [
-      heading("Replay"),
-      paragraph(this.start ? `${this.about}. The replay has the match from ${Replay.clock(this.start)} on.` : `${this.about}.`),
-      keys([["fan of sight", FAN_COLOUR], ["path and goal", PATH_COLOUR]]),
-      make("label", {}, make("input", { type: "checkbox", id: "follow", checked: this.follows, onchange }), " Follow the chosen bot"),
+      this.caption,
+      this.knowledge,
+      checkbox("follow", "Follow the chosen bot", this.follows, flag(this, "follows")),
+      heading("Deaths"),
+      checkbox("own", "Only the chosen bot's deaths and kills", this.list.onlyChosen, flag(this.list, "onlyChosen")),
+      this.list.feed,
+      heading("Bots"),
       this.board,
-      heading("Latest deaths"),
-      this.feed,
+      heading("Key"),
+      this.page.key,
+      paragraph(this.start ? `${this.about}. The replay has the match from ${clock(this.start)} on.` : `${this.about}.`),
     ];
   }
 
@@ -153,76 +169,59 @@ class Replay {
       [health || "–", ...scores[index]].forEach((value, cell) => (cells[cell].textContent = value));
     });
     press(this.board, this.chosen);
-    const tell = ({ time, killer, victim, weapon }) => {
-      const [by, whom] = [this.bots[killer]?.name, this.bots[victim].name];
-      return paragraph(`${Replay.clock(time)} ${killer === null ? `${whom} died` : `${by} killed ${whom}`} (${weapon})`);
-    };
-    this.feed.replaceChildren(...past.slice(-5).reverse().map(tell));
+    this.list.keepUp();
+    const [bot, alive] = [this.bots[this.chosen], this.lastAlive];
+    const isDead = 0 <= alive && alive < this.sample;
+    const end = isDead && past.findLast(({ victim }) => victim === this.chosen);
+    this.caption.textContent = isDead ? `What ${bot.name} knew as it died` : `What ${bot.name} knows`;
+    const lines = alive < 0 ? ["It has not spawned yet."] : [...(end ? [`${this.list.tell(end)}.`] : []), ...tellKnowledge(this, bot, alive)];
+    this.knowledge.replaceChildren(...lines.map(paragraph));
   }
 
   draw(pen) {
+    pen.list(...[REPLAY_LOOKS, MIND_LOOKS, DEATH_MARKS].flatMap(Object.values));
     pen.context.globalAlpha = 0.45;
     for (const site of this.page.content.sites.pickups) drawSite(pen, site);
     this.page.landmarks.drawNames(pen);
     pen.context.globalAlpha = 1;
   }
 
-  /** What moves. Bots on other floors are faint. */
+  /** What moves. Bots on other floors are faint, and so is what a dead one knew. */
   animate(floorPen) {
     const pen = new Pen(floorPen.context, floorPen.camera, null);
-    const chosen = this.bots[this.chosen];
+    const [chosen, alive] = [this.bots[this.chosen], this.lastAlive];
     this.drawDeaths(pen);
-    if (chosen.health[this.sample]) this.drawMind(pen, chosen);
+    pen.context.globalAlpha = alive === this.sample ? 1 : 0.5;
+    if (alive >= 0) drawKnowledge(pen, this, chosen, alive);
     const living = [chosen, ...this.bots.filter((bot) => bot !== chosen)]
       .filter((bot) => bot.health[this.sample])
       .map((bot) => ({ bot, ...bot.pose(this.moment, this.step) }));
     for (const { bot, pin, yaw } of living) {
       const pixels = (count) => [pin, toward(pin, yaw, count / pen.camera.scale)];
       pen.context.globalAlpha = floorPen.shows(pin) ? 1 : 0.3;
-      if (bot.fires[this.sample]) pen.line(pixels(34), FIRE, 2, [5, 4]);
-      pen.line(pixels(14), bot.colour, 3);
-      pen.symbol(pin, "round", 6.5, bot.colour);
-      if (bot === chosen) pen.symbol(pin, "ring", 11, LIGHT);
+      if (bot.fires[this.sample]) pen.line(pixels(34), REPLAY_LOOKS.fires);
+      pen.stroke(pixels(14), bot.colour, 3);
+      pen.symbol(pin, REPLAY_LOOKS.bot, null, { colour: bot.colour });
+      if (bot === chosen) pen.symbol(pin, REPLAY_LOOKS.chosen);
     }
     for (const { bot, pin } of living) {
       pen.context.globalAlpha = floorPen.shows(pin) ? 1 : 0.3;
       pen.label(pin, bot.name, bot.colour, 21);
-      if (bot === chosen) pen.label(pin, bot.latest("goal", this.sample), PATH_COLOUR, -22);
+      if (bot === chosen) pen.label(pin, bot.latest("goal", this.sample), MIND_LOOKS.path.colour, -22);
     }
     pen.context.globalAlpha = 1;
   }
 
   drawDeaths(pen) {
     const LINGER = 2;
-    for (const { time, killer, victim } of this.deaths) {
+    for (const death of this.deaths) {
+      const { time, killer, victim } = death;
       if (time > this.time || time < this.time - LINGER) continue;
-      const before = Math.max(0, Math.floor((time - this.start) / this.step - 0.01));
-      const where = (bot) => this.bots[bot].pose(before, this.step).pin;
+      const where = (bot) => this.bots[bot].pose(this.list.sampleOf(death), this.step).pin;
       pen.context.globalAlpha = 1 - (this.time - time) / LINGER;
-      if (killer !== null) pen.line([where(killer), where(victim)], ALARM, 1.5);
-      pen.symbol(where(victim), "cross", 6, ALARM);
+      if (killer !== null) pen.line([where(killer), where(victim)], REPLAY_LOOKS.shot);
+      pen.symbol(where(victim), REPLAY_LOOKS.died);
     }
     pen.context.globalAlpha = 1;
-  }
-
-  drawMind(pen, bot) {
-    const { context } = pen;
-    const { pin } = bot.pose(this.moment, this.step);
-    const { pin: sampled, yaw } = bot.pose(this.sample, this.step);
-    const reach = (ray) => bot.fan[this.sample * this.rays.length + ray] * this.fan_grain;
-    const ends = this.rays.map((degrees, ray) => toward(sampled, yaw + degrees, reach(ray)));
-    pen.line([pin, ...ends, pin], `${FAN_COLOUR}30`, 1);
-    context.fillStyle = `${FAN_COLOUR}1c`;
-    context.fill();
-    for (const end of ends) pen.line([pin, end], `${FAN_COLOUR}90`, 1);
-
-    const [corners, to] = ["path", "to"].map((column) => bot.latest(column, this.sample));
-    const path = [pin];
-    for (let index = 0; index < corners.length; index += 2) path.push(corners.slice(index, index + 2));
-    pen.line(path, DARK, 5);
-    pen.line(path, PATH_COLOUR, 2.5);
-    if (!to) return;
-    pen.line([path.at(-1), to], PATH_COLOUR, 1.5, [2, 5]);
-    pen.symbol(to, "ring", 8, PATH_COLOUR);
   }
 }

@@ -1,6 +1,6 @@
 // The views of the ground: heat maps, lines of fire and trouble.
-// A view has an `id`, a `title`, a `panel()` of elements, and may `draw(pen)`, have `heat`, and
-// name the kinds of ground that are `tinted`.
+// A view has an `id`, a `title` and a `panel()` of elements. It may `draw(pen)`, have `heat()`, name the kinds
+// of ground that are `tinted`, and keep a `state()` in the address that it can `restore(asked)`.
 
 const FIRE = "#ffb454";
 
@@ -18,32 +18,41 @@ function advice({ map, history }) {
   return [make("div", { className: "advice" }, ...parts)];
 }
 
-/** A row of a table that leads to a place on the map. */
-function rowAt(page, pin, cells, label, note) {
-  const where = [page.landmarks.nameAt(pin), pin.slice(0, 3).join(" ")].filter(Boolean);
-  const onChoose = () => page.goTo(pin);
-  if (label) return { label, note: [where.join(", "), note].filter(Boolean).join(": "), cells, onChoose };
-  return { label: where[0], note: where[1], cells, onChoose };
+/** The kills, the deaths and the lines of fire share one choice of weapon. */
+const byWeapon = (page) => ({
+  state: () => ({ weapon: page.weapon?.name }),
+  restore: (asked) => (page.weapon = page.content.history?.weapons.find(({ name }) => name === asked.get("weapon"))),
+});
+
+function weaponChoice(page) {
+  const { weapons } = page.content.history;
+  const onchange = ({ target }) => page.showWeapon(weapons[target.selectedIndex - 1]);
+  const options = weapons.map((weapon) => new Option(`${weapon.name} (${whole(weapon.kills)})`, weapon.name, false, weapon === page.weapon));
+  return make("label", {}, "Weapon ", make("select", { id: "weapon", onchange }, new Option("All", ""), ...options));
 }
 
-function heatView(page, id, title, about, { total, amount, ...style }) {
-  const layer = page.content.history?.[id];
-  const row = ({ at, weight }) => rowAt(page, at, [amount(weight), percent(weight / layer.total)]);
+function heatView(page, id, title, about, { total, amount, hasWeapons, ...style }) {
+  const { history, plan } = page.content;
+  const layer = () => (hasWeapons && page.weapon?.layers?.[id]) || history?.[id];
+  const row = (spot) => page.findings.row(spot, [amount(spot.weight), percent(spot.weight / layer().total)]);
   const findings = () => [
-    paragraph(total(layer.total)),
+    ...(hasWeapons && history.weapons.length ? [weaponChoice(page)] : []),
+    paragraph(total(layer().total)),
     rampKey(HEAT_COLOURS, "least", "most"),
-    ...section("Hotspots", ["Place", title, "Share"], layer.hotspots.map(row)),
+    page.key,
+    ...section("Hotspots", ["Place", title, "Share"], layer().hotspots.map(row)),
   ];
   return {
     id,
     title,
-    heat: layer && new HeatMap(layer.heat, page.content.plan.frame, style),
-    panel: () => [heading(title), paragraph(about), ...(layer ? findings() : advice(page.content))],
+    ...(hasWeapons && byWeapon(page)),
+    heat: () => history && (layer().map ??= new HeatMap(layer().heat, plan.frame, style)),
+    panel: () => [heading(title), paragraph(about), ...(history ? findings() : advice(page.content))],
   };
 }
 
 function heatViews(page) {
-  const tally = (noun) => ({ spread: 1.4, amount: whole, total: (count) => `${counted(count, noun)} in all.` });
+  const tally = (noun) => ({ spread: 1.4, hasWeapons: true, amount: whole, total: (count) => `${counted(count, noun)} in all.` });
   return [
     heatView(page, "traffic", "Traffic", "Where players spend their time.", {
       spread: 0.9,
@@ -62,7 +71,7 @@ function exposureView(page) {
   return {
     id: "exposure",
     title: "Exposure",
-    heat,
+    heat: () => heat,
     panel: () => [
       heading("Exposure"),
       paragraph("How much of the map's ground has a clear view of each place. Dark is cover, and bright is open ground. Doors count as open."),
@@ -75,47 +84,45 @@ function linesView(page) {
   const { history, sight } = page.content;
   const [lines, weapons] = [history?.lines ?? [], history?.weapons ?? []];
   const length = ([from, to]) => Math.hypot(...[0, 1, 2].map((axis) => from[axis] - to[axis]));
-  let only = null;
-  const choose = (name) => () => {
-    only = only === name ? null : name;
-    press(byId("panel").querySelector("table"), weapons.findIndex((weapon) => weapon.name === only));
-    page.redraw();
+  const weaponRow = (weapon) => ({
+    label: weapon.name,
+    cells: [whole(weapon.kills), whole(weapon.range)],
+    onChoose: () => page.showWeapon(weapon === page.weapon ? undefined : weapon),
+  });
+  const sightRow = ([at, end]) => page.findings.row({ at, end, title: "Line of sight" }, [whole(length([at, end]))]);
+  const killed = () => {
+    const rows = table(["Weapon", "Kills", "Median range"], weapons.map(weaponRow));
+    press(rows, weapons.indexOf(page.weapon));
+    return [
+      paragraph("A line runs from each killer to his victim. Choose a weapon to see its lines alone."),
+      ...(lines.length < history.kills.total ? [paragraph(`The latest ${whole(lines.length)} are drawn.`)] : []),
+      page.key,
+      rows,
+    ];
   };
-  const weaponRow = ({ name, kills, range }) => ({ label: name, cells: [whole(kills), whole(range)], onChoose: choose(name) });
-  const sightRow = (line) => ({ ...rowAt(page, line[0], [whole(length(line))]), onChoose: () => page.goTo(...line) });
-  const killed = () => [
-    paragraph("A line runs from each killer to his victim, who is the dot. Choose a weapon to see its lines alone."),
-    ...(lines.length < history.kills.total ? [paragraph(`The latest ${whole(lines.length)} are drawn.`)] : []),
-    table(["Weapon", "Kills", "Median range"], weapons.map(weaponRow)),
-  ];
+  const line = look(lines.length ? "line of fire" : "clear line", "line", 1.3, FIRE);
+  const victim = look("victim", "round", 2.2, ALARM);
   return {
     id: "lines",
     title: "Lines of fire",
+    ...byWeapon(page),
     draw(pen) {
       const isShown = ([from, to]) => pen.shows(from) || pen.shows(to);
-      const shown = lines.length ? lines.filter((line) => only === null || line[2] === only) : sight.longest;
+      const shown = lines.length ? lines.filter((line) => !page.weapon || line[2] === page.weapon.name) : sight.longest;
       const drawn = shown.filter(isShown);
       pen.context.globalAlpha = Math.max(0.12, Math.min(0.85, 6 / Math.sqrt(drawn.length)));
-      for (const [from, to] of drawn) pen.line([from, to], FIRE, 1.3);
+      for (const [from, to] of drawn) pen.line([from, to], line);
       pen.context.globalAlpha = Math.min(1, 2 * pen.context.globalAlpha);
-      for (const [, to] of lines.length ? drawn : []) pen.line([to, [to[0] + 0.1, to[1]]], ALARM, 4.5);
+      for (const [, to] of lines.length ? drawn : []) pen.symbol(to, victim);
       pen.context.globalAlpha = 1;
     },
-    panel() {
-      only = null;
-      return [
-        heading("Lines of fire"),
-        ...(lines.length ? killed() : [paragraph("No kills are known, so these are the longest clear lines that the walls allow.")]),
-        ...advice(page.content),
-        ...section("Longest lines of sight", ["From", "Units"], sight.longest.slice(0, 10).map(sightRow)),
-      ];
-    },
+    panel: () => [
+      heading("Lines of fire"),
+      ...(lines.length ? killed() : [paragraph("No kills are known, so these are the longest clear lines that the walls allow."), page.key]),
+      ...advice(page.content),
+      ...section("Longest lines of sight", ["From", "Units"], sight.longest.slice(0, 10).map(sightRow)),
+    ],
   };
-}
-
-/** Shows one row of a table as chosen, or none for -1. */
-function press(rows, chosen) {
-  rows.querySelectorAll("button").forEach((button, index) => button.setAttribute("aria-pressed", index === chosen));
 }
 
 function troubleView(page) {
@@ -129,11 +136,11 @@ function troubleView(page) {
     ["Traps", "Square units", "#f0883e", plan.traps, whole],
   ].map(([title, measure, colour, spots = [], amount]) => ({ title, measure, colour, spots, amount }));
   const tinted = ["harm", "unreachable", "no way back"];
-  const siteRow = (site) => rowAt(page, site.at, [], site.name ?? "spawn", standing(site));
+  const siteRow = (site) => page.findings.row(site, [], site.name ?? "spawn", standing(site));
   const findings = () => [
     ...section(`Unreachable (${barred.length})`, ["Pickup or spawn"], barred.map(siteRow)),
     ...kinds.flatMap(({ title, measure, spots, amount }) =>
-      section(title, ["Place", measure], spots.map(({ at, weight }) => rowAt(page, at, [amount(weight)])))),
+      section(title, ["Place", measure], spots.map((spot) => page.findings.row({ ...spot, title }, [amount(spot.weight)])))),
     ...section("Needs equipment", ["Pickup"], equipped.map(siteRow)),
     ...section("Hints that do not fit", ["Hint"], plan.misfits.map((label) => ({ label }))),
   ];
@@ -145,7 +152,7 @@ function troubleView(page) {
       for (const { title, measure, colour, spots, amount } of kinds) {
         for (const { at, weight } of spots) {
           const tip = `${title}\n${measure}: ${amount(weight)}`;
-          pen.symbol(at, "ring", 4 + 9 * Math.sqrt(weight / spots[0].weight), colour, tip);
+          pen.symbol(at, look(title.toLowerCase(), "ring", 4 + 9 * Math.sqrt(weight / spots[0].weight), colour), tip);
         }
       }
       for (const site of [...equipped, ...barred]) drawSite(pen, site);
@@ -154,11 +161,8 @@ function troubleView(page) {
       heading("Trouble"),
       paragraph(barred.length ? "What the mesh finds no way to. A player may know a way that it missed." : "Every pickup and spawn can be reached."),
       ...(history && !history.stuck.length ? [paragraph("Nobody was seen to get stuck.")] : []),
-      keys([
-        ...(barred.length ? [["unreachable site", ALARM, "ring"]] : []),
-        ...kinds.filter(({ spots }) => spots.length).map(({ title, colour }) => [title.toLowerCase(), colour, "ring"]),
-        ...page.ground.keys(tinted),
-      ]),
+      paragraph("Choose a finding to see its cause, and the entities that have to do with it."),
+      page.key,
       ...findings(),
       ...advice(page.content),
     ],

@@ -105,8 +105,8 @@ fn a_library_for_another_platform_is_refused() {
     // With no engine in sight, the game's library tells.
     server.remove("hlds_linux");
     server.refuses("install", &["32-bit Linux", "archive for linux-i386"]);
-    server.write("xash", for_processor(&GAME, ARM));
-    server.refuses("install", &["xash: RACC is not built for AARCH64"]);
+    server.write("xash", for_processor(&GAME, RISCV));
+    server.refuses("install", &["xash: RACC is not built for RISCV"]);
     server.run("install --platform linux-amd64 --library other.so", 0);
 }
 
@@ -126,5 +126,63 @@ fn the_proxy_finds_a_game_that_only_the_changed_line_named() {
     assert_says(
         &server.installed().run("doctor", 0),
         &["the game library is bin/ag.so"],
+    );
+}
+
+#[test]
+fn an_arm_server_gets_the_arm_library_under_the_name_that_xash_looks_for() {
+    let server = ServerFolder::empty();
+    server.write("xash", for_processor(&GAME, ARM64));
+    server.write("valve/dlls/hl_arm64.so", for_processor(&GAME, ARM64));
+    server.write(LIBLIST, PLAIN);
+    server.refuses("install", &["archive for linux-arm64"]);
+    fs::write(
+        server.archive.path().join("racc_arm64.so"),
+        for_processor(&RACC, ARM64),
+    )
+    .unwrap();
+    server.round_trip("", LIBLIST);
+    assert_says(
+        &server.installed().run("doctor", 0),
+        &["loads RACC from dlls/racc_arm64.so", "is dlls/hl_arm64.so"],
+    );
+}
+
+#[test]
+fn with_no_folder_named_it_finds_the_game_in_any_of_steams_libraries() {
+    let home = ServerFolder::empty();
+    let install = || {
+        let mut tool = std::process::Command::new(home.archive.path().join("tool"));
+        let output = tool
+            .arg("install")
+            .env("HOME", home.path(""))
+            .output()
+            .unwrap();
+        String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
+    };
+    assert_says(&install(), &["Steam has no Half-Life here"]);
+    let list = format!(
+        "\"libraryfolders\"\n{{\n\t\"1\"\n\t{{\n\t\t\"path\"\t\t\"{}\"\n\t}}\n}}",
+        home.path("More games").display()
+    );
+    home.write(".local/share/Steam/steamapps/libraryfolders.vdf", list);
+    home.write(
+        ".local/share/Steam/steamapps/common/Half-Life/valve/config.cfg",
+        "",
+    );
+    home.write(
+        "More games/steamapps/common/Half-Life/valve/liblist.gam",
+        PLAIN,
+    );
+    home.write(
+        "More games/steamapps/common/Half-Life/valve/dlls/hl.so",
+        &*GAME,
+    );
+    assert_says(
+        &install(),
+        &[
+            "RACC is installed in",
+            "More games/steamapps/common/Half-Life/valve",
+        ],
     );
 }

@@ -20,7 +20,8 @@ pub const PLUGIN_LINE: &str = "linux addons/racc/racc.so";
 pub static RACC: LazyLock<Vec<u8>> = LazyLock::new(|| library(&["racc_version"], "noexecstack"));
 pub static GAME: LazyLock<Vec<u8>> = LazyLock::new(|| game("noexecstack"));
 pub const AMD64: u8 = 62;
-pub const ARM: u8 = 183;
+pub const ARM64: u8 = 183;
+pub const RISCV: u8 = 243;
 const I386: u8 = 3;
 const CAP_DAC_OVERRIDE: libc::c_ulong = 1;
 
@@ -28,7 +29,7 @@ pub fn game(stack: &str) -> Vec<u8> {
     library(&["GiveFnptrsToDll", "GetEntityAPI"], stack)
 }
 
-fn library(exports: &[&str], stack: &str) -> Vec<u8> {
+pub fn library(exports: &[&str], stack: &str) -> Vec<u8> {
     let folder = TempDir::new().unwrap();
     let source: Vec<_> = exports
         .iter()
