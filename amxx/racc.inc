@@ -532,8 +532,8 @@ native racc_dangerous_spots(spots[][RaccSpot], size = sizeof spots);
 
 
 /*
- * Bots. For one that has been kicked and is about to go, natives do nothing
- * and return 0.
+ * Bots. Before racc_bot_added(), and once a bot has been kicked, natives other
+ * than racc_is_bot() may do nothing and return 0.
  */
 
 /**

@@ -369,8 +369,8 @@ typedef const struct racc_api *(*racc_get_api_fn)(uint32_t version);
 // RACC's log says why: a name that is taken or not allowed, for instance.
 #define RACC_REFUSED -12
 
-// It is one of RACC's bots, but has been kicked and is about to go.
-#define RACC_LEAVING -13
+// It is one of RACC's bots, but is still connecting, or has been kicked and is about to go.
+#define RACC_NOT_IN_GAME -13
 
 /* The server variable that holds the path of RACC's library, while it is running. */
 #define RACC_LIBRARY_CVAR "racc_library"

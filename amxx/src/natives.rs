@@ -146,7 +146,7 @@ fn judge(call: &Call, subject: Subject, work: impl FnOnce(&racc_api) -> Outcome)
     };
     LAST_STATUS.store(status, Ordering::Relaxed);
     match status {
-        RACC_OK | RACC_NO_AREA | RACC_NO_PATH | RACC_NO_SPOT | RACC_REFUSED | RACC_LEAVING => {
+        RACC_OK | RACC_NO_AREA | RACC_NO_PATH | RACC_NO_SPOT | RACC_REFUSED | RACC_NOT_IN_GAME => {
             Ok(result)
         }
         RACC_NOT_READY | RACC_NO_BOT if subject == Subject::Other => Ok(result),

@@ -35,8 +35,8 @@ pub const RACC_NO_BOT: racc_status = -10;
 pub const RACC_NO_PLAYER: racc_status = -11;
 /// RACC's log says why: a name that is taken or not allowed, for instance.
 pub const RACC_REFUSED: racc_status = -12;
-/// It is one of RACC's bots, but has been kicked and is about to go.
-pub const RACC_LEAVING: racc_status = -13;
+/// It is one of RACC's bots, but is still connecting, or has been kicked and is about to go.
+pub const RACC_NOT_IN_GAME: racc_status = -13;
 
 /// A handle on an area: a convex piece of floor, a stretch of water or a hold on a ladder. Never 0.
 pub type racc_area = u32;

@@ -12,7 +12,7 @@ use racc_server::BotServer;
 use super::arguments::{List, Out, optional_text, point};
 use super::{Served, on_main_thread, when_idle};
 use crate::live::LiveEngine;
-use crate::{lifecycle, slots};
+use crate::{fake_clients, lifecycle, slots};
 
 fn serve(work: impl FnOnce(&mut BotServer, &LiveEngine) -> Served) -> racc_status {
     when_idle(|| lifecycle::with_server(work))
@@ -25,12 +25,12 @@ fn slot(index: i32) -> Option<Slot> {
 /// The engine is asked, since a human may have taken the slot since the last frame.
 fn bot_slot(index: i32) -> Result<Slot, racc_status> {
     slot(index)
-        .filter(|&it| slots::our_bot(it).is_some())
+        .filter(|&it| slots::our_bot(it).is_some() || fake_clients::is_being_created(it))
         .ok_or(RACC_NO_BOT)
 }
 
 fn bot_in(server: &mut BotServer, index: i32) -> Result<&mut Bot, racc_status> {
-    server.bot(bot_slot(index)?).ok_or(RACC_LEAVING)
+    server.bot(bot_slot(index)?).ok_or(RACC_NOT_IN_GAME)
 }
 
 fn order(server: &mut BotServer, index: i32, give: impl FnOnce(&mut Bot)) -> Served {
@@ -79,15 +79,15 @@ functions! {
     }
 
     fn kick_bot(bot: i32) [] |server, _| {
-        server.kick_bot(bot_slot(bot)?).and(Some(RACC_OK)).ok_or(RACC_LEAVING)
+        server.kick_bot(bot_slot(bot)?).and(Some(RACC_OK)).ok_or(RACC_NOT_IN_GAME)
     }
 
     fn bot_level(bot: i32, level: *mut i32) [out = Out::new(level)] |server, _| {
-        out.put(server.bot_entry(bot_slot(bot)?).ok_or(RACC_LEAVING)?.skill as i32)
+        out.put(server.bot_entry(bot_slot(bot)?).ok_or(RACC_NOT_IN_GAME)?.skill as i32)
     }
 
     fn set_bot_level(bot: i32, level: i32) [] |server, _| {
-        server.set_bot_skill(bot_slot(bot)?, skill(level)?).and(Some(RACC_OK)).ok_or(RACC_LEAVING)
+        server.set_bot_skill(bot_slot(bot)?, skill(level)?).and(Some(RACC_OK)).ok_or(RACC_NOT_IN_GAME)
     }
 
     fn bot_goal(bot: i32, goal: *mut c_char, capacity: u32, count: *mut u32)

@@ -135,7 +135,7 @@ entries! {
             RACC_NO_BOT => c"that is not one of RACC's bots",
             RACC_NO_PLAYER => c"that is not another player on the server",
             RACC_REFUSED => c"it was refused, and RACC's log says why",
-            RACC_LEAVING => c"the bot is leaving",
+            RACC_NOT_IN_GAME => c"the bot is connecting or leaving",
             _ => c"an unknown status",
         };
         text.as_ptr()

@@ -33,6 +33,13 @@ const BUTTONS: [(Keys, i32); 10] = [
 ];
 
 static LAST_KICK: MainThread<Option<f64>> = MainThread::new(None);
+/// While the engine makes a client for us, the slots that were free, as a bit for each.
+static CREATING_IN: MainThread<u32> = MainThread::new(0);
+
+/// The engine tells other plugins of a bot before it tells us its slot.
+pub fn is_being_created(slot: Slot) -> bool {
+    CREATING_IN.get() & 1 << slot.index() != 0 && Edict::player(slot).is_some() && !lacks_flag(slot)
+}
 
 fn c_string(text: &str) -> CString {
     CString::new(text).unwrap_or_default()
@@ -40,8 +47,11 @@ fn c_string(text: &str) -> CString {
 
 /// Takes a slot, and clears what its last player left, as the engine does for humans only.
 pub fn create(name: &str) -> Result<Slot, JoinError> {
+    let free = Slot::up_to(engine::max_clients()).filter(|&it| slots::confirmed(it).is_none());
+    CREATING_IN.set(free.fold(0, |bits, slot| bits | 1 << slot.index()));
     // SAFETY: a C string goes in, and null or an edict comes out.
     let bot = unsafe { Edict::new(engine!(pfnCreateFakeClient(c_string(name).as_ptr()))) };
+    CREATING_IN.set(0);
     let (bot, slot) = bot.zip(bot.and_then(Edict::slot)).ok_or(JoinError::Full)?;
     slots::claim(slot, true);
     // A reused player object would not send the bot its weapon list.

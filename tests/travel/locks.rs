@@ -132,7 +132,7 @@ fn a_teleporter_that_a_trigger_in_it_unlocks_for_a_moment_is_as_good_as_open() {
     assert!(!is_reachable(&map, "teleport.goal"));
     let map = map.with(
         "trigger_multiple",
-        &format!("model={model}; target=pulse; wait=0.5"),
+        &format!("model={model}; origin=0 0 -8; target=pulse; wait=0.5"),
     );
     assert!(is_reachable(&map, "teleport.goal"));
     cross(edited("teleport", &map), 8.0);

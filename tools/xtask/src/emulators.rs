@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 use crate::platform::Platform;
 use crate::toolchain::{SETUP, cache, find_program};
 
+pub const QEMU: &str = "qemu-aarch64";
 /// Where Debian's libc6-arm64-cross has the C library.
 const ARM_LIBRARIES: &str = "/usr/aarch64-linux-gnu";
 /// Rust needs this function of Windows 10, which Wine has had only since 8.14.
@@ -17,8 +18,8 @@ const RANDOM_STAND_IN: &str = "int __stdcall SystemFunction036(void *, unsigned 
 
 pub fn command(platform: Platform, program: &Path) -> Result<Command> {
     let mut command = if platform.is_emulated() {
-        let qemu = find_program("qemu-aarch64")
-            .with_context(|| format!("qemu-aarch64 is not installed. {SETUP}"))?;
+        let qemu =
+            find_program(QEMU).with_context(|| format!("{QEMU} is not installed. {SETUP}"))?;
         let mut qemu = Command::new(qemu);
         qemu.args(["-L", ARM_LIBRARIES]);
         qemu
@@ -52,8 +53,11 @@ fn wine() -> Result<Command> {
                 ]),
         )?;
     }
+    // A Wine that was only unpacked does not know where its zlib1.dll is.
+    let zlib = cache().join("wine/usr/i686-w64-mingw32/lib");
+    let libraries = format!("{};{}", stand_ins.display(), zlib.display());
     wine.env("WINEPREFIX", cache().join("wine-prefix"))
-        .env("WINEPATH", stand_ins)
+        .env("WINEPATH", libraries)
         // Without these two, a new prefix offers to download them.
         .env("WINEDLLOVERRIDES", "mscoree=;mshtml=")
         .env("WINEDEBUG", "-all");

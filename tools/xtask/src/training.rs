@@ -7,9 +7,10 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
+use crate::emulators::QEMU;
 use crate::platform::Platform;
-use crate::toolchain::{SETUP, Toolchain, links_i386, sysroot};
-use crate::{run, target_folder};
+use crate::toolchain::{SETUP, Toolchain, find_program, links_i386, sysroot};
+use crate::{emulators, run, target_folder};
 
 const PROFILE: &str = "shipped";
 
@@ -32,6 +33,7 @@ impl Training {
             None => "`rustup component add llvm-tools`".into(),
             _ if !rustlib.join(target).is_dir() => format!("`rustup target add {target}`"),
             _ if platform == Platform::LinuxI386 && !links_i386()? => "gcc-multilib".into(),
+            _ if platform.is_emulated() && find_program(QEMU).is_none() => "qemu-user".into(),
             Some(merger) => {
                 let folder = target_folder().join("counting");
                 return Ok(Some(Training {
@@ -80,7 +82,7 @@ impl Training {
         let scratch = tempfile::tempdir_in(&self.folder)?;
         // With `%m`, each server adds to the counts of those before it.
         let raw = scratch.path().join("%m.profraw");
-        run(Command::new(drill)
+        run(emulators::command(self.counting.platform, &drill)?
             .args([game, plugin])
             .env("LLVM_PROFILE_FILE", raw))?;
         let merged = self.folder.join("racc.profdata.new");

@@ -1,7 +1,7 @@
 //! Works out from an entity's keys where it stops, what drives it, and how long it takes.
 
 use glam::Vec3;
-use racc_map::{Entity, Map, Model};
+use racc_map::{Entity, Hull, Map, Model};
 
 use super::Brush;
 use super::targets::{Wire, Wiring};
@@ -99,8 +99,8 @@ impl Subject<'_> {
     /// `None` if whoever steps in touches the triggers that unlock it. Mappers build one so to give
     /// it a sound, or to have it take turns with another.
     fn locked_teleporter(&self, lock: &[Vec<Switch>]) -> Option<MoverPlan> {
-        let is_within =
-            |key: &Switch| key.action == Action::Touch && key.bounds.touches(&self.home().bounds);
+        let reach = self.home().bounds.grown(Hull::Standing.half_size());
+        let is_within = |key: &Switch| key.action == Action::Touch && key.bounds.touches(&reach);
         let wires = lock.iter().flat_map(|set| Wire::completing(set));
         (!lock.iter().any(|set| set.iter().all(is_within))).then(|| MoverPlan {
             wires: wires

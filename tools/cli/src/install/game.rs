@@ -44,7 +44,7 @@ impl GameFolder {
         // The proxy tells Opposing Force by its folder's name, which `.` hides.
         let whole = match server.file_name() {
             Some(_) => std::path::absolute(server)?.components().collect(),
-            None => fs::canonicalize(server)?,
+            None => dunce::canonicalize(server)?,
         };
         let is_wanted = |game: &GameFolder| {
             game.is_game() && name.is_none_or(|name| game.name().eq_ignore_ascii_case(name))

@@ -111,7 +111,7 @@ impl<'a, 'f> CitedEntities<'a, 'f> {
             .collect();
         let keys = entity
             .pairs()
-            .filter(|it| !["classname", "model"].contains(&it.0));
+            .filter(|it| !["classname", "model"].contains(&it.0) && !is_unset(it.1));
         let note = EntityNote {
             label: entity.label(),
             at: self.floors.pin(bounds.centre().with_z(bounds.min.z)),
@@ -128,6 +128,11 @@ impl<'a, 'f> CitedEntities<'a, 'f> {
             .for_each(|source| _ = self.cite(source, depth - 1));
         number
     }
+}
+
+/// Editors write every key, and the game takes zeros for no value.
+fn is_unset(value: &str) -> bool {
+    value.bytes().all(|byte| b"0 ".contains(&byte))
 }
 
 /// Whether one entity is another's master, or sends it a signal.

@@ -50,13 +50,16 @@ const GLIBC_PARTS: [&str; 9] = [
     "ld-linux-aarch64.so.1",
     "ld-linux-x86-64.so.2",
 ];
-const WINDOWS_PARTS: [&str; 9] = [
+const WINDOWS_PARTS: [&str; 12] = [
     "advapi32.dll",
     "api-ms-win-core-synch-l1-2-0.dll",
+    "api-ms-win-core-winrt-error-l1-1-0.dll",
     "bcryptprimitives.dll",
     "kernel32.dll",
+    "ktmw32.dll",
     "msvcrt.dll",
     "ntdll.dll",
+    "oleaut32.dll",
     "user32.dll",
     "userenv.dll",
     "ws2_32.dll",

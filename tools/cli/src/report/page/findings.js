@@ -28,7 +28,8 @@ class Findings {
       this.pick(key);
       this.opener = target.closest("tr").querySelector("button");
       this.card.focus();
-      page.goTo(finding.at, finding.end);
+      const culprit = this.entities[finding.entities?.[0]];
+      page.goTo(finding.at, finding.end ?? (culprit?.sides ? culprit.at : undefined));
     });
     if (label) return { label, note: [where.join(", "), note].filter(Boolean).join(": "), cells, onChoose };
     return { label: where[0], note: where[1], cells, onChoose };

@@ -12,7 +12,7 @@ const LEAD_WORDS = {
   sight: "saw an enemy",
   steps: "heard steps",
   gunfire: "heard shots",
-  wound: "was hit from there",
+  wound: "was hit by someone",
   radio: "was told of an enemy",
 };
 
