@@ -12,7 +12,7 @@ use racc_admin::server_files::{Binary, BinaryError, BinaryPlatform, game};
 pub struct GameLibrary {
     path: PathBuf,
     library: Library,
-    /// Each exported function's address and name. Only saved games need them.
+    /// Each exported function's address, and the name that it is saved by. Only saved games need them.
     functions: OnceCell<Vec<(usize, CString)>>,
 }
 
@@ -62,7 +62,7 @@ impl GameLibrary {
                 .flat_map(|binary| binary.exports);
             let names = names.filter_map(|name| CString::new(name).ok());
             names
-                .filter_map(|name| Some((self.address(&name)?, name)))
+                .filter_map(|name| Some((self.address(&name)?, saved_name(name))))
                 .collect()
         })
     }
@@ -70,12 +70,8 @@ impl GameLibrary {
     /// Takes a symbol's own name, or the `Method@Class` by which Xash and Windows save it.
     pub fn address_of(&self, name: &CStr) -> Option<usize> {
         self.address(name).or_else(|| {
-            let prefixes = mangled_prefixes(name.to_str().ok()?);
-            let matches = |name: &CStr| {
-                prefixes
-                    .iter()
-                    .any(|start| name.to_bytes().starts_with(start.as_bytes()))
-            };
+            let prefix = gcc_prefix(name.to_str().ok()?);
+            let matches = |it: &CStr| it == name || it.to_bytes().starts_with(prefix.as_bytes());
             Some(self.functions().iter().find(|(_, name)| matches(name))?.0)
         })
     }
@@ -92,15 +88,18 @@ impl GameLibrary {
     }
 }
 
-/// How GCC and how MSVC begin the symbol of a method.
-fn mangled_prefixes(neutral: &str) -> [String; 2] {
+/// How GCC begins the symbol of a `Method@Class`.
+fn gcc_prefix(neutral: &str) -> String {
     let scopes = neutral
         .rsplit('@')
         .map(|part| format!("{}{part}", part.len()));
-    [
-        format!("_ZN{}E", scopes.collect::<String>()),
-        format!("?{neutral}@@"),
-    ]
+    format!("_ZN{}E", scopes.collect::<String>())
+}
+
+/// The Windows engines cut MSVC's `?Method@Class@@TYPES` down to `Method@Class`, and know no other name.
+fn saved_name(symbol: CString) -> CString {
+    let method = || CString::new(symbol.to_str().ok()?.strip_prefix('?')?.split_once("@@")?.0).ok();
+    method().unwrap_or(symbol)
 }
 
 /// Binds every symbol now, as the engines do, so that a missing one cannot end the server in play.
@@ -122,10 +121,22 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_saved_method_is_found_under_either_compilers_name() {
-        let [gcc, msvc] = mangled_prefixes("DoorGoDown@CBaseDoor");
+    fn a_method_is_saved_by_the_name_that_windows_engines_know() {
+        let saved = |symbol: &CStr| saved_name(symbol.into());
+        assert_eq!(
+            saved(c"?DoorGoDown@CBaseDoor@@QAEXXZ"),
+            c"DoorGoDown@CBaseDoor"
+        );
+        assert_eq!(
+            saved(c"_ZN9CBaseDoor10DoorGoDownEv"),
+            c"_ZN9CBaseDoor10DoorGoDownEv"
+        );
+    }
+
+    #[test]
+    fn a_saved_method_is_found_under_gccs_name() {
+        let gcc = gcc_prefix("DoorGoDown@CBaseDoor");
         assert!("_ZN9CBaseDoor10DoorGoDownEv".starts_with(&gcc));
-        assert!("?DoorGoDown@CBaseDoor@@QAEXXZ".starts_with(&msvc));
         assert!(!"_ZN9CBaseDoor14DoorGoDownFastEv".starts_with(&gcc));
     }
 }

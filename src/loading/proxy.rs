@@ -308,15 +308,14 @@ entries! {
         }
     }
 
-    /// The engine's name comes first, so that a game saved with us loads without us.
+    /// The name is the engine's own, so that a game saved with us loads without us. A Linux engine
+    /// finds it in any library. A Windows one would search us alone, and complain of each miss.
     unsafe extern "C" fn name_for_function(address: usize) -> *const c_char {
         // SAFETY: the game's own argument.
-        let name = unsafe { engine!(pfnNameForFunction(address)) };
-        if !name.is_null() {
-            return name;
-        }
-        let library = LIBRARY.lock();
-        library.as_ref().and_then(|game| game.name_of(address)).map_or(ptr::null(), CStr::as_ptr)
+        let by_engine = || Some(unsafe { engine!(pfnNameForFunction(address)) }).filter(|it| !it.is_null());
+        let by_exports = || Some(LIBRARY.lock().as_ref()?.name_of(address)?.as_ptr());
+        let name = if cfg!(windows) { by_exports().or_else(by_engine) } else { by_engine().or_else(by_exports) };
+        name.unwrap_or(ptr::null())
     }
 }
 
