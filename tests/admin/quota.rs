@@ -1,6 +1,6 @@
 //! How many bots there are.
 
-use racc_ffi::FL_PROXY;
+use racc_ffi::{FL_GODMODE, FL_PROXY};
 use racc_harness::{Flavour, Mode, Setup, our_map};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
@@ -49,6 +49,8 @@ fn the_count_returns_as_humans_join_watch_and_leave_in_any_order() {
                 0 | 1 if humans.len() < 7 => {
                     let human = server.join_human(&format!("Human {step}"));
                     server.release(human);
+                    // Two who go from a death to the spectators would be taken for a mode with rounds.
+                    server.edit(human, |vars| vars.flags |= FL_GODMODE);
                     humans.push((human, false));
                 }
                 _ if humans.is_empty() => {}

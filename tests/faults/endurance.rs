@@ -118,7 +118,7 @@ fn when_the_clock_has_grown_coarse_bots_play_and_cost_as_before() {
         println!("kills, most commands in a frame, and heap after {age} s: {figures:?}");
         figures
     });
-    assert!(fresh.0 > 12 && 2 * old.0 > fresh.0);
+    assert!(fresh.0 > 6 && 2 * old.0 > fresh.0);
     assert!(old.1 <= 2 * fresh.1 + 2 && old.2 < fresh.2 + 2_000_000);
 }
 

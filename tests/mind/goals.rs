@@ -45,6 +45,22 @@ fn it_goes_after_a_weapon_that_it_needs_and_not_one_that_it_has() {
 }
 
 #[scene]
+fn a_hasty_level_leaves_the_armour_that_a_prudent_one_fetches() {
+    for (prudence, fetches) in [(1.0, true), (0.2, false)] {
+        let levels = format!("version = 1\n[expert]\nprudence = {prudence}");
+        let play = Play::new(
+            scene("ring").setup(|it| it.file("addons/racc/levels.toml", levels)),
+            "",
+        );
+        play.scene.give(play.ada, "weapon_gauss");
+        lay(&play.scene, "item_battery", play.scene.marker("north"));
+        play.scene.run(2.0);
+        play.release();
+        assert_eq!(play.ever_thinks(Reason::NeedsArmour, 3.0), fetches);
+    }
+}
+
+#[scene]
 fn a_want_is_taken_in_passing_one_at_a_time_and_the_goal_goes_on() {
     let play = Play::new(untuned_scene("ring"), "");
     let north = play.scene.marker("north");

@@ -49,7 +49,7 @@ fn a_long_jump_is_used_for_speed() {
 #[scene]
 fn the_keys_do_not_flutter_on_a_course_between_two_of_them() {
     let room = scene("flat").on_foot().start();
-    let (bot, human) = (room.bot("start"), room.human("goal"));
+    let (bot, human) = (room.bot_with("start", "skill=expert"), room.human("goal"));
     let (start, goal) = (room.marker("start"), room.marker("goal"));
     // As it passes him, its view swings through every angle to its course.
     room.place(human, start.midpoint(goal) + glam::Vec3::Y * 200.0);

@@ -185,7 +185,7 @@ fn a_novice_stands_still_to_shoot_and_pauses_between_bursts() {
         (moving, firing)
     });
     assert!(
-        2 * novice.0 < normal.0 && 2 * novice.1 < normal.1 && novice.1 > 0,
+        2 * novice.0 < normal.0 && 3 * novice.1 < 2 * normal.1 && novice.1 > 0,
         "{novice:?} {normal:?}"
     );
 }

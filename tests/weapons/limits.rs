@@ -55,9 +55,9 @@ fn in_a_match_bots_kill_with_the_allowed_weapons_alone_and_go_for_no_other() {
                 serde_json::from_str(line.trim_start_matches("[RACC] ")).unwrap();
             let to: Option<glam::Vec3> = serde_json::from_value(plan["to"].clone()).unwrap();
             let is_other = to.is_some_and(|to| {
-                others
-                    .iter()
-                    .any(|it| it.truncate().distance(to.truncate()) < 2.0)
+                others.iter().any(|it| {
+                    it.truncate().distance(to.truncate()) < 2.0 && (it.z - to.z).abs() < 64.0
+                })
             });
             assert!(!(plan["goal"] == "collect" && is_other), "{line}");
         }

@@ -117,7 +117,7 @@ fn an_aura_alone_protects_nobody() {
 fn its_bullets_scatter_on_goldsrc_as_a_players_do() {
     for mode in [racc_harness::Mode::Proxy, racc_harness::Mode::Metamod] {
         let scene = racc_libraries::untuned_scene("flat").mode(mode).start();
-        let (human, bot) = (scene.human("goal"), scene.bot("start"));
+        let (human, bot) = (scene.human("goal"), scene.bot_with("start", "skill=expert"));
         scene.give(bot, "weapon_9mmAR");
         scene.edit(human, |vars| vars.flags |= racc_ffi::FL_GODMODE);
         scene.place(human, scene.marker("start") + glam::Vec3::X * 300.0);

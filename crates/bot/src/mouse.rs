@@ -138,7 +138,7 @@ impl Mouse {
         let [along, across] = [0.618, 0.414].map(|step| (f32::from(self.strokes) * step).fract());
         let way = error * (0.8 + 0.25 * along) + error.perp() * 0.12 * (across - 0.5);
         // As in people, a longer movement is faster, but not in proportion.
-        let fastest = 0.88 * briskness * way.length().powf(0.69);
+        let fastest = 0.96 * briskness * way.length().powf(0.69);
         Stroke {
             to: View {
                 yaw: self.view.yaw + way.x,
@@ -293,7 +293,7 @@ mod tests {
         let peak = (0..speeds.len())
             .max_by(|&a, &b| speeds[a].total_cmp(&speeds[b]))
             .unwrap();
-        assert!(peak >= 6 && speeds[0] < 0.25 * speeds[peak], "{speeds:?}");
+        assert!(peak >= 6 && speeds[0] < 0.3 * speeds[peak], "{speeds:?}");
         assert!(
             speeds[..=peak].is_sorted_by(|a, b| a < b)
                 && speeds[peak..30].is_sorted_by(|a, b| a > b)

@@ -35,7 +35,7 @@ impl Bot {
                 known_weapons: &self.known_weapons,
                 mesh: frame.mesh,
                 now: frame.now,
-                tuning: &self.profile.tuning,
+                tuning: &self.weights,
             },
             persona: Persona {
                 slot,

@@ -10,6 +10,8 @@ mod routine;
 mod trace_log;
 
 use racc_base::digest;
+use std::sync::Arc;
+
 use racc_base::geometry::View;
 use racc_games::{Command, Keys, Locations, Physics, Rules, Slot, Typed, WeaponTable};
 use racc_mind::brain::report::MindReport;
@@ -19,6 +21,7 @@ use racc_mind::percepts::Attention;
 use racc_mind::profile::{Faculties, Habits, Knowledge, Profile, SkillLimits};
 use racc_nav::mesh::Mesh;
 use racc_nav::motion::Keyboard;
+use racc_tuning::Tuning;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
@@ -58,6 +61,8 @@ pub struct Bot {
     pub outside: Outside,
     orders: Orders,
     skill_limits: SkillLimits,
+    /// The profile's tuning, as its level has it.
+    weights: Tuning,
     habits: Habits,
     attention: Attention,
     memory: Memory,
@@ -87,6 +92,7 @@ impl Bot {
             outside: Outside::default(),
             orders: Orders::default(),
             skill_limits,
+            weights: skill_limits.weights(&profile.tuning),
             habits: Habits::of_name(&profile.name),
             attention: Attention::default(),
             memory: Memory::default(),
@@ -109,8 +115,14 @@ impl Bot {
 
     pub fn set_skill_limits(&mut self, skill_limits: SkillLimits) {
         self.skill_limits = skill_limits;
+        self.weights = skill_limits.weights(&self.profile.tuning);
         self.senses.set_skill_limits(skill_limits);
         self.mouse.set_skill_limits(skill_limits);
+    }
+
+    pub fn set_tuning(&mut self, tuning: Arc<Tuning>) {
+        self.weights = self.skill_limits.weights(&tuning);
+        self.profile.tuning = tuning;
     }
 
     /// Takes up what it learnt on earlier visits, which is read while it waits for its first command.
@@ -260,7 +272,7 @@ impl Bot {
         self.memory.pickups.weapons_stay = frame.rules.weapons_stay;
         let percepts = self.senses.percepts();
         self.memory
-            .absorb(percepts, frame.mesh, &self.profile.tuning, frame.now);
+            .absorb(percepts, frame.mesh, &self.weights, frame.now);
         self.mind.read_inventory(
             &mut self.known_weapons,
             frame.weapon_table,

@@ -37,7 +37,10 @@ impl Stuck {
     pub fn way_out(&mut self, status: LegsStatus, beliefs: &Beliefs) -> Option<Vec3> {
         const NEAR: f32 = 160.0;
         let (areas, feet) = (&beliefs.mesh?.areas, beliefs.feet());
-        let area = &areas[areas.holding(&beliefs.percepts.body, |_| true)?.area];
+        // It may cover the last stretch to the door in a hop.
+        let below = || areas.nearest(feet, [4.0, 64.0, 0.0], |_| true);
+        let spot = (areas.holding(&beliefs.percepts.body, |_| true)).or_else(below)?;
+        let (area, feet) = (&areas[spot.area], spot.at);
         if !area.is(Traits::TRAP) && area.ground.needs().next().is_none() {
             // It steps well clear of the door, if there is room.
             let back = feet

@@ -60,6 +60,11 @@ impl Course {
         }
     }
 
+    /// Where the bot has to be on its feet, if that is within the course.
+    pub fn stop(&self) -> Option<Vec2> {
+        self.bends.last().filter(|_| self.stops).map(|end| end.at)
+    }
+
     /// For a place that has been reached from one with the headway `before`.
     pub fn headway(&self, at: Vec2, before: Headway) -> Headway {
         let mut next = before.next;

@@ -198,10 +198,14 @@ fn best_flight(
 ) -> Option<Flight> {
     let (traveller, run) = (&legs_input.traveller, legs_input.mesh.physics.max_speed);
     let (way, speed) = flier.velocity.truncate().normalize_and_length();
-    let is_short = course
-        .headway(flier.feet.truncate(), Headway::default())
-        .left
-        < 0.6 * speed;
+    let left = (course.headway(flier.feet.truncate(), Headway::default())).left;
+    // A landing slides on, so it runs the last stretch to a stop beside harm.
+    let is_by_harm = |stop: Vec2| {
+        let (areas, stop) = (&legs_input.mesh.areas, stop.extend(flier.feet.z));
+        (areas.nearest(stop, [64.0, 48.0, 48.0], |area| area.ground.harm > 0.0)).is_some()
+    };
+    let is_short =
+        left < 0.6 * speed || left < 1.2 * speed && course.stop().is_some_and(is_by_harm);
     if is_short || (legs_input.layout.mines).bar(flier.feet, flier.feet + (way * 400.0).extend(0.0))
     {
         return None;

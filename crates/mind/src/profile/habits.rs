@@ -25,7 +25,7 @@ impl Habits {
         };
         Habits {
             sensitivity: between(0, 0.8, 1.25),
-            crosshair_drop: between(1, 5.0, 12.0),
+            crosshair_drop: between(1, 6.0, 13.0),
             leftness: between(2, 0.2, 0.8),
             jumpiness: between(3, 0.5, 1.5),
             respawn_seconds: between(4, 0.1, 1.1),

@@ -1,6 +1,7 @@
 //! What each level of skill comes to: the built-in numbers, and an admin's changes to them.
 
 use racc_nav::mesh::Travel;
+use racc_tuning::Tuning;
 use toml::{Table, Value};
 
 use super::Skill;
@@ -36,6 +37,8 @@ pub struct SkillLimits {
     pub tricks: f32,
     /// From 0 to 1: how much it hops and long-jumps for speed, and how cleanly.
     pub agility: f32,
+    /// From 0 to 1: how much it equips itself and picks its fights.
+    pub prudence: f32,
     /// Without them it stands still to shoot, and knows nothing of anticipation, timing and cover.
     pub tactics: bool,
     /// It steps out of a projectile's way.
@@ -51,6 +54,23 @@ impl SkillLimits {
         } else {
             Travel::LONG_JUMP
         }
+    }
+
+    /// A tuning has a good player's weights. A hasty one cares less for what he could fetch, and for the odds.
+    pub fn weights(&self, tuning: &Tuning) -> Tuning {
+        let share = |least: f32| least + (1.0 - least) * self.prudence;
+        let mut weights = tuning.clone();
+        weights.needs.armour *= share(0.0);
+        weights.needs.denial *= share(0.0);
+        weights.needs.health *= share(0.05);
+        weights.needs.weapons *= share(0.15);
+        weights.odds.shy_below *= share(0.1);
+        weights.odds.shy_in_team_below *= share(0.1);
+        weights.odds.restless_after *= share(0.0);
+        weights.odds.restless_within *= share(0.4);
+        weights.hunt.above *= share(0.1);
+        weights.retreat.below *= share(0.0);
+        weights
     }
 
     /// The ranges hold every level within what a person can do.
@@ -80,6 +100,7 @@ impl SkillLimits {
             "tactics" => self.tactics = flag()?,
             "tricks" => self.tricks = number(0.0, 1.0)?,
             "agility" => self.agility = number(0.0, 1.0)?,
+            "prudence" => self.prudence = number(0.0, 1.0)?,
             "dodges" => self.dodges = flag()?,
             "gauss_jumps" => self.gauss_jumps = flag()?,
             _ => return Err("is not one of a level's numbers".into()),
@@ -174,6 +195,7 @@ mod tests {
                 -it.trigger_slack,
                 it.tricks,
                 it.agility,
+                it.prudence,
             ]
         });
         for pair in merits.windows(2) {
@@ -197,6 +219,14 @@ mod tests {
                 .unwrap(),
             expected
         );
+    }
+
+    #[test]
+    fn the_sample_of_release_0_1_opens_whole() {
+        let sample = include_str!("../../../../tests/samples/levels-v1.toml");
+        let levels = SkillLevels::default().amended(sample).unwrap();
+        let normal = levels.skill_limits(Skill::Normal);
+        assert_eq!((normal.reaction_seconds, normal.dodges), (0.28, true));
     }
 
     #[test]

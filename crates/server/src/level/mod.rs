@@ -175,7 +175,7 @@ impl Level {
 
     pub fn set_tuning(&mut self, slot: Slot, tuning: &Arc<Tuning>) {
         for it in self.bots.iter_mut().filter(|it| it.slot == slot) {
-            it.bot.profile.tuning = Arc::clone(tuning);
+            it.bot.set_tuning(Arc::clone(tuning));
         }
     }
 
