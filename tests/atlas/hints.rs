@@ -13,6 +13,16 @@ fn block(room: &AtlasRoom, marker: &str) -> String {
     format!("[[block]]\n{}", box_around(room.marker(marker), 72.0))
 }
 
+#[test]
+fn a_file_of_version_1_opens_whole() {
+    let hints = Hints::parse(include_bytes!("../samples/hints-v1.toml")).unwrap();
+    assert_eq!(
+        [hints.blocks.len(), hints.links.len(), hints.spots.len()],
+        [1; 3]
+    );
+    assert_eq!(hints.places[0].name, "pump hall");
+}
+
 #[scene]
 fn a_block_turns_paths_and_bots_aside_and_is_not_hidden_by_the_cache() {
     let room = room("two_ways");

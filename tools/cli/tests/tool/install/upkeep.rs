@@ -63,6 +63,19 @@ fn an_upgrade_and_an_uninstall_leave_settings_and_learnt_data_alone() {
 }
 
 #[test]
+fn a_record_of_version_1_names_what_an_older_release_left() {
+    let server = ServerFolder::plain().installed();
+    server.write("valve/addons/racc/docs/hints.md", "of 0.1.0");
+    server.write(
+        RECORD,
+        include_str!("../../../../../tests/samples/install-v1.json"),
+    );
+    server.run("uninstall", 0);
+    assert!(!server.path("valve/addons/racc/docs/hints.md").exists());
+    assert!(!server.path("valve/dlls/racc.so").exists());
+}
+
+#[test]
 fn installing_again_follows_the_server_to_metamod_and_back() {
     let server = ServerFolder::plain().installed();
     server.write(LIBLIST, WITH_METAMOD);
