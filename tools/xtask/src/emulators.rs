@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use crate::platform::Platform;
 use crate::toolchain::{SETUP, cache, find_program};
 
-pub const QEMU: &str = "qemu-aarch64";
+const QEMU: &str = "qemu-aarch64";
 /// Where Debian's libc6-arm64-cross has the C library.
 const ARM_LIBRARIES: &str = "/usr/aarch64-linux-gnu";
 /// Rust needs this function of Windows 10, which Wine has had only since 8.14.

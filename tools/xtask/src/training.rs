@@ -7,10 +7,9 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use crate::emulators::QEMU;
 use crate::platform::Platform;
-use crate::toolchain::{SETUP, Toolchain, find_program, links_i386, sysroot};
-use crate::{emulators, run, target_folder};
+use crate::toolchain::{SETUP, Toolchain, links_i386, sysroot};
+use crate::{run, target_folder};
 
 const PROFILE: &str = "shipped";
 
@@ -24,7 +23,8 @@ struct Training {
 impl Training {
     /// `None`, with a warning if something could be installed, where the library cannot be trained.
     fn for_platform(platform: Platform) -> Result<Option<Training>> {
-        if platform.is_windows() {
+        // Rust has no profiler for the one, and zig cannot link it for the other.
+        if platform.is_windows() || platform.is_emulated() {
             return Ok(None);
         }
         let rustlib = sysroot()?.join("lib/rustlib");
@@ -33,7 +33,6 @@ impl Training {
             None => "`rustup component add llvm-tools`".into(),
             _ if !rustlib.join(target).is_dir() => format!("`rustup target add {target}`"),
             _ if platform == Platform::LinuxI386 && !links_i386()? => "gcc-multilib".into(),
-            _ if platform.is_emulated() && find_program(QEMU).is_none() => "qemu-user".into(),
             Some(merger) => {
                 let folder = target_folder().join("counting");
                 return Ok(Some(Training {
@@ -82,7 +81,7 @@ impl Training {
         let scratch = tempfile::tempdir_in(&self.folder)?;
         // With `%m`, each server adds to the counts of those before it.
         let raw = scratch.path().join("%m.profraw");
-        run(emulators::command(self.counting.platform, &drill)?
+        run(Command::new(drill)
             .args([game, plugin])
             .env("LLVM_PROFILE_FILE", raw))?;
         let merged = self.folder.join("racc.profdata.new");
