@@ -314,7 +314,9 @@ class Replay(Visit):
         for row in self.page.locator("tbody tr").all()[:3]:
             row.click()
             x, y = round(box["width"] / 2), round(box["height"] / 2)
-            self.assertGreater(self.count("[r, g, b] == '240,246,252'", [x - 15, y - 15, 30, 30]), 20)
+            self.assertGreater(
+                self.count("[r, g, b] == '240,246,252'", [x - 15, y - 15, 30, 30]), 20
+            )
 
     def test_the_slider_and_the_buttons_take_a_finger_at_a_phones_width(self) -> None:
         self.open("match", width=320, touch=True)
