@@ -108,8 +108,8 @@ fn float(value: f32) -> cell {
 }
 
 fn status_text(status: racc_status) -> String {
-    // SAFETY: a static C string comes back.
     let text = |api: &racc_api| {
+        // SAFETY: a static C string comes back.
         unsafe { CStr::from_ptr((api.status_text)(status)) }
             .to_string_lossy()
             .into()
