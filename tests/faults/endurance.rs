@@ -77,7 +77,8 @@ fn when_the_clock_has_grown_coarse_bots_play_and_cost_as_before() {
         return;
     }
     const SECONDS: f64 = 12.0;
-    let server = crowded().frame_msec(4.0).start().unwrap();
+    let setup = crowded().frame_msec(4.0).command("racc set skill hard");
+    let server = setup.start().unwrap();
     play(&server, 3.0);
     let [fresh, old] = [0.0, 86_400.0].map(|age| {
         server.age(age);
@@ -118,7 +119,7 @@ fn when_the_clock_has_grown_coarse_bots_play_and_cost_as_before() {
         println!("kills, most commands in a frame, and heap after {age} s: {figures:?}");
         figures
     });
-    assert!(fresh.0 > 6 && 2 * old.0 > fresh.0);
+    assert!(fresh.0 > 12 && 2 * old.0 > fresh.0);
     assert!(old.1 <= 2 * fresh.1 + 2 && old.2 < fresh.2 + 2_000_000);
 }
 

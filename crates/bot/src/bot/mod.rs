@@ -120,9 +120,11 @@ impl Bot {
         self.mouse.set_skill_limits(skill_limits);
     }
 
-    pub fn set_tuning(&mut self, tuning: Arc<Tuning>) {
-        self.weights = self.skill_limits.weights(&tuning);
-        self.profile.tuning = tuning;
+    pub fn set_tuning(&mut self, tuning: &Arc<Tuning>) {
+        if !Arc::ptr_eq(&self.profile.tuning, tuning) {
+            self.weights = self.skill_limits.weights(tuning);
+            self.profile.tuning = Arc::clone(tuning);
+        }
     }
 
     /// Takes up what it learnt on earlier visits, which is read while it waits for its first command.

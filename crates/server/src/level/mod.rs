@@ -174,8 +174,8 @@ impl Level {
     }
 
     pub fn set_tuning(&mut self, slot: Slot, tuning: &Arc<Tuning>) {
-        for it in self.bots.iter_mut().filter(|it| it.slot == slot) {
-            it.bot.set_tuning(Arc::clone(tuning));
+        if let Some(bot) = self.bot(slot) {
+            bot.set_tuning(tuning);
         }
     }
 
