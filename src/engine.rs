@@ -68,6 +68,10 @@ pub fn time() -> f64 {
     globals(|globals| globals.time.into())
 }
 
+pub fn frame_seconds() -> f64 {
+    globals(|globals| globals.frametime.into())
+}
+
 /// Puts the engine's clock back after `work`, since each bot's move overwrites it.
 pub fn keeping_time(work: impl FnOnce()) {
     let (time, frametime) = globals(|globals| (globals.time, globals.frametime));

@@ -48,6 +48,10 @@ impl Engine for LiveEngine {
         engine::time()
     }
 
+    fn frame_seconds(&self) -> f64 {
+        engine::frame_seconds()
+    }
+
     fn max_clients(&self) -> usize {
         engine::max_clients()
     }

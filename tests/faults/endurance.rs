@@ -70,7 +70,7 @@ fn over_many_maps_memory_threads_files_and_the_kill_rate_stay_level() {
     assert!(in_play[5] < in_play[1] + 1_000_000 && between[5] < between[1] + 10_000);
 }
 
-/// After a day, the engine's clock moves in steps of 8 ms: two of these frames.
+/// After three days, the engine's clock moves in steps of 16 ms: four of these frames.
 #[test]
 fn when_the_clock_has_grown_coarse_bots_play_and_cost_as_before() {
     if !alone(&[EXACT_HEAP]) {
@@ -80,7 +80,7 @@ fn when_the_clock_has_grown_coarse_bots_play_and_cost_as_before() {
     let setup = crowded().frame_msec(4.0).command("racc set skill hard");
     let server = setup.start().unwrap();
     play(&server, 3.0);
-    let [fresh, old] = [0.0, 86_400.0].map(|age| {
+    let [fresh, old] = [0.0, 259_200.0].map(|age| {
         server.age(age);
         server.run(1.0);
         let (mut scored, mut busiest, mut sent) = (0, 0, BTreeMap::<_, [u32; 2]>::new());
@@ -120,7 +120,7 @@ fn when_the_clock_has_grown_coarse_bots_play_and_cost_as_before() {
         figures
     });
     assert!(fresh.0 > 12 && 2 * old.0 > fresh.0);
-    assert!(old.1 <= 2 * fresh.1 + 2 && old.2 < fresh.2 + 2_000_000);
+    assert!(old.1 <= fresh.1 + 3 && old.2 < fresh.2 + 2_000_000);
 }
 
 /// In bytes.

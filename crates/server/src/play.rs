@@ -23,6 +23,7 @@ use crate::console::outbox::Outbox;
 use crate::control::ControlState;
 use crate::diagnostics::frame_times::FrameTimes;
 use crate::engine::Engine;
+use crate::level::fine_time::FineTime;
 use crate::level::{Level, PlayOptions, hints, locations};
 use crate::server::FrameOrders;
 
@@ -36,6 +37,7 @@ pub struct Play {
     pub frame_times: FrameTimes,
     pub control: ControlState,
     chat: Chat,
+    fine_time: FineTime,
     game: &'static Game,
     /// The changes that the game type makes to the weapons.
     variant: &'static [&'static str],
@@ -103,6 +105,7 @@ impl Play {
             frame_times: FrameTimes::default(),
             control: ControlState::default(),
             chat: Chat::new(admin),
+            fine_time: FineTime::default(),
             game,
             variant: game.variant(&*variables),
             home,
@@ -150,9 +153,10 @@ impl Play {
         self.control.forget_leavers(engine.slots(), &mut self.level);
         self.take_events(engine, admin);
         self.read_variables();
+        let fine_now = self.fine_time.advance(now, engine.frame_seconds());
         let room = engine.with_world(admin.settings.ignore_humans, &mut |world| {
             self.level.frame(
-                now,
+                fine_now,
                 world,
                 &self.events,
                 &self.options,

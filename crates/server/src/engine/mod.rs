@@ -30,6 +30,8 @@ pub struct EntityRoom {
 /// as a bot's move, is returned as [`FrameOrders`](crate::FrameOrders).
 pub trait Engine {
     fn time(&self) -> f64;
+    /// The length of this frame, until a bot has moved in it.
+    fn frame_seconds(&self) -> f64;
     fn max_clients(&self) -> usize;
     fn is_dedicated(&self) -> bool;
     fn is_deathmatch(&self) -> bool;

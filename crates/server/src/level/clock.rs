@@ -68,15 +68,16 @@ mod tests {
     use rand_pcg::Pcg32;
 
     use super::*;
+    use crate::level::fine_time::FineTime;
 
     /// Over the last 3,000 of these frames, on a float clock that begins at `start`: the most commands
     /// that 31 bots send in one frame, and each bot's commands in a second.
     fn load(start: f64, frames: impl Iterator<Item = f64>) -> (usize, f64) {
         let mut clocks = Vec::from_iter((1..=31).map(Slot).map(Clock::new));
-        let (mut exact, mut now) = (start, start);
+        let (mut exact, mut now, mut fine) = (start, start, FineTime::default());
         let log = Vec::from_iter(frames.map(|frame| {
             exact += frame;
-            let before = std::mem::replace(&mut now, (exact as f32).into());
+            let before = std::mem::replace(&mut now, fine.advance((exact as f32).into(), frame));
             let commands = clocks
                 .iter_mut()
                 .filter_map(|it| it.due(now, now - before, false));
@@ -99,7 +100,7 @@ mod tests {
             (load(1.0, hitched(0.02)), 11),
             (load(1.0, hitched(0.4)), 11),
             (load(1.0, uneven), 21),
-            (load(86_400.0, even(10_000)), 21),
+            (load(259_200.0, even(10_000)), 11),
         ] {
             assert!(
                 busiest <= most && (30.0..30.5).contains(&rate),

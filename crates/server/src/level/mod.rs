@@ -1,6 +1,7 @@
 //! One map's play: the mesh, the bots on it, and their commands for each frame.
 
 mod clock;
+pub mod fine_time;
 pub mod hints;
 pub mod locations;
 mod map_scenery;
