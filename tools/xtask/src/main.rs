@@ -6,6 +6,7 @@ mod emulators;
 mod inspect;
 mod licences;
 mod platform;
+mod profiler;
 mod toolchain;
 mod training;
 mod trial;

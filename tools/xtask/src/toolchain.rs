@@ -95,7 +95,9 @@ impl Toolchain {
         if let Some(zigbuild) = &self.zigbuild {
             cargo = Command::new(zigbuild);
             // It finds zig through the Python that it was installed with.
-            cargo.current_dir(crate::root()).env("PATH", search_path());
+            cargo
+                .current_dir(crate::root())
+                .env("PATH", search_path(None));
             cargo.args([action, "--target", &format!("{target}.{GLIBC}")]);
         } else {
             cargo.args([action, "--target", target]);
@@ -169,14 +171,15 @@ pub fn cache() -> PathBuf {
     folder.map_or_else(home, PathBuf::from).join("racc")
 }
 
-fn search_path() -> OsString {
+/// `PATH` with the tools that `.ci/setup` installs, and with a folder that comes `first`.
+pub fn search_path(first: Option<&Path>) -> OsString {
     let path = env::var_os("PATH").unwrap_or_default();
-    let folders = [cache().join("python/bin")].into_iter();
+    let folders = (first.map(Path::to_owned).into_iter()).chain([cache().join("python/bin")]);
     env::join_paths(folders.chain(env::split_paths(&path))).unwrap_or(path)
 }
 
 pub fn find_program(name: &str) -> Option<PathBuf> {
-    env::split_paths(&search_path())
+    env::split_paths(&search_path(None))
         .map(|folder| folder.join(format!("{name}{}", env::consts::EXE_SUFFIX)))
         .find(|path| path.is_file())
 }

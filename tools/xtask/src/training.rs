@@ -8,8 +8,8 @@ use std::process::Command;
 use anyhow::{Context, Result};
 
 use crate::platform::Platform;
-use crate::toolchain::{SETUP, Toolchain, links_i386, sysroot};
-use crate::{run, target_folder};
+use crate::toolchain::{SETUP, Toolchain, find_program, links_i386, sysroot};
+use crate::{emulators, profiler, run, target_folder};
 
 const PROFILE: &str = "shipped";
 
@@ -23,16 +23,18 @@ struct Training {
 impl Training {
     /// `None`, with a warning if something could be installed, where the library cannot be trained.
     fn for_platform(platform: Platform) -> Result<Option<Training>> {
-        // Rust has no profiler for the one, and zig cannot link it for the other.
-        if platform.is_windows() || platform.is_emulated() {
-            return Ok(None);
-        }
         let rustlib = sysroot()?.join("lib/rustlib");
         let target = platform.target();
         let lack = match merger_in(&rustlib) {
             None => "`rustup component add llvm-tools`".into(),
             _ if !rustlib.join(target).is_dir() => format!("`rustup target add {target}`"),
             _ if platform == Platform::LinuxI386 && !links_i386()? => "gcc-multilib".into(),
+            _ if platform.is_windows() && find_program("cargo-zigbuild").is_none() => {
+                "cargo-zigbuild".into()
+            }
+            _ if emulators::command(platform, Path::new("drill")).is_err() => {
+                "Wine or qemu, to run that platform's programs".into()
+            }
             Some(merger) => {
                 let folder = target_folder().join("counting");
                 return Ok(Some(Training {
@@ -52,21 +54,22 @@ impl Training {
     /// Builds the library with `toolchain`, and returns its path.
     fn build(&self, toolchain: &Toolchain) -> Result<PathBuf> {
         let counts = self.counts()?;
-        compile(
-            toolchain,
-            Some(&format!("-Cprofile-use={}", counts.display())),
-        )
+        let flags = [format!("-Cprofile-use={}", counts.display())];
+        compile(toolchain, cargo(toolchain), &flags)
     }
 
     /// Plays the drill, unless nothing has changed since the last time.
     fn counts(&self) -> Result<PathBuf> {
-        let plugin = compile(&self.counting, Some("-Cprofile-generate"))?;
+        let (platform, mut cargo) = (self.counting.platform, cargo(&self.counting));
+        let flags = profiler::add_to(&mut cargo, &self.counting, &self.folder)?;
+        let plugin = compile(&self.counting, cargo, &flags)?;
         let packages = ["-pracc-harness", "-pracc-game"];
         run(self
             .counting
             .cargo_in_profile("build", "dev")
             .args(packages))?;
-        let drill = self.counting.built_in("dev", "drill");
+        let ending = if platform.is_windows() { "exe" } else { "" };
+        let drill = (self.counting.built_in("dev", "drill")).with_extension(ending);
         let game = self.counting.library_in("dev", "racc_game");
 
         let counts = self.folder.join("racc.profdata");
@@ -81,7 +84,7 @@ impl Training {
         let scratch = tempfile::tempdir_in(&self.folder)?;
         // With `%m`, each server adds to the counts of those before it.
         let raw = scratch.path().join("%m.profraw");
-        run(Command::new(drill)
+        run(emulators::command(platform, &drill)?
             .args([game, plugin])
             .env("LLVM_PROFILE_FILE", raw))?;
         let merged = self.folder.join("racc.profdata.new");
@@ -98,19 +101,21 @@ impl Training {
 pub fn optimised_library(toolchain: &Toolchain) -> Result<PathBuf> {
     match Training::for_platform(toolchain.platform)? {
         Some(training) => training.build(toolchain),
-        None => compile(toolchain, None),
+        None => compile(toolchain, cargo(toolchain), &[]),
     }
 }
 
 /// Cargo optimises across crates only for a library that is not an `rlib` as well.
-fn compile(toolchain: &Toolchain, flag: Option<&str>) -> Result<PathBuf> {
+fn cargo(toolchain: &Toolchain) -> Command {
     let mut cargo = toolchain.cargo_in_profile("rustc", PROFILE);
     cargo.args(["-pracc", "--lib", "--crate-type=cdylib"]);
-    if let Some(flag) = flag {
-        // After `--` it would reach the last crate alone.
-        let target = toolchain.platform.target();
-        cargo.arg(format!("--config=target.{target}.rustflags=[{flag:?}]"));
-    }
+    cargo
+}
+
+fn compile(toolchain: &Toolchain, mut cargo: Command, flags: &[String]) -> Result<PathBuf> {
+    // After `--` they would reach the last crate alone.
+    let target = toolchain.platform.target();
+    cargo.arg(format!("--config=target.{target}.rustflags={flags:?}"));
     run(&mut cargo)?;
     Ok(toolchain.library_in(PROFILE, "racc"))
 }
