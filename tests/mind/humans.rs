@@ -196,11 +196,9 @@ fn it_notices_who_keeps_following_it_stays_with_him_covers_him_and_leaves_him_it
     scene.put(*ada, "start");
     scene.edit(*ada, |vars| vars.armorvalue = 50.0);
     scene.command("racc goto Ada");
-    lay(
-        scene,
-        "item_battery",
-        scene.marker("start") + Vec3::X * 200.0,
-    );
+    let ahead = scene.marker("start") + Vec3::X * 200.0;
+    lay(scene, "item_battery", ahead);
+    scene.look_at(*ada, ahead);
     assert!(comes_to(scene, "Ada", Goal::Collect, 3.0));
 }
 

@@ -54,9 +54,11 @@ section! {
         /// Of a dropped pack, beside the weapon in it.
         pack: f32, Worth, 0.0..=0.5;
         /// Scales the worth of a weapon.
-        weapons: f32, Factor, 0.2..=3.0;
+        weapons: f32, Factor, 0.2..=6.0;
         /// Scales the worth of ammunition.
-        ammunition: f32, Factor, 0.0..=3.0;
+        ammunition: f32, Factor, 0.0..=6.0;
+        /// The share of those two that is left in a team, where there is more to do than to arm.
+        arms_in_team: f32, Share, 0.2..=1.0;
         /// Of keeping a weapon of full power from others.
         denial: f32, Worth, 0.0..=0.5;
         /// The health of an enemy whom it has not seen.

@@ -5,8 +5,8 @@ use crate::key::section;
 section! {
     /// Moving in a duel.
     FootworkTuning {
-        /// Farther off than this, and than twice its weapon's range, it shoots as it goes about its business.
-        duel_range: f32, Distance, 300.0..=2400.0;
+        /// Farther off than this, and than its weapon's best range, it shoots as it goes about its business, unless it is zoomed in.
+        duel_range: f32, Distance, 100.0..=2400.0;
         /// The distance that it keeps, as a multiple of its weapon's best range.
         standoff: f32, Factor, 0.4..=3.0;
         /// This far from that distance, it closes in or backs off as fast as it sidesteps.

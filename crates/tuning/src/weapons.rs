@@ -7,12 +7,14 @@ section! {
     AimTuning {
         /// How much of his run since the sighting that has sunk in it allows for.
         lead: f32, Share, 0.2..=1.3;
-        /// How far it goes by his mean course up to that sighting, in place of his last.
-        mean_course: f32, Share, 0.0..=1.0;
+        /// How much more it expects of a change of course that had begun by that sighting.
+        turn_lead: f32, Factor, 0.0..=1.5;
         /// How far above the middle of a standing enemy it aims, with every trick learnt.
         height: f32, Distance, 0.0..=28.0;
         /// The same for one who ducks.
         ducked_height: f32, Distance, 0.0..=14.0;
+        /// How much lower it aims a shot that scatters, or that kills wherever it hits.
+        chest_drop: f32, Distance, 0.0..=16.0;
         /// Scales the lead for a missile that flies straight.
         missile_lead: f32, Factor, 0.2..=1.6;
         /// How far ahead of him it puts a guided missile's dot.
@@ -28,9 +30,11 @@ section! {
         /// A shot that takes this long to repeat is aimed with care.
         deliberate: f32, Seconds, 0.15..=1.0;
         /// For such a shot.
-        careful_width: f32, Distance, 2.0..=30.0;
-        /// For a quicker one.
-        rapid_width: f32, Distance, 6.0..=70.0;
+        careful_width: f32, Distance, 2.0..=60.0;
+        /// For a charge, or a shot that takes over 0.6 s to repeat.
+        heavy_width: f32, Distance, 2.0..=60.0;
+        /// For a quick one.
+        rapid_width: f32, Distance, 6.0..=140.0;
         /// For one that bursts.
         blast_width: f32, Distance, 8.0..=80.0;
         /// The share of a weapon's scatter that is added.

@@ -67,9 +67,10 @@ impl Footwork {
         if percepts.looked && !body.is_airborne() || self.step == Vec2::ZERO {
             let was_standing = std::mem::take(&mut self.step) == Vec2::ZERO;
             let distance = enemy.last.feet.distance(body.feet);
-            let ideal = weapons
-                .best_range(shooter, distance)
-                .filter(|&ideal| distance < tuning.duel_range.max(2.0 * ideal))?;
+            let ideal = weapons.best_range(shooter, distance).filter(|&ideal| {
+                distance < tuning.duel_range.max(ideal)
+                    || percepts.inventory.is_zoomed() && distance > tuning.ducks_beyond
+            })?;
             let is_new =
                 self.choose_side(enemy.last.feet, beliefs, shooter.persona, random) || was_standing;
             // A blow has to be run up to.

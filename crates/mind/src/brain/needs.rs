@@ -109,6 +109,10 @@ impl<'a> Needs<'a> {
     ) -> f32 {
         let (weapon_table, doses) = (game.weapon_table, DOSE * f32::from(1 + belief.company));
         let stays = |name: &str| game.rules.weapons_stay && percepts.inventory.may_stay(name);
+        let appetite = match percepts.teammates {
+            0 => 1.0,
+            _ => self.tuning.arms_in_team,
+        };
         match (belief.item_kind, self.inventory) {
             // The game gives the Buster nothing more to shoot with.
             (ItemKind::Weapon(_) | ItemKind::Ammo(_) | ItemKind::Pack, Some(_))
@@ -146,7 +150,8 @@ impl<'a> Needs<'a> {
                 let denies = persona.faculties.timing
                     && (percepts.teammates == 0 || persona.has_squad)
                     && !stays(&name);
-                (self.tuning.weapons
+                (appetite
+                    * self.tuning.weapons
                     * weapon_table.worth(belief.item_kind, inventory, self.firepower))
                 .max(if denies {
                     self.tuning.denial * weapon_table.power(&name)
@@ -155,7 +160,8 @@ impl<'a> Needs<'a> {
                 })
             }
             (ItemKind::Ammo(_), Some(inventory)) => {
-                self.tuning.ammunition
+                appetite
+                    * self.tuning.ammunition
                     * weapon_table.worth(belief.item_kind, inventory, self.firepower)
             }
             (ItemKind::Weapon(name), None) => self.worth_of_power(weapon_table.power(&name)),

@@ -56,20 +56,28 @@ impl SkillLimits {
         }
     }
 
-    /// A tuning has a good player's weights. A hasty one cares less for what he could fetch, and for the odds.
+    /// A tuning has a good player's weights. A hasty one cares less for what he could fetch and for the odds,
+    /// and fights it out wherever he meets somebody.
     pub fn weights(&self, tuning: &Tuning) -> Tuning {
         let share = |least: f32| least + (1.0 - least) * self.prudence;
         let mut weights = tuning.clone();
         weights.needs.armour *= share(0.0);
         weights.needs.denial *= share(0.0);
         weights.needs.health *= share(0.05);
-        weights.needs.weapons *= share(0.15);
+        weights.needs.weapons *= share(0.07);
+        weights.needs.ammunition *= share(0.3);
         weights.odds.shy_below *= share(0.1);
         weights.odds.shy_in_team_below *= share(0.1);
         weights.odds.restless_after *= share(0.0);
         weights.odds.restless_within *= share(0.4);
         weights.hunt.above *= share(0.1);
         weights.retreat.below *= share(0.0);
+        weights.footwork.duel_range /= share(0.13);
+        weights.footwork.cornered /= f64::from(share(0.5));
+        weights.footwork.standoff *= share(0.6);
+        weights.footwork.backing *= share(0.4);
+        weights.anticipation.horizon *= share(0.5);
+        weights.anticipation.looks_back *= share(0.0);
         weights
     }
 

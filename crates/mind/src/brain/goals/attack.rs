@@ -7,9 +7,9 @@ use crate::brain::{Beliefs, cover};
 
 pub(super) const ATTACK: GoalSpec = GoalSpec {
     considered: When::FullMind,
-    propose: |review, context, _| {
+    propose: |review, context, beliefs| {
         if !review.is_dashing() {
-            review.offer(propose(context));
+            review.offer(propose(context, beliefs));
         }
     },
     is_over: |_, context, _| context.footwork.is_none() && !context.is_unready,
@@ -19,33 +19,38 @@ pub(super) const ATTACK: GoalSpec = GoalSpec {
     ..GoalSpec::named("attack")
 };
 
-fn propose(context: &GoalContext) -> Option<Task> {
-    let enemy = context.target.filter(|_| context.footwork.is_some())?;
+fn propose(context: &GoalContext, beliefs: &Beliefs) -> Option<Task> {
+    let enemy = (context.target)
+        .filter(|_| context.footwork.is_some() || cover_to_reload(context, beliefs).is_some())?;
     let odds = context.fight_odds.threat.map_or(1.0, |it| it.odds.min(1.0));
     let attack = Task::new(Goal::Attack, enemy.last.feet, Reason::EnemyInRange);
     let reluctant = context.tuning.attack.reluctant;
     Some(attack.scoring(reluctant + (1.0 - reluctant) * odds))
 }
 
+fn cover_to_reload(context: &GoalContext, beliefs: &Beliefs) -> Option<cover::Cover> {
+    let threat = context.fight_odds.threat?;
+    let is_called_for = context.is_unready
+        && context.target.is_some_and(|enemy| enemy.in_view)
+        && threat.at.distance(beliefs.feet()) > context.tuning.retreat.too_close;
+    is_called_for.then(|| {
+        cover::find(
+            context.fight_odds,
+            context.tuning.attack.reload_cover,
+            None,
+            beliefs,
+            context.persona.faculties,
+            context.game.physics,
+        )
+    })?
+}
+
 fn step(context: &GoalContext, beliefs: &Beliefs) -> Next {
     let (feet, now) = (beliefs.feet(), beliefs.now);
-    let threat = context.fight_odds.threat.filter(|threat| {
-        context.is_unready
-            && beliefs.percepts.looked
-            && threat.at.distance(feet) > context.tuning.retreat.too_close
-    });
-    let cover = threat
-        .filter(|_| context.target.is_some_and(|enemy| enemy.in_view))
-        .and_then(|_| {
-            cover::find(
-                context.fight_odds,
-                context.tuning.attack.reload_cover,
-                None,
-                beliefs,
-                context.persona.faculties,
-                context.game.physics,
-            )
-        });
+    // A duel keeps the legs busy until the next look.
+    let cover = (beliefs.percepts.looked || context.footwork.is_none())
+        .then(|| cover_to_reload(context, beliefs))
+        .flatten();
     match (cover, context.footwork) {
         (Some(cover), _) => Next::Subgoal(
             Task::new(Goal::TakeCover, cover.at, Reason::MustReload)

@@ -3,11 +3,16 @@
 use arrayvec::ArrayVec;
 use glam::{Vec2, Vec3};
 use racc_base::geometry::View;
+use racc_games::Physics;
 use racc_tuning::weapons::AimTuning;
 use rand::RngExt;
 use rand_pcg::Pcg32;
 
 use super::Shooter;
+
+/// The game moves a player before it fires his gun. By then he is this many seconds past the mean of
+/// the places that he has aimed from: half a command.
+const MOVES_BEFORE_SHOT: f32 = 0.018;
 
 /// Something to hit, as the bot believes it to be now.
 #[derive(Clone, Copy, Debug)]
@@ -69,7 +74,11 @@ impl TargetTrack {
         let last = self.0.iter().rposition(|it| now - it.at >= delay.into());
         let (settled, latest) = (self.0.get(..=last.unwrap_or(0))?, self.0.last()?);
         let sighting = settled.last()?;
-        let course = (sighting.velocity.with_z(0.0)).lerp(mean_course(settled), tuning.mean_course);
+        let earlier = settled.iter().nth_back(1).unwrap_or(sighting);
+        let [was, is] = [earlier, sighting].map(|it| it.velocity.with_z(0.0));
+        // Whoever has begun to slow down is about to turn, and nobody gains speed without end.
+        let fastest = (is.length().max(was.length())).max(Physics::STOCK.max_speed);
+        let course = (is + (is - was) * tuning.turn_lead).clamp_length_max(fastest);
         let (place, velocity) = (sighting.place.with_z(latest.place.z), course * tuning.lead);
         Some((place + velocity * (now - sighting.at) as f32, velocity))
     }
@@ -95,7 +104,8 @@ impl TargetTrack {
 
     /// The mean of its velocities: the way that it is making, under its dodging.
     pub fn drift(&self) -> Vec3 {
-        mean_course(&self.0)
+        let sum: Vec3 = self.0.iter().map(|it| it.velocity.with_z(0.0)).sum();
+        sum / self.0.len().max(1) as f32
     }
 
     /// Its mean speed.
@@ -103,11 +113,6 @@ impl TargetTrack {
         let sum: f32 = self.0.iter().map(|it| it.velocity.length()).sum();
         sum / self.0.len().max(1) as f32
     }
-}
-
-fn mean_course(sightings: &[Sighting]) -> Vec3 {
-    let sum: Vec3 = sightings.iter().map(|it| it.velocity.with_z(0.0)).sum();
-    sum / sightings.len().max(1) as f32
 }
 
 /// A direction that the hand is making for.
@@ -156,7 +161,8 @@ impl AimNoise {
             .forward()
         };
         // A hand that tracks a target leads it by as much as it trails.
-        let lead = (velocity - body.velocity) * shooter.persona.mouse_lag;
+        let lead = (velocity - body.velocity) * shooter.persona.mouse_lag
+            - body.velocity * MOVES_BEFORE_SHOT;
         AimPoint {
             look: shaken(offset + lead),
             error: body.view.degrees_from(shaken(offset)).to_radians(),
@@ -181,6 +187,21 @@ mod tests {
             track.see(Vec3::ZERO, Vec3::Z * rising, 0.1 * f64::from(look));
         }
         track
+    }
+
+    #[test]
+    fn one_who_has_begun_to_turn_is_led_less_but_only_once_that_has_sunk_in() {
+        let tuning = &racc_tuning::Tuning::built_in().aim;
+        let course = |speeds: [f32; 3]| {
+            let mut track = TargetTrack::default();
+            for (at, speed) in [0.0, 0.1, 0.2].into_iter().zip(speeds) {
+                track.see(Vec3::ZERO, Vec3::X * speed, at);
+            }
+            track.belief(0.13, tuning, 0.25).unwrap().1.x
+        };
+        assert!(course([270.0, 150.0, 0.0]) < 0.6 * course([150.0; 3]));
+        assert_eq!(course([150.0, 150.0, 0.0]), course([150.0; 3]));
+        assert!((course([0.0, 260.0, 0.0]) - course([270.0; 3])).abs() < 0.01);
     }
 
     #[test]

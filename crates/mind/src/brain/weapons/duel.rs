@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use racc_games::player::CENTRE_HEIGHT;
-use racc_games::weapons::facts::{AttackKind, ModeSwitch};
+use racc_games::weapons::facts::{AttackKind, FireMode, ModeSwitch};
 use racc_nav::mesh::{Mesh, Traits};
 use rand_pcg::Pcg32;
 
@@ -90,6 +90,13 @@ impl WeaponHandling {
         self.activity = Activity::Fighting(choice.seconds_to_kill);
         if weapon.mode.kind.is_gun() {
             self.throwing = None;
+            let distance = target.at.distance(percepts.body.eyes());
+            let is_lowered =
+                enemy.last.size >= CENTRE_HEIGHT && suits_the_chest(weapon.mode, distance, health);
+            let target = &AimTarget {
+                at: target.at - Vec3::Z * shooter.tuning.aim.chest_drop * f32::from(is_lowered),
+                ..*target
+            };
             return Some(self.fire(&weapon, target, health, shooter, attention, random));
         }
         if self
@@ -176,6 +183,14 @@ impl WeaponHandling {
             at: now,
         })
     }
+}
+
+/// Whether a hit on the head would add nothing, or the shot scatters too much to be meant for it.
+fn suits_the_chest(mode: &FireMode, distance: f32, health: f32) -> bool {
+    const HEAD_AND_SHOULDERS: f32 = 20.0;
+    choice::charge_for(mode, health).1 >= health
+        || mode.pellets > 1.0
+        || mode.spread.y * distance > HEAD_AND_SHOULDERS
 }
 
 /// See [`TargetFacts::splash`].

@@ -17,6 +17,8 @@ use crate::profile::{Faculties, SkillLimits};
 /// With this many seconds between shots the trigger is not held, and goes down this long before the next.
 const CLICKS_FROM_SECONDS: f32 = 0.25;
 const CLICKS_AHEAD: f32 = 0.12;
+/// With this many, a miss is dear.
+const HEAVY_SECONDS: f32 = 0.6;
 
 #[derive(Default)]
 pub struct Firing {
@@ -327,9 +329,11 @@ fn hesitates(slot: Slot, skill_limits: &SkillLimits, now: f64) -> bool {
 fn is_on_target(mode: &FireMode, aim_point: &AimPoint, distance: f32, shooter: &Shooter) -> bool {
     let (persona, tuning) = (shooter.persona, &shooter.tuning.trigger);
     let is_slow = mode.seconds > tuning.deliberate || mode.charge.is_some();
+    let is_heavy = mode.seconds > HEAVY_SECONDS || mode.charge.is_some();
     let width = match mode.kind {
         AttackKind::Melee => 30.0,
         _ if mode.splashes() => tuning.blast_width,
+        _ if is_heavy && persona.faculties.mind => tuning.heavy_width,
         _ if is_slow && persona.faculties.mind => tuning.careful_width,
         _ => tuning.rapid_width,
     };
