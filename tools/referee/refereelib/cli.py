@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from . import cost, match, soak, tables, tour
+from . import cost, kill, match, soak, tables, tour
 from .bots import Side
 from .figures import Json
 from .gamedata import Map, read_map
@@ -127,6 +127,11 @@ def parse_arguments() -> argparse.Namespace:
         help="map changes, going round the maps with --minutes on each (default: 0)",
     )
 
+    add = command("kill", "kill servers, and see what racc's data loses", seeds=None, minutes=None)
+    add("--bots", type=between(1, MAX_PLAYERS), default=8, help="default: 8")
+    add("--kills", type=between(1, 900), default=20, help="default: 20")
+    add("--tool", type=Path, required=True, metavar="PATH", help="the racc tool, to read atlases")
+
     add = command(
         "human", "compare racc's moves, or else jk_botti's, with people's", seeds=1, minutes=4
     )
@@ -149,6 +154,8 @@ def choose_sides(options: argparse.Namespace) -> list[Side]:
         if options.racc:
             return [Side("racc", options.bots, options.racc_skill), jk]
         return [jk, replace(jk, name="jk2")]
+    if options.command == "kill":
+        return [Side("racc", options.bots, options.racc_skill)]
     if options.command in ("soak", "human"):
         if options.racc:
             return [Side("racc", options.bots, options.racc_skill)]
@@ -238,6 +245,8 @@ def measure(options: argparse.Namespace) -> Json:
         return soak.play(
             setup, sides[0], options.minutes, options.changes, levels, options.first_seed
         )
+    if options.command == "kill":
+        return kill.play(setup, sides[0], options.kills, levels, options.first_seed, options.tool)
     if options.command == "human":
         from .human import play as human  # only this needs numpy
 
