@@ -15,7 +15,7 @@ const SIGNS: [&[u8]; 32] = [
     "\u{feff}".as_bytes(), "“".as_bytes(), "İ".as_bytes(), "\u{2028}".as_bytes(), "😀".as_bytes(),
 ];
 #[rustfmt::skip]
-const FLOATS: [f32; 12] = [
+pub const FLOATS: [f32; 12] = [
     0.0, -0.0, 1.0, -1.0, 1e-30, 4096.0, 9e5, -9e5, 9e8, 1e30, f32::INFINITY, f32::NAN,
 ];
 

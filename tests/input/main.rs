@@ -8,6 +8,7 @@ mod fuzz;
 mod heap;
 mod limits;
 mod maps;
+mod messages;
 mod names;
 mod other_files;
 mod settings;

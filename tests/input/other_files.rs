@@ -1,9 +1,9 @@
-//! Sounds, `liblist.gam` and game libraries, damaged.
+//! Sounds, names of places, `liblist.gam` and game libraries, damaged.
 
 use std::fs;
 
 use racc_admin::server_files::{Binary, liblist};
-use racc_games::WavSample;
+use racc_games::{Locations, WavSample};
 use racc_harness::Library;
 use rand::RngExt;
 
@@ -15,6 +15,7 @@ const WAV: &[u8] =
     b"RIFF\x50\0\0\0WAVEfmt \x10\0\0\0\x01\0\x02\0\x22\x56\0\0\x88\x58\x01\0\x04\0\x10\0\
     LIST\x03\0\0\0abc\0data\x10\0\0\0\0\x80\xff\x7f\0\x80\0\x80\x01\x02\x03\x04\x05\x06\x07\x08\
     cue \x08\0\0\0\x01\0\0\0\x01\0\0\0";
+const PLACES: &str = "Yard#0#0#0#Pump Hall#500.5#-20#36#\r\nRoof#1e3#7,5#400#";
 const LIBLIST: &str = "// A mod\r\ngame \"Half-Life\"\r\ngamedll \"dlls\\hl.dll\"\r\n\
     // gamedll_linux \"dlls/hl_i386.so\"\r\ngamedll_linux\tdlls/racc.so // 1\r\n";
 
@@ -31,6 +32,20 @@ fn a_sound_is_refused_or_gives_sane_figures() {
                 it.seconds <= file.len() as f32 && (0.0..=1.0).contains(&it.loudness)
             };
             assert!(sample.iter().all(is_sane), "{sample:?}");
+        }
+    });
+}
+
+#[test]
+fn names_of_places_are_refused_in_a_short_line_or_each_is_somewhere() {
+    fuzz(|random, tally| {
+        for _ in 0..3000 {
+            let locations = Locations::parse(&edited(PLACES, random));
+            tally.note(locations.is_ok());
+            match locations {
+                Ok(all) => assert!(all.iter().all(|(_, at)| all.name_at(at).is_some())),
+                Err(fault) => assert!(fault.len() < 1000 && !fault.contains('\n'), "{fault}"),
+            }
         }
     });
 }

@@ -5,11 +5,12 @@ mod convert;
 
 use std::fs;
 
-use racc_admin::{Admin, ChatLines, ChatOccasion, ServerFacts, checked_name, review};
+use racc_admin::{Admin, ChatLines, ChatOccasion, ServerFacts, checked_name, read_tuning, review};
 use racc_base::text::decode;
 use racc_games::{Edition, WeaponTable};
 use racc_mind::profile::SkillLevels;
 use racc_nav::Hints;
+use racc_tuning::Tuning;
 use rand::RngExt;
 
 use crate::damage::{edit, edited, pile_up};
@@ -28,6 +29,7 @@ const OLD_CHAT: &str =
 const NAMES: &str = "Ada skill=hard model=gina\n\"Two Words\" team=robo\n[X]Jörg topcolor=3\n";
 const CHAT: &str = include_str!("../../examples/chat.txt");
 const LEVELS: &str = include_str!("../../examples/levels.toml");
+const TUNING: &str = include_str!("../../examples/tuning.toml");
 const WEAPONS: &str = include_str!("../../examples/weapons.toml");
 const HINTS: &str = "version = 1\n[[block]]\nmin = [0, 0, -50]\nmax = [64, 200, 90]\n\
     [[link]]\nfrom = [-300, 0, 40]\nto = [300, 100, 40]\nby = \"jump\"\nboth_ways = true\n\
@@ -138,6 +140,36 @@ fn bots_play_with_whatever_levels_weapons_and_hints_are_accepted() {
         }
         server.run(20.0);
         assert_says(&assert_no_fault(&server), "hints read from");
+    });
+}
+
+#[test]
+fn a_tuning_is_refused_with_its_line_or_bots_play_by_it() {
+    fuzz(|random, tally| {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("mine.toml");
+        // Most of the file is comments, where damage does nothing.
+        let lines = TUNING.lines().filter_map(|line| line.split('#').next());
+        let bare = Vec::from_iter(lines.map(str::trim).filter(|it| !it.is_empty())).join("\n");
+        for _ in 0..10 {
+            fs::write(&path, edited(&bare, random)).unwrap();
+            if let Err(refusal) = read_tuning(&path) {
+                assert_says(&refusal.0, "mine.toml, line ");
+            }
+        }
+        let tuning = pile_up(bare.into(), (400, edit), random, |file| {
+            tally.note(Tuning::default().amended(&decode(file)).is_ok())
+        });
+        let server = setup("racc_arena")
+            .seed(random.random())
+            .cvar("mp_teamplay", random.random_range(0..2))
+            .file("addons/racc/mine.toml", tuning)
+            .command("racc set tuning mine.toml; racc set skill expert; racc set quota 6")
+            .start()
+            .unwrap();
+        server.run(20.0);
+        assert_says(&server.command("racc get tuning"), "mine.toml");
+        assert_no_fault(&server);
     });
 }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use racc_atlas::{AreaTable, Atlas, PathFinder, Queries, Question, Recent, Snapshot};
 use racc_harness::Server;
 use racc_map::Map;
+use racc_mind::memory::{Notes, Revision};
 use racc_nav::mesh::Mesh;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
@@ -75,6 +76,32 @@ fn bots_play_with_whatever_memory_opens() {
             let console = assert_no_fault(&server);
             for name in names {
                 tally.note(!console.contains(&format!("{name}.racc")));
+            }
+        }
+    });
+}
+
+#[test]
+fn whatever_revision_opens_leaves_a_memory_that_opens() {
+    fuzz(|random, tally| {
+        let [before, after] = [
+            &include_bytes!("../samples/memory-v2.racc")[..],
+            include_bytes!("../samples/memory-v3.racc"),
+        ];
+        let stored = Notes::from_bytes(before).unwrap();
+        for _ in 0..1000 {
+            let [before, after] = [before, after].map(|original| {
+                let mut content = original[HEADER..].to_vec();
+                corrupt(&mut content, random);
+                Notes::from_bytes(&sealed(original, &content)).unwrap_or_else(|_| stored.clone())
+            });
+            let whole = Revision { before, after }.to_bytes();
+            let mut content = whole[HEADER..].to_vec();
+            (0..random.random_range(0..2)).for_each(|_| corrupt(&mut content, random));
+            let revision = Revision::from_bytes(&sealed(&whole, &content));
+            tally.note(revision.is_ok());
+            if let Ok(revision) = revision {
+                Notes::from_bytes(&revision.apply_to(&stored).to_bytes()).unwrap();
             }
         }
     });

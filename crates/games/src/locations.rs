@@ -15,9 +15,10 @@ impl Locations {
             [name, x, y, z] => parse_point(x, y, z).map(|at| (name.to_owned(), at)),
             _ => Err("it needs X, Y and Z, each after a #".into()),
         };
-        let places = fields
-            .chunks(4)
-            .map(|fields| place(fields).map_err(|cause| format!("at {:.40?}, {cause}", fields[0])));
+        let places = fields.chunks(4).map(|fields| {
+            let name = format!("{:.40}", fields[0]);
+            place(fields).map_err(|cause| format!("at {name:?}, {cause:.120}"))
+        });
         places.collect::<Result<_, _>>().map(Locations)
     }
 

@@ -1,6 +1,13 @@
 //! The `racc` tool, as its users run it.
 
 mod atlas;
+#[path = "../../../../tests/input/damage.rs"]
+#[expect(dead_code, reason = "the tool's own files are all text")]
+mod damage;
+#[path = "../../../../tests/input/fuzz.rs"]
+mod fuzz;
+#[path = "../../../../tests/input/heap.rs"]
+mod heap;
 mod import;
 mod install;
 mod matches;

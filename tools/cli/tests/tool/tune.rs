@@ -8,6 +8,9 @@ use std::process::{Command, Output};
 use racc_admin::read_tuning;
 use racc_harness::our_map;
 
+use crate::damage::edited;
+use crate::fuzz::fuzz;
+
 fn tune(folder: &Path, options: &str) -> Output {
     Command::new(env!("CARGO_BIN_EXE_racc"))
         .current_dir(folder)
@@ -69,7 +72,7 @@ fn a_search_goes_on_after_a_kill_and_pools_with_another_seed() {
     for copy in ["a/seed-2.jsonl", "a/seed-2 (1).jsonl"] {
         fs::copy(folder.join("b/seed-2.jsonl"), folder.join(copy)).unwrap();
     }
-    assert!(report(search("--out a --rounds 8")).contains("of 8 keys have moved in 12 rounds"));
+    assert!(report(search("--out a --rounds 8")).contains("of 9 keys have moved in 12 rounds"));
     assert_eq!(fs::read_to_string(&journal).unwrap(), more);
 
     let other_plan = refusal(search("--out a --rounds 12 --at-most draws=8"), 1);
@@ -148,4 +151,27 @@ fn the_result_is_checked_on_a_map_that_the_search_leaves_out() {
         let message = refusal(tune(folder.path(), options), 2);
         assert!(message.contains(fault), "{message}");
     }
+}
+
+#[test]
+fn a_damaged_journal_is_refused_by_name_or_gives_a_tuning_that_loads() {
+    fuzz(|random, tally| {
+        let folder = tempfile::tempdir().unwrap();
+        let (folder, journal) = (folder.path(), folder.path().join("a/seed-1.jsonl"));
+        let search = || tune(folder, "--check-rounds 0 --out a --rounds 4");
+        report(search());
+        let original = fs::read_to_string(&journal).unwrap();
+        let (head, trials) = original.split_once('\n').unwrap();
+        for _ in 0..30 {
+            let damaged = edited(trials, random);
+            fs::write(&journal, [head.as_bytes(), b"\n", &damaged].concat()).unwrap();
+            let output = search();
+            if tally.note(output.status.success()) {
+                read_tuning(&folder.join("a/tuned.toml")).unwrap();
+            } else {
+                let message = refusal(output, 1);
+                assert!(message.contains("seed-1.jsonl"), "{message}");
+            }
+        }
+    });
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Output};
 use std::sync::LazyLock;
 
 use tempfile::TempDir;
@@ -23,6 +23,10 @@ pub const AMD64: u8 = 62;
 pub const ARM64: u8 = 183;
 pub const RISCV: u8 = 243;
 const I386: u8 = 3;
+const MOST_MEMORY: libc::rlimit = libc::rlimit {
+    rlim_cur: 128 << 20,
+    rlim_max: 128 << 20,
+};
 const CAP_DAC_OVERRIDE: libc::c_ulong = 1;
 
 pub fn game(stack: &str) -> Vec<u8> {
@@ -176,24 +180,29 @@ impl ServerFolder {
 
     #[track_caller]
     pub fn run_in(&self, folder: &str, words: &str, status: i32) -> String {
+        let output = self.try_in(folder, words);
+        let [out, errors] =
+            [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
+        assert_eq!(output.status.code(), Some(status), "{words}: {out}{errors}");
+        if status == 0 { out + &errors } else { errors }
+    }
+
+    pub fn try_in(&self, folder: &str, words: &str) -> Output {
         let mut tool = Command::new(self.archive.path().join("tool"));
         tool.args(words.split(' '))
             .arg(self.path(folder))
             .current_dir(&self.folder);
         tool.env_remove("RACC_GAMEDLL").env_remove("RACC_PLUGIN");
         // Root could write to anything. For others the call fails, and is not needed.
-        // SAFETY: it is one system call, which allocates nothing.
+        // SAFETY: they are system calls, which allocate nothing.
         unsafe {
             tool.pre_exec(|| {
                 libc::prctl(libc::PR_CAPBSET_DROP, CAP_DAC_OVERRIDE);
+                libc::setrlimit(libc::RLIMIT_DATA, &MOST_MEMORY);
                 Ok(())
             })
         };
-        let output = tool.output().unwrap();
-        let [out, errors] =
-            [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
-        assert_eq!(output.status.code(), Some(status), "{words}: {out}{errors}");
-        if status == 0 { out + &errors } else { errors }
+        tool.output().unwrap()
     }
 
     /// Expects a failure that names its cause and changes nothing.
