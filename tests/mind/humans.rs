@@ -195,10 +195,11 @@ fn it_notices_who_keeps_following_it_stays_with_him_covers_him_and_leaves_him_it
     scene.run(25.0);
     scene.put(*ada, "start");
     scene.edit(*ada, |vars| vars.armorvalue = 50.0);
-    scene.command("racc goto Ada");
     let ahead = scene.marker("start") + Vec3::X * 200.0;
     lay(scene, "item_battery", ahead);
     scene.look_at(*ada, ahead);
+    scene.run(0.5);
+    scene.command("racc goto Ada");
     assert!(comes_to(scene, "Ada", Goal::Collect, 3.0));
 }
 
