@@ -5,6 +5,7 @@ use racc_mind::arbiters::{GazeArbiter, LegsArbiter, MoveIntent, TriggerArbiter, 
 use racc_mind::brain::{Beliefs, GameFacts, Mind, MindInput, Persona};
 use racc_mind::percepts::Attention;
 use racc_nav::motion::Stride;
+use racc_nav::routes::SearchBudget;
 
 use super::hands::Controls;
 use super::locomotion::Locomotion;
@@ -86,10 +87,10 @@ impl Decision<'_> {
     }
 
     /// `seconds` is the length of the command.
-    pub fn walk(&mut self, intent: MoveIntent, seconds: f32) -> Stride {
+    pub fn walk(&mut self, intent: MoveIntent, seconds: f32, budget: &SearchBudget) -> Stride {
         let swerve = |stride, input: &mut MindInput| self.mind.swerve(stride, input);
         self.locomotion
-            .step(intent, seconds, &mut self.input, swerve)
+            .step(intent, seconds, budget, &mut self.input, swerve)
     }
 
     pub fn arbitrate_gaze_and_trigger(&mut self, stride: Stride) -> Controls {

@@ -7,6 +7,7 @@ use racc_mind::brain::MindInput;
 use racc_mind::legs::{BySight, Legs, LegsInput, LegsStatus};
 use racc_nav::mesh::Mesh;
 use racc_nav::motion::{Gaze, Hand, Stride};
+use racc_nav::routes::SearchBudget;
 
 pub struct Locomotion {
     /// `None` while there is no mesh.
@@ -52,6 +53,7 @@ impl Locomotion {
         &mut self,
         intent: MoveIntent,
         seconds: f32,
+        search_budget: &SearchBudget,
         input: &mut MindInput,
         on_route: impl FnOnce(Stride, &mut MindInput) -> Stride,
     ) -> Stride {
@@ -70,6 +72,7 @@ impl Locomotion {
                     percepts,
                     attention: input.attention,
                     traveller,
+                    search_budget,
                     name: input.persona.name,
                     now,
                     seconds,

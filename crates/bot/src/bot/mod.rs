@@ -21,6 +21,7 @@ use racc_mind::percepts::Attention;
 use racc_mind::profile::{Faculties, Habits, Knowledge, Profile, SkillLimits};
 use racc_nav::mesh::Mesh;
 use racc_nav::motion::Keyboard;
+use racc_nav::routes::SearchBudget;
 use racc_tuning::Tuning;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
@@ -42,6 +43,7 @@ pub struct BotFrame<'a> {
     pub surroundings: &'a Surroundings,
     /// `None` while bots move by sight alone.
     pub mesh: Option<&'a Mesh>,
+    pub search_budget: SearchBudget,
     pub physics: Physics,
     pub weapon_table: &'a WeaponTable,
     pub hold_fire: bool,
@@ -212,7 +214,7 @@ impl Bot {
             self.orders.hear_leader(frame.world, frame.now);
             let mut decision = self.decision(own.slot, frame, seconds);
             let intent = decision.arbitrate_legs();
-            let stride = decision.walk(intent, seconds);
+            let stride = decision.walk(intent, seconds, &frame.search_budget);
             let controls = decision.arbitrate_gaze_and_trigger(stride);
             self.prepare_next(&controls, frame);
             controls

@@ -50,6 +50,7 @@ impl Bot {
             percepts,
             attention: &mut self.attention,
             traveller,
+            search_budget: &frame.search_budget,
             name: &self.profile.name,
             now,
             seconds,

@@ -20,7 +20,7 @@ use glam::Vec3;
 use racc_nav::mesh::{Area, Link, LinkId, MOST_KEYS, Mesh, MoverId, Spot, Traits, Travel};
 use racc_nav::motion::{Posture, Stride};
 use racc_nav::routes::{
-    Penalties, RouteEnd, RouteEnds, RouteSearch, SearchOutcome, Traveller, ends_for,
+    Penalties, RouteEnd, RouteEnds, RouteSearch, SearchBudget, SearchOutcome, Traveller, ends_for,
 };
 
 use crate::memory::Layout;
@@ -33,8 +33,6 @@ use moves::Move;
 use route::Route;
 use switches::SwitchTask;
 
-/// The areas that a search may look at for each command.
-const SEARCH_BUDGET: usize = 900;
 /// How long a search that found nothing is believed.
 const RETRY_SECONDS: f64 = 1.5;
 /// If a switch has handed out nothing, the mind has this long to find the equipment elsewhere.
@@ -47,6 +45,7 @@ pub struct LegsInput<'a> {
     pub percepts: &'a Percepts,
     pub attention: &'a mut Attention,
     pub traveller: Traveller,
+    pub search_budget: &'a SearchBudget,
     /// For the log.
     pub name: &'a str,
     pub now: f64,
@@ -305,7 +304,8 @@ impl Legs {
                 (self.route.area, self.phase) = (here.area, Phase::Searching);
             }
         }
-        match self.search.run(&legs_input.penalties(), SEARCH_BUDGET) {
+        let search = |left: &mut usize| self.search.run(&legs_input.penalties(), left);
+        match legs_input.search_budget.spend(search) {
             // A runner does not stop to think where the ground ahead is safe.
             SearchOutcome::Unfinished => {
                 let onward = body.velocity.with_z(0.0);

@@ -5,6 +5,7 @@
 //! take. A player's filter is behind [`RouteSearch`]; the atlas has another.
 
 mod beliefs;
+mod budget;
 mod ends;
 mod flood;
 mod penalties;
@@ -16,6 +17,7 @@ mod search;
 mod traveller;
 
 pub use beliefs::{LinkBelief, RouteBeliefs};
+pub use budget::SearchBudget;
 pub use ends::{RouteEnd, RouteEnds, ends_for};
 pub(crate) use flood::Flood;
 pub use penalties::Penalties;

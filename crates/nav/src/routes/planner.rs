@@ -38,7 +38,8 @@ impl Planner<'_> {
             traveller,
         };
         self.search.start(&penalties, from, 0.0, ends);
-        let outcome = self.search.run(&penalties, usize::MAX);
+        let mut unlimited = usize::MAX;
+        let outcome = self.search.run(&penalties, &mut unlimited);
         matches!(outcome, SearchOutcome::Found(_)).then(|| self.search.backtrack().count())
     }
 }

@@ -84,14 +84,17 @@ impl RouteSearch {
         self.search.start(mesh, from, &goals, &goals[..1]);
     }
 
-    /// Looks at no more than `budget` areas.
+    /// Looks at no more than `budget` areas, and takes them off it.
     pub fn run(
         &mut self,
         penalties: &Penalties<impl RouteBeliefs>,
-        budget: usize,
+        budget: &mut usize,
     ) -> SearchOutcome {
         let trip = &self.trip;
-        if !self.search.run(&PlayerFilter { penalties, trip }, budget) {
+        if !self
+            .search
+            .run_on(&PlayerFilter { penalties, trip }, budget)
+        {
             return SearchOutcome::Unfinished;
         }
         match self.search.found() {
@@ -294,7 +297,7 @@ mod tests {
             ends_for(&mesh, goal),
         );
         let outcome = (1..)
-            .map(|runs| (runs, search.run(&penalties, budget)))
+            .map(|runs| (runs, search.run(&penalties, &mut budget.clone())))
             .find(|run| !matches!(run.1, SearchOutcome::Unfinished));
         let Some((runs, SearchOutcome::Found(end))) = outcome else {
             panic!("no route in {room}")
@@ -374,7 +377,7 @@ mod tests {
             );
             search.start(&penalties, mesh.areas.underfoot(start).unwrap(), 0.0, ends);
             assert!(matches!(
-                search.run(&penalties, 1000),
+                search.run(&penalties, &mut 1000),
                 SearchOutcome::Found(_)
             ));
             let mut ends = search
@@ -411,7 +414,7 @@ mod tests {
                 let mut search = RouteSearch::new(&mesh);
                 search.start(&penalties, from, 0.0, ends_for(&mesh, to.at));
                 search.trip.bearing = search.trip.bearing.filter(|_| puts_off);
-                search.run(&penalties, 100_000);
+                search.run(&penalties, &mut 100_000);
                 let (looked_at, found) = search.search.effort();
                 reached += looked_at;
                 cost += found;

@@ -168,8 +168,14 @@ impl<Hop: Copy> Search<Hop> {
     }
 
     /// Looks at no more than `budget` areas. True once there is no more to do.
-    pub fn run(&mut self, filter: &impl SearchFilter<Hop = Hop>, budget: usize) -> bool {
-        for _ in 0..budget {
+    pub fn run(&mut self, filter: &impl SearchFilter<Hop = Hop>, mut budget: usize) -> bool {
+        self.run_on(filter, &mut budget)
+    }
+
+    /// Like [`Search::run`], and takes what it has looked at off the budget.
+    pub fn run_on(&mut self, filter: &impl SearchFilter<Hop = Hop>, budget: &mut usize) -> bool {
+        while *budget > 0 {
+            *budget -= 1;
             let is_promising = |next: &Queued<u32>| self.best.is_none_or(|it| next.cost < it.cost);
             let Some(Queued { cost, item }) = self.open.pop().filter(is_promising) else {
                 return true;

@@ -30,6 +30,7 @@ use racc_mind::brain::report::MindReport;
 use racc_mind::profile::{Profile, Skill, SkillLevels, SkillLimits};
 use racc_nav::MapSource;
 use racc_nav::mesh::Mesh;
+use racc_nav::routes::SearchBudget;
 use racc_tuning::Tuning;
 
 use clock::Clock;
@@ -257,6 +258,7 @@ impl Level {
             world,
             surroundings: &self.surroundings,
             mesh: self.mesh_cache.mesh().filter(|_| !options.instinct),
+            search_budget: SearchBudget::for_frame(frame_seconds),
             physics: options.physics.workable(),
             weapon_table: &self.weapon_table,
             hold_fire: options.hold_fire || now < self.counts_down_until,
