@@ -165,6 +165,16 @@ pub fn stop() {
 pub fn map_loaded() {
     with_server(|server, engine| server.map_loaded(engine));
     slots::clear();
+    return_free_memory();
+}
+
+/// Each map leaves holes of other sizes in the heap, and glibc keeps every page that was ever used.
+fn return_free_memory() {
+    // SAFETY: it only gives back pages that hold nothing.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    unsafe {
+        libc::malloc_trim(0);
+    }
 }
 
 /// May come twice.

@@ -19,7 +19,7 @@ from .records import read_log
 from .server import Plan, Server, ServerFailure, Setup, running
 
 LONGEST_PLAY_SECONDS = 150
-COMPLAINT = re.compile(r".*(?:WARN|ERROR).*")
+COMPLAINT = re.compile(r"\[RACC\] \[(?:WARN|ERROR)\].*")
 
 
 def deaths_in(atlas: Path, tool: Path) -> int:
@@ -81,21 +81,24 @@ def play_once(setup: Setup, side: Side, level: Map, seed: int, data: Path, tool:
         deaths = read_log(server).deaths
     end = start + len(moments)
 
-    def last_saved(bot: str) -> float:
-        """A file that this server has not written counts from when the bot joined."""
+    def last_saved(path: Path) -> float:
+        """A file that this server has not written counts from when the bots joined."""
         written = 0.0
         with suppress(FileNotFoundError):
-            written = (data / f"memory/{level.name}/{bot}.racc").stat().st_mtime
+            written = path.stat().st_mtime
         seconds = sum(moment <= written for moment in moments)
         return start + seconds - 1 if seconds else joined
 
     saved = deaths_in(atlas, tool) - deaths_before
     if saved < 0:
         raise ServerFailure(f"{plan.label}: the atlas has lost {-saved} of the earlier deaths")
+    # The server's log may lack its last lines, so it alone would flatter the atlas.
+    first_lost = min([last_saved(atlas), *(death.second for death in deaths[saved:])])
+    memories = (data / f"memory/{level.name}/{bot}.racc" for bot in side.bots)
     return {
         "in_a_save": not drafts(data) <= old_drafts,
-        "atlas_seconds_lost": end - deaths[saved].second if saved < len(deaths) else 0,
-        "memory_seconds_lost": end - min(map(last_saved, side.bots)),
+        "atlas_seconds_lost": end - first_lost,
+        "memory_seconds_lost": end - min(map(last_saved, memories)),
         "complaints": COMPLAINT.findall(console),
     }
 
