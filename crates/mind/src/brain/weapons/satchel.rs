@@ -13,6 +13,10 @@ use super::{Activity, Blast, Shooter, WeaponHandling, WeaponIntent, safety};
 use crate::arbiters::TriggerIntent;
 use crate::percepts::Percepts;
 
+/// In seconds. Steps on another floor may keep an enemy expected for minutes, and while a bot waits
+/// for him it cannot pass its own satchel.
+const LONGEST_WATCH: f64 = 10.0;
+
 #[derive(Clone, Copy)]
 pub struct SatchelTrap {
     pick: WeaponPick,
@@ -141,7 +145,9 @@ impl WeaponHandling {
 
         let is_unarmed = || !shooter.weapons().any(|it| it.mode.kind.is_gun());
         let waits = match intent {
-            WeaponIntent::Expect { at, .. } => at.distance(trap.at) < radius,
+            WeaponIntent::Expect { at, .. } => {
+                at.distance(trap.at) < radius && now < trap.laid_at + LONGEST_WATCH
+            }
             WeaponIntent::Withdraw { .. } => trap.due_at.is_some_and(|due| now < due + 1.5),
             WeaponIntent::Fight(_) => is_unarmed(),
             WeaponIntent::Alert | WeaponIntent::Calm | WeaponIntent::Monster { .. } => false,
