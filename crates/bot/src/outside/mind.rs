@@ -7,7 +7,7 @@ use racc_mind::arbiters::{
     GazeArbiter, GazePriority, LegsArbiter, LegsPriority, MoveIntent, TriggerArbiter,
     TriggerIntent, TriggerPriority,
 };
-use racc_mind::brain::{Beliefs, GameFacts, MindInput, Persona};
+use racc_mind::brain::{Beliefs, GameFacts, MindInput, Shooter};
 use racc_mind::legs::LegsStatus;
 use racc_mind::percepts::{Attention, Percepts};
 use racc_nav::mesh::Travel;
@@ -149,13 +149,7 @@ impl Outside {
             random,
             ..
         } = input;
-        let hands = session.handle(
-            beliefs.percepts,
-            persona,
-            game.hold_fire,
-            beliefs.now,
-            random,
-        );
+        let hands = session.handle(&Shooter::new(beliefs, persona, game), random);
         let priority = match session.feedback.attack.is_some() && beliefs.percepts.body.on_ground {
             true => GazePriority::OutsideAttack,
             false => GazePriority::OutsideMind,
@@ -269,31 +263,19 @@ impl Session {
         }
     }
 
-    fn handle(
-        &mut self,
-        percepts: &Percepts,
-        persona: &Persona,
-        hold_fire: bool,
-        now: f64,
-        random: &mut Pcg32,
-    ) -> TriggerIntent {
-        let (body, mut keys) = (&percepts.body, self.act.keys);
+    fn handle(&mut self, shooter: &Shooter, random: &mut Pcg32) -> TriggerIntent {
+        let (percepts, hold_fire, now) = (shooter.percepts, shooter.game.hold_fire, shooter.now);
+        let (eyes, mut keys) = (percepts.body.eyes(), self.act.keys);
         self.feedback.attack = None;
         let look = match self.act.eyes {
             Some(LookOrder::Face(point)) => {
-                Some(
-                    self.aim
-                        .shaken(point - body.eyes(), persona.skill_limits, now, random),
-                )
+                Some(self.aim.noise.rest(point - eyes, shooter, random))
             }
             Some(LookOrder::Look(view)) => {
-                Some(
-                    self.aim
-                        .shaken(view.forward(), persona.skill_limits, now, random),
-                )
+                Some(self.aim.noise.rest(view.forward(), shooter, random))
             }
             Some(LookOrder::Attack(who)) => {
-                let tracked = self.aim.track(who, percepts, persona, now, random);
+                let tracked = self.aim.track(who, shooter, random);
                 self.attack(tracked, &mut keys, percepts, hold_fire)
             }
             None => None,

@@ -39,8 +39,8 @@ pub use modes::{Mode, Sides};
 pub use reason::Reason;
 pub use squad::{HumanOrder, Utterance};
 pub use views::{Beliefs, GameFacts, MindInput, Persona};
-pub use weapons::KnownWeapons;
 use weapons::WeaponHandling;
+pub use weapons::{AimNoise, KnownWeapons, Shooter, TargetTrack};
 
 #[derive(Default)]
 pub struct Mind {

@@ -131,6 +131,12 @@ pub struct AimNoise {
 }
 
 impl AimNoise {
+    /// Where the hand takes the view when it is meant to go along `direction` and stay there.
+    pub fn rest(&mut self, direction: Vec3, shooter: &Shooter, random: &mut Pcg32) -> Vec3 {
+        self.waver(0.0, shooter, random);
+        self.shaken(direction)
+    }
+
     /// `offset` is from the eyes to a point that moves at `velocity`.
     pub fn point(
         &mut self,
@@ -140,33 +146,36 @@ impl AimNoise {
         random: &mut Pcg32,
     ) -> AimPoint {
         let (body, distance) = (&shooter.percepts.body, offset.length().max(1.0));
-        if shooter.now >= self.changes_at {
-            // A hand that has to keep moving is less exact, the more so the faster it goes.
-            let sweep = (velocity.reject_from(offset).length() / distance)
-                .to_degrees()
-                .min(90.0);
-            let tremor =
-                shooter.persona.skill_limits.tremor * shooter.percepts.inventory.sensitivity();
-            let spread = tremor + 2.0 * shooter.persona.skill_limits.hand_leak * sweep;
-            let mut draw = || random.random_range(-1.0..1.0_f32) * spread;
-            self.tremor = Vec2::new(draw(), draw() * 0.6);
-            self.changes_at = shooter.now + 0.3;
-        }
-        let shaken = |direction: Vec3| {
-            let view = View::along(direction);
-            View {
-                yaw: view.yaw + self.tremor.x,
-                pitch: view.pitch + self.tremor.y,
-            }
-            .forward()
-        };
+        let sweep = (velocity.reject_from(offset).length() / distance).to_degrees();
+        self.waver(sweep.min(90.0), shooter, random);
         // A hand that tracks a target leads it by as much as it trails.
         let lead = (velocity - body.velocity) * shooter.persona.mouse_lag
             - body.velocity * MOVES_BEFORE_SHOT;
         AimPoint {
-            look: shaken(offset + lead),
-            error: body.view.degrees_from(shaken(offset)).to_radians(),
+            look: self.shaken(offset + lead),
+            error: body.view.degrees_from(self.shaken(offset)).to_radians(),
         }
+    }
+
+    /// A hand that has to `sweep` so many degrees a second is less exact, the more so the faster it goes.
+    fn waver(&mut self, sweep: f32, shooter: &Shooter, random: &mut Pcg32) {
+        if shooter.now >= self.changes_at {
+            let limits = shooter.persona.skill_limits;
+            let tremor = limits.tremor * shooter.percepts.inventory.sensitivity();
+            let spread = tremor + 2.0 * limits.hand_leak * sweep;
+            let mut draw = || random.random_range(-1.0..1.0_f32) * spread;
+            self.tremor = Vec2::new(draw(), draw() * 0.6);
+            self.changes_at = shooter.now + 0.3;
+        }
+    }
+
+    fn shaken(&self, direction: Vec3) -> Vec3 {
+        let view = View::along(direction);
+        View {
+            yaw: view.yaw + self.tremor.x,
+            pitch: (view.pitch + self.tremor.y).clamp(-89.0, 89.0),
+        }
+        .forward()
     }
 }
 

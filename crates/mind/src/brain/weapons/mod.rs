@@ -26,6 +26,7 @@ use racc_games::{Slot, Text, WeaponTable};
 
 use crate::memory::Enemy;
 use crate::percepts::{Percepts, SeenMonster};
+pub use aim::{AimNoise, TargetTrack};
 pub use known::KnownWeapons;
 use known::WeaponPick;
 pub use safety::can_hurt_friends;
@@ -98,11 +99,11 @@ enum Activity {
 #[derive(Default)]
 pub struct WeaponHandling {
     drawing: drawing::WeaponDrawing,
-    aim_noise: aim::AimNoise,
+    aim_noise: AimNoise,
     firing: firing::Firing,
     friends: safety::Friends,
     /// Of the enemy who is `watched`, or else of a pest.
-    track: aim::TargetTrack,
+    track: TargetTrack,
     watched: Option<Slot>,
     choice: Option<duel::WeaponChoice>,
     /// The distance at which its fights tend to begin.
