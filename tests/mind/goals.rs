@@ -30,7 +30,7 @@ fn a_newcomer_explores_until_it_finds_a_weapon() {
     let play = Play::new(scene("ring"), "knowledge=newcomer");
     play.release();
     assert!(play.comes_to(Goal::Explore, 15.0));
-    assert!(play.scene.reaches(play.ada, "item", 90.0));
+    assert!(play.scene.reaches(play.ada, "item", 45.0));
 }
 
 #[scene]

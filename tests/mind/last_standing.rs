@@ -17,7 +17,12 @@ struct Round {
 
 /// The countdown has just begun.
 fn round(game_type: &str, bots: &[&str], options: &str) -> Round {
+    tuned_round(game_type, bots, options, "")
+}
+
+fn tuned_round(game_type: &str, bots: &[&str], options: &str, tuning: &str) -> Round {
     let scene = (racc_libraries::scene("bases").set("chat", "off"))
+        .tuning(tuning)
         .cvar("mp_teamplay", 1)
         .cvar("mp_teamlist", "blue;red")
         .cvar("sv_ag_gametype", game_type)
@@ -80,7 +85,8 @@ fn nobody_shoots_during_the_countdown_and_a_mode_is_followed_in_mid_map() {
 
 #[scene]
 fn a_squad_comes_together_keeps_its_guns_charged_and_does_not_stay_put() {
-    let round = round("lms", &["Ada", "Bob", "Cy"], "");
+    // Three would soon split up to search for one.
+    let round = tuned_round("lms", &["Ada", "Bob", "Cy"], "", "[group]\nsplits_at = 30");
     let scene = &round.scene;
     round.begin(&["start", "goal", "lane"]);
     assert!(comes_to(scene, "Ada", Reason::LeadsGroup, 8.0));

@@ -87,7 +87,8 @@ impl Hunt {
                 );
             }
         }
-        if tuning.utility * keenness < least {
+        // A newcomer would go round and round the few rooms that it knows, and never explore.
+        if tuning.utility * keenness < least || !judgement.knows_the_map() {
             return None;
         }
         let promise = |&post: &PostId| {

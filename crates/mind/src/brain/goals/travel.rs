@@ -52,6 +52,8 @@ pub fn toward(task: &Task, context: &GoalContext, beliefs: &Beliefs) -> GoalStep
     if let Some(post) = task.round {
         route_dangers.each[2] = Some((post, context.tuning.squad.goes_round));
     }
+    // A human who keeps it company could not follow it through the air.
+    let leads_human = beliefs.memory.mates.ward.is_some() && task.goal != Goal::Cooperate;
     let traveller = Traveller {
         preference,
         caution: if faculties.mind {
@@ -64,13 +66,14 @@ pub fn toward(task: &Task, context: &GoalContext, beliefs: &Beliefs) -> GoalStep
             && context.game.rules.footsteps
             && context.target.is_none()
             && beliefs.is_within(tuning.stalking, task.at),
-        agility: agility(
-            route,
-            task.goal == Goal::CarryFlag && context.target.is_none(),
-            context,
-        ),
-        may_use_gauss_recoil: beliefs
-            .may_use_gauss_recoil(context.persona.skill_limits, context.game.rules),
+        agility: f32::from(!leads_human)
+            * agility(
+                route,
+                task.goal == Goal::CarryFlag && context.target.is_none(),
+                context,
+            ),
+        may_use_gauss_recoil: !leads_human
+            && beliefs.may_use_gauss_recoil(context.persona.skill_limits, context.game.rules),
         ..beliefs.traveller(context.persona.skill_limits)
     };
     GoalStep {
