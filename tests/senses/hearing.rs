@@ -82,8 +82,13 @@ fn its_own_running_and_firing_mask_another_players_steps() {
 fn an_ambient_loop_masks_steps_until_it_is_switched_off() {
     let post = watchpost("hum", "expert");
     post.scene.run(10.0);
-    run_about(&post, post.off(-400.0, 0.0));
-    assert!(post.heard(NoiseKind::Step).is_empty());
+    let steps = || {
+        run_about(&post, post.off(-400.0, 0.0));
+        // The last has yet to sink in.
+        post.scene.run(0.3);
+        post.heard(NoiseKind::Step).len()
+    };
+    assert_eq!(steps(), 0);
     let hum = post.scene.find("ambient_generic")[0];
     let (edict, at, name) = (
         post.scene.edict(hum),
@@ -94,8 +99,7 @@ fn an_ambient_loop_masks_steps_until_it_is_switched_off() {
     post.scene.engine(|table| unsafe {
         (*table).pfnEmitAmbientSound.unwrap()(edict, &at, name.as_ptr(), 0.0, 0.0, SND_STOP, 0)
     });
-    run_about(&post, post.off(-400.0, 0.0));
-    assert!(post.heard(NoiseKind::Step).len() >= 3);
+    assert!(steps() >= 3);
 }
 
 #[scene]

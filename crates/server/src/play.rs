@@ -27,6 +27,9 @@ use crate::level::fine_time::FineTime;
 use crate::level::{Level, PlayOptions, hints, locations};
 use crate::server::FrameOrders;
 
+/// Seconds that bots may take to learn that one of the game's variables has changed.
+const BETWEEN_READINGS: f64 = 0.05;
+
 pub struct Play {
     pub map: String,
     pub began: f64,
@@ -44,6 +47,7 @@ pub struct Play {
     /// Where `weapons.toml` is.
     home: PathBuf,
     variables: Box<dyn Variables + Send>,
+    variables_read_at: f64,
     teamplay: Teamplay,
     spawn_points: SpawnPoints,
     respawn_limit: RespawnLimit,
@@ -111,6 +115,7 @@ impl Play {
             home,
             teamplay: Teamplay::new(&*variables),
             variables,
+            variables_read_at: f64::NEG_INFINITY,
             spawn_points: SpawnPoints::find(engine),
             respawn_limit: RespawnLimit::default(),
             options,
@@ -152,7 +157,10 @@ impl Play {
         );
         self.control.forget_leavers(engine.slots(), &mut self.level);
         self.take_events(engine, admin);
-        self.read_variables();
+        if self.options.paused || (now - self.variables_read_at).abs() >= BETWEEN_READINGS {
+            self.variables_read_at = now;
+            self.read_variables();
+        }
         let fine_now = self.fine_time.advance(now, engine.frame_seconds());
         let room = engine.with_world(admin.settings.ignore_humans, &mut |world| {
             self.level.frame(

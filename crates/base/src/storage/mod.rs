@@ -16,7 +16,7 @@ pub use names::file_name;
 pub use shared::{FileLock, left_beside, lock};
 
 /// Seconds between saves of what is learnt, so that a server that is killed loses under a minute.
-pub const SAVE_EVERY: f64 = 45.0;
+pub const SAVE_EVERY: f64 = 50.0;
 const DRAFT: &str = ".racc-draft-";
 /// A draft of this age was left by a process that was killed.
 const ABANDONED_AFTER: Duration = Duration::from_secs(3600);

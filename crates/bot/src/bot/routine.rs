@@ -1,5 +1,4 @@
-//! Walking on without the mind, while nothing happens between two looks. It saves most of a
-//! command's cost.
+//! Walking on without the mind, while nothing is seen, heard or felt. It saves most of a command's cost.
 
 use glam::Vec3;
 use racc_games::Keys;
@@ -8,6 +7,9 @@ use racc_mind::legs::LegsInput;
 
 use super::hands::Controls;
 use crate::{Bot, BotFrame};
+
+/// Seconds after which the mind is asked all the same. It misses no more than every second look.
+const LONGEST_ROUTINE: f32 = 0.13;
 
 /// What the mind leaves the body to go on with.
 #[derive(Clone, Copy)]
@@ -34,8 +36,11 @@ impl Bot {
     /// `None` if the mind is needed.
     pub(super) fn follow_routine(&mut self, frame: &BotFrame, seconds: f32) -> Option<Controls> {
         let (percepts, now) = (self.senses.percepts(), frame.now);
+        // Even a look that shows none of the places that were asked about is an answer.
+        let has_answer = percepts.looked && self.attention.places.iter().any(|place| !place.1);
         let routine = self
             .routine
+            .filter(|_| self.routine_seconds < LONGEST_ROUTINE && !has_answer)
             .filter(|_| percepts.are_uneventful() && !self.outside.has_client())?;
         let MoveIntent::Go(to, traveller) = self.locomotion.intent else {
             return None;

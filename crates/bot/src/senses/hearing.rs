@@ -24,6 +24,7 @@ impl Hearing {
         if level < QUIET {
             return;
         }
+        let masking_power = (level / MASKED_BELOW).powi(2);
         let (mut before, mut beside) = (QUIET * QUIET, QUIET * QUIET);
         for (old, power) in playing_sounds.powers(ears, now) {
             before += power;
@@ -32,9 +33,9 @@ impl Hearing {
             } else {
                 power
             };
-        }
-        if level < MASKED_BELOW * beside.sqrt() {
-            return;
+            if beside > masking_power {
+                return;
+            }
         }
         let rise = level / before.sqrt();
         let noise = Noise {

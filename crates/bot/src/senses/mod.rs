@@ -183,10 +183,11 @@ impl Senses {
         percepts.calls.clear();
         percepts.calls.extend(self.radio.take_until(now));
         percepts.noises.clear();
-        percepts.noises.extend(
-            self.hearing
-                .take_until(now - f64::from(self.skill_limits.reaction_seconds)),
-        );
+        percepts.looked = self.sight.is_due(self.slot, now);
+        if percepts.looked {
+            let sunk_in = now - f64::from(self.skill_limits.reaction_seconds);
+            percepts.noises.extend(self.hearing.take_until(sunk_in));
+        }
         (percepts.feeling, percepts.hurt_from) =
             self.touch
                 .feel(own, surroundings.blood(self.slot), &percepts.noises);
@@ -198,7 +199,6 @@ impl Senses {
             .filter(|other| other.touches(own))
             .map(Body::feet)
             .next();
-        percepts.looked = self.sight.is_due(self.slot, now);
         if percepts.looked {
             percepts.inventory.has_long_jump = world.has_physics_key(self.slot, LONG_JUMP_KEY);
             percepts.hops_are_capped = !world.has_physics_key(self.slot, FREE_HOPS_KEY);

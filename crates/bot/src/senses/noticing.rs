@@ -9,6 +9,8 @@ use super::sight::{BETWEEN_LOOKS, Eyes};
 use super::{Body, Life};
 
 const RANGE: f32 = 4096.0;
+/// He was there at the last look.
+const STILL_IN_VIEW: f64 = 1.9 * BETWEEN_LOOKS;
 /// After this long out of sight his return takes a reaction, and after this long a new search.
 const LOST: f64 = 0.35;
 const FORGOTTEN: f64 = 1.5;
@@ -55,8 +57,29 @@ pub struct Noticing {
 }
 
 impl Noticing {
+    /// The parts of him that a look tries. Most players are hidden, so it tries few.
+    fn parts_to_try(&self, away: f64, turn: u32, watches_enemy: bool) -> [Option<Part>; 2] {
+        let outer =
+            |turn: u32| [Part::Head, Part::Left, Part::Right, Part::Shins][turn as usize % 4];
+        let chest = Some(Part::Chest);
+        match self.part {
+            Part::Chest if away < STILL_IN_VIEW => [chest, Some(Part::Head)],
+            part if away < STILL_IN_VIEW => [chest, Some(part)],
+            _ if away < FORGOTTEN => [chest, Some(outer(turn))],
+            _ if turn.is_multiple_of(2) => [chest, Some(outer(turn / 2))],
+            // Whoever has his eyes on one enemy is slower to find the next.
+            _ => [chest.filter(|_| !watches_enemy), None],
+        }
+    }
+
     /// `turn` counts the looks.
-    pub fn look(&mut self, eyes: &Eyes, other: &Body, turn: u32) -> Option<SeenPlayer> {
+    pub fn look(
+        &mut self,
+        eyes: &Eyes,
+        other: &Body,
+        turn: u32,
+        watches_enemy: bool,
+    ) -> Option<SeenPlayer> {
         let (own, now) = (eyes.own, eyes.now);
         let distance = other.origin.distance(own.eyes);
         if other.slot == own.slot
@@ -66,20 +89,13 @@ impl Noticing {
         {
             return None;
         }
-        // Most players are hidden, so a look tries the chest and only one other part.
         let away = now - self.last_seen;
-        let was_in_view = away < 1.9 * BETWEEN_LOOKS;
-        let second = match self.part {
-            Part::Chest if was_in_view => Part::Head,
-            part if was_in_view => part,
-            _ => [Part::Head, Part::Left, Part::Right, Part::Shins][turn as usize % 4],
-        };
-        let (part, exposed, eccentricity, line) =
-            [Part::Chest, second].into_iter().find_map(|part| {
-                let point = part.of(other, own.eyes);
-                let eccentricity = eyes.picture.eccentricity(point - own.eyes)?;
-                Some((part, point, eccentricity, eyes.line_to(point)?))
-            })?;
+        let parts = self.parts_to_try(away, turn.wrapping_add(other.slot.0.into()), watches_enemy);
+        let (part, exposed, eccentricity, line) = parts.into_iter().flatten().find_map(|part| {
+            let point = part.of(other, own.eyes);
+            let eccentricity = eyes.picture.eccentricity(point - own.eyes)?;
+            Some((part, point, eccentricity, eyes.line_to(point)?))
+        })?;
         if away > LOST {
             self.caught_at = None;
             self.awareness = if away > FORGOTTEN {
@@ -89,7 +105,7 @@ impl Noticing {
             };
         }
         let blood = eyes.surroundings.blood(other.slot);
-        let bled = if was_in_view {
+        let bled = if away < STILL_IN_VIEW {
             blood.wrapping_sub(self.blood)
         } else {
             0

@@ -71,6 +71,7 @@ impl Vision {
         );
         percepts.obstacle = attention.feel.and_then(|point| eyes.feel(point));
         percepts.ranges = attention.ranges.then(|| eyes.ranges());
+        let watches_enemy = percepts.players.iter().any(|seen| !seen.friend);
         percepts.players.clear();
         percepts.projectiles.clear();
         percepts.monsters.clear();
@@ -89,11 +90,9 @@ impl Vision {
             .iter()
             .take(percepts.players.capacity())
             .filter(|other| !eyes.picture.is_behind(other.origin - eyes.own.eyes));
-        percepts
-            .players
-            .extend(players.filter_map(|other| {
-                self.watches[other.slot.index()].look(eyes, other, self.looks)
-            }));
+        percepts.players.extend(players.filter_map(|other| {
+            self.watches[other.slot.index()].look(eyes, other, self.looks, watches_enemy)
+        }));
         for seen in eyes
             .surroundings
             .projectiles

@@ -139,6 +139,11 @@ impl Pickups {
         &self.beliefs
     }
 
+    /// How many beliefs, at the start of the stock, keep their indices while it is on this mesh.
+    pub fn lasting(&self) -> usize {
+        self.lasting
+    }
+
     fn index_at(&self, point: Vec3) -> Option<usize> {
         self.beliefs.places().position(|at| at == point)
     }

@@ -17,15 +17,9 @@ pub struct Stock {
     beliefs: Vec<PickupBelief>,
     tags: Vec<(Vec3, Option<u8>)>,
     kinds: ArrayVec<ItemKind, MOST_KINDS>,
-    edition: u32,
 }
 
 impl Stock {
-    /// Changes whenever a belief comes or goes. Indices hold until then.
-    pub fn edition(&self) -> u32 {
-        self.edition
-    }
-
     /// The same for all weapons of one kind, and for all boxes of one ammunition.
     pub fn kind(&self, index: usize) -> Option<usize> {
         self.tags[index].1.map(usize::from)
@@ -55,7 +49,6 @@ impl Stock {
         let kind = self.kinds.iter().position(|&kind| kind == belief.item_kind);
         self.tags.push((belief.at, kind.map(|kind| kind as u8)));
         self.beliefs.push(belief);
-        self.edition = self.edition.wrapping_add(1);
         self.beliefs.len() - 1
     }
 
@@ -65,7 +58,6 @@ impl Stock {
             if is_gone(&self.beliefs[index]) {
                 self.beliefs.remove(index);
                 self.tags.remove(index);
-                self.edition = self.edition.wrapping_add(1);
             }
         }
     }

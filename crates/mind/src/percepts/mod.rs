@@ -29,7 +29,7 @@ pub struct Percepts {
     pub hops_are_capped: bool,
     /// The feet of a player whom it is pressed against.
     pub touching: Option<Vec3>,
-    /// Those that have just sunk in, a reaction's time after they began.
+    /// Those that have sunk in, a reaction's time after they began. They come with the looks.
     pub noises: ArrayVec<Noise, 16>,
     pub feeling: Feeling,
     /// A point on the side that a wound came from, or the bot's own centre if it had no side.
@@ -83,7 +83,7 @@ pub struct Percepts {
 impl Percepts {
     /// Whether this command has brought nothing but the body's own motion.
     pub fn are_uneventful(&self) -> bool {
-        !self.looked
+        !(self.looked && self.show_anything())
             && self.noises.is_empty()
             && self.obituaries.is_empty()
             && self.calls.is_empty()
@@ -92,6 +92,18 @@ impl Percepts {
             && self.died == 0
             && self.hurt_from.is_none()
             && self.feeling == Feeling::default()
+    }
+
+    /// Whether the last look found more than walls. Every survey counts, as it tells what is gone.
+    fn show_anything(&self) -> bool {
+        self.surveyed
+            || self.fan.is_some()
+            || !self.players.is_empty()
+            || !self.projectiles.is_empty()
+            || !self.monsters.is_empty()
+            || !self.mines.is_empty()
+            || !self.glimpses.is_empty()
+            || !self.brushes.is_empty()
     }
 }
 

@@ -22,6 +22,8 @@ pub struct Patches {
     /// In the order of their areas.
     list: Vec<Patch>,
     firsts: Vec<u32>,
+    /// For each area, the post that has all of it. Most are that small, and route searches ask often.
+    sole_owners: Vec<Option<PostId>>,
 }
 
 struct Patch {
@@ -35,7 +37,15 @@ struct Patch {
 
 impl Patches {
     pub fn owner(&self, area: AreaId, point: Vec3) -> Option<PostId> {
-        self.list[self.nearest(area, point)?].owner
+        let sole_owner = self.sole_owners.get(area.index()).copied().flatten();
+        sole_owner.or_else(|| self.list[self.nearest(area, point)?].owner)
+    }
+
+    fn sole_owner(&self, area: AreaId) -> Option<PostId> {
+        let (first, others) = self.list[self.of(area)].split_first()?;
+        first
+            .owner
+            .filter(|_| others.iter().all(|other| other.owner == first.owner))
     }
 
     fn of(&self, area: AreaId) -> std::ops::Range<usize> {
@@ -52,8 +62,8 @@ impl Patches {
 
     fn cut(mesh: &Mesh, grain: f32) -> Patches {
         let mut patches = Patches {
-            list: Vec::new(),
             firsts: vec![0],
+            ..Patches::default()
         };
         for (id, area) in mesh.areas.ids().zip(mesh.areas.iter()) {
             if area.is(Traits::REACHABLE) {
@@ -281,6 +291,7 @@ pub fn lay_out(mesh: &Mesh) -> (Patches, Vec<Post>) {
             }
         });
     }
+    patches.sole_owners = mesh.areas.ids().map(|id| patches.sole_owner(id)).collect();
     let mut posts: Vec<Post> = sites
         .iter()
         .map(|&site| post_on(&patches.list[site], mesh))

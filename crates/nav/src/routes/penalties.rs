@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::{Preference, Price, ROUGH_SECONDS, RouteBeliefs, Traveller, boarding_seconds};
+use crate::geography::PostId;
 use crate::mesh::{AreaId, Link, LinkId, Mesh, Need, Stunt, Traits, Travel, Way};
 
 /// An area that takes so many units to cross has room for a hop.
@@ -70,18 +71,11 @@ impl<B: RouteBeliefs> Penalties<'_, B> {
         })
     }
 
-    /// What it costs on top to spend some seconds about a point, for who may be watching it.
-    pub(super) fn danger(&self, area: AreaId, point: Vec3, seconds: f32) -> f32 {
+    /// What each second on a post's ground costs on top.
+    pub(super) fn danger(&self, post: PostId) -> f32 {
         let (traveller, geography) = (&self.traveller, &self.mesh.geography);
-        let Some(post) = (traveller.caution > 0.0)
-            .then(|| geography.post_in(area, point))
-            .flatten()
-        else {
-            return 0.0;
-        };
-        seconds
-            * (traveller.caution * self.beliefs.dread(post)
-                + traveller.tuning.exposure * traveller.route_dangers.at(post, geography))
+        traveller.caution * self.beliefs.dread(post)
+            + traveller.tuning.exposure * traveller.route_dangers.at(post, geography)
     }
 
     /// `eta` is the seconds from now until the link is reached. `None` if it cannot be taken.

@@ -1,5 +1,7 @@
 //! A player's use of the search: he has to breathe, to survive, and to know the way.
 
+use std::cell::Cell;
+
 use arrayvec::ArrayVec;
 use glam::Vec3;
 use racc_games::physics::BREATH;
@@ -91,10 +93,14 @@ impl RouteSearch {
         budget: &mut usize,
     ) -> SearchOutcome {
         let trip = &self.trip;
-        if !self
-            .search
-            .run_on(&PlayerFilter { penalties, trip }, budget)
-        {
+        if !self.search.run_on(
+            &PlayerFilter {
+                penalties,
+                trip,
+                last_danger: Cell::new(None),
+            },
+            budget,
+        ) {
             return SearchOutcome::Unfinished;
         }
         match self.search.found() {
@@ -119,9 +125,26 @@ impl RouteSearch {
 struct PlayerFilter<'a, B> {
     penalties: &'a Penalties<'a, B>,
     trip: &'a Trip,
+    /// The post that was last asked about, and its danger. An area's links mostly share one.
+    last_danger: Cell<Option<(PostId, f32)>>,
 }
 
 impl<B: RouteBeliefs> PlayerFilter<'_, B> {
+    /// What each second about a point costs on top, for who may be watching it.
+    fn danger(&self, area: AreaId, point: Vec3) -> f32 {
+        let is_cautious = self.penalties.traveller.caution > 0.0;
+        let post = is_cautious.then(|| self.mesh().geography.post_in(area, point));
+        match (post.flatten(), self.last_danger.get()) {
+            (None, _) => 0.0,
+            (Some(post), Some((last, danger))) if post == last => danger,
+            (Some(post), _) => {
+                let danger = self.penalties.danger(post);
+                self.last_danger.set(Some((post, danger)));
+                danger
+            }
+        }
+    }
+
     /// Under orders it is enough to get there alive. Otherwise it has to get back too.
     fn can_afford(&self, from: &Reached, end: Spot) -> bool {
         let (mesh, traveller) = (self.mesh(), &self.penalties.traveller);
@@ -186,7 +209,7 @@ impl<B: RouteBeliefs> SearchFilter for PlayerFilter<'_, B> {
             cost: from.cost
                 + walk.cost
                 + way.cost
-                + penalties.danger(link.from, middle, walk.seconds + way.seconds)
+                + self.danger(link.from, middle) * (walk.seconds + way.seconds)
                 + (overdue(held) - overdue(from.breath)).max(0.0) * DROWNING_COST,
             seconds: from.seconds + walk.seconds + way.seconds,
             breath: if dives { held } else { 0.0 },

@@ -1,7 +1,6 @@
 //! Collect: go after what is needed, be there when it comes back, and take what is wanted in passing.
 
 use arrayvec::ArrayVec;
-use glam::Vec3;
 use racc_base::geometry::heading;
 use racc_games::player::DOSE;
 use racc_games::{ItemKind, Physics};
@@ -119,8 +118,8 @@ fn around(
     stock.near(percepts.body.feet, seconds * physics.max_speed)
 }
 
-/// The pickups that came out best when it last went over them all. While little changes, it
-/// thinks of no others.
+/// Of the pickups that are always on the map, those that came out best when it last went over them
+/// all. While little changes, it thinks only of these, of what lies loose, and of what an enemy wants.
 #[derive(Default)]
 pub struct Shortlist {
     indices: ArrayVec<usize, MOST_LIKELY>,
@@ -133,11 +132,10 @@ pub struct Shortlist {
 
 #[derive(Default, PartialEq)]
 struct ShortlistInputs {
-    edition: u32,
+    lasting: usize,
     in_duel: bool,
     /// In quarters.
     health: u8,
-    denied: Option<Vec3>,
 }
 
 /// The best pickup, and the one that it is already after.
@@ -208,41 +206,37 @@ fn propose<'a>(
         }
     };
     let inputs = ShortlistInputs {
-        edition: stock.edition(),
+        lasting: beliefs.memory.pickups.lasting(),
         in_duel,
         health: (beliefs.percepts.health / 25.0) as u8,
-        denied: denied.map(|denied| denied.0),
     };
-    if top.is_some() && now < shortlist.until && inputs == shortlist.inputs {
-        let indices = shortlist.indices.iter().copied();
-        reachable_pickups(
-            beliefs,
-            context.persona,
-            context.game,
-            &shortlist.values,
-            (indices, context.tuning.needs.needed),
-            within,
-        )
-        .for_each(&mut rank);
+    let is_fresh = top.is_some() && now < shortlist.until && inputs == shortlist.inputs;
+    let mut rank_among = |indices: &mut dyn Iterator<Item = usize>| {
+        let choice = (indices, context.tuning.needs.needed);
+        let (persona, game) = (context.persona, context.game);
+        reachable_pickups(beliefs, persona, game, &shortlist.values, choice, within)
+            .for_each(&mut rank);
+    };
+    if is_fresh {
+        let is_unlisted =
+            |index: &usize| *index < inputs.lasting && !shortlist.indices.contains(index);
+        let wanted = denied.iter().flat_map(|it| stock.near(it.0, 0.0));
+        let listed = shortlist.indices.iter().copied();
+        rank_among(
+            &mut listed
+                .chain(wanted.filter(is_unlisted))
+                .chain(inputs.lasting..stock.len()),
+        );
     } else {
-        reachable_pickups(
-            beliefs,
-            context.persona,
-            context.game,
-            &shortlist.values,
-            (
-                around(
-                    beliefs.percepts,
-                    beliefs.memory,
-                    context.game.physics,
-                    within,
-                ),
-                context.tuning.needs.needed,
-            ),
+        let physics = context.game.physics;
+        rank_among(&mut around(
+            beliefs.percepts,
+            beliefs.memory,
+            physics,
             within,
-        )
-        .for_each(&mut rank);
-        shortlist.indices = likeliest.iter().map(|pickup| pickup.index).collect();
+        ));
+        let indices = likeliest.iter().map(|pickup| pickup.index);
+        shortlist.indices = indices.filter(|&index| index < inputs.lasting).collect();
         shortlist.inputs = inputs;
         shortlist.until = now + BETWEEN_FULL_SEARCHES[usize::from(!in_duel)];
     }
