@@ -195,6 +195,9 @@ fn a_follower_keeps_up_and_spares_its_leader_but_not_the_next_to_take_his_slot()
     }
     room.kick(leader);
     assert_eq!(room.human("goal"), leader);
+    // One who stands still and silent is easily walked past.
+    room.look_at(leader, room.origin(leader) + glam::Vec3::Y * 100.0);
+    room.press(leader, IN_ATTACK);
     assert!(fires_within(&room, bot, 20.0));
 }
 

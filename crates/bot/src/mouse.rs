@@ -12,7 +12,7 @@ const TEMPO: f32 = 20.0;
 const STEEPEST: f32 = 89.0;
 
 /// What speed a hand can gain in a twentieth of a second: a share of its best, and of what it has.
-const ONSET: [f32; 2] = [0.95, 1.8];
+const ONSET: [f32; 2] = [1.3, 1.8];
 /// A glance that is this many degrees off is near enough, and one whose mark has moved by the other is broken off.
 const NEAR_ENOUGH: f32 = 4.0;
 const OUTDATED: f32 = 50.0;
@@ -136,9 +136,11 @@ impl Mouse {
         // Evenly spread from 0 to 1, and no two in a row alike.
         self.strokes = self.strokes.wrapping_add(1);
         let [along, across] = [0.618, 0.414].map(|step| (f32::from(self.strokes) * step).fract());
-        let way = error * (0.8 + 0.25 * along) + error.perp() * 0.12 * (across - 0.5);
+        // The longer the way, the farther short a stroke falls.
+        let least = (0.92 - error.length() / 400.0).clamp(0.6, 0.8);
+        let way = error * (least + 0.25 * along) + error.perp() * 0.12 * (across - 0.5);
         // As in people, a longer movement is faster, but not in proportion.
-        let fastest = 0.96 * briskness * way.length().powf(0.69);
+        let fastest = 0.62 * briskness * way.length().powf(0.83);
         Stroke {
             to: View {
                 yaw: self.view.yaw + way.x,
