@@ -60,7 +60,7 @@ pub struct MatchArgs {
     /// Where they connect; a port alone is on loopback, and 0 is any free one
     #[arg(long, value_name = "[ADDRESS:]PORT", default_value = "27200", requires = "outside", value_parser = lobby::address)]
     listen: SocketAddr,
-    /// Type a line into the console before the map loads; may be repeated, and implies --verbose
+    /// Type a line into the console before the map loads; may be repeated, and in a single match implies --verbose
     #[arg(long, value_name = "LINE")]
     cfg: Vec<String>,
     /// Show the server's console on stderr

@@ -27,7 +27,7 @@ pub struct Converted {
 impl Converted {
     fn new(what: &str) -> Converted {
         Converted {
-            text: format!("// {what}, imported by `racc import`. See commands.md.\n\n"),
+            text: format!("// {what}, imported by `racc import`. See docs/admin/commands.md.\n\n"),
             kept: 0,
             notes: Vec::new(),
         }

@@ -144,7 +144,7 @@ pub fn run(options: &ReportArgs) -> Result<()> {
             "the atlas has nothing on this build of the map, so it shows the layout alone".into()
         }
         Some(record) => format!(
-            "{:.1} minutes of play and {} deaths",
+            "{:.1} minutes of play; deaths: {}",
             f64::from(record.seconds) / 60.0,
             record.kills.len()
         ),

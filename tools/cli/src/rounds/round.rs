@@ -1,6 +1,6 @@
 //! One round: a server is started, the sides join, and their play is counted.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use racc_base::geometry::wrap_degrees;
 use racc_ffi::{DEAD_NO, FL_ONGROUND};
@@ -25,6 +25,14 @@ struct Player {
     /// `None` while it is dead, or holds nothing.
     weapon: Option<String>,
     yaw: Option<f32>,
+}
+
+/// A mistyped variable would spoil a measurement unnoticed.
+fn check_commands(console: &str) -> Result<()> {
+    let unknown = console
+        .lines()
+        .find(|line| line.starts_with("Unknown command"));
+    unknown.map_or(Ok(()), |line| Err(anyhow!("--cfg: {line}")))
 }
 
 impl Pair {
@@ -65,10 +73,13 @@ impl Pair {
         let counts = server
             .attempt(|| {
                 server.frame();
-                server.command("racc set data off")
+                let console = server.take_console();
+                server.command("racc set data off");
+                console
             })
             .map_err(Into::into)
-            .and_then(|_| offline_server::add_bots(&server, &bots))
+            .and_then(|console| check_commands(&console))
+            .and_then(|()| offline_server::add_bots(&server, &bots))
             .and_then(|()| self.count(&server, lineup));
         let stopped = server.stop();
         let counts = counts?;

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
+use racc_admin::Admin;
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
@@ -24,6 +25,30 @@ pub struct Conditions {
     pub cfg: Vec<String>,
 }
 
+impl Conditions {
+    /// Nobody sees a round's console, so a setting that it refused would spoil a measurement unnoticed.
+    fn check_settings(&self) -> Result<()> {
+        let mut trial = Admin::default();
+        for line in
+            (self.cfg.iter()).filter(|line| line.split_whitespace().take(2).eq(["racc", "set"]))
+        {
+            if let Some((_, refusal)) = trial.configure(line.as_bytes()).pop() {
+                bail!("--cfg {line:?}: {refusal}");
+            }
+            // A round would look for it in a folder of its own.
+            if trial
+                .settings
+                .tuning
+                .as_ref()
+                .is_some_and(|path| path.is_relative())
+            {
+                bail!("--cfg {line:?}: give the tuning's whole path");
+            }
+        }
+        Ok(())
+    }
+}
+
 pub struct Venue {
     pub conditions: Conditions,
     pub maps: Vec<MatchMap>,
@@ -34,6 +59,7 @@ pub struct Venue {
 impl Venue {
     /// With no maps, it has the built-in one.
     pub fn new(maps: &[PathBuf], conditions: Conditions) -> Result<Venue> {
+        conditions.check_settings()?;
         let given = maps.iter().map(|path| Some(path.as_path()));
         let maps = given.chain(maps.is_empty().then_some(None));
         Ok(Venue {

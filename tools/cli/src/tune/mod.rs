@@ -72,7 +72,7 @@ pub fn run(options: &TuneArgs) -> Result<()> {
     let (findings, tuned) = save(&plan, &searches, options)?;
     let mut out = io::stdout().lock();
     print_findings(&mut out, &plan, &searches, &findings, &tuned)?;
-    if options.check_rounds > 0 {
+    if options.has_check() {
         writeln!(out, "\nOn maps that the search has not seen:")?;
         check(&tuned, &plan, &check_venue, options)?.print(&mut out)?;
     }

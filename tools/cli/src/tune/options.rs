@@ -19,7 +19,7 @@ const CHECKED_ONE_IN: usize = 4;
 
 #[derive(clap::Args)]
 pub struct TuneArgs {
-    /// The maps to search on [default: the built-in arena]
+    /// The maps to search on [default: the built-in arena, with no check]
     #[arg(value_name = "MAP.bsp")]
     maps: Vec<PathBuf>,
     /// The keys to search, or whole sections, such as aim,footwork.standoff [default: all]
@@ -121,6 +121,11 @@ impl TuneArgs {
         TuningKey::all().filter(is_chosen).collect()
     }
 
+    /// With no map named, there is only the built-in one, and nothing unseen to check on.
+    pub(super) fn has_check(&self) -> bool {
+        self.check_rounds > 0 && !(self.maps.is_empty() && self.check.is_empty())
+    }
+
     /// Those to search on and those to check on, in the order of their names. With none, it is the built-in one.
     pub(super) fn maps(&self) -> (Vec<PathBuf>, Vec<PathBuf>) {
         let (mut searched, mut checked) = (self.maps.clone(), self.check.clone());
@@ -140,7 +145,7 @@ impl TuneArgs {
         let twice = names(&checked)
             .into_iter()
             .find(|name| names(&searched).contains(name));
-        if let Some(name) = twice.filter(|_| self.check_rounds > 0) {
+        if let Some(name) = twice.filter(|_| self.has_check()) {
             bad_usage(format!(
                 "{} would be both searched and checked on: give more maps, others to --check, or --check-rounds 0",
                 shown(&name)

@@ -151,6 +151,35 @@ fn bots_play_on_at_either_end_of_every_range_and_a_copy_of_the_defaults_changes_
 }
 
 #[test]
+fn a_console_line_that_would_be_refused_ends_the_run() {
+    for (line, fault) in [
+        ("racc set wepons crowbar", "did you mean weapons?"),
+        ("racc set tuning none.toml", "none.toml"),
+        ("sv_gravty 100", "Unknown command: sv_gravty"),
+    ] {
+        let output = Command::new(env!("CARGO_BIN_EXE_racc"))
+            .args([
+                "match",
+                "--versus",
+                "",
+                "--rounds",
+                "2",
+                "--minutes",
+                "0.1",
+                "--cfg",
+                line,
+            ])
+            .output()
+            .unwrap();
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert!(
+            !output.status.success() && message.contains(fault),
+            "{line}: {message}"
+        );
+    }
+}
+
+#[test]
 fn bad_words_are_bad_usage_and_a_bad_tuning_is_a_bad_file() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("my.toml"), "[aim]\n\nlead = 9").unwrap();
