@@ -96,7 +96,7 @@ fn a_kill_takes_a_bot_a_team_or_all_and_never_a_human() {
             .map(|it| server.name(it));
         assert_eq!(Vec::from_iter(dead), expected);
     }
-    assert_says(&server.command("racc kill"), "no such bot is alive");
+    assert_says(&server.command("racc kill"), "no living bot to kill");
     assert_says(&server.command("racc kill Human"), "no bot is called");
 }
 

@@ -113,6 +113,7 @@ fn a_typo_gets_a_suggestion() {
         ("racc stauts", "status"),
         ("racc adbot", "addbot"),
         ("racc set qouta 2", "quota"),
+        ("racc set max_bots 2", "quota"),
         ("racc get holdfire", "hold_fire"),
         ("racc set skill exprt", "expert"),
         ("racc add skil=hard", "skill"),
@@ -122,6 +123,8 @@ fn a_typo_gets_a_suggestion() {
         assert_says(&server.command(line), &format!("(did you mean {meant}?)"));
     }
     assert!(!server.command("racc xylophone").contains("did you mean"));
+    assert_says(&server.command("racc help addbot"), "`racc add`");
+    assert_says(&server.command("racc help yields"), "personality");
 }
 
 /// The least and the most that the manual allows, where it gives words or a range.

@@ -146,7 +146,7 @@ fn every_field_of_the_first_protocol_is_still_sent_and_every_field_is_documented
 
     let (mut sent, mut promised) = (BTreeSet::new(), BTreeSet::new());
     percepts.iter().for_each(|it| fields(it, "", &mut sent));
-    let sample = include_str!("../samples/percept-v1.json");
+    let sample = include_str!("../../examples/outside/percept-v1.json");
     fields(&serde_json::from_str(sample).unwrap(), "", &mut promised);
     let missing: Vec<_> = promised.difference(&sent).collect();
     assert!(missing.is_empty(), "{missing:?}");

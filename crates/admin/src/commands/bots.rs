@@ -155,7 +155,13 @@ impl Admin {
         if !name.eq_ignore_ascii_case("all") {
             let entry = self.own_bot(name, facts)?;
             entry.set_and_keep("skill", level)?;
-            return say(format!("{} is now {}", entry.shown, skill_of(entry)));
+            // The level that `auto` comes to is worked out later.
+            let level = if entry.adapts() {
+                "auto"
+            } else {
+                SKILLS.name(entry.skill)
+            };
+            return say(format!("{} is now {level}", entry.shown));
         }
         self.put(Setting::find("skill")?, level, facts.source)?;
         for entry in self.bot_list.entries.iter_mut().filter(|it| may_change(it)) {

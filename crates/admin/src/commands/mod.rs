@@ -12,7 +12,7 @@ use racc_games::Slot;
 
 use crate::settings::Setting;
 use crate::settings::layers::Layer;
-use crate::{Admin, BotId, PlayerCounts, Refusal, SettingSource};
+use crate::{Admin, BotId, BotOptions, PlayerCounts, Refusal, SettingSource};
 use table::COMMANDS;
 use words::{split, suggestion};
 
@@ -174,9 +174,21 @@ impl Admin {
         let setting = Setting::find(topic)
             .ok()
             .map(|setting| self.explain(setting));
-        match (command.map(describe), setting) {
-            (None, None) => Err(self.unknown(topic)),
-            (command, setting) => Ok(lines(command.into_iter().chain(setting))),
+        let is_about_adding =
+            |key: &str| key.eq_ignore_ascii_case(topic) || topic.eq_ignore_ascii_case("add");
+        let options = BotOptions::keys().any(is_about_adding).then(|| {
+            let keys = Vec::from_iter(BotOptions::keys());
+            format!("`racc add` takes the options {}", keys.join(", "))
+        });
+        let answers = [
+            command.map(describe),
+            setting,
+            options,
+            other_bots::explain(topic),
+        ];
+        match answers.iter().any(Option::is_some) {
+            true => Ok(lines(answers.into_iter().flatten())),
+            false => Err(self.unknown(topic)),
         }
     }
 }

@@ -57,6 +57,24 @@ pub fn words() -> impl Iterator<Item = &'static str> {
         .chain(SETTINGS.map(|it| it.0))
 }
 
+/// The setting of ours that one of their words stands for.
+pub fn setting_for(word: &str) -> Option<&'static str> {
+    (SETTINGS.iter().find(|it| it.0.eq_ignore_ascii_case(word))).map(|it| it.1)
+}
+
+/// What to tell an admin who asks about one of their words.
+pub fn explain(word: &str) -> Option<String> {
+    let ours = match word.to_lowercase().as_str() {
+        "addbot" => "add".into(),
+        "kickall" => "kick all".into(),
+        "info" => "list".into(),
+        word => format!("set {}", setting_for(word)?),
+    };
+    Some(format!(
+        "{word} is jk_botti's and HPB_bot's word for `racc {ours}`"
+    ))
+}
+
 /// Our commands for one of theirs, each as its words. `None` if it is not theirs.
 pub fn translate(words: &[&str], settings: &Settings) -> Option<Result<Vec<Vec<String>>, Refusal>> {
     let (verb, values) = match words {

@@ -13,6 +13,7 @@ use racc_games::{MAX_CLIENTS, WeaponLimit};
 use racc_mind::profile::{Faculties, Knowledge, Skill};
 
 use crate::bots::names::checked_prefix;
+use crate::commands::other_bots;
 use crate::commands::words::{
     Choices, SECRET, bad_value, number, suggestion, switch, switch_word, whole,
 };
@@ -246,7 +247,7 @@ impl Setting {
             let keys: Vec<_> = Setting::all().map(|setting| setting.key).collect();
             Refusal(format!(
                 "there is no setting {key:?}{}: there are {}",
-                suggestion(wanted, &keys),
+                suggestion(other_bots::setting_for(wanted).unwrap_or(wanted), &keys),
                 keys.join(", ")
             ))
         })

@@ -45,7 +45,10 @@ impl Secret {
         if (12..=128).contains(&word.len()) && word.bytes().all(is_plain) {
             Ok(Some(Secret(word.into())))
         } else {
-            Err("12 to 128 ASCII letters, digits or signs other than \" \\ and ;, or off".into())
+            Err(
+                "12 to 128 ASCII letters, digits or signs, with no space, \" \\ or ;, or off"
+                    .into(),
+            )
         }
     }
 
@@ -73,7 +76,7 @@ pub fn parse_address(word: &str) -> Result<Option<SocketAddr>, String> {
 }
 
 pub fn parse_timeout(word: &str) -> Result<Duration, String> {
-    let seconds = word.parse().ok();
+    let seconds = word.replace(',', ".").parse().ok();
     seconds
         .filter(|seconds| (0.1..=86_400.0).contains(seconds))
         .map(Duration::from_secs_f64)

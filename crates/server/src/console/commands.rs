@@ -73,7 +73,7 @@ fn kill(live: &mut LiveCommand, words: &[&str]) -> Option<CommandOutcome> {
                 .filter(|&obeys| obeys)
                 .count()
             {
-                0 => "no such bot is alive".into(),
+                0 => "no living bot to kill".into(),
                 1 => "1 bot kills itself".into(),
                 count => format!("{count} bots kill themselves"),
             },
