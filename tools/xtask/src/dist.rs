@@ -19,8 +19,6 @@ const FILES: [&str; 5] = [
     "LICENSE-APACHE",
     "ffi/racc.h",
 ];
-/// Pages that the manual links to, from outside its folder.
-const PAGES: [&str; 2] = ["maps/README.md", "tools/referee/README.md"];
 /// The endings of the files in `examples/` that RACC itself reads.
 const SETTINGS: [&str; 3] = ["cfg", "toml", "txt"];
 
@@ -106,9 +104,6 @@ fn copy_texts(home: &Path) -> Result<()> {
     for file in FILES {
         let name = file.rsplit('/').next().unwrap_or(file);
         copy(&root().join(file), &home.join(name))?;
-    }
-    for page in PAGES {
-        copy(&root().join(page), &home.join(page))?;
     }
     for folder in ["docs", "examples"] {
         for file in files_in(&root().join(folder))? {
